@@ -1,0 +1,68 @@
+"""What every pass has in common."""
+
+from __future__ import annotations
+
+import sys
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp, StringAttr
+from xdsl.dialects.func import FuncOp
+from xdsl.passes import ModulePass
+
+from vdialects.diagnostics import CompileError, collect_remarks
+from vdialects.dialects.functions import TARGET, Form, definitions, form_of, set_form
+from vdialects.transforms.targets import load_target
+from vdialects.transforms.targets.target import Target
+
+
+def target_of(module: ModuleOp, wanted: str | None = None) -> Target:
+    """The target that is asked for or that the module names. The module remembers it."""
+    recorded = module.attributes.get(TARGET)
+    name = recorded.data if isinstance(recorded, StringAttr) else wanted
+    if name is None:
+        raise CompileError("no target: give the first pass an option such as {target=sve}", module)
+    if wanted not in (None, name):
+        raise CompileError(f"this IR was made for the target {name}, not for {wanted}", module)
+    target = load_target(name)
+    module.attributes[TARGET] = StringAttr(name)
+    return target
+
+
+@dataclass(frozen=True)
+class TargetPass(ModulePass):
+    target: str | None = None
+    """May be left out once an earlier pass has named it."""
+    remarks: bool = False
+    """Prints the pass's remarks to standard error."""
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        target = target_of(op, self.target)
+        if not self.remarks:
+            self.run_on_module(op, target)
+            return
+        with collect_remarks() as remarks:
+            self.run_on_module(op, target)
+        sys.stderr.writelines(f"{remark}\n" for remark in remarks)
+
+    @abstractmethod
+    def run_on_module(self, module: ModuleOp, target: Target) -> None: ...
+
+
+@dataclass(frozen=True)
+class FunctionPass(TargetPass):
+    """Works on the functions that are in the form it takes, so saved IR resumes where it stopped."""
+
+    takes: ClassVar[Form]
+    gives: ClassVar[Form | None] = None
+
+    def run_on_module(self, module: ModuleOp, target: Target) -> None:
+        for function in definitions(module):
+            if form_of(function) is self.takes:
+                self.run(function, target)
+                set_form(function, self.gives or self.takes)
+
+    @abstractmethod
+    def run(self, function: FuncOp, target: Target) -> None: ...

@@ -1,0 +1,1 @@
+"""The rule language that simplification, combining and selection share."""

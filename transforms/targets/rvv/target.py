@@ -1,0 +1,3 @@
+from vdialects.transforms.targets.target import Target
+
+RVV = Target("rvv", 64)

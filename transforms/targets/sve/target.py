@@ -1,0 +1,3 @@
+from vdialects.transforms.targets.target import Target
+
+SVE = Target("sve", 64)

@@ -1,0 +1,1 @@
+"""The loop vectorizer: legality, plans and their costs."""

@@ -1,0 +1,1 @@
+"""xDSL dialects and a compiler that turn scalar loops into predicated vector assembly."""

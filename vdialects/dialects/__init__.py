@@ -1,0 +1,1 @@
+"""What the IR is: types, ops, their syntax and their verifiers."""

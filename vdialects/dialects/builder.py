@@ -1,0 +1,190 @@
+"""Builds ops from terms: `b(Add(x, Mul(y, 4)))`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Self, TypeVar
+
+from xdsl.dialects.builtin import SymbolRefAttr
+from xdsl.ir import Attribute, Block, Operation, SSAValue
+
+from vdialects.dialects import gmir, svec, vloop
+from vdialects.dialects.kinds import Kind, Lanes, kind_of, low_level
+from vdialects.dialects.opcodes import (
+    Const,
+    Mul,
+    Opcode,
+    PtrAdd,
+    Select,
+    SExt,
+    Splat,
+    Term,
+    Trunc,
+    VScale,
+    ZExt,
+)
+from vdialects.dialects.primitive import Primitive, int_attr
+
+Expression = SSAValue | Term | int | float
+OpT = TypeVar("OpT", bound=Operation)
+
+
+class Builder:
+    """Inserts `vloop` and `svec` ops, or `gmir` ops if `generic`.
+
+    A term's options are `kind` (for a result that its inputs do not determine), `flags`, `mask`,
+    `passthrough` and the opcode's properties. A plain number takes the kind of its neighbours.
+    """
+
+    def __init__(
+        self, block: Block, before: Operation | None = None, generic: bool = False
+    ) -> None:
+        self.block, self.anchor, self.generic = block, before, generic
+        around = before or block.parent_op()
+        self.location = around.location if around else None
+        self.mask: SSAValue | None = None
+        """Given to each lanewise op with these lanes that names no mask of its own."""
+        self.created: list[Operation] = []
+
+    @classmethod
+    def before(cls, op: Operation) -> Self:
+        assert op.parent is not None
+        return cls(op.parent, op, generic=op.dialect_name() == "gmir")
+
+    @classmethod
+    def after(cls, op: Operation) -> Self:
+        assert op.parent is not None
+        builder = cls(op.parent, op.next_op, generic=op.dialect_name() == "gmir")
+        builder.location = op.location
+        return builder
+
+    @contextmanager
+    def inside(self, block: Block) -> Iterator[None]:
+        """Builds at the end of `block` for a while."""
+        outer = self.block, self.anchor
+        self.block, self.anchor = block, None
+        try:
+            yield
+        finally:
+            self.block, self.anchor = outer
+
+    def insert(self, op: OpT) -> OpT:
+        """Inserts a new op, at the current source location."""
+        if self.location is not None:
+            op.location = self.location
+        return self.place(op)
+
+    def place(self, op: OpT) -> OpT:
+        """Inserts an op that keeps its own source location."""
+        if self.anchor is None:
+            self.block.add_op(op)
+        else:
+            self.block.insert_op_before(op, self.anchor)
+        self.created.append(op)
+        return op
+
+    def type(self, kind: Kind) -> Attribute:
+        return low_level(kind) if self.generic else kind.type
+
+    def __call__(self, expression: Expression, kind: Kind | None = None) -> SSAValue:
+        """The value of an expression. `kind` is the result's where nothing else gives it."""
+        if isinstance(expression, SSAValue):
+            return expression
+        if isinstance(expression, Term):
+            return self.op(expression, kind).results[0]
+        assert kind is not None, "a number needs a kind"
+        return self.pattern(kind.encode(expression), kind)
+
+    def pattern(self, bits: int, kind: Kind) -> SSAValue:
+        """The constant with this bit pattern in each element."""
+        scalar = self(Const(value=kind.signed(bits)), kind.element)
+        return self(Splat(scalar, mask=None), kind) if kind.is_vector else scalar
+
+    def op(self, term: Term, kind: Kind | None = None) -> Primitive:
+        opcode: Opcode = term.head
+        signature, options = opcode.signature, dict(term.options)
+        kind = options.pop("kind", kind)
+        operands = self._inputs(opcode, term.arguments, kind)
+        if signature.compares:
+            kind = kind_of(operands[0]).condition
+        elif signature.result_like is not None:
+            kind = kind_of(operands[signature.result_like])
+        elif not signature.has_result:
+            kind = kind_of(operands[0])
+        assert kind is not None, f"{opcode} needs a kind"
+        inherits = signature.masked_like == -1 and self.mask is not None
+        inherited = (
+            self.mask if inherits and self.mask and kind_of(self.mask).lanes is kind.lanes else None
+        )
+        mask, passthrough = options.pop("mask", inherited), options.pop("passthrough", None)
+        if mask is not None:
+            operands += [mask] if passthrough is None else [mask, passthrough]
+        flags = options.pop("flags", ())
+        op = self._class(opcode, kind).create(
+            operands=operands,
+            result_types=[self.type(kind)] if signature.has_result else [],
+            properties={name: _property(v) for name, v in options.items() if v is not None},
+            location=self.location,
+        )
+        if flags:
+            op.flags = flags
+        return self.place(op)
+
+    def _class(self, opcode: Opcode, kind: Kind) -> type[Primitive]:
+        if self.generic:
+            return gmir.PRIMITIVES[opcode]
+        is_vector = opcode.scope == "vector" or kind.is_vector
+        return (svec if is_vector else vloop).PRIMITIVES[opcode]
+
+    def _inputs(
+        self, opcode: Opcode, arguments: Sequence[Any], kind: Kind | None
+    ) -> list[SSAValue]:
+        if opcode is Splat and kind is not None:
+            return [self(arguments[0], kind.element)]
+        if opcode is PtrAdd:
+            base = self(arguments[0], kind)
+            return [base, self(arguments[1], kind_of(base).as_integer)]
+        condition = [self(arguments[0])] if opcode is Select else []
+        peers = arguments[len(condition) :]
+        if opcode.signature.result_like is None:
+            kind = None
+        if opcode.signature.lanewise or opcode.signature.arity == 2:
+            kind = next((kind_of(peer) for peer in peers if isinstance(peer, SSAValue)), kind)
+        built = [self(peer, kind) if isinstance(peer, Term) else peer for peer in peers]
+        kind = next((kind_of(peer) for peer in built if isinstance(peer, SSAValue)), kind)
+        return [*condition, *(self(peer, kind) for peer in built)]
+
+    def resize(self, value: SSAValue, bits: int, *, signed: bool) -> SSAValue:
+        """An integer extended or truncated to `bits`."""
+        kind = kind_of(value)
+        if kind.bits == bits:
+            return value
+        opcode = Trunc if bits < kind.bits else SExt if signed else ZExt
+        return self(opcode(value), kind.with_bits(bits))
+
+    def lane_count(self, lanes: Lanes, kind: Kind) -> SSAValue:
+        if lanes.scalable:
+            return self(Mul(self(VScale(), kind), lanes.minimum))
+        return self(lanes.minimum, kind)
+
+    def call(self, symbol: str, arguments: Sequence[SSAValue], *results: Kind) -> Operation:
+        return self.insert(
+            (gmir.CallOp if self.generic else vloop.CallOp).create(
+                operands=arguments,
+                result_types=[self.type(kind) for kind in results],
+                properties={"callee": SymbolRefAttr(symbol)},
+            )
+        )
+
+
+def _property(value: int | str) -> Attribute:
+    return SymbolRefAttr(value) if isinstance(value, str) else int_attr(value)
+
+
+def options_of(op: Primitive, **changes: Any) -> dict[str, Any]:
+    """The term options that build `op` again, with `changes`."""
+    numbers = {name: op.number(name) for name in op.properties if name not in ("flags", "symbol")}
+    symbol = {"symbol": op.symbol} if "symbol" in op.properties else {}
+    operands = {"mask": op.mask, "passthrough": op.passthrough}
+    return {"kind": op.kind, "flags": op.flags, **operands, **numbers, **symbol, **changes}

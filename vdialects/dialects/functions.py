@@ -1,0 +1,71 @@
+"""What vdialects records on `func.func` and on the module."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from enum import Enum
+
+from xdsl.dialects.builtin import FunctionType, ModuleOp, StringAttr
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import Attribute, BlockArgument, SSAValue
+
+from vdialects.diagnostics import CompileError
+
+TARGET = "vd.target"
+"""On the module: the name of the target that it is being compiled for."""
+WEAK, SECTION = "vd.weak", "vd.section"
+"""On a function: weak linkage, and the name of its section."""
+NO_ALIAS = "llvm.noalias"
+"""On a pointer argument: C's `restrict`."""
+SIGN_EXTEND, ZERO_EXTEND = "llvm.signext", "llvm.zeroext"
+"""On a narrow argument or result: the signedness of its C type."""
+SIZE = "vd.size"
+"""On an integer argument: it is not negative."""
+MEMREF = "vd.memref"
+"""On a pointer argument: the memref type that it and the arguments after it stand for."""
+
+_FORM = "vd.form"
+
+
+class Form(Enum):
+    """How far a function has come. A pass takes one form and leaves the others alone."""
+
+    STRUCTURED = "structured"
+    GENERIC = "generic"
+    SELECTED = "selected"
+    ALLOCATED = "allocated"
+    FRAMED = "framed"
+    FINAL = "final"
+
+
+def form_of(function: FuncOp) -> Form:
+    if isinstance(recorded := function.attributes.get(_FORM), StringAttr):
+        if recorded.data not in (form.value for form in Form):
+            raise CompileError(f"'{recorded.data}' is no value of {_FORM}", function)
+        return Form(recorded.data)
+    last = function.body.blocks[0].last_op
+    return Form.GENERIC if last and last.dialect_name() == "gmir" else Form.STRUCTURED
+
+
+def set_form(function: FuncOp, form: Form) -> None:
+    """The first two forms show in the ops, so only the later ones are recorded."""
+    if form not in (Form.STRUCTURED, Form.GENERIC):
+        function.attributes[_FORM] = StringAttr(form.value)
+
+
+def definitions(module: ModuleOp) -> Iterator[FuncOp]:
+    return (op for op in list(module.ops) if isinstance(op, FuncOp) and op.body.blocks)
+
+
+def argument_attribute(value: SSAValue, name: str) -> Attribute | None:
+    """An attribute of the function argument `value`; None for any other value."""
+    if isinstance(value, BlockArgument) and isinstance(function := value.block.parent_op(), FuncOp):
+        is_argument = value.block is function.body.first_block
+        if is_argument and function.arg_attrs and value.index < len(function.arg_attrs):
+            return function.arg_attrs.data[value.index].data.get(name)
+    return None
+
+
+def update_signature(function: FuncOp, results: Sequence[Attribute]) -> None:
+    """Makes the function's type agree with its entry block."""
+    function.function_type = FunctionType.from_lists(function.body.blocks[0].arg_types, results)

@@ -1,0 +1,209 @@
+"""Generic machine IR: blocks with arguments, and every opcode on low-level types.
+
+Only `gmir.jump` passes block arguments, so every edge that needs copies has a block for them.
+Jumps, calls, returns, copies and stack addresses also work on registers: they outlive instruction
+selection, and become instructions when the frame is laid out.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Self
+
+from xdsl.dialects.builtin import IntAttr, StringAttr
+from xdsl.ir import Attribute, Block, Data, Dialect, Operation, SSAValue, TypeAttribute
+from xdsl.irdl import (
+    IRDLOperation,
+    irdl_attr_definition,
+    irdl_op_definition,
+    operand_def,
+    prop_def,
+    result_def,
+    successor_def,
+    traits_def,
+    var_operand_def,
+)
+from xdsl.parser import AttrParser, Parser
+from xdsl.printer import Printer
+from xdsl.traits import IsTerminator, Pure
+from xdsl.utils.exceptions import VerifyException
+
+from vdialects.dialects import syntax
+from vdialects.dialects.calls import CallBase
+from vdialects.dialects.kinds import LowLevelType, i1, kind_of_type
+from vdialects.dialects.opcodes import OPCODES, Copy, Undef
+from vdialects.dialects.primitive import Primitive, define_primitives, int_attr
+
+
+@irdl_attr_definition
+class SlotType(Data[int], TypeAttribute):
+    """A spill slot. A copy to it is a store, and a copy from it is a load."""
+
+    name = "gmir.slot"
+
+    @classmethod
+    def parse_parameter(cls, parser: AttrParser) -> int:
+        with parser.in_angle_brackets():
+            return parser.parse_integer(allow_negative=False)
+
+    def print_parameter(self, printer: Printer) -> None:
+        printer.print_string(f"<{self.data}>")
+
+
+@irdl_op_definition
+class JumpOp(IRDLOperation):
+    name = "gmir.jump"
+
+    arguments = var_operand_def()
+    destination = successor_def()
+
+    traits = traits_def(IsTerminator())
+
+    def __init__(self, destination: Block, *arguments: SSAValue) -> None:
+        super().__init__(operands=[arguments], successors=[destination])
+
+    def verify_(self) -> None:
+        if tuple(self.operand_types) != tuple(self.destination.arg_types):
+            raise VerifyException("must pass the arguments that its destination takes")
+
+    def print(self, printer: Printer) -> None:
+        printer.print_string(" ")
+        printer.print_block_name(self.destination)
+        if self.arguments:
+            syntax.print_arguments(printer, self.arguments)
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        return cls(parser.parse_successor(), *syntax.parse_arguments(parser))
+
+
+@irdl_op_definition
+class BranchOp(IRDLOperation):
+    """Goes to the first block if the condition holds, else to the second."""
+
+    name = "gmir.branch"
+
+    condition = operand_def(LowLevelType)
+    taken = successor_def()
+    other = successor_def()
+
+    traits = traits_def(IsTerminator())
+
+    def __init__(self, condition: SSAValue, taken: Block, other: Block) -> None:
+        super().__init__(operands=[condition], successors=[taken, other])
+
+    def verify_(self) -> None:
+        if kind_of_type(self.condition.type) is not i1:
+            raise VerifyException("needs a condition of type i1")
+        if self.taken.args or self.other.args:
+            raise VerifyException("cannot pass block arguments; go through a block with a jump")
+
+    def print(self, printer: Printer) -> None:
+        syntax.print_values(printer, self.operands)
+        for block in self.successors:
+            printer.print_string(", ")
+            printer.print_block_name(block)
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        condition = syntax.parse_value(parser)
+        parser.parse_punctuation(",")
+        taken = parser.parse_successor()
+        parser.parse_punctuation(",")
+        return cls(condition, taken, parser.parse_successor())
+
+
+@irdl_op_definition
+class ReturnOp(IRDLOperation):
+    name = "gmir.return"
+
+    values = var_operand_def()
+
+    traits = traits_def(IsTerminator())
+
+    def __init__(self, *values: SSAValue) -> None:
+        super().__init__(operands=[values])
+
+    def verify_(self) -> None:
+        signature = getattr(self.parent_op(), "function_type", None)
+        wanted = None if signature is None else [*map(kind_of_type, signature.outputs)]
+        if [*map(kind_of_type, self.operand_types)] != wanted:
+            raise VerifyException("must return the results of the function around it")
+
+    def print(self, printer: Printer) -> None:
+        syntax.print_values(printer, self.values)
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        return cls(*syntax.parse_values(parser))
+
+
+@irdl_op_definition
+class CallOp(CallBase):
+    name = "gmir.call"
+
+
+STACK_AREAS = ("incoming", "outgoing", "local")
+
+
+@irdl_op_definition
+class StackAddressOp(IRDLOperation):
+    """An address among the arguments that came on the stack, those that leave on it, or the locals."""
+
+    name = "gmir.stack_address"
+
+    area = prop_def(StringAttr)
+    offset = prop_def(IntAttr)
+    result = result_def()
+
+    traits = traits_def(Pure())
+
+    def __init__(self, area: str, offset: int, type: Attribute) -> None:
+        properties = {"area": StringAttr(area), "offset": int_attr(offset)}
+        super().__init__(properties=properties, result_types=[type])
+
+    def verify_(self) -> None:
+        if self.area.data not in STACK_AREAS:
+            raise VerifyException(f"its area is one of {', '.join(STACK_AREAS)}")
+
+    def print(self, printer: Printer) -> None:
+        printer.print_string(f" {self.area.data} {self.offset.data}")
+        syntax.print_result_types(printer, self)
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        area, offset = parser.parse_identifier(), parser.parse_integer()
+        properties = {"area": StringAttr(area), "offset": int_attr(offset)}
+        types = syntax.parse_result_types(parser, low_level=True)
+        return cls.create(properties=properties, result_types=types)
+
+
+@irdl_op_definition
+class UnwindOp(IRDLOperation):
+    """A call-frame directive, without its `.cfi_` prefix."""
+
+    name = "gmir.cfi"
+
+    directive = prop_def(StringAttr)
+
+    assembly_format = "$directive attr-dict"
+
+    def __init__(self, directive: str) -> None:
+        super().__init__(properties={"directive": StringAttr(directive)})
+
+    def verify_(self) -> None:
+        if not re.fullmatch(r"[\w%, -]+", self.directive.data, re.ASCII):
+            raise VerifyException("holds a directive's name, registers and numbers only")
+
+
+class _AlsoOnRegisters(Primitive):
+    def _type_problem(self) -> str | None:
+        selected = all(kind_of_type(v.type) is None for v in (*self.operands, *self.results))
+        return None if selected else super()._type_problem()
+
+
+PRIMITIVES = define_primitives("gmir", (op for op in OPCODES if op not in (Copy, Undef)))
+PRIMITIVES |= define_primitives("gmir", (Copy, Undef), _AlsoOnRegisters)
+
+_OTHERS: list[type[Operation]] = [JumpOp, BranchOp, ReturnOp, CallOp, StackAddressOp, UnwindOp]
+GMIR = Dialect("gmir", [*_OTHERS, *PRIMITIVES.values()], [LowLevelType, SlotType])

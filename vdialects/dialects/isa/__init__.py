@@ -1,0 +1,1 @@
+"""One instruction table per instruction set."""

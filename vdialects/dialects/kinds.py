@@ -1,0 +1,285 @@
+"""Value types. A `Kind` is what a builtin type and its low-level twin in `gmir` have in common."""
+
+from __future__ import annotations
+
+import re
+import struct
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any, Literal, cast
+
+from xdsl.dialects import builtin
+from xdsl.ir import Attribute, Data, SSAValue, TypeAttribute
+from xdsl.irdl import irdl_attr_definition
+from xdsl.parser import AttrParser
+from xdsl.printer import Printer
+
+Category = Literal["i", "f", "p"]
+_WIDTHS = {"i": (1, 8, 16, 32, 64), "f": (32, 64), "p": (32, 64)}
+
+
+@dataclass(frozen=True, eq=False)
+class Lanes:
+    """A lane count: `minimum`, times vscale if scalable. Compare with `is`; there is no order."""
+
+    minimum: int
+    scalable: bool
+
+    def __str__(self) -> str:
+        return f"[{self.minimum}]" if self.scalable else str(self.minimum)
+
+    def at(self, vscale: int) -> int:
+        return self.minimum * vscale if self.scalable else self.minimum
+
+
+@cache
+def fixed(count: int) -> Lanes:
+    return Lanes(count, False)
+
+
+@cache
+def scalable(minimum: int) -> Lanes:
+    return Lanes(minimum, True)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Kind:
+    """An integer, float or pointer, or a vector of them. Kinds are interned: compare with `is`."""
+
+    category: Category
+    bits: int
+    """The width of one element."""
+    lanes: Lanes | None
+    portable: bool
+    """`index` or a bare `!vloop.ptr`: 64 bits until `vd-import` gives it the target's width."""
+
+    def __repr__(self) -> str:
+        element = f"{self.category}{self.bits}"
+        if self.lanes is None:
+            return element
+        return f"{'nxv' if self.lanes.scalable else 'v'}{self.lanes.minimum}{element}"
+
+    @property
+    def is_integer(self) -> bool:
+        return self.category == "i"
+
+    @property
+    def is_float(self) -> bool:
+        return self.category == "f"
+
+    @property
+    def is_pointer(self) -> bool:
+        return self.category == "p"
+
+    @property
+    def is_vector(self) -> bool:
+        return self.lanes is not None
+
+    @property
+    def is_mask(self) -> bool:
+        return self.bits == 1 and self.lanes is not None
+
+    @property
+    def vector_lanes(self) -> Lanes:
+        assert self.lanes is not None, f"{self} is no vector"
+        return self.lanes
+
+    @property
+    def minimum_bits(self) -> int:
+        """The width of the whole value when vscale is 1."""
+        return self.bits * (self.lanes.minimum if self.lanes else 1)
+
+    @property
+    def element_bytes(self) -> int:
+        return (self.bits + 7) // 8
+
+    @property
+    def element(self) -> Kind:
+        return self.with_lanes(None)
+
+    @property
+    def condition(self) -> Kind:
+        """What comparing two such values gives."""
+        return i1.with_lanes(self.lanes)
+
+    @property
+    def as_integer(self) -> Kind:
+        return _intern("i", self.bits, self.lanes, self.portable)
+
+    def with_lanes(self, lanes: Lanes | None) -> Kind:
+        return _intern(self.category, self.bits, lanes, self.portable)
+
+    def with_bits(self, bits: int) -> Kind:
+        return _intern(self.category, bits, self.lanes, False)
+
+    def signed(self, value: int) -> int:
+        """`value` wrapped to one element and read as signed, which is how constants are kept."""
+        half = 1 << self.bits - 1
+        return (value + half) % (2 * half) - half
+
+    def unsigned(self, value: int) -> int:
+        return value % (1 << self.bits)
+
+    def encode(self, value: int | float) -> int:
+        """The signed bit pattern of a number."""
+        if not self.is_float:
+            return self.signed(int(value))
+        try:
+            data = struct.pack("<f" if self.bits == 32 else "<d", value)
+        except OverflowError:
+            return self.encode(float("inf") if value > 0 else float("-inf"))
+        return int.from_bytes(data, "little", signed=True)
+
+    def decode(self, pattern: int) -> int | float:
+        if not self.is_float:
+            return pattern
+        data = self.unsigned(pattern).to_bytes(self.element_bytes, "little")
+        return struct.unpack("<f" if self.bits == 32 else "<d", data)[0]
+
+    @cached_property
+    def type(self) -> Attribute:
+        """The type that `vloop` and `svec` use."""
+        if self.lanes is not None:
+            scalable_dims = builtin.ArrayAttr([builtin.BoolAttr.from_bool(self.lanes.scalable)])
+            made = builtin.VectorType(self.element.type, [self.lanes.minimum], scalable_dims)
+        elif self.is_pointer:
+            made = PointerType(None if self.portable else self.bits)
+        elif self.is_float:
+            made = builtin.f32 if self.bits == 32 else builtin.f64
+        else:
+            made = builtin.IndexType() if self.portable else builtin.IntegerType(self.bits)
+        _KIND_BY_TYPE_ID[id(made)] = self
+        return made
+
+
+@cache
+def _intern(category: Category, bits: int, lanes: Lanes | None, portable: bool) -> Kind:
+    return Kind(category, bits, lanes, portable)
+
+
+def integer(bits: int) -> Kind:
+    return _intern("i", bits, None, False)
+
+
+def floating(bits: int) -> Kind:
+    return _intern("f", bits, None, False)
+
+
+def pointer(bits: int) -> Kind:
+    return _intern("p", bits, None, False)
+
+
+i1, i8, i16, i32, i64 = map(integer, _WIDTHS["i"])
+f32, f64 = map(floating, _WIDTHS["f"])
+
+# Hashing an xDSL type is slow. The types listed here live forever, so their ids are safe keys.
+_KIND_BY_TYPE_ID: dict[int, Kind] = {}
+
+
+@irdl_attr_definition
+class PointerType(Data[int | None], TypeAttribute):
+    """An address: `!vloop.ptr<64>`, or `!vloop.ptr` for whatever width the target has."""
+
+    name = "vloop.ptr"
+
+    @classmethod
+    def parse_parameter(cls, parser: AttrParser) -> int | None:
+        if parser.parse_optional_punctuation("<") is None:
+            return None
+        if (bits := parser.parse_integer()) not in _WIDTHS["p"]:
+            parser.raise_error("a pointer has 32 or 64 bits")
+        parser.parse_punctuation(">")
+        return bits
+
+    def print_parameter(self, printer: Printer) -> None:
+        if self.data is not None:
+            printer.print_string(f"<{self.data}>")
+
+
+@irdl_attr_definition
+class LowLevelType(Data[tuple[Kind, str | None]], TypeAttribute):
+    """A `gmir` type such as `i32`, `p64`, `v4f32` or `nxv2p64`, and its register bank if chosen."""
+
+    name = "gmir.type"
+
+    @property
+    def kind(self) -> Kind:
+        return self.data[0]
+
+    @property
+    def bank(self) -> str | None:
+        return self.data[1]
+
+    @property
+    def text(self) -> str:
+        return f"{self.kind}({self.bank})" if self.bank else str(self.kind)
+
+    @staticmethod
+    def parse_optional_text(parser: AttrParser) -> LowLevelType | None:
+        start = parser.pos
+        if (name := parser.parse_optional_identifier()) is None:
+            return None
+        parts = re.fullmatch(r"(?:(nxv|v)([1-9]\d{0,5}))?([ifp])(\d{1,2})", name)
+        if not parts or int(parts[4]) not in _WIDTHS[parts[3]]:
+            parser.raise_error(f"'{name}' is no low-level type", start, start + len(name))
+        lanes = (scalable if parts[1] == "nxv" else fixed)(int(parts[2])) if parts[1] else None
+        bank = None
+        if parser.parse_optional_punctuation("("):
+            bank = parser.parse_identifier()
+            parser.parse_punctuation(")")
+        return low_level(_intern(cast(Category, parts[3]), int(parts[4]), lanes, False), bank)
+
+    @classmethod
+    def parse_parameter(cls, parser: AttrParser) -> tuple[Kind, str | None]:
+        with parser.in_angle_brackets():
+            return parser.expect(lambda: cls.parse_optional_text(parser), "expected a type").data
+
+    def print_parameter(self, printer: Printer) -> None:
+        printer.print_string(f"<{self.text}>")
+
+
+@cache
+def low_level(kind: Kind, bank: str | None = None) -> LowLevelType:
+    made = LowLevelType((kind, bank))
+    _KIND_BY_TYPE_ID[id(made)] = kind
+    return made
+
+
+def kind_of_type(type: Attribute) -> Kind | None:
+    """The kind of a type, or None if vdialects has no values of that type."""
+    if (known := _KIND_BY_TYPE_ID.get(id(type))) is not None:
+        return known
+    match type:
+        case LowLevelType():
+            return type.kind
+        case PointerType():
+            return _intern("p", type.data or 64, None, type.data is None)
+        case builtin.IndexType():
+            return _intern("i", 64, None, True)
+        case builtin.IntegerType() if type.signedness.data is builtin.Signedness.SIGNLESS:
+            return integer(type.bitwidth) if type.bitwidth in _WIDTHS["i"] else None
+        case builtin.Float32Type():
+            return f32
+        case builtin.Float64Type():
+            return f64
+        case builtin.VectorType():
+            return _kind_of_vector(cast(builtin.VectorType[Any], type))
+        case _:
+            return None
+
+
+def _kind_of_vector(type: builtin.VectorType[Any]) -> Kind | None:
+    element, shape = kind_of_type(type.element_type), type.get_shape()
+    if element is None or element.is_vector or len(shape) != 1 or shape[0] < 1:
+        return None
+    return element.with_lanes((scalable if type.get_num_scalable_dims() else fixed)(shape[0]))
+
+
+def kind_of(value: SSAValue) -> Kind:
+    kind = _KIND_BY_TYPE_ID.get(id(value.type)) or kind_of_type(value.type)
+    assert kind is not None, f"{value.type} has no kind"
+    return kind
+
+
+def bank_of(value: SSAValue) -> str | None:
+    return value.type.bank if isinstance(value.type, LowLevelType) else None

@@ -1,0 +1,225 @@
+"""The one table of computations, from which `vloop`, `svec` and `gmir` make their ops.
+
+Analyses, rewrite rules and the interpreter are written against opcodes, so each serves all three.
+A poison result is an unspecified value; computing it never traps.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, Literal
+
+from vdialects.dialects import signatures as sig
+
+
+class Effect(Enum):
+    NONE = auto()
+    TRAPS = auto()
+    """Undefined for some inputs, so it must not run where the source would not run it."""
+    READS = auto()
+    WRITES = auto()
+    UNKNOWN = auto()
+    """Stays where it is, in order with every memory access."""
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    """An expression such as `Add(x, Mul(y, 4))`, to be matched or to be built."""
+
+    head: Any
+    arguments: tuple[Any, ...]
+    options: dict[str, Any]
+
+
+Scope = Literal["scalar", "vector", "both", "machine"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Opcode:
+    name: str
+    signature: sig.Signature
+    summary: str
+    scope: Scope = "both"
+    """Scalar opcodes are in `vloop`, vector ones in `svec`, and all of them in `gmir`."""
+    effect: Effect = Effect.NONE
+    commutes: bool = False
+    """The first two inputs may change places."""
+    reads_as: Literal["signed", "unsigned"] | None = None
+    """How its integer inputs must be extended for the op to work in a wider type."""
+    required: tuple[str, ...] = ()
+    optional: tuple[str, ...] = ()
+    """Properties: `symbol` is a name, and the others are integers."""
+    flags: frozenset[str] = field(default_factory=frozenset[str])
+
+    def __call__(self, *arguments: Any, **options: Any) -> Term:
+        return Term(self, arguments, options)
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+WRAP_FLAGS = frozenset({"nsw", "nuw"})
+"""The result is poison if it wraps as a signed, or as an unsigned, number."""
+FAST_MATH_FLAGS = frozenset({"reassoc", "contract", "nnan", "ninf", "nsz", "arcp", "afn"})
+
+OPCODES: list[Opcode] = []
+
+
+def _op(name: str, signature: sig.Signature, summary: str, *more: Any, **traits: Any) -> Opcode:
+    OPCODES.append(Opcode(name, signature, summary, *more, **traits))
+    return OPCODES[-1]
+
+
+def _integer(name: str, summary: str, arity: int = 2, **traits: Any) -> Opcode:
+    return _op(name, sig.arithmetic("i", arity), summary, **traits)
+
+
+def _float(name: str, summary: str, arity: int = 2, **traits: Any) -> Opcode:
+    return _op(name, sig.arithmetic("f", arity), summary, flags=FAST_MATH_FLAGS, **traits)
+
+
+def _compare(name: str, categories: str, summary: str, **traits: Any) -> Opcode:
+    flags = FAST_MATH_FLAGS if categories == "f" else frozenset[str]()
+    return _op(name, sig.comparison(categories), summary, flags=flags, **traits)
+
+
+# fmt: off
+_S: dict[str, Any] = {"reads_as": "signed"}
+_U: dict[str, Any] = {"reads_as": "unsigned"}
+
+Const = _op("const", sig.SCALAR_VALUE, "A number.", "scalar", required=("value",))
+Undef = _op("undef", sig.ANY_VALUE, "Poison.")
+
+Add = _integer("add", "Wrapping sum.", commutes=True, flags=WRAP_FLAGS)
+Sub = _integer("sub", "Wrapping difference.", flags=WRAP_FLAGS)
+Mul = _integer("mul", "Wrapping product.", commutes=True, flags=WRAP_FLAGS)
+SMulHigh = _integer("smulh", "Upper half of the signed product.", commutes=True, **_S)
+UMulHigh = _integer("umulh", "Upper half of the unsigned product.", commutes=True, **_U)
+SDiv = _integer("sdiv", "Signed quotient, rounded to zero.", effect=Effect.TRAPS, **_S)
+UDiv = _integer("udiv", "Unsigned quotient.", effect=Effect.TRAPS, **_U)
+SRem = _integer("srem", "Remainder with the sign of the dividend.", effect=Effect.TRAPS, **_S)
+URem = _integer("urem", "Unsigned remainder.", effect=Effect.TRAPS, **_U)
+And = _integer("and", "Bitwise and. On i1, false and poison is false.", commutes=True)
+Or = _integer("or", "Bitwise or. On i1, true or poison is true.", commutes=True)
+Xor = _integer("xor", "Bitwise exclusive or.", commutes=True)
+Shl = _integer("shl", "Left shift; poison from the width on.", flags=WRAP_FLAGS)
+LShr = _integer("lshr", "Logical right shift; poison from the width on.", **_U)
+AShr = _integer("ashr", "Arithmetic right shift; poison from the width on.", **_S)
+SMin = _integer("smin", "Signed minimum.", commutes=True, **_S)
+SMax = _integer("smax", "Signed maximum.", commutes=True, **_S)
+UMin = _integer("umin", "Unsigned minimum.", commutes=True, **_U)
+UMax = _integer("umax", "Unsigned maximum.", commutes=True, **_U)
+Abs = _integer("abs", "Magnitude; the lowest value stays itself.", 1, **_S)
+Ctlz = _integer("ctlz", "Leading zeros; the width for zero.", 1, **_U)
+Cttz = _integer("cttz", "Trailing zeros; the width for zero.", 1, **_U)
+Ctpop = _integer("ctpop", "Number of set bits.", 1, **_U)
+
+FAdd = _float("fadd", "Sum.", commutes=True)
+FSub = _float("fsub", "Difference.")
+FMul = _float("fmul", "Product.", commutes=True)
+FDiv = _float("fdiv", "Quotient.")
+Fma = _float("fma", "a * b + c with one rounding.", 3, commutes=True)
+FNeg = _float("fneg", "Flips the sign bit.", 1)
+FAbs = _float("fabs", "Clears the sign bit.", 1)
+Sqrt = _float("sqrt", "Square root.", 1)
+CopySign = _float("copysign", "The magnitude of the first with the sign of the second.")
+MinNum = _float("minnum", "Minimum that ignores a NaN; -0 is below +0.", commutes=True)
+MaxNum = _float("maxnum", "Maximum that ignores a NaN; -0 is below +0.", commutes=True)
+Minimum = _float("minimum", "Minimum that passes a NaN on; -0 is below +0.", commutes=True)
+Maximum = _float("maximum", "Maximum that passes a NaN on; -0 is below +0.", commutes=True)
+Floor = _float("floor", "Rounds down.", 1)
+Ceil = _float("ceil", "Rounds up.", 1)
+FTrunc = _float("ftrunc", "Rounds to zero.", 1)
+Round = _float("round", "Rounds to nearest, ties away from zero.", 1)
+RoundEven = _float("roundeven", "Rounds to nearest, ties to even.", 1)
+
+# The other comparisons are these with swapped operands, or negated by `xor` with true.
+Eq = _compare("eq", "ip", "Equal.", commutes=True, **_U)
+Ne = _compare("ne", "ip", "Not equal.", commutes=True, **_U)
+SLt = _compare("slt", "i", "Signed less than.", **_S)
+SLe = _compare("sle", "i", "Signed less or equal.", **_S)
+ULt = _compare("ult", "ip", "Unsigned less than.", **_U)
+ULe = _compare("ule", "ip", "Unsigned less or equal.", **_U)
+FEq = _compare("feq", "f", "Equal; false for a NaN.", commutes=True)
+FLt = _compare("flt", "f", "Less than; false for a NaN.")
+FLe = _compare("fle", "f", "Less or equal; false for a NaN.")
+Select = _op("select", sig.SELECT, "The second input where the first holds, else the third.")
+
+SExt = _op("sext", sig.cast("i", "i", "wider than"), "Sign extension.", **_S)
+ZExt = _op("zext", sig.cast("i", "i", "wider than"), "Zero extension.", **_U)
+Trunc = _op("trunc", sig.cast("i", "i", "narrower than"), "The low bits.", flags=WRAP_FLAGS)
+FExt = _op("fpext", sig.cast("f", "f", "wider than"), "To a wider float.")
+FNarrow = _op("fptrunc", sig.cast("f", "f", "narrower than"), "Rounds to a narrower float.")
+SIToFP = _op("sitofp", sig.cast("i", "f"), "Signed integer to float.", **_S)
+UIToFP = _op("uitofp", sig.cast("i", "f"), "Unsigned integer to float.", **_U)
+FPToSI = _op("fptosi", sig.cast("f", "i"), "Rounds to zero; poison if out of the signed range.")
+FPToUI = _op("fptoui", sig.cast("f", "i"), "Rounds to zero; poison if out of the unsigned range.")
+Bitcast = _op("bitcast", sig.cast("ifp", "ifp", "as wide as"), "The same bits as another type.")
+PtrAdd = _op("ptradd", sig.POINTER_ADD, "Adds bytes. The result points into the same object.")
+
+# `bits` is the width of an element in memory, if narrower: a load extends it, with zeros unless
+# flagged `signed`, and a store truncates. Accesses with different `object` numbers never overlap.
+_READ: dict[str, Any] = {
+    "effect": Effect.READS, "optional": ("bits", "object"), "flags": frozenset({"signed", "volatile"})
+}
+_WRITE: dict[str, Any] = {**_READ, "effect": Effect.WRITES, "flags": frozenset({"volatile"})}
+# Lane k is at base + indices[k] * scale. Indices are signed unless flagged `unsigned_index`.
+_GATHER: dict[str, Any] = {**_READ, "required": ("scale",), "flags": frozenset({"signed", "unsigned_index"})}
+_SCATTER: dict[str, Any] = {**_GATHER, "effect": Effect.WRITES, "flags": frozenset({"unsigned_index"})}
+
+Load = _op("load", sig.LOAD, "Reads consecutive elements.", **_READ)
+Store = _op("store", sig.STORE, "Writes its first input at its second.", **_WRITE)
+StridedLoad = _op("strided_load", sig.STRIDED_LOAD, "Reads lanes some bytes apart.", "vector", **_READ)
+StridedStore = _op("strided_store", sig.STRIDED_STORE, "Writes lanes some bytes apart, in order.", "vector", **_WRITE)
+Gather = _op("gather", sig.GATHER, "Reads each lane at its own index.", "vector", **_GATHER)
+Scatter = _op("scatter", sig.SCATTER, "Writes each lane at its own index, in order.", "vector", **_SCATTER)
+
+AddressOf = _op("address_of", sig.ADDRESS_VALUE, "The address of a global or function.", "scalar", required=("symbol",))
+Alloca = _op("alloca", sig.ADDRESS_VALUE, "A place in the frame, the same each time it runs.", "scalar", Effect.READS, required=("size", "align"))
+DynamicAlloca = _op("dynamic_alloca", sig.ALLOCATION, "Grows the stack by some bytes, aligned to 8.", "scalar", Effect.UNKNOWN)
+StackSave = _op("stack_save", sig.ADDRESS_VALUE, "A mark for `stack_restore`.", "scalar", Effect.UNKNOWN)
+StackRestore = _op("stack_restore", sig.TAKES_ADDRESS, "Frees what `dynamic_alloca` gave since the mark.", "scalar", Effect.UNKNOWN)
+
+VScale = _op("vscale", sig.INTEGER_VALUE, "The factor of scalable lane counts, a power of two.", "vector")
+Splat = _op("splat", sig.SPLAT, "A scalar in every lane.", "vector")
+Step = _op("step", sig.STEP, "0, 1, 2 and so on, wrapping.", "vector")
+LaneMask = _op("lane_mask", sig.LANE_MASK, "Lane k is whether i + k < n, unsigned and without wrapping.", "vector")
+ChooseCount = _op("choose_count", sig.COUNT, "A number from 1 to min(n, lanes * vscale), the same for the same n; 0 for 0.", "vector", required=("lanes",))
+AnyLane = _op("any", sig.MASK_TEST, "Whether a lane is true.", "vector")
+Extract = _op("extract", sig.EXTRACT, "One lane; poison past the last.", "vector")
+
+Copy = _op("copy", sig.COPY, "The same value, in another bank, register or stack slot.", "machine")
+# fmt: on
+
+REDUCTIONS = {
+    combiner: _op(
+        f"reduce_{combiner.name}",
+        sig.reduction(category),
+        f"Folds the active lanes into a start value with `{combiner.name}`, from lane 0 on.",
+        "vector",
+        reads_as=combiner.reads_as,
+        flags=FAST_MATH_FLAGS if category == "f" else frozenset[str](),
+    )
+    for category, combiners in (
+        ("i", (Add, And, Or, Xor, SMin, SMax, UMin, UMax)),
+        ("f", (FAdd, MinNum, MaxNum, Minimum, Maximum)),
+    )
+    for combiner in combiners
+}
+"""The reduction of each binary opcode that has one. `reassoc` frees `reduce_fadd` of its order."""
+COMBINERS = {reduction: combiner for combiner, reduction in REDUCTIONS.items()}
+
+LOADS = (Load, StridedLoad, Gather)
+STORES = (Store, StridedStore, Scatter)
+INTEGER_COMPARISONS = (Eq, Ne, SLt, SLe, ULt, ULe)
+FLOAT_COMPARISONS = (FEq, FLt, FLe)
+ROUNDINGS = (Floor, Ceil, FTrunc, Round, RoundEven)
+
+
+def Not(value: Any) -> Term:
+    return Xor(value, -1)
+
+
+def Neg(value: Any) -> Term:
+    return Sub(0, value)

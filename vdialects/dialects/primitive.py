@@ -1,0 +1,305 @@
+"""The op class behind every opcode: its accessors, its verifier and its syntax.
+
+    %sum = svec.fadd %a, %b mask %m else %old [reassoc] : vector<[4]xf32>
+
+Lanes that the mask turns off have no effect. In the result they are poison, unless `else` names a
+pass-through value.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from typing import ClassVar, Self
+
+from xdsl.dialects.builtin import IntAttr, SymbolRefAttr
+from xdsl.ir import Attribute, Data, Operation, OpResult, OpTraits, SSAValue
+from xdsl.irdl import irdl_attr_definition
+from xdsl.parser import AttrParser, Parser
+from xdsl.printer import Printer
+from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, NoMemoryEffect, OpTrait, Pure
+from xdsl.utils.exceptions import VerifyException
+
+from vdialects.dialects import syntax
+from vdialects.dialects.kinds import Kind, LowLevelType, i1, kind_of, kind_of_type
+from vdialects.dialects.opcodes import STORES, Alloca, Const, Effect, Opcode, Splat
+
+int_attr = lru_cache(maxsize=4096)(IntAttr)
+
+
+@irdl_attr_definition
+class FlagsAttr(Data[frozenset[str]]):
+    """Promises about an op, such as `nsw` or `reassoc`."""
+
+    name = "vloop.flags"
+
+    @classmethod
+    def parse_parameter(cls, parser: AttrParser) -> frozenset[str]:
+        angle = parser.Delimiter.ANGLE
+        return frozenset(parser.parse_comma_separated_list(angle, parser.parse_identifier))
+
+    def print_parameter(self, printer: Printer) -> None:
+        printer.print_string(f"<{', '.join(sorted(self.data))}>")
+
+
+flags_attr = cache(FlagsAttr)
+
+
+class Primitive(Operation):
+    """An op that an `Opcode` describes. Operands: its inputs, then a mask, then a pass-through."""
+
+    opcode: ClassVar[Opcode]
+    low_level: ClassVar[bool]
+
+    @property
+    def inputs(self) -> tuple[SSAValue, ...]:
+        return tuple(self._operands)[: self.opcode.signature.arity]
+
+    @property
+    def mask(self) -> SSAValue | None:
+        return self._operand_after_inputs(0)
+
+    @property
+    def passthrough(self) -> SSAValue | None:
+        return self._operand_after_inputs(1)
+
+    def _operand_after_inputs(self, position: int) -> SSAValue | None:
+        index = self.opcode.signature.arity + position
+        return self._operands[index] if index < len(self._operands) else None
+
+    @property
+    def result(self) -> OpResult:
+        return self.results[0]
+
+    @property
+    def kind(self) -> Kind:
+        """The kind of the result, or of what a store writes."""
+        return kind_of(self.results[0] if self.results else self._operands[0])
+
+    @property
+    def flags(self) -> frozenset[str]:
+        flags = self.properties.get("flags")
+        return flags.data if isinstance(flags, FlagsAttr) else frozenset()
+
+    @flags.setter
+    def flags(self, flags: Iterable[str]) -> None:
+        self.properties.pop("flags", None)
+        if kept := self.opcode.flags.intersection(flags):
+            self.properties["flags"] = flags_attr(kept)
+
+    @property
+    def effect(self) -> Effect:
+        return Effect.UNKNOWN if "volatile" in self.flags else self.opcode.effect
+
+    @property
+    def address(self) -> SSAValue:
+        """Where a load or store starts."""
+        return self._operands[self.address_position]
+
+    @property
+    def address_position(self) -> int:
+        return 1 if self.opcode in STORES else 0
+
+    @property
+    def memory_bytes(self) -> int:
+        """The size in memory of one element of a load or store."""
+        return self.number("bits", self.kind.bits) // 8
+
+    @property
+    def symbol(self) -> str:
+        symbol = self.properties["symbol"]
+        assert isinstance(symbol, SymbolRefAttr)
+        return symbol.root_reference.data
+
+    def number(self, name: str, default: int = 0) -> int:
+        number = self.properties.get(name)
+        return number.data if isinstance(number, IntAttr) else default
+
+    def verify_(self) -> None:
+        if problem := self._shape_problem() or self._type_problem() or self._value_problem():
+            raise VerifyException(f"{self.name}: {problem}")
+
+    def _shape_problem(self) -> str | None:
+        opcode, signature = self.opcode, self.opcode.signature
+        extra = 0 if signature.masked_like is None else 2 if signature.masked_like < 0 else 1
+        if not signature.arity <= len(self._operands) <= signature.arity + extra:
+            return f"takes {signature.arity} inputs and {extra} more operands at most"
+        if len(self.results) != signature.has_result or self.regions or self.successors:
+            return f"has {signature.has_result:d} results, no regions and no successors"
+        if missing := set(opcode.required) - set(self.properties):
+            return f"needs the property {min(missing)}"
+        for name, value in self.properties.items():
+            wanted = {"flags": FlagsAttr, "symbol": SymbolRefAttr}.get(name, IntAttr)
+            if name not in ("flags", *opcode.required, *opcode.optional):
+                return f"has no property {name}"
+            if not isinstance(value, wanted):
+                return f"its property {name} must be a {wanted.name}"
+        if unknown := self.flags - opcode.flags:
+            return f"has no flag {min(unknown)}"
+        return None
+
+    def _type_problem(self) -> str | None:
+        values = (*self._operands, *self.results)
+        for value in values:
+            is_low_level = isinstance(value.type, LowLevelType)
+            if is_low_level != self.low_level or kind_of_type(value.type) is None:
+                return f"does not work on the type {value.type}"
+        kinds = [kind_of(value) for value in (*self.inputs, *self.results)]
+        if problem := self.opcode.signature.check(*kinds):
+            return problem
+        if not self.low_level and self.opcode.scope == "both":
+            home = "svec" if any(kind.is_vector for kind in kinds) else "vloop"
+            if self.dialect_name() != home:
+                return f"on these types the op is {home}.{self.opcode.name}"
+        if self.mask is not None:
+            wanted = kinds[self.opcode.signature.masked_like or 0].condition
+            if not wanted.is_mask or kind_of(self.mask) is not wanted:
+                return "needs a mask with the lanes of its vectors"
+        if self.passthrough is not None and kind_of(self.passthrough) is not self.kind:
+            return "needs a pass-through value of its result's type"
+        return None
+
+    def _value_problem(self) -> str | None:
+        if self.opcode is Const and self.kind.signed(self.number("value")) != self.number("value"):
+            return f"its value is no signed bit pattern of {self.kind}"
+        if "bits" in self.properties and not (
+            self.kind.is_integer
+            and self.number("bits") in (8, 16, 32)
+            and self.number("bits") < self.kind.bits
+        ):
+            return "bits must be 8, 16 or 32, and below the width of an integer element"
+        for name in ("align", "scale", "lanes"):
+            if (number := self.number(name, 1)) < 1 or number.bit_count() != 1:
+                return f"{name} must be a power of two"
+        if self.opcode is Alloca and self.number("size") < 0:
+            return "size must not be negative"
+        return None
+
+    def print(self, printer: Printer) -> None:
+        if self.opcode is Const:
+            printer.print_string(" " + _literal(self.kind, self.number("value")))
+        syntax.print_values(printer, self.inputs)
+        for keyword, operand in (("mask", self.mask), ("else", self.passthrough)):
+            if operand is not None:
+                printer.print_string(f" {keyword} ")
+                printer.print_operand(operand)
+        for name in (*self.opcode.required, *self.opcode.optional):
+            if name == "symbol":
+                printer.print_string(" ")
+                printer.print_attribute(self.properties[name])
+            elif name != "value" and name in self.properties:
+                printer.print_string(f" {name}({self.number(name)})")
+        if self.flags:
+            printer.print_string(f" [{', '.join(sorted(self.flags))}]")
+        printer.print_op_attributes(self.attributes)
+        syntax.print_result_types(printer, self)
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        if cls.opcode is Const:
+            return cls._parse_constant(parser)
+        operands = syntax.parse_values(parser) if cls.opcode.signature.arity else []
+        if len(operands) != cls.opcode.signature.arity:
+            parser.raise_error(f"{cls.name} takes {cls.opcode.signature.arity} inputs")
+        for keyword in ("mask", "else"):
+            if parser.parse_optional_keyword(keyword) is None:
+                break
+            operands.append(syntax.parse_value(parser))
+        properties: dict[str, Attribute] = {}
+        for name in (*cls.opcode.required, *cls.opcode.optional):
+            if name == "symbol":
+                properties[name] = SymbolRefAttr(parser.parse_symbol_name())
+            elif parser.parse_optional_keyword(name):
+                with parser.in_parens():
+                    properties[name] = int_attr(parser.parse_integer())
+        square = parser.Delimiter.SQUARE
+        if flags := parser.parse_optional_comma_separated_list(square, parser.parse_identifier):
+            properties["flags"] = flags_attr(frozenset(flags))
+        return cls.create(
+            operands=operands,
+            properties=properties,
+            attributes=parser.parse_optional_attr_dict(),
+            result_types=syntax.parse_result_types(parser, low_level=cls.low_level),
+        )
+
+    @classmethod
+    def _parse_constant(cls, parser: Parser) -> Self:
+        start = parser.pos
+        is_pattern = parser.lexer.input.content.startswith("0x", start)
+        number = parser.parse_number(allow_boolean=True)
+        attributes = parser.parse_optional_attr_dict()
+        types = syntax.parse_result_types(parser, low_level=cls.low_level)
+        if len(types) != 1 or (kind := kind_of_type(types[0])) is None:
+            parser.raise_error("expected the constant's type", start)
+        if kind.is_float and not is_pattern:
+            pattern = kind.encode(number)
+        elif isinstance(number, int) and number in (kind.signed(number), kind.unsigned(number)):
+            pattern = kind.signed(number)
+        else:
+            parser.raise_error(f"{number} does not fit {kind}", start)
+        properties = {"value": int_attr(pattern)}
+        return cls.create(properties=properties, attributes=attributes, result_types=types)
+
+
+def _literal(kind: Kind, pattern: int) -> str:
+    if kind is i1:
+        return "true" if pattern else "false"
+    number = kind.decode(pattern)
+    if isinstance(number, int):
+        return str(number)
+    if not math.isfinite(number):
+        return f"0x{kind.unsigned(pattern):X}"
+    texts = (repr(float(f"{number:.{digits}g}")) for digits in range(1, 18))
+    shortest = next(text for text in texts if kind.encode(float(text)) == pattern)
+    return shortest if "." in shortest else shortest.replace("e", ".0e")
+
+
+_TRAITS: dict[Effect, tuple[OpTrait, ...]] = {
+    Effect.NONE: (Pure(),),
+    Effect.TRAPS: (NoMemoryEffect(),),
+    # Any load may be flagged volatile, so xDSL's passes must treat each as a write too.
+    Effect.READS: (MemoryReadEffect(), MemoryWriteEffect()),
+    Effect.WRITES: (MemoryWriteEffect(),),
+    Effect.UNKNOWN: (),
+}
+
+
+def traits_for(effect: Effect, *more: OpTrait) -> OpTraits:
+    return OpTraits(lambda: (*_TRAITS[effect], *more))
+
+
+def define_primitives(
+    dialect: str, opcodes: Iterable[Opcode], base: type[Primitive] = Primitive
+) -> dict[Opcode, type[Primitive]]:
+    """Makes thin subclasses, which cost a hundredth of what as many IRDL ops would at start-up."""
+    return {
+        opcode: type(
+            f"{dialect}_{opcode.name}",
+            (base,),
+            {
+                "__doc__": opcode.summary,
+                "name": f"{dialect}.{opcode.name}",
+                "opcode": opcode,
+                "low_level": dialect == "gmir",
+                "traits": traits_for(opcode.effect),
+            },
+        )
+        for opcode in opcodes
+    }
+
+
+def producer(value: SSAValue | None, *opcodes: Opcode) -> Primitive | None:
+    """The op that makes `value`, if it has one of `opcodes` (or any) and no pass-through."""
+    op = getattr(value, "op", None)
+    if isinstance(op, Primitive) and (not opcodes or op.opcode in opcodes):
+        return op if op.passthrough is None else None
+    return None
+
+
+def constant_of(value: SSAValue | None) -> int | None:
+    """The signed bit pattern of a constant, or of a splat of one. True is -1."""
+    op = producer(value, Const, Splat)
+    if op is None:
+        return None
+    return op.number("value") if op.opcode is Const else constant_of(op.operands[0])

@@ -1,0 +1,153 @@
+"""The type rules of opcodes. Each rule returns what is wrong, or None."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from vdialects.dialects.kinds import Kind, i1
+
+_NOUNS = {"i": "integers", "f": "floats", "p": "pointers"}
+
+
+@dataclass(frozen=True)
+class Signature:
+    arity: int
+    check: Callable[..., str | None]
+    """Takes the kinds of the inputs, then that of the result if there is one."""
+    has_result: bool = True
+    result_like: int | None = None
+    """The input whose kind the result has, where there is one."""
+    masked_like: int | None = None
+    """For an op that takes a mask: the input that has its lanes, or -1 for the result."""
+    lanewise: bool = False
+    """Each lane of the result depends on the same lane of the inputs alone."""
+    compares: bool = False
+
+
+def _unless(holds: bool, problem: str) -> str | None:
+    return None if holds else problem
+
+
+def _of(categories: str, kind: Kind) -> str | None:
+    nouns = " or ".join(_NOUNS[category] for category in categories)
+    return _unless(kind.category in categories, f"works on {nouns}, not on {kind}")
+
+
+def _alike(*kinds: Kind) -> str | None:
+    return _unless(len(set(kinds)) == 1, f"mixes the types {', '.join(map(str, kinds))}")
+
+
+def _scalar(categories: str, *kinds: Kind) -> str | None:
+    for kind in kinds:
+        if problem := _of(categories, kind) or _unless(not kind.is_vector, f"{kind} is no scalar"):
+            return problem
+    return None
+
+
+def _vector(kind: Kind) -> str | None:
+    return _unless(kind.is_vector, f"{kind} is no vector")
+
+
+def _mask(kind: Kind) -> str | None:
+    return _unless(kind.is_mask, f"{kind} is no mask")
+
+
+def _same_lanes(first: Kind, second: Kind) -> str | None:
+    return _unless(first.lanes is second.lanes, f"{first} and {second} differ in their lanes")
+
+
+def _element(scalar: Kind, vector: Kind) -> str | None:
+    return _vector(vector) or _unless(scalar is vector.element, f"{vector} holds no {scalar}")
+
+
+def _address(kind: Kind) -> str | None:
+    """Legalization turns pointers into integers, so an address may be either."""
+    return _unless(_scalar("pi", kind) is None and kind.bits >= 32, f"{kind} is no address")
+
+
+def _in_memory(kind: Kind) -> str | None:
+    return _unless(kind.bits > 1, f"{kind} has no layout in memory; widen it to i8")
+
+
+def _lanewise(arity: int, check: Callable[..., str | None], like: int | None = 0) -> Signature:
+    return Signature(arity, check, result_like=like, masked_like=-1, lanewise=True)
+
+
+def arithmetic(categories: str, arity: int) -> Signature:
+    return _lanewise(arity, lambda *kinds: _alike(*kinds) or _of(categories, kinds[0]))
+
+
+def comparison(categories: str) -> Signature:
+    def check(left: Kind, right: Kind, result: Kind) -> str | None:
+        gives = _unless(result is left.condition, f"gives {left.condition}, not {result}")
+        return _alike(left, right) or _of(categories, left) or gives
+
+    return Signature(2, check, masked_like=-1, lanewise=True, compares=True)
+
+
+def cast(sources: str, results: str, width: str | None = None) -> Signature:
+    def check(source: Kind, result: Kind) -> str | None:
+        growth = result.bits - source.bits
+        actual = "wider than" if growth > 0 else "narrower than" if growth else "as wide as"
+        sized = _unless(width in (None, actual), f"needs a result {width} its operand")
+        return _of(sources, source) or _of(results, result) or _same_lanes(source, result) or sized
+
+    return _lanewise(1, check, like=None)
+
+
+def reduction(categories: str) -> Signature:
+    def check(start: Kind, vector: Kind, result: Kind) -> str | None:
+        return _element(start, vector) or _alike(start, result) or _of(categories, result)
+
+    return Signature(2, check, result_like=0, masked_like=1)
+
+
+def _select(condition: Kind, *values: Kind) -> str | None:
+    wanted = values[0].condition
+    return _alike(*values) or _unless(condition is wanted, f"needs a condition of type {wanted}")
+
+
+def _pointer_add(base: Kind, offset: Kind, result: Kind) -> str | None:
+    sized = _unless(offset is base.as_integer, f"needs an offset of type {base.as_integer}")
+    return _of("p", base) or _alike(base, result) or sized
+
+
+def _access(data: Kind, address: Kind) -> str | None:
+    return _address(address) or _in_memory(data)
+
+
+def _strided(data: Kind, address: Kind, stride: Kind) -> str | None:
+    return _vector(data) or _access(data, address) or _alike(stride, address.as_integer)
+
+
+def _indexed(data: Kind, base: Kind, indices: Kind) -> str | None:
+    return _vector(data) or _access(data, base) or _of("i", indices) or _same_lanes(data, indices)
+
+
+def _load(arity: int, check: Callable[..., str | None]) -> Signature:
+    return Signature(arity, lambda *kinds: check(kinds[-1], *kinds[:-1]), masked_like=-1)
+
+
+def _store(arity: int, check: Callable[..., str | None]) -> Signature:
+    return Signature(arity, check, has_result=False, masked_like=0)
+
+
+SELECT = _lanewise(3, _select, like=1)
+POINTER_ADD = _lanewise(2, _pointer_add)
+COPY = Signature(1, _alike, result_like=0)
+ANY_VALUE = Signature(0, lambda result: None)
+SCALAR_VALUE = Signature(0, lambda result: _scalar("ifp", result))
+INTEGER_VALUE = Signature(0, lambda result: _scalar("i", result))
+ADDRESS_VALUE = Signature(0, _address)
+ALLOCATION = Signature(1, lambda size, result: _scalar("i", size) or _address(result))
+TAKES_ADDRESS = Signature(1, _address, has_result=False)
+LOAD, STORE = _load(1, _access), _store(2, _access)
+STRIDED_LOAD, STRIDED_STORE = _load(2, _strided), _store(3, _strided)
+GATHER, SCATTER = _load(2, _indexed), _store(3, _indexed)
+SPLAT = Signature(1, _element, masked_like=-1)
+STEP = Signature(0, lambda result: _vector(result) or _of("i", result), masked_like=-1)
+LANE_MASK = Signature(2, lambda i, n, mask: _alike(i, n) or _scalar("i", i) or _mask(mask))
+COUNT = Signature(1, lambda n, count: _alike(n, count) or _scalar("i", n), result_like=0)
+MASK_TEST = Signature(1, lambda mask, result: _mask(mask) or _alike(result, i1))
+EXTRACT = Signature(2, lambda vector, lane, result: _element(result, vector) or _scalar("i", lane))

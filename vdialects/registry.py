@@ -1,0 +1,50 @@
+"""Where each dialect, pass and output format lives. Everything loads on first use."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+
+def _lazy(homes: dict[str, str]) -> dict[str, Callable[[], Any]]:
+    def loader(home: str) -> Callable[[], Any]:
+        module, name = home.split(":")
+        return lambda: getattr(import_module(f"vdialects.{module}"), name)
+
+    return {name: loader(home) for name, home in homes.items()}
+
+
+DIALECTS = _lazy(
+    {
+        "vloop": "dialects.vloop:VLoop",
+        "svec": "dialects.svec:SVec",
+        "gmir": "dialects.gmir:GMIR",
+        "a64": "dialects.isa.a64:DIALECT",
+        "sve": "dialects.isa.sve:DIALECT",
+        "rv": "dialects.isa.rv:DIALECT",
+        "rvv": "dialects.isa.rvv:DIALECT",
+    }
+)
+PASSES = _lazy(
+    {
+        "vd-compile": "transforms.pipeline:Compile",
+        "vd-import": "transforms.importing.importer:Import",
+        "vd-simplify": "transforms.loops.simplify:Simplify",
+        "vd-vectorize": "transforms.vectorize.vectorize:Vectorize",
+        "vd-reduce-strength": "transforms.loops.strength:ReduceStrength",
+        "vd-fold-tail": "transforms.vectorize.fold_tail:FoldTail",
+        "vd-translate": "transforms.machine.translate:Translate",
+        "vd-combine": "transforms.machine.combine:Combine",
+        "vd-legalize": "transforms.machine.legalize:Legalize",
+        "vd-select-banks": "transforms.machine.banks:SelectBanks",
+        "vd-select": "transforms.machine.select:Select",
+        "vd-move-code": "transforms.machine.code_motion:MoveCode",
+        "vd-schedule": "transforms.machine.schedule:Schedule",
+        "vd-allocate": "transforms.machine.allocation.allocate:Allocate",
+        "vd-check-allocation": "transforms.machine.allocation.check:CheckAllocation",
+        "vd-lay-out-frame": "transforms.machine.frame:LayOutFrame",
+        "vd-finalize": "transforms.machine.finalize:Finalize",
+    }
+)
+OUTPUTS = _lazy({"vd-asm": "transforms.machine.emit:AssemblyOutput"})

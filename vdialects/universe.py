@@ -1,0 +1,7 @@
+"""What `xdsl-opt` finds through the `xdsl.universe` entry point."""
+
+from xdsl.universe import Universe
+
+from vdialects.registry import DIALECTS, OUTPUTS, PASSES
+
+UNIVERSE = Universe(all_dialects=DIALECTS, all_passes=PASSES, all_targets=OUTPUTS)
