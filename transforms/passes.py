@@ -53,7 +53,7 @@ class TargetPass(ModulePass):
 
 @dataclass(frozen=True)
 class FunctionPass(TargetPass):
-    """Works on the functions that are in the form it takes, so saved IR resumes where it stopped."""
+    """Works on the functions in the form that it takes, so saved IR resumes where it stopped."""
 
     takes: ClassVar[Form]
     gives: ClassVar[Form | None] = None

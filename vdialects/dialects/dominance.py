@@ -16,7 +16,7 @@ def reverse_postorder(region: Region) -> list[Block]:
     seen, order = {entry}, list[Block]()
     stack = [(entry, successors(entry))]
     while stack:
-        block, pending = stack[-1]
+        pending = stack[-1][1]
         if not pending:
             order.append(stack.pop()[0])
         elif (successor := pending.pop()) not in seen:

@@ -148,7 +148,7 @@ STACK_AREAS = ("incoming", "outgoing", "local")
 
 @irdl_op_definition
 class StackAddressOp(IRDLOperation):
-    """An address among the arguments that came on the stack, those that leave on it, or the locals."""
+    """An address among the incoming stack arguments, the outgoing ones, or the locals."""
 
     name = "gmir.stack_address"
 

@@ -171,7 +171,7 @@ _SCATTER: dict[str, Any] = {**_GATHER, "effect": Effect.WRITES, "flags": frozens
 Load = _op("load", sig.LOAD, "Reads consecutive elements.", **_READ)
 Store = _op("store", sig.STORE, "Writes its first input at its second.", **_WRITE)
 StridedLoad = _op("strided_load", sig.STRIDED_LOAD, "Reads lanes some bytes apart.", "vector", **_READ)
-StridedStore = _op("strided_store", sig.STRIDED_STORE, "Writes lanes some bytes apart, in order.", "vector", **_WRITE)
+StridedStore = _op("strided_store", sig.STRIDED_STORE, "Writes lanes some bytes apart, which must not overlap.", "vector", **_WRITE)
 Gather = _op("gather", sig.GATHER, "Reads each lane at its own index.", "vector", **_GATHER)
 Scatter = _op("scatter", sig.SCATTER, "Writes each lane at its own index, in order.", "vector", **_SCATTER)
 
@@ -188,6 +188,7 @@ LaneMask = _op("lane_mask", sig.LANE_MASK, "Lane k is whether i + k < n, unsigne
 ChooseCount = _op("choose_count", sig.COUNT, "A number from 1 to min(n, lanes * vscale), the same for the same n; 0 for 0.", "vector", required=("lanes",))
 AnyLane = _op("any", sig.MASK_TEST, "Whether a lane is true.", "vector")
 Extract = _op("extract", sig.EXTRACT, "One lane; poison past the last.", "vector")
+SlideIn = _op("slide_in", sig.SLIDE, "Moves each lane up by one, and puts a scalar in lane 0.", "vector")
 
 Copy = _op("copy", sig.COPY, "The same value, in another bank, register or stack slot.", "machine")
 # fmt: on

@@ -151,3 +151,9 @@ LANE_MASK = Signature(2, lambda i, n, mask: _alike(i, n) or _scalar("i", i) or _
 COUNT = Signature(1, lambda n, count: _alike(n, count) or _scalar("i", n), result_like=0)
 MASK_TEST = Signature(1, lambda mask, result: _mask(mask) or _alike(result, i1))
 EXTRACT = Signature(2, lambda vector, lane, result: _element(result, vector) or _scalar("i", lane))
+SLIDE = Signature(
+    2,
+    lambda vector, first, result: _element(first, vector) or _alike(vector, result),
+    result_like=0,
+    masked_like=-1,
+)

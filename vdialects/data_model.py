@@ -1,0 +1,12 @@
+"""What C source may assume about a target."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class CDialect:
+    pointer_bits: int
+    """Also the width of `long`."""
+    signed_char: bool
+    macros: tuple[str, ...]
+    """The predefined macros, as "NAME" or "NAME=VALUE"."""
