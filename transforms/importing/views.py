@@ -1,0 +1,134 @@
+"""Memrefs as a base address, an offset, sizes and strides."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import Self
+
+from xdsl.dialects.builtin import (
+    DYNAMIC_INDEX,
+    AffineMapAttr,
+    MemRefType,
+    NoneAttr,
+    StridedLayoutAttr,
+)
+from xdsl.ir import SSAValue
+from xdsl.ir.affine import AffineMap
+
+from vdialects.diagnostics import CompileError
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import Kind, i1, i8, kind_of
+from vdialects.dialects.opcodes import Add, Load, Mul, Ne, PtrAdd, Store, ZExt
+
+Index = SSAValue | int
+"""A pointer-wide integer. It stays a Python number while it is known."""
+
+
+def add(b: Builder, left: Index, right: Index) -> Index:
+    if isinstance(left, int) and isinstance(right, int):
+        return left + right
+    return right if left == 0 else left if right == 0 else b(Add(left, right))
+
+
+def multiply(b: Builder, left: Index, right: Index) -> Index:
+    if isinstance(left, int) and isinstance(right, int):
+        return left * right
+    if left == 0 or right == 0:
+        return 0
+    return right if left == 1 else left if right == 1 else b(Mul(left, right))
+
+
+def product(b: Builder, factors: Sequence[Index]) -> Index:
+    return reduce(lambda left, right: multiply(b, left, right), factors, 1)
+
+
+def row_major_strides(b: Builder, sizes: Sequence[Index], innermost: Index = 1) -> list[Index]:
+    strides = [innermost] if sizes else []
+    for size in reversed(sizes[1:]):
+        strides.append(multiply(b, strides[-1], size))
+    return strides[::-1]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What a memref type says, in elements. None stands for a dynamic number."""
+
+    sizes: tuple[int | None, ...]
+    offset: int | None
+    strides: tuple[int | None, ...]
+    is_row_major: bool
+    """The strides follow from the sizes, so nobody passes them."""
+
+    @classmethod
+    def of(cls, type: MemRefType) -> Self:
+        sizes = tuple(None if size == DYNAMIC_INDEX else size for size in type.get_shape())
+        match type.layout:
+            case StridedLayoutAttr() as strided if len(strided.strides) == len(sizes):
+                return cls(sizes, strided.get_offset(), tuple(strided.get_strides()), False)
+            case AffineMapAttr() as mapped if mapped.data == AffineMap.identity(len(sizes)):
+                pass
+            case NoneAttr():
+                pass
+            case _:
+                raise CompileError(f"the layout of {type} is not strided<[...]> of its rank")
+        return cls(sizes, 0, type.strides_for_shape(type.get_shape()), True)
+
+    @property
+    def passed(self) -> tuple[int | None, ...]:
+        """The numbers whose dynamic ones follow the pointer, in the calling convention's order."""
+        return self.sizes if self.is_row_major else (*self.sizes, self.offset, *self.strides)
+
+
+@dataclass(frozen=True)
+class View:
+    """Element `i` is `offset + sum(i[d] * strides[d])` elements after `base`."""
+
+    base: SSAValue
+    element: Kind
+    sizes: Sequence[Index]
+    offset: Index
+    strides: Sequence[Index]
+
+    @classmethod
+    def assemble(
+        cls, b: Builder, base: SSAValue, element: Kind, layout: Layout, dynamic: Iterator[SSAValue]
+    ) -> Self:
+        """Takes from `dynamic` the numbers that `layout` leaves open."""
+        numbers = [next(dynamic) if number is None else number for number in layout.passed]
+        if layout.is_row_major:
+            return cls(base, element, numbers, 0, row_major_strides(b, numbers))
+        rank = len(layout.sizes)
+        return cls(base, element, numbers[:rank], numbers[rank], numbers[rank + 1 :])
+
+    def take_apart(self, b: Builder, layout: Layout) -> list[SSAValue]:
+        """The base, then the numbers that `layout` leaves open."""
+        numbers = zip((*self.sizes, self.offset, *self.strides), layout.passed)
+        return [self.base, *(b(n, self._index) for n, static in numbers if static is None)]
+
+    def element_offset(self, b: Builder, indices: Sequence[Index]) -> Index:
+        if len(indices) != len(self.sizes):
+            raise CompileError(f"this memref needs {len(self.sizes)} indices, not {len(indices)}")
+        offset = self.offset
+        for index, stride in zip(indices, self.strides):
+            offset = add(b, offset, multiply(b, index, stride))
+        return offset
+
+    def address(self, b: Builder, indices: Sequence[Index]) -> SSAValue:
+        offset = multiply(b, self.element_offset(b, indices), self.element.element_bytes)
+        return b(PtrAdd(self.base, offset))
+
+    def load(self, b: Builder, indices: Sequence[Index]) -> SSAValue:
+        address = self.address(b, indices)
+        if self.element is i1:
+            return b(Ne(b(Load(address), i8), 0))
+        return b(Load(address), self.element)
+
+    def store(self, b: Builder, value: SSAValue, indices: Sequence[Index]) -> None:
+        stored = b(ZExt(value), i8) if self.element is i1 else value
+        b.op(Store(stored, self.address(b, indices)))
+
+    @property
+    def _index(self) -> Kind:
+        return kind_of(self.base).as_integer

@@ -1,0 +1,162 @@
+"""The compiler as a library.
+
+Public: the names in `__all__`, the dialects' textual syntax, and the names and options of the
+passes. Every other name in the package is internal, and may change in any release.
+
+    result = compile_source(Path("saxpy.mlir").read_bytes(), "saxpy.mlir", Options(target="sve"))
+    print(result.assembly)
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from io import StringIO
+from typing import Literal
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.printer import Printer
+
+from vdialects.diagnostics import CompileError, Location, Remark, collect_remarks
+from vdialects.frontend.mlir import read_mlir, verify
+from vdialects.transforms.passes import target_of
+from vdialects.transforms.pipeline import STAGE_NAMES, Compile
+from vdialects.transforms.targets import TARGET_NAMES
+
+__all__ = [
+    "STAGE_NAMES",
+    "TARGET_NAMES",
+    "CompileError",
+    "InternalError",
+    "Location",
+    "Options",
+    "Remark",
+    "Result",
+    "compile_module",
+    "compile_source",
+    "print_module",
+    "read_source",
+]
+
+_RECURSION_LIMIT = 20_000
+"""Room for a chain of a thousand `else if`, which nests that deep."""
+
+
+@dataclass(frozen=True)
+class Options:
+    """The flags of `vdc compile`."""
+
+    target: str
+    fp_contract: bool = False
+    reassociate: bool = False
+    fast_math: bool = False
+    vectorize: Literal["auto", "always", "never"] = "auto"
+    optimize: Literal["speed", "size"] = "speed"
+    stop_after: str | None = None
+    """One of `STAGE_NAMES`. The result then has a module and no assembly."""
+    function: str | None = None
+    """Keeps only this function and what it refers to."""
+
+
+@dataclass(frozen=True)
+class Result:
+    module: ModuleOp
+    assembly: str | None
+    remarks: tuple[Remark, ...]
+
+
+class InternalError(Exception):
+    """The compiler failed through a fault of its own. `__cause__` says how."""
+
+    def __init__(self, stage: str, problem: str) -> None:
+        super().__init__(f"internal error in the stage '{stage}': {problem}")
+        self.stage = stage
+
+
+StageHook = Callable[[str, ModuleOp], None]
+
+
+def read_source(source: bytes | str, name: str, options: Options) -> ModuleOp:
+    """Parses and verifies MLIR. `name` appears in errors and remarks."""
+    with _stage("read"):
+        module = read_mlir(source, name)
+        if options.function is not None:
+            from vdialects.frontend.mlir_selection import keep_only
+
+            keep_only(module, options.function, name)
+        return module
+
+
+def compile_source(
+    source: bytes | str, name: str, options: Options, after_stage: StageHook | None = None
+) -> Result:
+    """Raises `CompileError` for bad input. `after_stage` sees each stage's name and its IR."""
+    return compile_module(read_source(source, name, options), options, after_stage)
+
+
+def compile_module(
+    module: ModuleOp, options: Options, after_stage: StageHook | None = None
+) -> Result:
+    """Compiles a verified module, which it changes in place."""
+    for option, allowed in (
+        ("stop_after", (None, *STAGE_NAMES)),
+        ("vectorize", ("auto", "always", "never")),
+        ("optimize", ("speed", "size")),
+    ):
+        if getattr(options, option) not in allowed:
+            raise ValueError(f"{option} must be one of {allowed}")
+    pipeline = Compile(
+        fp_contract=options.fp_contract,
+        reassociate=options.reassociate,
+        fast_math=options.fast_math,
+        vectorize=options.vectorize,
+        optimize=options.optimize,
+    )
+    stages = pipeline.run_stages(module, target_of(module, options.target))
+    with collect_remarks() as remarks:
+        for stage in STAGE_NAMES:
+            with _stage(stage):
+                next(stages)
+                if os.environ.get("VD_VERIFY", "0") not in ("", "0"):
+                    _verify_after(stage, module)
+            if after_stage is not None:
+                after_stage(stage, module)
+            if stage == options.stop_after:
+                return Result(module, None, tuple(remarks))
+        with _stage("emit"):
+            from vdialects.transforms.machine.emit import emit_assembly
+
+            return Result(module, emit_assembly(module), tuple(remarks))
+
+
+def print_module(module: ModuleOp) -> str:
+    """The module as text that `vdc` and `xdsl-opt` read again."""
+    text = StringIO()
+    with _stage("print"):
+        Printer(text).print_op(module)
+    return text.getvalue() + "\n"
+
+
+def _verify_after(stage: str, module: ModuleOp) -> None:
+    try:
+        verify(module)
+    except CompileError as error:
+        raise InternalError(stage, f"it left invalid IR: {error}") from error
+
+
+@contextmanager
+def _stage(name: str) -> Iterator[None]:
+    """Gives a stage room to recurse, and tells our faults from the input's."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
+    try:
+        yield
+    except (CompileError, InternalError, MemoryError):
+        raise
+    except Exception as error:
+        raise InternalError(name, f"{type(error).__name__}: {error}") from error
+    finally:
+        sys.setrecursionlimit(limit)

@@ -1,0 +1,3 @@
+from vdialects.cli.main import main
+
+raise SystemExit(main())

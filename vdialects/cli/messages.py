@@ -1,0 +1,59 @@
+"""Prints errors with their source line and a caret."""
+
+from __future__ import annotations
+
+import os
+import sys
+import traceback
+from unicodedata import combining, east_asian_width
+
+from vdialects.cli.files import source_line
+from vdialects.diagnostics import CompileError
+
+_CONTEXT = 80
+"""How many characters of a long line are shown on each side of the caret."""
+_LONGEST_MESSAGE = 1000
+
+
+def report_error(error: CompileError) -> None:
+    text = _printable(str(error))
+    lines = [text if len(text) <= _LONGEST_MESSAGE else text[:_LONGEST_MESSAGE] + "..."]
+    if error.location is None:
+        lines[0] = f"vdc: {lines[0]}"
+    elif (line := source_line(error.location)) is not None:
+        lines += _excerpt(_printable(line), max(error.location.column - 1, 0))
+    print(*lines, sep="\n", file=sys.stderr)
+
+
+def report_bug(problem: str) -> None:
+    """Call this while the exception is being handled."""
+    if os.environ.get("VD_TRACEBACK", "0") not in ("", "0"):
+        traceback.print_exc()
+    print(
+        f"vdc: {problem}",
+        "This is a bug in vdc, not in your input. Please report it with the input and the command"
+        " line; VD_TRACEBACK=1 shows where it happened.",
+        sep="\n",
+        file=sys.stderr,
+    )
+
+
+def _printable(text: str) -> str:
+    """Keeps the input's control characters away from the terminal."""
+    return "".join(c if c.isprintable() or c == "\t" else "\ufffd" for c in text)
+
+
+def _excerpt(line: str, column: int) -> list[str]:
+    before, after = line[:column], line[column:]
+    if len(before) > _CONTEXT:
+        before = "..." + before[-_CONTEXT:]
+    if len(after) > _CONTEXT:
+        after = after[:_CONTEXT] + "..."
+    return [before + after, "".join(map(_blank, before)) + "^"]
+
+
+def _blank(character: str) -> str:
+    """White space as wide as `character`."""
+    if character == "\t":
+        return character
+    return "" if combining(character) else "  " if east_asian_width(character) in "WF" else " "
