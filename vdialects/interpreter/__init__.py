@@ -1,0 +1,22 @@
+"""The reference interpreter, which defines what `vloop`, `svec` and `gmir` mean.
+
+    x = numpy.arange(8, dtype=numpy.float32)
+    results = Interpreter(module, vscale=2).call("scale", 0.5, x)
+
+The names here are public. The modules of this package are internal.
+"""
+
+from vdialects.interpreter.arguments import Argument, Pointer
+from vdialects.interpreter.counts import CountPolicy, LargestCounts, UnevenCounts
+from vdialects.interpreter.interpreter import Interpreter
+from vdialects.interpreter.values import InterpreterError
+
+__all__ = [
+    "Argument",
+    "CountPolicy",
+    "Interpreter",
+    "InterpreterError",
+    "LargestCounts",
+    "Pointer",
+    "UnevenCounts",
+]

@@ -1,0 +1,138 @@
+"""The steps of the opcodes that read, write or allocate memory."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects.kinds import integer, kind_of
+from vdialects.dialects.primitive import Primitive
+from vdialects.interpreter.arithmetic import LaneFunction
+from vdialects.interpreter.computations import over_lanes, step_of
+from vdialects.interpreter.machine import ALLOCAS, DYNAMIC_ALLOCAS, Frame, Scope, Step
+from vdialects.interpreter.memory import Memory
+from vdialects.interpreter.values import Lane, Poison, Trap, Value, defined, from_bits, to_bits
+
+
+def _reader(op: Primitive, memory: Memory) -> LaneFunction:
+    kind, size, signed = op.kind, op.memory_bytes, "signed" in op.flags
+    ones = kind.unsigned(-1)
+
+    def read(address: Lane) -> Lane:
+        data, undefined = memory.read(defined(address, "takes its address from"), size)
+        if undefined is not None:
+            return Poison(op, "the memory was never written", (data, undefined))
+        return from_bits(int.from_bytes(data, "little", signed=signed) & ones, kind)
+
+    return read
+
+
+def _writer(op: Primitive, memory: Memory) -> LaneFunction:
+    kind, size = op.kind, op.memory_bytes
+    ones = integer(8 * size).unsigned(-1)
+
+    def write(lane: Lane, address: Lane) -> None:
+        defined(address, "takes its address from")
+        if type(lane) is not Poison:
+            memory.write(address, (to_bits(lane, kind) & ones).to_bytes(size, "little"))
+        elif lane.stored is None:
+            raise Trap(f"stores {lane}")
+        else:
+            data, undefined = (part[:size] for part in lane.stored)
+            memory.write(address, data.ljust(size, b"\0"), undefined.ljust(size, b"\1"))
+
+    return write
+
+
+def _lane_addresses(op: Primitive, scope: Scope) -> Callable[..., list[Lane]]:
+    """Gives the address of each lane, from the base and the stride or indices."""
+    lanes, ones = range(scope.lane_count(op.kind)), kind_of(op.address).unsigned(-1)
+
+    def offset(base: Lane, count: Lane, size: Lane) -> Lane:
+        for part in (base, count, size):
+            if type(part) is Poison:
+                return part
+        return base + count * size & ones
+
+    if op.opcode in (o.Gather, o.Scatter):
+        kind, scale = kind_of(op.inputs[-1]), op.number("scale")
+        extend = kind.unsigned if "unsigned_index" in op.flags else kind.signed
+        return lambda base, indices: [
+            index if type(index) is Poison else offset(base, extend(index), scale)
+            for index in indices
+        ]
+    size = op.memory_bytes
+    return lambda base, stride=size: [offset(base, lane, stride) for lane in lanes]
+
+
+def _access(op: Primitive, scope: Scope) -> Step:
+    access = (_writer if op.opcode in o.STORES else _reader)(op, scope.machine.memory)
+    if not op.kind.is_vector:
+        return step_of(op, scope, access)
+    first, end = op.address_position, op.opcode.signature.arity
+    addresses, masked = _lane_addresses(op, scope), over_lanes(op, access, arity=first + 1)
+    has_result = bool(op.results)
+
+    def vector_access(*operands: Value) -> Sequence[Lane] | None:
+        lanes = masked(*operands[:first], addresses(*operands[first:end]), *operands[end:])
+        return lanes if has_result else None
+
+    return step_of(op, scope, vector_access)
+
+
+def _address_of(op: Primitive, scope: Scope) -> Step:
+    symbols, name = scope.machine.symbols, op.symbol
+
+    def address() -> int:
+        if name not in symbols:
+            raise Trap(f"needs '{name}', which is defined outside the module")
+        return symbols[name].start
+
+    return step_of(op, scope, address)
+
+
+def _alloca(op: Primitive, scope: Scope) -> Step:
+    memory, result = scope.machine.memory, scope.slot(op.result)
+
+    def step(frame: Frame) -> None:
+        if op not in frame[ALLOCAS]:
+            size, align = op.number("size"), op.number("align")
+            frame[ALLOCAS][op] = memory.allocate("a stack variable", size, align)
+        frame[result] = frame[ALLOCAS][op].start
+
+    return step
+
+
+def _grow_stack(op: Primitive, scope: Scope) -> Step:
+    """A mark of `stack_save` is the address of an empty allocation."""
+    memory, result, sizes = scope.machine.memory, scope.slot(op.result), scope.slots(op.operands)
+
+    def step(frame: Frame) -> None:
+        size = defined(frame[sizes[0]], "takes its size from") if sizes else 0
+        frame[DYNAMIC_ALLOCAS].append(buffer := memory.allocate("a stack variable", size))
+        frame[result] = buffer.start
+
+    return step
+
+
+def _stack_restore(op: Primitive, scope: Scope) -> Step:
+    memory, slot = scope.machine.memory, scope.slot(op.operands[0])
+
+    def step(frame: Frame) -> None:
+        mark, stack = defined(frame[slot], "takes its mark from"), frame[DYNAMIC_ALLOCAS]
+        if not any(buffer.start == mark for buffer in reversed(stack)):
+            raise Trap("needs a mark that stack_save gave in this call, and that is still valid")
+        while stack[-1].start != mark:
+            memory.release(stack.pop())
+
+    return step
+
+
+MEMORY_STEPS: dict[o.Opcode, Callable[[Primitive, Scope], Step]] = {
+    **dict.fromkeys((*o.LOADS, *o.STORES), _access),
+    o.AddressOf: _address_of,
+    o.Alloca: _alloca,
+    o.DynamicAlloca: _grow_stack,
+    o.StackSave: _grow_stack,
+    o.StackRestore: _stack_restore,
+}

@@ -1,0 +1,200 @@
+"""What each lanewise opcode does to one lane. Scalars, vectors and reductions all use this."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects.kinds import Kind, kind_of
+from vdialects.dialects.opcodes import Opcode
+from vdialects.dialects.primitive import Primitive
+from vdialects.interpreter import floats
+from vdialects.interpreter.values import (
+    Lane,
+    Poison,
+    Trap,
+    defined,
+    from_bits,
+    round_to_f32,
+    to_bits,
+)
+
+LaneFunction = Callable[..., Lane]
+
+
+def _quotient(a: int, b: int) -> int:
+    return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
+
+
+# On whole numbers, read as the opcode says. The result is then wrapped to its type.
+_INTEGER: dict[Opcode, LaneFunction] = {
+    o.Add: operator.add,
+    o.Sub: operator.sub,
+    o.Mul: operator.mul,
+    o.PtrAdd: operator.add,
+    o.SDiv: _quotient,
+    o.UDiv: operator.floordiv,
+    o.SRem: lambda a, b: a - _quotient(a, b) * b,
+    o.URem: operator.mod,
+    o.And: operator.and_,
+    o.Or: operator.or_,
+    o.Xor: operator.xor,
+    o.Shl: operator.lshift,
+    o.LShr: operator.rshift,
+    o.AShr: operator.rshift,
+    o.SMin: min,
+    o.SMax: max,
+    o.UMin: min,
+    o.UMax: max,
+    o.Abs: abs,
+    o.Ctpop: int.bit_count,
+    o.Eq: operator.eq,
+    o.Ne: operator.ne,
+    o.SLt: operator.lt,
+    o.SLe: operator.le,
+    o.ULt: operator.lt,
+    o.ULe: operator.le,
+    o.SExt: operator.pos,
+    o.ZExt: operator.pos,
+    o.Trunc: operator.pos,
+}
+_INTEGER_OF_WIDTH: dict[Opcode, Callable[[int], LaneFunction]] = {
+    o.SMulHigh: lambda bits: lambda a, b: a * b >> bits,
+    o.UMulHigh: lambda bits: lambda a, b: a * b >> bits,
+    o.Ctlz: lambda bits: lambda a: bits - a.bit_length(),
+    o.Cttz: lambda bits: lambda a: (a & -a).bit_length() - 1 if a else bits,
+}
+# On doubles, which are precise enough that rounding the result again to f32 is exact.
+_ROUNDED_FLOAT: dict[Opcode, LaneFunction] = {
+    o.FAdd: operator.add,
+    o.FSub: operator.sub,
+    o.FMul: operator.mul,
+    o.FDiv: floats.divide,
+    o.Sqrt: floats.square_root,
+    o.FNarrow: operator.pos,
+}
+_EXACT_FLOAT: dict[Opcode, LaneFunction] = {
+    o.FNeg: operator.neg,
+    o.FAbs: abs,
+    o.CopySign: math.copysign,
+    o.MinNum: floats.min_number,
+    o.MaxNum: floats.max_number,
+    o.Minimum: floats.minimum,
+    o.Maximum: floats.maximum,
+    o.Floor: floats.floor,
+    o.Ceil: floats.ceil,
+    o.FTrunc: floats.truncate,
+    o.Round: floats.round_away,
+    o.RoundEven: floats.round_even,
+    o.FExt: operator.pos,
+    o.FEq: lambda a, b: int(a == b),
+    o.FLt: lambda a, b: int(a < b),
+    o.FLe: lambda a, b: int(a <= b),
+}
+_SHIFTS = (o.Shl, o.LShr, o.AShr)
+
+
+def lane_function(op: Primitive, opcode: Opcode) -> LaneFunction:
+    """`opcode` at the types and with the flags of `op`, on lanes that may be poison."""
+    source, result = kind_of(op.inputs[0]), op.kind
+    if opcode is o.Select:
+        return _select
+    if opcode is o.Bitcast:
+        return lambda a: a if type(a) is Poison else from_bits(to_bits(a, source), result)
+    function = _spreading_poison(_on_numbers(op, opcode, source, result), opcode.signature.arity)
+    if opcode.effect is o.Effect.TRAPS:
+        return _division(function, result, opcode.reads_as == "signed")
+    if opcode in (o.And, o.Or) and result.bits == 1:
+        decisive = int(opcode is o.Or)
+        return lambda a, b: decisive if a == decisive or b == decisive else function(a, b)
+    return function
+
+
+def _select(condition: Lane, a: Lane, b: Lane) -> Lane:
+    return condition.spread() if type(condition) is Poison else a if condition else b
+
+
+def _spreading_poison(function: LaneFunction, arity: int) -> LaneFunction:
+    def binary(a: Lane, b: Lane) -> Lane:
+        if type(a) is Poison:
+            return a.spread()
+        return b.spread() if type(b) is Poison else function(a, b)
+
+    def general(*lanes: Lane) -> Lane:
+        for lane in lanes:
+            if type(lane) is Poison:
+                return lane.spread()
+        return function(*lanes)
+
+    return binary if arity == 2 else general
+
+
+def _division(divide: LaneFunction, kind: Kind, is_signed: bool) -> LaneFunction:
+    minus_one, lowest = kind.unsigned(-1), 1 << kind.bits - 1
+
+    def checked(a: Lane, b: Lane) -> Lane:
+        if defined(b, "divides by") == 0:
+            raise Trap("divides by zero")
+        if is_signed and b == minus_one and defined(a, "divides, by -1,") == lowest:
+            raise Trap(f"divides the lowest {kind.element} by -1")
+        return divide(a, b)
+
+    return checked
+
+
+def _on_numbers(op: Primitive, opcode: Opcode, source: Kind, result: Kind) -> LaneFunction:
+    if opcode in _EXACT_FLOAT:
+        return _EXACT_FLOAT[opcode]
+    if (function := _ROUNDED_FLOAT.get(opcode)) is not None:
+        return function if result.bits == 64 else lambda *lanes: round_to_f32(function(*lanes))
+    if opcode is o.Fma:
+        return lambda a, b, c: floats.fma(a, b, c, result.bits)
+    if opcode is o.SIToFP:
+        return lambda a: floats.nearest(source.signed(a), 1, result.bits)
+    if opcode is o.UIToFP:
+        return lambda a: floats.nearest(a, 1, result.bits)
+    if opcode in (o.FPToSI, o.FPToUI):
+        return _to_integer(op, result.signed if opcode is o.FPToSI else result.unsigned)
+    return _on_integers(op, opcode, source, result)
+
+
+def _to_integer(op: Primitive, wrap: Callable[[int], int]) -> LaneFunction:
+    ones = op.kind.unsigned(-1)
+
+    def convert(a: float) -> Lane:
+        fits = math.isfinite(a) and wrap(int(a)) == int(a)
+        return int(a) & ones if fits else Poison(op, f"{a} is out of range")
+
+    return convert
+
+
+def _on_integers(op: Primitive, opcode: Opcode, source: Kind, result: Kind) -> LaneFunction:
+    exact = _INTEGER.get(opcode) or _INTEGER_OF_WIDTH[opcode](source.bits)
+    ones, sign, result_sign = result.unsigned(-1), 1 << source.bits - 1, 1 << result.bits - 1
+
+    def signed_unary(a: int) -> int:
+        return exact((a ^ sign) - sign)
+
+    def signed_binary(a: int, b: int) -> int:
+        return exact((a ^ sign) - sign, b if is_shift else (b ^ sign) - sign)
+
+    is_shift, is_unary = opcode in _SHIFTS, opcode.signature.arity == 1
+    signed: LaneFunction = signed_unary if is_unary else signed_binary
+    whole = signed if opcode.reads_as == "signed" else exact
+    nsw, nuw = "nsw" in op.flags, "nuw" in op.flags
+
+    def checked(*lanes: Any) -> Lane:
+        if is_shift and lanes[1] >= source.bits:
+            return Poison(op, f"it shifts by {lanes[1]}")
+        if nsw and not -result_sign <= signed(*lanes) < result_sign:
+            return Poison(op, "it wraps despite nsw")
+        if nuw and not 0 <= exact(*lanes) <= ones:
+            return Poison(op, "it wraps despite nuw")
+        return whole(*lanes) & ones
+
+    if is_shift or nsw or nuw:
+        return checked
+    return (lambda a: whole(a) & ones) if is_unary else lambda a, b: whole(a, b) & ones

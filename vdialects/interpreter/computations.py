@@ -1,0 +1,141 @@
+"""The steps of the opcodes that do not touch memory."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.primitive import Primitive
+from vdialects.interpreter.arithmetic import LaneFunction, lane_function
+from vdialects.interpreter.machine import Frame, Scope, Step
+from vdialects.interpreter.values import Lane, Poison, Value, defined, from_bits
+
+Meaning = Callable[..., Value]
+"""Takes the values of all of an op's operands, and gives that of its result."""
+
+
+def computation_step(op: Primitive, scope: Scope) -> Step:
+    if op.opcode.signature.lanewise:
+        meaning = lane_function(op, op.opcode)
+        if op.kind.is_vector:
+            meaning = over_lanes(op, meaning)
+    else:
+        meaning = (_reduction if op.opcode in o.COMBINERS else _MEANINGS[op.opcode])(op, scope)
+    return step_of(op, scope, meaning)
+
+
+def step_of(op: Primitive, scope: Scope, meaning: Meaning) -> Step:
+    operands = scope.slots(op.operands)
+    if not op.results:
+        return lambda frame: meaning(*[frame[slot] for slot in operands])
+    result = scope.slot(op.result)
+    if len(operands) == 2:
+        left, right = operands
+
+        def binary(frame: Frame) -> None:
+            frame[result] = meaning(frame[left], frame[right])
+
+        return binary
+
+    def general(frame: Frame) -> None:
+        frame[result] = meaning(*[frame[slot] for slot in operands])
+
+    return general
+
+
+def over_lanes(op: Primitive, function: LaneFunction, arity: int | None = None) -> Meaning:
+    """Applies `function` to the active lanes of `arity` vectors, from lane 0 on."""
+    if op.mask is None:
+        return lambda *vectors: list(map(function, *vectors))
+    inputs = op.opcode.signature.arity if arity is None else arity
+    inactive, is_pure = Poison(op, "an inactive lane"), op.effect is o.Effect.NONE
+
+    def masked(*vectors: list[Lane]) -> list[Lane]:
+        mask, *passthrough = vectors[inputs:]
+        result = list(passthrough[0]) if passthrough else [inactive] * len(mask)
+        for lane, (on, *lanes) in enumerate(zip(mask, *vectors[:inputs])):
+            if is_pure and type(on) is Poison:
+                result[lane] = on.spread()
+            elif defined(on, "is masked by"):
+                result[lane] = function(*lanes)
+        return result
+
+    return masked
+
+
+def _constant(op: Primitive, scope: Scope) -> Meaning:
+    value = from_bits(op.kind.unsigned(op.number("value")), op.kind)
+    return lambda: value
+
+
+def _undef(op: Primitive, scope: Scope) -> Meaning:
+    lane = Poison(op, "it has no value")
+    value = [lane] * scope.lane_count(op.kind) if op.kind.is_vector else lane
+    return lambda: value
+
+
+def _splat(op: Primitive, scope: Scope) -> Meaning:
+    lanes, masked = scope.lane_count(op.kind), over_lanes(op, lambda lane: lane)
+    return lambda scalar, *masking: masked([scalar] * lanes, *masking)
+
+
+def _step(op: Primitive, scope: Scope) -> Meaning:
+    numbers, masked = range(scope.lane_count(op.kind)), over_lanes(op, op.kind.unsigned, arity=1)
+    return lambda *masking: masked(numbers, *masking)
+
+
+def _lane_mask(op: Primitive, scope: Scope) -> Meaning:
+    lanes = scope.lane_count(op.kind)
+
+    def lane_mask(first: Lane, end: Lane) -> list[Lane]:
+        for bound in (first, end):
+            if type(bound) is Poison:
+                return [bound.spread()] * lanes
+        return [int(first + lane < end) for lane in range(lanes)]
+
+    return lane_mask
+
+
+def _choose_count(op: Primitive, scope: Scope) -> Meaning:
+    lanes, choose = op.number("lanes") * scope.machine.vscale, scope.machine.choose_count
+    return lambda n: n.spread() if type(n) is Poison else n and choose(n, lanes)
+
+
+def _any(mask: list[Lane]) -> Lane:
+    return 1 if 1 in mask else next((on.spread() for on in mask if type(on) is Poison), 0)
+
+
+def _extract(op: Primitive, scope: Scope) -> Meaning:
+    def extract(vector: list[Lane], lane: Lane) -> Lane:
+        if type(lane) is Poison:
+            return lane.spread()
+        return vector[lane] if lane < len(vector) else Poison(op, f"there is no lane {lane}")
+
+    return extract
+
+
+def _reduction(op: Primitive, scope: Scope) -> Meaning:
+    combine = lane_function(op, o.COMBINERS[op.opcode])
+
+    def reduce(total: Lane, vector: list[Lane], mask: list[Lane] | None = None) -> Lane:
+        for lane, on in zip(vector, mask or [1] * len(vector)):
+            if on:
+                total = combine(total, on if type(on) is Poison else lane)
+        return total
+
+    return reduce
+
+
+_MEANINGS: dict[o.Opcode, Callable[[Primitive, Scope], Meaning]] = {
+    o.Const: _constant,
+    o.Undef: _undef,
+    o.Copy: lambda op, scope: lambda value: value,
+    o.VScale: lambda op, scope: lambda: kind_of(op.result).unsigned(scope.machine.vscale),
+    o.Splat: _splat,
+    o.Step: _step,
+    o.LaneMask: _lane_mask,
+    o.ChooseCount: _choose_count,
+    o.AnyLane: lambda op, scope: _any,
+    o.Extract: _extract,
+}
