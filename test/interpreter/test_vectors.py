@@ -55,7 +55,9 @@ def run(body, x=(10, 20, 30, 40), **options):
         ("%r = svec.udiv %partly, %partly mask %half else %v : V; svec.store %r, %x", [1, 1, 30, 40]),
         # The lanes past the end of the array are inactive.
         ("%r = svec.gather %x, %step mask %half else %v scale(8) : V; svec.store %r, %x", [10, 30, 30, 40]),
-        ("%s = vloop.const 0 : i64; svec.strided_store %v, %x, %s", [40, 20, 30, 40]),
+        ("%s = vloop.const 8 : i64; svec.strided_store %v, %x, %s mask %half", [10, 20, 20, 40]),
+        ("%r = svec.slide_in %v, %c3 : V; svec.store %r, %x", [3, 10, 20, 30]),
+        ("%r = svec.slide_in %v, %c3 mask %half else %v : V; svec.store %r, %x", [3, 10, 30, 40]),
         ("%i = svec.sub %v, %v : V; svec.scatter %step, %x, %i scale(4)", [3, 20, 30, 40]),
         ("svec.store %step, %x bits(8)", [0x03020100, 20, 30, 40]),
         (
@@ -85,6 +87,7 @@ def test_defined_uses_of_lanes(body, expected):
         ("%r = svec.select %doubt, %v, %v : V; svec.store %r, %x", "stores poison"),
         ("%m = svec.or %doubt, %half : M; svec.store %v, %x mask %m", "is masked by poison"),
         ("%z = svec.xor %v, %v : V; %r = svec.and %partly, %z : V; svec.store %r, %x", "stores poison"),
+        ("%s = vloop.const 3 : i64; svec.strided_store %v, %x, %s", "lanes that overlap"),
         ("%r = svec.sdiv %v, %partly : V", "divides by poison"),
         ("%r = svec.sdiv %v, %step mask %half : V", "divides by zero"),
         ("%r = svec.reduce_add %c0, %partly : i32; vloop.store %r, %x", "stores poison"),

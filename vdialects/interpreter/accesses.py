@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.kinds import integer, kind_of
@@ -65,6 +66,16 @@ def _lane_addresses(op: Primitive, scope: Scope) -> Callable[..., list[Lane]]:
     return lambda base, stride=size: [offset(base, lane, stride) for lane in lanes]
 
 
+def _require_apart(
+    op: Primitive, data: list[Lane], base: Lane, stride: Lane, mask: list[Lane] | None = None
+) -> None:
+    active = [lane for lane in range(len(data)) if mask is None or mask[lane] == 1]
+    if type(stride) is not Poison:
+        distance = abs(kind_of(op.address).signed(stride))
+        if any((second - first) * distance < op.memory_bytes for first, second in pairwise(active)):
+            raise Trap(f"writes lanes that overlap, {distance} bytes apart")
+
+
 def _access(op: Primitive, scope: Scope) -> Step:
     access = (_writer if op.opcode in o.STORES else _reader)(op, scope.machine.memory)
     if not op.kind.is_vector:
@@ -74,6 +85,8 @@ def _access(op: Primitive, scope: Scope) -> Step:
     has_result = bool(op.results)
 
     def vector_access(*operands: Value) -> Sequence[Lane] | None:
+        if op.opcode is o.StridedStore:
+            _require_apart(op, *operands)
         lanes = masked(*operands[:first], addresses(*operands[first:end]), *operands[end:])
         return lanes if has_result else None
 

@@ -10,8 +10,15 @@ from typing import Any, cast
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
 from numpy.typing import NDArray
-from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, NoneAttr, StridedLayoutAttr
+from xdsl.dialects.builtin import (
+    DYNAMIC_INDEX,
+    AffineMapAttr,
+    MemRefType,
+    NoneAttr,
+    StridedLayoutAttr,
+)
 from xdsl.dialects.func import FuncOp
+from xdsl.ir.affine import AffineMap
 
 from vdialects.dialects.functions import MEMREF, argument_attribute
 from vdialects.dialects.kinds import Kind, kind_of_type
@@ -59,7 +66,8 @@ class MemRef:
         element, layout = kind_of_type(type.element_type), type.layout
         if element is not None and isinstance(layout, StridedLayoutAttr):
             return MemRef(element, shape, layout.get_offset(), tuple(layout.get_strides()))
-        if element is not None and isinstance(layout, NoneAttr):
+        is_identity = layout == AffineMapAttr(AffineMap.identity(len(shape)))
+        if element is not None and (isinstance(layout, NoneAttr) or is_identity):
             return MemRef(element, shape, 0, None)
         raise InterpreterError(f"cannot pass an array as {type}", function)
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from vdialects.dialects import opcodes as o
-from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive
 from vdialects.interpreter.arithmetic import LaneFunction, lane_function
 from vdialects.interpreter.machine import Frame, Scope, Step
@@ -85,6 +84,11 @@ def _step(op: Primitive, scope: Scope) -> Meaning:
     return lambda *masking: masked(numbers, *masking)
 
 
+def _slide_in(op: Primitive, scope: Scope) -> Meaning:
+    masked = over_lanes(op, lambda lane: lane, arity=1)
+    return lambda vector, first, *masking: masked([first, *vector[:-1]], *masking)
+
+
 def _lane_mask(op: Primitive, scope: Scope) -> Meaning:
     lanes = scope.lane_count(op.kind)
 
@@ -131,11 +135,12 @@ _MEANINGS: dict[o.Opcode, Callable[[Primitive, Scope], Meaning]] = {
     o.Const: _constant,
     o.Undef: _undef,
     o.Copy: lambda op, scope: lambda value: value,
-    o.VScale: lambda op, scope: lambda: kind_of(op.result).unsigned(scope.machine.vscale),
+    o.VScale: lambda op, scope: lambda: op.kind.unsigned(scope.machine.vscale),
     o.Splat: _splat,
     o.Step: _step,
     o.LaneMask: _lane_mask,
     o.ChooseCount: _choose_count,
     o.AnyLane: lambda op, scope: _any,
     o.Extract: _extract,
+    o.SlideIn: _slide_in,
 }
