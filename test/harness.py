@@ -1,0 +1,106 @@
+"""Checks compiled code against the interpreter's run of the scalar code.
+
+    def test_scale(target):
+        calls = [Call("scale", 0.5, np.arange(n, dtype=np.float32)) for n in (0, 1, 37)]
+        check_stages(SOURCE, target, calls, vectorize="always")
+        check_execution(SOURCE, target, calls, vectorize="always")
+
+Other keywords are those of `api.Options`. Pass `file="x.c"` for C. The calls happen in order in one
+program, each on its own copy of its arrays. Put many functions in one source: the cost is mostly
+per program.
+"""
+
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+from harness_calls import Call, Reference
+from harness_ir import parse, printed, verify
+
+from vdialects import api
+from vdialects.interpreter import UnevenCounts
+from vdialects.toolchain.driver import Driver
+from vdialects.toolchain.platforms import PLATFORMS
+from vdialects.toolchain.tools import MissingTool
+from vdialects.transforms.targets import load_target
+
+__all__ = ["Call", "Mismatch", "check_execution", "check_stages"]
+
+LAST_GENERIC_STAGE = "select-banks" if "select-banks" in api.STAGE_NAMES else api.STAGE_NAMES[-1]
+
+
+class Mismatch(AssertionError):
+    """`problems` has the first wrong call of each function that has one."""
+
+    def __init__(self, where, problems):
+        super().__init__("\n".join([f"{where}:", *problems.values()]))
+        self.problems = problems
+
+
+def platform_of(target):
+    """Skips the test if this machine cannot run the target, or fails it if VD_REQUIRE_TOOLS=1."""
+    try:
+        PLATFORMS[target].require_tools()
+    except MissingTool as missing:
+        (pytest.fail if os.environ.get("VD_REQUIRE_TOOLS") == "1" else pytest.skip)(missing.message)
+    return PLATFORMS[target]
+
+
+def reference_of(source, target, calls, file="test.mlir", externals=None, **options):
+    scalar = api.compile_source(source, file, api.Options(target, stop_after="import", **options))
+    return Reference(scalar.module, calls, load_target(target).pointer_bits, externals)
+
+
+def check_execution(
+    source, target, calls, *, file="test.mlir", support=None, externals=None, **options
+):
+    """Runs the assembly at each vector length, and gives the compiler's `Result`.
+
+    `support` is C that clang compiles for the program, and `externals` its twin in Python.
+    """
+    platform = platform_of(target)
+    reference = reference_of(source, target, calls, file, externals, **options)
+    result = api.compile_source(source, file, api.Options(target, **options))
+    sources = {"code.s": result.assembly} | ({"support.c": support} if support else {})
+    check_program(platform, sources, reference)
+    return result
+
+
+def check_program(platform, sources, reference):
+    """Builds one program from `.s` and `.c` sources, and runs it on each of the machines."""
+    with TemporaryDirectory() as folder:
+        driver = Driver(platform, sources, reference.invocations, Path(folder))
+        for runner in platform.runners:
+            if problems := reference.differences(driver.outcomes(runner)):
+                raise Mismatch(f"on {platform.triple} at {runner}", problems)
+
+
+def check_stages(source, target, calls, *, file="test.mlir", externals=None, **options):
+    """Verifies, reprints and interprets the IR after each stage that the interpreter can run."""
+    reference = reference_of(source, target, calls, file, externals, **options)
+    shortest = max(128 // load_target(target).vscale_bits, 1)
+    seen = set()
+
+    def check(stage, module):
+        try:
+            verify(module)
+            if (text := printed(module)) in seen:
+                return
+            seen.add(text)
+            assert printed(parse(text, located=False)) == text, "it reads back as other IR"
+        except Exception as error:
+            raise Mismatch(f"after {stage}", {None: f"the IR is invalid: {error}"}) from error
+        # The reference is the run of the imported code.
+        if stage == "import":
+            return
+        machines = [(shortest, None), (4 * shortest, UnevenCounts(1))]
+        is_scalar = not any(sign in text for sign in ("svec.", "vloop.vector", "nxv", "vscale"))
+        for vscale, counts in machines[:1] if is_scalar else machines:
+            outcomes = reference.interpret(module, vscale=vscale, counts=counts)
+            if problems := reference.differences(outcomes):
+                uneven = " and uneven counts" if counts else ""
+                raise Mismatch(f"after {stage}, with vscale {vscale}{uneven}", problems)
+
+    until_banks = api.Options(target, stop_after=LAST_GENERIC_STAGE, **options)
+    return api.compile_source(source, file, until_banks, check)

@@ -1,0 +1,135 @@
+"""Calls with their own copies of their data, what they should do, and how to tell if they did."""
+
+import numpy as np
+
+from vdialects.dialects.functions import SIGN_EXTEND, ZERO_EXTEND
+from vdialects.dialects.kinds import kind_of_type
+from vdialects.interpreter import Interpreter, InterpreterError, Pointer
+from vdialects.interpreter.arguments import as_pointer, expand_memrefs, extents_of
+from vdialects.toolchain.driver import Address, Buffer, Crash, Invocation, Outcome, Passed
+
+
+class Call:
+    """A function's name and its arguments, as `Interpreter.call` takes them."""
+
+    def __init__(self, function, *arguments):
+        self.function, self.arguments = function, arguments
+
+    def __str__(self):
+        def shown(value):
+            if isinstance(value, np.ndarray):
+                return f"{value.dtype}{list(value.shape)}"
+            return str(value)
+
+        return f"{self.function}({', '.join(map(shown, self.arguments))})"
+
+
+def _passed(types, attributes):
+    attributes = [entry.data for entry in attributes or ()] + [{}] * len(types)
+    return tuple(
+        Passed(
+            kind_of_type(type),
+            "signed" if SIGN_EXTEND in given else "unsigned" if ZERO_EXTEND in given else None,
+        )
+        for type, given in zip(types, attributes)
+    )
+
+
+def _freeze(call, function, pointer_bits):
+    """The call as plain data, and an element type for each of its buffers."""
+    values = expand_memrefs(function, call.arguments, pointer_bits)
+    extents = extents_of(pointer.array for pointer in map(as_pointer, values) if pointer)
+
+    def frozen(value):
+        if (pointer := as_pointer(value)) is None:
+            return value.item() if isinstance(value, np.generic) else 0 if value is None else value
+        number = [extent.holds(pointer.array) for extent in extents].index(True)
+        return Address(number, pointer.host_address - extents[number].low)
+
+    results = _passed(function.function_type.outputs.data, function.res_attrs)
+    assert not any(result.kind.is_pointer for result in results), "return an offset, not a pointer"
+    invocation = Invocation(
+        call.function,
+        _passed(function.function_type.inputs.data, function.arg_attrs),
+        results,
+        tuple(map(frozen, values)),
+        tuple(Buffer(bytes(extent.data), extent.low % 16) for extent in extents),
+    )
+    dtypes = [{array.dtype for array in extent.arrays} for extent in extents]
+    return invocation, [types.pop() if len(types) == 1 else np.dtype("u1") for types in dtypes]
+
+
+class Reference:
+    """Calls, and what the scalar code in `module` makes of them."""
+
+    def __init__(self, module, calls, pointer_bits, externals=None):
+        assert calls, "nothing would be checked"
+        self.calls, self._options = calls, {"pointer_bits": pointer_bits, "externals": externals}
+        function = Interpreter(module, **self._options).function
+        frozen = [_freeze(call, function(call.function), pointer_bits) for call in calls]
+        self.invocations, self._dtypes = zip(*frozen)
+        self.expected = list(self.interpret(module))
+        for call, outcome in zip(calls, self.expected):
+            assert isinstance(outcome, Outcome), f"the source is undefined for {call}: {outcome}"
+
+    def interpret(self, module, **options):
+        """An `Outcome` or an `InterpreterError` for each call."""
+        interpreter = Interpreter(module, **self._options, **options)
+        for call in self.invocations:
+            arrays = [np.frombuffer(buffer.data, np.uint8).copy() for buffer in call.buffers]
+            values = [
+                Pointer(arrays[value.buffer], value.offset) if isinstance(value, Address) else value
+                for value in call.arguments
+            ]
+            try:
+                results = interpreter.call_raw(call.function, *values)
+            except InterpreterError as error:
+                yield error
+            else:
+                yield Outcome(tuple(results), tuple(array.tobytes() for array in arrays))
+
+    def differences(self, outcomes):
+        """For each function that went wrong, a line about its first wrong call."""
+        problems = {}
+        for call, expected, dtypes in zip(self.calls, self.expected, self._dtypes):
+            try:
+                problem = _difference(expected, next(outcomes), dtypes)
+            except Crash as crash:
+                return problems | {call.function: f"{call} did not return: {crash}"}
+            if problem:
+                problems.setdefault(call.function, f"{call}: {problem}")
+        return problems
+
+
+def _difference(expected, actual, dtypes):
+    if not isinstance(actual, Outcome):
+        return str(actual)
+    if not actual.margins_intact:
+        return "it wrote outside its arrays"
+    if [*map(_exactly, actual.results)] != [*map(_exactly, expected.results)]:
+        return f"it returned {list(actual.results)}, not {list(expected.results)}"
+    for number, (wanted, got, dtype) in enumerate(zip(expected.buffers, actual.buffers, dtypes), 1):
+        if wanted == got:
+            continue
+        dtype = dtype if len(got) % dtype.itemsize == 0 else np.dtype("u1")
+        for offset in range(0, len(got), dtype.itemsize):
+            old, new = (data[offset : offset + dtype.itemsize] for data in (wanted, got))
+            if old != new and _without_nan_payloads(old, dtype) != _without_nan_payloads(
+                new, dtype
+            ):
+                old, new = (np.frombuffer(data, dtype)[0] for data in (old, new))
+                return f"element {offset // dtype.itemsize} of array {number} is {new}, not {old}"
+    return None
+
+
+def _exactly(number):
+    """Tells -0.0 from 0.0, and no NaN from another."""
+    return repr(number) if isinstance(number, float) else int(number)
+
+
+def _without_nan_payloads(data, dtype):
+    element = np.frombuffer(bytearray(data), dtype)
+    for field in [element[name] for name in dtype.names] if dtype.names else [element]:
+        if field.dtype.kind == "f":
+            field[np.isnan(field)] = np.nan
+    return element.tobytes()
