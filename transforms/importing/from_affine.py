@@ -30,9 +30,9 @@ def _fold(ctx: Lowering, opcode: Opcode, values: Sequence[SSAValue]) -> SSAValue
     return reduce(lambda left, right: ctx.b(opcode(left, right)), values)
 
 
-@lowers("affine.apply", "affine.min", "affine.max")
-def _extreme(ctx: Lowering, op: affine.ApplyOp | affine.MinOp) -> SSAValue:
-    return _fold(ctx, SMax if op.name == "affine.max" else SMin, _apply(ctx, op.map, op.operands))
+@lowers("affine.apply", "affine.min")
+def _minimum(ctx: Lowering, op: affine.ApplyOp | affine.MinOp) -> SSAValue:
+    return _fold(ctx, SMin, _apply(ctx, op.map, op.operands))
 
 
 @lowers("affine.load")

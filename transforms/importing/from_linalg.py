@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from xdsl.dialects.linalg import Linalg, ops
 from xdsl.dialects.linalg.abstract_ops import LinalgStructuredOperation
@@ -15,31 +16,37 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, i1, kind_of
 from vdialects.transforms.importing.affine_maps import evaluate_map
 from vdialects.transforms.importing.loops import for_each_index
-from vdialects.transforms.importing.lowering import Lowering, lowers, only_block
+from vdialects.transforms.importing.lowering import Lowering, Value, lowers, only_block
+from vdialects.transforms.importing.types import is_memref
 from vdialects.transforms.importing.views import Index, View
 
 _STRUCTURED = [op.name for op in Linalg.operations if issubclass(op, LinalgStructuredOperation)]
 
 
+Element = Callable[[], SSAValue]
+"""Reads an operand's element of this iteration."""
+Computation = Callable[[Sequence[SSAValue], Sequence[Element]], Sequence[SSAValue]]
+"""Takes the loop indices and the operands' elements, and gives the outputs' new elements."""
+
+
 @lowers(*_STRUCTURED)
 def _structured(ctx: Lowering, op: LinalgStructuredOperation) -> None:
-    # Upstream's named ops add booleans with `or`; the bodies that xDSL makes for them do not.
-    sums = (inner.results[0] for inner in op.body.block.ops if inner.name == "arith.addi")
-    if op.name != "linalg.generic" and any(total.type == i1.type for total in sums):
-        raise CompileError(f"{op.name} on i1 is not supported; write it as linalg.generic")
-    _lower_nest(ctx, op, [map.data for map in op.get_indexing_maps()], len(op.outputs))
+    maps = [map.data for map in op.get_indexing_maps()]
+    _lower_nest(ctx, op, maps, op.outputs, _named_meaning(ctx, op) or _body(ctx, op, op.outputs))
 
 
 @lowers("linalg.broadcast")
 def _broadcast(ctx: Lowering, op: ops.BroadcastOp) -> None:
     rank = len(ctx.view(op.init).sizes)
-    _lower_nest(ctx, op, [_without(rank, op.dimensions.get_values()), _without(rank, ())], 1)
+    maps = [_without(rank, op.dimensions.get_values()), _without(rank, ())]
+    _lower_nest(ctx, op, maps, [op.init], _body(ctx, op, [op.init]))
 
 
 @lowers("linalg.reduce")
 def _reduce(ctx: Lowering, op: ops.ReduceOp) -> None:
     rank = len(ctx.view(op.input).sizes)
-    _lower_nest(ctx, op, [_without(rank, ()), _without(rank, op.dimensions.get_values())], 1)
+    maps = [_without(rank, ()), _without(rank, op.dimensions.get_values())]
+    _lower_nest(ctx, op, maps, [op.init], _body(ctx, op, [op.init]))
 
 
 @lowers("linalg.index")
@@ -53,37 +60,24 @@ def _without(rank: int, dropped: Sequence[int]) -> AffineMap:
     return AffineMap(rank, 0, tuple(AffineDimExpr(d) for d in range(rank) if d not in dropped))
 
 
-def _lower_nest(ctx: Lowering, op: Operation, maps: Sequence[AffineMap], outputs: int) -> None:
-    """The last `outputs` operands are written."""
-    b, block = ctx.b, only_block(op.regions[0])
+def _lower_nest(
+    ctx: Lowering,
+    op: Operation,
+    maps: Sequence[AffineMap],
+    outputs: Sequence[SSAValue],
+    compute: Computation,
+) -> None:
+    """`outputs` are the last of the op's operands, and `maps` has a map for each operand."""
     operands = [ctx.value(operand) for operand in op.operands]
-    written = [ctx.view(operand) for operand in op.operands[len(operands) - outputs :]]
-    if len(block.args) != len(operands):
-        raise CompileError(f"the body of {op.name} needs an argument for each operand")
 
-    def body(indices: Sequence[SSAValue]) -> None:
+    def read(operand: Value, place: Sequence[SSAValue]) -> SSAValue:
+        return operand.load(ctx.b, place) if isinstance(operand, View) else operand
+
+    def iteration(indices: Sequence[SSAValue]) -> None:
         places = [evaluate_map(ctx, map, indices) for map in maps]
-        elements: list[SSAValue] = []
-        for argument, operand, place in zip(block.args, operands, places):
-            if not isinstance(operand, View):
-                elements.append(operand)
-            elif argument.first_use is None:
-                elements.append(b(o.Undef(), operand.element))
-            else:
-                elements.append(operand.load(b, place))
-        for inner in block.ops:
-            if isinstance(inner, ops.IndexOp) and 0 <= inner.dim.value.data < len(indices):
-                ctx.values[inner.result] = indices[inner.dim.value.data]
-        terminator = ctx.lower_ops(block, elements)
-        if len(terminator.operands) != outputs:
-            raise CompileError("this must give a value for each output", terminator)
-        results = ctx.all(terminator.operands)
-        for view, result, place in zip(written, results, places[len(places) - outputs :]):
-            if op.name in ("linalg.fill", "linalg.copy"):
-                result = _convert(b, result, view.element, signed=_casts_as_signed(op))
-            if kind_of(result) is not view.element:
-                raise CompileError(f"this must give a value of type {view.element}", terminator)
-            view.store(b, result, place)
+        results = compute(indices, [partial(read, *pair) for pair in zip(operands, places)])
+        for output, result, place in zip(outputs, results, places[len(places) - len(outputs) :]):
+            ctx.view(output).store(ctx.b, result, place)
 
     sizes: dict[int, Index] = {}
     for operand, map in zip(operands, maps):
@@ -92,7 +86,51 @@ def _lower_nest(ctx: Lowering, op: Operation, maps: Sequence[AffineMap], outputs
                 sizes.setdefault(result.position, size)
     if len(sizes) != (maps[0].num_dims if maps else 0):
         raise CompileError(f"the operands of {op.name} do not give every loop a size")
-    for_each_index(ctx, [sizes[dimension] for dimension in sorted(sizes)], body)
+    for_each_index(ctx, [sizes[dimension] for dimension in sorted(sizes)], iteration)
+
+
+def _body(ctx: Lowering, op: Operation, outputs: Sequence[SSAValue]) -> Computation:
+    block = only_block(op.regions[0])
+    if len(block.args) != len(op.operands):
+        raise CompileError(f"the body of {op.name} needs an argument for each operand")
+    gives = [output.type.element_type for output in outputs if is_memref(output.type)]
+
+    def compute(indices: Sequence[SSAValue], elements: Sequence[Element]) -> list[SSAValue]:
+        for inner in block.ops:
+            if isinstance(inner, ops.IndexOp) and 0 <= inner.dim.value.data < len(indices):
+                ctx.values[inner.result] = indices[inner.dim.value.data]
+        arguments = [
+            read() if argument.first_use else ctx.b(o.Undef(), ctx.types.kind(argument.type))
+            for argument, read in zip(block.args, elements)
+        ]
+        return ctx.lower_region(op.regions[0], arguments, gives)
+
+    return compute
+
+
+def _named_meaning(ctx: Lowering, op: LinalgStructuredOperation) -> Computation | None:
+    """Upstream's meaning of the named ops to which xDSL gives another body.
+
+    Its fill and copy do not cast, its pooling reads the window in place of the output, and it adds
+    booleans with a carry.
+    """
+    if op.name == "linalg.generic":
+        return None
+    if len(op.outputs) != 1:
+        raise CompileError(f"{op.name} needs one output")
+    b, kind = ctx.b, ctx.view(op.outputs[0]).element
+
+    def cast(element: Element) -> SSAValue:
+        return _convert(b, element(), kind, signed=_casts_as_signed(op))
+
+    if op.name in ("linalg.fill", "linalg.copy"):
+        return lambda _, elements: [cast(elements[0])]
+    if op.name == "linalg.pooling_nchw_max":
+        larger = o.Maximum if kind.is_float else o.SMax
+        return lambda _, elements: [b(larger(elements[-1](), cast(elements[0])))]
+    if kind is i1 and any(inner.name == "arith.addi" for inner in op.body.block.ops):
+        raise CompileError(f"{op.name} on i1 is not supported; write it as linalg.generic")
+    return None
 
 
 def _casts_as_signed(op: Operation) -> bool:

@@ -13,6 +13,7 @@ from types import FrameType
 
 _COMMANDS = {
     "compile": "compile a file to assembly",
+    "run": "call a function on the interpreter",
 }
 _FAILED, _OUR_BUG = 1, 70
 

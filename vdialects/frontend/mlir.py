@@ -7,29 +7,31 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable
 from importlib import import_module
+from typing import Any
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import Builtin, FileLineColLoc, IntAttr, ModuleOp, StringAttr
 from xdsl.ir import AttributeInvT, Dialect, Operation, SSAValue
-from xdsl.parser import Parser, UnresolvedOperand
+from xdsl.parser import AttrParser, Parser, UnresolvedOperand
 from xdsl.traits import NoTerminator
 from xdsl.utils.exceptions import ParseError
 
 from vdialects.diagnostics import CompileError, Location
 from vdialects.dialects.dominance import UseBeforeDefinition, verify_dominance
+from vdialects.dialects.kinds import kind_of_type
 from vdialects.registry import DIALECTS
 
 _UPSTREAM = {
-    "affine": "Affine",
-    "arith": "Arith",
-    "cf": "Cf",
-    "func": "Func",
-    "linalg": "Linalg",
-    "math": "Math",
-    "memref": "MemRef",
-    "scf": "Scf",
+    "affine": "xdsl.dialects.affine:Affine",
+    "arith": "vdialects.frontend.mlir_arith:Arith",
+    "func": "xdsl.dialects.func:Func",
+    "linalg": "xdsl.dialects.linalg:Linalg",
+    "math": "xdsl.dialects.math:Math",
+    "memref": "vdialects.frontend.mlir_memref:MemRef",
+    "scf": "xdsl.dialects.scf:Scf",
 }
 _ADVICE = {
+    "cf": "; lift it to scf first, with mlir-opt --lift-cf-to-scf",
     "linalg": "; run mlir-opt --linalg-generalize-named-ops first",
     "tensor": "; bufferize first, with mlir-opt --one-shot-bufferize",
 }
@@ -45,6 +47,7 @@ def read_mlir(data: bytes | str, name: str) -> ModuleOp:
 
 def verify(module: ModuleOp) -> None:
     """Runs every verifier and checks dominance. A failure is an error at the op that failed."""
+    _reject_namesakes(module)
     for op in module.walk(region_first=True):
         try:
             op.verify(verify_nested_ops=False)
@@ -58,6 +61,16 @@ def verify(module: ModuleOp) -> None:
         verify_dominance(module)
     except UseBeforeDefinition as error:
         raise CompileError(str(error), error.op) from None
+
+
+def _reject_namesakes(module: ModuleOp) -> None:
+    """xDSL would blame the module, not the second definition."""
+    seen: set[str] = set()
+    for op in module.ops:
+        if isinstance(name := op.properties.get("sym_name"), StringAttr):
+            if name.data in seen:
+                raise CompileError(f"@{name.data} is already defined", op)
+            seen.add(name.data)
 
 
 def _decode(data: bytes, name: str) -> str:
@@ -118,7 +131,8 @@ class _Lines:
 
 
 def _upstream_loader(name: str) -> Callable[[], Dialect]:
-    return lambda: getattr(import_module(f"xdsl.dialects.{name}"), _UPSTREAM[name])
+    module, variable = _UPSTREAM[name].split(":")
+    return lambda: getattr(import_module(module), variable)
 
 
 def _context() -> Context:
@@ -127,6 +141,18 @@ def _context() -> Context:
     for name, loader in ({name: _upstream_loader(name) for name in _UPSTREAM} | DIALECTS).items():
         context.register_dialect(name, loader)
     return context
+
+
+class _HexadecimalElement(Parser._TensorLiteralElement):
+    """Among floats, `dense<0xFF800000>` is a bit pattern. xDSL takes it for a number."""
+
+    def to_type(self, parser: AttrParser, type: Any) -> Any:
+        kind = kind_of_type(type)
+        if kind is None or not kind.is_float:
+            return super().to_type(parser, type)
+        if (pattern := self.to_int(parser)) != kind.unsigned(pattern):
+            parser.raise_error(f"this bit pattern does not fit {kind}", self.span)
+        return kind.decode(pattern)
 
 
 class _LocatingParser(Parser):
@@ -167,6 +193,12 @@ class _LocatingParser(Parser):
         ):
             self.first_uses[operand.operand_name] = operand.span.start
         return super().resolve_operand(operand, type)
+
+    def _parse_tensor_literal_element(self) -> Parser._TensorLiteralElement:
+        element = super()._parse_tensor_literal_element()
+        if element.span.text.startswith("0x"):
+            return _HexadecimalElement(element.is_negative, element.value, element.span)
+        return element
 
     def _get_op_by_name(self, name: str) -> type[Operation]:
         try:

@@ -1,0 +1,86 @@
+"""What cannot be imported is refused at its line, also where xDSL's verifiers accept it."""
+
+import pytest
+
+from vdialects.diagnostics import CompileError
+
+ARGUMENTS = "%m: memref<4x4xf32>, %i: index, %c: i1, %x: f32"
+CORNER = "%v = memref.subview %m[0, 0] [2, 2] [1, 1] : memref<4x4xf32> to"
+GAPPED = "memref<2x2xf32, strided<[4, 1]>>"
+
+# The third line of a function with ARGUMENTS, and what its error says.
+# fmt: off
+BODIES = [
+    ("%h = arith.constant 1.0 : f16", "type f16 is not supported"),
+    ("%w = arith.constant 1 : i128", "type i128 is not supported"),
+    ("%t = arith.constant dense<1> : tensor<4xi8>", "bufferize first"),
+    ("%v = arith.constant dense<[1, 2]> : vector<2xi8>", "same value in every lane"),
+    ("%v = arith.constant dense<[0.0, -0.0]> : vector<2xf32>", "same value in every lane"),
+    ("%v = memref.alloca() : memref<4xvector<4xf32>>", "memref of vectors"),
+    ("%v = memref.alloca() : memref<4xf32, affine_map<(d) -> (d mod 2)>>", "not strided"),
+    ("%v = memref.alloc() : memref<1073741824x1073741824x1073741824xi8>", "too (many|large)"),
+    ("%v = affine.vector_load %m[0, 0] : memref<4x4xf32>, vector<4xf32>", "not supported"),
+    ("%v = affine.load %m[%i] : memref<4x4xf32>", "needs 2 indices, not 1"),
+    ("%v = affine.apply affine_map<(d) -> (d mod 0)>(%i)", "positive constant"),
+    ("affine.for %j = 0 to 4 step 0 {}", "step must be positive"),
+    ("%r = scf.if %c -> (f32) { scf.yield %x : f32 }", "needs an else region"),
+    ("%r = scf.if %c -> (f32) { scf.yield %i : index } else { scf.yield %x : f32 }",
+        r"must give \(f32\), not \(index\)"),
+    ("%k = arith.constant 2 : index %n = memref.dim %m, %k : memref<4x4xf32>", "no dimension 2"),
+    ("%g = memref.get_global @missing : memref<4xf32>", "no memref.global @missing"),
+    ("%v = memref.cast %m : memref<4x4xf32> to memref<5x4xf32>", "cannot be memref<5x4xf32>"),
+    ("%v = memref.cast %m : memref<4x4xf32> to memref<4x4xi32>", "does not agree"),
+    ("%v = memref.cast %m : memref<4x4xf32> to memref<*xf32>", "ranked memref"),
+    ("%v = memref.subview %m[%i, 0] [1, 4] [1, 1] : memref<4x4xf32> to memref<4xf32>", "cannot be"),
+    (f"{CORNER} memref<2x2xf32>", "cannot be"),
+    (f"{CORNER} {GAPPED} %w = memref.collapse_shape %v [[0, 1]] : {GAPPED} into memref<4xf32>",
+        "gaps"),
+    ("%e = math.tanh %x : f32", "rename the module's @tanhf"),
+]
+# fmt: on
+
+
+@pytest.mark.parametrize(("line", "message"), BODIES)
+def test_bad_op(imported, line, message):
+    with pytest.raises(CompileError, match=message) as caught:
+        imported(f"func.func @tanhf({ARGUMENTS}) {{\n\n{line}\nreturn\n}}")
+    assert caught.value.location.line == 3
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("func.func private @f() -> memref<4xf32>", "cannot return a memref"),
+        ("func.func private @f(ui8)", "type ui8 is not supported"),
+        ("func.func private @f(memref<*xf32>)", "not supported"),
+        ("%x = arith.constant 1 : i32", "holds functions and globals"),
+        ("func.func @f() { return ^next: return }", "structured control flow"),
+    ],
+)
+def test_bad_top_level_op(imported, line, message):
+    with pytest.raises(CompileError, match=message) as caught:
+        imported(f"\n{line}")
+    assert caught.value.location.line == 2
+
+
+def test_pointer_of_the_other_width(imported, bits):
+    with pytest.raises(CompileError, match=f"pointers have {bits} bits"):
+        imported(f"func.func private @f(!vloop.ptr<{96 - bits}>)")
+
+
+@pytest.mark.parametrize("bits", [32])
+def test_index_constant_beyond_32_bits(imported):
+    with pytest.raises(CompileError, match="4294967296 does not fit in 32 bits"):
+        imported("func.func @f() { %x = arith.constant 4294967296 : index return }")
+
+
+def test_imported_ops_keep_their_source_lines(imported):
+    module = imported("""func.func @f(%m: memref<4xf32>) {
+      affine.for %i = 0 to 4 {
+        %x = affine.load %m[%i] : memref<4xf32>
+      }
+      linalg.sqrt ins(%m : memref<4xf32>) outs(%m : memref<4xf32>)
+      return
+    }""")
+    wanted = ("vloop.for", "vloop.load", "vloop.sqrt")
+    assert [op.location.line.data for op in module.walk() if op.name in wanted] == [2, 3, 5, 5, 5]
