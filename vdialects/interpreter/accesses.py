@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import pairwise
 
 from vdialects.dialects import opcodes as o
@@ -82,13 +82,11 @@ def _access(op: Primitive, scope: Scope) -> Step:
         return step_of(op, scope, access)
     first, end = op.address_position, op.opcode.signature.arity
     addresses, masked = _lane_addresses(op, scope), over_lanes(op, access, arity=first + 1)
-    has_result = bool(op.results)
 
-    def vector_access(*operands: Value) -> Sequence[Lane] | None:
+    def vector_access(*operands: Value) -> list[Lane]:
         if op.opcode is o.StridedStore:
             _require_apart(op, *operands)
-        lanes = masked(*operands[:first], addresses(*operands[first:end]), *operands[end:])
-        return lanes if has_result else None
+        return masked(*operands[:first], addresses(*operands[first:end]), *operands[end:])
 
     return step_of(op, scope, vector_access)
 

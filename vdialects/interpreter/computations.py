@@ -7,7 +7,7 @@ from collections.abc import Callable
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.primitive import Primitive
 from vdialects.interpreter.arithmetic import LaneFunction, lane_function
-from vdialects.interpreter.machine import Frame, Scope, Step
+from vdialects.interpreter.machine import NO_RESULT, Frame, Scope, Step
 from vdialects.interpreter.values import Lane, Poison, Value, defined, from_bits
 
 Meaning = Callable[..., Value]
@@ -25,22 +25,24 @@ def computation_step(op: Primitive, scope: Scope) -> Step:
 
 
 def step_of(op: Primitive, scope: Scope, meaning: Meaning) -> Step:
+    """Up to two operands are passed without building a list, for speed."""
     operands = scope.slots(op.operands)
-    if not op.results:
-        return lambda frame: meaning(*[frame[slot] for slot in operands])
-    result = scope.slot(op.result)
-    if len(operands) == 2:
-        left, right = operands
+    first, second, *_ = *operands, 0, 0
+    result = scope.slot(op.result) if op.results else NO_RESULT
 
-        def binary(frame: Frame) -> None:
-            frame[result] = meaning(frame[left], frame[right])
+    def nullary(frame: Frame) -> None:
+        frame[result] = meaning()
 
-        return binary
+    def unary(frame: Frame) -> None:
+        frame[result] = meaning(frame[first])
+
+    def binary(frame: Frame) -> None:
+        frame[result] = meaning(frame[first], frame[second])
 
     def general(frame: Frame) -> None:
         frame[result] = meaning(*[frame[slot] for slot in operands])
 
-    return general
+    return (nullary, unary, binary, general)[min(len(operands), 3)]
 
 
 def over_lanes(op: Primitive, function: LaneFunction, arity: int | None = None) -> Meaning:

@@ -23,6 +23,8 @@ Step = Callable[[Frame], Any]
 
 # The slots that hold a frame's stack memory: a dict by `alloca` op, and a list.
 ALLOCAS, DYNAMIC_ALLOCAS = 0, 1
+NO_RESULT = 2
+"""The slot that ops without a result write to."""
 
 
 @dataclass
@@ -50,7 +52,7 @@ class Scope:
     _slots: dict[SSAValue, int] = field(default_factory=dict[SSAValue, int])
 
     def slot(self, value: SSAValue) -> int:
-        return self._slots.setdefault(value, len(self._slots) + DYNAMIC_ALLOCAS + 1)
+        return self._slots.setdefault(value, len(self._slots) + NO_RESULT + 1)
 
     def slots(self, values: Iterable[SSAValue]) -> list[int]:
         return [self.slot(value) for value in values]
@@ -59,7 +61,7 @@ class Scope:
         return kind.vector_lanes.at(self.machine.vscale)
 
     def new_frame(self) -> Frame:
-        return [{}, [], *[None] * len(self._slots)]
+        return [{}, [], None, *[None] * len(self._slots)]
 
 
 def assign(frame: Frame, slots: Sequence[int], values: Sequence[Value]) -> None:
