@@ -59,7 +59,12 @@ def in_function(line):
 
 
 BAD_SOURCES = {
-    "stray character": ("\n`", "2:1"),
+    "stray character": ("\n\u00a0", "2:1: error: unexpected character '\\xa0' (U+00A0)"),
+    "unclosed string": ('"' + "long" * 20, "1:1: error: this string is not closed"),
+    "huge constant": (
+        "\nmemref.global @g : memref<99999999999xi8> = dense<1>",
+        "2:1: error: this constant is over the limit",
+    ),
     "no operation": ("\n  }", "2:3"),
     "cut short": ("func.func @f() {\n", "2:1"),
     "unknown op": (in_function("%x = foo.bar %i"), "2:6: error: the op foo.bar is not"),

@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 
-def count_and_last(type, attributes=""):
+def count_and_last(type, keyword=""):
     return f"""func.func @f(%lower: {type}, %upper: {type}, %step: {type}) -> (i32, {type}) {{
       %zero = arith.constant 0 : i32
       %one = arith.constant 1 : i32
-      %count, %last = scf.for %i = %lower to %upper step %step
+      %count, %last = scf.for {keyword} %i = %lower to %upper step %step
           iter_args(%n = %zero, %seen = %upper) -> (i32, {type}) : {type} {{
         %next = arith.addi %n, %one : i32
         scf.yield %next, %i : i32, {type}
-      }} {attributes}
+      }}
       return %count, %last : i32, {type}
     }}"""
 
@@ -35,7 +35,7 @@ def test_empty_loop_does_not_divide_by_its_step(load):
 
 
 def test_unsigned_for(load):
-    assert load(count_and_last("i8", "{unsignedCmp}"))(100, 250, 20) == [8, 240 - 256]
+    assert load(count_and_last("i8", "unsigned"))(100, 250, 20) == [8, 240 - 256]
 
 
 @pytest.mark.parametrize(("lower", "step"), [(0, 1), (0, 4), (3, 4), (-9, 4)])
@@ -43,7 +43,7 @@ def test_for_with_constant_start_and_step(load, lower, step):
     f = load(f"""func.func @f(%upper: index) -> index {{
       %lower = arith.constant {lower} : index
       %step = arith.constant {step} : index
-      %sum = scf.for %i = %lower to %upper step %step iter_args(%s = %step) -> (index) {{
+      %sum = scf.for %i = %lower to %upper step %step iter_args(%s = %step) -> index {{
         %next = arith.addi %s, %i : index
         scf.yield %next : index
       }}
@@ -95,20 +95,23 @@ def test_parallel_reduces_in_order(load):
       %c1 = arith.constant 1 : index
       %c2 = arith.constant 2 : index
       %c3 = arith.constant 3 : index
-      %r = "scf.parallel"(%c0, %c0, %c3, %c3, %c1, %c2, %start)
-          <{operandSegmentSizes = array<i32: 2, 2, 2, 1>}> ({
-      ^body(%i: index, %j: index):
+      %r = scf.parallel (%i, %j) = (%c0, %c0) to (%c3, %c3) step (%c1, %c2) init (%start) -> f32 {
         %x = memref.load %a[%i, %j] : memref<3x4xf32>
         scf.reduce(%x : f32) {
         ^combine(%total: f32, %term: f32):
           %next = arith.subf %total, %term : f32
           scf.reduce.return %next : f32
         }
-      }) : (index, index, index, index, index, index, f32) -> f32
+      }
+      scf.parallel (%i) = (%c1) to (%c3) step (%c1) {
+        memref.store %r, %a[%i, %i] : memref<3x4xf32>
+      }
       return %r : f32
     }""")
     a = np.arange(12, dtype=np.float32).reshape(3, 4)
-    assert f(a, 100.0) == [100 - a[:, ::2].sum()]
+    wanted = 100 - a[:, ::2].sum()
+    assert f(a, 100.0) == [wanted]
+    assert a.diagonal().tolist() == [0, wanted, wanted]
 
 
 @pytest.mark.parametrize("divisor", [1, 3, 4, 7])

@@ -95,7 +95,7 @@ def test_memrefs_pass_through_calls_loops_and_branches(load):
           -> ({STRIDED}, {STRIDED}) {{
         scf.yield %y, %x : {STRIDED}, {STRIDED}
       }}
-      %m = scf.if %first -> ({STRIDED}) {{
+      %m = scf.if %first -> {STRIDED} {{
         scf.yield %p : {STRIDED}
       }} else {{
         %other = arith.select %first, %p, %q : {STRIDED}
@@ -170,7 +170,7 @@ def test_allocation_is_large_and_aligned_enough(load, op, alignment, rows):
       %m = memref.{op}({"%n" * (rows == "?")}) {{alignment = {alignment}}} : {type}
       linalg.fill ins(%x : i32) outs(%m : {type})
       %last = affine.load %m[4, 2] : {type}
-      %address = "memref.extract_aligned_pointer_as_index"(%m) : ({type}) -> index
+      %address = memref.extract_aligned_pointer_as_index %m : {type} -> index
       {f"memref.dealloc %m : {type}" * (op == "alloc")}
       return %last, %address : i32, index
     }}""")

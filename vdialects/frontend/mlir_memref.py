@@ -39,6 +39,16 @@ class CopyOp(memref.CopyOp):
         )
 
 
+class PointerAsIndexOp(memref.ExtractAlignedPointerAsIndexOp):
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        source = parser.parse_unresolved_operand()
+        parser.parse_punctuation(":")
+        operands = [parser.resolve_operand(source, parser.parse_type())]
+        parser.parse_punctuation("->")
+        return cls.create(operands=operands, result_types=[parser.parse_type()])
+
+
 class GlobalOp(memref.GlobalOp):
     @classmethod
     def parse(cls, parser: Parser) -> Self:
@@ -64,5 +74,5 @@ class GlobalOp(memref.GlobalOp):
         return cls.create(properties=properties, attributes=attributes)
 
 
-_OWN = {op.name: op for op in (CastOp, CopyOp, GlobalOp)}
+_OWN = {op.name: op for op in (CastOp, CopyOp, PointerAsIndexOp, GlobalOp)}
 MemRef = Dialect("memref", [_OWN.get(op.name, op) for op in memref.MemRef.operations])

@@ -1,0 +1,194 @@
+"""xDSL's parser, made to record source positions and to fail only with located errors."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import (
+    Builtin,
+    DenseIntOrFPElementsAttr,
+    FileLineColLoc,
+    IntAttr,
+    ModuleOp,
+    ShapedType,
+    StringAttr,
+)
+from xdsl.ir import AttributeInvT, Dialect, Operation, SSAValue
+from xdsl.parser import AttrParser, Parser, ParserState, UnresolvedOperand
+from xdsl.utils.exceptions import ParseError
+from xdsl.utils.lexer import Input
+from xdsl.utils.mlir_lexer import MLIRLexer
+
+from vdialects.diagnostics import CompileError, Location
+from vdialects.dialects.kinds import kind_of_type
+from vdialects.registry import DIALECTS
+
+_UPSTREAM = {
+    "affine": "xdsl.dialects.affine:Affine",
+    "arith": "vdialects.frontend.mlir_arith:Arith",
+    "func": "xdsl.dialects.func:Func",
+    "linalg": "xdsl.dialects.linalg:Linalg",
+    "math": "xdsl.dialects.math:Math",
+    "memref": "vdialects.frontend.mlir_memref:MemRef",
+    "scf": "vdialects.frontend.mlir_scf:Scf",
+}
+_ADVICE = {
+    "cf": "; lift it to scf first, with mlir-opt --lift-cf-to-scf",
+    "linalg": "; run mlir-opt --linalg-generalize-named-ops first",
+    "tensor": "; bufferize first, with mlir-opt --one-shot-bufferize",
+}
+_MOST_DENSE_ELEMENTS = 1 << 25
+
+
+def parse(text: str, name: str) -> ModuleOp:
+    """Takes text whose lines end in a line feed. Does not verify."""
+    lines = _Lines(text, name)
+    parser = None
+    try:
+        parser = _LocatingParser(text, lines)
+        return parser.parse_file()
+    except CompileError:
+        raise
+    except ParseError as error:
+        message = _sentence(error.msg)
+        if message.startswith("unexpected character"):
+            character = text[error.span.start]
+            message = f"unexpected character {character!r} (U+{ord(character):04X})"
+        elif message.startswith("end of file reached before closing string"):
+            message = "this string is not closed on its line, or has an unknown escape"
+        raise CompileError(message, lines.locate(error.span.start)) from None
+    except RecursionError:
+        where = lines.locate(parser.pos if parser else 0)
+        raise CompileError("this is nested too deeply", where) from None
+    except Exception as error:  # xDSL builds ops while it parses, and that fails in many ways.
+        start = parser.op_starts[-1] if parser and parser.op_starts else parser.pos if parser else 0
+        raise CompileError(f"cannot read this: {describe(error)}", lines.locate(start)) from None
+
+
+def describe(error: Exception) -> str:
+    """What an exception from xDSL means to the author of the input."""
+    if isinstance(error, AssertionError | LookupError | TypeError | AttributeError):
+        return "its operands, attributes or regions do not have the form that it needs"
+    return _sentence(str(error) or type(error).__name__)
+
+
+def _sentence(message: str) -> str:
+    """One of xDSL's messages in the style of ours."""
+    message = " ".join(message.split()).rstrip(".!")
+    return message[:1].lower() + message[1:] if message[1:2].islower() else message
+
+
+class _Lines:
+    def __init__(self, text: str, name: str) -> None:
+        self.name = name
+        self.starts = [0, *(newline.end() for newline in re.finditer("\n", text))]
+
+    def locate(self, position: int) -> Location:
+        line = bisect_right(self.starts, position)
+        return Location(self.name, line, position - self.starts[line - 1] + 1)
+
+
+def _upstream_loader(name: str) -> Callable[[], Dialect]:
+    module, variable = _UPSTREAM[name].split(":")
+    return lambda: getattr(import_module(module), variable)
+
+
+def _context() -> Context:
+    context = Context()
+    context.load_dialect(Builtin)
+    for name, loader in ({name: _upstream_loader(name) for name in _UPSTREAM} | DIALECTS).items():
+        context.register_dialect(name, loader)
+    return context
+
+
+class _HexadecimalElement(Parser._TensorLiteralElement):
+    """Among floats, `dense<0xFF800000>` is a bit pattern. xDSL takes it for a number."""
+
+    def to_type(self, parser: AttrParser, type: Any) -> Any:
+        kind = kind_of_type(type)
+        if kind is None or not kind.is_float:
+            return super().to_type(parser, type)
+        if (pattern := self.to_int(parser)) != kind.unsigned(pattern):
+            parser.raise_error(f"this bit pattern does not fit {kind}", self.span)
+        return kind.decode(pattern)
+
+
+class _Lexer(MLIRLexer):
+    # xDSL's pattern backtracks, for a time exponential in the length of an unclosed string.
+    _unescaped_characters_regex = re.compile(r'"(?:[^"\\\n\v\f]++|\\(?:["nt\\]|[0-9A-Fa-f]{2}))*+"')
+
+
+class _LocatingParser(Parser):
+    def __init__(self, text: str, lines: _Lines) -> None:
+        # The first token is read at once, so the text must wait until our lexer is in place.
+        super().__init__(_context(), "", lines.name)
+        self._resume_from(ParserState(_Lexer(Input(text, lines.name))))
+        self.lines, self.file = lines, StringAttr(lines.name)
+        self.op_starts: list[int] = []
+        """Where each op that is being parsed starts, the innermost last."""
+        self.first_uses: dict[str, int] = {}
+
+    def parse_file(self) -> ModuleOp:
+        if self.pos >= len(self.lexer.input):
+            return ModuleOp([])
+        try:
+            return self.parse_module()
+        except ParseError as error:
+            if error.msg.startswith("values used but not defined"):
+                name = next(iter(self.forward_ssa_references))
+                self.raise_error(f"%{name} is not defined", self.first_uses[name])
+            if error.msg.startswith("Could not parse entire input"):
+                self.raise_error("expected an operation", error.span.start)
+            raise
+
+    def parse_operation(self) -> Operation:
+        self.op_starts.append(self.pos)
+        op = super().parse_operation()
+        where = self.lines.locate(self.op_starts.pop())
+        if not isinstance(op.location, FileLineColLoc):
+            op.location = FileLineColLoc(self.file, IntAttr(where.line), IntAttr(where.column))
+        return op
+
+    def resolve_operand(
+        self, operand: UnresolvedOperand, type: AttributeInvT
+    ) -> SSAValue[AttributeInvT]:
+        if (
+            operand.operand_name not in self.ssa_values
+            and operand.operand_name not in self.forward_ssa_references
+        ):
+            self.first_uses[operand.operand_name] = operand.span.start
+        return super().resolve_operand(operand, type)
+
+    def _parse_tensor_literal_element(self) -> Parser._TensorLiteralElement:
+        element = super()._parse_tensor_literal_element()
+        if element.span.text.startswith("0x"):
+            return _HexadecimalElement(element.is_negative, element.value, element.span)
+        return element
+
+    def _parse_dense_literal_type(self) -> Any:
+        return self._limited(super()._parse_dense_literal_type())
+
+    def parse_dense_int_or_fp_elements_attr(self, type: Any) -> DenseIntOrFPElementsAttr:
+        return super().parse_dense_int_or_fp_elements_attr(type and self._limited(type))
+
+    def _limited(self, type: ShapedType) -> Any:
+        """xDSL stores every element, even of a splat."""
+        if type.element_count() > _MOST_DENSE_ELEMENTS:
+            limit = f"this constant is over the limit of {_MOST_DENSE_ELEMENTS} elements"
+            self.raise_error(limit, self.op_starts[-1] if self.op_starts else None)
+        return type
+
+    def _get_op_by_name(self, name: str) -> type[Operation]:
+        try:
+            return super()._get_op_by_name(name)
+        except ParseError:
+            position = self.lexer.input.content.find(name, self.op_starts[-1])
+            advice = _ADVICE.get(name.partition(".")[0], "")
+            self.raise_error(
+                f"the op {name} is not supported{advice}", max(position, self.op_starts[-1])
+            )
