@@ -8,7 +8,7 @@ root = Path(__file__).parent
 
 config.name = "vdialects"
 config.test_format = lit.formats.ShTest()
-config.suffixes = [".mlir"]
+config.suffixes = [".mlir", ".c"]
 config.excludes = ["kernels", "inputs"]
 config.test_source_root = str(root)
 config.test_exec_root = str(root / "build" / "lit")

@@ -1,4 +1,4 @@
-"""Where each dialect, pass and output format lives. Everything loads on first use."""
+"""Where each dialect, pass, input and output format lives. Everything loads on first use."""
 
 from __future__ import annotations
 
@@ -48,3 +48,4 @@ PASSES = _lazy(
     }
 )
 OUTPUTS = _lazy({"vd-asm": "transforms.machine.emit:AssemblyOutput"})
+FRONTENDS = _lazy({"c": "frontend.c.plugin:CFrontend"})

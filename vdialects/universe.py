@@ -2,6 +2,8 @@
 
 from xdsl.universe import Universe
 
-from vdialects.registry import DIALECTS, OUTPUTS, PASSES
+from vdialects.registry import DIALECTS, FRONTENDS, OUTPUTS, PASSES
 
-UNIVERSE = Universe(all_dialects=DIALECTS, all_passes=PASSES, all_targets=OUTPUTS)
+UNIVERSE = Universe(
+    all_dialects=DIALECTS, all_passes=PASSES, all_targets=OUTPUTS, all_frontends=FRONTENDS
+)

@@ -1,0 +1,1 @@
+"""The C front end: preprocess, parse, check, lower. Only `reader` is public."""

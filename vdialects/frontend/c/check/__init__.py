@@ -1,0 +1,1 @@
+"""Syntax to the typed tree: names, types, conversions and constants."""

@@ -1,0 +1,73 @@
+"""Assignment, compound assignment, increment and decrement."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from vdialects.diagnostics import CompileError
+from vdialects.dialects import opcodes as op
+from vdialects.frontend.c.check import operators
+from vdialects.frontend.c.check.scope import Scope
+from vdialects.frontend.c.check.values import after, bind, convert_implicitly, named_object, rvalue
+from vdialects.frontend.c.tree import Address, Assign, Compute, Expression, Place, Retype, Variable
+from vdialects.frontend.c.types import Array, FunctionType
+
+_REORDERABLE = (op.FAdd, op.FSub, op.FMul, op.Fma)
+
+
+def assign(scope: Scope, symbol: str, target: Expression, value: Expression) -> Expression:
+    place = _writable(target)
+    if symbol == "=":
+        return _store(scope, place, value)
+
+    def update(value: Expression) -> Expression:
+        return _at(
+            place, lambda it: _store(scope, it, operators.binary(symbol[:-1], rvalue(it), value))
+        )
+
+    return bind(value, update)
+
+
+def increment(scope: Scope, symbol: str, target: Expression, *, gives_old: bool) -> Expression:
+    def update(place: Place) -> Expression:
+        def store(old: Expression) -> Expression:
+            stored = _store(scope, place, operators.step(symbol, old))
+            return after([stored], old) if gives_old else stored
+
+        return bind(rvalue(place), store)
+
+    return _at(_writable(target), update)
+
+
+def _at(place: Place, use: Callable[[Place], Expression]) -> Expression:
+    """Computes the place's address once."""
+    return bind(place.address, lambda address: use(replace(place, address=address)))
+
+
+def _writable(target: Expression) -> Place:
+    if not isinstance(target, Place) or isinstance(target.type, Array | FunctionType):
+        raise CompileError("this expression cannot be assigned to")
+    if "const" in target.type.qualifiers:
+        raise CompileError("cannot assign to something that is const")
+    if isinstance(target.address, Address) and isinstance(target.address.target, Variable):
+        target.address.target.changes = True
+    return target
+
+
+def _store(scope: Scope, place: Place, value: Expression) -> Expression:
+    value = convert_implicitly(value, place.type)
+    if (target := named_object(place)) and target in scope.reductions:
+        _allow_reordering(value, target)
+    return Assign(place.type.unqualified, place, value)
+
+
+def _allow_reordering(value: Expression, accumulator: object) -> bool:
+    """Flags the operations through which a reduction's variable reaches `value`, if it does."""
+    if isinstance(value, Retype):
+        return _allow_reordering(value.operand, accumulator)
+    if isinstance(value, Compute) and value.opcode in _REORDERABLE:
+        if reaches := any(_allow_reordering(it, accumulator) for it in value.operands):
+            value.flags = ("reassoc",)
+        return reaches
+    return named_object(value) is accumulator

@@ -1,0 +1,122 @@
+"""Checks calls, and declares library functions when they are first named."""
+
+from __future__ import annotations
+
+from pycparser import c_ast
+
+from vdialects.diagnostics import CompileError
+from vdialects.frontend.c import library
+from vdialects.frontend.c.check import builtins, declarators, expressions, operators, values
+from vdialects.frontend.c.check.scope import Scope
+from vdialects.frontend.c.parser import Node, Parser, token_of
+from vdialects.frontend.c.tokens import Token, tokenize
+from vdialects.frontend.c.tree import Address, Call, Constant, Expression, Function, Place
+from vdialects.frontend.c.types import (
+    DOUBLE,
+    FLOAT,
+    CType,
+    FunctionType,
+    Pointer,
+    Record,
+    compatible,
+)
+
+_BUILTIN = "__builtin_"
+
+
+def _library_type(scope: Scope, name: str, at: Token) -> CType | None:
+    if (form := library.prototypes().get(name)) is None:
+        return None
+    text = form.replace("@", name).replace("size_t", scope.model.size_t.name)
+    (declaration,) = Parser(tokenize(f"{text};", at)).parse_file()
+    return declarators.resolve(Scope(scope.unit), declaration.type)
+
+
+def library_function(scope: Scope, name: str, at: Token) -> Function | None:
+    name = name.removeprefix(_BUILTIN)
+    known = scope.unit.symbols.get(name)
+    if known is None and (type := _library_type(scope, name, at)):
+        known = scope.unit.symbols[name] = Function(name, type, at, is_static=False)
+        known.is_library = True
+    return known if isinstance(known, Function) and name in library.prototypes() else None
+
+
+def _is_library(scope: Scope, function: Function) -> bool:
+    """Whether it is the library's function, even if the program wrote its own prototype."""
+    if function.is_static or function.definition:
+        return False
+    if not function.is_library and (type := _library_type(scope, function.name, function.at)):
+        function.is_library = bool(function.signature.parameters) and compatible(
+            type, function.type
+        )
+    return function.is_library
+
+
+def call(scope: Scope, node: Node) -> Expression:
+    nodes: list[Node] = node.args.exprs if node.args else []
+    name: str = node.name.name if isinstance(node.name, c_ast.ID) else ""
+    bare = name.removeprefix(_BUILTIN)
+    if name == "__builtin_offsetof":
+        return _offset_of(scope, *nodes)
+    if name != bare and bare in library.GNU_BUILTINS:
+        return builtins.gnu(
+            scope, bare, [expressions.value(scope, it) for it in nodes], token_of(node)
+        )
+    if name != bare and bare in library.prototypes() and builtins.has_opcode(bare):
+        # The program may define its own function with the plain name.
+        signature = _library_type(scope, bare, token_of(node))
+        assert isinstance(signature, FunctionType)
+        return builtins.as_opcode(bare, signature.result, _arguments(scope, signature, nodes)[1])
+    callee = expressions.value(scope, node.name)
+    if not (isinstance(callee.type, Pointer) and isinstance(callee.type.target, FunctionType)):
+        raise CompileError(f"expected a function, not '{callee.type}'")
+    signature = callee.type.target
+    written, arguments = _arguments(scope, signature, nodes)
+    if isinstance(callee, Address) and isinstance(function := callee.target, Function):
+        if _is_library(scope, function):
+            if builtins.has_opcode(function.name):
+                return builtins.as_opcode(function.name, signature.result, arguments)
+            if expanded := builtins.small_memory_call(scope, function.name, written, arguments):
+                return expanded
+        if scope.function:
+            scope.function.callees.append(function)
+    type, result = signature.result.unqualified, None
+    if isinstance(type, Record):
+        result = values.place_of(scope.new_variable(None, type), scope.model.pointer_bits)
+    return Call(type, callee, arguments, signature, result)
+
+
+def _arguments(
+    scope: Scope, signature: FunctionType, nodes: list[Node]
+) -> tuple[list[Expression], list[Expression]]:
+    """The arguments as they are written and as they are passed."""
+    parameters = signature.parameters or ()
+    takes_more = signature.variadic or signature.parameters is None
+    if len(nodes) < len(parameters) or (len(nodes) > len(parameters) and not takes_more):
+        raise CompileError(f"this function takes {len(parameters)} arguments, not {len(nodes)}")
+    written, passed = [expressions.value(scope, it) for it in nodes], list[Expression]()
+    for position, (node, argument) in enumerate(zip(nodes, written)):
+        default = DOUBLE if argument.type == FLOAT else values.promoted(argument.type)
+        with expressions.located(token_of(node)):
+            type = parameters[position] if position < len(parameters) else default
+            passed.append(values.convert_implicitly(argument, type))
+    return written, passed
+
+
+def _offset_of(scope: Scope, type_name: Node, designator: Node) -> Expression:
+    type = declarators.resolve(scope, type_name.type)
+
+    def follow(node: Node) -> Place:
+        if isinstance(node, c_ast.ID):
+            return expressions.member(
+                scope, Place(type, Constant(scope.model.pointer(type), 0)), node
+            )
+        if isinstance(node, c_ast.StructRef):
+            return expressions.member(scope, follow(node.name), node.field)
+        first = values.rvalue(follow(node.name))
+        address = operators.binary("+", first, expressions.value(scope, node.subscript))
+        if not isinstance(address.type, Pointer):
+            raise CompileError(f"expected an array, not '{first.type}'")
+        return Place(address.type.target, address)
+
+    return values.convert(follow(designator).address, scope.model.size_t)

@@ -1,0 +1,67 @@
+"""Gives literals their types."""
+
+from __future__ import annotations
+
+from vdialects.frontend.c import literals
+from vdialects.frontend.c.check.scope import Scope
+from vdialects.frontend.c.check.values import constant, place_of
+from vdialects.frontend.c.tokens import Token
+from vdialects.frontend.c.tree import Constant, Entry, Expression, Pair, Place
+from vdialects.frontend.c.types import (
+    DOUBLE,
+    FLOAT,
+    INT,
+    LLONG,
+    UINT,
+    ULLONG,
+    USHORT,
+    Array,
+    Complex,
+    CType,
+)
+
+_WIDE_TYPES = {"u": USHORT, "U": UINT, "L": INT}
+
+
+def number(scope: Scope, token: Token) -> Expression:
+    if literal := literals.integer(token):
+        model = scope.model
+        for type in (INT, UINT, model.long, model.ulong, LLONG, ULLONG)[2 * literal.longs :]:
+            allowed = (
+                not literal.unsigned if type.signed else literal.unsigned or not literal.decimal
+            )
+            if allowed and type.holds(literal.value):
+                return constant(type, literal.value)
+        return constant(ULLONG, literal.value)
+    value, suffix = literals.floating(token)
+    if "l" in suffix:
+        raise token.error("long double is not supported")
+    type = FLOAT if "f" in suffix else DOUBLE
+    if suffix.strip("f"):
+        return Pair(Complex(type), constant(type, 0), constant(type, value))
+    return constant(type, value)
+
+
+def character(scope: Scope, token: Token) -> Constant:
+    type = _WIDE_TYPES.get(literals.prefix_of(token), INT)
+    return constant(type, literals.character(token, scope.model.char.signed))
+
+
+def string_contents(scope: Scope, tokens: list[Token]) -> tuple[CType, list[int]]:
+    """The element type and the elements of adjacent string literals, without the final zero."""
+    prefix = max(map(literals.prefix_of, tokens))
+    units = [unit for token in tokens for unit in literals.code_units(token, prefix)]
+    return _WIDE_TYPES.get(prefix, scope.model.char), units
+
+
+def string_entries(element: CType, units: list[int], start: int = 0) -> list[Entry]:
+    return [Entry(start + at * element.size, constant(element, it)) for at, it in enumerate(units)]
+
+
+def string(scope: Scope, element: CType, units: list[int], at: Token) -> Place:
+    strings, key = scope.unit.strings, (element, tuple(units))
+    if key not in strings:
+        strings[key] = scope.unit.add_private("string", Array(element, len(units) + 1), at)
+        strings[key].initializer = lambda: string_entries(element, units)
+        strings[key].is_read_only = True
+    return place_of(strings[key], scope.model.pointer_bits)

@@ -1,0 +1,279 @@
+"""Declares variables, functions and typedef names."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from pycparser import c_ast
+
+from vdialects.diagnostics import CompileError
+from vdialects.dialects import opcodes as op
+from vdialects.frontend.c.check import (
+    constants,
+    declarators,
+    expressions,
+    initializers,
+    statements,
+    tags,
+    values,
+)
+from vdialects.frontend.c.check.scope import DynamicArray, Scope, Unit
+from vdialects.frontend.c.parser import Node, token_of
+from vdialects.frontend.c.tokens import Token, decode, spell
+from vdialects.frontend.c.tree import (
+    Assign,
+    Compute,
+    Constant,
+    Entry,
+    Expression,
+    Function,
+    Global,
+    Initialize,
+    Place,
+    Symbol,
+)
+from vdialects.frontend.c.types import (
+    MAX_PIECES,
+    Array,
+    CType,
+    FunctionType,
+    Scalar,
+    compatible,
+    has_variable_size,
+    is_flexible,
+)
+
+_ON_OBJECTS = ("section", "used", "weak")
+_ON_FUNCTIONS = (*_ON_OBJECTS, "always_inline", "gnu_inline", "noinline")
+_DYNAMIC_ALIGNMENT = 8
+
+
+def check_file(unit: Unit, nodes: list[Node]) -> None:
+    """Fills in the unit's symbols. Bodies and initializers wait until they are needed."""
+    scope = Scope(unit)
+    for node in nodes:
+        if isinstance(node, c_ast.FuncDef):
+            with expressions.located(token_of(node)):
+                _define_function(scope, node)
+        else:
+            declare(scope, node)
+    for name in unit.parser.pragmas.weak_names.intersection(unit.symbols):
+        unit.symbols[name].attributes.add("weak")
+    for symbol in unit.symbols.values():
+        is_tentative = isinstance(symbol, Global) and symbol.is_defined
+        if is_tentative and isinstance(symbol.type, Array) and is_flexible(symbol.type):
+            symbol.type = replace(symbol.type, length=1)
+
+
+def declare(scope: Scope, node: Node) -> list[Expression]:
+    """Returns what must run where the declaration stands."""
+    effects: list[Expression] = []
+    with expressions.located(token_of(node)):
+        if isinstance(node, c_ast.StaticAssert):
+            static_assertion(scope, node)
+        elif isinstance(node.type, c_ast.Struct | c_ast.Union | c_ast.Enum):
+            declarators.decorations(scope, node).only()
+            tags.declare(scope, node.type)
+        elif isinstance(node, c_ast.Typedef):
+            _typedef(scope, node)
+        else:
+            type = declarators.resolve(scope, node.type)
+            effects = scope.take_lengths()
+            if isinstance(type, FunctionType):
+                _function(scope, node, type)
+            elif scope.parent is None or node.storage not in ([], ["auto"], ["register"]):
+                _global(scope, node, type)
+            else:
+                effects += _local(scope, node, type)
+    effects += scope.take_lengths()
+    for effect in effects:
+        effect.at = effect.at or token_of(node)
+    return effects
+
+
+def static_assertion(scope: Scope, node: Node) -> None:
+    if not expressions.integer_constant(scope, node.cond):
+        message = f": {spell(node.message.value)}" if node.message else ""
+        raise token_of(node).error(f"static assertion failed{message}")
+
+
+def _typedef(scope: Scope, node: Node) -> None:
+    type, earlier = declarators.defined_type(scope, node), scope.names.get(node.name)
+    if not (isinstance(earlier, CType) and compatible(earlier, type)):
+        scope.define(node.name, type, token_of(node))
+
+
+def _link(scope: Scope, node: Node, new: Symbol) -> Symbol:
+    """The symbol that all declarations of this name share."""
+    symbol = scope.unit.symbols.setdefault(new.name, new)
+    if type(symbol) is not type(new) or not compatible(symbol.type, new.type):
+        raise CompileError(f"'{new.name}' was declared as '{symbol.type}' at {symbol.at.location}")
+    if new.is_static and not symbol.is_static:
+        raise CompileError(f"'{new.name}' was declared without 'static' at {symbol.at.location}")
+    if not is_flexible(new.type) and getattr(new.type, "parameters", ()) is not None:
+        symbol.type = new.type
+    scope.define(node.name, symbol, token_of(node))
+    return symbol
+
+
+def _decorate(scope: Scope, node: Node, symbol: Symbol, allowed: tuple[str, ...]) -> int | None:
+    """Records the attributes, and returns the alignment that they ask for."""
+    found = declarators.decorations(scope, node)
+    if refused := found.refused(*allowed):
+        symbol.problem = refused.at.error(refused.refusal)
+    for attribute in found.others:
+        symbol.attributes.add(attribute.name)
+        if attribute.name == "section":
+            if getattr(attribute.expression, "type", None) != "string":
+                raise attribute.at.error("the attribute 'section' takes a string")
+            element, units = constants.string_contents(scope, attribute.expression.value)
+            if element.size != 1 or not units:
+                raise attribute.at.error("this is no name of a section")
+            symbol.section = decode(bytes(units))
+    return found.align
+
+
+def _function(scope: Scope, node: Node, type: FunctionType) -> Function:
+    if node.init is not None:
+        raise CompileError("a function cannot have an initializer")
+    function = _link(
+        scope, node, Function(node.name, type, token_of(node), is_static="static" in node.storage)
+    )
+    assert isinstance(function, Function)
+    if _decorate(scope, node, function, _ON_FUNCTIONS):
+        function.problem = token_of(node).error(
+            "the attribute 'aligned' on a function is not supported"
+        )
+    is_inline = "inline" in node.funcspec
+    function.is_inline |= is_inline
+    if "gnu_inline" in function.attributes:
+        function.is_inline_only = is_inline and "extern" in node.storage
+    elif scope.parent is None:
+        function.is_inline_only &= is_inline and "extern" not in node.storage
+    return function
+
+
+def _define_function(scope: Scope, node: Node) -> None:
+    type = declarators.resolve(scope, node.decl.type)
+    if not isinstance(type, FunctionType) or not isinstance(node.decl.type, c_ast.FuncDecl):
+        raise CompileError(f"expected ';' after the declaration of '{node.decl.name}'")
+    if node.decl.type.args is None:
+        type = replace(type, parameters=())
+    function = _function(scope, node.decl, type)
+    if function.definition:
+        raise CompileError(f"'{function.name}' is defined twice")
+    function.at = token_of(node)
+    function.definition = lambda: statements.function_body(scope, function, node)
+
+
+def _global(scope: Scope, node: Node, type: CType) -> None:
+    is_static = "static" in node.storage
+    if has_variable_size(type):
+        raise CompileError("an array with static storage needs a constant length")
+    if is_static and scope.function:
+        symbol = scope.unit.add_private(
+            f"{scope.function.function.name}.{node.name}", type, token_of(node)
+        )
+        scope.define(node.name, symbol, token_of(node))
+    else:
+        symbol = _link(scope, node, Global(node.name, type, token_of(node), is_static=is_static))
+    assert isinstance(symbol, Global)
+    symbol.align = max(_decorate(scope, node, symbol, _ON_OBJECTS) or 0, symbol.align or 0) or None
+    symbol.is_defined |= "extern" not in node.storage or node.init is not None
+    symbol.is_read_only = "const" in type.qualifiers and not type.is_volatile
+    if "_Thread_local" in node.storage:
+        symbol.problem = token_of(node).error("thread-local storage is not supported")
+    if node.init is None:
+        return
+    if symbol.initializer:
+        raise CompileError(f"'{node.name}' is defined twice")
+    symbol.at, symbol.initializer = token_of(node), _deferred_initializer(scope, symbol, node.init)
+    if scope.function or is_flexible(symbol.type):
+        try:
+            symbol.initializer()
+        except CompileError as error:
+            symbol.problem = error
+
+
+def _deferred_initializer(
+    scope: Scope, symbol: Global, node: Node
+) -> Callable[[], Sequence[Entry]]:
+    def check() -> Sequence[Entry]:
+        symbol.initializer = None  # The initializer may name its own object.
+        constant_scope = scope.inner() if scope.function else scope
+        constant_scope.function = None
+        symbol.type, entries = initializers.flatten(constant_scope, symbol.type, node)
+        symbol.initializer = lambda: entries
+        return entries
+
+    return check
+
+
+def _local(scope: Scope, node: Node, type: CType) -> list[Expression]:
+    align = declarators.decorations(scope, node).only().align
+    if has_variable_size(type):
+        return [_dynamic_array(scope, node, type, max(align or 1, type.align))]
+    variable = scope.new_variable(node.name, type, align)
+    scope.define(node.name, variable, token_of(node))
+    entries: list[Entry] = []
+    if node.init is not None:
+        variable.type, entries = initializers.flatten(scope, type, node.init)
+    _check_size(scope, variable.type)
+    if node.init is None:
+        return []
+    known = [entry.value for entry in entries if isinstance(entry.value, Constant)]
+    is_const = type.qualifiers == {"const"}
+    if isinstance(type, Scalar) and is_const and known:
+        variable.constant = known[0]
+    if isinstance(type, Array) and len(known) == len(entries):
+        if is_const:
+            table = scope.names[node.name] = _table(
+                scope, node.name, variable.type, entries, token_of(node)
+            )
+            table.align = align
+            scope.variables.remove(variable)
+            return []
+        if len(entries) > MAX_PIECES:
+            table = _table(scope, node.name, variable.type, entries, token_of(node))
+            entries = [Entry(0, values.place_of(table, scope.model.pointer_bits))]
+    return [Initialize(scope.model.pointer(variable.type), variable, entries)]
+
+
+def _check_size(scope: Scope, type: CType) -> None:
+    if type.size >> scope.model.pointer_bits - 1:
+        raise CompileError(f"'{type}' is too large")
+
+
+def _table(scope: Scope, name: str, type: CType, entries: list[Entry], at: Token) -> Global:
+    owner = f"{scope.function.function.name}." if scope.function else ""
+    table = scope.unit.add_private(owner + name, type, at)
+    table.initializer, table.is_read_only = lambda: entries, True
+    return table
+
+
+def _dynamic_array(scope: Scope, node: Node, type: CType, align: int) -> Expression:
+    if node.init is not None:
+        raise CompileError("a variable-length array cannot have an initializer")
+    if align > _DYNAMIC_ALIGNMENT:
+        raise CompileError(f"a variable-length array aligned to {align} bytes is not supported")
+    bits, pointer = scope.model.pointer_bits, scope.model.pointer(type)
+    start = scope.new_variable(node.name, pointer)
+    scope.define(node.name, DynamicArray(type, start), token_of(node))
+    scope.grows_stack = True
+    size = values.size_of(type, bits)
+    return Assign(pointer, values.place_of(start, bits), Compute(pointer, op.DynamicAlloca, [size]))
+
+
+def compound_literal(scope: Scope, node: Node) -> Expression:
+    type, entries = initializers.flatten(
+        scope, declarators.resolve(scope, node.type.type), node.init
+    )
+    _check_size(scope, type)
+    if scope.function is None:
+        symbol = _table(scope, "literal", type, entries, token_of(node))
+        symbol.is_read_only = "const" in type.qualifiers
+        return values.place_of(symbol, scope.model.pointer_bits)
+    variable = scope.new_variable(None, type)
+    variable.is_addressed = True
+    return Place(type, Initialize(scope.model.pointer(type), variable, entries))

@@ -1,0 +1,218 @@
+"""The types that specifiers and declarators name."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from pycparser import c_ast
+
+from vdialects.frontend.c.attributes import Attribute
+from vdialects.frontend.c.check import expressions, tags, values
+from vdialects.frontend.c.check.scope import Scope
+from vdialects.frontend.c.parser import EXOTIC_TYPES, Node, token_of
+from vdialects.frontend.c.tree import Assign, Constant, Variable
+from vdialects.frontend.c.types import (
+    BOOL,
+    DOUBLE,
+    FLOAT,
+    INT,
+    LLONG,
+    SCHAR,
+    SHORT,
+    UCHAR,
+    UINT,
+    ULLONG,
+    USHORT,
+    VOID,
+    Array,
+    Complex,
+    CType,
+    Floating,
+    FunctionType,
+    Integer,
+    Unsupported,
+    ptrdiff_type,
+)
+
+_TYPE_CHANGING = ("vector_size", "ext_vector_type", "neon_vector_type", "mode", "address_space")
+_LARGEST_ALIGNMENT = 1 << 28
+_BASIC_TYPES: dict[str, CType] = {
+    **{"void": VOID, "_Bool": BOOL, "float": FLOAT, "double": DOUBLE},
+    **{"char signed": SCHAR, "char unsigned": UCHAR, "short": SHORT, "short unsigned": USHORT},
+    **{"": INT, "unsigned": UINT, "long long": LLONG, "long long unsigned": ULLONG},
+    "double long": Unsupported("long double"),
+}
+
+
+def resolve(scope: Scope, node: Node) -> CType:
+    """The type of a declarator, or of a struct, union or enum specifier."""
+    match node:
+        case c_ast.TypeDecl():
+            type = _qualify(resolve(scope, node.type), node.quals)
+            for attribute in _own_attributes(node):
+                if attribute.name in _TYPE_CHANGING:
+                    return Unsupported(f"the attribute '{attribute.name}'")
+                if node.declname is None:
+                    raise attribute.at.error(attribute.refusal)
+            return type
+        case c_ast.PtrDecl():
+            return _qualify(scope.model.pointer(resolve(scope, node.type)), node.quals)
+        case c_ast.ArrayDecl():
+            return _array(scope, node)
+        case c_ast.FuncDecl():
+            return _function(scope, node)
+        case c_ast.IdentifierType():
+            return _named(scope, node)
+        case c_ast.Struct() | c_ast.Union() | c_ast.Enum():
+            return tags.resolve(scope, node)
+        case c_ast.TypeOf() if isinstance(node.expr, c_ast.Typename):
+            return resolve(scope, node.expr.type)
+        case c_ast.TypeOf():
+            return expressions.check(scope, node.expr).type
+        case _:
+            raise token_of(node).error("expected a type")
+
+
+def _qualify(type: CType, words: list[object] | None) -> CType:
+    qualifiers = frozenset(word for word in words or () if isinstance(word, str))
+    return Unsupported("_Atomic") if "_Atomic" in qualifiers else type.qualified(qualifiers)
+
+
+def _named(scope: Scope, node: Node) -> CType:
+    names: list[str] = node.names
+    if len(names) == 1 and isinstance(defined := scope.lookup(names[0]), CType):
+        return defined
+    if exotic := set(names).intersection(EXOTIC_TYPES):
+        return Unsupported(exotic.pop())
+    words = sorted(name for name in names if name != "_Complex")
+    if not {"char", "float", "double", "void", "_Bool"}.intersection(words):
+        for implied in ("int", "signed" if "unsigned" not in words else ""):
+            if implied in words:
+                words.remove(implied)
+    model, key = scope.model, " ".join(words)
+    by_target = {"char": model.char, "long": model.long, "long unsigned": model.ulong}
+    type = DOUBLE if names == ["_Complex"] else by_target.get(key) or _BASIC_TYPES.get(key)
+    if type is None:
+        raise token_of(node).error(f"'{' '.join(names)}' is no type")
+    if "_Complex" in names:
+        return Complex(type) if isinstance(type, Floating) else Unsupported(f"{type} _Complex")
+    return type
+
+
+def _array(scope: Scope, node: Node) -> CType:
+    element = resolve(scope, node.type)
+    if element == VOID or isinstance(element, FunctionType):
+        raise token_of(node).error(f"an array cannot hold '{element}'")
+    return Array(element, _length(scope, node.dim), qualifiers=element.qualifiers)
+
+
+def _length(scope: Scope, node: Node) -> int | Variable | None:
+    if node is None or (isinstance(node, c_ast.ID) and node.name == "*"):
+        return None
+    length, bits = expressions.value(scope, node), scope.model.pointer_bits
+    if not isinstance(length.type, Integer):
+        raise token_of(node).error("an array's length must be an integer")
+    if isinstance(length, Constant):
+        if length.value < 0:
+            raise token_of(node).error("an array's length must not be negative")
+        return int(length.value)
+    if scope.parent is None:
+        raise token_of(node).error("expected an integer constant")
+    variable = scope.new_variable(None, type := ptrdiff_type(bits))
+    scope.lengths.append(
+        Assign(type, values.place_of(variable, bits), values.convert(length, type))
+    )
+    return variable
+
+
+def _function(scope: Scope, node: Node) -> CType:
+    result = resolve(scope, node.type)
+    if isinstance(result, Array | FunctionType):
+        raise token_of(node).error(f"a function cannot return '{result}'")
+    if node.args is None or isinstance(node.args.params[0], c_ast.ID):
+        return FunctionType(result, None)
+    types = tuple(variable.type.unqualified for variable in parameters(scope.inner(), node))
+    return FunctionType(result, types, isinstance(node.args.params[-1], c_ast.EllipsisParam))
+
+
+def parameters(scope: Scope, node: Node) -> list[Variable]:
+    """Declares a function's parameters in `scope`."""
+    variables: list[Variable] = []
+    for parameter in node.args.params if node.args else ():
+        if isinstance(parameter, c_ast.EllipsisParam):
+            break
+        if isinstance(parameter, c_ast.ID):
+            raise token_of(parameter).error("old-style parameter lists are not supported")
+        type = resolve(scope, parameter.type)
+        if type == VOID:
+            if len(node.args.params) > 1 or parameter.name:
+                raise token_of(parameter).error("a parameter cannot be void")
+            break
+        if isinstance(type, Array):
+            qualifiers = [it for it in getattr(parameter.type, "dim_quals", ()) if it != "static"]
+            type = _qualify(scope.model.pointer(type.element), qualifiers)
+        elif isinstance(type, FunctionType):
+            type = scope.model.pointer(type)
+        variables.append(Variable(parameter.name, type, decorations(scope, parameter).only().align))
+        if parameter.name:
+            scope.define(parameter.name, variables[-1], token_of(parameter))
+    return variables
+
+
+class Decorations(NamedTuple):
+    """What the attributes and alignment specifiers of a declaration say."""
+
+    align: int | None
+    others: list[Attribute]
+
+    def has(self, name: str) -> bool:
+        return any(attribute.name == name for attribute in self.others)
+
+    def refused(self, *allowed: str) -> Attribute | None:
+        return next((it for it in self.others if it.name not in allowed), None)
+
+    def only(self, *allowed: str) -> Decorations:
+        if refused := self.refused(*allowed):
+            raise refused.at.error(refused.refusal)
+        return self
+
+
+def _own_attributes(node: Node) -> list[Attribute]:
+    found = (*(getattr(node, "quals", None) or ()), *node.attributes)
+    return [it for it in found if isinstance(it, Attribute)]
+
+
+def decorations(scope: Scope, node: Node) -> Decorations:
+    """Those of a declaration, or of a struct, union or enum specifier."""
+    specifiers: list[Node] = getattr(node, "align", None) or []
+    while isinstance(getattr(node, "type", None), _DECLARATORS):
+        node = node.type
+    found = [it for it in _own_attributes(node) if it.name not in _TYPE_CHANGING]
+    requests = [it.alignment for it in specifiers]
+    requests += [it.expression for it in found if it.name == "aligned"]
+    align = max((_alignment(scope, request) for request in requests), default=0)
+    return Decorations(align or None, [it for it in found if it.name != "aligned"])
+
+
+_DECLARATORS = (c_ast.TypeDecl, c_ast.PtrDecl, c_ast.ArrayDecl, c_ast.FuncDecl)
+
+
+def _alignment(scope: Scope, node: Node) -> int:
+    if node is None:
+        return scope.model.pointer_bits // 4
+    if isinstance(node, c_ast.Typename):
+        with expressions.located(token_of(node)):
+            return resolve(scope, node.type).align
+    align = expressions.integer_constant(scope, node)
+    if not 0 <= align <= _LARGEST_ALIGNMENT or align.bit_count() > 1:
+        raise token_of(node).error("an alignment must be a power of two, up to 2^28")
+    return align
+
+
+def defined_type(scope: Scope, node: Node) -> CType:
+    """The type that a typedef names."""
+    type, found = resolve(scope, node.type), decorations(scope, node)
+    if refused := found.refused():
+        return Unsupported(f"the attribute '{refused.name}' on a typedef")
+    return replace(type, aligned=found.align) if found.align else type

@@ -1,0 +1,150 @@
+"""Flattens an initializer into values at byte offsets."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from pycparser import c_ast
+
+from vdialects.frontend.c.check import constants, expressions, values
+from vdialects.frontend.c.check.scope import Scope
+from vdialects.frontend.c.parser import Node, token_of
+from vdialects.frontend.c.tree import Entry
+from vdialects.frontend.c.types import Aggregate, Array, CType, Integer, Record, is_flexible
+
+
+def flatten(scope: Scope, type: CType, node: Node) -> tuple[CType, list[Entry]]:
+    """The type, with an open length filled in, and the entries, of which later ones win."""
+    flattener = _Flattener(scope)
+    with expressions.located(token_of(node)):
+        length = flattener.whole(type, 0, node)
+    if isinstance(type, Array) and type.length is None:
+        type = replace(type, length=length)
+    return type, flattener.entries
+
+
+class _Cursor:
+    """The next member or element of an object."""
+
+    def __init__(self, type: Aggregate, start: int) -> None:
+        self.type, self.start, self.position = type, start, 0
+
+    @property
+    def is_exhausted(self) -> bool:
+        if isinstance(self.type, Record):
+            return self.position >= len(self.type.complete.members)
+        return isinstance(self.type.length, int) and self.position >= self.type.length
+
+    @property
+    def current(self) -> tuple[CType, int]:
+        if isinstance(self.type, Array):
+            return self.type.element, self.start + self.position * self.type.element.size
+        member = self.type.complete.members[self.position]
+        return member.type, self.start + member.offset
+
+    def advance(self) -> None:
+        self.position += 1
+        if isinstance(self.type, Record) and self.type.layout.is_union:
+            self.position = len(self.type.layout.members)
+
+
+class _Flattener:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        self.entries: list[Entry] = []
+        self._highest = -1
+
+    def whole(self, type: CType, start: int, node: Node) -> int:
+        """Initializes all of an object. Returns how many elements that names."""
+        items: list[Node] = node.exprs if isinstance(node, c_ast.InitList) else [node]
+        if start <= self._highest:
+            inside = range(start, start + type.size)
+            self.entries = [entry for entry in self.entries if entry.offset not in inside]
+        if len(items) == 1 and isinstance(type, Array) and _is_string_for(type, items[0]):
+            return self._string(type, start, items[0])
+        if not isinstance(node, c_ast.InitList):
+            if isinstance(type, Array):
+                raise token_of(node).error("an array's initializer needs braces")
+            self._add(Entry(start, expressions.converted(self._scope, node, type)))
+        elif isinstance(type, Aggregate):
+            return self._list(_Cursor(type, start), items)
+        elif len(items) > 1 or any(isinstance(it, c_ast.NamedInitializer) for it in items):
+            raise token_of(node).error(f"'{type}' takes a single value")
+        elif items:
+            self.whole(type, start, items[0])
+        return 1
+
+    def _add(self, *entries: Entry) -> None:
+        self.entries += entries
+        self._highest = max(self._highest, entries[-1].offset) if entries else self._highest
+
+    def _string(self, type: Array, start: int, node: Node) -> int:
+        element, units = constants.string_contents(self._scope, node.value)
+        if element.size != type.element.size:
+            raise token_of(node).error(f"this string cannot initialize '{type}'")
+        if isinstance(type.length, int) and len(units) > type.length:
+            raise token_of(node).error("this string is too long for its array")
+        self._add(*constants.string_entries(type.element, units, start))
+        return len(units) + 1
+
+    def _list(self, root: _Cursor, items: list[Node]) -> int:
+        stack, length = [root], 0
+        for item in items:
+            if isinstance(item, c_ast.NamedInitializer):
+                stack, item = self._designate(root, item.name), item.expr
+            while stack[-1].is_exhausted and len(stack) > 1:
+                stack.pop()
+                stack[-1].advance()
+            length = max(length, root.position + 1)
+            self._item(stack, item)
+            stack[-1].advance()
+        return length
+
+    def _item(self, stack: list[_Cursor], node: Node) -> None:
+        """Where braces are left out, descends to the first thing that the item can initialize."""
+        value = None
+        while not stack[-1].is_exhausted:
+            type, start = stack[-1].current
+            if is_flexible(type):
+                raise token_of(node).error("initializing a flexible array member is not supported")
+            if isinstance(node, c_ast.InitList) or _is_string_for(type, node):
+                self.whole(type, start, node)
+                return
+            value = value or expressions.value(self._scope, node)
+            if not isinstance(type, Aggregate) or value.type == type:
+                with expressions.located(token_of(node)):
+                    self._add(Entry(start, values.convert_implicitly(value, type)))
+                return
+            stack.append(_Cursor(type, start))
+        raise token_of(node).error(f"too many values for '{stack[-1].type}'")
+
+    def _designate(self, root: _Cursor, designators: list[Node]) -> list[_Cursor]:
+        stack: list[_Cursor] = []
+
+        def descend(node: Node) -> _Cursor:
+            type, start = stack[-1].current if stack else (root.type, root.start)
+            if not isinstance(type, Record if isinstance(node, c_ast.ID) else Array):
+                raise token_of(node).error(f"this designator does not fit '{type}'")
+            if stack and is_flexible(type):
+                raise token_of(node).error("initializing a flexible array member is not supported")
+            stack.append(_Cursor(type, start) if stack else root)
+            return stack[-1]
+
+        for node in designators:
+            cursor = descend(node)
+            if isinstance(cursor.type, Array):
+                cursor.position = expressions.integer_constant(self._scope, node.expr)
+                if cursor.position < 0 or cursor.is_exhausted:
+                    raise token_of(node).error(f"this index is outside of '{cursor.type}'")
+            elif path := cursor.type.path_to(node.name):
+                cursor.position = path[0]
+                for position in path[1:]:
+                    descend(node).position = position
+            else:
+                raise token_of(node).error(f"'{cursor.type}' has no member '{node.name}'")
+        return stack
+
+
+def _is_string_for(type: CType, node: Node) -> bool:
+    is_string = isinstance(node, c_ast.Constant) and node.type == "string"
+    return is_string and isinstance(type, Array) and isinstance(type.element, Integer)

@@ -1,0 +1,114 @@
+"""What names mean at a point of the program."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import NamedTuple
+
+from vdialects.data_model import CDialect
+from vdialects.frontend.c.parser import Node, Parser
+from vdialects.frontend.c.tokens import Token
+from vdialects.frontend.c.tree import (
+    Constant,
+    Expression,
+    Function,
+    Global,
+    Label,
+    Symbol,
+    Variable,
+)
+from vdialects.frontend.c.types import CType, DataModel
+
+
+class Unit:
+    """A translation unit."""
+
+    def __init__(self, parser: Parser, dialect: CDialect, short_enums: bool) -> None:
+        self.parser, self.short_enums = parser, short_enums
+        self.model = DataModel(dialect)
+        self.symbols: dict[str, Symbol] = {}
+        self.strings: dict[tuple[CType, tuple[int, ...]], Global] = {}
+        self.tag_types: dict[Node, CType] = {}
+        """The declarators of one declaration share its struct or enum, which is defined once."""
+        self._made_up_names = Counter[str]()
+
+    def add_private(self, stem: str, type: CType, at: Token) -> Global:
+        """A new object whose name no identifier can spell."""
+        name = f"{stem}.{self._made_up_names[stem]}"
+        self._made_up_names[stem] += 1
+        symbol = self.symbols[name] = Global(name, type, at, is_static=True)
+        symbol.is_defined = True
+        return symbol
+
+
+class FunctionContext:
+    """What is gathered while a function's body is checked."""
+
+    def __init__(self, function: Function, result: Variable | None) -> None:
+        self.function, self.result = function, result
+        self.end = Label()
+        self.labels: dict[str, Label] = {}
+        self.passed_labels: set[str] = set()
+        self.gotos: dict[str, Token] = {}
+        self.size = 0
+        self.callees: list[Function] = []
+        self.has_loop = False
+
+
+class Switch(NamedTuple):
+    type: CType
+    cases: dict[int | None, Label]
+    """By the bit pattern of the value; None is the default."""
+
+
+class DynamicArray(NamedTuple):
+    """A local array of variable length."""
+
+    type: CType
+    start: Variable
+
+
+Meaning = Variable | Symbol | DynamicArray | Constant | CType
+
+
+class Scope:
+    def __init__(self, unit: Unit, parent: Scope | None = None) -> None:
+        self.unit, self.model, self.parent = unit, unit.model, parent
+        self.names: dict[str, Meaning] = {}
+        self.tags: dict[str, CType] = {}
+        self.variables: list[Variable] = []
+        self.grows_stack = False
+        self.lengths: list[Expression] = []
+        """What computes the lengths of the variable-length array types that were just named."""
+        self.function: FunctionContext | None = parent.function if parent else None
+        self.break_to: Label | None = parent.break_to if parent else None
+        self.continue_to: Label | None = parent.continue_to if parent else None
+        self.switch: Switch | None = parent.switch if parent else None
+        self.reductions: frozenset[Meaning | None] = parent.reductions if parent else frozenset()
+
+    def inner(self) -> Scope:
+        return Scope(self.unit, self)
+
+    def lookup(self, name: str) -> Meaning | None:
+        scope = self
+        while name not in scope.names and scope.parent:
+            scope = scope.parent
+        return scope.names.get(name)
+
+    def lookup_tag(self, name: str) -> CType | None:
+        scope = self
+        while name not in scope.tags and scope.parent:
+            scope = scope.parent
+        return scope.tags.get(name)
+
+    def define(self, name: str, meaning: Meaning, at: Token) -> None:
+        if self.names.setdefault(name, meaning) is not meaning:
+            raise at.error(f"'{name}' is defined twice")
+
+    def new_variable(self, name: str | None, type: CType, align: int | None = None) -> Variable:
+        self.variables.append(Variable(name, type, align))
+        return self.variables[-1]
+
+    def take_lengths(self) -> list[Expression]:
+        lengths, self.lengths = self.lengths, []
+        return lengths

@@ -1,0 +1,251 @@
+"""Checks statements and spells their control flow with `If`, `Loop` and `Jump`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pycparser import c_ast
+
+from vdialects.frontend.c.check import (
+    declarations,
+    declarators,
+    expressions,
+    gotos,
+    switches,
+    values,
+)
+from vdialects.frontend.c.check.scope import FunctionContext, Scope, Switch
+from vdialects.frontend.c.parser import Node, token_of
+from vdialects.frontend.c.tokens import Token
+from vdialects.frontend.c.tree import (
+    Assign,
+    Block,
+    Body,
+    Evaluate,
+    Expression,
+    Function,
+    If,
+    Jump,
+    Label,
+    Loop,
+    Run,
+    Statement,
+    Variable,
+)
+from vdialects.frontend.c.types import INT, VOID, Integer
+
+_LONGEST_NESTED_CHAIN = 8
+
+
+def function_body(file_scope: Scope, function: Function, node: Node) -> Body:
+    if function.signature.variadic:
+        raise function.at.error("defining a variadic function is not supported")
+    type, scope = function.signature.result.unqualified, file_scope.inner()
+    context = scope.function = FunctionContext(
+        function, None if type == VOID else Variable(None, type)
+    )
+    parameters = declarators.parameters(scope, node.decl.type)
+    items: list[Statement] = [Evaluate(length) for length in scope.take_lengths()]
+    items += _sequence(scope, scope.unit.parser.parse_body(node.body).block_items)
+    if function.name == "main" and type == INT:
+        items.append(_give(scope, values.constant(INT, 0)))
+    for name, at in context.gotos.items():
+        if name not in context.passed_labels:
+            raise at.error(f"the label '{name}' is not defined")
+    block = gotos.route_into_blocks(_block(scope, [*items, context.end]), scope, function.at)
+    return Body(parameters, context.result, block, context.size, context.callees, context.has_loop)
+
+
+def statement_expression(outer: Scope, node: Node) -> Expression:
+    if outer.function is None:
+        raise token_of(node).error("a statement expression belongs in a function")
+    scope, nodes = outer.inner(), list[Node](node.block_items or ())
+    has_value = bool(nodes) and expressions.is_expression(nodes[-1])
+    items = _sequence(scope, nodes[:-1] if has_value else nodes)
+    result = expressions.value(scope, nodes[-1]) if has_value else values.nothing()
+    if (type := result.type.unqualified) == VOID:
+        items.append(Evaluate(result))
+        result = values.nothing()
+    else:
+        place = values.place_of(outer.new_variable(None, type), scope.model.pointer_bits)
+        items.append(Evaluate(Assign(type, place, result)))
+        result = place
+    if (block := _block(scope, items)).jumps:
+        raise token_of(node).error("a jump out of a statement expression is not supported")
+    return values.after([Run(VOID, block)], result)
+
+
+def _block(scope: Scope, items: Sequence[Statement]) -> Block:
+    return Block(items, scope.variables, grows_stack=scope.grows_stack)
+
+
+def _sequence(scope: Scope, nodes: Sequence[Node] | None) -> list[Statement]:
+    return [item for node in nodes or () for item in _statement(scope, node)]
+
+
+def _nested(outer: Scope, node: Node) -> Block:
+    scope = outer.inner()
+    return _block(
+        scope, _sequence(scope, node.block_items if isinstance(node, c_ast.Compound) else [node])
+    )
+
+
+def _statement(scope: Scope, node: Node) -> list[Statement]:
+    match node:
+        case c_ast.Decl() | c_ast.Typedef() | c_ast.StaticAssert():
+            return [Evaluate(effect) for effect in declarations.declare(scope, node)]
+        case c_ast.DeclList():
+            return _sequence(scope, node.decls)
+        case c_ast.EmptyStatement() | None:
+            return []
+        case c_ast.Compound():
+            return [_nested(scope, node)]
+        case c_ast.If():
+            return [_if(scope, node)]
+        case c_ast.For() | c_ast.While() | c_ast.DoWhile():
+            return [_loop(scope.inner(), node)]
+        case c_ast.Switch():
+            return [_switch(scope.inner(), node)]
+        case c_ast.Case() | c_ast.Default():
+            return [_case(scope, node), *_sequence(scope, node.stmts)]
+        case c_ast.Label():
+            return [_label(scope, node), *_statement(scope, node.stmt)]
+        case c_ast.Goto():
+            return [_goto(scope, node)]
+        case c_ast.Break():
+            return [_jump(scope.break_to, node, "break belongs in a loop or a switch")]
+        case c_ast.Continue():
+            return [_jump(scope.continue_to, node, "continue belongs in a loop")]
+        case c_ast.Return():
+            return [*_return_value(scope, node), Jump(_context(scope).end)]
+        case _:
+            return [Evaluate(expressions.value(scope, node))]
+
+
+def _context(scope: Scope) -> FunctionContext:
+    assert scope.function is not None
+    return scope.function
+
+
+def _jump(label: Label | None, node: Node, misplaced: str) -> Jump:
+    if label is None:
+        raise token_of(node).error(misplaced)
+    return Jump(label)
+
+
+def _label(scope: Scope, node: Node) -> Label:
+    context = _context(scope)
+    if node.name in context.passed_labels:
+        raise token_of(node).error(f"the label '{node.name}' is defined twice")
+    context.passed_labels.add(node.name)
+    return context.labels.setdefault(node.name, Label())
+
+
+def _goto(scope: Scope, node: Node) -> Jump:
+    context = _context(scope)
+    if node.name in context.passed_labels:
+        raise token_of(node).error("a backward goto is not supported; write a loop")
+    context.gotos.setdefault(node.name, token_of(node))
+    return Jump(context.labels.setdefault(node.name, Label()))
+
+
+def _return_value(scope: Scope, node: Node) -> list[Statement]:
+    result = _context(scope).result
+    if result is not None:
+        if node.expr is None:
+            raise token_of(node).error("this function must return a value")
+        return [_give(scope, expressions.converted(scope, node.expr, result.type))]
+    if node.expr is None:
+        return []
+    if (value := expressions.value(scope, node.expr)).type != VOID:
+        raise token_of(node).error("a void function cannot return a value")
+    return [Evaluate(value)]
+
+
+def _give(scope: Scope, value: Expression) -> Statement:
+    result = _context(scope).result
+    assert result is not None
+    place = values.place_of(result, scope.model.pointer_bits)
+    return Evaluate(Assign(result.type, place, value, at=value.at))
+
+
+def _if(scope: Scope, node: Node) -> Statement:
+    arms: list[tuple[Expression, Statement, Token]] = []
+    while isinstance(node, c_ast.If):
+        arms.append(
+            (expressions.condition(scope, node.cond), _nested(scope, node.iftrue), token_of(node))
+        )
+        node = node.iffalse
+    return if_chain(arms, _nested(scope, node))
+
+
+def if_chain(arms: Sequence[tuple[Expression, Statement, Token]], last: Statement) -> Statement:
+    """The first arm whose condition holds, or else `last`. A long chain does not nest."""
+    if len(arms) > _LONGEST_NESTED_CHAIN:
+        end = Label()
+        tests = [If(test, Block([arm, Jump(end)]), None, at) for test, arm, at in arms]
+        return Block([*tests, last, end])
+    for test, arm, at in reversed(arms):
+        last = If(test, arm, last, at)
+    return last
+
+
+def _leave_unless(scope: Scope, node: Node, end: Label) -> list[Statement]:
+    """Each side of an `&&` gets its own exit, so that a counter's test stands alone."""
+    if node is None:
+        return []
+    if isinstance(node, c_ast.BinaryOp) and node.op == "&&":
+        return _leave_unless(scope, node.left, end) + _leave_unless(scope, node.right, end)
+    return [If(expressions.condition(scope, node), Block(), Jump(end), token_of(node))]
+
+
+def _loop(outer: Scope, node: Node) -> Statement:
+    start = _statement(outer, getattr(node, "init", None))
+    scope, end, next_round, hints = outer.inner(), Label(), Label(), token_of(node).hints
+    private = [outer.lookup(name) for name in hints.private] if hints else []
+    if hints:
+        scope.reductions |= {outer.lookup(name) for name in hints.reductions}
+        if not all(isinstance(it, Variable | None) for it in private):
+            hints = hints._replace(independent=False, safe_lanes=None)
+    tests_first = not isinstance(node, c_ast.DoWhile)
+    items = _leave_unless(scope, node.cond, end) if tests_first else []
+    body_scope = scope.inner()
+    body_scope.break_to, body_scope.continue_to = end, next_round
+    items += [_nested(body_scope, node.stmt), next_round]
+    if tests_first:
+        items += _statement(scope, getattr(node, "next", None))
+    elif isinstance(node.cond, c_ast.Constant) and token_of(node.cond).value in ("0", "0U", "0u"):
+        return _block(scope, [*items, end])
+    else:
+        items += _leave_unless(scope, node.cond, end)
+    _context(scope).has_loop = True
+    variables = [it for it in private if isinstance(it, Variable)]
+    return _block(
+        outer, [*start, Loop(_block(scope, items), token_of(node), hints, variables), end]
+    )
+
+
+def _switch(scope: Scope, node: Node) -> Statement:
+    value, context = expressions.value(scope, node.cond), _context(scope)
+    if not isinstance(value.type, Integer):
+        raise token_of(node.cond).error(f"a switch needs an integer, not '{value.type}'")
+    value = values.promote(value)
+    scope.switch, scope.break_to = switch, end = Switch(value.type, {}), Label()
+    labels_before = len(context.passed_labels)
+    body = _nested(scope, node.stmt)
+    has_labels = len(context.passed_labels) > labels_before
+    items = switches.dispatch(
+        scope, value, switch.cases, body, end, token_of(node), in_order=has_labels
+    )
+    return _block(scope, [*items, end])
+
+
+def _case(scope: Scope, node: Node) -> Label:
+    if scope.switch is None:
+        raise token_of(node).error("this label belongs in a switch")
+    pattern = None
+    if isinstance(node, c_ast.Case):
+        pattern = scope.switch.type.kind.signed(expressions.integer_constant(scope, node.expr))
+    if pattern in scope.switch.cases:
+        raise token_of(node).error("this switch has this case twice")
+    return scope.switch.cases.setdefault(pattern, Label())

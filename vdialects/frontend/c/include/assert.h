@@ -1,0 +1,8 @@
+// Each C library names its own reporting function, but all have abort.
+#undef assert
+#ifdef NDEBUG
+#define assert(condition) ((void)0)
+#else
+#define assert(condition) ((condition) ? (void)0 : __builtin_trap())
+#endif
+#define static_assert _Static_assert

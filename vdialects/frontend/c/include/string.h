@@ -1,0 +1,3 @@
+// The functions are declared in library.py.
+#pragma once
+#include <stddef.h>

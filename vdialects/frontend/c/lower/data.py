@@ -1,0 +1,109 @@
+"""Lowers objects with static storage to `vloop.global`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from vdialects.diagnostics import CompileError
+from vdialects.dialects import opcodes as op
+from vdialects.dialects.data import GlobalOp, Relocation
+from vdialects.frontend.c import tree
+from vdialects.frontend.c.tree import Entry, Expression, Global, Symbol
+from vdialects.frontend.c.types import Array, Record, is_flexible
+
+_LARGEST_INITIALIZED = 1 << 28
+
+
+def lower_global(symbol: Global, pointer_bits: int) -> GlobalOp:
+    if not symbol.is_defined:
+        return _declaration(symbol)
+    entries = symbol.initializer() if symbol.initializer else ()
+    type, data, relocations = symbol.type, bytearray(), dict[int, Relocation]()
+    if type.size >> pointer_bits - 1:
+        raise CompileError(f"'{type}' is too large")
+    for offset, value in _scalars(entries, 0):
+        size = value.type.size
+        for overridden in (
+            range(offset - pointer_bits // 8 + 1, offset + size) if relocations else ()
+        ):
+            relocations.pop(overridden, None)
+        if isinstance(value, tree.Constant):
+            pattern = value.type.kind.unsigned(value.pattern)
+        elif found := _address(value):
+            relocations[offset], pattern = Relocation(offset, found[0].name, found[1]), 0
+        else:
+            raise (value.at or symbol.at).error(
+                "the initializer of a static object must be constant"
+            )
+        if offset > _LARGEST_INITIALIZED:
+            raise CompileError("an initializer of more than 256 MiB is not supported")
+        data += bytes(max(offset - len(data), 0))
+        data[offset : offset + size] = pattern.to_bytes(size, "little")
+    return GlobalOp(
+        symbol.name,
+        type.size,
+        _align(symbol, pointer_bits),
+        bytes(data).rstrip(b"\0"),
+        linkage="private"
+        if symbol.is_static
+        else "weak"
+        if "weak" in symbol.attributes
+        else "public",
+        constant=symbol.is_read_only,
+        relocations=relocations.values(),
+        section=symbol.section,
+    )
+
+
+def _align(symbol: Global, pointer_bits: int) -> int:
+    """The x86-64 ABI lets other files assume that an array of 16 bytes or more is aligned to 16."""
+    align, type = max(symbol.type.align, symbol.align or 1), symbol.type
+    is_large_array = isinstance(type, Array) and type.size >= 16 and pointer_bits == 64
+    is_free = not (symbol.is_static or symbol.section or symbol.align)
+    return max(align, 16) if is_large_array and is_free else align
+
+
+def _declaration(symbol: Global) -> GlobalOp:
+    type = symbol.type
+    try:
+        align = max(type.align, symbol.align or 1)
+        size = 0 if is_flexible(type) else type.size
+    except CompileError:
+        size, align = 0, 1  # Only its address can be used.
+    return GlobalOp(symbol.name, size, align, linkage="external", constant=symbol.is_read_only)
+
+
+def _scalars(entries: Sequence[Entry], start: int) -> Iterator[Entry]:
+    for offset, value in entries:
+        offset += start
+        if isinstance(value, tree.Pair):
+            yield Entry(offset, value.real)
+            yield Entry(offset + value.real.type.size, value.imaginary)
+        elif (inner := _constant_record(value)) is not None:
+            yield from _scalars(inner, offset)
+        else:
+            yield Entry(offset, value)
+
+
+def _constant_record(value: Expression) -> Sequence[Entry] | None:
+    """The entries of a compound literal or a `const` struct that initializes another."""
+    if isinstance(value, tree.Place) and isinstance(value.type, Record):
+        source = value.address.target if isinstance(value.address, tree.Address) else None
+        if isinstance(source, Global) and source.type == value.type and source.initializer:
+            is_fixed = source.is_read_only or source.name.startswith("literal.")
+            return source.initializer() if is_fixed else None
+    return None
+
+
+def _address(value: Expression) -> tuple[Symbol, int] | None:
+    """The symbol and the addend of an address constant."""
+    match value:
+        case tree.Address(target=Symbol() as symbol):
+            return symbol, 0
+        case tree.Retype(operand=inner) | tree.Compute(opcode=op.Bitcast, operands=[inner]):
+            return _address(inner)
+        case tree.Compute(opcode=op.PtrAdd | op.Add, operands=[base, tree.Constant() as offset]):
+            found = _address(base)
+            return (found[0], found[1] + offset.pattern) if found else None
+        case _:
+            return None

@@ -1,0 +1,173 @@
+"""Emits the ops of one function, folding what is constant on the way."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import reduce
+
+from xdsl.dialects.builtin import FileLineColLoc, IntAttr, StringAttr
+from xdsl.ir import Block, Operation, SSAValue
+
+from vdialects.dialects import opcodes as op
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import Kind, i1, kind_of
+from vdialects.dialects.opcodes import Effect, Opcode, Term
+from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.frontend.c.folding import fold
+from vdialects.frontend.c.tokens import Token
+
+_MAX_DEPTH = 140
+"""C asks for 127 levels. Passes walk regions recursively, so there must be a limit."""
+_OPPOSITES = {op.Eq: op.Ne, op.SLt: op.SLe, op.ULt: op.ULe}
+_OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
+_ZERO_IS_NEUTRAL = (op.PtrAdd, op.Or, op.Shl, op.LShr, op.AShr)
+
+
+def location_attribute(token: Token) -> FileLineColLoc:
+    where = token.location
+    return FileLineColLoc(StringAttr(where.file), IntAttr(where.line), IntAttr(where.column))
+
+
+class Emitter:
+    def __init__(self, entry: Block, at: Token) -> None:
+        self.builder = Builder(entry)
+        self.at = at
+        """What is being lowered: it gives new ops their location and floating-point flags."""
+        self._locations: dict[Token, FileLineColLoc] = {}
+        self.depth = 0
+        self._entry = entry
+        self._prologue = Builder(Block())
+        """Constants, addresses and stack slots, which go before everything else."""
+        self._prologue.location = location_attribute(at)
+        self._made: dict[object, SSAValue] = {}
+
+    def move_to(self, token: Token | None) -> Token:
+        """Returns the earlier position. Code from built-in headers keeps its caller's."""
+        earlier = self.at
+        if token is not None and not token.source.built_in:
+            self.at = token
+        return earlier
+
+    def _located(self) -> Builder:
+        if (location := self._locations.get(self.at)) is None:
+            location = self._locations[self.at] = location_attribute(self.at)
+        self.builder.location = location
+        return self.builder
+
+    def insert(self, new: Operation) -> Operation:
+        return self._located().insert(new)
+
+    def build(self, term: Term, kind: Kind | None = None) -> Primitive:
+        return self._located().op(term, kind)
+
+    @contextmanager
+    def nested(self, block: Block) -> Iterator[None]:
+        """Emits into a region's block for a while."""
+        if self.depth == _MAX_DEPTH:
+            raise self.at.error(f"conditions and loops are nested more than {_MAX_DEPTH} deep")
+        self.depth += 1
+        with self.builder.inside(block):
+            yield
+        self.depth -= 1
+
+    def splice(self, block: Block) -> None:
+        """Moves the ops of a detached block here."""
+        for moved in list(block.ops):
+            moved.detach()
+            self.builder.block.add_op(moved)
+
+    def once(self, key: object, make: Callable[[], Term], kind: Kind) -> SSAValue:
+        """A value without inputs, made once for the whole function."""
+        if key not in self._made:
+            self._made[key] = self._prologue(make(), kind)
+        return self._made[key]
+
+    def constant(self, kind: Kind, pattern: int) -> SSAValue:
+        pattern = kind.signed(pattern)
+        return self.once((kind, pattern), lambda: op.Const(value=pattern), kind)
+
+    def undefined(self, kind: Kind) -> SSAValue:
+        return self.once(kind, op.Undef, kind)
+
+    def compute(
+        self, opcode: Opcode, kind: Kind, *inputs: SSAValue | int, flags: Iterable[str] = ()
+    ) -> SSAValue:
+        """A plain number takes the kind of the first input."""
+        first = inputs[0]
+        assert isinstance(first, SSAValue)
+        source = kind_of(first)
+        operands = [self.constant(source, it) if isinstance(it, int) else it for it in inputs]
+        patterns = [it for it in map(constant_of, operands) if it is not None]
+        if len(patterns) == len(operands):
+            if (folded := fold(opcode, kind, source, patterns)) is not None:
+                return self.constant(kind, folded)
+        elif patterns and (simpler := self._shortcut(opcode, kind, operands)) is not None:
+            return simpler
+        flags = (*flags, *self.at.state.float_flags)
+        return self.build(opcode(*operands, flags=flags), kind).result
+
+    def _shortcut(self, opcode: Opcode, kind: Kind, operands: list[SSAValue]) -> SSAValue | None:
+        """Undoes the detours that C's conditions take through `int`."""
+        first, last = operands[0], constant_of(operands[-1])
+        if opcode is op.Or and constant_of(first) == 0:
+            return operands[1]
+        if opcode in _ZERO_IS_NEUTRAL and last == 0:
+            return first
+        if opcode is op.Xor and kind is i1 and last == -1:
+            return self._opposite(first)
+        if opcode is op.Ne and last == 0:
+            while extension := producer(first, op.ZExt, op.SExt):
+                first = extension.operands[0]
+            return first if kind_of(first) is i1 else None
+        return None
+
+    def _opposite(self, condition: SSAValue) -> SSAValue | None:
+        if (made := producer(condition)) is None:
+            return None
+        if made.opcode is op.Xor and constant_of(made.operands[1]) == -1:
+            return made.operands[0]
+        if made.opcode not in _OPPOSITES:
+            return None
+        inputs = made.inputs if made.opcode.commutes else made.inputs[::-1]
+        return self.compute(_OPPOSITES[made.opcode], i1, *inputs)
+
+    def negation(self, condition: SSAValue) -> SSAValue:
+        return self.compute(op.Xor, i1, condition, -1)
+
+    def any_of(self, conditions: Iterable[SSAValue]) -> SSAValue:
+        return reduce(lambda a, b: self.compute(op.Or, i1, a, b), conditions)
+
+    def resize(self, value: SSAValue, kind: Kind) -> SSAValue:
+        """An unsigned integer in another width."""
+        bits = kind_of(value).bits
+        if bits == kind.bits:
+            return value
+        return self.compute(op.ZExt if bits < kind.bits else op.Trunc, kind, value)
+
+    def reinterpret(self, value: SSAValue, kind: Kind) -> SSAValue:
+        """The same bytes as another kind. A bool is the byte 0 or 1."""
+        source = kind_of(value)
+        if source is kind:
+            return value
+        if kind is i1:
+            return self.compute(op.Ne, i1, value, 0)
+        if (earlier := producer(value, op.Bitcast)) and kind_of(earlier.operands[0]) is kind:
+            return earlier.operands[0]
+        return self.compute(op.ZExt if source is i1 else op.Bitcast, kind, value)
+
+    def finish(self) -> None:
+        """Drops the computations that folding left unused, and puts the prologue in place."""
+        for made in reversed([*self._prologue.created, *self.builder.created]):
+            if (
+                isinstance(made, Primitive)
+                and made.effect is Effect.NONE
+                and not made.result.first_use
+            ):
+                made.detach()
+                made.erase()
+        first = self._entry.first_op
+        assert first is not None
+        for made in list(self._prologue.block.ops):
+            made.detach()
+            self._entry.insert_op_before(made, first)

@@ -1,0 +1,240 @@
+"""Lowers expressions, calls among them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from xdsl.dialects.builtin import ArrayAttr, IntAttr, StringAttr, SymbolRefAttr
+from xdsl.ir import Attribute, SSAValue
+
+from vdialects.diagnostics import CompileError
+from vdialects.dialects import opcodes as op
+from vdialects.dialects import vloop
+from vdialects.dialects.kinds import Kind, i8
+from vdialects.dialects.primitive import producer
+from vdialects.frontend.c import tree
+from vdialects.frontend.c.lower.branches import branch
+from vdialects.frontend.c.lower.control import ControlFlow
+from vdialects.frontend.c.lower.emitter import Emitter
+from vdialects.frontend.c.lower.inlining import InliningPolicy
+from vdialects.frontend.c.lower.state import Value
+from vdialects.frontend.c.lower.storage import Access, Storage
+from vdialects.frontend.c.tree import Expression, Function, Place, Symbol, Variable
+from vdialects.frontend.c.types import (
+    INT,
+    VOID,
+    Aggregate,
+    Complex,
+    CType,
+    FunctionType,
+    Integer,
+    Record,
+    Scalar,
+)
+
+Values = Sequence[Value]
+"""None for `void`, two for a complex number, and otherwise one: for an aggregate, its address."""
+
+
+def passed_kind(type: CType) -> Kind:
+    """The kind of an argument or result that crosses a real call."""
+    if isinstance(type, Record | Complex):
+        noun = "complex number" if isinstance(type, Complex) else "struct or union"
+        raise CompileError(f"passing a {noun} by value is supported only in calls that are inlined")
+    return type.kind
+
+
+def extension_of(type: CType) -> str:
+    if not isinstance(type, Integer) or type.bits >= INT.bits:
+        return ""
+    return "signext" if type.signed else "zeroext"
+
+
+def _matches(definition: FunctionType, result: CType, arguments: Sequence[CType]) -> bool:
+    """Whether a call, perhaps through a cast or an old-style declaration, passes what is taken."""
+    taken, given = (definition.result, *(definition.parameters or ())), (result, *arguments)
+    return (definition.variadic or len(taken) == len(given)) and all(
+        a == b or (isinstance(a, Scalar) and isinstance(b, Scalar) and a.kind is b.kind)
+        for a, b in zip(taken, given)
+    )
+
+
+class Evaluator:
+    def __init__(
+        self, emit: Emitter, storage: Storage, policy: InliningPolicy, symbols: dict[str, Symbol]
+    ) -> None:
+        self._emit, self._storage, self._policy, self._symbols = emit, storage, policy, symbols
+        self._control = ControlFlow(emit, storage, self.evaluate, self._scalar)
+        self._temporaries: dict[Expression, Values] = {}
+        self._running: list[Function] = []
+
+    def run(
+        self, function: Function, arguments: Sequence[Values | Access], into: Place | None = None
+    ) -> Values:
+        """Emits the function's body here. A struct result is copied `into` a place."""
+        body, storage = function.body, self._storage
+        variables = [*body.parameters, *([body.result] if body.result else [])]
+        self._running.append(function)
+        storage.declare(variables)
+        for parameter, argument in zip(body.parameters, arguments):
+            self._write(storage.access_to(parameter), parameter.type, argument)
+        self._control.run_apart(body.block)
+        result = self._read(storage.access_to(body.result), body.result.type) if body.result else ()
+        if into is not None:
+            result = self._write(self._access(into), into.type, result)
+        storage.forget(variables)
+        self._running.pop()
+        return result
+
+    def evaluate(self, expression: Expression) -> Values:
+        earlier = self._emit.move_to(expression.at)
+        try:
+            values = self._evaluate(expression)
+        except CompileError as error:
+            error.location = error.location or self._emit.at.location
+            raise
+        self._emit.at = earlier
+        return values
+
+    def _scalar(self, expression: Expression) -> SSAValue:
+        return self._storage.materialize(self.evaluate(expression)[0], expression.type.kind)
+
+    def _evaluate(self, node: Expression) -> Values:
+        match node:
+            case tree.Constant():
+                return [self._emit.constant(node.type.kind, node.pattern)]
+            case Place():
+                return self._read(self._access(node), node.type)
+            case tree.Address():
+                return [self._address(node.target)]
+            case tree.Retype():
+                values = self.evaluate(node.operand)
+                return () if node.type == VOID else values
+            case tree.Compute():
+                return [self._compute(node)]
+            case tree.Temporary():
+                return self._temporaries[node]
+            case tree.Let():
+                bound = self.evaluate(node.value)
+                if node.name:
+                    self._temporaries[node.name] = bound
+                return self.evaluate(node.result)
+            case tree.Assign():
+                value = self._source(node.value)
+                return self._write(self._access(node.target), node.type, value)
+            case tree.Conditional():
+                return self._conditional(node)
+            case tree.Call():
+                return self._call(node)
+            case tree.Initialize():
+                return [self._initialize(node.variable, node.entries)]
+            case tree.Pair():
+                return [*self.evaluate(node.real), *self.evaluate(node.imaginary)]
+            case tree.Part():
+                return [self.evaluate(node.number)[node.is_imaginary]]
+            case tree.Fill():
+                self._storage.fill(
+                    self._access(node.target), node.target.type, self._scalar(node.byte)
+                )
+                return ()
+            case _:
+                assert isinstance(node, tree.Run)
+                self._control.run_apart(node.block)
+                return ()
+
+    def _address(self, target: Variable | Symbol) -> Value:
+        if isinstance(target, Variable):
+            return self._storage.access_to(target).address
+        return self._emit.once(
+            target, lambda: op.AddressOf(symbol=target.name), self._storage.pointer
+        )
+
+    def _access(self, place: Place) -> Access:
+        (address,) = self.evaluate(place.address)
+        return Access(address, place.align or place.type.align, place.type.is_volatile)
+
+    def _source(self, expression: Expression) -> Values | Access:
+        """What to write. An aggregate is copied from its place, which knows its alignment."""
+        if isinstance(expression, Place) and isinstance(expression.type, Aggregate):
+            return self._access(expression)
+        return self.evaluate(expression)
+
+    def _read(self, access: Access, type: CType) -> Values:
+        if isinstance(type, Aggregate):
+            return [access.address]
+        if isinstance(type, Complex):
+            parts = (access, self._storage.part(access, type.element.size))
+            return [self._storage.read(part, type.element.kind) for part in parts]
+        return [self._storage.read(access, type.kind)]
+
+    def _write(self, access: Access, type: CType, values: Values | Access) -> Values:
+        """Returns the value of the assignment."""
+        if isinstance(values, Access) or isinstance(type, Aggregate):
+            source = values if isinstance(values, Access) else Access(values[0], type.align)
+            self._storage.copy(access, source, type)
+            return [access.address]
+        element = type.element if isinstance(type, Complex) else type
+        for position, value in enumerate(values):
+            self._storage.write(
+                self._storage.part(access, position * element.size), element.kind, value
+            )
+        return values
+
+    def _compute(self, node: tree.Compute) -> Value:
+        if node.opcode is op.PtrAdd:
+            (base,) = self.evaluate(node.operands[0])
+            return self._storage.add_offset(base, self._scalar(node.operands[1]))
+        operands = [self._scalar(operand) for operand in node.operands]
+        inputs = operands[::-1] if node.swapped else operands
+        return self._emit.compute(node.opcode, node.type.kind, *inputs, flags=node.flags)
+
+    def _conditional(self, node: tree.Conditional) -> Values:
+        type = node.type
+        kinds = (
+            [type.element.kind] * 2
+            if isinstance(type, Complex)
+            else []
+            if type == VOID
+            else [type.kind]
+        )
+        taken, other = partial(self.evaluate, node.taken), partial(self.evaluate, node.other)
+        values = branch(
+            self._emit, self._storage, self._scalar(node.condition), taken, other, kinds
+        )
+        return [self._emit.undefined(kind) if it is None else it for it, kind in zip(values, kinds)]
+
+    def _initialize(self, variable: Variable, entries: Sequence[tree.Entry]) -> Value:
+        access = self._storage.access_to(variable)
+        covered = 0
+        for offset, value in entries:
+            covered += value.type.size if offset == covered else 0
+        if covered < variable.type.size:
+            self._storage.fill(access, variable.type, self._emit.constant(i8, 0))
+        for offset, value in entries:
+            source = self._source(value)
+            self._write(self._storage.part(access, offset), value.type, source)
+        return access.address
+
+    def _call(self, node: tree.Call) -> Values:
+        address = producer(self._scalar(node.callee), op.AddressOf)
+        function = self._symbols[address.symbol] if address else None
+        if not isinstance(function, Function):
+            raise CompileError("a call through a function pointer is not supported")
+        passed = tuple(argument.type for argument in node.arguments)
+        if function.definition and not _matches(function.signature, node.type, passed):
+            raise CompileError(f"this call does not match the definition of '{function.name}'")
+        if function not in self._running and self._policy.inlines(function):
+            return self.run(function, [self._source(it) for it in node.arguments], node.result)
+        arguments = [
+            self._storage.materialize(self.evaluate(it)[0], passed_kind(it.type))
+            for it in node.arguments
+        ]
+        properties: dict[str, Attribute] = {"callee": SymbolRefAttr(function.name)}
+        if any(extensions := [extension_of(type) for type in passed]):
+            properties["extensions"] = ArrayAttr([StringAttr(it) for it in extensions])
+        if node.signature.variadic:
+            properties["named"] = IntAttr(len(node.signature.parameters or ()))
+        results = [] if node.type == VOID else [passed_kind(node.type).type]
+        call = vloop.CallOp.create(operands=arguments, result_types=results, properties=properties)
+        return self._emit.insert(call).results

@@ -1,0 +1,45 @@
+"""Decides which calls are replaced by the callee's body."""
+
+from __future__ import annotations
+
+from vdialects.frontend.c.tree import Function
+from vdialects.frontend.c.types import VOID, Scalar
+
+# Sizes count operators and operands, with those of the calls that are inlined in turn.
+_SMALL, _SMALL_IF_LOCAL, _LARGEST = 60, 400, 20_000
+
+
+class InliningPolicy:
+    def __init__(self) -> None:
+        self._sizes: dict[Function, int | None] = {}
+        """None for a function that stays a call."""
+
+    def inlines(self, function: Function) -> bool:
+        return self._size(function) is not None
+
+    def _size(self, function: Function) -> int | None:
+        if function not in self._sizes:
+            self._sizes[function] = None  # Ends recursion.
+            self._sizes[function] = self._measure(function)
+        return self._sizes[function]
+
+    def _measure(self, function: Function) -> int | None:
+        if function.definition is None or function.attributes & {"weak", "noinline"}:
+            return None
+        body = function.body
+        if function in body.callees:
+            return None
+        size = body.size + sum(self._size(callee) or 0 for callee in body.callees)
+        if "always_inline" in function.attributes or not has_scalar_signature(function):
+            return size if size <= _LARGEST else None
+        # Inlining loses `restrict`, which is worth more to a loop than a call costs.
+        if body.has_loop and any("restrict" in it.type.qualifiers for it in body.parameters):
+            return None
+        limit = _SMALL_IF_LOCAL if function.is_static or function.is_inline else _SMALL
+        return size if size <= limit and not function.section else None
+
+
+def has_scalar_signature(function: Function) -> bool:
+    signature = function.signature
+    types = (signature.result, *(signature.parameters or ()))
+    return all(isinstance(type, Scalar) or type == VOID for type in types)

@@ -1,0 +1,136 @@
+"""Lowers the functions and objects that a file exports, and whatever those need."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, ModuleOp, StringAttr, UnitAttr
+from xdsl.dialects.func import FuncOp, ReturnOp
+from xdsl.ir import Block, Operation, Region
+
+from vdialects.diagnostics import CompileError
+from vdialects.dialects import kinds, vloop
+from vdialects.dialects.data import GlobalOp
+from vdialects.dialects.functions import NO_ALIAS, SECTION, WEAK
+from vdialects.dialects.opcodes import AddressOf
+from vdialects.dialects.primitive import Primitive
+from vdialects.frontend.c.lower.data import lower_global
+from vdialects.frontend.c.lower.emitter import Emitter, location_attribute
+from vdialects.frontend.c.lower.expressions import Evaluator, extension_of, passed_kind
+from vdialects.frontend.c.lower.inlining import InliningPolicy
+from vdialects.frontend.c.lower.state import name_after
+from vdialects.frontend.c.lower.storage import Storage
+from vdialects.frontend.c.tree import Function, Global, Symbol, Variable
+from vdialects.frontend.c.types import CType, Pointer
+
+
+def lower_module(symbols: dict[str, Symbol], only: Function | None, pointer_bits: int) -> ModuleOp:
+    """`only` is exported even if it is static."""
+    policy, lowered = InliningPolicy(), dict[str, Operation | None]()
+    waiting: list[Symbol] = (
+        [only] if only else [it for it in reversed(symbols.values()) if _is_root(it)]
+    )
+    while waiting:
+        symbol = waiting.pop()
+        if symbol.name in lowered:
+            continue
+        try:
+            _check_usable(symbol)
+            made = None
+            if isinstance(symbol, Global):
+                made = lower_global(symbol, pointer_bits)
+            elif isinstance(symbol, Function) and symbol.definition:
+                is_public = symbol is only or not (symbol.is_static or symbol.is_inline_only)
+                made = _lower_function(symbol, is_public, policy, symbols, pointer_bits)
+        except CompileError as error:
+            error.location = error.location or symbol.at.location
+            raise
+        lowered[symbol.name] = made
+        if made is not None:
+            made.location = location_attribute(symbol.at)
+            waiting += (symbols[name] for name in _references(made))
+    ops = [made for name in symbols if (made := lowered.get(name)) is not None]
+    return ModuleOp(sorted(ops, key=lambda made: isinstance(made, FuncOp)))
+
+
+def _is_defined(symbol: Symbol) -> bool:
+    return (
+        bool(symbol.definition)
+        if isinstance(symbol, Function)
+        else isinstance(symbol, Global) and symbol.is_defined
+    )
+
+
+def _is_root(symbol: Symbol) -> bool:
+    is_local = symbol.is_static or (isinstance(symbol, Function) and symbol.is_inline_only)
+    return _is_defined(symbol) and (not is_local or "used" in symbol.attributes)
+
+
+def _check_usable(symbol: Symbol) -> None:
+    if symbol.problem:
+        raise symbol.problem
+    if not _is_defined(symbol) and "weak" in symbol.attributes:
+        raise CompileError(f"a weak reference to the undefined '{symbol.name}' is not supported")
+    if not _is_defined(symbol) and symbol.is_static:
+        raise CompileError(f"the static function '{symbol.name}' is used but never defined")
+
+
+def _references(made: Operation) -> Iterator[str]:
+    if isinstance(made, GlobalOp):
+        yield from (relocation.symbol for relocation in made.relocations)
+    for op in made.walk():
+        if isinstance(op, vloop.CallOp) or (isinstance(op, Primitive) and op.opcode is AddressOf):
+            yield op.symbol
+
+
+def _lower_function(
+    function: Function,
+    is_public: bool,
+    policy: InliningPolicy,
+    symbols: dict[str, Symbol],
+    pointer_bits: int,
+) -> FuncOp:
+    body = function.body
+    inputs = [parameter.type for parameter in body.parameters]
+    outputs = [body.result.type] if body.result else []
+    input_types, output_types = (
+        [passed_kind(it).type for it in side] for side in (inputs, outputs)
+    )
+    in_memory: set[Variable] = set()
+    while True:
+        entry = Block(arg_types=input_types)
+        for parameter, argument in zip(body.parameters, entry.args):
+            name_after(parameter, argument)
+        emit = Emitter(entry, function.at)
+        storage = Storage(emit, kinds.pointer(pointer_bits), in_memory)
+        results = Evaluator(emit, storage, policy, symbols).run(
+            function, [[it] for it in entry.args]
+        )
+        emit.insert(ReturnOp(*(storage.materialize(it, storage.pointer) for it in results)))
+        if not storage.escaped:
+            break
+        in_memory |= storage.escaped
+    emit.finish()
+    made = FuncOp(
+        function.name,
+        (input_types, output_types),
+        Region(entry),
+        None if is_public else "private",
+        arg_attrs=_passing_attributes(inputs),
+        res_attrs=_passing_attributes(outputs),
+    )
+    if "weak" in function.attributes and is_public:
+        made.attributes[WEAK] = UnitAttr()
+    if function.section:
+        made.attributes[SECTION] = StringAttr(function.section)
+    return made
+
+
+def _passing_attributes(types: list[CType]) -> ArrayAttr[DictionaryAttr] | None:
+    def names(type: CType) -> list[str]:
+        if isinstance(type, Pointer) and "restrict" in type.qualifiers:
+            return [NO_ALIAS]
+        return [f"llvm.{extension}"] if (extension := extension_of(type)) else []
+
+    each = [DictionaryAttr(dict.fromkeys(names(type), UnitAttr())) for type in types]
+    return ArrayAttr(each) if any(it.data for it in each) else None

@@ -1,0 +1,236 @@
+"""Reads and writes objects, in SSA values where that is possible and in memory elsewhere.
+
+Every small local starts out in SSA values. One whose address turns out to be needed at run time is
+noted in `escaped`, and the function is then lowered again with that variable in memory.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from xdsl.ir import SSAValue
+
+from vdialects.dialects import kinds, vloop
+from vdialects.dialects import opcodes as op
+from vdialects.dialects.kinds import Kind, i1, kind_of
+from vdialects.dialects.primitive import constant_of
+from vdialects.frontend.c.lower.emitter import Emitter
+from vdialects.frontend.c.lower.state import LocalAddress, Slot, State, Value, name_after
+from vdialects.frontend.c.tree import Variable
+from vdialects.frontend.c.types import MAX_PIECES, CType, Piece, Scalar, align_at, pieces_of
+
+
+class Access(NamedTuple):
+    address: Value
+    align: int
+    volatile: bool = False
+
+
+class Storage:
+    def __init__(self, emit: Emitter, pointer: Kind, in_memory: set[Variable]) -> None:
+        self._emit, self.pointer, self._in_memory = emit, pointer, in_memory
+        self.state = State({}, {}, live=True)
+        self.escaped: set[Variable] = set()
+        self.declared_in_memory = 0
+        self._slots: dict[Variable, list[Slot]] = {}
+
+    def slots_of(self, variable: Variable) -> list[Slot]:
+        """Empty if the variable is in memory."""
+        if variable not in self._slots:
+            type = variable.type
+            if variable in self._in_memory or type.is_volatile:
+                pieces = None
+            else:
+                pieces = (
+                    [Piece(0, type.kind)]
+                    if isinstance(type, Scalar)
+                    else pieces_of(type, MAX_PIECES)
+                )
+            self._slots[variable] = [Slot(variable, piece) for piece in pieces or ()]
+        return self._slots[variable]
+
+    def declare(self, variables: Iterable[Variable]) -> None:
+        for variable in variables:
+            slots = self.slots_of(variable)
+            self.declared_in_memory += not slots
+            # Writing some bytes of a slot keeps the others, so those must not be poison.
+            is_whole = isinstance(variable.type, Scalar) and not variable.is_addressed
+            for slot in slots:
+                self.state.values[slot] = (
+                    None if is_whole else self._emit.constant(slot.piece.kind, 0)
+                )
+
+    def forget(self, variables: Iterable[Variable]) -> None:
+        for variable in variables:
+            for slot in self.slots_of(variable):
+                del self.state.values[slot]
+
+    def access_to(self, variable: Variable) -> Access:
+        type = variable.type
+        align = max(type.align, variable.align or 1)
+        if self.slots_of(variable):
+            return Access(LocalAddress(variable), align)
+        address = self._emit.once(
+            variable, lambda: op.Alloca(size=type.size, align=align), self.pointer
+        )
+        name_after(variable, address)
+        return Access(address, align, type.is_volatile)
+
+    def materialize(self, value: Value | None, kind: Kind) -> SSAValue:
+        if isinstance(value, LocalAddress):
+            self.escaped.add(value.variable)
+        return value if isinstance(value, SSAValue) else self._emit.undefined(kind)
+
+    def add_offset(self, address: Value, offset: SSAValue | int) -> Value:
+        known = offset if isinstance(offset, int) else constant_of(offset)
+        if isinstance(address, LocalAddress) and known is not None:
+            return LocalAddress(address.variable, address.offset + known)
+        if isinstance(offset, int):
+            offset = self._emit.constant(self.pointer.as_integer, offset)
+        return self._emit.compute(
+            op.PtrAdd, self.pointer, self.materialize(address, self.pointer), offset
+        )
+
+    def part(self, access: Access, offset: int) -> Access:
+        address = self.add_offset(access.address, offset) if offset else access.address
+        return Access(address, align_at(access.align, offset), access.volatile)
+
+    def read(self, access: Access, kind: Kind) -> Value:
+        if (found := self._overlap(access, kind)) is None:
+            return self._load(access, kind)
+        wanted, slots = found
+        if slots[0].piece == wanted:
+            value = self.state.values[slots[0]]
+            return self._emit.undefined(kind) if value is None else value
+        return self._join(wanted, [(slot.piece, self._current(slot)) for slot in slots])
+
+    def write(self, access: Access, kind: Kind, value: Value) -> None:
+        if (found := self._overlap(access, kind)) is None:
+            self._store(access, self.materialize(value, kind))
+            return
+        written, slots = found
+        for slot in slots:
+            new = (
+                value
+                if slot.piece == written
+                else self._overwrite(slot, written, self.materialize(value, kind))
+            )
+            if isinstance(new, SSAValue) and constant_of(new) is None:
+                name_after(slot.variable, new)
+            self.state.values[slot] = new
+
+    def copy(self, target: Access, source: Access, type: CType) -> None:
+        """A small object is read whole before it is written, so the two may overlap."""
+        if (pieces := pieces_of(type, MAX_PIECES)) is None:
+
+            def copy_chunk(kind: Kind, to: Access, origin: Access) -> None:
+                self.write(to, kind, self.read(origin, kind))
+
+            self._for_each_chunk(type.size, [target, source], copy_chunk)
+            return
+        values = [self.read(self.part(source, offset), kind) for offset, kind in pieces]
+        for (offset, kind), value in zip(pieces, values):
+            self.write(self.part(target, offset), kind, value)
+
+    def fill(self, target: Access, type: CType, byte: SSAValue) -> None:
+        def fill_chunk(kind: Kind, to: Access) -> None:
+            wide = self._emit.resize(byte, kind.as_integer)
+            if kind.bits > 8:
+                wide = self._emit.compute(op.Mul, kind.as_integer, wide, kind.unsigned(-1) // 255)
+            self.write(to, kind, self._emit.reinterpret(wide, kind))
+
+        if (pieces := pieces_of(type, MAX_PIECES)) is None:
+            self._for_each_chunk(type.size, [target], fill_chunk)
+        for offset, kind in pieces or ():
+            fill_chunk(kind, self.part(target, offset))
+
+    def _for_each_chunk(self, size: int, objects: list[Access], body: Callable[..., None]) -> None:
+        emit, counter = self._emit, self.pointer.as_integer
+        chunk = align_at(min(4, *(it.align for it in objects)), size)
+        loop = vloop.LoopOp([emit.constant(counter, 0)], [])
+        emit.insert(loop)
+        (offset,) = loop.carried
+        with emit.builder.inside(loop.body):
+            emit.insert(
+                vloop.ExitOp(emit.compute(op.SLe, i1, emit.constant(counter, size), offset))
+            )
+            parts = [
+                Access(self.add_offset(it.address, offset), chunk, it.volatile) for it in objects
+            ]
+            body(kinds.integer(8 * chunk), *parts)
+            emit.insert(vloop.YieldOp(emit.compute(op.Add, counter, offset, chunk, flags=("nsw",))))
+
+    def _overlap(self, access: Access, kind: Kind) -> tuple[Piece, list[Slot]] | None:
+        """The bytes and the slots that an access touches, unless it must go to memory."""
+        if not isinstance(access.address, LocalAddress) or access.volatile:
+            return None
+        slots, piece = self.slots_of(access.address.variable), Piece(access.address.offset, kind)
+        if piece.offset < 0 or piece.end > slots[-1].piece.end or slots[0] not in self.state.values:
+            return None
+        return piece, [
+            it for it in slots if it.piece.offset < piece.end and piece.offset < it.piece.end
+        ]
+
+    def _current(self, slot: Slot) -> SSAValue:
+        return self.materialize(self.state.values[slot], slot.piece.kind)
+
+    def _move(self, value: SSAValue, source: Piece, target: Piece) -> SSAValue:
+        """The bytes that two pieces share, where `target` has them, as an integer."""
+        emit, shift = self._emit, 8 * (source.offset - target.offset)
+        value = emit.reinterpret(value, own := _bytes_of(source.kind))
+        value = emit.compute(op.LShr, own, value, max(-shift, 0))
+        value = emit.resize(value, kind := _bytes_of(target.kind))
+        return emit.compute(op.Shl, kind, value, max(shift, 0))
+
+    def _join(self, wanted: Piece, parts: list[tuple[Piece, SSAValue]]) -> SSAValue:
+        joined = self._emit.constant(kind := _bytes_of(wanted.kind), 0)
+        for piece, value in parts:
+            joined = self._emit.compute(op.Or, kind, joined, self._move(value, piece, wanted))
+        return self._emit.reinterpret(joined, wanted.kind)
+
+    def _overwrite(self, slot: Slot, written: Piece, value: SSAValue) -> SSAValue:
+        emit, piece, kind = self._emit, slot.piece, _bytes_of(slot.piece.kind)
+        new = self._move(value, written, piece)
+        kept = [
+            at for at in range(piece.offset, piece.end) if not written.offset <= at < written.end
+        ]
+        if mask := sum(255 << 8 * (at - piece.offset) for at in kept):
+            old = emit.compute(op.And, kind, emit.reinterpret(self._current(slot), kind), mask)
+            new = emit.compute(op.Or, kind, old, new)
+        return emit.reinterpret(new, piece.kind)
+
+    def _aligned_pieces(self, access: Access, kind: Kind) -> list[Piece]:
+        """A load or store is aligned to its size, so a misaligned value moves in parts."""
+        if access.align >= kind.element_bytes:
+            return [Piece(0, kinds.i8 if kind is i1 else kind)]
+        part = kinds.integer(8 * access.align)
+        return [Piece(offset, part) for offset in range(0, kind.element_bytes, access.align)]
+
+    def _address(self, access: Access, piece: Piece) -> SSAValue:
+        return self.materialize(self.part(access, piece.offset).address, self.pointer)
+
+    def _load(self, access: Access, kind: Kind) -> SSAValue:
+        flags = ("volatile",) if access.volatile else ()
+        parts = [
+            (
+                piece,
+                self._emit.build(
+                    op.Load(self._address(access, piece), flags=flags), piece.kind
+                ).result,
+            )
+            for piece in self._aligned_pieces(access, kind)
+        ]
+        if len(parts) == 1:
+            return self._emit.reinterpret(parts[0][1], kind)
+        return self._join(Piece(0, kind), list(parts))
+
+    def _store(self, access: Access, value: SSAValue) -> None:
+        flags, whole = ("volatile",) if access.volatile else (), Piece(0, kind_of(value))
+        for piece in self._aligned_pieces(access, whole.kind):
+            part = value if piece == whole else self._move(value, whole, piece)
+            self._emit.build(op.Store(part, self._address(access, piece), flags=flags))
+
+
+def _bytes_of(kind: Kind) -> Kind:
+    return kinds.integer(8 * kind.element_bytes)

@@ -1,0 +1,284 @@
+"""pycparser's parser, fed with our tokens and taught the GNU spellings.
+
+A node's `coord` is its token. A function's body is parsed only when it is needed, so a header may
+hold anything in the functions that go unused. This overrides private methods of pycparser, which is
+why its version is pinned.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from itertools import islice
+from typing import Any, NamedTuple, NoReturn
+
+from pycparser import c_ast
+from pycparser.c_parser import CParser
+
+from vdialects.frontend.c import attributes
+from vdialects.frontend.c.attributes import Attribute
+from vdialects.frontend.c.pragmas import PragmaTracker
+from vdialects.frontend.c.tokens import PUNCTUATORS, Token, closing
+
+Node = Any
+"""A node of `pycparser.c_ast`, whose fields have no types."""
+
+_STANDARD = """
+    auto break case char const continue default do double else enum extern float for goto if inline
+    int long register restrict return short signed sizeof static struct switch typedef union
+    unsigned void volatile while _Bool _Complex _Generic _Noreturn _Thread_local _Static_assert
+    _Atomic _Alignas __builtin_va_arg
+"""
+EXOTIC_TYPES = (
+    *("__int128", "__int128_t", "__uint128_t", "_Float16", "__fp16", "__bf16", "_Float128"),
+    *("__float128", "__builtin_va_list"),
+)
+# Each keyword's token type and usual spelling. Some borrow the grammar of another token.
+_KEYWORDS = {word: (word.upper(), word) for word in _STANDARD.split()}
+_KEYWORDS |= {
+    spelling: _KEYWORDS[word]
+    for word in ("const", "inline", "restrict", "signed", "volatile")
+    for spelling in (f"__{word}", f"__{word}__")
+}
+_KEYWORDS |= {name: ("__INT128", name) for name in EXOTIC_TYPES}
+_KEYWORDS |= dict.fromkeys(("typeof", "__typeof", "__typeof__"), ("TYPEOF", "typeof"))
+_KEYWORDS |= dict.fromkeys(("_Alignof", "__alignof", "__alignof__"), ("SIZEOF", "_Alignof"))
+_KEYWORDS |= dict.fromkeys(("__real", "__real__"), ("NOT", "__real__"))
+_KEYWORDS |= dict.fromkeys(("__imag", "__imag__"), ("NOT", "__imag__"))
+_KEYWORDS |= {
+    "__complex__": _KEYWORDS["_Complex"],
+    "__thread": _KEYWORDS["_Thread_local"],
+    "__builtin_offsetof": ("OFFSETOF", "__builtin_offsetof"),
+}
+_SPELLINGS = {type: f"'{text}'" for text, type in PUNCTUATORS.items()} | {"WHILE": "'while'"}
+
+
+def token_of(node: Node) -> Token:
+    return node.coord
+
+
+class DeferredBody(NamedTuple):
+    start: int
+    end: int
+    visible_names: int
+    """How many names the file had declared by then."""
+    parameters: dict[str, bool]
+
+
+class _Stream:
+    def __init__(self, tokens: list[Token]) -> None:
+        self.tokens, self.position = tokens, 0
+
+    def peek(self, ahead: int = 1) -> Token | None:
+        position = self.position + ahead - 1
+        return self.tokens[position] if position < len(self.tokens) else None
+
+    def next(self) -> Token | None:
+        token = self.peek()
+        self.position += 1
+        return token
+
+    def mark(self) -> int:
+        return self.position
+
+    def reset(self, mark: int) -> None:
+        self.position = mark
+
+
+class Parser(CParser):
+    _tokens: Any
+
+    def __init__(self, tokens: list[Token]) -> None:
+        super().__init__()
+        self.pragmas = PragmaTracker()
+        self._attributes: dict[int, list[Attribute]] = {}
+        """Attributes leave the stream. Each is kept by the position of the token after it."""
+        self._tokens = _Stream(self._prepare(tokens))
+        self._positions = list(self._attributes)
+        self._owners: dict[int, object] = {}
+
+    def parse_file(self) -> list[Node]:
+        nodes = self._parse_translation_unit()
+        self._refuse_unclaimed(0, len(self._tokens.tokens))
+        return nodes
+
+    def parse_body(self, body: DeferredBody) -> Node:
+        file_scope = self._scope_stack[0]
+        self._scope_stack = [dict(islice(file_scope.items(), body.visible_names)), body.parameters]
+        for position in self._attributed(body.start + 1, body.end):
+            del self._owners[position]
+        self._reset(body.start)
+        node = super()._parse_compound_statement(new_scope=False)
+        self._refuse_unclaimed(body.start + 1, body.end)
+        self._scope_stack = [file_scope]
+        return node
+
+    @property
+    def current(self) -> Token:
+        tokens = self._tokens.tokens
+        return tokens[min(self._mark(), len(tokens) - 1)]
+
+    def _prepare(self, tokens: list[Token]) -> list[Token]:
+        kept: list[Token] = []
+        position = 0
+        while position < len(tokens):
+            token = tokens[position]
+            position += 1
+            if token.type == "PRAGMA":
+                self.pragmas.read(token)
+            elif extension := _extension(tokens, position - 1):
+                found, position = extension
+                if found:
+                    self._attributes.setdefault(len(kept), []).extend(found)
+            else:
+                kept.append(self._classify(token))
+        return kept
+
+    def _classify(self, token: Token) -> Token:
+        if token.type == "NUMBER":
+            token.type = "FLOAT_CONST"
+        elif token.value in _KEYWORDS:
+            token.type, token.value = _KEYWORDS[token.value]
+        self.pragmas.mark(token)
+        return token
+
+    def _attributed(self, first: int, last: int) -> list[int]:
+        positions = self._positions
+        return positions[bisect_left(positions, first) : bisect_right(positions, last)]
+
+    def _claim(self, first: int, last: int, owner: object) -> list[Attribute]:
+        """The attributes in a range that no inner construct took. Backtracking may ask again."""
+        claimed = [
+            attribute
+            for position in self._attributed(first, last)
+            if self._owners.setdefault(position, owner) == owner
+            for attribute in self._attributes[position]
+        ]
+        for attribute in claimed:
+            if attribute.arguments and attribute.name in attributes.HONORED:
+                outer = self._tokens
+                self._tokens = _Stream([self._classify(token) for token in attribute.arguments])
+                positions, self._positions = self._positions, []
+                attribute.expression = self._parse_expression()
+                self._tokens, self._positions = outer, positions
+        return claimed
+
+    def _refuse_unclaimed(self, first: int, last: int) -> None:
+        for position in self._attributed(first, last):
+            if position not in self._owners:
+                attribute = self._attributes[position][0]
+                raise attribute.at.error(attribute.refusal)
+
+    def _parse_specifiers(self, *, allow_storage_and_function: bool) -> Any:
+        start = self._mark()
+        result: Any = super()._parse_specifiers(
+            allow_storage_and_function=allow_storage_and_function
+        )
+        if result[0] is not None:
+            result[0]["qual"] += self._claim(start, self._mark(), ("specifiers", start))
+        if not result[1] and self._peek_type() == "ID" and self._peek_type(2) in ("ID", "TIMES"):
+            raise self.current.error(f"unknown type name '{self.current.value}'")
+        return result
+
+    def _parse_struct_or_union_specifier(self) -> Node:
+        return self._with_tag_attributes(self._mark(), super()._parse_struct_or_union_specifier())
+
+    def _parse_enum_specifier(self) -> Node:
+        return self._with_tag_attributes(self._mark(), super()._parse_enum_specifier())
+
+    def _with_tag_attributes(self, start: int, node: Node) -> Node:
+        has_body = self._tokens.tokens[self._mark() - 1].type == "RBRACE"
+        node.attributes = self._claim(
+            start + 1, self._mark() if has_body else start + 1, ("tag", start)
+        )
+        return node
+
+    def _parse_declarator_kind(self, kind: str, allow_paren: bool) -> Node:
+        start = self._mark()
+        innermost = node = super()._parse_declarator_kind(kind, allow_paren)
+        while not isinstance(innermost, c_ast.TypeDecl):
+            innermost = innermost.type  # pyright: ignore[reportAttributeAccessIssue]
+        innermost.attributes += self._claim(start, self._mark(), ("declarator", start))
+        return node
+
+    def _parse_compound_statement(self, *, new_scope: bool = True) -> Node:
+        if new_scope:
+            return super()._parse_compound_statement()
+        start = self._mark()
+        end = closing(self._tokens.tokens, start)
+        self._owners.update(dict.fromkeys(self._attributed(start + 1, end)))
+        self._reset(end + 1)
+        return DeferredBody(start, end, len(self._scope_stack[0]), self._scope_stack[-1])
+
+    def _parse_initializer(self) -> Node:
+        first, node = self.current, super()._parse_initializer()
+        if isinstance(node, c_ast.InitList):
+            node.coord = first
+        return node
+
+    def _parse_assignment_expression(self) -> Node:
+        # Tables are long lists of bare numbers, which need no descent through the grammar.
+        if self._peek_type() == "FLOAT_CONST" and self._peek_type(2) == "COMMA":
+            return self._parse_constant()
+        return super()._parse_assignment_expression()
+
+    def _parse_constant(self) -> Node:
+        token = self._advance()
+        return c_ast.Constant("char" if token.type == "CHAR_CONST" else "number", token, token)
+
+    def _parse_unified_string_literal(self) -> Node:
+        tokens = [self._expect("STRING_LITERAL")]
+        while self._peek_type() == "STRING_LITERAL":
+            tokens.append(self._advance())
+        return c_ast.Constant("string", tokens, tokens[0])
+
+    def _tok_coord(self, tok: Any) -> Any:
+        return tok
+
+    def _expect(self, token_type: str) -> Any:
+        if self._peek_type() != token_type:
+            self._parse_error(f"expected {_SPELLINGS.get(token_type, 'a name')}", None)
+        return self._advance()
+
+    def _parse_error(self, msg: str, coord: Any) -> NoReturn:
+        tokens, position, token = self._tokens.tokens, self._mark(), self.current
+        message = (
+            "syntax error" if msg.startswith(("before", "At end")) else msg[0].lower() + msg[1:]
+        )
+        if position >= len(tokens):
+            raise token.error(f"{message} at the end of the input")
+        if token.type == "STRAY":
+            is_quote = token.value in "'\""
+            raise token.error(
+                "this quote is never closed" if is_quote else f"stray {token.value!a}"
+            )
+        for first, second in (
+            tokens[at : at + 2] for at in (position - 1, position) if 0 <= at < len(tokens) - 1
+        ):
+            if first.type == "ID" and (
+                second.type == "ID" or (second.type == "TIMES" and not msg.startswith("expected"))
+            ):
+                raise first.error(f"unknown type name '{first.value}'")
+        if isinstance(coord, Token):
+            raise coord.error(message)
+        raise token.error(f"{message} before '{token.value}'")
+
+
+def _extension(tokens: list[Token], start: int) -> tuple[list[Attribute], int] | None:
+    """The attributes or assembly at `start`, and the position after them."""
+    token, position = tokens[start], start + 1
+    if token.value == "__extension__":
+        return [], position
+    if token.type == "LBRACKET" and position < len(tokens) and tokens[position].type == "LBRACKET":
+        end = closing(tokens, start)
+        return list(attributes.significant(tokens[start + 2 : end - 1])), end + 1
+    is_assembly = token.value in ("asm", "__asm", "__asm__")
+    if not is_assembly and token.value not in ("__attribute__", "__attribute"):
+        return None
+    while is_assembly and position < len(tokens) and tokens[position].type == "ID":
+        position += 1
+    if position == len(tokens) or tokens[position].type != "LPAREN":
+        return None
+    end = closing(tokens, position)
+    if is_assembly:
+        return [Attribute("asm", token, [])], end + 1
+    return list(attributes.significant(tokens[position + 2 : end - 1])), end + 1

@@ -1,0 +1,88 @@
+"""Reads C source as `vloop`."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from xdsl.dialects.builtin import ModuleOp
+
+from vdialects.data_model import CDialect
+from vdialects.diagnostics import CompileError, Location
+from vdialects.frontend.c.check.declarations import check_file
+from vdialects.frontend.c.check.scope import Unit
+from vdialects.frontend.c.lower.module import lower_module
+from vdialects.frontend.c.parser import Parser
+from vdialects.frontend.c.preprocess.directives import Preprocessor
+from vdialects.frontend.c.tokens import Source, decode
+from vdialects.frontend.c.tree import Function
+
+_RECURSION_LIMIT = 100_000
+_STACK_BYTES = 256 << 20
+_deep_recursion = threading.Lock()
+
+
+@dataclass(frozen=True)
+class COptions:
+    dialect: CDialect
+    include_dirs: Sequence[str | os.PathLike[str]] = ()
+    defines: Sequence[str] = ()
+    """Macros, as "NAME" or "NAME=VALUE"."""
+    short_enums: bool = False
+    function: str | None = None
+    """Compiles only this function and what it needs."""
+
+
+def read_c(data: bytes, name: str, options: COptions) -> ModuleOp:
+    """`name` is the file's path: errors show it, and `#include "..."` starts from its folder."""
+    try:
+        return _with_deep_stack(lambda: _read(data, name, options))
+    except RecursionError:
+        raise CompileError("this file is nested too deeply", Location(name, 1, 1)) from None
+
+
+def _read(data: bytes, name: str, options: COptions) -> ModuleOp:
+    preprocessor = Preprocessor(options.dialect, options.include_dirs)
+    parser = Parser(preprocessor.run(Source(name, decode(data)), options.defines))
+    unit = Unit(parser, options.dialect, options.short_enums)
+    check_file(unit, parser.parse_file())
+    only = None if options.function is None else _find_function(unit, options.function, name)
+    return lower_module(unit.symbols, only, options.dialect.pointer_bits)
+
+
+def _find_function(unit: Unit, wanted: str, file: str) -> Function:
+    defined = [it for it in unit.symbols.values() if isinstance(it, Function) and it.definition]
+    for function in defined:
+        if function.name == wanted:
+            return function
+    names = [it.name for it in defined if it.at.location.file == file]
+    listing = f"; it defines {', '.join(names[:12])}{', ...' * (len(names) > 12)}" if names else ""
+    raise CompileError(f"{file} defines no function '{wanted}'{listing}")
+
+
+def _with_deep_stack(work: Callable[[], ModuleOp]) -> ModuleOp:
+    """Generated code has expressions of thousands of terms, and every stage here recurses."""
+    outcome: list[ModuleOp | Exception] = []
+
+    def run() -> None:
+        try:
+            outcome.append(work())
+        except Exception as error:
+            outcome.append(error)
+
+    with _deep_recursion:
+        limit, stack_bytes = sys.getrecursionlimit(), threading.stack_size(_STACK_BYTES)
+        sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
+        try:
+            worker = threading.Thread(target=run, daemon=True)
+            worker.start()
+            worker.join()
+        finally:
+            threading.stack_size(stack_bytes)
+            sys.setrecursionlimit(limit)
+    if isinstance(outcome[0], Exception):
+        raise outcome[0]
+    return outcome[0]

@@ -1,0 +1,269 @@
+"""The typed tree between checking and lowering.
+
+Every conversion is explicit, operators are opcodes, and all control flow is `If`, `Loop` and
+forward `Jump`. An expression of struct or array type evaluates to its address, and a complex one
+to its two parts.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from vdialects.diagnostics import CompileError
+from vdialects.dialects.opcodes import Opcode
+from vdialects.frontend.c.pragmas import LoopHints
+from vdialects.frontend.c.tokens import Token
+from vdialects.frontend.c.types import CType, FunctionType, Integer
+
+
+class Variable:
+    """An object with automatic storage."""
+
+    def __init__(self, name: str | None, type: CType, align: int | None = None) -> None:
+        self.name, self.type, self.align = name, type, align
+        self.changes = False
+        """It may be written after its initialization."""
+        self.is_addressed = False
+        self.constant: Constant | None = None
+        """The value of a `const` scalar, if that is a constant."""
+
+
+class Symbol:
+    """A function or an object with static storage."""
+
+    def __init__(self, name: str, type: CType, at: Token, *, is_static: bool) -> None:
+        self.name, self.type, self.at, self.is_static = name, type, at, is_static
+        self.attributes: set[str] = set()
+        self.section: str | None = None
+        self.problem: CompileError | None = None
+        """Why it can be declared but not used."""
+
+
+class Global(Symbol):
+    is_defined = False
+    is_read_only = False
+    align: int | None = None
+    initializer: Callable[[], Sequence[Entry]] | None = None
+    """Called only if the object is needed."""
+
+
+class Function(Symbol):
+    definition: Callable[[], Body] | None = None
+    """Called only if the function is needed."""
+    is_library = False
+    is_inline = False
+    is_inline_only = True
+    """No declaration asks for a definition that other files can call."""
+
+    @property
+    def signature(self) -> FunctionType:
+        assert isinstance(self.type, FunctionType)
+        return self.type
+
+    @cached_property
+    def body(self) -> Body:
+        assert self.definition is not None
+        return self.definition()
+
+
+class Body(NamedTuple):
+    parameters: list[Variable]
+    result: Variable | None
+    block: Block
+    size: int
+    """The number of operators, as a measure for inlining."""
+    callees: list[Function]
+    has_loop: bool
+
+
+@dataclass(eq=False, repr=False)
+class Expression:
+    type: CType
+    at: Token | None = field(default=None, kw_only=True)
+
+
+@dataclass(eq=False, repr=False)
+class Constant(Expression):
+    pattern: int
+
+    @property
+    def value(self) -> int | float:
+        kind = self.type.kind
+        is_unsigned = isinstance(self.type, Integer) and not self.type.signed
+        return kind.unsigned(self.pattern) if is_unsigned else kind.decode(self.pattern)
+
+
+@dataclass(eq=False, repr=False)
+class Address(Expression):
+    target: Variable | Symbol
+
+
+@dataclass(eq=False, repr=False)
+class Place(Expression):
+    """The object at an address. Evaluating a scalar one reads it."""
+
+    address: Expression
+    align: int | None = None
+    """Where it is less aligned than its type."""
+
+
+@dataclass(eq=False, repr=False)
+class Retype(Expression):
+    """The same value as another C type, or thrown away as `void`."""
+
+    operand: Expression
+
+
+@dataclass(eq=False, repr=False)
+class Compute(Expression):
+    opcode: Opcode
+    operands: Sequence[Expression]
+    flags: tuple[str, ...] = ()
+    swapped: bool = False
+    """The operands are evaluated in order, but the opcode takes them the other way round."""
+
+
+@dataclass(eq=False, repr=False)
+class Pair(Expression):
+    """A complex number."""
+
+    real: Expression
+    imaginary: Expression
+
+
+@dataclass(eq=False, repr=False)
+class Part(Expression):
+    number: Expression
+    is_imaginary: bool
+
+
+@dataclass(eq=False, repr=False)
+class Assign(Expression):
+    target: Place
+    value: Expression
+
+
+@dataclass(eq=False, repr=False)
+class Fill(Expression):
+    """Sets each byte of an object."""
+
+    target: Place
+    byte: Expression
+
+
+@dataclass(eq=False, repr=False)
+class Conditional(Expression):
+    condition: Expression
+    taken: Expression
+    other: Expression
+
+
+class Temporary(Expression):
+    """The value that a `Let` gave this node."""
+
+
+@dataclass(eq=False, repr=False)
+class Let(Expression):
+    """Evaluates `value` once, then gives `result`, which may use it through `name`."""
+
+    name: Temporary | None
+    value: Expression
+    result: Expression
+
+
+@dataclass(eq=False, repr=False)
+class Call(Expression):
+    callee: Expression
+    arguments: Sequence[Expression]
+    signature: FunctionType
+    result: Place | None
+    """Where a struct result goes."""
+
+
+class Entry(NamedTuple):
+    """A part of an initializer."""
+
+    offset: int
+    value: Expression
+
+
+@dataclass(eq=False, repr=False)
+class Initialize(Expression):
+    """Gives a variable the entries and zeros elsewhere, and evaluates to its address."""
+
+    variable: Variable
+    entries: Sequence[Entry]
+
+
+@dataclass(eq=False, repr=False)
+class Run(Expression):
+    """Runs a block that no jump leaves."""
+
+    block: Block
+
+
+class Statement:
+    jumps: frozenset[Label] = frozenset()
+    """The labels outside of it that it may jump to."""
+    completes = True
+    """Control may reach its end."""
+
+
+class Evaluate(Statement):
+    def __init__(self, expression: Expression) -> None:
+        self.expression = expression
+
+
+class Label(Statement):
+    """Only jumps from earlier in its block, at any depth, lead here."""
+
+
+class Jump(Statement):
+    completes = False
+
+    def __init__(self, label: Label) -> None:
+        self.label, self.jumps = label, frozenset({label})
+
+
+class Block(Statement):
+    def __init__(
+        self,
+        items: Sequence[Statement] = (),
+        variables: Sequence[Variable] = (),
+        *,
+        grows_stack: bool = False,
+    ) -> None:
+        self.items, self.variables, self.grows_stack = items, variables, grows_stack
+        jumps: set[Label] = set()
+        for item in items:
+            if isinstance(item, Label):
+                self.completes |= item in jumps
+                jumps.discard(item)
+            else:
+                self.completes &= item.completes
+                jumps |= item.jumps
+        self.jumps = frozenset(jumps)
+
+
+class If(Statement):
+    def __init__(
+        self, condition: Expression, taken: Statement, other: Statement | None, at: Token
+    ) -> None:
+        self.condition, self.taken, self.other, self.at = condition, taken, other or Block(), at
+        self.jumps = taken.jumps | self.other.jumps
+        self.completes = taken.completes or self.other.completes
+
+
+class Loop(Statement):
+    """Repeats its body until a jump leaves it."""
+
+    completes = False
+
+    def __init__(
+        self, body: Block, at: Token, hints: LoopHints | None, private: Sequence[Variable] = ()
+    ) -> None:
+        self.body, self.at, self.hints, self.private = body, at, hints, private
+        self.jumps = body.jumps

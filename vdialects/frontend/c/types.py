@@ -1,0 +1,336 @@
+"""C's types, with their sizes and alignments. Equality ignores qualifiers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from vdialects.data_model import CDialect
+from vdialects.diagnostics import CompileError
+from vdialects.dialects import kinds
+from vdialects.dialects.kinds import Kind
+
+if TYPE_CHECKING:
+    from vdialects.frontend.c.tree import Variable
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class CType:
+    qualifiers: frozenset[str] = field(default=frozenset(), compare=False)
+    aligned: int | None = field(default=None, compare=False)
+    """The alignment that a typedef's attribute gives it."""
+
+    @property
+    def size(self) -> int:
+        raise CompileError(f"the type '{self}' has no size")
+
+    @property
+    def align(self) -> int:
+        return self.aligned or self.natural_align
+
+    @property
+    def natural_align(self) -> int:
+        return self.size
+
+    @property
+    def kind(self) -> Kind:
+        """The kind of a scalar's value."""
+        raise CompileError(f"expected a number or a pointer, not '{self}'")
+
+    @property
+    def is_volatile(self) -> bool:
+        return "volatile" in self.qualifiers
+
+    def qualified(self, qualifiers: frozenset[str]) -> Self:
+        if qualifiers <= self.qualifiers:
+            return self
+        return replace(self, qualifiers=self.qualifiers | qualifiers)
+
+    @property
+    def unqualified(self) -> Self:
+        return replace(self, qualifiers=frozenset()) if self.qualifiers else self
+
+
+class Void(CType):
+    def __str__(self) -> str:
+        return "void"
+
+
+@dataclass(frozen=True, repr=False)
+class Unsupported(CType):
+    """A type that may be named, as headers do, but not used."""
+
+    name: str
+
+    @property
+    def size(self) -> int:
+        raise CompileError(f"{self.name} is not supported")
+
+    @property
+    def kind(self) -> Kind:
+        raise CompileError(f"{self.name} is not supported")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True, repr=False)
+class Scalar(CType):
+    bits: int
+
+    @property
+    def size(self) -> int:
+        return (self.bits + 7) // 8
+
+
+@dataclass(frozen=True, repr=False)
+class Integer(Scalar):
+    signed: bool
+    rank: int
+    name: str
+
+    @property
+    def kind(self) -> Kind:
+        return kinds.integer(self.bits)
+
+    def holds(self, value: int) -> bool:
+        return value == (self.kind.signed(value) if self.signed else self.kind.unsigned(value))
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Floating(Scalar):
+    @property
+    def kind(self) -> Kind:
+        return kinds.floating(self.bits)
+
+    def __str__(self) -> str:
+        return "float" if self.bits == 32 else "double"
+
+
+@dataclass(frozen=True, repr=False)
+class Pointer(Scalar):
+    target: CType
+
+    @property
+    def kind(self) -> Kind:
+        return kinds.pointer(self.bits)
+
+    def __str__(self) -> str:
+        return f"{self.target} *"
+
+
+@dataclass(frozen=True, repr=False)
+class Complex(CType):
+    element: Floating
+
+    @property
+    def size(self) -> int:
+        return 2 * self.element.size
+
+    @property
+    def natural_align(self) -> int:
+        return self.element.size
+
+    def __str__(self) -> str:
+        return f"{self.element} _Complex"
+
+
+@dataclass(frozen=True, repr=False)
+class Array(CType):
+    element: CType
+    length: int | Variable | None
+    """A variable holds the length if it is known only at run time."""
+
+    @property
+    def size(self) -> int:
+        return self.length * self.element.size if isinstance(self.length, int) else super().size
+
+    @property
+    def natural_align(self) -> int:
+        return self.element.align
+
+    def qualified(self, qualifiers: frozenset[str]) -> Self:
+        element = self.element.qualified(qualifiers)
+        return replace(self, element=element, qualifiers=element.qualifiers)
+
+    def __str__(self) -> str:
+        return f"{self.element}[{self.length if isinstance(self.length, int) else ''}]"
+
+
+@dataclass(frozen=True, repr=False)
+class FunctionType(CType):
+    result: CType
+    parameters: tuple[CType, ...] | None
+    """None without a prototype."""
+    variadic: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.result} ({', '.join(map(str, self.parameters or ()))})"
+
+
+class Member(NamedTuple):
+    name: str | None
+    type: CType
+    offset: int
+
+
+class Layout:
+    """What a struct's or union's definition says. It starts incomplete."""
+
+    def __init__(self, keyword: str, tag: str | None) -> None:
+        self.is_union = keyword == "union"
+        self.name = f"{keyword} {tag or '(unnamed)'}"
+        self.members: list[Member] = []
+        self.size, self.align = 0, 1
+        self.is_defined = False
+        self.problem: str | None = f"the type '{self.name}' is incomplete"
+
+
+@dataclass(frozen=True, repr=False)
+class Record(CType):
+    layout: Layout
+
+    @property
+    def complete(self) -> Layout:
+        if self.layout.problem:
+            raise CompileError(self.layout.problem)
+        return self.layout
+
+    @property
+    def size(self) -> int:
+        return self.complete.size
+
+    @property
+    def natural_align(self) -> int:
+        return self.complete.align
+
+    def path_to(self, name: str) -> list[int]:
+        """The positions that lead to a member, through unnamed ones. Empty if there is none."""
+        for position, member in enumerate(self.complete.members):
+            if member.name == name:
+                return [position]
+            is_unnamed = member.name is None and isinstance(member.type, Record)
+            if (
+                is_unnamed
+                and isinstance(member.type, Record)
+                and (rest := member.type.path_to(name))
+            ):
+                return [position, *rest]
+        return []
+
+    def __str__(self) -> str:
+        return self.layout.name
+
+
+VOID = Void()
+BOOL = Integer(1, False, 0, "_Bool")
+SCHAR, UCHAR = Integer(8, True, 1, "signed char"), Integer(8, False, 1, "unsigned char")
+SHORT, USHORT = Integer(16, True, 2, "short"), Integer(16, False, 2, "unsigned short")
+INT, UINT = Integer(32, True, 3, "int"), Integer(32, False, 3, "unsigned int")
+LLONG, ULLONG = Integer(64, True, 5, "long long"), Integer(64, False, 5, "unsigned long long")
+FLOAT, DOUBLE = Floating(32), Floating(64)
+UNSIGNED_BY_SIZE = {1: UCHAR, 2: USHORT, 4: UINT, 8: ULLONG}
+
+Aggregate = Record | Array
+Arithmetic = Integer | Floating | Complex
+
+
+class DataModel:
+    """The types that differ between targets."""
+
+    def __init__(self, dialect: CDialect) -> None:
+        self.pointer_bits = bits = dialect.pointer_bits
+        self.char = Integer(8, dialect.signed_char, 1, "char")
+        self.long = Integer(bits, True, 4, "long")
+        self.ulong = Integer(bits, False, 4, "unsigned long")
+
+    @property
+    def size_t(self) -> Integer:
+        return self.ulong if self.pointer_bits == 64 else UINT
+
+    def pointer(self, target: CType) -> Pointer:
+        return Pointer(self.pointer_bits, target)
+
+
+def ptrdiff_type(pointer_bits: int) -> Integer:
+    return Integer(64, True, 4, "long") if pointer_bits == 64 else INT
+
+
+def has_variable_size(type: CType) -> bool:
+    return isinstance(type, Array) and (
+        not isinstance(type.length, int | None) or has_variable_size(type.element)
+    )
+
+
+def compatible(a: CType, b: CType) -> bool:
+    """Whether two declarations may give one thing these types, outermost qualifiers aside."""
+    match a, b:
+        case Pointer(target=first), Pointer(target=second):
+            return first.qualifiers == second.qualifiers and compatible(first, second)
+        case Array(length=first), Array(length=second):
+            differ = isinstance(first, int) and isinstance(second, int) and first != second
+            return not differ and compatible(a.element, b.element)
+        case FunctionType(parameters=first), FunctionType(parameters=second):
+            if first is None or second is None:
+                return compatible(a.result, b.result)
+            alike = len(first) == len(second) and a.variadic == b.variadic
+            return alike and all(map(compatible, (a.result, *first), (b.result, *second)))
+        case _:
+            return a == b
+
+
+MAX_PIECES = 32
+"""An object of more scalars than this stays in memory, and a loop copies it."""
+
+
+class Piece(NamedTuple):
+    offset: int
+    kind: Kind
+
+    @property
+    def end(self) -> int:
+        return self.offset + self.kind.element_bytes
+
+
+def pieces_of(type: CType, limit: int) -> list[Piece] | None:
+    """Scalars that cover each byte of the type once, or None if that takes more than `limit`."""
+    pieces = list(islice(_pieces(type, 0), limit + 1)) if type.size <= 8 * limit else None
+    return pieces if pieces is not None and len(pieces) <= limit else None
+
+
+def _pieces(type: CType, start: int) -> Iterator[Piece]:
+    if isinstance(type, Array | Complex):
+        for offset in range(0, type.size, type.element.size or 1):
+            yield from _pieces(type.element, start + offset)
+    elif isinstance(type, Record):
+        members = [it for it in type.complete.members if not is_flexible(it.type)]
+        if type.layout.is_union and members:
+            members = [max(members, key=lambda it: (it.type.size, isinstance(it.type, Scalar)))]
+        end = start
+        for member in members:
+            yield from _padding(end, start + member.offset)
+            yield from _pieces(member.type, start + member.offset)
+            end = start + member.offset + member.type.size
+        yield from _padding(end, start + type.size)
+    else:
+        yield Piece(start, kinds.i8 if type == BOOL else type.kind)
+
+
+def _padding(start: int, end: int) -> Iterator[Piece]:
+    while start < end:
+        size = next(size for size in (4, 2, 1) if start % size == 0 and start + size <= end)
+        yield Piece(start, kinds.integer(8 * size))
+        start += size
+
+
+def is_flexible(type: CType) -> bool:
+    return isinstance(type, Array) and type.length is None
+
+
+def align_at(align: int, offset: int) -> int:
+    """The alignment of what lies `offset` bytes after an address with this alignment."""
+    return min(align, offset & -offset) if offset else align
