@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from io import StringIO
@@ -24,7 +24,7 @@ from vdialects.diagnostics import CompileError, Location, Remark, collect_remark
 from vdialects.frontend.mlir import read_mlir, verify
 from vdialects.transforms.passes import target_of
 from vdialects.transforms.pipeline import STAGE_NAMES, Compile
-from vdialects.transforms.targets import TARGET_NAMES
+from vdialects.transforms.targets import TARGET_NAMES, load_target
 
 __all__ = [
     "STAGE_NAMES",
@@ -41,6 +41,7 @@ __all__ = [
     "read_source",
 ]
 
+_OTHER_LANGUAGES = (".cc", ".cpp", ".cxx", ".hpp", ".ll", ".s", ".o")
 _RECURSION_LIMIT = 20_000
 """Room for a chain of a thousand `else if`, which nests that deep."""
 
@@ -59,6 +60,10 @@ class Options:
     """One of `STAGE_NAMES`. The result then has a module and no assembly."""
     function: str | None = None
     """Keeps only this function and what it refers to."""
+    include_dirs: Sequence[str] = ()
+    defines: Sequence[str] = ()
+    """C macros, as "NAME" or "NAME=VALUE"."""
+    short_enums: bool = False
 
 
 @dataclass(frozen=True)
@@ -80,8 +85,15 @@ StageHook = Callable[[str, ModuleOp], None]
 
 
 def read_source(source: bytes | str, name: str, options: Options) -> ModuleOp:
-    """Parses and verifies MLIR. `name` appears in errors and remarks."""
+    """Reads C if `name` ends in `.c` or `.h`, and otherwise MLIR.
+
+    `name` appears in errors and remarks, and `#include "..."` starts from its folder.
+    """
     with _stage("read"):
+        if name.lower().endswith((".c", ".h")):
+            return _read_c(source.encode() if isinstance(source, str) else source, name, options)
+        if name.lower().endswith(_OTHER_LANGUAGES):
+            raise CompileError(f"{name} is neither C (.c) nor MLIR (.mlir)")
         module = read_mlir(source, name)
         if options.function is not None:
             from vdialects.frontend.mlir_selection import keep_only
@@ -120,8 +132,7 @@ def compile_module(
         for stage in STAGE_NAMES:
             with _stage(stage):
                 next(stages)
-                if os.environ.get("VD_VERIFY", "0") not in ("", "0"):
-                    _verify_after(stage, module)
+                _verify_if_asked(stage, module)
             if after_stage is not None:
                 after_stage(stage, module)
             if stage == options.stop_after:
@@ -140,7 +151,24 @@ def print_module(module: ModuleOp) -> str:
     return text.getvalue() + "\n"
 
 
-def _verify_after(stage: str, module: ModuleOp) -> None:
+def _read_c(source: bytes, name: str, options: Options) -> ModuleOp:
+    from vdialects.frontend.c.reader import COptions, read_c
+
+    c_options = COptions(
+        dialect=load_target(options.target).c_dialect,
+        include_dirs=options.include_dirs,
+        defines=options.defines,
+        short_enums=options.short_enums,
+        function=options.function,
+    )
+    module = read_c(source, name, c_options)
+    _verify_if_asked("read", module)
+    return module
+
+
+def _verify_if_asked(stage: str, module: ModuleOp) -> None:
+    if os.environ.get("VD_VERIFY", "0") in ("", "0"):
+        return
     try:
         verify(module)
     except CompileError as error:

@@ -10,6 +10,7 @@ import pytest
 
 from vdialects import api
 from vdialects.cli.main import main
+from vdialects.interpreter import Interpreter
 from vdialects.transforms.importing.importer import Import
 
 ROOT = Path(__file__).parents[2]
@@ -231,6 +232,35 @@ def test_function_keeps_what_it_reaches(vdc):
     kept = [name for name in ("used", "unused", "other", "helper") if f"@{name}" in output]
     assert (status, kept) == (0, ["used", "helper"])
     assert "it defines other, helper, wanted" in vdc(source, *IMPORT, "--function", "nope")[2]
+
+
+def test_c_flags(vdc):
+    Path("headers").mkdir()
+    Path("headers/color.h").write_text("enum color { RED };")
+    source = """#include <color.h>
+    int wanted(void) { return BASE + FLAG + sizeof(enum color); }
+    int other(void) { return 0; }"""
+    flags = (*IMPORT, "-Iheaders", "-D", "BASE=100", "-DFLAG", "--function", "wanted")
+    for more, value in (((), 105), (("-fshort-enums",), 102)):
+        status, output, _ = vdc(source, *flags, *more, file="in.c")
+        assert status == 0 and "@other" not in output
+        module = api.read_source(output, "out.mlir", api.Options("sve"))
+        assert Interpreter(module).call("wanted") == [value]
+
+
+def test_error_in_a_header_quotes_the_header(vdc):
+    Path("bad.h").write_text("\nint x = @;")
+    status, _, errors = vdc('#include "bad.h"', file="in.c")
+    assert status == 1 and errors.startswith("bad.h:2:9: error:")
+    assert errors.endswith("\nint x = @;\n        ^\n")
+
+
+def test_other_language(vdc):
+    assert vdc("int x;", file="in.cpp") == (
+        1,
+        "",
+        "vdc: error: in.cpp is neither C (.c) nor MLIR (.mlir)\n",
+    )
 
 
 @pytest.mark.parametrize("stage", api.STAGE_NAMES)

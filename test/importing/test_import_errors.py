@@ -35,6 +35,8 @@ BODIES = [
     (f"{CORNER} memref<2x2xf32>", "cannot be"),
     (f"{CORNER} {GAPPED} %w = memref.collapse_shape %v [[0, 1]] : {GAPPED} into memref<4xf32>",
         "gaps"),
+    ("%d = memref.alloc(%i) : memref<4x?xf32> %v = memref.subview %d[0, 0] [2, %i] [2, 1]"
+        " : memref<4x?xf32> to memref<2x?xf32>", "needs a strided layout"),
     ("%e = math.tanh %x : f32", "rename the module's @tanhf"),
 ]
 # fmt: on

@@ -37,6 +37,8 @@ VIEWS = {
     "cast learns": (STRIDED, A, "memref.cast %a : @ to", "memref<6x?xi32>", A),
     "subview": ("memref<?x?xi32>", A, "memref.subview %a[%x, 1] [2, %y] [2, 2] : @ to",
         "memref<2x?xi32, strided<[?, 2], offset: ?>>", A[3::2, 1:7:2], 3, 3),
+    "whole rows": ("memref<?x8xi32>", A, "memref.subview %a[0, 0] [%x, 8] [1, 1] : @ to",
+        "memref<?x8xi32>", A[:4], 4),
     "column": ("memref<6x8xi32>", A, "memref.subview %a[1, 3] [4, 1] [1, 1] : @ to",
         "memref<4xi32, strided<[8], offset: 11>>", A[1:5, 3]),
     "row": (STRIDED, A.T, "memref.subview %a[%x, 0] [1, %y] [1, 1] : @ to",

@@ -118,10 +118,12 @@ def _named_meaning(ctx: Lowering, op: LinalgStructuredOperation) -> Computation 
         return None
     if len(op.outputs) != 1:
         raise CompileError(f"{op.name} needs one output")
+    if "cast" in op.attributes:
+        raise CompileError(f"{op.name} with a cast attribute is not supported; use linalg.generic")
     b, kind = ctx.b, ctx.view(op.outputs[0]).element
 
     def cast(element: Element) -> SSAValue:
-        return _convert(b, element(), kind, signed=_casts_as_signed(op))
+        return _convert_as_signed(b, element(), kind)
 
     if op.name in ("linalg.fill", "linalg.copy"):
         return lambda _, elements: [cast(elements[0])]
@@ -133,16 +135,12 @@ def _named_meaning(ctx: Lowering, op: LinalgStructuredOperation) -> Computation 
     return None
 
 
-def _casts_as_signed(op: Operation) -> bool:
-    return "cast_unsigned" not in str(op.get_attr_or_prop("cast"))
-
-
-def _convert(b: Builder, value: SSAValue, wanted: Kind, *, signed: bool) -> SSAValue:
+def _convert_as_signed(b: Builder, value: SSAValue, wanted: Kind) -> SSAValue:
     kind = kind_of(value)
     if kind is wanted or (kind.is_integer and wanted.is_integer):
-        return b.resize(value, wanted.bits, signed=signed)
+        return b.resize(value, wanted.bits, signed=True)
     if kind.is_integer:
-        return b((o.SIToFP if signed else o.UIToFP)(value), wanted)
+        return b(o.SIToFP(value), wanted)
     if wanted.is_integer:
-        return b((o.FPToSI if signed else o.FPToUI)(value), wanted)
+        return b(o.FPToSI(value), wanted)
     return b((o.FExt if wanted.bits > kind.bits else o.FNarrow)(value), wanted)

@@ -247,14 +247,18 @@ def _cast(ctx: Lowering, op: Operation) -> View:
 @lowers("memref.subview")
 def _subview(ctx: Lowering, op: memref.SubviewOp) -> View:
     b, source = ctx.b, ctx.view(op.source)
-    sizes, steps = (
-        _mixed(ctx, op.static_sizes, op.sizes),
-        _mixed(ctx, op.static_strides, op.strides),
-    )
+    sizes = _mixed(ctx, op.static_sizes, op.sizes)
+    steps = _mixed(ctx, op.static_strides, op.strides)
     if not len(sizes) == len(steps) == len(source.sizes):
         raise CompileError("a subview needs a size and a stride for each dimension of its source")
     offset = source.element_offset(b, _mixed(ctx, op.static_offsets, op.offsets))
-    wanted = _result_layout(ctx, op).sizes
+    layout = _result_layout(ctx, op)
+    if layout.is_row_major and None in layout.strides:
+        # Such strides are worked out from the sizes wherever the memref is passed.
+        takes_whole_rows = sizes[1:] == [*source.sizes[1:]] and all(step == 1 for step in steps)
+        if not (takes_whole_rows and ctx.types.layout(_type_of(op.source)).is_row_major):
+            raise CompileError("this subview may have gaps, so its type needs a strided layout")
+    wanted = layout.sizes
     kept: list[int] = []
     for dimension, size in enumerate(sizes):
         if size != 1 or wanted[len(kept) : len(kept) + 1] == (1,) or len(wanted) == len(sizes):
@@ -269,10 +273,8 @@ def _reinterpret_cast(ctx: Lowering, op: memref.ReinterpretCastOp) -> View:
     offsets = _mixed(ctx, op.static_offsets, op.offsets)
     if len(offsets) != 1:
         raise CompileError("memref.reinterpret_cast takes one offset")
-    sizes, strides = (
-        _mixed(ctx, op.static_sizes, op.sizes),
-        _mixed(ctx, op.static_strides, op.strides),
-    )
+    sizes = _mixed(ctx, op.static_sizes, op.sizes)
+    strides = _mixed(ctx, op.static_strides, op.strides)
     view = replace(ctx.view(op.source), sizes=sizes, offset=offsets[0], strides=strides)
     return _typed(ctx, op, view)
 

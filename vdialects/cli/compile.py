@@ -14,10 +14,12 @@ from vdialects.cli.files import read_input, write_output
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", metavar="FILE", help="an .mlir file, or - for MLIR on standard input")
+    add("file", metavar="FILE", help="a .c or .mlir file, or - for MLIR on standard input")
     add("-t", "--target", required=True, choices=api.TARGET_NAMES, help="the instruction set")
     add("-o", "--output", metavar="OUT.s", default="-", help="default: standard output")
     add("--function", metavar="NAME", help="compile only this function and what it refers to")
+
+    add_c_arguments(parser)
 
     add = parser.add_argument_group("floating point").add_argument
     add("--fp-contract", action="store_true", help="allow fused multiply-adds")
@@ -52,6 +54,20 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
+def add_c_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("C").add_argument
+    add(
+        "-I",
+        dest="include_dirs",
+        metavar="DIR",
+        action="append",
+        default=[],
+        help="find headers here",
+    )
+    add("-D", dest="defines", metavar="NAME[=VALUE]", action="append", default=[], help="a macro")
+    add("-fshort-enums", dest="short_enums", action="store_true", help="enums as small as can be")
+
+
 def run(arguments: Namespace) -> int:
     def print_stage(stage: str, module: ModuleOp) -> None:
         if stage in arguments.print_after or "all" in arguments.print_after:
@@ -66,6 +82,9 @@ def run(arguments: Namespace) -> int:
         optimize=arguments.optimize,
         stop_after=arguments.stop_after,
         function=arguments.function,
+        include_dirs=arguments.include_dirs,
+        defines=arguments.defines,
+        short_enums=arguments.short_enums,
     )
     source, name = read_input(arguments.file)
     if _is_same_file(arguments.file, arguments.output):
