@@ -40,8 +40,8 @@ func.func @vscale() -> i32 {
 
 @pytest.fixture
 def run(tmp_path, capsys):
-    def run(*words, source=SOURCE):
-        (path := tmp_path / "k.mlir").write_text(source)
+    def run(*words, source=SOURCE, file="k.mlir"):
+        (path := tmp_path / file).write_text(source)
         status = main(["run", str(path), *words])
         out, err = capsys.readouterr()
         assert (status, err) == (0, "") or (status, out) == (1, "")
@@ -117,3 +117,12 @@ def test_a_wrong_vector_length_is_a_wrong_command_line(run, bits, capsys):
     with pytest.raises(SystemExit, match="2"):
         run("--vector-bits", bits)
     assert "not a power of two from 128 to 65536" in capsys.readouterr().err
+
+
+def test_a_c_pointer_has_the_type_that_the_code_reads_through_it(run):
+    source = """unsigned char scale(float *x, float *y, int n) {
+      while (n--) *y++ = *x++ * BY;
+      return 200;
+    }"""
+    output = run("[1,2]", "[0,0]", "2", "-DBY=1.5f", source=source, file="k.c")
+    assert output == "result = 200\ny = [1.5, 3.0]\n"

@@ -9,6 +9,7 @@ import numpy as np
 from xdsl.dialects.builtin import ModuleOp, StringAttr
 
 from vdialects import api
+from vdialects.cli.compile import add_c_arguments
 from vdialects.cli.files import read_input, write_output
 from vdialects.cli.run_values import parse_arguments, show_array, show_results
 from vdialects.dialects.functions import TARGET, definitions
@@ -26,7 +27,7 @@ example: vdc run saxpy.mlir 2.5 '[1, 2, 3]' '[10, 20, 30]' --target sve"""
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog, parser.formatter_class = _EPILOG, RawDescriptionHelpFormatter
-    parser.usage = "%(prog)s FILE [ARGUMENT ...] [--function NAME] [--target T] [--vector-bits N]"
+    parser.usage = "%(prog)s FILE [ARGUMENT ...] [options]"
     # Otherwise argparse takes -1e5, -0x10 and -inf for options.
     vars(parser)["_negative_number_matcher"] = re.compile(r"-(\.?\d|inf|nan)")
     add = parser.add_argument
@@ -43,6 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=_SHORTEST_VECTOR,
         help="the length of a scalable vector register (default: %(default)s)",
     )
+    add_c_arguments(parser)
 
 
 def _vector_bits(text: str) -> int:
@@ -55,7 +57,14 @@ def _vector_bits(text: str) -> int:
 def run(arguments: Namespace) -> int:
     source, file = read_input(arguments.file)
     target_name = arguments.target or api.TARGET_NAMES[0]
-    module = api.read_source(source, file, api.Options(target_name, function=arguments.function))
+    reading = api.Options(
+        target_name,
+        function=arguments.function,
+        include_dirs=arguments.include_dirs,
+        defines=arguments.defines,
+        short_enums=arguments.short_enums,
+    )
+    module = api.read_source(source, file, reading)
     if arguments.target is None and isinstance(saved := module.attributes.get(TARGET), StringAttr):
         target_name = saved.data
     target = load_target(target_name)
