@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, fields
+from typing import Literal
 
 from xdsl.dialects.builtin import ModuleOp
 
@@ -12,11 +12,27 @@ from vdialects.registry import PASSES
 from vdialects.transforms.passes import TargetPass
 from vdialects.transforms.targets.target import Target
 
-# Each stage: its name, its pass, the options of `Compile` that it takes, and fixed options.
-_STAGES: tuple[tuple[str, str, tuple[str, ...], dict[str, Any]], ...] = (
-    ("import", "vd-import", ("fp_contract", "reassociate", "fast_math"), {}),
-)
-STAGE_NAMES = tuple(name for name, *_ in _STAGES)
+_STAGES: dict[str, tuple[str, dict[str, bool]]] = {
+    "import": ("vd-import", {}),
+    "simplify": ("vd-simplify", {}),
+    "vectorize": ("vd-vectorize", {}),
+    "simplify-vectors": ("vd-simplify", {}),
+    "reduce-strength": ("vd-reduce-strength", {}),
+    "fold-tail": ("vd-fold-tail", {}),
+    "translate": ("vd-translate", {}),
+    "combine": ("vd-combine", {}),
+    "legalize": ("vd-legalize", {}),
+    "combine-legal": ("vd-combine", {"legal": True}),
+    "select-banks": ("vd-select-banks", {}),
+    "select": ("vd-select", {}),
+    "move-code": ("vd-move-code", {}),
+    "schedule": ("vd-schedule", {}),
+    "allocate": ("vd-allocate", {}),
+    "check-allocation": ("vd-check-allocation", {}),
+    "lay-out-frame": ("vd-lay-out-frame", {}),
+    "finalize": ("vd-finalize", {}),
+}
+STAGE_NAMES = tuple(_STAGES)
 
 
 @dataclass(frozen=True)
@@ -37,7 +53,20 @@ class Compile(TargetPass):
 
     def run_stages(self, module: ModuleOp, target: Target) -> Iterator[str]:
         """Runs one stage for each step of the iterator, and yields its name."""
-        for stage, pass_name, passed_on, fixed in _STAGES:
-            options = {option: getattr(self, option) for option in passed_on}
-            PASSES[pass_name]()(**options, **fixed).run_on_module(module, target)
+        for stage in STAGE_NAMES:
+            self.stage(stage).run_on_module(module, target)
             yield stage
+
+    def stage(self, name: str) -> TargetPass:
+        """The pass of a stage, with those of these options that it also has."""
+        pass_name, fixed = _STAGES[name]
+        kind = PASSES[pass_name]()
+        shared = {field.name for field in fields(kind)} & {field.name for field in fields(self)}
+        return kind(**{option: getattr(self, option) for option in shared}, **fixed)
+
+
+def lower_for_timing(module: ModuleOp, target: Target) -> None:
+    """Takes a plan through the stages that decide what it costs."""
+    first, last = STAGE_NAMES.index("vectorize") + 1, STAGE_NAMES.index("schedule")
+    for name in STAGE_NAMES[first : last + 1]:
+        Compile().stage(name).run_on_module(module, target)

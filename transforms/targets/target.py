@@ -1,14 +1,73 @@
+"""Everything that shared code may ask of a target."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from vdialects.data_model import CDialect
+from vdialects.dialects.kinds import Kind, Lanes, pointer
+
+if TYPE_CHECKING:
+    from xdsl.dialects.func import FuncOp
+
+    from vdialects.dialects.primitive import Primitive
+    from vdialects.dialects.vloop import VectorLoopOp
+    from vdialects.transforms.machine.banks import Banks
+    from vdialects.transforms.machine.convention import Convention
+    from vdialects.transforms.machine.emit import Syntax
+    from vdialects.transforms.machine.frame_code import FrameCode
+    from vdialects.transforms.machine.legality import Legality
+    from vdialects.transforms.machine.selector import Selection
+    from vdialects.transforms.machine.timing import Core
+
+
+@dataclass(frozen=True)
+class Tail:
+    """A way to run fewer lanes at the end of a vector loop's range."""
+
+    fold: Callable[[VectorLoopOp], None]
+    counts_up: bool
+    """The folded loop needs its index, so addresses may as well use it."""
+
+
+@dataclass(frozen=True)
+class Vectors:
+    lanes: tuple[Lanes, ...]
+    """The lane counts that the vectorizer may choose, from few to many."""
+    register_bits: int
+    """The width of a vector register when vscale is 1."""
+    group_bits: int
+    """The widest vector that one instruction takes."""
+    tail: Tail
 
 
 @dataclass(frozen=True)
 class Target:
     name: str
     c_dialect: CDialect
-    vscale_bits: int
+    vectors: Vectors
+    has_indexed_address: Callable[[Primitive, int, bool], bool]
+    """Whether an access can go to base + index * scale, given the scale and if an offset follows."""
+    legality: Legality
+    banks: Banks
+    convention: Convention
+    selection: Selection
+    core: Core
+    frame_code: type[FrameCode]
+    late_pass: Callable[[FuncOp], None]
+    """Runs once every op names its registers, before the blocks get their final order."""
+    syntax: Syntax
 
     @property
     def pointer_bits(self) -> int:
         return self.c_dialect.pointer_bits
+
+    @property
+    def pointer(self) -> Kind:
+        return pointer(self.pointer_bits)
+
+    @property
+    def vscale_bits(self) -> int:
+        return self.vectors.register_bits

@@ -31,6 +31,9 @@ class Lanes:
     def at(self, vscale: int) -> int:
         return self.minimum * vscale if self.scalable else self.minimum
 
+    def times(self, factor: int) -> Lanes:
+        return (scalable if self.scalable else fixed)(self.minimum * factor)
+
 
 @cache
 def fixed(count: int) -> Lanes:

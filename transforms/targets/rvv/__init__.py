@@ -1,1 +1,1 @@
-
+"""RV64GC with the vector extension."""

@@ -1,4 +1,90 @@
-from vdialects.data_model import CDialect
-from vdialects.transforms.targets.target import Target
+"""RV64GCV, in the LP64D convention."""
 
-RVV = Target("rvv", CDialect(64, False, ("__riscv",)), 64)
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+
+from vdialects.data_model import CDialect
+from vdialects.dialects import opcodes as o
+from vdialects.dialects.isa.registers import RegisterClass
+from vdialects.dialects.isa.rv import RA, F, X
+from vdialects.dialects.isa.rvv import GROUPS, M1
+from vdialects.dialects.kinds import Kind, i64, scalable
+from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.machine.banks import RESULT, Banks
+from vdialects.transforms.machine.convention import Convention
+from vdialects.transforms.machine.emit import Syntax
+from vdialects.transforms.machine.selector import Selection
+from vdialects.transforms.rewriting.patterns import Rules
+from vdialects.transforms.targets.rvv import scalar_rules, vector_rules
+from vdialects.transforms.targets.rvv.configure import insert_vsetvli
+from vdialects.transforms.targets.rvv.costs import SPACEMIT_X60
+from vdialects.transforms.targets.rvv.frame import RiscvFrameCode
+from vdialects.transforms.targets.rvv.legality import LANES, LEGALITY
+from vdialects.transforms.targets.target import Target, Vectors
+from vdialects.transforms.vectorize.tails import BY_LENGTH
+
+_SAVED = X.named("s1 s2 s3 s4 s5 s6 s7 s8 s9 s10 s11")
+_SAVED_FLOATS = F.numbered((8, 9), range(18, 28))
+
+# t5 and t6 serve the frame code and `vsetvli`, and s0 is the frame pointer. Registers that have
+# compressed encodings come first, and the group of the mask register v0 last.
+_CONVENTION = Convention(
+    allocatable={
+        X: (*X.named("a5 a4 a3 a2 a1 a0 a6 a7 t0 t1 t2 t3 t4"), *_SAVED, RA),
+        F: (*F.numbered(range(15, 9, -1), (16, 17), range(8), range(28, 32)), *_SAVED_FLOATS),
+        **{
+            cls: tuple(sorted(cls.registers, key=lambda each: (each.number < 8, each.number == 0)))
+            for cls in GROUPS.values()
+        },
+    },
+    preserved=(*_SAVED, *_SAVED_FLOATS),
+    integer_arguments=X.numbered(range(10, 18)),
+    float_arguments=F.numbered(range(10, 18)),
+    integer_result=X["a0"],
+    float_result=F["fa0"],
+    word=i64,
+    floats_fall_back_to_integers=True,
+    promises_extension=True,
+    always_signed_bits=32,
+)
+
+
+def _usual_bank(kind: Kind) -> str:
+    return "vector" if kind.is_vector else "fpr" if kind.is_float else "gpr"
+
+
+def _bank_choices(op: Primitive) -> Mapping[int, Sequence[str]]:
+    """A reduction takes and gives its scalar in lane 0 of a vector register."""
+    return {0: ("vector",), RESULT: ("vector",)} if op.opcode in o.COMBINERS else {}
+
+
+def _register_class(kind: Kind, bank: str) -> RegisterClass:
+    if bank == "vector":
+        return GROUPS.get(kind.minimum_bits // 64, M1)
+    return F if bank == "fpr" else X
+
+
+RVV = Target(
+    name="rvv",
+    c_dialect=CDialect(64, False, ("__riscv", "__riscv_xlen=64", "__linux__")),
+    vectors=Vectors(tuple(map(scalable, LANES)), 64, 512, BY_LENGTH),
+    has_indexed_address=lambda op, scale, has_offset: False,
+    legality=LEGALITY,
+    banks=Banks(_usual_bank, _bank_choices, _register_class),
+    convention=_CONVENTION,
+    selection=Selection(
+        Rules(vector_rules.RULES, scalar_rules.RULES),
+        scalar_rules.branch,
+        {**scalar_rules.IMPLIED, **vector_rules.IMPLIED},
+    ),
+    core=SPACEMIT_X60,
+    frame_code=RiscvFrameCode,
+    late_pass=insert_vsetvli,
+    syntax=Syntax(
+        (".option arch, rv64gcv", ".option pic"),
+        function_alignment=2,
+        is_reserved=re.compile(r"(f?[xast]\d+|[fv]\d+|zero|ra|[sgtf]p)$").match,
+    ),
+)

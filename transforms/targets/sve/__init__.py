@@ -1,1 +1,1 @@
-
+"""AArch64 with the Scalable Vector Extension."""

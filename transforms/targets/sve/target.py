@@ -1,4 +1,99 @@
-from vdialects.data_model import CDialect
-from vdialects.transforms.targets.target import Target
+"""Armv8.4-A with SVE, in the AAPCS64 convention."""
 
-SVE = Target("sve", CDialect(64, False, ("__aarch64__",)), 128)
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+
+from vdialects.data_model import CDialect
+from vdialects.dialects import opcodes as o
+from vdialects.dialects.isa.a64 import FLAGS, LR, NZCV, V, X
+from vdialects.dialects.isa.registers import RegisterClass
+from vdialects.dialects.isa.sve import P, Z
+from vdialects.dialects.kinds import Kind, i64, kind_of, scalable
+from vdialects.dialects.primitive import Primitive, constant_of
+from vdialects.transforms.machine.banks import RESULT, Banks
+from vdialects.transforms.machine.convention import Convention
+from vdialects.transforms.machine.emit import Syntax
+from vdialects.transforms.machine.selector import Selection
+from vdialects.transforms.rewriting.patterns import Rules
+from vdialects.transforms.targets.sve import scalar_rules, vector_rules
+from vdialects.transforms.targets.sve.costs import NEOVERSE_V1
+from vdialects.transforms.targets.sve.frame import A64FrameCode
+from vdialects.transforms.targets.sve.late import late_pass
+from vdialects.transforms.targets.sve.legality import LEGALITY
+from vdialects.transforms.targets.target import Target, Vectors
+from vdialects.transforms.vectorize.tails import BY_MASK
+
+# x16 and x17 serve the frame code, x18 belongs to the platform, and x29 is the frame pointer.
+_CONVENTION = Convention(
+    allocatable={
+        X: (*X.numbered(range(8, 16), range(7, -1, -1), range(19, 29)), LR),
+        V: V.numbered(range(8), range(16, 32), range(8, 16)),
+        Z: Z.numbered(range(8), range(16, 32), range(8, 16)),
+        P: P.numbered(range(16)),
+        FLAGS: (NZCV,),
+    },
+    preserved=(*X.numbered(range(28, 18, -1)), *V.numbered(range(15, 7, -1))),
+    integer_arguments=X.numbered(range(8)),
+    float_arguments=V.numbered(range(8)),
+    integer_result=X["x0"],
+    float_result=V["v0"],
+    word=i64,
+)
+
+_CLASSES: dict[str, RegisterClass] = {"gpr": X, "fpr": V, "vector": Z, "predicate": P}
+_EITHER = ("gpr", "fpr")
+
+
+def _usual_bank(kind: Kind) -> str:
+    if kind.is_vector:
+        return "predicate" if kind.is_mask else "vector"
+    return "fpr" if kind.is_float else "gpr"
+
+
+def _bank_choices(op: Primitive) -> Mapping[int, Sequence[str]]:
+    """Integers can stay in float registers on their way to and from vectors."""
+    kind, opcode = op.kind, op.opcode
+    if opcode in o.COMBINERS or opcode is o.Extract:
+        return {RESULT: ("fpr",)}
+    if opcode is o.SlideIn:
+        return {1: ("fpr",)}
+    if opcode in (o.Load, o.Store) and kind.is_integer and not kind.is_vector:
+        whole = kind.bits >= 32 and "bits" not in op.properties
+        return {RESULT if op.results else 0: _EITHER} if whole else {}
+    if opcode is o.Splat and kind.is_integer and not kind.is_mask:
+        return {0: _EITHER} if constant_of(op.inputs[0]) is None else {}
+    if opcode in (o.SIToFP, o.UIToFP) and not kind.is_vector:
+        return {0: _EITHER} if kind_of(op.inputs[0]).bits == kind.bits else {}
+    return {}
+
+
+def _has_indexed_address(op: Primitive, scale: int, has_offset: bool) -> bool:
+    return op.opcode in (o.Load, o.Store) and scale == op.memory_bytes and not has_offset
+
+
+SVE = Target(
+    name="sve",
+    c_dialect=CDialect(
+        64, False, ("__aarch64__", "__ARM_64BIT_STATE", "__ARM_ARCH=8", "__linux__")
+    ),
+    vectors=Vectors(tuple(map(scalable, (2, 4, 8, 16))), 128, 128, BY_MASK),
+    has_indexed_address=_has_indexed_address,
+    legality=LEGALITY,
+    banks=Banks(_usual_bank, _bank_choices, lambda kind, bank: _CLASSES[bank]),
+    convention=_CONVENTION,
+    selection=Selection(
+        Rules(vector_rules.RULES, scalar_rules.RULES),
+        scalar_rules.branch,
+        {**scalar_rules.IMPLIED, **vector_rules.IMPLIED},
+    ),
+    core=NEOVERSE_V1,
+    frame_code=A64FrameCode,
+    late_pass=late_pass,
+    syntax=Syntax(
+        (".arch armv8.4-a+sve",),
+        function_alignment=4,
+        is_reserved=re.compile(r"([xwbhsdqvzp]\d+(\..*)?|w?sp|[xw]zr|fp|lr)$", re.IGNORECASE).match,
+    ),
+)

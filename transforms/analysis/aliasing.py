@@ -1,0 +1,72 @@
+"""Which object a pointer points into, and whether two accesses can overlap."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from xdsl.ir import BlockArgument, OpResult, SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.functions import NO_ALIAS, argument_attribute
+from vdialects.dialects.primitive import Primitive, producer
+from vdialects.transforms.analysis.polynomial import Polynomials
+
+SHARED = "memory that the caller can reach"
+"""The object of every global, and of every argument that is not `noalias`."""
+
+
+def _without_offsets(pointer: SSAValue) -> SSAValue:
+    while op := producer(pointer, o.PtrAdd):
+        pointer = op.operands[0]
+    return pointer
+
+
+def root_of(pointer: SSAValue) -> SSAValue:
+    """The pointer that this one is derived from by offsets, also from iteration to iteration."""
+    while True:
+        pointer = _without_offsets(pointer)
+        loop = pointer.block.parent_op() if isinstance(pointer, BlockArgument) else pointer.owner
+        if not isinstance(loop, vloop.LoopBase):
+            return pointer
+        if isinstance(pointer, OpResult):
+            if not isinstance(loop, vloop.CountedLoop) or loop.exits:
+                return pointer
+            pointer = loop.carried[pointer.index]
+        elif isinstance(loop, vloop.ForOp) and pointer is loop.index:
+            pointer = loop.start
+        elif pointer in loop.carried:
+            position = loop.carried.index(pointer)
+            if _without_offsets(loop.terminator.values[position]) is not pointer:
+                return pointer
+            pointer = loop.inits[position]
+        else:
+            return pointer
+
+
+def object_of(pointer: SSAValue) -> Hashable | None:
+    """Accesses to different objects never overlap. None may be any object."""
+    root = root_of(pointer)
+    if producer(root, o.Alloca, o.DynamicAlloca) or argument_attribute(root, NO_ALIAS) is not None:
+        return root
+    owner = root.owner.parent_op() if isinstance(root, BlockArgument) else None
+    is_argument = owner is not None and owner.name == "func.func"
+    return SHARED if is_argument or producer(root, o.AddressOf) else None
+
+
+def in_different_objects(first: Primitive, second: Primitive) -> bool:
+    objects = object_of(first.address), object_of(second.address)
+    if None in objects or objects[0] is not objects[1]:
+        return None not in objects
+    a, b = (producer(root_of(op.address), o.AddressOf) for op in (first, second))
+    return a is not None and b is not None and a.symbol != b.symbol
+
+
+def may_overlap(first: Primitive, second: Primitive, polynomials: Polynomials) -> bool:
+    """Whether two accesses can overlap when the values they depend on are the same for both."""
+    if in_different_objects(first, second):
+        return False
+    if first.kind.is_vector or second.kind.is_vector:
+        return True
+    distance = (polynomials.of(second.address) - polynomials.of(first.address)).constant
+    return distance is None or -second.memory_bytes < distance < first.memory_bytes

@@ -1,0 +1,96 @@
+"""Loops, block frequencies and liveness in a control-flow graph."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from xdsl.ir import Block, Operation, Region, SSAValue
+
+from vdialects.dialects.dominance import Dominators, successors
+
+_TRIPS = 10
+"""How often a loop is taken to repeat."""
+
+
+@dataclass(eq=False)
+class Loop:
+    header: Block
+    blocks: list[Block] = field(default_factory=list[Block])
+    """In reverse postorder, with those of inner loops."""
+    parent: Loop | None = None
+    depth: int = 1
+    is_innermost: bool = True
+
+
+class Flow(Dominators):
+    def __init__(self, region: Region) -> None:
+        super().__init__(region)
+        self.loops: list[Loop] = []
+        """Outer loops come before the loops inside them."""
+        self.loop_of: dict[Block, Loop] = {}
+        for header in self.order:
+            reachable = (block for block in header.predecessors() if block in self.rank)
+            if latches := [block for block in reachable if self.dominates(header, block)]:
+                self._add_loop(header, latches)
+
+    def _add_loop(self, header: Block, latches: list[Block]) -> None:
+        inside = {header}
+        while latches:
+            if (block := latches.pop()) not in inside and block in self.rank:
+                inside.add(block)
+                latches += block.predecessors()
+        parent = self.loop_of.get(header)
+        loop = Loop(
+            header, sorted(inside, key=self.rank.__getitem__), parent, self.depth(header) + 1
+        )
+        if parent:
+            parent.is_innermost = False
+        self.loops.append(loop)
+        self.loop_of.update(dict.fromkeys(loop.blocks, loop))
+
+    def depth(self, block: Block) -> int:
+        return self.loop_of[block].depth if block in self.loop_of else 0
+
+    def frequency(self, block: Block) -> float:
+        return float(_TRIPS ** min(self.depth(block), 12))
+
+    def contains(self, loop: Loop | None, block: Block) -> bool:
+        """Whether `block` is in `loop`. None is the whole function."""
+        around = self.loop_of.get(block)
+        while around is not None and around is not loop:
+            around = around.parent
+        return around is loop
+
+
+def block_of(item: SSAValue | Operation) -> Block:
+    owner = item.owner if isinstance(item, SSAValue) else item
+    block = owner if isinstance(owner, Block) else owner.parent
+    assert block is not None
+    return block
+
+
+def terminator_of(block: Block) -> Operation:
+    assert block.last_op is not None
+    return block.last_op
+
+
+class Liveness:
+    """The values live at the start and at the end of each block. Never iterate the sets for order."""
+
+    def __init__(self, region: Region) -> None:
+        self.live_in = {block: set[SSAValue]() for block in region.blocks}
+        self.live_out = {block: set[SSAValue]() for block in region.blocks}
+        predecessors = {block: list[Block]() for block in region.blocks}
+        for block in region.blocks:
+            for successor in successors(block):
+                predecessors[successor].append(block)
+        for home in region.blocks:
+            for value in (*home.args, *(result for op in home.ops for result in op.results)):
+                pending = [block_of(use.operation) for use in value.uses]
+                while pending:
+                    block = pending.pop()
+                    if block is not home and value not in self.live_in[block]:
+                        self.live_in[block].add(value)
+                        for predecessor in predecessors[block]:
+                            self.live_out[predecessor].add(value)
+                            pending.append(predecessor)

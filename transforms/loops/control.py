@@ -1,0 +1,154 @@
+"""Simplifies conditions, exits and carried values."""
+
+from __future__ import annotations
+
+from xdsl.ir import BlockArgument, Operation, OpResult, SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.primitive import Primitive, constant_of
+from vdialects.transforms.loops.surgery import drop_carried, drop_results
+from vdialects.transforms.rewriting.editing import (
+    effect_of,
+    erase,
+    inline_before,
+    nested_ops,
+    replace,
+)
+
+_SPECULATED_OPS = 4
+_TOO_SLOW_TO_SPECULATE = (o.FDiv, o.Sqrt)
+
+
+def simplify_control(function: Operation) -> bool:
+    changed = False
+    for op in reversed(list(nested_ops(function))):
+        if isinstance(op, vloop.IfOp):
+            changed |= _simplify_if(op)
+        elif isinstance(op, vloop.LoopBase):
+            changed |= _simplify_loop(op)
+        elif isinstance(op, vloop.ExitOp) and constant_of(op.condition) == 0:
+            erase(op)
+            changed = True
+    return remove_unused(function) or changed
+
+
+def _simplify_if(op: vloop.IfOp) -> bool:
+    if (known := constant_of(op.condition)) is not None:
+        arm = op.arms[0 if known else 1]
+        inline_before(arm, op)
+        replace(op, vloop.yield_of(arm).values)
+        return True
+    choices = list(zip(op.results, *(vloop.yield_of(arm).values for arm in op.arms)))
+    work = [inner for arm in op.arms for inner in list(arm.ops)[:-1]]
+    speculates = len(work) <= _SPECULATED_OPS and all(map(_is_cheap, work))
+    if speculates:
+        for arm in op.arms:
+            inline_before(arm, op)
+    b, changed = Builder.before(op), False
+    for result, taken, other in choices:
+        outside = all(value.owner.parent_op() is not op for value in (taken, other))
+        is_free = taken is other or all(constant_of(v) is not None for v in (taken, other))
+        if result.uses and (speculates or (outside and is_free)):
+            result.replace_all_uses_with(b(o.Select(op.condition, taken, other)))
+            changed = True
+    if speculates:
+        erase(op)
+    return changed or speculates
+
+
+def _is_cheap(op: Operation) -> bool:
+    is_pure = isinstance(op, Primitive) and op.effect is o.Effect.NONE
+    return is_pure and op.opcode not in _TOO_SLOW_TO_SPECULATE  # pyright: ignore
+
+
+def _simplify_loop(loop: vloop.LoopBase) -> bool:
+    if isinstance(loop, vloop.CountedLoop):
+        start, end = constant_of(loop.start), constant_of(loop.end)
+        if loop.start is loop.end or (start is not None and start == end):
+            replace(loop, loop.inits)
+            return True
+        step = constant_of(loop.step) if isinstance(loop, vloop.ForOp) else None
+        if start is not None and step is not None and start + step == end and not loop.exits:
+            for argument, value in zip(loop.body.args, (loop.start, *loop.inits)):
+                argument.replace_all_uses_with(value)
+            inline_before(loop.body, loop)
+            replace(loop, loop.terminator.values)
+            return True
+    changed = False
+    for position, (carried, init) in enumerate(zip(loop.carried, loop.inits)):
+        following = loop.terminator.values[position]
+        is_constant = following is carried or following is init
+        if is_constant and isinstance(loop, vloop.CountedLoop) and not loop.exits:
+            changed |= bool(loop.results[position].uses)
+            loop.results[position].replace_all_uses_with(init)
+        if is_constant and carried.uses:
+            carried.replace_all_uses_with(init)
+            changed = True
+    return changed
+
+
+def remove_unused(function: Operation) -> bool:
+    """Keeps what effects and results depend on, so that values that only feed themselves go too."""
+    ops = list(nested_ops(function))
+    live: set[Operation | SSAValue] = {function}
+    pending: list[Operation | SSAValue] = [op for op in ops if _must_stay(op)]
+    while pending:
+        if (item := pending.pop()) not in live:
+            live.add(item)
+            pending += _needs(item)
+    changed = False
+    for op in ops:
+        if isinstance(op, vloop.IfOp | vloop.LoopBase) and op in live:
+            changed |= _drop_unused_values(op, live)
+    for op in reversed(ops):
+        if op not in live and not isinstance(op, vloop.YieldOp):
+            op.detach()
+            op.erase(safe_erase=False)
+            changed = True
+    return changed
+
+
+def _must_stay(op: Operation) -> bool:
+    if isinstance(op, vloop.IfOp | vloop.CountedLoop | vloop.YieldOp | vloop.ExitOp):
+        return False
+    return effect_of(op) in (o.Effect.WRITES, o.Effect.UNKNOWN)
+
+
+def _needs(item: Operation | SSAValue) -> list[Operation | SSAValue]:
+    if isinstance(item, Operation):
+        parent = item.parent_op()
+        assert parent is not None
+        if isinstance(item, vloop.LoopBase):
+            return [parent, *item.operands[: item.CONTROL_OPERANDS], *item.exits]
+        only_condition = isinstance(item, vloop.ExitOp)
+        return [parent, *(item.operands[:1] if only_condition else item.operands)]
+    if isinstance(item, BlockArgument):
+        loop = item.block.parent_op()
+        if not isinstance(loop, vloop.LoopBase) or item.index < loop.CONTROL_ARGUMENTS:
+            return []
+        position = item.index - loop.CONTROL_ARGUMENTS
+        result = [loop.results[position]] if isinstance(loop, vloop.CountedLoop) else []
+        following = loop.terminator.operands[position]
+        return [loop.operands[loop.CONTROL_OPERANDS + position], following, *result]
+    assert isinstance(item, OpResult)
+    op = item.op
+    if isinstance(op, vloop.IfOp):
+        return [op, *(vloop.yield_of(arm).operands[item.index] for arm in op.arms)]
+    if isinstance(op, vloop.LoopBase):
+        carried = [op.carried[item.index]] if isinstance(op, vloop.CountedLoop) else []
+        return [op, *carried, *(exit.values[item.index] for exit in op.exits)]
+    return [op]
+
+
+def _drop_unused_values(op: vloop.IfOp | vloop.LoopBase, live: set[Operation | SSAValue]) -> bool:
+    results = {index for index, result in enumerate(op.results) if result not in live}
+    if results and not isinstance(op, vloop.CountedLoop):
+        drop_results(op, results)
+    carried = set[int]()
+    if isinstance(op, vloop.LoopBase):
+        carried = {index for index, value in enumerate(op.carried) if value not in live}
+        if carried:
+            drop_carried(op, carried)
+    return bool(results or carried)

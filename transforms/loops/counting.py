@@ -1,0 +1,191 @@
+"""Turns a general loop whose one exit compares an induction with a bound into a counted loop.
+
+A loop without calls or volatile accesses is assumed to end, as in C. A counter with a step of a
+power of two would come back to its first value if it wrapped before the exit, so it does not wrap.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from xdsl.ir import BlockArgument, Operation, SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import Kind, integer, kind_of
+from vdialects.dialects.primitive import Primitive, producer
+from vdialects.transforms.analysis.accesses import has_unknown_effects, is_invariant
+from vdialects.transforms.analysis.polynomial import Extension, Polynomial, Polynomials
+from vdialects.transforms.loops import surgery
+from vdialects.transforms.loops.inductions import close_inductions, step_of
+from vdialects.transforms.rewriting.editing import effect_of, erase, replace
+
+
+@dataclass(frozen=True)
+class _Test:
+    """The loop goes on while `counter` has not reached `bound`, or passed it if `inclusive`."""
+
+    carried: BlockArgument
+    counter: SSAValue
+    """The carried value plus something invariant, perhaps extended."""
+    bound: SSAValue
+    step: Polynomial
+    order: Extension
+    """How the two are compared; None is by inequality."""
+    rises: bool
+    inclusive: bool
+
+
+def count_loop(loop: vloop.LoopOp, pointer_bits: int) -> bool:
+    if len(loop.exits) != 1 or (test := _find_test(loop, loop.exits[0])) is None:
+        return False
+    exit, ops = loop.exits[0], list(loop.body.ops)[:-1]
+    before, after = ops[: ops.index(exit)], ops[ops.index(exit) + 1 :]
+    kind = integer(max(kind_of(test.counter).bits, pointer_bits))
+    tests_first = all(map(_is_harmless, before))
+    if not tests_first and not (
+        all(effect_of(op) is o.Effect.NONE for op in after) and _has_room(loop, test, kind)
+    ):
+        return False
+    b = Builder.before(loop)
+    passes = b.resize(_passes(b, loop, test), kind.bits, signed=False)
+    trips = passes if tests_first else b(o.Add(passes, 1))
+    counted = b.insert(vloop.ForOp(b(0, kind), trips, b(1, kind), loop.inits))
+    counted.attributes |= loop.attributes
+    counted.index.name_hint = "i"
+    # The test runs once more than the rest of the body, so its part is repeated after the loop.
+    last: dict[SSAValue, SSAValue] = dict(zip(loop.carried, counted.results))
+    for op in before if tests_first else ():
+        surgery.clone_op(b, op, last)
+    exact = _known_not_to_wrap(loop, test) if tests_first else {}
+    results = [last.get(value, value) for value in exit.values]
+    surgery.move_body(loop.body, counted.body, counted.carried)
+    leaving = list(exit.values)
+    erase(exit)
+    if not tests_first:
+        results = [_last_value(counted, value) for value in leaving]
+    replace(loop, results)
+    close_inductions(counted, exact)
+    return True
+
+
+def _is_harmless(op: Operation) -> bool:
+    return effect_of(op) in (o.Effect.NONE, o.Effect.TRAPS, o.Effect.READS)
+
+
+def _has_room(loop: vloop.LoopOp, test: _Test, kind: Kind) -> bool:
+    """Whether one more than the passes of the test fits: no loop runs 2**64 times, or that often
+    with a moving pointer."""
+    pointers = (value for value in loop.carried if kind_of(value).is_pointer)
+    moves = any((step := step_of(loop, value, kind)) and step.constant for value in pointers)
+    return kind.bits == 64 or kind_of(test.counter).bits < kind.bits or moves
+
+
+def _last_value(loop: vloop.ForOp, value: SSAValue) -> SSAValue:
+    following = list(loop.terminator.operands)
+    if value in following:
+        return loop.results[following.index(value)]
+    if is_invariant(value, loop):
+        return value
+    carried = surgery.add_carried(loop, Builder.before(loop)(o.Undef(), kind_of(value)))
+    surgery.set_next(loop, carried, value)
+    return loop.results[-1]
+
+
+def _known_not_to_wrap(loop: vloop.LoopOp, test: _Test) -> dict[int, Extension]:
+    widened = producer(test.counter, o.SExt, o.ZExt)
+    if (widened.inputs[0] if widened else test.counter) is not test.carried:
+        return {}
+    position = surgery.position_of(loop, test.carried)
+    return {position: widened.opcode.reads_as if widened else test.order}
+
+
+def _find_test(loop: vloop.LoopOp, exit: vloop.ExitOp) -> _Test | None:
+    leaves = producer(exit.condition, o.Eq, o.SLt, o.SLe, o.ULt, o.ULe)
+    if leaves is None:
+        return None
+    low, high = leaves.inputs
+    order = None if leaves.opcode is o.Eq else leaves.opcode.reads_as
+    for counter, bound in ((high, low), (low, high)):
+        found = _induction_in(loop, counter) if is_invariant(bound, loop) else None
+        if found is not None:
+            carried, step = found
+            rises = counter is high if order else (step.constant or 0) > 0
+            test = _Test(
+                carried, counter, bound, step, order, rises, leaves.opcode in (o.SLt, o.ULt)
+            )
+            return test if _reaches_bound_in_time(loop, test) else None
+    return None
+
+
+def _induction_in(loop: vloop.LoopOp, counter: SSAValue) -> tuple[BlockArgument, Polynomial] | None:
+    widened = producer(counter, o.SExt, o.ZExt)
+    narrow = widened.inputs[0] if widened else counter
+    polynomial = Polynomials().of(narrow)
+    varying = [value for value in polynomial.values if not is_invariant(value, loop)]
+    carried = varying[0] if len(varying) == 1 else None
+    if not isinstance(carried, BlockArgument) or kind_of(carried).bits != polynomial.kind.bits:
+        return None
+    parts = polynomial.split_on(carried)
+    step = step_of(loop, carried, polynomial.kind) if carried.block is loop.body else None
+    return (carried, step) if step and parts and parts[1].constant == 1 else None
+
+
+def _reaches_bound_in_time(loop: vloop.LoopOp, test: _Test) -> bool:
+    """Whether the counter meets the bound before it wraps."""
+    step, widened = test.step.constant, producer(test.counter, o.SExt, o.ZExt)
+    if step is not None and (step > 0) != test.rises:
+        return False
+    if abs(step or 0) == 1 and not (test.inclusive or widened):
+        return True
+    following = loop.terminator.operands[surgery.position_of(loop, test.carried)]
+    increment = producer(following, o.Add, o.Sub)
+    direct = (widened.inputs[0] if widened else test.counter) in (test.carried, following)
+    sign_extends = widened is not None and widened.opcode is o.SExt
+    cannot_overflow = direct and _is_exact_increment(increment, test.carried)
+    if cannot_overflow and test.order == "signed" and (sign_extends or not widened):
+        return step is not None or not has_unknown_effects(loop)
+    if step is None or (widened and test.order is None):
+        return False
+    if kind_of(test.counter).is_pointer:
+        return True
+    if sign_extends and test.order == "unsigned" and not cannot_overflow:
+        return False
+    return abs(step).bit_count() == 1 and not has_unknown_effects(loop)
+
+
+def _is_exact_increment(op: Primitive | None, carried: SSAValue) -> bool:
+    return op is not None and "nsw" in op.flags and carried in op.inputs
+
+
+def _passes(b: Builder, loop: vloop.LoopOp, test: _Test) -> SSAValue:
+    """How often the test lets the loop go on."""
+    kind = kind_of(test.counter).as_integer
+    first = _first_value(b, loop, test.counter)
+    first, bound = (b(o.Bitcast(value), kind) for value in (first, test.bound))
+    low, high = (first, bound) if test.rises else (bound, first)
+    size = b.resize((test.step * (1 if test.rises else -1)).build(b), kind.bits, signed=False)
+    if test.step.constant is None:
+        size = b(o.UMax(size, 1))
+    if test.order is None:
+        return b(o.UDiv(o.Sub(high, low), size))
+    signed = test.order == "signed"
+    if not test.inclusive and abs(test.step.constant or 0) == 1:
+        return b(o.Sub((o.SMax if signed else o.UMax)(high, low), low))
+    enters = {(True, True): o.SLe, (True, False): o.SLt, (False, True): o.ULe}.get(
+        (signed, test.inclusive), o.ULt
+    )
+    span = b(o.Sub(o.Sub(high, low), 0 if test.inclusive else 1))
+    return b(o.Select(enters(low, high), o.Add(o.UDiv(span, size), 1), 0), kind)
+
+
+def _first_value(b: Builder, loop: vloop.LoopOp, counter: SSAValue) -> SSAValue:
+    if widened := producer(counter, o.SExt, o.ZExt):
+        narrow = _first_value(b, loop, widened.inputs[0])
+        return b(widened.opcode(narrow), widened.kind)
+    polynomial = Polynomials().of(counter)
+    carried = next(value for value in loop.carried if value in polynomial.values)
+    parts, init = polynomial.split_on(carried), loop.inits[surgery.position_of(loop, carried)]
+    assert parts is not None
+    return b(o.Add(o.Bitcast(init, kind=polynomial.kind), parts[0].build(b)))

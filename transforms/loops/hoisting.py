@@ -1,0 +1,104 @@
+"""Moves what does not change out of loops: computations, loads, and values kept in memory."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from xdsl.ir import Operation
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.analysis.accesses import (
+    Access,
+    accesses_of,
+    has_unknown_effects,
+    is_invariant,
+)
+from vdialects.transforms.analysis.aliasing import in_different_objects, may_overlap
+from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
+from vdialects.transforms.loops import surgery
+from vdialects.transforms.rewriting.editing import erase, move_before, nested_ops, replace
+
+
+def hoist_invariants(function: Operation) -> bool:
+    changed = False
+    for loop in surgery.loops_inside_out(function):
+        changed |= _hoist_computations(loop, o.Effect.NONE)
+        if isinstance(loop, vloop.CountedLoop) and not (loop.exits or has_unknown_effects(loop)):
+            changed |= _hoist_computations(loop, o.Effect.TRAPS)
+            for cell in invariant_cells(loop):
+                surgery.guard(loop)
+                keep_in_register(loop, cell)
+                changed = True
+    return changed
+
+
+def _hoist_computations(loop: vloop.LoopBase, effect: o.Effect) -> bool:
+    """An op that may trap moves only if it is sure to run."""
+    changed = False
+    for op in list(nested_ops(loop) if effect is o.Effect.NONE else loop.body.ops):
+        movable = isinstance(op, Primitive) and op.effect is effect
+        if movable and all(is_invariant(value, loop) for value in op.operands):
+            if isinstance(loop, vloop.CountedLoop) and effect is o.Effect.TRAPS:
+                surgery.guard(loop)
+            move_before(op, loop)
+            changed = True
+    return changed
+
+
+def cells_of(accesses: list[Access]) -> list[list[Access]]:
+    """Groups of like scalar accesses to one fixed address, each made in every iteration."""
+    groups: dict[Polynomial, list[Access]] = {}
+    for access in accesses:
+        if access.affine is not None and access.stride == 0:
+            groups.setdefault(access.affine.base, []).append(access)
+    return [cell for cell in groups.values() if all(_is_plain(a, cell[0]) for a in cell)]
+
+
+def _is_plain(access: Access, first: Access) -> bool:
+    op = access.op
+    whole = not op.kind.is_vector and "bits" not in op.properties
+    return access.always and whole and op.kind is first.op.kind
+
+
+def invariant_cells(loop: vloop.CountedLoop) -> list[list[Access]]:
+    """The cells that nothing else in the loop disturbs."""
+    polynomials = Polynomials()
+    accesses = accesses_of(loop, polynomials)
+
+    def is_apart(own: Access, other: Access) -> bool:
+        if other.stride == 0:
+            return not may_overlap(own.op, other.op, polynomials)
+        return in_different_objects(own.op, other.op)
+
+    return [cell for cell in cells_of(accesses) if _is_alone(cell, accesses, is_apart)]
+
+
+def _is_alone(
+    cell: list[Access], accesses: list[Access], is_apart: Callable[[Access, Access], bool]
+) -> bool:
+    written = any(access.writes for access in cell)
+    rivals = (a for a in accesses if (written or a.writes) and a not in cell)
+    return all(is_apart(cell[0], rival) for rival in rivals)
+
+
+def keep_in_register(loop: vloop.CountedLoop, cell: list[Access]) -> None:
+    """Loads the cell before the loop, which must be entered, and stores it afterwards."""
+    first, b = cell[0], Builder.before(loop)
+    assert first.affine is not None
+    address, kind = first.affine.base.build_address(b), first.op.kind
+    current = b(o.Undef() if first.writes else o.Load(address), kind)
+    written = any(access.writes for access in cell)
+    carried = surgery.add_carried(loop, current) if written else None
+    current = carried or current
+    for access in cell:
+        if access.writes:
+            current = access.op.operands[0]
+            erase(access.op)
+        else:
+            replace(access.op, [current])
+    if carried is not None:
+        surgery.set_next(loop, carried, current)
+        Builder.after(loop).op(o.Store(loop.results[-1], address))

@@ -1,0 +1,62 @@
+"""Writes values that advance by a fixed step as functions of the loop's index."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from xdsl.ir import BlockArgument, SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import Kind, kind_of
+from vdialects.transforms.analysis.accesses import is_canonical, is_invariant
+from vdialects.transforms.analysis.polynomial import Extension, Polynomial, Polynomials
+from vdialects.transforms.loops.surgery import drop_carried, position_of
+
+
+def step_of(
+    loop: vloop.LoopBase, carried: BlockArgument, kind: Kind, extension: Extension = None
+) -> Polynomial | None:
+    """What each iteration adds to `carried`, seen extended to `kind`, if that is always the same."""
+    if kind_of(carried).is_float or kind_of(carried).is_vector or kind_of(carried).bits == 1:
+        return None
+    polynomials, following = Polynomials(), loop.terminator.operands[position_of(loop, carried)]
+    before, after = (polynomials.extended(v, kind, extension) for v in (carried, following))
+    step = after - before
+    return step if step.terms and all(is_invariant(v, loop) for v in step.values) else None
+
+
+def close_inductions(loop: vloop.ForOp, exact: Mapping[int, Extension] | None = None) -> bool:
+    """`exact` names the carried values, by position, that are known not to wrap in the body."""
+    if not is_canonical(loop) or loop.exits:
+        return False
+    closed: set[int] = set()
+    for position, (carried, init) in enumerate(zip(loop.carried, loop.inits)):
+        kind = kind_of(carried)
+        if (step := step_of(loop, carried, kind.as_integer)) is None:
+            continue
+        b, inside = Builder.before(loop), Builder(loop.body, loop.body.first_op)
+        increment, wide = step.build(b), kind_of(loop.index)
+        loop.results[position].replace_all_uses_with(_advanced(b, init, increment, loop.end))
+        extension = (exact or {}).get(position)
+        wide_step = step_of(loop, carried, wide, "signed") if not extension else None
+        if kind.is_integer and kind.bits < wide.bits and (extension or wide_step):
+            signed = extension != "unsigned"
+            first = b.resize(init, wide.bits, signed=signed)
+            stride = (
+                wide_step.build(b) if wide_step else b.resize(increment, wide.bits, signed=True)
+            )
+            counted = _advanced(inside, first, stride, loop.index)
+            current = inside(o.Trunc(counted, flags={"nsw" if signed else "nuw"}), kind)
+        else:
+            current = _advanced(inside, init, increment, loop.index)
+        carried.replace_all_uses_with(current)
+        closed.add(position)
+    drop_carried(loop, closed)
+    return bool(closed)
+
+
+def _advanced(b: Builder, start: SSAValue, step: SSAValue, times: SSAValue) -> SSAValue:
+    distance = o.Mul(b.resize(times, kind_of(step).bits, signed=False), step)
+    return b((o.PtrAdd if kind_of(start).is_pointer else o.Add)(start, distance))

@@ -1,0 +1,52 @@
+"""The `vd-simplify` pass."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from xdsl.dialects.func import FuncOp
+
+from vdialects.dialects import vloop
+from vdialects.dialects.functions import Form
+from vdialects.transforms.loops.control import simplify_control
+from vdialects.transforms.loops.counting import count_loop
+from vdialects.transforms.loops.hoisting import hoist_invariants
+from vdialects.transforms.loops.inductions import close_inductions
+from vdialects.transforms.loops.redundancy import remove_redundancy
+from vdialects.transforms.loops.surgery import loops_inside_out
+from vdialects.transforms.passes import FunctionPass
+from vdialects.transforms.rewriting.algebra import ALGEBRA
+from vdialects.transforms.rewriting.driver import apply_rules
+from vdialects.transforms.targets.target import Target
+
+_MAX_ROUNDS = 24
+
+
+@dataclass(frozen=True)
+class Simplify(FunctionPass):
+    """Folds, removes what is repeated or unused, counts loops and moves invariants out of them.
+
+    Afterwards an induction is a function of its loop's index, not a carried value.
+    """
+
+    name = "vd-simplify"
+    takes = Form.STRUCTURED
+
+    def run(self, function: FuncOp, target: Target) -> None:
+        for _ in range(_MAX_ROUNDS):
+            apply_rules(function, ALGEBRA)
+            changed = simplify_control(function)
+            changed |= hoist_invariants(function)
+            changed |= remove_redundancy(function)
+            if not changed and not _find_inductions(function, target):
+                return
+
+
+def _find_inductions(function: FuncOp, target: Target) -> bool:
+    changed = False
+    for loop in loops_inside_out(function):
+        if isinstance(loop, vloop.LoopOp):
+            changed |= count_loop(loop, target.pointer_bits)
+        elif isinstance(loop, vloop.ForOp):
+            changed |= close_inductions(loop)
+    return changed

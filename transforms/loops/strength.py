@@ -1,0 +1,164 @@
+"""The `vd-reduce-strength` pass."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.functions import Form
+from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.primitive import constant_of
+from vdialects.transforms.analysis.accesses import Access, accesses_of
+from vdialects.transforms.analysis.polynomial import VSCALE, Polynomial, Polynomials
+from vdialects.transforms.loops import surgery
+from vdialects.transforms.loops.control import remove_unused
+from vdialects.transforms.passes import FunctionPass
+from vdialects.transforms.rewriting.editing import erase_dead, nested_ops, retype
+from vdialects.transforms.targets.target import Target
+
+_MAX_POINTERS = 12
+"""More moving pointers would spill; further addresses are computed from the index."""
+
+
+@dataclass(frozen=True)
+class ReduceStrength(FunctionPass):
+    """Gives each affine address the cheapest form: base plus scaled index, or a moving pointer.
+
+    Accesses a fixed distance apart share one pointer. An index that is left with no use gives way to
+    a pointer, or counts down to zero.
+    """
+
+    name = "vd-reduce-strength"
+    takes = Form.STRUCTURED
+
+    def run(self, function: FuncOp, target: Target) -> None:
+        for loop in surgery.loops_inside_out(function):
+            if isinstance(loop, vloop.CountedLoop) and kind_of(loop.index).is_integer:
+                _reduce(loop, target)
+        remove_unused(function)
+
+
+@dataclass
+class _Stream:
+    """Accesses that move together, each with its offset from `base`."""
+
+    base: Polynomial
+    stride: Polynomial
+    members: list[tuple[Access, Polynomial]]
+
+
+def _streams(loop: vloop.CountedLoop) -> list[_Stream]:
+    streams: dict[tuple[Polynomial, Polynomial], _Stream] = {}
+    for access in accesses_of(loop, Polynomials()):
+        if access.affine and access.stride != 0 and _loop_around(access) is loop:
+            base, stride = access.affine.base, access.affine.stride
+            anchor = base.keeping(lambda monomial: monomial not in ((), (VSCALE,)))
+            stream = streams.setdefault((anchor, stride), _Stream(base, stride, []))
+            stream.members.append((access, base - stream.base))
+    return list(streams.values())
+
+
+def _loop_around(access: Access) -> object:
+    parent = access.op.parent_op()
+    while isinstance(parent, vloop.IfOp):
+        parent = parent.parent_op()
+    return parent
+
+
+def _reduce(loop: vloop.CountedLoop, target: Target) -> None:
+    streams = _streams(loop)
+    keeps_index = isinstance(loop, vloop.VectorLoopOp) and target.vectors.tail.counts_up
+    indexed = [stream for stream in streams if _is_indexable(loop, stream, target, keeps_index)]
+    if not keeps_index and (len(indexed) < len(streams) or len(streams) == 1):
+        indexed = []
+    pointers: list[tuple[_Stream, SSAValue]] = []
+    for stream in streams:
+        if keeps_index or stream in indexed or len(pointers) == _MAX_POINTERS:
+            _address_by_index(loop, stream, share_base=not keeps_index)
+        else:
+            pointers.append((stream, _address_by_pointer(loop, stream)))
+    erase_dead(nested_ops(loop))
+    if isinstance(loop, vloop.ForOp) and not loop.index.uses:
+        _replace_index(loop, pointers)
+
+
+def _is_indexable(
+    loop: vloop.CountedLoop, stream: _Stream, target: Target, keeps_index: bool
+) -> bool:
+    stride = stream.stride.constant
+    return (
+        stride is not None
+        and kind_of(loop.index).bits == target.pointer_bits
+        and all(
+            target.has_indexed_address(access.op, stride, bool(offset.terms) and not keeps_index)
+            for access, offset in stream.members
+        )
+    )
+
+
+def _scaled(b: Builder, count: SSAValue, stride: SSAValue) -> SSAValue:
+    return b(o.Mul(b.resize(count, kind_of(stride).bits, signed=False), stride))
+
+
+def _set_address(access: Access, pointer: SSAValue, offset: Polynomial) -> None:
+    """Bytes come first, so that accesses whole vectors apart share that sum."""
+    b = Builder.before(access.op)
+    for part in (offset.keeping(lambda m: not m), offset.keeping(bool)):
+        if part.terms:
+            pointer = b(o.PtrAdd(pointer, part.build(b)))
+    access.op.operands[access.op.address_position] = pointer
+
+
+def _address_by_index(loop: vloop.CountedLoop, stream: _Stream, share_base: bool) -> None:
+    outside = Builder.before(loop)
+    stride = stream.stride.build(outside)
+    for access, offset in stream.members:
+        kept = offset if share_base else offset * 0
+        base, b = (stream.base + offset - kept).build_address(outside), Builder.before(access.op)
+        _set_address(access, b(o.PtrAdd(base, _scaled(b, loop.index, stride))), kept)
+
+
+def _address_by_pointer(loop: vloop.CountedLoop, stream: _Stream) -> SSAValue:
+    b = Builder.before(loop)
+    stride = stream.stride.build(b)
+    first = b(o.PtrAdd(stream.base.build_address(b), _scaled(b, loop.start, stride)))
+    pointer = surgery.add_carried(loop, first)
+    for access, offset in stream.members:
+        _set_address(access, pointer, offset)
+    b = Builder.before(loop.terminator)
+    assert isinstance(loop, vloop.ForOp | vloop.VectorLoopOp)
+    advance = loop.step if isinstance(loop, vloop.ForOp) else loop.count
+    step = b(o.Mul(b.resize(advance, kind_of(stride).bits, signed=True), stride))
+    surgery.set_next(loop, pointer, b(o.PtrAdd(pointer, step)))
+    return pointer
+
+
+def _replace_index(loop: vloop.ForOp, pointers: list[tuple[_Stream, SSAValue]]) -> None:
+    b = Builder.before(loop)
+    span = b(o.Sub(loop.end, loop.start))
+    # A pointer that is really accessed each time cannot go round the address space.
+    sure = (
+        (stream, pointer)
+        for stream, pointer in pointers
+        if stream.stride.constant and any(access.always for access, _ in stream.members)
+    )
+    stream, pointer = next(sure, (None, None))
+    if stream is None or pointer is None or kind_of(loop.index).bits != stream.stride.kind.bits:
+        if constant_of(loop.end) != 0:
+            loop.operands = [span, b(0, kind_of(span)), b(o.Neg(loop.step)), *loop.inits]
+        return
+    if surgery.ENTERED not in loop.attributes:
+        # Testing the trip count is cheaper than computing the last address and testing that.
+        surgery.guard(loop)
+        b = Builder.before(loop)
+    position, stride = loop.carried.index(pointer), stream.stride.build(b)
+    first = loop.inits[position]
+    bounds = [first, b(o.PtrAdd(first, o.Mul(span, stride))), b(o.Mul(loop.step, stride))]
+    loop.operands = [*bounds, *loop.inits]
+    retype(loop.index, pointer.type)
+    pointer.replace_all_uses_with(loop.index)

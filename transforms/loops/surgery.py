@@ -1,0 +1,117 @@
+"""Rebuilding loops and conditions with other carried values, bounds or results."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import TypeVar
+
+from xdsl.dialects.builtin import UnitAttr
+from xdsl.ir import Block, BlockArgument, Operation, OpResult, SSAValue, SSAValues
+
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.opcodes import Ne
+from vdialects.transforms.rewriting.editing import nested_ops
+
+ENTERED = "vd.entered"
+"""On a counted loop: it runs at least once."""
+T = TypeVar("T")
+
+
+def without(items: Iterable[T], positions: Collection[int]) -> list[T]:
+    return [item for position, item in enumerate(items) if position not in positions]
+
+
+def loops_inside_out(root: Operation) -> list[vloop.LoopBase]:
+    return [op for op in nested_ops(root) if isinstance(op, vloop.LoopBase)][::-1]
+
+
+def append_operands(op: Operation, *values: SSAValue) -> None:
+    op.operands = [*op.operands, *values]
+
+
+def add_carried(loop: vloop.LoopBase, init: SSAValue) -> BlockArgument:
+    """Adds a carried value that stays as it is until `set_next` says otherwise."""
+    argument = loop.body.insert_arg(init.type, len(loop.body.args))
+    append_operands(loop, init)
+    append_operands(loop.terminator, argument)
+    if isinstance(loop, vloop.CountedLoop):
+        loop.results = SSAValues((*loop.results, OpResult(init.type, loop, len(loop.results))))
+        for exit in loop.exits:
+            append_operands(exit, argument)
+    return argument
+
+
+def position_of(loop: vloop.LoopBase, carried: BlockArgument) -> int:
+    return carried.index - loop.CONTROL_ARGUMENTS
+
+
+def set_next(loop: vloop.LoopBase, carried: BlockArgument, value: SSAValue) -> None:
+    loop.terminator.operands[position_of(loop, carried)] = value
+
+
+def drop_results(op: vloop.LoopBase | vloop.IfOp, positions: Collection[int]) -> None:
+    """Drops unused results, and what the yields of an `if` or the exits of a loop give for them."""
+    if isinstance(op, vloop.IfOp):
+        for arm in op.arms:
+            vloop.yield_of(arm).operands = without(vloop.yield_of(arm).operands, positions)
+    else:
+        for exit in op.exits:
+            exit.operands = [exit.condition, *without(exit.values, positions)]
+    op.results = SSAValues(without(op.results, positions))
+    for index, result in enumerate(op.results):
+        result.index = index
+
+
+def drop_carried(loop: vloop.LoopBase, positions: Collection[int]) -> None:
+    """Drops carried values. Any op that still uses one must be erased afterwards."""
+    if isinstance(loop, vloop.CountedLoop):
+        drop_results(loop, positions)
+    loop.terminator.operands = without(loop.terminator.operands, positions)
+    loop.operands = [*loop.operands[: loop.CONTROL_OPERANDS], *without(loop.inits, positions)]
+    for argument in [loop.carried[position] for position in positions]:
+        loop.body.erase_arg(argument, safe_erase=False)
+
+
+def move_body(source: Block, destination: Block, arguments: Sequence[SSAValue]) -> None:
+    """Moves every op to the end of `destination`, with `arguments` for those of `source`."""
+    for old, new in zip(source.args, arguments, strict=True):
+        old.replace_all_uses_with(new)
+    for op in list(source.ops):
+        op.detach()
+        destination.add_op(op)
+
+
+def clone_op(b: Builder, op: Operation, mapping: dict[SSAValue, SSAValue]) -> Operation:
+    return b.place(op.clone(mapping) if op.regions else op.clone_without_regions(mapping))
+
+
+def build_if(
+    b: Builder,
+    condition: SSAValue,
+    then: Callable[[], Sequence[SSAValue]],
+    otherwise: Callable[[], Sequence[SSAValue]],
+    like: Sequence[SSAValue],
+) -> vloop.IfOp:
+    """Each function builds its arm with `b`, and gives values with the types of `like`."""
+    choice = b.insert(vloop.IfOp(condition, [value.type for value in like]))
+    for arm, build in zip(choice.arms, (then, otherwise)):
+        with b.inside(arm):
+            b.insert(vloop.YieldOp(*build()))
+    return choice
+
+
+def guard(loop: vloop.CountedLoop) -> None:
+    """Makes sure that code placed right before or after the loop runs only if its body does."""
+    if ENTERED in loop.attributes:
+        return
+    loop.attributes[ENTERED] = UnitAttr()
+    b = Builder.before(loop)
+    runs = b(Ne(loop.end, loop.start))
+    choice = build_if(b, runs, lambda: loop.inits, lambda: loop.inits, like=loop.results)
+    for old, new in zip(loop.results, choice.results):
+        old.replace_all_uses_with(new)
+    end = vloop.yield_of(choice.arms[0])
+    loop.detach()
+    choice.arms[0].insert_op_before(loop, end)
+    end.operands = loop.results

@@ -1,0 +1,73 @@
+"""Puts a copy wherever a value must be in a particular place, so that any demand can be met.
+
+Coalescing then removes each copy that turns out not to be needed.
+"""
+
+from __future__ import annotations
+
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import Block, BlockArgument, SSAValue
+
+from vdialects.dialects import gmir
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.isa.registers import class_of
+from vdialects.transforms.analysis.flow import Liveness
+from vdialects.transforms.rewriting.editing import copy_to, replace, retype
+
+
+def isolate_constraints(function: FuncOp) -> None:
+    live_out = Liveness(function.body).live_out
+    for block in function.body.blocks:
+        _choose_operand_orders(block, set(live_out[block]))
+    for block in function.body.blocks:
+        for op in list(block.ops):
+            if isinstance(op, MachineOp):
+                _isolate_slots(op)
+            elif isinstance(op, gmir.JumpOp):
+                b = Builder.before(op)
+                op.operands = [copy_to(b, value, value.type) for value in op.arguments]
+        if block is not function.body.first_block:
+            b = Builder(block, block.first_op)
+            for argument in block.args:
+                use_copy_instead(b, argument)
+
+
+def use_copy_instead(b: Builder, value: SSAValue) -> SSAValue:
+    copy = copy_to(b, value, class_of(value).type)
+    value.replace_uses_with_if(copy, lambda use: use.operation is not copy.owner)
+    return copy
+
+
+def _choose_operand_orders(block: Block, live: set[SSAValue]) -> None:
+    """An instruction that overwrites an operand should take one that dies, best a carried one."""
+    for op in reversed(list(block.ops)):
+        operands, results = list(op.operands), list(op.results)
+        if isinstance(op, MachineOp) and op.row.commutes and "keep" not in op.properties:
+            other_row, first, second = op.row.commutes
+            named = op.named
+
+            def merit(value: object) -> int:
+                return (value not in live) * (1 + isinstance(value, BlockArgument))
+
+            if isinstance(named[second], SSAValue) and merit(named[second]) > merit(named[first]):
+                named[first], named[second] = named[second], named[first]
+                swapped = MachineOp.make(op.row.table[other_row], named, op.result_types)
+                replace(op, Builder.before(op).insert(swapped).results)
+        live.difference_update(results)
+        live.update(operands)
+
+
+def _isolate_slots(op: MachineOp) -> None:
+    b = Builder.before(op)
+    pairs = list(enumerate(zip(op.operand_slots, op.operands)))
+    # The tied copy comes last, where a target may be able to fuse it with the instruction.
+    for index, (slot, value) in sorted(pairs, key=lambda pair: pair[1][0].tied):
+        if slot.only is not None and len(slot.only) == 1:
+            op.operands[index] = copy_to(b, value, slot.only[0].type)
+        elif slot.tied:
+            op.operands[index] = copy_to(b, value, class_of(value).type)
+    for slot, result in zip(op.result_slots, op.results):
+        if slot.only is not None and len(slot.only) == 1:
+            use_copy_instead(Builder.after(op), result)
+            retype(result, slot.only[0].type)

@@ -1,0 +1,119 @@
+"""The `vd-select-banks` pass."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import BlockArgument, Operation, SSAValue
+
+from vdialects.dialects import gmir
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.functions import Form, update_signature
+from vdialects.dialects.isa.registers import RegisterClass
+from vdialects.dialects.kinds import Kind, bank_of, kind_of, low_level
+from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.analysis.flow import Flow, block_of
+from vdialects.transforms.passes import FunctionPass
+from vdialects.transforms.rewriting.editing import copy_to, retype
+from vdialects.transforms.targets.target import Target
+
+RESULT = -1
+
+
+@dataclass(frozen=True)
+class Banks:
+    usual: Callable[[Kind], str]
+    """Where a kind lives unless an op says otherwise. Calls and returns use it too."""
+    choices: Callable[[Primitive], Mapping[int, Sequence[str]]]
+    """The banks that an op can take an operand from, or put its `RESULT` in, if not the usual one."""
+    register_class: Callable[[Kind, str], RegisterClass]
+
+    def class_of(self, value: SSAValue) -> RegisterClass:
+        kind = kind_of(value)
+        return self.register_class(kind, bank_of(value) or self.usual(kind))
+
+
+@dataclass(frozen=True)
+class SelectBanks(FunctionPass):
+    """Gives each value a register bank, and copies it where an op needs it in another.
+
+    Values that flow into each other through block arguments share a bank: the one that needs the
+    fewest copies, counted by how often they would run.
+    """
+
+    name = "vd-select-banks"
+    takes = Form.GENERIC
+
+    def run(self, function: FuncOp, target: Target) -> None:
+        flow, banks = Flow(function.body), target.banks
+        for web in _webs(function):
+            ends = [end for value in web for end in _ends(value, banks)]
+            usual = banks.usual(kind_of(web[0]))
+            savings = Counter[str]({usual: 0})
+            for op, _, allowed in ends:
+                for bank in allowed:
+                    savings[bank] += int(flow.frequency(block_of(op))) if op else 1
+            chosen = savings.most_common(1)[0][0]
+            for value in web:
+                _assign(value, chosen, banks)
+        update_signature(function, function.function_type.outputs.data)
+
+
+def _webs(function: FuncOp) -> Iterator[list[SSAValue]]:
+    seen: set[SSAValue] = set()
+    blocks = function.body.blocks
+    for first in [v for b in blocks for v in (*b.args, *(r for op in b.ops for r in op.results))]:
+        web, pending = list[SSAValue](), [first]
+        while pending:
+            if (value := pending.pop()) in seen or bank_of(value):
+                continue
+            seen.add(value)
+            web.append(value)
+            if isinstance(value, BlockArgument):
+                pending += (use.operation.operands[value.index] for use in value.block.uses)
+            for use in value.uses:
+                if isinstance(use.operation, gmir.JumpOp):
+                    pending.append(use.operation.destination.args[use.index])
+        if web:
+            yield web
+
+
+def _ends(value: SSAValue, banks: Banks) -> list[tuple[Operation | None, int, Sequence[str]]]:
+    """Where the value is made and used, other than by jumps, with the banks allowed there."""
+    places: list[tuple[Operation | None, int]] = []
+    if isinstance(value.owner, Operation):
+        places.append((value.owner, RESULT))
+    elif not value.owner.uses:
+        places.append((None, RESULT))
+    places += (
+        (u.operation, u.index) for u in value.uses if not isinstance(u.operation, gmir.JumpOp)
+    )
+    usual = (banks.usual(kind_of(value)),)
+    return [
+        (op, index, banks.choices(op).get(index, usual) if isinstance(op, Primitive) else usual)
+        for op, index in places
+    ]
+
+
+def _assign(value: SSAValue, bank: str, banks: Banks) -> None:
+    kind, ends = kind_of(value), _ends(value, banks)
+
+    def copy(b: Builder, source: SSAValue, to: str) -> SSAValue:
+        return copy_to(b, source, low_level(kind, to))
+
+    retype(value, low_level(kind, bank))
+    home, made_in = value, bank
+    if ends and ends[0][1] == RESULT and bank not in ends[0][2]:
+        maker, made_in = ends[0][0], ends[0][2][0]
+        block = block_of(value)
+        b = Builder.after(maker) if maker else Builder(block, block.first_op, generic=True)
+        retype(value, low_level(kind, made_in))
+        home = copy(b, value, bank)
+        value.replace_uses_with_if(home, lambda use: use.operation is not home.owner)
+    for op, index, allowed in ends:
+        if op is not None and index != RESULT and bank not in allowed:
+            direct = made_in in allowed
+            op.operands[index] = value if direct else copy(Builder.before(op), home, allowed[0])

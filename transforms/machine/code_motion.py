@@ -1,0 +1,88 @@
+"""The `vd-move-code` pass."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import reduce
+
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import Block, Operation, SSAValue
+
+from vdialects.dialects import gmir
+from vdialects.dialects.dominance import successors
+from vdialects.dialects.functions import Form
+from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.isa.registers import class_of
+from vdialects.dialects.opcodes import Effect
+from vdialects.transforms.analysis.flow import Flow, block_of, terminator_of
+from vdialects.transforms.passes import FunctionPass
+from vdialects.transforms.rewriting.editing import erase_dead, move_before, nested_ops, users
+from vdialects.transforms.rewriting.numbering import number_values
+from vdialects.transforms.targets.target import Target
+
+
+@dataclass(frozen=True)
+class MoveCode(FunctionPass):
+    """Makes each constant and invariant once: outside of loops, and only on paths that use it."""
+
+    name = "vd-move-code"
+    takes = Form.SELECTED
+
+    def run(self, function: FuncOp, target: Target) -> None:
+        erase_dead(nested_ops(function))
+        flow = Flow(function.body)
+        for block in flow.order:
+            for op in list(block.ops):
+                if is_movable(op):
+                    _hoist(op, flow)
+        number_values(function.body, is_movable)
+        for block in reversed(flow.order):
+            for op in reversed(list(block.ops)):
+                if is_movable(op):
+                    _sink(op, flow)
+
+
+def is_flags(value: SSAValue) -> bool:
+    """Flags cannot be copied or spilled, so their makers stay right above their users."""
+    return class_of(value).size == 0
+
+
+def is_movable(op: Operation) -> bool:
+    if isinstance(op, gmir.StackAddressOp):
+        return op.area.data != "outgoing"
+    is_pure = isinstance(op, MachineOp) and op.effect is Effect.NONE
+    return is_pure and not any(map(is_flags, (*op.operands, *op.results)))
+
+
+def _hoist(op: Operation, flow: Flow) -> None:
+    loop, home = flow.loop_of.get(block_of(op)), None
+    while loop and not any(flow.contains(loop, block_of(value)) for value in op.operands):
+        home = flow.parent[loop.header]
+        loop = flow.loop_of.get(home)
+    if home is None:
+        return
+    end = terminator_of(home)
+    if not (
+        isinstance(op, MachineOp)
+        and op.row.clobbers
+        and any(map(is_flags, end.operands if isinstance(end, MachineOp) else ()))
+    ):
+        move_before(op, end)
+
+
+def _sink(op: Operation, flow: Flow) -> None:
+    home = block_of(op)
+    uses = [block_of(user) for result in op.results for user in users(result)]
+    block = reduce(flow.common, uses) if uses else home
+    while block is not home and not _is_worth_it(block, home, flow):
+        block = flow.parent[block]
+    if block is not home:
+        assert block.first_op is not None
+        move_before(op, block.first_op)
+
+
+def _is_worth_it(block: Block, home: Block, flow: Flow) -> bool:
+    """Code on a loop's way back would cost it a second branch."""
+    loop = flow.loop_of.get(block)
+    is_latch = loop is not None and loop.header in successors(block)
+    return loop is flow.loop_of.get(home) and not is_latch

@@ -1,0 +1,146 @@
+"""Prints final IR as GNU-syntax assembly."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import IO
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp, StringAttr
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import Operation
+from xdsl.utils.target import Target as Output
+
+from vdialects.diagnostics import CompileError
+from vdialects.dialects import gmir
+from vdialects.dialects.data import GlobalOp
+from vdialects.dialects.functions import SECTION, WEAK, Form, form_of
+from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.transforms.analysis.flow import Flow
+from vdialects.transforms.passes import target_of
+from vdialects.transforms.targets.target import Target
+
+
+@dataclass(frozen=True)
+class Syntax:
+    header: tuple[str, ...]
+    """The directives that name the instruction set."""
+    function_alignment: int
+    loop_alignment: int = 0
+    """Both as powers of two."""
+    function_start: tuple[str, ...] = ()
+    function_end: tuple[str, ...] = ()
+    is_reserved: Callable[[str], object] = lambda name: False
+    """Whether the assembler would take a bare symbol of this name for something else."""
+
+
+@dataclass(frozen=True)
+class AssemblyOutput(Output):
+    name = "vd-asm"
+
+    def emit(self, ctx: Context, module: ModuleOp, output: IO[str]) -> None:
+        output.write(emit_assembly(module))
+
+
+def emit_assembly(module: ModuleOp) -> str:
+    target = target_of(module)
+    lines = [f"\t{directive}" for directive in target.syntax.header]
+    for number, op in enumerate(module.ops):
+        if isinstance(op, FuncOp) and op.body.blocks:
+            lines += _function(op, f".L{number}_", target)
+        elif isinstance(op, GlobalOp) and op.linkage.data != "external":
+            lines += _global(op, target)
+        elif isinstance(op, FuncOp) and WEAK in op.attributes:
+            lines.append(f"\t.weak {_name(op.sym_name.data, op, target)}")
+    return "\n".join([*lines, '\n\t.section .note.GNU-stack,"",%progbits\n'])
+
+
+def _name(name: str, user: Operation, target: Target) -> str:
+    """A symbol or section name, quoted if need be so that it stays one name."""
+    if re.fullmatch(r"\.?[A-Za-z_][\w.]*", name, re.ASCII) and not name.startswith(".L"):
+        return f'"{name}"' if target.syntax.is_reserved(name) else name
+    if not name.isprintable() or re.search(r'["\\@]|^\.L|^\.?$', name):
+        raise CompileError(f"the name {name!r} cannot be written in assembly", user)
+    return f'"{name}"'
+
+
+def _symbol_start(name: str, kind: str, linkage: str, alignment: int) -> Iterator[str]:
+    if linkage != "private":
+        yield f"\t.{'weak' if linkage == 'weak' else 'globl'} {name}"
+    yield from (f"\t.p2align {alignment}", f"\t.type {name}, %{kind}", f"{name}:")
+
+
+def _function(function: FuncOp, prefix: str, target: Target) -> Iterator[str]:
+    if form_of(function) is not Form.FINAL:
+        raise CompileError("this function is not compiled yet; run vd-compile first", function)
+    syntax, name = target.syntax, _name(function.sym_name.data, function, target)
+    if isinstance(section := function.attributes.get(SECTION), StringAttr):
+        yield f'\n\t.section {_name(section.data, function, target)},"ax",%progbits'
+    else:
+        yield "\n\t.text"
+    is_private = function.sym_visibility and function.sym_visibility.data != "public"
+    linkage = "weak" if WEAK in function.attributes else "private" if is_private else "public"
+    yield from _symbol_start(name, "function", linkage, syntax.function_alignment)
+    yield from (f"\t{line}" for line in (*syntax.function_start, ".cfi_startproc"))
+    yield from _body(function, prefix, target)
+    yield from (f"\t{line}" for line in (".cfi_endproc", *syntax.function_end))
+    yield f"\t.size {name}, .-{name}"
+
+
+def _body(function: FuncOp, prefix: str, target: Target) -> Iterator[str]:
+    blocks = list(function.body.blocks)
+    ends = (block.last_op for block in blocks)
+    targets = {end.successors[0] for end in ends if isinstance(end, MachineOp) and end.successors}
+    labels = {
+        b: f"{prefix}{n}" for n, b in enumerate(block for block in blocks if block in targets)
+    }
+    loops = Flow(function.body).loops if target.syntax.loop_alignment else []
+    tops = {min(loop.blocks, key=blocks.index) for loop in loops if loop.is_innermost}
+    for block in blocks:
+        if block in tops:
+            yield f"\t.p2align {target.syntax.loop_alignment}"
+        if block in labels:
+            yield f"{labels[block]}:"
+        for op in block.ops:
+            if isinstance(op, MachineOp):
+                yield "\t" + op.assembly(
+                    labels.__getitem__, lambda name: _name(name, function, target)
+                )
+            elif isinstance(op, gmir.UnwindOp):
+                yield f"\t.cfi_{op.directive.data}"
+            elif not (isinstance(op, gmir.JumpOp) and op.destination is block.next_block):
+                raise CompileError(f"{op.name} is no instruction", op)
+
+
+def _global(op: GlobalOp, target: Target) -> Iterator[str]:
+    name, size, relocations = (
+        _name(op.sym_name.data, op, target),
+        op.size.value.data,
+        op.relocations,
+    )
+    read_only = op.constant is not None and not relocations
+    if op.section is not None:
+        section = f'{_name(op.section.data, op, target)},"a{"" if read_only else "w"}"'
+    elif op.constant is not None:
+        section = ".rodata" if read_only else '.data.rel.ro,"aw"'
+    else:
+        section = ".data" if op.data or relocations else ".bss"
+    yield f"\n\t.section {section}"
+    yield from _symbol_start(name, "object", op.linkage.data, op.align.value.data.bit_length() - 1)
+    data, position, width = op.data, 0, target.pointer_bits // 8
+    for offset, symbol, addend in relocations:
+        yield from _bytes(data[position:offset], offset - position)
+        yield f"\t.{width}byte {_name(symbol, op, target)}" + (f"{addend:+}" if addend else "")
+        position = offset + width
+    yield from _bytes(data[position:], size - position)
+    yield f"\t.size {name}, {size}"
+
+
+def _bytes(data: bytes, size: int) -> Iterator[str]:
+    data = data.rstrip(b"\0")
+    for start in range(0, len(data), 16):
+        yield "\t.byte " + ", ".join(map(str, data[start : start + 16]))
+    if size > len(data):
+        yield f"\t.zero {size - len(data)}"

@@ -1,0 +1,147 @@
+"""The `vd-lay-out-frame` pass."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import Operation, SSAValue
+
+from vdialects.dialects import gmir
+from vdialects.dialects.functions import Form, update_signature
+from vdialects.dialects.isa.instruction import MachineOp, Symbol
+from vdialects.dialects.isa.registers import Register, RegisterClass, register_of
+from vdialects.transforms.machine.frame_code import Frame, FrameCode, Offset
+from vdialects.transforms.machine.frame_needs import FrameNeeds, aligned
+from vdialects.transforms.passes import FunctionPass
+from vdialects.transforms.rewriting.editing import is_copy, nested_ops
+from vdialects.transforms.targets.target import Target
+
+
+@dataclass(frozen=True)
+class LayOutFrame(FunctionPass):
+    """Places spills and saved registers, adds the prologue and epilogue, and leaves SSA form.
+
+    Afterwards each op is an instruction that names its registers, a jump, or an unwind directive.
+    """
+
+    name = "vd-lay-out-frame"
+    takes = Form.ALLOCATED
+    gives = Form.FRAMED
+
+    def run(self, function: FuncOp, target: Target) -> None:
+        ops = list(nested_ops(function))
+        layout = _Layout(function, ops, target)
+        target.frame_code.at(ops[0]).prologue(layout.frame)
+        for op in ops:
+            _lower(op, target.frame_code.at(op), layout)
+        for op in ops:
+            op.detach()
+            op.drop_all_references()
+        for block in function.body.blocks:
+            for argument in reversed(block.args):
+                block.erase_arg(argument)
+        update_signature(function, [])
+
+
+class _Layout:
+    def __init__(self, function: FuncOp, ops: list[Operation], target: Target) -> None:
+        self.code, needs = target.frame_code, FrameNeeds.of(function)
+        alignment = target.convention.stack_alignment
+        self.slots: dict[object, Offset] = {}
+        scalable = 0
+        # Larger slots come first, so that each is aligned to its size.
+        for slot, cls in sorted(_slot_classes(ops).items(), key=lambda item: -item[1].size):
+            if cls.scalable:
+                self.slots[slot], scalable = Offset(0, scalable), scalable + cls.size
+            else:
+                self.slots[slot] = Offset(needs.add_local(cls.size, min(cls.size, alignment)))
+        self.in_scalable_area = {slot for slot, cls in _slot_classes(ops).items() if cls.scalable}
+        self.scalable, self.locals = aligned(scalable, alignment), aligned(needs.locals, alignment)
+        self.outgoing, self.grows = aligned(needs.outgoing, alignment), bool(needs.grows)
+        has_pointer = self.grows or self.scalable > 0
+        calls = any(isinstance(op, gmir.CallOp) for op in ops)
+        saves, depth = list[tuple[Register, int]](), self.code.entry_depth
+        for register in self._saved(ops, target, calls, has_pointer):
+            depth = aligned(depth + register.cls.size, register.cls.size)
+            saves.append((register, depth))
+        body = Offset(self.locals + self.outgoing, self.scalable)
+        save_bytes = aligned(depth, alignment) if saves or body or calls else depth
+        self.frame = Frame(tuple(saves), save_bytes, body, has_pointer)
+
+    def _saved(
+        self, ops: list[Operation], target: Target, calls: bool, has_pointer: bool
+    ) -> list[Register]:
+        written = [register for op in ops for v in op.results if (register := register_of(v))]
+        written += (r for op in ops if isinstance(op, MachineOp) for r in op.row.clobbers)
+        units = {unit for register in written for unit in register.units}
+        link = self.code.link
+        saves_link = link is not None and (calls or has_pointer or link in written)
+        record = [
+            *([link] if link and saves_link else []),
+            *[self.code.frame_pointer] * has_pointer,
+        ]
+        kept = (each for each in target.convention.preserved if not units.isdisjoint(each.units))
+        return [*record, *(register for register in kept if register not in record)]
+
+    def address(self, area: str, offset: Offset) -> tuple[Register, Offset]:
+        """A base register and an offset from it."""
+        code, frame = self.code, self.frame
+        above_stack_pointer = {
+            "outgoing": Offset(),
+            "scalable": Offset(self.outgoing),
+            "local": Offset(self.outgoing, self.scalable),
+            "incoming": frame.body + Offset(frame.save_bytes),
+        }[area] + offset
+        if area == "outgoing" or not frame.has_pointer or (area == "scalable" and not self.grows):
+            return code.stack_pointer, above_stack_pointer
+        pointer = frame.body + Offset(frame.save_bytes - code.pointer_depth)
+        return code.frame_pointer, above_stack_pointer + -pointer
+
+    def slot_address(self, value: SSAValue) -> tuple[Register, Offset]:
+        area = "scalable" if value.type in self.in_scalable_area else "local"
+        return self.address(area, self.slots[value.type])
+
+
+def _slot_classes(ops: list[Operation]) -> dict[object, RegisterClass]:
+    classes: dict[object, RegisterClass] = {}
+    for op in filter(is_copy, ops):
+        ends = (op.operands[0], op.results[0])
+        for slot, other in (ends, ends[::-1]):
+            if isinstance(slot.type, gmir.SlotType) and (register := register_of(other)):
+                classes[slot.type] = register.cls
+    return classes
+
+
+def _lower(op: Operation, code: FrameCode, layout: _Layout) -> None:
+    registers = [register_of(value) for value in (*op.results, *op.operands)]
+    match op, registers:
+        case MachineOp(), _:
+            names = (slot.name for slot in (*op.result_slots, *op.operand_slots))
+            named = op.fields | dict(zip(names, registers))
+            made = code.insert(MachineOp.make(op.row, named, (), op.successors))
+            made.attributes |= op.attributes
+        case gmir.JumpOp(), _:
+            code.insert(gmir.JumpOp(op.destination))
+        case gmir.CallOp(), _:
+            code.call_symbol(Symbol(op.symbol))
+        case gmir.ReturnOp(), _:
+            _return(code, layout.frame)
+        case gmir.StackAddressOp(), [Register() as to]:
+            code.add(to, *layout.address(op.area.data, Offset(op.offset.data)))
+        case _, [Register() as to, Register() as source]:
+            code.move(to, source)
+        case _, [Register() as to, None]:
+            code.load(to, *layout.slot_address(op.operands[0]))
+        case _, [None, Register() as source]:
+            code.store(source, *layout.slot_address(op.results[0]))
+        case _:
+            pass  # An undefined value needs no code.
+
+
+def _return(code: FrameCode, frame: Frame) -> None:
+    """Blocks below the epilogue still run inside the frame, which `vd-finalize` tells the unwinder."""
+    if frame.saves or frame.body:
+        code.unwind("remember_state")
+        code.epilogue(frame)
+    code.leave()

@@ -1,0 +1,142 @@
+"""The shape of a frame, and the few instructions that a target must give for building one.
+
+From high addresses to low:
+
+    incoming arguments
+    saved registers       the return address, the frame pointer, then the others
+    locals and spills
+    scalable spills
+    dynamic allocas
+    outgoing arguments    at the stack pointer
+
+There is a frame pointer if the size is not a constant, so unwinding never depends on vscale.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+from xdsl.ir import Block, Operation
+
+from vdialects.dialects import gmir
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.isa.instruction import MachineOp, Symbol
+from vdialects.dialects.isa.registers import Register
+from vdialects.dialects.opcodes import Term
+from vdialects.transforms.analysis.flow import block_of
+
+
+@dataclass(frozen=True)
+class Offset:
+    """fixed + scalable * vscale bytes."""
+
+    fixed: int = 0
+    scalable: int = 0
+
+    def __add__(self, other: Offset) -> Offset:
+        return Offset(self.fixed + other.fixed, self.scalable + other.scalable)
+
+    def __neg__(self) -> Offset:
+        return Offset(-self.fixed, -self.scalable)
+
+    def __bool__(self) -> bool:
+        return bool(self.fixed or self.scalable)
+
+
+@dataclass(frozen=True)
+class Frame:
+    saves: tuple[tuple[Register, int], ...]
+    """Each with its distance below the incoming arguments."""
+    save_bytes: int
+    body: Offset
+    """All that lies below the saved registers."""
+    has_pointer: bool
+
+
+class Emitter(Builder):
+    """Builds instructions whose slots all name registers. The results come first in a term."""
+
+    def emit(self, term: Term) -> MachineOp:
+        named = dict(zip(term.head.slots, term.arguments)) | term.options
+        successors = named.pop("successors", ())
+        return self.insert(MachineOp.make(term.head, named, (), successors))
+
+
+class FrameCode(Emitter, ABC):
+    stack_pointer: ClassVar[Register]
+    frame_pointer: ClassVar[Register]
+    link: ClassVar[Register | None]
+    """Holds the return address, if that is not on the stack."""
+    pointer_depth: ClassVar[int]
+    """How far below the incoming arguments the frame pointer points."""
+    entry_depth: ClassVar[int] = 0
+    """How far below them the stack pointer is on entry."""
+    opposite: ClassVar[dict[str, str]]
+    """For each `cc` of a conditional branch, the one that holds when it does not."""
+
+    @classmethod
+    def at(cls, op: Operation) -> FrameCode:
+        return cls(block_of(op), op)
+
+    @abstractmethod
+    def move(self, to: Register, source: Register) -> None: ...
+
+    @abstractmethod
+    def add(self, to: Register, base: Register, offset: Offset) -> None:
+        """Like the two below, it may use reserved registers, but must leave the flags alone."""
+
+    @abstractmethod
+    def load(self, to: Register, base: Register, offset: Offset) -> None: ...
+
+    @abstractmethod
+    def store(self, source: Register, base: Register, offset: Offset) -> None: ...
+
+    @abstractmethod
+    def call_symbol(self, symbol: Symbol) -> None: ...
+
+    @abstractmethod
+    def jump(self, destination: Block) -> None: ...
+
+    @abstractmethod
+    def leave(self) -> None: ...
+
+    def unwind(self, directive: str) -> None:
+        self.insert(gmir.UnwindOp(directive))
+
+    def unwind_name(self, register: Register) -> str:
+        return register.spelling
+
+    def prologue(self, frame: Frame) -> None:
+        sp = self.stack_pointer
+        if frame.save_bytes > self.entry_depth:
+            self.add(sp, sp, Offset(self.entry_depth - frame.save_bytes))
+            self.unwind(f"def_cfa_offset {frame.save_bytes}")
+        for register, depth in reversed(frame.saves):
+            self.store(register, sp, Offset(frame.save_bytes - depth))
+        for register, depth in frame.saves:
+            self.unwind(f"offset {self.unwind_name(register)}, {-depth}")
+        if frame.has_pointer:
+            self.add(self.frame_pointer, sp, Offset(frame.save_bytes - self.pointer_depth))
+            self.unwind(f"def_cfa {self.unwind_name(self.frame_pointer)}, {self.pointer_depth}")
+        if frame.body:
+            self.add(sp, sp, -frame.body)
+            if not frame.has_pointer:
+                self.unwind(f"def_cfa_offset {frame.save_bytes + frame.body.fixed}")
+
+    def epilogue(self, frame: Frame) -> None:
+        sp = self.stack_pointer
+        if frame.has_pointer:
+            self.add(sp, self.frame_pointer, Offset(self.pointer_depth - frame.save_bytes))
+        elif frame.body:
+            self.add(sp, sp, frame.body)
+        if frame.has_pointer or frame.body:
+            self.unwind(f"def_cfa {self.unwind_name(sp)}, {frame.save_bytes}")
+        for register, depth in reversed(frame.saves):
+            self.load(register, sp, Offset(frame.save_bytes - depth))
+        if frame.save_bytes > self.entry_depth:
+            self.add(sp, sp, Offset(frame.save_bytes - self.entry_depth))
+            self.unwind(f"def_cfa_offset {self.entry_depth}")
+        for register, _ in frame.saves:
+            self.unwind(f"restore {self.unwind_name(register)}")

@@ -1,0 +1,110 @@
+"""How a target says which ops it has, and what to do about the others.
+
+    rules(SDiv, UDiv).widen(32).legal()
+
+Each opcode has a list of conditions with actions. It reads from left to right, and the first
+condition that holds decides.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Self
+
+from xdsl.ir import SSAValue
+
+from vdialects.diagnostics import CompileError
+from vdialects.dialects.builder import Builder, Expression
+from vdialects.dialects.kinds import Kind, kind_of
+from vdialects.dialects.opcodes import Opcode
+from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.machine import actions
+
+Condition = Callable[[Primitive], bool]
+Action = Callable[[Builder, Primitive], Expression]
+
+
+class Unsupported(CompileError):
+    """The target has no code for an op."""
+
+
+def always(op: Primitive) -> bool:
+    return True
+
+
+def on_vectors(op: Primitive) -> bool:
+    return any(kind_of(value).is_vector for value in (*op.inputs, *op.results))
+
+
+def on_scalars(op: Primitive) -> bool:
+    return not on_vectors(op)
+
+
+def source(op: Primitive) -> Kind:
+    """The kind of the first input."""
+    return kind_of(op.operands[0])
+
+
+class RuleList:
+    def __init__(self) -> None:
+        self.entries: list[tuple[Condition, Action | None]] = []
+
+    def legal(self, when: Condition = always) -> Self:
+        self.entries.append((when, None))
+        return self
+
+    def rewrite(self, action: Action, when: Condition = always) -> Self:
+        self.entries.append((when, action))
+        return self
+
+    def expand(self, when: Condition = always) -> Self:
+        """Into simpler ops, by the shared expansions."""
+        return self.rewrite(actions.expand, when)
+
+    def widen(self, bits: int, when: Condition = always) -> Self:
+        """Does it in `bits` if its integers are narrower."""
+
+        def is_narrow(op: Primitive) -> bool:
+            kinds = map(
+                kind_of, (*op.inputs, *(() if op.opcode.signature.compares else op.results))
+            )
+            return any(kind.is_integer and kind.bits < bits for kind in kinds) and when(op)
+
+        return self.rewrite(lambda b, op: actions.widen(b, op, bits), is_narrow)
+
+
+class Legality:
+    def __init__(self, holds: Callable[[Kind], bool], merges: Condition) -> None:
+        self.holds = holds
+        """Whether a value of this kind fits a register."""
+        self.merges = merges
+        """Whether an op that is otherwise legal can keep its pass-through value."""
+        self._lists: dict[Opcode, list[RuleList]] = {}
+
+    def __call__(self, *opcodes: Opcode) -> RuleList:
+        """A new list, which these opcodes try after any that they have."""
+        rules = RuleList()
+        for opcode in opcodes:
+            self._lists.setdefault(opcode, []).append(rules)
+        return rules
+
+    def action_for(self, op: Primitive) -> Action | None:
+        """None if the op is legal."""
+        entries = (entry for rules in self._lists.get(op.opcode, ()) for entry in rules.entries)
+        action = next((action for condition, action in entries if condition(op)), _refuse)
+        if action is None and not all(map(self._fits, (*op.operands, *op.results))):
+            return _refuse
+        if op.passthrough is not None and not (action is None and self.merges(op)):
+            return actions.select_passthrough
+        return action
+
+    def _fits(self, value: SSAValue) -> bool:
+        return self.holds(kind_of(value))
+
+    def is_legal(self, op: Primitive) -> bool:
+        return self.action_for(op) is None
+
+
+def _refuse(b: Builder, op: Primitive) -> Expression:
+    kinds = dict.fromkeys(str(kind_of(value)) for value in (*op.inputs, *op.results))
+    raise Unsupported(f"the target has no {op.opcode} on {' and '.join(kinds)}", op)

@@ -1,0 +1,68 @@
+"""The `vd-legalize` pass."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import Attribute
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects.builder import Builder, options_of
+from vdialects.dialects.functions import Form, update_signature
+from vdialects.dialects.kinds import kind_of, kind_of_type, low_level
+from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.machine.legality import Unsupported
+from vdialects.transforms.passes import FunctionPass
+from vdialects.transforms.rewriting.driver import builder_for
+from vdialects.transforms.rewriting.editing import erase, is_dead, nested_ops, replace, retype
+from vdialects.transforms.targets.target import Target
+
+
+@dataclass(frozen=True)
+class Legalize(FunctionPass):
+    """Turns pointers into integers, and each op that the target lacks into ops that it has."""
+
+    name = "vd-legalize"
+    takes = Form.GENERIC
+
+    def run(self, function: FuncOp, target: Target) -> None:
+        _lower_pointers(function)
+        # Users come first, so each sees its operands as the source wrote them.
+        pending = [op for op in nested_ops(function) if isinstance(op, Primitive)]
+        while pending:
+            op = pending.pop()
+            if is_dead(op):
+                erase(op)
+            elif (action := target.legality.action_for(op)) is not None:
+                b = builder_for(op)
+                result = action(b, op)
+                replace(op, [b(result, op.kind)] if op.results else b.op(result).results)  # pyright: ignore[reportArgumentType]
+                pending += (new for new in b.created if isinstance(new, Primitive))
+        for block in function.body.blocks:
+            for argument in block.args:
+                if not target.legality.holds(kind := kind_of(argument)):
+                    raise Unsupported(f"the target has no register for {kind}", function)
+
+
+def _without_pointers(type: Attribute) -> Attribute:
+    kind = kind_of_type(type)
+    assert kind is not None
+    return low_level(kind.as_integer if kind.is_pointer else kind)
+
+
+def _lower_pointers(function: FuncOp) -> None:
+    """Also forgets any register banks, which the new ops would lack."""
+    ops = list(nested_ops(function))
+    arguments = (argument for block in function.body.blocks for argument in block.args)
+    for value in (*arguments, *(result for op in ops for result in op.results)):
+        retype(value, _without_pointers(value.type))
+    update_signature(function, [*map(_without_pointers, function.function_type.outputs)])
+    for op in ops:
+        if not isinstance(op, Primitive):
+            continue
+        if op.opcode is o.PtrAdd:
+            replace(op, [Builder.before(op)(o.Add(*op.inputs, **options_of(op)))])
+        elif op.opcode in (o.Bitcast, o.Copy) and kind_of(op.operands[0]) is op.kind:
+            if op.passthrough is None:
+                replace(op, op.inputs)

@@ -1,0 +1,141 @@
+"""The `vd-schedule` pass."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import Block, Operation, SSAValue
+
+from vdialects.dialects.functions import Form
+from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.opcodes import Effect
+from vdialects.transforms.analysis.flow import Flow, Liveness, terminator_of
+from vdialects.transforms.machine.code_motion import is_flags
+from vdialects.transforms.machine.estimate import cycles_per_trip
+from vdialects.transforms.machine.ordering import find_order
+from vdialects.transforms.machine.pressure import peak_pressure, units_of
+from vdialects.transforms.machine.timing import Pipeline
+from vdialects.transforms.passes import FunctionPass
+from vdialects.transforms.rewriting.editing import move_before
+from vdialects.transforms.targets.target import Target
+
+_WINDOW = 128
+"""Instructions are scheduled this many at a time, which keeps the time linear."""
+
+
+@dataclass(frozen=True)
+class Schedule(FunctionPass):
+    """Reorders each block so that an in-order core stalls less, without running out of registers.
+
+    A core that reorders for itself keeps the order of the source.
+    """
+
+    name = "vd-schedule"
+    takes = Form.SELECTED
+
+    def run(self, function: FuncOp, target: Target) -> None:
+        if not target.core.in_order:
+            return
+        flow, live_out = Flow(function.body), Liveness(function.body).live_out
+        for block in function.body.blocks:
+            loop = flow.loop_of.get(block)
+            is_whole_loop = loop is not None and loop.header is block and len(loop.blocks) <= 2
+            trip = loop.blocks if loop and is_whole_loop else []
+            for ops, live in _regions(block, live_out[block]):
+                _improve(ops, live, trip, target)
+
+
+def _regions(
+    block: Block, live_out: set[SSAValue]
+) -> Iterator[tuple[list[Operation], set[SSAValue]]]:
+    """Runs of instructions that may move among themselves, from the last, and what is live after each."""
+    live, ops = set(live_out), list[Operation]()
+    after = live
+    for op in reversed(list(block.ops)):
+        is_barrier = not isinstance(op, MachineOp) or op.effect is Effect.UNKNOWN
+        if ops and (is_barrier or (len(ops) >= _WINDOW and not any(map(is_flags, op.results)))):
+            yield ops[::-1], after
+            ops = []
+        if not is_barrier:
+            after = after if ops else set(live)
+            ops.append(op)
+        live.difference_update(op.results)
+        live.update(op.operands)
+    if ops:
+        yield ops[::-1], after
+
+
+def _improve(ops: list[Operation], live: set[SSAValue], trip: list[Block], target: Target) -> None:
+    """Keeps the best of the given order and two list schedules. `trip` is the loop, if it is simple."""
+    anchor, capacity = ops[-1].next_op, Counter(target.convention.capacity)
+    assert anchor is not None
+
+    def cost(order: list[Operation]) -> tuple[int, float]:
+        excess = (peak_pressure(order, live) - capacity).total()
+        if trip and anchor is terminator_of(trip[0]) and ops[0] is trip[0].first_op:
+            rest = [anchor, *(op for block in trip[1:] for op in block.ops)]
+            return excess, cycles_per_trip([*order, *rest], target.core)
+        pipeline = Pipeline(target.core)
+        for op in order:
+            pipeline.issue(op, target.core.timing(op))
+        return excess, pipeline.drained
+
+    if len(ops) > 1:
+        choices = [ops, *(_list_schedule(ops, live, target, eager) for eager in (True, False))]
+        for op in min(choices, key=cost):
+            move_before(op, anchor)
+
+
+def _list_schedule(
+    ops: list[Operation], live_after: set[SSAValue], target: Target, eager: bool
+) -> list[Operation]:
+    """Takes what can start soonest. Among those, the longest path first, or if not `eager` the
+    quickest, which then cannot be held up by the others."""
+    before, core = find_order(ops), target.core
+    timings = {op: core.timing(op) for op in ops}
+    position = {op: index for index, op in enumerate(ops)}
+    after: dict[Operation, list[Operation]] = {op: [] for op in ops}
+    height: dict[Operation, int] = {}
+    for op in reversed(ops):
+        height[op] = timings[op].latency + max((height[other] for other in after[op]), default=0)
+        for other in before[op]:
+            after[other].append(op)
+    uses = Counter(value for op in ops for value in set(op.operands))
+    made = {result for op in ops for result in op.results}
+    units = units_of((live_after | set(uses)) - made)
+    capacity, pipeline = target.convention.capacity, Pipeline(core)
+
+    def growth(op: Operation) -> Counter[str]:
+        grown = units_of(op.results)
+        grown.subtract(
+            units_of(v for v in set(op.operands) if uses[v] == 1 and v not in live_after)
+        )
+        return grown
+
+    def priority(op: Operation) -> tuple[int, ...]:
+        # Near the limit, the source's order is the one that is known to finish what it starts.
+        if any(n > 0 and units[file] + 2 * n > capacity[file] for file, n in growth(op).items()):
+            return (
+                (1, position[op])
+                if op is not oldest
+                else (0, pipeline.earliest(op, timings[op]), 0, 0)
+            )
+        urgency = -height[op] if eager else (timings[op].latency > 1) * (1000 - height[op])
+        return 0, pipeline.earliest(op, timings[op]), urgency, position[op]
+
+    ready, order = [op for op in ops if not before[op]], list[Operation]()
+    while ready:
+        oldest = min(ready, key=position.__getitem__)
+        order.append(op := min(ready, key=priority))
+        ready.remove(op)
+        pipeline.issue(op, timings[op])
+        units.update(growth(op))
+        uses.subtract(set(op.operands))
+        for other in after[op]:
+            del before[other][op]
+            if not before[other]:
+                ready.append(other)
+    return order

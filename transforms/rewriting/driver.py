@@ -1,0 +1,69 @@
+"""Applies rules to a function until none matches."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from xdsl.ir import Operation, SSAValue
+
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.rewriting.editing import erase, is_dead, nested_ops, replace, users
+from vdialects.transforms.rewriting.folding import fold
+from vdialects.transforms.rewriting.patterns import Rules
+
+Accepts = Callable[[Primitive], bool]
+
+
+def builder_for(op: Primitive) -> Builder:
+    """Builds in place of `op`, under its mask."""
+    b = Builder.before(op)
+    b.mask = op.mask
+    return b
+
+
+def apply_rules(
+    root: Operation, rules: Rules, accepts: Accepts | None = None, **context: Any
+) -> bool:
+    """Folds, rewrites and removes dead ops. A rewrite is undone unless `accepts` all it made."""
+    pending = dict.fromkeys(reversed(list(nested_ops(root))))
+    changed = False
+    while pending:
+        op, _ = pending.popitem()
+        if op.parent is None:
+            continue
+        sources = [value.owner for value in op.operands]
+        if is_dead(op):
+            erase(op)
+        elif isinstance(op, Primitive) and (done := _rewrite(op, rules, accepts, context)):
+            values, created = done
+            affected = [user for result in op.results for user in users(result)]
+            replace(op, values)
+            for touched in (*affected, *reversed(created)):
+                pending.setdefault(touched)
+        else:
+            continue
+        changed = True
+        for source in sources:
+            if isinstance(source, Operation) and is_dead(source):
+                pending.setdefault(source)
+    return changed
+
+
+def _rewrite(
+    op: Primitive, rules: Rules, accepts: Accepts | None, context: dict[str, Any]
+) -> tuple[list[SSAValue], list[Operation]] | None:
+    if (folded := fold(op)) is not None:
+        b = Builder.before(op)
+        return [b.pattern(folded, op.kind)], b.created
+    for rule, bindings in rules.matches(op, **context):
+        b = bindings["b"] = builder_for(op)
+        if (result := rule.build(bindings)) is not None:
+            values = [b(result, op.kind)] if op.results else list(b.op(result).results)
+            made = (new for new in b.created if isinstance(new, Primitive))
+            if accepts is None or all(map(accepts, made)):
+                return values, b.created
+        for new in reversed(b.created):
+            erase(new)
+    return None

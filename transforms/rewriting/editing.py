@@ -1,0 +1,93 @@
+"""Small edits that many passes make."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from xdsl.ir import Attribute, Block, Operation, SSAValue
+
+from vdialects.dialects import gmir
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.opcodes import Copy, Effect
+from vdialects.dialects.primitive import Primitive
+
+
+def effect_of(op: Operation) -> Effect:
+    if isinstance(op, Primitive | MachineOp):
+        return op.effect
+    return Effect.NONE if isinstance(op, gmir.StackAddressOp) else Effect.UNKNOWN
+
+
+def is_dead(op: Operation) -> bool:
+    unused = all(result.first_use is None for result in op.results)
+    return unused and effect_of(op) in (Effect.NONE, Effect.TRAPS, Effect.READS)
+
+
+def erase(op: Operation) -> None:
+    op.detach()
+    op.erase()
+
+
+def replace(op: Operation, values: Sequence[SSAValue]) -> None:
+    for result, value in zip(op.results, values, strict=True):
+        result.replace_all_uses_with(value)
+    erase(op)
+
+
+def retype(value: SSAValue, type: Attribute) -> None:
+    """Changes a type in place. xDSL's own way makes a new value, which analyses would not know."""
+    value._type = type  # pyright: ignore[reportPrivateUsage]
+
+
+def move_before(op: Operation, anchor: Operation) -> None:
+    assert anchor.parent is not None
+    op.detach()
+    anchor.parent.insert_op_before(op, anchor)
+
+
+def inline_before(block: Block, anchor: Operation) -> None:
+    """Moves all of `block` but its terminator."""
+    for op in list(block.ops)[:-1]:
+        move_before(op, anchor)
+
+
+def users(value: SSAValue) -> list[Operation]:
+    return [use.operation for use in value.uses]
+
+
+def nested_ops(parent: Operation | Block) -> Iterator[Operation]:
+    """Every op inside, in order. Unlike `walk`, the time does not grow with the depth."""
+    stack: list[Iterator[Operation]] = [iter(parent.ops if isinstance(parent, Block) else [parent])]
+    while stack:
+        if (op := next(stack[-1], None)) is None:
+            stack.pop()
+            continue
+        if op is not parent:
+            yield op
+        if op.regions:
+            blocks = [block for region in op.regions for block in region.blocks]
+            stack += (iter(block.ops) for block in reversed(blocks))
+
+
+def is_inside(value: SSAValue, parent: Operation) -> bool:
+    owner = value.owner
+    op = owner.parent_op()
+    while op is not None and op is not parent:
+        op = op.parent_op()
+    return op is parent
+
+
+def erase_dead(ops: Iterable[Operation]) -> None:
+    for op in reversed(list(ops)):
+        if op.parent is not None and is_dead(op):
+            erase(op)
+
+
+def copy_to(b: Builder, value: SSAValue, type: Attribute) -> SSAValue:
+    """A copy in another bank, register or slot."""
+    return b.insert(gmir.PRIMITIVES[Copy].create(operands=[value], result_types=[type])).result
+
+
+def is_copy(op: Operation | Block) -> bool:
+    return isinstance(op, Primitive) and op.opcode is Copy

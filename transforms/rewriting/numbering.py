@@ -1,0 +1,66 @@
+"""Value numbering: an op that repeats one above it gives way to that one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+
+from xdsl.ir import Operation, Region
+
+from vdialects.dialects.dominance import Dominators
+from vdialects.dialects.kinds import LowLevelType, kind_of_type
+from vdialects.dialects.opcodes import Effect
+from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.rewriting.editing import effect_of, replace
+
+
+class Numbering:
+    """The computations that are available at a point, for a walk down the dominator tree."""
+
+    def __init__(self) -> None:
+        self._available: dict[Hashable, Operation] = {}
+
+    def mark(self) -> int:
+        return len(self._available)
+
+    def forget_since(self, mark: int) -> None:
+        while len(self._available) > mark:
+            self._available.popitem()
+
+    def merge(self, op: Operation) -> bool:
+        """Replaces `op` if it is redundant, else remembers it. It must not touch memory."""
+        earlier = self._available.setdefault(_key(op), op)
+        if earlier is op:
+            return False
+        if isinstance(op, Primitive) and isinstance(earlier, Primitive):
+            earlier.flags &= op.flags
+        replace(op, earlier.results)
+        return True
+
+
+def _is_computation(op: Operation) -> bool:
+    return effect_of(op) in (Effect.NONE, Effect.TRAPS)
+
+
+def number_values(region: Region, merges: Callable[[Operation], bool] = _is_computation) -> bool:
+    """Over a whole control-flow graph."""
+    tree, numbering, changed = Dominators(region), Numbering(), False
+    stack = [(tree.order[0], 0)]
+    while stack:
+        block, mark = stack.pop()
+        numbering.forget_since(mark)
+        for op in list(block.ops):
+            changed |= merges(op) and numbering.merge(op)
+        stack += ((child, numbering.mark()) for child in tree.children[block])
+    return changed
+
+
+def _key(op: Operation) -> Hashable:
+    operands = list(op.operands)
+    if isinstance(op, Primitive) and op.opcode.commutes:
+        operands[:2] = sorted(operands[:2], key=id)
+    properties = frozenset(item for item in op.properties.items() if item[0] != "flags")
+    types = tuple(
+        type if isinstance(type, LowLevelType) else kind_of_type(type) or type
+        for type in op.result_types
+    )
+    return type(op), tuple(operands), properties, types

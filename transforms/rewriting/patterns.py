@@ -1,0 +1,178 @@
+"""Rules: a pattern, what replaces it, and a condition.
+
+    rule(Sub(Add(x, y), y), x)
+    rule(Mul(x, c), lambda x, c: Shl(x, c.bit_length() - 1), when=lambda c: c.bit_count() == 1)
+
+`x`, `y`, `z` and `w` match any value. `c` and `d` match constants and their splats, and bind the
+number. Operands of an op that commutes match in both orders. A function receives the bindings that
+its parameters name, and may also ask for `op`, `kind` and what the caller adds, such as `b`.
+
+Options of a term in a pattern:
+    bind="name"     binds the op          once=True      it has one use, in its own block
+    flags={...}     the op has these      kind=i32       the kind of its elements
+    passthrough=x   the root has this pass-through value
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+from typing import Any, TypeVar
+
+from xdsl.ir import SSAValue
+
+from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.opcodes import Opcode, Term
+from vdialects.dialects.primitive import Primitive, constant_of, producer
+
+Bindings = dict[str, Any]
+FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    constant: bool = False
+
+
+x, y, z, w = map(Variable, "xyzw")
+c, d = Variable("c", constant=True), Variable("d", constant=True)
+
+
+def _match_value(pattern: Any, value: SSAValue, bindings: Bindings) -> bool:
+    if isinstance(pattern, Term):
+        op = producer(value, pattern.head)
+        return op is not None and _match_op(pattern, op, bindings)
+    if isinstance(pattern, Variable) and not pattern.constant:
+        return bindings.setdefault(pattern.name, value) is value
+    if (bits := constant_of(value)) is None:
+        return False
+    if isinstance(pattern, Variable):
+        number = kind_of(value).decode(bits)
+        known = bindings.setdefault(pattern.name, number)
+        return known is number or known == number
+    return bits == kind_of(value).encode(pattern)
+
+
+def _match_op(pattern: Term, op: Primitive, bindings: Bindings) -> bool:
+    for argument, operand in zip(pattern.arguments, op.operands):
+        if not _match_value(argument, operand, bindings):
+            return False
+    for option, wanted in pattern.options.items():
+        match option:
+            case "bind":
+                holds = bindings.setdefault(wanted, op) is op
+            case "once":
+                user = op.result.get_user_of_unique_use()
+                holds = user is not None and user.parent is op.parent
+            case "flags":
+                holds = op.flags.issuperset(wanted)
+            case "kind":
+                holds = op.kind.element is wanted
+            case _:
+                old = op.passthrough
+                holds = old is not None and _match_value(wanted, old, bindings)
+        if not holds:
+            return False
+    return True
+
+
+def _orders(pattern: Any) -> list[Any]:
+    """The pattern with the operands of its commuting ops in each order."""
+    if not isinstance(pattern, Term):
+        return [pattern]
+    orders = list(product(*map(_orders, pattern.arguments)))
+    operands = pattern.arguments
+    if pattern.head.commutes and len(operands) > 1 and operands[0] is not operands[1]:
+        orders += [(second, first, *rest) for first, second, *rest in orders]
+    return [Term(pattern.head, arguments, pattern.options) for arguments in orders]
+
+
+def _substitute(template: Any, bindings: Bindings) -> Any:
+    if isinstance(template, Variable):
+        return bindings[template.name]
+    if not isinstance(template, Term):
+        return template
+    arguments = tuple(_substitute(argument, bindings) for argument in template.arguments)
+    options = {name: _substitute(value, bindings) for name, value in template.options.items()}
+    return Term(template.head, arguments, options)
+
+
+@cache
+def _parameters(code: Any) -> tuple[str, ...]:
+    return code.co_varnames[: code.co_argcount]
+
+
+def call_by_name(function: Any, bindings: Bindings) -> Any:
+    """Calls `function` with the bindings that its parameters name. Defaults are left alone."""
+    names = _parameters(function.__code__)
+    required = names[: len(names) - len(function.__defaults__ or ())]
+    return function(*(bindings[name] for name in required))
+
+
+@dataclass(frozen=True)
+class Rule:
+    pattern: Term
+    result: Any
+    when: Callable[..., Any] | None
+    merges: bool
+    """The rule keeps the pass-through value of its root, if there is one."""
+    only: Callable[[Primitive], bool] | None
+
+    def build(self, bindings: Bindings) -> Any:
+        if callable(self.result):
+            return call_by_name(self.result, bindings)
+        return _substitute(self.result, bindings)
+
+
+class Rules:
+    """Rules in order of priority, indexed by the opcode of their root."""
+
+    def __init__(self, *included: Rules, only: Callable[[Primitive], bool] | None = None) -> None:
+        """`only` is a condition on the root, for every rule that is added later."""
+        self._only = only
+        self._rules: dict[Opcode, list[Rule]] = {}
+        self._expanded: dict[Opcode, list[tuple[Term, Rule]]] = {}
+        for other in included:
+            for opcode, rules in other._rules.items():
+                self._rules.setdefault(opcode, []).extend(rules)
+
+    def __call__(
+        self,
+        pattern: Term,
+        result: Any,
+        when: Callable[..., Any] | None = None,
+        merges: bool = False,
+    ) -> None:
+        merges = merges or "passthrough" in pattern.options
+        self._rules.setdefault(pattern.head, []).append(
+            Rule(pattern, result, when, merges, self._only)
+        )
+        self._expanded.pop(pattern.head, None)
+
+    def on(self, *patterns: Term, **options: Any) -> Callable[[FunctionT], FunctionT]:
+        """Makes a rule of a function. It declines by returning None before it builds anything."""
+
+        def register(function: FunctionT) -> FunctionT:
+            for pattern in patterns:
+                self(pattern, function, **options)
+            return function
+
+        return register
+
+    def matches(self, op: Primitive, **context: Any) -> Iterator[tuple[Rule, Bindings]]:
+        if (candidates := self._expanded.get(op.opcode)) is None:
+            rules = self._rules.get(op.opcode, ())
+            candidates = [(order, rule) for rule in rules for order in _orders(rule.pattern)]
+            self._expanded[op.opcode] = candidates
+        merges = op.passthrough is not None
+        for pattern, rule in candidates:
+            bindings: Bindings = {}
+            if (rule.merges or not merges) and _match_op(pattern, op, bindings):
+                if rule.only is not None and not rule.only(op):
+                    continue
+                bindings = {"op": op, "kind": op.kind, **context, **bindings}
+                if rule.when is None or call_by_name(rule.when, bindings):
+                    yield rule, bindings

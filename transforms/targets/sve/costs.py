@@ -1,0 +1,70 @@
+"""Timings, from `llvm-mca -instruction-tables`. Each unit listed with its subset shares it."""
+
+from collections.abc import Callable
+
+from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.transforms.machine.timing import Core, Timing, takes
+
+
+def _by_size(narrow: Timing, wide: Timing) -> Callable[[MachineOp], Timing]:
+    return lambda op: wide if op.field("e") == "d" else narrow
+
+
+# The two vector pipes are v0 and v1; m0 is the integer pipe that also does predicates.
+NEOVERSE_V1 = Core(
+    name="neoverse-v1",
+    issue_width=8,
+    in_order=False,
+    units={
+        "alu": 4,
+        "m0": 1,
+        "branch": 2,
+        "load": 3,
+        "wide": 2,
+        "float": 4,
+        "vector": 2,
+        "v0": 1,
+        "v1": 1,
+    },
+    timings={
+        "alu": takes(1, alu=1),
+        "multiply": takes(2, alu=1, m0=1),
+        "divide": takes(12, m0=5),
+        "branch": takes(1, branch=1),
+        "load": takes(4, load=1),
+        "load_v": takes(6, load=1),
+        "store": takes(1, load=1, wide=1),
+        "store_v": takes(2, load=1, wide=1, vector=1),
+        "float": takes(2, float=1),
+        "float multiply": takes(3, float=1),
+        "fused": takes(4, float=1),
+        "float divide": takes(10, float=14),
+        "convert": takes(3, float=2),
+        "to vector": takes(3, m0=1),
+        "from vector": takes(3, vector=1, v1=1),
+        "vector": takes(2, vector=1),
+        "vector shift": takes(2, vector=1, v1=1),
+        "vector multiply": _by_size(takes(4, vector=1, v0=1), takes(5, vector=2, v0=2)),
+        "vector float multiply": takes(3, vector=1),
+        "vector fused": takes(4, vector=1),
+        "vector divide": _by_size(takes(12, vector=7, v0=7), takes(20, vector=7, v0=7)),
+        "vector round": takes(4, vector=1, v0=1),
+        "vector convert": _by_size(takes(4, vector=2, v0=2), takes(3, vector=1, v0=1)),
+        "vector compare": takes(4, m0=1, vector=1, v0=1),
+        "vector float compare": takes(2, vector=1, v0=1),
+        "reduce": takes(11, vector=4, v1=3),
+        "reduce in order": _by_size(takes(11, vector=10, v0=10), takes(8, vector=3)),
+        "predicate": takes(2, m0=1),
+        "predicate logic": takes(1, m0=1),
+        "while": takes(3, m0=2),
+        "vector load": takes(6, load=1, wide=1),
+        "vector store": takes(2, load=1, wide=1),
+        # The model prices these as a few micro-ops; the core takes about one access for each lane.
+        "gather": _by_size(takes(11, load=8, vector=2), takes(9, load=4, vector=2)),
+        "scatter": _by_size(takes(10, wide=8, vector=4), takes(6, wide=4, vector=2)),
+    },
+    vscale=2,
+    spill_cycles={"x": 0.5, "v": 1, "p": 1},
+    vector_unrolling=(2, 4),
+    scalar_unrolling=(),
+)

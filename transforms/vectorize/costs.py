@@ -1,0 +1,109 @@
+"""What a plan costs: each of its loops goes through the real back end, and the result is timed."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, ModuleOp, UnitAttr
+from xdsl.dialects.func import FuncOp, ReturnOp
+from xdsl.ir import Block, Operation, Region, SSAValue
+
+from vdialects.diagnostics import collect_remarks
+from vdialects.dialects import opcodes as o
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.functions import NO_ALIAS
+from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.primitive import producer
+from vdialects.transforms.analysis.aliasing import SHARED, object_of
+from vdialects.transforms.machine.estimate import Estimate, estimate
+from vdialects.transforms.pipeline import lower_for_timing
+from vdialects.transforms.rewriting.editing import nested_ops
+from vdialects.transforms.targets.target import Target
+from vdialects.transforms.vectorize.plans import Part
+
+_SHORT_TRIPS, _LONG_TRIPS = (6, 23, 57), 1000
+"""A loop of unknown length is taken to matter as much when it is short as when it is long."""
+_DISPATCH_CYCLES = 2
+
+
+def time_part(
+    build: Callable[[Builder], Sequence[SSAValue]], origin: Operation, target: Target
+) -> Estimate:
+    """Raises `Unsupported` if the target has no code for something in it."""
+    block = Block()
+    b = Builder(block)
+    b.location = origin.location
+    b.insert(ReturnOp())
+    b.anchor = block.last_op
+    results = build(b)
+    sink = block.insert_arg(target.pointer.type, 0)
+    for position, result in enumerate(results):
+        kept = b(o.ZExt(result), target.pointer.as_integer) if kind_of(result).bits == 1 else result
+        b.op(o.Store(kept, b(o.PtrAdd(sink, 8 * position))))
+    function = _close_over(block)
+    with collect_remarks():
+        lower_for_timing(ModuleOp([function]), target)
+    return estimate(function, target)
+
+
+def _close_over(block: Block) -> FuncOp:
+    """Makes a function of the block. Values from outside become arguments, or stay constants."""
+    ops = list(nested_ops(block))
+    own = {*block.args, *(value for op in ops for value in op.results)}
+    own.update(a for op in ops for region in op.regions for a in region.block.args)
+    attributes = [DictionaryAttr({})]
+    stand_ins: dict[SSAValue, SSAValue] = {}
+    for op in ops:
+        for position, value in enumerate(op.operands):
+            if value in own:
+                continue
+            if value not in stand_ins and (constant := producer(value, o.Const)):
+                copy = Builder(block, block.first_op).place(constant.clone_without_regions())
+                stand_ins[value] = copy.result
+            elif value not in stand_ins:
+                stand_ins[value] = block.insert_arg(value.type, len(block.args))
+                apart = kind_of(value).is_pointer and object_of(value) not in (None, SHARED)
+                attributes.append(DictionaryAttr({NO_ALIAS: UnitAttr()} if apart else {}))
+            op.operands[position] = stand_ins[value]
+    return FuncOp("plan", (block.arg_types, ()), Region(block), arg_attrs=ArrayAttr(attributes))
+
+
+@dataclass(frozen=True)
+class TimedPlan:
+    parts: tuple[tuple[Part, Estimate], ...]
+    vscale: int
+
+    @property
+    def plan(self) -> tuple[Part, ...]:
+        return tuple(part for part, _ in self.parts)
+
+    def cycles(self, trips: int) -> float:
+        total, previous = 0.0, None
+        for part, timing in self.parts:
+            window = part.window.at(self.vscale)
+            rounds = trips // window if part.unroll else -(-trips // window)
+            trips = max(trips - rounds * window, 0)
+            # Loops of the same lanes share the start and the end of their accumulators.
+            shares = previous is not None and previous.lanes is part.lanes
+            skipped = rounds == 0 and part.unroll is not None
+            total += rounds * timing.per_trip + (0 if skipped else timing.once / (1 + shares))
+            total += _DISPATCH_CYCLES if part.unroll else 0
+            previous = part
+        return total
+
+    def score(self, trips: int | None) -> float:
+        if trips is not None:
+            return self.cycles(trips)
+        short = sum(map(self.cycles, _SHORT_TRIPS))
+        return math.sqrt(short * self.cycles(_LONG_TRIPS))
+
+    @property
+    def per_element(self) -> float:
+        part, timing = self.parts[0]
+        return timing.per_trip / part.window.at(self.vscale)
+
+    @property
+    def instructions(self) -> int:
+        return sum(timing.instructions for _, timing in self.parts)

@@ -1,0 +1,112 @@
+"""Which accesses a vector loop must keep in order, and what has to be checked at run time.
+
+A vector loop does one access for several iterations before it does the next. That goes wrong only
+where a later access meets what an earlier one touches a few iterations afterwards.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from vdialects.transforms.analysis.accesses import Access
+from vdialects.transforms.analysis.aliasing import in_different_objects
+from vdialects.transforms.vectorize.checks import Apart, Check, FarEnough, WideStride
+from vdialects.transforms.vectorize.refusal import Refusal, at
+
+_MAX_CHECKS = 24
+
+
+@dataclass(frozen=True)
+class Backward:
+    """`earlier` touches, `distance` iterations later, what `later` touches now."""
+
+    earlier: Access
+    later: Access
+    distance: int
+    may_swap: bool
+    """Nothing else ties them, so it is enough to do `later` first."""
+
+    def __str__(self) -> str:
+        when = "the next iteration" if self.distance == 1 else f"{self.distance} iterations later"
+        return f"{at(self.earlier.op)} depends on {at(self.later.op)}, {when}"
+
+
+@dataclass
+class Dependences:
+    ordered: list[tuple[Access, Access]] = field(default_factory=list[tuple[Access, Access]])
+    backward: list[Backward] = field(default_factory=list[Backward])
+    checks: dict[Check, None] = field(default_factory=dict[Check, None])
+
+
+def find_dependences(
+    accesses: list[Access], cells: list[list[Access]], trusted: bool
+) -> Dependences:
+    """`cells` will be kept in registers. If `trusted`, what cannot be told is taken to be safe."""
+    found = Dependences()
+    cell_of = {access: index for index, cell in enumerate(cells) for access in cell}
+    for access in accesses:
+        if access.writes and access.affine and access.stride is None:
+            found.checks[WideStride(access.affine.stride, access.size)] = None
+        elif access.writes and 0 < abs(access.stride or 0) < access.size:
+            raise Refusal(f"{at(access.op)} overlaps itself from one iteration to the next")
+    for earlier, later in _rivals(accesses):
+        if cell_of.get(earlier, -1) != cell_of.get(later, -2):
+            in_register = earlier in cell_of or later in cell_of
+            _add_pair(found, earlier, later, trusted and not in_register, in_register)
+        if len(found.checks) > _MAX_CHECKS:
+            raise Refusal(f"it needs more than {_MAX_CHECKS} overlap checks; noalias would help")
+    return found
+
+
+def _rivals(accesses: list[Access]) -> Iterator[tuple[Access, Access]]:
+    stores: list[Access] = []
+    for position, later in enumerate(accesses):
+        for earlier in accesses[:position] if later.writes else stores:
+            if not in_different_objects(earlier.op, later.op):
+                yield earlier, later
+        if later.writes:
+            stores.append(later)
+
+
+def _add_pair(
+    found: Dependences, earlier: Access, later: Access, trusted: bool, in_register: bool
+) -> None:
+    a, b = earlier.affine, later.affine
+    in_step = a is not None and b is not None and a.stride == b.stride
+    distance = b.base - a.base if a and b and in_step else None
+    known, stride = distance.constant if distance else None, earlier.stride
+    if known is not None and stride is not None:
+        _add_known(found, earlier, later, known, stride)
+        return
+    found.ordered.append((earlier, later))
+    if trusted:
+        return
+    if a is None or b is None:
+        raise Refusal(
+            f"{at(earlier.op)} and {at(later.op)} may overlap, and an address is not affine"
+        )
+    size = max(earlier.size, later.size)
+    if known == 0:
+        found.checks[WideStride(a.stride, size)] = None
+    elif distance is not None and stride and size <= abs(stride) and not in_register:
+        mirrored = distance if stride > 0 else (distance + (later.size - earlier.size)) * -1
+        found.checks[FarEnough(mirrored, abs(stride))] = None
+    else:
+        found.checks[Apart.of(earlier, later)] = None
+
+
+def _add_known(found: Dependences, earlier: Access, later: Access, bytes: int, stride: int) -> None:
+    """They meet k iterations apart if -later.size < bytes - stride * k < earlier.size."""
+    low, high = bytes - earlier.size + 1, bytes + later.size - 1
+    if stride == 0:
+        if low <= 0 <= high:
+            raise Refusal(f"{at(earlier.op)} and {at(later.op)} meet in every iteration")
+        return
+    if stride < 0:
+        low, high, stride = -high, -low, -stride
+    first, last = -(-low // stride), high // stride
+    if first <= min(last, 0):
+        found.ordered.append((earlier, later))
+    if max(first, 1) <= last:
+        found.backward.append(Backward(earlier, later, max(first, 1), may_swap=first > 0))

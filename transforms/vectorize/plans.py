@@ -1,0 +1,161 @@
+"""Plans: the ways to run one loop. Each is a sequence of loops that share out the iterations."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from xdsl.dialects.builtin import UnitAttr
+from xdsl.ir import SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import Lanes, fixed, kind_of
+from vdialects.transforms.loops import surgery
+from vdialects.transforms.loops.unroll import unroll_scalar, unroll_vectors
+from vdialects.transforms.rewriting.editing import erase
+from vdialects.transforms.vectorize import reductions
+from vdialects.transforms.vectorize.carried import Reduction
+from vdialects.transforms.vectorize.legality import Candidate
+from vdialects.transforms.vectorize.widening import widen
+
+SCALAR = "vd.scalar"
+"""On a loop: leave it as it is."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """One loop of a plan."""
+
+    lanes: Lanes | None
+    """None for scalar code."""
+    unroll: int | None = None
+    """How many whole vectors or iterations it does at a time. None: it takes all that is left."""
+
+    @property
+    def window(self) -> Lanes:
+        """The most iterations that one trip covers."""
+        lanes = self.lanes or fixed(1)
+        return lanes.times(self.unroll or 1)
+
+    def __str__(self) -> str:
+        if self.lanes is None:
+            return f"scalar code unrolled {self.unroll} times" if self.unroll else "scalar code"
+        if self.unroll is None:
+            return f"{self.lanes} lanes with the tail folded"
+        return f"{self.unroll} x {self.lanes} lanes"
+
+
+Plan = tuple[Part, ...]
+
+
+def describe(plan: Plan) -> str:
+    return ", then ".join(map(str, plan))
+
+
+def build_scalar_plan(b: Builder, loop: vloop.ForOp, plan: Plan) -> Sequence[SSAValue]:
+    start, values = loop.start, loop.inits
+    for part in plan:
+        if part.unroll is None:
+            built = b.place(loop.clone())
+            built.operands = [start, loop.end, loop.step, *values]
+            if len(plan) > 1:
+                built.attributes.pop(surgery.ENTERED, None)
+        else:
+            built = unroll_scalar(b, loop, part.unroll, values)
+        built.attributes[SCALAR] = UnitAttr()
+        start, values = built.end, built.results
+    return values
+
+
+def build_vector_plan(b: Builder, candidate: Candidate, plan: Plan) -> Sequence[SSAValue]:
+    """Builds it with the loads and stores of the candidate's cells around it."""
+    mapping: dict[SSAValue, SSAValue] = {}
+    first = len(b.created)
+    for op in candidate.block.ops:
+        if op is candidate.loop:
+            inits = [mapping.get(value, value) for value in candidate.loop.inits]
+            mapping |= zip(op.results, _Chain(b, candidate, inits).run(plan))
+        else:
+            surgery.clone_op(b, op, mapping)
+    # The widened loops still read the candidate's own loads of its cells.
+    for made in b.created[first:]:
+        for op in made.walk():
+            if any(value in mapping for value in op.operands):
+                op.operands = [mapping.get(value, value) for value in op.operands]
+    return [mapping[result] for result in candidate.loop.results]
+
+
+class _Chain:
+    """Builds loop after loop. Accumulators stay vectors between two loops of the same lanes."""
+
+    def __init__(self, b: Builder, candidate: Candidate, inits: list[SSAValue]) -> None:
+        self.b, self.candidate, self.values = b, candidate, inits
+        self.start = candidate.loop.start
+        self.reductions = {
+            position: kind
+            for position, kind in enumerate(candidate.carried)
+            if isinstance(kind, Reduction)
+        }
+
+    def run(self, plan: Plan) -> list[SSAValue]:
+        scalars = list(self.values)
+        for previous, part, following in zip((None, *plan), plan, (*plan[1:], None)):
+            assert part.lanes is not None
+            if previous is None or previous.lanes is not part.lanes:
+                scalars = list(self.values)
+                self.values = self.started(scalars, part.lanes)
+            self.add_loop(part.lanes, part.unroll, scalars)
+            if following is None or following.lanes is not part.lanes:
+                for position, kind in self.reductions.items():
+                    vector = self.values[position]
+                    self.values[position] = reductions.finish(
+                        self.b, kind, scalars[position], vector, self.start
+                    )
+        return self.values
+
+    def started(self, scalars: list[SSAValue], lanes: Lanes) -> list[SSAValue]:
+        return [
+            reductions.start_accumulator(self.b, self.reductions[position], scalar, lanes)
+            if position in self.reductions
+            else scalar
+            for position, scalar in enumerate(scalars)
+        ]
+
+    def add_loop(self, lanes: Lanes, unroll: int | None, scalars: list[SSAValue]) -> None:
+        b = self.b
+        folded = widen(b, self.candidate, lanes, self.start, self.values)
+        if unroll is None:
+            self.values = list(folded.results)
+            return
+        further = self.started(scalars, lanes)
+        whole, parts = unroll_vectors(b, folded, unroll, self.reductions, self.values, further)
+        erase(folded)
+        whole.attributes[SCALAR] = UnitAttr()
+        skipped, self.start = self.values, whole.end
+        if unroll == 1 or not self.reductions:
+            self.values = [own[0] for own in parts]
+            return
+        # A short run skips the merging of accumulators along with the loop.
+        whole.attributes[surgery.ENTERED] = UnitAttr()
+
+        def run_and_merge() -> list[SSAValue]:
+            whole.detach()
+            b.place(whole)
+            return [
+                reductions.merge_accumulators(b, self.reductions[position], own)
+                if position in self.reductions
+                else own[0]
+                for position, own in enumerate(parts)
+            ]
+
+        runs = b(o.Ne(whole.end, whole.start))
+        self.values = list(
+            surgery.build_if(b, runs, run_and_merge, lambda: skipped, skipped).results
+        )
+
+
+def window_of(b: Builder, plan: Plan, index: SSAValue) -> SSAValue:
+    """The most iterations that the plan does at once. Its first loop has the widest window."""
+    return b.lane_count(plan[0].window, kind_of(index))

@@ -1,0 +1,104 @@
+"""Lists the plans for a loop that are worth timing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from xdsl.ir import Block
+
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import Lanes, kind_of
+from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.analysis.accesses import has_unknown_effects
+from vdialects.transforms.machine.estimate import Estimate
+from vdialects.transforms.machine.legality import Unsupported
+from vdialects.transforms.rewriting.editing import nested_ops
+from vdialects.transforms.targets.target import Target
+from vdialects.transforms.vectorize.carried import Reduction
+from vdialects.transforms.vectorize.costs import TimedPlan, time_part
+from vdialects.transforms.vectorize.legality import Candidate
+from vdialects.transforms.vectorize.plans import Part, build_scalar_plan, build_vector_plan
+from vdialects.transforms.vectorize.refusal import Refusal
+from vdialects.transforms.vectorize.widening import widen
+
+_UNROLLED_INSTRUCTIONS = 96
+"""Beyond this a loop's own overhead no longer matters."""
+
+
+def _unroll_factors(timing: Estimate, factors: tuple[int, ...]) -> list[int]:
+    if timing.spills:
+        return []
+    return [factor for factor in factors if factor * timing.in_loop <= _UNROLLED_INSTRUCTIONS]
+
+
+def scalar_plans(loop: vloop.ForOp, target: Target, unroll: bool) -> Iterator[TimedPlan]:
+    def timed(part: Part) -> tuple[Part, Estimate]:
+        return part, time_part(lambda b: build_scalar_plan(b, loop, (part,)), loop, target)
+
+    plain = timed(Part(None))
+    yield TimedPlan((plain,), 1)
+    straight = not any(op.regions or isinstance(op, vloop.ExitOp) for op in loop.body.ops)
+    if unroll and straight and not has_unknown_effects(loop):
+        for factor in _unroll_factors(plain[1], target.core.scalar_unrolling):
+            yield TimedPlan((timed(Part(None, factor)), plain), 1)
+
+
+def vector_plans(candidate: Candidate, target: Target, unroll: bool) -> list[TimedPlan]:
+    """At least one plan, or a `Refusal`."""
+    vscale = target.core.vscale
+
+    def timed(part: Part) -> tuple[Part, Estimate]:
+        build = lambda b: build_vector_plan(b, candidate, (part,))  # noqa: E731
+        return part, time_part(build, candidate.loop, target)
+
+    def is_allowed(part: Part) -> bool:
+        return part.window.at(vscale) <= (candidate.max_window or part.window.at(vscale))
+
+    folded: list[tuple[Part, Estimate]] = []
+    reason = f"a dependence allows only {candidate.max_window} iterations at a time"
+    full, partial = _lane_choices(candidate, target)
+    for lanes in (*full, *partial):
+        if folded and (lanes in partial or folded[-1][1].spills):
+            break
+        try:
+            if is_allowed(Part(lanes)):
+                folded.append(timed(Part(lanes)))
+        except Unsupported as lack:
+            reason = lack.message
+    if not folded:
+        raise Refusal(reason)
+    plans = [TimedPlan((tail,), vscale) for tail in folded]
+    reduces = any(isinstance(kind, Reduction) for kind in candidate.carried)
+    for part, timing in folded if unroll else ():
+        for factor in _unroll_factors(timing, target.core.vector_unrolling):
+            with suppress(Unsupported):
+                if is_allowed(Part(part.lanes, factor)):
+                    whole = timed(Part(part.lanes, factor))
+                    tails = (tail for tail in folded if _may_follow(tail[0], whole[0], reduces))
+                    plans += (TimedPlan((whole, tail), vscale) for tail in tails)
+    return plans
+
+
+def _may_follow(tail: Part, whole: Part, reduces: bool) -> bool:
+    if reduces:
+        return tail.lanes is whole.lanes
+    return tail.window.minimum <= whole.window.minimum
+
+
+def _lane_choices(candidate: Candidate, target: Target) -> tuple[list[Lanes], list[Lanes]]:
+    """The lanes that fill registers, from few to many; then the others, from many to few."""
+    vectors, block = target.vectors, Block()
+    b, lanes = Builder(block), vectors.lanes[0]
+    inits = [
+        b(0, kind_of(init).with_lanes(lanes)) if isinstance(kind, Reduction) else init
+        for init, kind in zip(candidate.loop.inits, candidate.carried)
+    ]
+    trial = widen(b, candidate, lanes, candidate.loop.start, inits)
+    kinds = [op.kind for op in nested_ops(trial) if isinstance(op, Primitive)]
+    widest = max((kind.bits for kind in kinds if kind.is_vector), default=8)
+    block.drop_all_references()
+    fitting = [each for each in vectors.lanes if each.minimum * widest <= vectors.group_bits]
+    full = [each for each in fitting if each.minimum * widest >= vectors.register_bits]
+    return full, [each for each in reversed(fitting) if each not in full]

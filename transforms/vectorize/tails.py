@@ -1,0 +1,90 @@
+"""The ways to fold a vector loop's tail. A target picks one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from xdsl.ir import SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import i1, kind_of
+from vdialects.transforms.loops.surgery import build_if, move_body
+from vdialects.transforms.rewriting.editing import erase, replace
+from vdialects.transforms.targets.target import Tail
+
+Values = Sequence[SSAValue]
+
+
+def _lower(
+    loop: vloop.VectorLoopOp,
+    b: Builder,
+    runs: SSAValue,
+    control: Values,
+    begin: Callable[[Values], Values],
+    advance: Callable[[Values, SSAValue], tuple[Values, SSAValue]],
+) -> None:
+    """Rewrites the loop as a test at the bottom that carries `control` besides its own values.
+
+    `begin` gives the index, count and active lanes. `advance` gives the next control values and
+    whether the loop is done.
+    """
+
+    def repeat() -> Values:
+        lowered = b.insert(vloop.LoopOp([*control, *loop.inits], loop.result_types))
+        current, carried = lowered.carried[: len(control)], lowered.carried[len(control) :]
+        with b.inside(lowered.body):
+            index, count, active = begin(current)
+            end = loop.terminator
+            move_body(loop.body, lowered.body, [index, count, active, *carried])
+            results = list(end.values)
+            erase(end)
+            following, done = advance(current, count)
+            b.insert(vloop.ExitOp(done, *results))
+            b.insert(vloop.YieldOp(*following, *results))
+        return lowered.results
+
+    replace(loop, build_if(b, runs, repeat, lambda: loop.inits, loop.results).results)
+
+
+def _fold_by_mask(loop: vloop.VectorLoopOp) -> None:
+    b, mask = Builder.before(loop), kind_of(loop.active)
+    lanes = b.lane_count(loop.lanes, kind_of(loop.index))
+
+    def begin(control: Values) -> Values:
+        index, active = control
+        return index, b(o.UMin(o.Sub(loop.end, index), lanes)), active
+
+    def advance(control: Values, count: SSAValue) -> tuple[Values, SSAValue]:
+        index = b(o.Add(control[0], lanes))
+        active = b(o.LaneMask(index, loop.end), mask)
+        return (index, active), b(o.Not(o.AnyLane(active, kind=i1)))
+
+    first = b(o.LaneMask(loop.start, loop.end), mask)
+    _lower(loop, b, b(o.AnyLane(first), i1), (loop.start, first), begin, advance)
+
+
+def _fold_by_length(loop: vloop.VectorLoopOp) -> None:
+    b, mask = Builder.before(loop), kind_of(loop.active)
+
+    def begin(control: Values) -> Values:
+        index, remaining = control
+        count = b(o.ChooseCount(remaining, lanes=loop.lanes.minimum))
+        return index, count, b(o.LaneMask(0, count), mask)
+
+    def advance(control: Values, count: SSAValue) -> tuple[Values, SSAValue]:
+        index, remaining = b(o.Add(control[0], count)), b(o.Sub(control[1], count))
+        return (index, remaining), b(o.Eq(remaining, 0))
+
+    if not loop.lanes.scalable:
+        _fold_by_mask(loop)
+        return
+    total = b(o.Sub(loop.end, loop.start))
+    _lower(loop, b, b(o.Ne(total, 0)), (loop.start, total), begin, advance)
+
+
+BY_MASK = Tail(_fold_by_mask, counts_up=True)
+"""Every iteration but the last is full, and the mask for the next one is also the exit test."""
+BY_LENGTH = Tail(_fold_by_length, counts_up=False)
+"""The hardware chooses each count from what remains."""

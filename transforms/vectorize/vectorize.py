@@ -1,0 +1,137 @@
+"""The `vd-vectorize` pass."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from xdsl.dialects.builtin import UnitAttr
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import Block, SSAValue
+
+from vdialects.diagnostics import remark
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.functions import Form
+from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.primitive import constant_of
+from vdialects.transforms.analysis.accesses import is_canonical, is_innermost
+from vdialects.transforms.loops import surgery
+from vdialects.transforms.loops.forwarding import forward_stores, forwardings
+from vdialects.transforms.passes import FunctionPass
+from vdialects.transforms.rewriting.editing import nested_ops, replace
+from vdialects.transforms.targets.target import Target
+from vdialects.transforms.vectorize import plans
+from vdialects.transforms.vectorize.checks import Entered, Extent, WindowWithin, all_of
+from vdialects.transforms.vectorize.costs import TimedPlan
+from vdialects.transforms.vectorize.legality import Candidate, analyze
+from vdialects.transforms.vectorize.plans import SCALAR, Plan, describe
+from vdialects.transforms.vectorize.refusal import Refusal
+from vdialects.transforms.vectorize.search import scalar_plans, vector_plans
+
+_PRICE_OF_SIZE = 0.04
+"""A plan of twice the size must be this much faster."""
+
+
+@dataclass(frozen=True)
+class Vectorize(FunctionPass):
+    """Replaces each innermost counted loop with its cheapest plan, behind any checks that it needs.
+
+    Needs the canonical loops of `vd-simplify`. A remark gives the plan, or the reason to stay scalar.
+    """
+
+    name = "vd-vectorize"
+    takes = Form.STRUCTURED
+
+    vectorize: Literal["auto", "always", "never"] = "auto"
+    optimize: Literal["speed", "size"] = "speed"
+
+    def run(self, function: FuncOp, target: Target) -> None:
+        for loop in reversed(surgery.loops_inside_out(function)):
+            if not is_innermost(loop) or SCALAR in loop.attributes or _has_vectors(loop):
+                continue
+            if isinstance(loop, vloop.ForOp) and is_canonical(loop):
+                self._plan(loop, target)
+            elif self.vectorize != "never":
+                remark(loop, "loop not vectorized: its trip count is not known when it starts")
+
+    def _plan(self, loop: vloop.ForOp, target: Target) -> None:
+        scratch = Block()
+        try:
+            if self.vectorize == "never":
+                raise Refusal("vectorization is turned off")
+            candidate = analyze(loop, scratch)
+            best = self._cheapest(loop, vector_plans(candidate, target, self.optimize == "speed"))
+            if self.vectorize == "auto":
+                _require_gain(loop, best, target)
+        except Refusal as refusal:
+            remark(loop, f"loop not vectorized: {refusal}")
+            self._keep_scalar(loop, target)
+        else:
+            checks = f", behind {n} run-time checks" if (n := len(candidate.checks)) else ""
+            cost = f"{best.per_element:.2f} cycles an element, modelled"
+            remark(loop, f"loop vectorized: {describe(best.plan)}{checks} ({cost})")
+            _emit(loop, candidate, best.plan)
+        finally:
+            scratch.drop_all_references()
+
+    def _cheapest(self, loop: vloop.ForOp, choices: list[TimedPlan]) -> TimedPlan:
+        trips = _trips(loop)
+        return min(choices, key=lambda p: p.score(trips) * (1 + _PRICE_OF_SIZE) ** _doublings(p))
+
+    def _keep_scalar(self, loop: vloop.ForOp, target: Target) -> None:
+        if pairs := forwardings(loop):
+            surgery.guard(loop)
+            forward_stores(loop, pairs)
+        if self.optimize == "speed" and target.core.scalar_unrolling:
+            plan = self._cheapest(loop, list(scalar_plans(loop, target, unroll=True))).plan
+            replace(loop, plans.build_scalar_plan(Builder.before(loop), loop, plan))
+
+
+def _has_vectors(loop: vloop.LoopBase) -> bool:
+    is_vector_loop = isinstance(loop, vloop.VectorLoopOp)
+    return is_vector_loop or any(op.dialect_name() == "svec" for op in nested_ops(loop))
+
+
+def _trips(loop: vloop.ForOp) -> int | None:
+    end = constant_of(loop.end)
+    return None if end is None else kind_of(loop.end).unsigned(end)
+
+
+def _doublings(plan: TimedPlan) -> float:
+    return math.log2(plan.instructions)
+
+
+def _require_gain(loop: vloop.ForOp, vector: TimedPlan, target: Target) -> None:
+    (scalar,) = scalar_plans(loop, target, unroll=False)
+    if scalar.score(_trips(loop)) < vector.score(_trips(loop)):
+        raise Refusal(
+            f"scalar code is cheaper ({scalar.per_element:.2f} cycles an element against "
+            f"{vector.per_element:.2f} and a longer set-up, modelled)"
+        )
+
+
+def _emit(loop: vloop.ForOp, candidate: Candidate, plan: Plan) -> None:
+    b = Builder.before(loop)
+    checks = list(candidate.checks)
+    if candidate.max_window is not None and plan[0].window.scalable:
+        checks.append(WindowWithin(candidate.max_window))
+
+    def vector() -> Sequence[SSAValue]:
+        return plans.build_vector_plan(b, candidate, plan)[: len(loop.results)]
+
+    def fallback() -> Sequence[SSAValue]:
+        if checks == [Entered()]:
+            return loop.inits
+        copy = b.place(loop.clone())
+        copy.attributes[SCALAR] = UnitAttr()
+        return copy.results
+
+    if not checks:
+        replace(loop, vector())
+        return
+    extent = Extent(loop.end, plans.window_of(b, plan, loop.index))
+    safe = all_of(b, [check.holds(b, extent) for check in checks])
+    replace(loop, surgery.build_if(b, safe, vector, fallback, loop.results).results)

@@ -1,0 +1,66 @@
+"""The scalar instructions of RV64GC. The field `f` ("s" or "d") is the format of floats."""
+
+from __future__ import annotations
+
+from vdialects.dialects.isa.registers import RegisterClass, register_type
+from vdialects.dialects.isa.table import Shape, Table, slot
+from vdialects.dialects.opcodes import Effect
+
+
+def _series(prefix: str, start: int, end: int) -> list[str]:
+    return [f"{prefix}{number}" for number in range(start, end)]
+
+
+# fmt: off
+RegType = register_type("rv")
+X = RegisterClass("x", "x", 8, RegType).add_all(["zero", "ra", "sp", "gp", "tp", *_series("t", 0, 3), "s0", "s1", *_series("a", 0, 8), *_series("s", 2, 12), *_series("t", 3, 7)])
+F = RegisterClass("f", "f", 8, RegType).add_all([*_series("ft", 0, 8), "fs0", "fs1", *_series("fa", 0, 8), *_series("fs", 2, 12), *_series("ft", 8, 12)])
+ZERO, RA, SP, FP = X.named("zero ra sp s0")
+
+rv = Table("rv", (RegType,))
+
+
+def _shape(syntax: str, result: str, operands: str = "") -> Shape:
+    """Each letter is a slot: x a general register, f a float register."""
+    classes = {"x": X, "f": F}
+    results = tuple(slot("d", classes[letter]) for letter in result)
+    return Shape(syntax, results, tuple(slot(name, classes[k]) for name, k in zip("abc", operands)))
+
+
+_REGISTERS, _IMMEDIATE = _shape("{op} {d}, {a}, {b}", "x", "xx"), _shape("{op} {d}, {a}, {imm}", "x", "x")
+rv.each("add sub and or xor sll srl sra slt sltu addw subw sllw srlw sraw", _REGISTERS, "alu")
+rv.each("addi andi ori xori slli srli srai slti sltiu addiw slliw srliw sraiw", _IMMEDIATE, "alu")
+rv.each("mul mulh mulhu", _REGISTERS, "multiply")
+rv("mulw", _REGISTERS, "multiply word")
+rv.each("div divu rem remu", _REGISTERS, "divide")
+rv.each("divw divuw remw remuw", _REGISTERS, "divide word")
+rv.each("mv seqz snez", _shape("{op} {d}, {a}", "x", "x"), "alu")
+rv.each("li lui", _shape("{op} {d}, {imm}", "x"), "alu")
+rv("lla", _shape("{op} {d}, {symbol}", "x"), "alu")
+rv("la", _shape("{op} {d}, {symbol}", "x"), "load")
+rv("mv_sp", _shape("{op} {d}, {a}", "x", "x"), "alu", Effect.UNKNOWN)
+
+_FLOAT_TWO, _FLOAT_THREE = "{op}.{f} {d}, {a}", "{op}.{f} {d}, {a}, {b}"
+rv.each("fadd fsub fmul fmin fmax fsgnj", _shape(_FLOAT_THREE, "f", "ff"), "float")
+rv("fdiv", _shape(_FLOAT_THREE, "f", "ff"), "float divide")
+rv("fsqrt", _shape(_FLOAT_TWO, "f", "f"), "float divide")
+rv.each("fmv fneg fabs", _shape(_FLOAT_TWO, "f", "f"), "float")
+rv.each("fmadd fmsub fnmsub", _shape(_FLOAT_THREE + ", {c}", "f", "fff"), "fused")
+rv.each("feq flt fle", _shape(_FLOAT_THREE, "x", "ff"), "float compare")
+_CONVERT = "{op}.{to}.{source} {d}, {a}|, {rounding}"
+rv("fcvt", _shape(_CONVERT, "f", "f"), "convert")
+rv.each("fcvt_in fmv_in", _shape(_CONVERT, "f", "x"), "convert")
+rv.each("fcvt_out fmv_out", _shape(_CONVERT, "x", "f"), "convert")
+
+_BASE = slot("base", X)
+for _loads, _stores, _class in (("lb lbu lh lhu lw lwu ld", "sb sh sw sd", X), ("flw fld", "fsw fsd", F)):
+    rv.each(_loads, Shape("{op} {d}, {offset}({base})", (slot("d", _class),), (_BASE,)), "load", Effect.READS)
+    rv.each(_stores, Shape("{op} {a}, {offset}({base})", (), (slot("a", _class), _BASE)), "store", Effect.WRITES)
+
+rv("j", Shape("{op} {target}"), "branch", successors=1)
+rv("b", _shape("{op}{cc} {a}, {b}, {target}", "", "xx"), "branch", successors=2)
+rv("call", Shape("{op} {symbol}"), "branch", Effect.UNKNOWN)
+rv("ret", Shape("{op}"), "branch", successors=0)
+# fmt: on
+
+DIALECT = rv.dialect()

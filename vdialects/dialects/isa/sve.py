@@ -1,0 +1,144 @@
+"""The Scalable Vector Extension. The field `e` ("b", "h", "s" or "d") is the element size.
+
+A name that ends in `_m` merges under a predicate, and overwrites its first operand. The field `keep`
+says that the inactive lanes matter, so that the operands may not change places.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from vdialects.dialects.isa import a64
+from vdialects.dialects.isa.a64 import FLAGS, NZCV, V, X
+from vdialects.dialects.isa.instruction import Field
+from vdialects.dialects.isa.registers import Register, RegisterClass, register_type
+from vdialects.dialects.isa.table import Shape, Slot, Table, slot
+from vdialects.dialects.opcodes import Effect
+
+RegType = register_type("sve")
+Z = RegisterClass("z", "v", 16, RegType, scalable=True).add_all(f"z{n}" for n in range(32))
+P = RegisterClass("p", "p", 2, RegType, scalable=True).add_all(f"p{n}" for n in range(16))
+
+
+def _spell(register: Register, view: str, fields: Mapping[str, Field]) -> str:
+    """The view "bare" leaves the element size off."""
+    if register.cls not in (Z, P):
+        return a64.spell(register, view, fields)
+    return register.name if view == "bare" else f"{register.name}.{view or fields['e']}"
+
+
+sve = Table("sve", (RegType, a64.RegType), _spell)
+
+
+def _shape(syntax: str, result: RegisterClass | None, *operands: Slot) -> Shape:
+    results = (slot("d", result),) if result else ()
+    views = {X: "r", V: "f", Z: "e", P: "e"}
+    shown = (s for s in (*results, *operands) if f"{{{s.name}}}" in syntax)
+    fields = tuple(sorted({views[s.classes[0]] for s in shown}))
+    return Shape(syntax, results, operands, fields, ("keep",) if "/m" in syntax else ())
+
+
+# fmt: off
+_A, _B, _C, _TIED = slot("a", Z), slot("b", Z), slot("c", Z), slot("a", Z, tied=True)
+_PG, _ANY_PG = slot("pg", P, only=P.numbered(range(8))), slot("pg", P)
+_OLD = slot("old", Z, tied=True, optional=True)
+_PREFIX = {"traits": {"takes movprfx"}}
+
+_PLAIN = _shape("{op} {d}, {a}, {b}", Z, _A, _B)
+_BITWISE = _PLAIN.written("{op} {d:d}, {a:d}, {b:d}")
+_MERGING = _shape("{op} {d}, {pg:bare}/m, {a}, {b}", Z, _TIED, _B, _PG)
+_ACCUMULATING = _shape("{op} {d}, {pg:bare}/m, {b}, {c}", Z, _TIED, _B, _C, _PG)
+_UNARY = _shape("{op} {d}, {pg:bare}/m, {a}", Z, _A, _PG, _OLD)
+_CONVERTING = _UNARY.written("{op} {d}, {pg:bare}/m, {a:{source}}")
+_IMMEDIATE = _shape("{op} {d}, {a}, #{imm}", Z, _TIED)
+_MERGING_IMMEDIATE = _shape("{op} {d}, {pg:bare}/m, {a}, #{imm}", Z, _TIED, _PG)
+
+sve.each("add sub", _PLAIN, "vector")
+sve.each("and orr eor bic", Shape(_BITWISE.syntax, _PLAIN.results, _PLAIN.operands), "vector")
+sve.each("fadd fsub", _PLAIN, "vector")
+sve("fmul", _PLAIN, "vector float multiply")
+sve.each("add_m and_m orr_m eor_m smin_m smax_m umin_m umax_m sabd_m uabd_m", _MERGING, "vector", commutes=True, **_PREFIX)
+sve.each("fadd_m fmin_m fmax_m fminnm_m fmaxnm_m", _MERGING, "vector", commutes=True, **_PREFIX)
+sve.each("mul_m smulh_m umulh_m", _MERGING, "vector multiply", commutes=True, **_PREFIX)
+sve("fmul_m", _MERGING, "vector float multiply", commutes=True, **_PREFIX)
+for _name, _cost in {
+    "sub": "vector", "fsub": "vector", "lsl": "vector shift", "lsr": "vector shift", "asr": "vector shift",
+    "sdiv": "vector divide", "udiv": "vector divide", "fdiv": "vector divide",
+}.items():
+    sve(f"{_name}_m", _MERGING, _cost, commutes=(f"{_name}r_m", "a", "b"), **_PREFIX)
+    sve(f"{_name}r_m", _MERGING, _cost, **_PREFIX)
+# mla is a + b * c, and mad is a * b + c.
+for _name, _other, _cost in (
+    ("mla", "mad", "vector multiply"), ("mls", "msb", "vector multiply"),
+    ("fmla", "fmad", "vector fused"), ("fmls", "fmsb", "vector fused"), ("fnmls", "fnmsb", "vector fused"),
+):
+    sve(f"{_name}_m", _ACCUMULATING, _cost, commutes=(f"{_other}_m", "a", "c"), **_PREFIX)
+    sve(f"{_other}_m", _ACCUMULATING, _cost, commutes=True, **_PREFIX)
+
+sve.each("add_imm sub_imm subr_imm and_imm orr_imm eor_imm smin_imm smax_imm umin_imm umax_imm", _IMMEDIATE, "vector", **_PREFIX)
+sve("mul_imm", _IMMEDIATE, "vector multiply", **_PREFIX)
+sve.each("lsl_imm lsr_imm asr_imm", _shape(_IMMEDIATE.syntax, Z, _A), "vector shift")
+sve("asrd_imm", _MERGING_IMMEDIATE, "vector shift", **_PREFIX)
+sve.each("fadd_imm fsub_imm", _MERGING_IMMEDIATE, "vector", **_PREFIX)
+
+sve.each("abs neg not fabs fneg clz cnt rbit", _UNARY, "vector", **_PREFIX)
+sve.each("sxtb sxth sxtw", _UNARY, "vector shift", **_PREFIX)
+sve("fsqrt", _UNARY, "vector divide", **_PREFIX)
+sve.each("frintm frintp frintz frinta frintn", _UNARY, "vector round", **_PREFIX)
+sve.each("scvtf ucvtf fcvtzs fcvtzu fcvt", _CONVERTING, "vector convert", **_PREFIX)
+sve("sel", _shape("{op} {d}, {pg:bare}, {a}, {b}", Z, _ANY_PG, _A, _B), "vector")
+sve("mov", _shape("{op} {d:d}, {a:d}", Z, _A), "vector")
+sve("movprfx", _shape("{op} {d:bare}, {a:bare}", Z, _A), "vector")
+
+sve("dup", _shape("mov {d}, {a}", Z, slot("a", X)), "to vector")
+sve("dup_v", _shape("mov {d}, {a}", Z, slot("a", V)), "vector")
+sve("dup_imm", _shape("mov {d}, #{imm}", Z), "vector")
+sve("dupm", _shape("{op} {d}, #{imm}", Z), "vector")
+sve("fdup", _shape("fmov {d}, #{imm}", Z), "vector")
+sve("cpy_zero", _shape("mov {d}, {pg:bare}/z, #{imm}", Z, _ANY_PG), "vector")
+sve("index", _shape("{op} {d}, #0, #1", Z), "vector round")
+sve("insr", _shape("{op} {d}, {b}", Z, _TIED, slot("b", V)), "vector shift")
+sve("lastb", _shape("{op} {d}, {pg:bare}, {a}", V, _PG, _A), "vector shift")
+sve("rev", _shape("{op} {d}, {a}", Z, _A), "vector")
+
+_REDUCING = _shape("{op} {d}, {pg:bare}, {a}", V, _A, _PG)
+sve.each("andv orv eorv sminv smaxv uminv umaxv faddv fminv fmaxv fminnmv fmaxnmv", _REDUCING, "reduce")
+sve("uaddv", _shape("{op} {d:d}, {pg:bare}, {a}", V, _A, _PG), "reduce")
+sve("fadda", _shape("{op} {d}, {pg:bare}, {a}, {b}", V, slot("a", V, tied=True), _B, _PG), "reduce in order")
+
+_COMPARING, _AGAINST = "{op}{cc} {d}, {pg:bare}/z, {a}, {b}", "{op}{cc} {d}, {pg:bare}/z, {a}, #{imm}"
+sve("cmp", _shape(_COMPARING, P, _A, _B, _PG), "vector compare", clobbers=(NZCV,))
+sve("cmp_imm", _shape(_AGAINST, P, _A, _PG), "vector compare", clobbers=(NZCV,))
+sve("fcm", _shape(_COMPARING, P, _A, _B, _PG), "vector float compare")
+sve("fcm_zero", _shape(_AGAINST.replace("{imm}", "0.0"), P, _A, _PG), "vector float compare")
+
+_PA, _PB = slot("a", P), slot("b", P)
+sve("ptrue", _shape("{op} {d}", P), "predicate")
+sve("pfalse", _shape("{op} {d:b}", P), "predicate")
+sve.each("and_p orr_p eor_p bic_p", _shape("{op} {d:b}, {pg:bare}/z, {a:b}, {b:b}", P, _PA, _PB, _ANY_PG), "predicate logic")
+sve("not_p", _shape("{op} {d:b}, {pg:bare}/z, {a:b}", P, _PA, _ANY_PG), "predicate logic")
+sve("sel_p", _shape("{op} {d:b}, {pg:bare}, {a:b}, {b:b}", P, _ANY_PG, _PA, _PB), "predicate logic")
+sve("mov_p", _shape("{op} {d:b}, {a:b}", P, _PA), "predicate logic")
+sve("ptest", Shape("{op} {a:bare}, {a:b}", (slot("sets", FLAGS),), (_PA,)), "predicate")
+sve.each("whilelo whilels", Shape("{op} {d}, {a}, {b}", (slot("d", P), slot("sets", FLAGS)), (slot("a", X), slot("b", X)), ("e", "r")), "while")
+
+sve("cnt_lanes", _shape("cnt{size} {d:x}|, all, mul #{times}", X), "predicate")
+sve.each("inc dec", _shape("{op}{size} {d:x}|, all, mul #{times}", X, slot("a", X, tied=True)), "predicate")
+sve("rdvl", _shape("{op} {d:x}, #{imm}", X), "predicate")
+sve.each("addvl addpl", _shape("{op} {d:x}, {a:x}, #{imm}", X, slot("a", X)), "predicate")
+
+# `size` completes the mnemonic: "w", "sh" and so on. `vectors` is an offset in whole accesses.
+_ADDRESS = (slot("base", X), slot("index", X, optional=True))
+_AT = "[{base:x}|, #{vectors}, mul vl|, {index:x}|, lsl #{amount}|]"
+_INDEXED, _AT_EACH = (slot("base", X), slot("indices", Z)), "[{base:x}, {indices}|, {extend}| #{amount}|]"
+_LOAD, _STORE = "{op}{size} {{ {d} }}, {pg:bare}/z, ", "{op}{size} {{ {a} }}, {pg:bare}, "
+sve("ld1", _shape(_LOAD + _AT, Z, _PG, *_ADDRESS), "vector load", Effect.READS)
+sve("st1", _shape(_STORE + _AT, None, _A, _PG, *_ADDRESS), "vector store", Effect.WRITES)
+sve("ld1_gather", _shape(_LOAD + _AT_EACH, Z, _PG, *_INDEXED), "gather", Effect.READS)
+sve("st1_scatter", _shape(_STORE + _AT_EACH, None, _A, _PG, *_INDEXED), "scatter", Effect.WRITES)
+_WHOLE = "[{base:x}, #{vectors}, mul vl]"
+sve("ldr", Shape("{op} {d:bare}, " + _WHOLE, (slot("d", Z, P),), _ADDRESS[:1]), "vector load", Effect.READS)
+sve("str", Shape("{op} {a:bare}, " + _WHOLE, (), (slot("a", Z, P), _ADDRESS[0])), "vector store", Effect.WRITES)
+# fmt: on
+
+DIALECT = sve.dialect()
