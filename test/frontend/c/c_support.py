@@ -1,0 +1,42 @@
+"""Reads C, and compares what the interpreter makes of it with what clang does."""
+
+from dataclasses import replace
+
+from harness import check_program, platform_of
+from harness_calls import Reference
+from harness_ir import printed, verify
+
+from vdialects.data_model import CDialect
+from vdialects.frontend.c.reader import COptions, read_c
+from vdialects.interpreter import Interpreter
+
+# One platform for each data model.
+DIALECTS = {
+    "avx2": CDialect(64, True, ()),
+    "sve": CDialect(64, False, ()),
+    "mve": CDialect(32, False, ()),
+}
+_STRICT = "#pragma clang fp contract(off)\n#pragma STDC CX_LIMITED_RANGE ON\n"
+
+
+def read(source, platform="sve", name="test.c", **options):
+    data = source if isinstance(source, bytes) else source.encode()
+    module = read_c(data, str(name), COptions(DIALECTS[platform], **options))
+    verify(module)
+    return module
+
+
+def text_of(source, platform="sve", **options):
+    return printed(read(source, platform, **options))
+
+
+def run(source, *arguments, platform="sve", **options):
+    """The result of the function `f`."""
+    return Interpreter(read(source, platform, **options)).call("f", *arguments)[0]
+
+
+def check_against_clang(source, platform, calls):
+    runs_on = platform_of(platform)
+    one_machine = replace(runs_on, runners=dict([next(iter(runs_on.runners.items()))]))
+    reference = Reference(read(source, platform), calls, DIALECTS[platform].pointer_bits)
+    check_program(one_machine, {"source.c": _STRICT + source}, reference)
