@@ -16,7 +16,7 @@ DIALECTS = {
     "sve": CDialect(64, False, ()),
     "mve": CDialect(32, False, ()),
 }
-_STRICT = "#pragma clang fp contract(off)\n#pragma STDC CX_LIMITED_RANGE ON\n"
+_CLANG_FLAGS = ("-fno-math-errno", "-fcx-limited-range", "-meabi", "gnu")
 
 
 def read(source, platform="sve", name="test.c", **options):
@@ -37,6 +37,7 @@ def run(source, *arguments, platform="sve", **options):
 
 def check_against_clang(source, platform, calls):
     runs_on = platform_of(platform)
-    one_machine = replace(runs_on, runners=dict([next(iter(runs_on.runners.items()))]))
+    first_runner = dict([next(iter(runs_on.runners.items()))])
+    one_machine = replace(runs_on, runners=first_runner, flags=runs_on.flags + _CLANG_FLAGS)
     reference = Reference(read(source, platform), calls, DIALECTS[platform].pointer_bits)
-    check_program(one_machine, {"source.c": _STRICT + source}, reference)
+    check_program(one_machine, {"source.c": source}, reference)

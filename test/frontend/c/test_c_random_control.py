@@ -57,9 +57,9 @@ class Generator:
             case "loop":
                 before, after = pick(
                     (
-                        ("for (; fuel++ % 4 < 3; b++)", ""),
-                        ("while (++fuel % 3 && a != 5)", ""),
-                        ("do", "while (++fuel % 3);"),
+                        ("for (; fuel++ % 4 < 3 && fuel < 20; b++)", ""),
+                        ("while (++fuel % 3 && fuel < 20)", ""),
+                        ("do", "while (++fuel % 3 > fuel / 9);"),
                     )
                 )
                 return f"{before} {self.block(depth - 1, ('break', 'continue'))} {after}"

@@ -1,0 +1,139 @@
+"""What is wrong or unsupported gets an error that says so, at the place that `@` marks."""
+
+import random
+import re
+from pathlib import Path
+
+import pytest
+from c_support import read, run
+
+from vdialects.diagnostics import CompileError, Location
+
+PAIR = "struct p { int x, y; }; "
+UNSUPPORTED = [
+    ('void f(void) { @__asm__ volatile("nop" ::: "memory"); }', "inline assembly"),
+    ('void f(void) { register int x @__asm("r0"); }', "inline assembly"),
+    ('@asm(".text");', "inline assembly"),
+    ('int g(void) @__asm__("h"); int f(void) { return g(); }', "inline assembly"),
+    ("int @f(int n, ...) { return n; }", "variadic"),
+    ("void f(void) { again: @goto again; }", "backward goto"),
+    (PAIR + "int @f(struct p a) { return a.x; }", "struct or union by value"),
+    (PAIR + "struct p g(void); int f(void) { return @g().x; }", "struct or union by value"),
+    ("float @f(float _Complex z) { return z; }", "complex number by value"),
+    ("long double @f(void) { return 0; }", "long double"),
+    ("double f(void) { return @1.0L; }", "long double"),
+    ("void f(void) { __int128 @x; }", "__int128"),
+    ("void f(_Float16 *x) { @x[1] = 0; }", "_Float16"),
+    ("_Atomic int @x;", "_Atomic"),
+    ("_Thread_local int @x;", "thread-local"),
+    ("int f(int (*g)(void)) { return @g(); }", "function pointer"),
+    ("typedef int v __attribute__((vector_size(16))); void f(v *a) { *@a = a[0]; }", "vector_size"),
+    ("void g(int *); void f(void) { int x __attribute__((@cleanup(g))); }", "'cleanup'"),
+    ("__attribute__((@constructor)) void f(void) {}", "'constructor'"),
+    ("__attribute__((@constructor)) static void f(void) {}", "'constructor'"),
+    ('void f(void) __attribute__((@alias("g")));', "'alias'"),
+    ('__attribute__((@visibility("hidden"))) int x;', "'visibility'"),
+    ("__attribute__((aligned(64))) void @f(void) {}", "'aligned' on a function"),
+    ("typedef struct { int x; } t __attribute__((packed)); t @x;", "'packed' on a typedef"),
+    ("__attribute__((weak)) void @g(void); void f(void) { g(); }", "weak reference"),
+    ('#@pragma clang section text=".fast"', "#pragma clang section"),
+    ("#@pragma pack(3)", "#pragma pack"),
+    ("int f(int a) { return (@{ if (a) return 1; 2; }); }", "statement expression"),
+    ("int f(@a) int a; { return a; }", "old-style"),
+    ("void *f(void) { return @__builtin_alloca(4); }", "__builtin_alloca"),
+    ("struct s { int n, tail[]; } x = {1, @{2}};", "flexible array member"),
+]
+WRONG = [
+    ("#include @<missing.h>", "cannot find the header 'missing.h'"),
+    ("#@error no good", "#error no good"),
+    ("#@if 1", "no #endif"),
+    ("#@else", "without #if"),
+    ("#if 1 @/ 0\n#endif", "division by zero"),
+    ("#if @MISSING(1)\n#endif", "'MISSING' is not defined"),
+    ("#@frobnicate", "unknown directive"),
+    ("#define F(a) a\n@F(1, 2)", "takes 1 arguments, not 2"),
+    ("#define F(a) a\n@F(1", "never closed"),
+    ("#define C(a, b) a##b\n@C(+, x)", "pasting"),
+    ("int x; @/* open", "never closed"),
+    ('char *s = @"open;', "never closed"),
+    ("int x = 1 @` 2;", "stray '`'"),
+    ("int x = @09;", "not a valid number"),
+    ("int x = @99999999999999999999;", "does not fit"),
+    ("void f(void) @{", "never closed"),
+    ("int f(void) { return 1 @}", "expected ';' before '}'"),
+    ("void f(int a) { a = a\n  @a = 2; }", "expected ';' before 'a'"),
+    ("int f(void) { return +@; }", "invalid expression"),
+    ("void f(@uint8_t *a) {}", "unknown type name 'uint8_t'"),
+    ("void f(int n, const @size_t m) {}", "unknown type name 'size_t'"),
+    ("void f(void) { @bool b; }", "unknown type name 'bool'"),
+    ("@int32_t f(void) { return 0; }", "unknown type name 'int32_t'"),
+    ("@short char x;", "no type"),
+    ("int f(void) { return @g(); }", "'g' is not declared"),
+    ("#define M (1 + missing)\nint f(void) { return @M; }", "'missing' is not declared"),
+    ("#define M(x) (1 + x)\nint f(void) { return M(\n @missing); }", "'missing' is not declared"),
+    ("void f(void) { int x; int @x; }", "defined twice"),
+    ("void f(void) {} void @f(void) {}", "defined twice"),
+    ("int x; float @x;", "was declared as 'int'"),
+    ("static void @g(void); void f(void) { g(); }", "never defined"),
+    ("int g(int); int f(void) { return @g(); }", "takes 1 arguments, not 0"),
+    ("void f(const int *a) { *@a = 1; }", "const"),
+    ("void f(int a) { @a + 1 = 2; }", "cannot be assigned"),
+    ("int *f(int a) { return @a; }", "needs a cast"),
+    ("float f(float a) { return @a % 2; }", "'%' does not work on 'float' and 'int'"),
+    (PAIR + "int f(struct p *a) { return a->@z; }", "no member 'z'"),
+    ("struct s; int f(struct s *a) { return @a->x; }", "incomplete"),
+    ("int a[2] = {1, 2, @3};", "too many values"),
+    ('char a[2] = @"abc";', "too long"),
+    ("int g(void); int x = @g();", "must be constant"),
+    ("int a[@0 - 1];", "negative"),
+    ("void f(void) { @break; }", "break belongs"),
+    ("void f(void) { @goto away; }", "'away' is not defined"),
+    ("void f(int a) { switch (a) { case 1: @case 1:; } }", "twice"),
+    ('@_Static_assert(sizeof(int) == 2, "why");', 'failed: "why"'),
+    ("int f(void) { @return; }", "must return a value"),
+]
+
+
+@pytest.mark.parametrize(("marked", "message"), UNSUPPORTED + WRONG)
+def test_error(marked, message):
+    before = marked[: marked.index("@")]
+    with pytest.raises(CompileError) as caught:
+        read(marked.replace("@", ""))
+    assert message in caught.value.message
+    column = len(before) - before.rfind("\n")
+    assert caught.value.location == Location("test.c", before.count("\n") + 1, column)
+
+
+def test_what_is_not_emitted_may_hold_anything():
+    source = """
+        long double powl(long double, long double);
+        typedef float wide __attribute__((vector_size(16)));
+        extern _Thread_local int status;
+        static inline void barrier(void) { __asm volatile("dsb 0xF" ::: "memory"); }
+        static int sum(int n, ...) { back: goto back; }
+        int f(void) { return 7; }"""
+    assert run(source) == 7
+
+
+def test_function_skips_the_other_functions():
+    source = 'void g(void) { asm("nop"); } static int f(void) { return 7; }'
+    assert run(source, function="f") == 7
+    with pytest.raises(CompileError, match="no function 'h'; it defines g, f"):
+        read(source, function="h")
+
+
+def test_damaged_programs_never_crash(seed=0, count=100):
+    generator, refused = random.Random(seed), 0
+    files = sorted((Path(__file__).parent / "kernels").glob("*.c"))
+    for _ in range(count):
+        text = generator.choice(files).read_text()
+        words = list(re.finditer(r"\w+|[^\w\s]", text))
+        word, other = generator.choice(words), generator.choice(words)[0]
+        before = text[: word.start()]
+        damaged = f"{before} {generator.choice(('', other, other))} {text[word.end() :]}"
+        nearest = re.findall(r"^int (\w+)\(int a", before, re.MULTILINE) or [None]
+        try:
+            read(damaged, function=nearest[-1])
+        except CompileError:
+            refused += 1
+    assert 0 < refused < count
