@@ -20,14 +20,14 @@ UNSUPPORTED = [
     (PAIR + "int @f(struct p a) { return a.x; }", "struct or union by value"),
     (PAIR + "struct p g(void); int f(void) { return @g().x; }", "struct or union by value"),
     ("float @f(float _Complex z) { return z; }", "complex number by value"),
-    ("long double @f(void) { return 0; }", "long double"),
+    ("long double f(void) { return @0; }", "long double"),
     ("double f(void) { return @1.0L; }", "long double"),
     ("void f(void) { __int128 @x; }", "__int128"),
     ("void f(_Float16 *x) { @x[1] = 0; }", "_Float16"),
     ("_Atomic int @x;", "_Atomic"),
     ("_Thread_local int @x;", "thread-local"),
     ("int f(int (*g)(void)) { return @g(); }", "function pointer"),
-    ("typedef int v __attribute__((vector_size(16))); void f(v *a) { *@a = a[0]; }", "vector_size"),
+    ("typedef int v __attribute__((vector_size(16))); void f(v *a) { *a = @a[0]; }", "vector_size"),
     ("void g(int *); void f(void) { int x __attribute__((@cleanup(g))); }", "'cleanup'"),
     ("__attribute__((@constructor)) void f(void) {}", "'constructor'"),
     ("__attribute__((@constructor)) static void f(void) {}", "'constructor'"),
@@ -41,6 +41,11 @@ UNSUPPORTED = [
     ("int f(int a) { return (@{ if (a) return 1; 2; }); }", "statement expression"),
     ("int f(@a) int a; { return a; }", "old-style"),
     ("void *f(void) { return @__builtin_alloca(4); }", "__builtin_alloca"),
+    (
+        "struct s { volatile int x : 3; }; int f(struct s *a) { return @a->x; }",
+        "volatile bit-field",
+    ),
+    ("struct s { char c; int : 3; } @x;", "unnamed bit-field"),
     ("struct s { int n, tail[]; } x = {1, @{2}};", "flexible array member"),
 ]
 WRONG = [
@@ -111,7 +116,8 @@ def test_what_is_not_emitted_may_hold_anything():
         extern _Thread_local int status;
         static inline void barrier(void) { __asm volatile("dsb 0xF" ::: "memory"); }
         static int sum(int n, ...) { back: goto back; }
-        int f(void) { return 7; }"""
+        static int seven(void) { if (0) barrier(); return 7; }
+        int f(void) { return seven(); }"""
     assert run(source) == 7
 
 

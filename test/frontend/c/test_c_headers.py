@@ -26,8 +26,17 @@ def test_limits_agree_with_their_types(platform):
         other = unsigned.get(name, f"unsigned {type}")
         facts += [f"U{name}_MAX == ({other})-1", f"{name}_MAX == ({other})-1 / 2"]
         facts += [f"{name}_MIN + {name}_MAX == -1", f"sizeof({name}_MIN) == sizeof(+({type})0)"]
-    facts += ["SIZE_MAX == (size_t)-1", "sizeof(size_t) == sizeof(void *)", "CHAR_MAX == (char)CHAR_MAX"]
-    facts += ["1 + FLT_EPSILON > 1", "1 + FLT_EPSILON / 2 == 1", "FLT_MAX * 2 == INFINITY", "NAN != NAN"]
+    facts += [
+        "SIZE_MAX == (size_t)-1",
+        "sizeof(size_t) == sizeof(void *)",
+        "CHAR_MAX == (char)CHAR_MAX",
+    ]
+    facts += [
+        "1 + FLT_EPSILON > 1",
+        "1 + FLT_EPSILON / 2 == 1",
+        "FLT_MAX * 2 == INFINITY",
+        "NAN != NAN",
+    ]
     checks = "".join(f'static_assert({fact}, "{fact}");\n' for fact in facts)
     source = f"{EVERY_HEADER}{checks} int f(void) {{ return sizeof(long) * CHAR_BIT; }}"
     assert run(source, platform=platform) == DIALECTS[platform].pointer_bits
@@ -70,7 +79,10 @@ def test_a_program_may_define_a_function_with_a_library_name():
 
 @pytest.mark.parametrize(("short_enums", "size"), [(False, 44), (True, 12)])
 def test_short_enums(short_enums, size):
-    source = "enum a { A = 255 }; enum b { B = -129 }; int f() { return 10 * sizeof(enum a) + sizeof(enum b); }"
+    source = """
+        enum a { A = 255 };
+        enum b { B = -129 };
+        int f() { return 10 * sizeof(enum a) + sizeof(enum b); }"""
     assert run(source, short_enums=short_enums) == size
 
 
@@ -97,4 +109,5 @@ def test_a_kernel_on_a_vendor_header():
     data, out = np.array([1, -20000, 20000, -4], np.int16), np.zeros(4, np.int16)
     assert Interpreter(module).call("f", data, out, check := np.zeros(1, np.int32)) == [0]
     assert (out.tolist(), check[0]) == ([3, -32768, 32767, -12], 2**31 - 1)
-    assert not {"vloop.alloca", "vloop.call"} & {op.name for op in module.walk()}
+    scale = Interpreter(module).function("scale")
+    assert not {"vloop.alloca", "vloop.call"} & {op.name for op in scale.walk()}

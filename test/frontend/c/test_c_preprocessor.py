@@ -33,7 +33,10 @@ def expand(text, defines=()):
         ("#if 0\n#if 1/0\n#error don't\n#endif\n#elif 1\na\n#elif 1/0\n#else\nb\n#endif", "a"),
         ("#define A 1\n#undef A\n#ifndef A\nA\n#endif\n#", "A"),
         ('#define A 1\n#pragma push_macro("A")\n#undef A\nA\n#pragma pop_macro("A")\nA', "A 1"),
-        ('#define P(x) _Pragma(#x)\n#define W 4\nP(omp simd safelen(W)) x', "#omp simd safelen ( 4 ) x"),
+        (
+            "#define P(x) _Pragma(#x)\n#define W 4\nP(omp simd safelen(W)) x",
+            "#omp simd safelen ( 4 ) x",
+        ),
         ("/* a\n */ # /* b */ define A /* c\n */ 1\nA", "1"),
     ],
 )
@@ -51,7 +54,7 @@ def test_expansion(text, expected):
         ("2 + 3 * 4 == 14 && (1 | 2 ^ 3 & 4) == 3 && ~0 == -1", True),
         ("defined __GNUC__ && defined(__STDC__) && !defined NOTHING && NOTHING == 0", True),
         ("'M' == 77 && '\\377' == 255", True),
-        ("__has_include(<stdint.h>) && !__has_include(\"none.h\")", True),
+        ('__has_include(<stdint.h>) && !__has_include("none.h")', True),
         ("__has_attribute(packed) && __has_builtin(__builtin_clz)", True),
         ("__has_attribute(cleanup) || __has_builtin(__builtin_arm_ssat)", False),
         ("defined __ARM_FEATURE_MVE || defined __ARM_NEON || defined __clang__", False),

@@ -8,7 +8,9 @@ from vdialects.interpreter import Interpreter
 
 ARMS = range(1000)
 BODIES = {
-    "else if": "int r;" + "".join(f"if (a == {k}) r = {2 * k}; else " for k in ARMS) + "r = -1; return r;",
+    "else if": "int r;"
+    + "".join(f"if (a == {k}) r = {2 * k}; else " for k in ARMS)
+    + "r = -1; return r;",
     "returns": "".join(f"if (a == {k}) return {2 * k};" for k in ARMS) + "return -1;",
     "switch": "switch (a) {" + "".join(f"case {k}: return {2 * k};" for k in ARMS) + "} return -1;",
     "conditional": "return " + "".join(f"a == {k} ? {2 * k} : " for k in ARMS) + "-1;",
@@ -48,5 +50,7 @@ def test_nesting_has_a_limit():
 
 def test_inlining_does_not_explode():
     levels = (f"static int g{k + 1}(int a) {{ return g{k}(a) + g{k}(a + 1); }}" for k in range(40))
-    source = "static int g0(int a) { return a; }" + "".join(levels) + "int f(int a) { return g40(a); }"
+    source = (
+        "static int g0(int a) { return a; }" + "".join(levels) + "int f(int a) { return g40(a); }"
+    )
     assert 40 < sum(1 for _ in read(source).walk()) < 5000

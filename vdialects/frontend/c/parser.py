@@ -107,9 +107,11 @@ class Parser(CParser):
         for position in self._attributed(body.start + 1, body.end):
             del self._owners[position]
         self._reset(body.start)
-        node = super()._parse_compound_statement(new_scope=False)
+        try:
+            node = super()._parse_compound_statement(new_scope=False)
+        finally:
+            self._scope_stack = [file_scope]
         self._refuse_unclaimed(body.start + 1, body.end)
-        self._scope_stack = [file_scope]
         return node
 
     @property
@@ -200,6 +202,13 @@ class Parser(CParser):
         innermost.attributes += self._claim(start, self._mark(), ("declarator", start))
         return node
 
+    def _parse_struct_declarator(self) -> Any:
+        start = self._mark()
+        found: Any = super()._parse_struct_declarator()
+        if isinstance(found["decl"], c_ast.TypeDecl):
+            found["decl"].attributes += self._claim(start, self._mark(), ("bit-field", start))
+        return found
+
     def _parse_compound_statement(self, *, new_scope: bool = True) -> Node:
         if new_scope:
             return super()._parse_compound_statement()
@@ -240,27 +249,26 @@ class Parser(CParser):
         return self._advance()
 
     def _parse_error(self, msg: str, coord: Any) -> NoReturn:
-        tokens, position, token = self._tokens.tokens, self._mark(), self.current
-        message = (
-            "syntax error" if msg.startswith(("before", "At end")) else msg[0].lower() + msg[1:]
-        )
-        if position >= len(tokens):
+        is_vague, token = msg.startswith(("before", "At end")), self.current
+        message = "syntax error" if is_vague else msg[0].lower() + msg[1:]
+        if self._peek() is None:
             raise token.error(f"{message} at the end of the input")
         if token.type == "STRAY":
-            is_quote = token.value in "'\""
-            raise token.error(
-                "this quote is never closed" if is_quote else f"stray {token.value!a}"
+            stray = (
+                "this quote is never closed" if token.value in "'\"" else f"stray {token.value!a}"
             )
-        for first, second in (
-            tokens[at : at + 2] for at in (position - 1, position) if 0 <= at < len(tokens) - 1
-        ):
-            if first.type == "ID" and (
-                second.type == "ID" or (second.type == "TIMES" and not msg.startswith("expected"))
-            ):
-                raise first.error(f"unknown type name '{first.value}'")
+            raise token.error(stray)
+        if name := self._unknown_type():
+            raise name.error(f"unknown type name '{name.value}'")
         if isinstance(coord, Token):
             raise coord.error(message)
         raise token.error(f"{message} before '{token.value}'")
+
+    def _unknown_type(self) -> Token | None:
+        """The name that the parser just read, if what follows looks like a declarator."""
+        name, token = self._tokens.tokens[max(self._mark() - 1, 0)], self.current
+        fits = name is not token and name.type == "ID" and token.type in ("ID", "TIMES")
+        return name if fits and name.location.line == token.location.line else None
 
 
 def _extension(tokens: list[Token], start: int) -> tuple[list[Attribute], int] | None:

@@ -16,7 +16,7 @@ from vdialects.diagnostics import CompileError
 from vdialects.dialects.opcodes import Opcode
 from vdialects.frontend.c.pragmas import LoopHints
 from vdialects.frontend.c.tokens import Token
-from vdialects.frontend.c.types import CType, FunctionType, Integer
+from vdialects.frontend.c.types import BitRange, CType, FunctionType, Integer
 
 
 class Variable:
@@ -45,6 +45,7 @@ class Symbol:
 class Global(Symbol):
     is_defined = False
     is_read_only = False
+    is_literal = False
     align: int | None = None
     initializer: Callable[[], Sequence[Entry]] | None = None
     """Called only if the object is needed."""
@@ -108,6 +109,7 @@ class Place(Expression):
     address: Expression
     align: int | None = None
     """Where it is less aligned than its type."""
+    bits: BitRange | None = None
 
 
 @dataclass(eq=False, repr=False)
@@ -188,6 +190,7 @@ class Entry(NamedTuple):
 
     offset: int
     value: Expression
+    bits: BitRange | None = None
 
 
 @dataclass(eq=False, repr=False)

@@ -172,10 +172,22 @@ class FunctionType(CType):
         return f"{self.result} ({', '.join(map(str, self.parameters or ()))})"
 
 
+class BitRange(NamedTuple):
+    """Where a bit-field is, counted from the first byte that holds some of it."""
+
+    first: int
+    width: int
+
+    @property
+    def bytes(self) -> int:
+        return (self.first + self.width + 7) // 8
+
+
 class Member(NamedTuple):
     name: str | None
     type: CType
     offset: int
+    bits: BitRange | None = None
 
 
 class Layout:
@@ -213,12 +225,8 @@ class Record(CType):
         for position, member in enumerate(self.complete.members):
             if member.name == name:
                 return [position]
-            is_unnamed = member.name is None and isinstance(member.type, Record)
-            if (
-                is_unnamed
-                and isinstance(member.type, Record)
-                and (rest := member.type.path_to(name))
-            ):
+            inner = member.type if member.name is None else None
+            if isinstance(inner, Record) and (rest := inner.path_to(name)):
                 return [position, *rest]
         return []
 
@@ -307,7 +315,7 @@ def _pieces(type: CType, start: int) -> Iterator[Piece]:
         for offset in range(0, type.size, type.element.size or 1):
             yield from _pieces(type.element, start + offset)
     elif isinstance(type, Record):
-        members = [it for it in type.complete.members if not is_flexible(it.type)]
+        members = [it for it in type.complete.members if not (it.bits or is_flexible(it.type))]
         if type.layout.is_union and members:
             members = [max(members, key=lambda it: (it.type.size, isinstance(it.type, Scalar)))]
         end = start

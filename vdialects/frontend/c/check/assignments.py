@@ -9,7 +9,14 @@ from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as op
 from vdialects.frontend.c.check import operators
 from vdialects.frontend.c.check.scope import Scope
-from vdialects.frontend.c.check.values import after, bind, convert_implicitly, named_object, rvalue
+from vdialects.frontend.c.check.values import (
+    after,
+    as_field_value,
+    bind,
+    convert_implicitly,
+    named_object,
+    rvalue,
+)
 from vdialects.frontend.c.tree import Address, Assign, Compute, Expression, Place, Retype, Variable
 from vdialects.frontend.c.types import Array, FunctionType
 
@@ -59,7 +66,7 @@ def _store(scope: Scope, place: Place, value: Expression) -> Expression:
     value = convert_implicitly(value, place.type)
     if (target := named_object(place)) and target in scope.reductions:
         _allow_reordering(value, target)
-    return Assign(place.type.unqualified, place, value)
+    return as_field_value(Assign(place.type.unqualified, place, value), place)
 
 
 def _allow_reordering(value: Expression, accumulator: object) -> bool:

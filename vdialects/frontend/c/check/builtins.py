@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import reduce
 
 from vdialects.diagnostics import CompileError
@@ -25,7 +26,17 @@ from vdialects.frontend.c.check.values import (
     with_parts,
 )
 from vdialects.frontend.c.tokens import Token
-from vdialects.frontend.c.tree import Address, Assign, Call, Constant, Expression, Fill, Pair, Place
+from vdialects.frontend.c.tree import (
+    Address,
+    Assign,
+    Call,
+    Constant,
+    Expression,
+    Fill,
+    Pair,
+    Place,
+    Retype,
+)
 from vdialects.frontend.c.types import (
     BOOL,
     DOUBLE,
@@ -100,18 +111,17 @@ def small_memory_call(
 
 
 def _sized_target(pointer: Expression) -> CType | None:
-    try:
-        return (
-            pointer.type.target
-            if isinstance(pointer.type, Pointer) and pointer.type.target.size
-            else None
-        )
-    except CompileError:
-        return None
+    with suppress(CompileError):
+        if isinstance(pointer.type, Pointer) and pointer.type.target.size:
+            return pointer.type.target
+    return None
 
 
 def _known_align(pointer: Expression) -> int:
-    return target.align if (target := _sized_target(pointer)) else 1
+    """A cast promises nothing: people use `memcpy` because the address may be misaligned."""
+    views = (pointer, pointer.operand) if isinstance(pointer, Retype) else (pointer,)
+    targets = [*map(_sized_target, views)]
+    return min((it.align for it in targets if it), default=1) if targets[-1] else 1
 
 
 def gnu(scope: Scope, name: str, arguments: list[Expression], at: Token) -> Expression:

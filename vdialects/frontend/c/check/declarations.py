@@ -272,7 +272,7 @@ def compound_literal(scope: Scope, node: Node) -> Expression:
     _check_size(scope, type)
     if scope.function is None:
         symbol = _table(scope, "literal", type, entries, token_of(node))
-        symbol.is_read_only = "const" in type.qualifiers
+        symbol.is_literal, symbol.is_read_only = True, "const" in type.qualifiers
         return values.place_of(symbol, scope.model.pointer_bits)
     variable = scope.new_variable(None, type)
     variable.is_addressed = True

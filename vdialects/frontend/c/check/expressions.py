@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from pycparser import c_ast
 
@@ -140,7 +141,7 @@ def _unary(scope: Scope, node: Node) -> Expression:
         case "++" | "--" | "p++" | "p--":
             return assignments.increment(scope, symbol[-1], operand, gives_old=symbol[0] == "p")
         case "&":
-            if not isinstance(operand, Place):
+            if not isinstance(operand, Place) or operand.bits:
                 raise CompileError("this expression has no address")
             return values.address_of(operand)
         case "*":
@@ -200,8 +201,10 @@ def member(scope: Scope, whole: Expression, field: Node) -> Place:
         whole = Place(whole.type, values.retype(whole, scope.model.pointer(whole.type)))
     for position in path:
         assert isinstance(whole.type, Record)
-        _, type, offset = whole.type.complete.members[position]
-        whole = values.part_of(whole, offset, type)
+        _, type, offset, bits = whole.type.complete.members[position]
+        whole = replace(values.part_of(whole, offset, type), bits=bits)
+    if whole.bits and whole.type.is_volatile:
+        raise CompileError("a volatile bit-field is not supported")
     return whole
 
 

@@ -10,7 +10,15 @@ from vdialects.frontend.c.check import constants, expressions, values
 from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.parser import Node, token_of
 from vdialects.frontend.c.tree import Entry
-from vdialects.frontend.c.types import Aggregate, Array, CType, Integer, Record, is_flexible
+from vdialects.frontend.c.types import (
+    Aggregate,
+    Array,
+    BitRange,
+    CType,
+    Integer,
+    Record,
+    is_flexible,
+)
 
 
 def flatten(scope: Scope, type: CType, node: Node) -> tuple[CType, list[Entry]]:
@@ -42,6 +50,12 @@ class _Cursor:
         member = self.type.complete.members[self.position]
         return member.type, self.start + member.offset
 
+    @property
+    def bits(self) -> BitRange | None:
+        return (
+            self.type.layout.members[self.position].bits if isinstance(self.type, Record) else None
+        )
+
     def advance(self) -> None:
         self.position += 1
         if isinstance(self.type, Record) and self.type.layout.is_union:
@@ -54,25 +68,29 @@ class _Flattener:
         self.entries: list[Entry] = []
         self._highest = -1
 
-    def whole(self, type: CType, start: int, node: Node) -> int:
+    def whole(self, type: CType, start: int, node: Node, bits: BitRange | None = None) -> int:
         """Initializes all of an object. Returns how many elements that names."""
         items: list[Node] = node.exprs if isinstance(node, c_ast.InitList) else [node]
-        if start <= self._highest:
-            inside = range(start, start + type.size)
-            self.entries = [entry for entry in self.entries if entry.offset not in inside]
+        self._clear(type, start)
         if len(items) == 1 and isinstance(type, Array) and _is_string_for(type, items[0]):
             return self._string(type, start, items[0])
         if not isinstance(node, c_ast.InitList):
             if isinstance(type, Array):
                 raise token_of(node).error("an array's initializer needs braces")
-            self._add(Entry(start, expressions.converted(self._scope, node, type)))
+            self._add(Entry(start, expressions.converted(self._scope, node, type), bits))
         elif isinstance(type, Aggregate):
             return self._list(_Cursor(type, start), items)
         elif len(items) > 1 or any(isinstance(it, c_ast.NamedInitializer) for it in items):
             raise token_of(node).error(f"'{type}' takes a single value")
         elif items:
-            self.whole(type, start, items[0])
+            self.whole(type, start, items[0], bits)
         return 1
+
+    def _clear(self, type: CType, start: int) -> None:
+        """Forgets what earlier designators put into an aggregate that is initialized again."""
+        if start <= self._highest and isinstance(type, Aggregate):
+            inside = range(start, start + type.size)
+            self.entries = [entry for entry in self.entries if entry.offset not in inside]
 
     def _add(self, *entries: Entry) -> None:
         self.entries += entries
@@ -108,12 +126,13 @@ class _Flattener:
             if is_flexible(type):
                 raise token_of(node).error("initializing a flexible array member is not supported")
             if isinstance(node, c_ast.InitList) or _is_string_for(type, node):
-                self.whole(type, start, node)
+                self.whole(type, start, node, stack[-1].bits)
                 return
             value = value or expressions.value(self._scope, node)
             if not isinstance(type, Aggregate) or value.type == type:
                 with expressions.located(token_of(node)):
-                    self._add(Entry(start, values.convert_implicitly(value, type)))
+                    self._clear(type, start)
+                    self._add(Entry(start, values.convert_implicitly(value, type), stack[-1].bits))
                 return
             stack.append(_Cursor(type, start))
         raise token_of(node).error(f"too many values for '{stack[-1].type}'")

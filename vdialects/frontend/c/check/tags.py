@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from pycparser import c_ast
 
 from vdialects.diagnostics import CompileError
 from vdialects.frontend.c.check import declarations, declarators, expressions, values
+from vdialects.frontend.c.check.layout import LayoutBuilder
 from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.parser import Node, token_of
 from vdialects.frontend.c.types import (
@@ -19,11 +22,8 @@ from vdialects.frontend.c.types import (
     USHORT,
     CType,
     Layout,
-    Member,
     Record,
     Unsupported,
-    has_variable_size,
-    is_flexible,
 )
 
 
@@ -66,43 +66,35 @@ def _record(scope: Scope, node: Node) -> CType:
 
 def _lay_out(scope: Scope, node: Node, layout: Layout) -> None:
     """What cannot be laid out is an error only where the type is used."""
-    whole, problems = declarators.decorations(scope, node), list[str]()
-    if refused := whole.refused("packed"):
-        problems.append(refused.refusal)
-    end = 0
-    for declaration in node.decls:
-        if isinstance(declaration, c_ast.StaticAssert):
-            declarations.static_assertion(scope, declaration)
+    whole, builder = (
+        declarators.decorations(scope, node),
+        LayoutBuilder(layout, token_of(node).state.pack),
+    )
+    members: list[tuple[Node, CType]] = []
+    for member in node.decls:
+        if isinstance(member, c_ast.StaticAssert):
+            declarations.static_assertion(scope, member)
             continue
-        if declaration.bitsize is not None:
-            problems.append(f"bit-fields are not supported, and '{layout.name}' has one")
-            continue
-        type = declarators.resolve(scope, declaration.type)
-        if declaration.name is None and not (
-            isinstance(type, Record) and getattr(declaration.type, "name", "") is None
-        ):
-            continue
-        own = declarators.decorations(scope, declaration)
-        try:
-            if has_variable_size(type):
-                raise CompileError("a member of variable length is not supported")
-            is_packed = own.only("packed").has("packed") or whole.has("packed")
-            align = max(1 if is_packed else type.align, own.align or 1)
-            size = 0 if is_flexible(type) else type.size
-        except CompileError as error:
-            problems.append(f"{error.message}, and '{layout.name}' needs it")
-            continue
-        align = min(align, token_of(node).state.pack or align)
-        offset = 0 if layout.is_union else _round_up(end, align)
-        layout.members.append(Member(declaration.name, type, offset))
-        layout.align, end = max(layout.align, align), max(end, offset + size)
-    layout.align = max(layout.align, whole.align or 1)
-    layout.size = _round_up(end, layout.align)
-    layout.problem = problems[0] if problems else None
-
-
-def _round_up(size: int, align: int) -> int:
-    return -(-size // align) * align
+        type = declarators.resolve(scope, member.type)
+        is_anonymous = isinstance(member.type, c_ast.Struct | c_ast.Union) and not member.type.name
+        if member.name or member.bitsize or is_anonymous:
+            members.append((member, type))
+    try:
+        all_packed = whole.only("packed").has("packed")
+        for member, type in members:
+            own = declarators.decorations(scope, member).only("packed")
+            packed = all_packed or own.has("packed")
+            if member.bitsize is None:
+                builder.add(member.name, type, own.align or 1, packed)
+            else:
+                width = expressions.integer_constant(scope, member.bitsize)
+                builder.add_bit_field(
+                    member.name, replace(type, aligned=own.align or type.aligned), width, packed
+                )
+        builder.finish(whole.align or 1)
+        layout.problem = None
+    except CompileError as error:
+        layout.problem = f"{error.message} (in '{layout.name}')"
 
 
 def _enum(scope: Scope, node: Node) -> CType:

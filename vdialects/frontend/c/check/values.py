@@ -31,6 +31,7 @@ from vdialects.frontend.c.tree import (
 from vdialects.frontend.c.types import (
     BOOL,
     INT,
+    UINT,
     VOID,
     Arithmetic,
     Array,
@@ -124,7 +125,7 @@ def retype(value: Expression, type: CType) -> Expression:
     """The same value, but no lvalue."""
     if isinstance(value, Constant | Address | Pair) and type != VOID:
         return replace(value, type=type)
-    return Retype(type, value.operand if isinstance(value, Retype) else value)
+    return Retype(type, value.operand if isinstance(value, Retype) else value, at=value.at)
 
 
 def place_of(target: Variable | Symbol, pointer_bits: int) -> Place:
@@ -157,7 +158,8 @@ def pointer_to(place: Place) -> Pointer:
 def address_of(place: Place) -> Expression:
     if isinstance(place.address, Address) and isinstance(place.address.target, Variable):
         place.address.target.is_addressed = True
-    return retype(place.address, pointer_to(place))
+    target = replace(place.type, aligned=place.align) if place.align else place.type
+    return retype(place.address, Pointer(pointer_to(place).bits, target))
 
 
 def rvalue(value: Expression) -> Expression:
@@ -170,6 +172,8 @@ def rvalue(value: Expression) -> Expression:
     if isinstance(type, Array):
         element = replace(type.element, aligned=value.align) if value.align else type.element
         return retype(value.address, Pointer(pointer_to(value).bits, element))
+    if value.bits:
+        return as_field_value(value, value)
     if isinstance(type, FunctionType):
         return address_of(value)
     if type == VOID:
@@ -177,6 +181,14 @@ def rvalue(value: Expression) -> Expression:
     if type.qualifiers == {"const"} and (known := _constant_object(named_object(value))):
         return retype(known, type.unqualified)
     return value
+
+
+def as_field_value(value: Expression, place: Place) -> Expression:
+    """The value of a bit-field is an `int` wherever that can hold it."""
+    if place.bits is None or place.bits.width > INT.bits:
+        return value
+    is_signed = isinstance(place.type, Integer) and place.type.signed
+    return convert(value, INT if is_signed or place.bits.width < INT.bits else UINT)
 
 
 def _constant_object(target: Variable | Symbol | None) -> Constant | None:

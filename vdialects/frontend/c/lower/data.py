@@ -17,42 +17,45 @@ _LARGEST_INITIALIZED = 1 << 28
 def lower_global(symbol: Global, pointer_bits: int) -> GlobalOp:
     if not symbol.is_defined:
         return _declaration(symbol)
-    entries = symbol.initializer() if symbol.initializer else ()
-    type, data, relocations = symbol.type, bytearray(), dict[int, Relocation]()
-    if type.size >> pointer_bits - 1:
-        raise CompileError(f"'{type}' is too large")
-    for offset, value in _scalars(entries, 0):
-        size = value.type.size
-        for overridden in (
-            range(offset - pointer_bits // 8 + 1, offset + size) if relocations else ()
-        ):
-            relocations.pop(overridden, None)
-        if isinstance(value, tree.Constant):
-            pattern = value.type.kind.unsigned(value.pattern)
-        elif found := _address(value):
-            relocations[offset], pattern = Relocation(offset, found[0].name, found[1]), 0
-        else:
-            raise (value.at or symbol.at).error(
-                "the initializer of a static object must be constant"
-            )
-        if offset > _LARGEST_INITIALIZED:
-            raise CompileError("an initializer of more than 256 MiB is not supported")
-        data += bytes(max(offset - len(data), 0))
-        data[offset : offset + size] = pattern.to_bytes(size, "little")
+    data, relocations = _contents(symbol, pointer_bits // 8)
+    if symbol.type.size >> pointer_bits - 1:
+        raise CompileError(f"'{symbol.type}' is too large")
+    exported = "weak" if "weak" in symbol.attributes else "public"
     return GlobalOp(
         symbol.name,
-        type.size,
+        symbol.type.size,
         _align(symbol, pointer_bits),
-        bytes(data).rstrip(b"\0"),
-        linkage="private"
-        if symbol.is_static
-        else "weak"
-        if "weak" in symbol.attributes
-        else "public",
+        data.rstrip(b"\0"),
+        linkage="private" if symbol.is_static else exported,
         constant=symbol.is_read_only,
-        relocations=relocations.values(),
+        relocations=relocations,
         section=symbol.section,
     )
+
+
+def _contents(symbol: Global, pointer_bytes: int) -> tuple[bytes, list[Relocation]]:
+    data, relocations = bytearray(), dict[int, Relocation]()
+    for offset, value, bits in _scalars(symbol.initializer() if symbol.initializer else (), 0):
+        end = offset + (bits.bytes if bits else value.type.size)
+        if end > _LARGEST_INITIALIZED:
+            raise CompileError("an initializer of more than 256 MiB is not supported")
+        if relocations:
+            for overridden in range(offset - pointer_bytes + 1, end):
+                relocations.pop(overridden, None)
+        if isinstance(value, tree.Constant):
+            pattern = value.type.kind.unsigned(value.pattern)
+        elif not bits and (found := _address(value)):
+            relocations[offset], pattern = Relocation(offset, found[0].name, found[1]), 0
+        else:
+            raise (value.at or symbol.at).error("a static object's initializer must be constant")
+        data += bytes(max(end - len(data), 0))
+        if bits:
+            mask = (1 << bits.width) - 1 << bits.first
+            pattern = (
+                int.from_bytes(data[offset:end], "little") & ~mask | pattern << bits.first & mask
+            )
+        data[offset:end] = pattern.to_bytes(end - offset, "little")
+    return bytes(data), list(relocations.values())
 
 
 def _align(symbol: Global, pointer_bits: int) -> int:
@@ -74,7 +77,7 @@ def _declaration(symbol: Global) -> GlobalOp:
 
 
 def _scalars(entries: Sequence[Entry], start: int) -> Iterator[Entry]:
-    for offset, value in entries:
+    for offset, value, bits in entries:
         offset += start
         if isinstance(value, tree.Pair):
             yield Entry(offset, value.real)
@@ -82,7 +85,7 @@ def _scalars(entries: Sequence[Entry], start: int) -> Iterator[Entry]:
         elif (inner := _constant_record(value)) is not None:
             yield from _scalars(inner, offset)
         else:
-            yield Entry(offset, value)
+            yield Entry(offset, value, bits)
 
 
 def _constant_record(value: Expression) -> Sequence[Entry] | None:
@@ -90,7 +93,7 @@ def _constant_record(value: Expression) -> Sequence[Entry] | None:
     if isinstance(value, tree.Place) and isinstance(value.type, Record):
         source = value.address.target if isinstance(value.address, tree.Address) else None
         if isinstance(source, Global) and source.type == value.type and source.initializer:
-            is_fixed = source.is_read_only or source.name.startswith("literal.")
+            is_fixed = source.is_read_only or source.is_literal
             return source.initializer() if is_fixed else None
     return None
 

@@ -145,6 +145,11 @@ class Emitter:
             return value
         return self.compute(op.ZExt if bits < kind.bits else op.Trunc, kind, value)
 
+    def shift_into(self, value: SSAValue, kind: Kind, left: int) -> SSAValue:
+        """An unsigned integer in another width, moved some bits left, or right if negative."""
+        value = self.resize(self.compute(op.LShr, kind_of(value), value, max(-left, 0)), kind)
+        return self.compute(op.Shl, kind, value, max(left, 0))
+
     def reinterpret(self, value: SSAValue, kind: Kind) -> SSAValue:
         """The same bytes as another kind. A bool is the byte 0 or 1."""
         source = kind_of(value)

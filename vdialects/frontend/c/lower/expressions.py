@@ -14,6 +14,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.kinds import Kind, i8
 from vdialects.dialects.primitive import producer
 from vdialects.frontend.c import tree
+from vdialects.frontend.c.lower.bit_fields import BitField
 from vdialects.frontend.c.lower.branches import branch
 from vdialects.frontend.c.lower.control import ControlFlow
 from vdialects.frontend.c.lower.emitter import Emitter
@@ -152,7 +153,7 @@ class Evaluator:
 
     def _access(self, place: Place) -> Access:
         (address,) = self.evaluate(place.address)
-        return Access(address, place.align or place.type.align, place.type.is_volatile)
+        return Access(address, place.align or place.type.align, place.type.is_volatile, place.bits)
 
     def _source(self, expression: Expression) -> Values | Access:
         """What to write. An aggregate is copied from its place, which knows its alignment."""
@@ -161,6 +162,8 @@ class Evaluator:
         return self.evaluate(expression)
 
     def _read(self, access: Access, type: CType) -> Values:
+        if access.bits:
+            return [BitField(self._emit, self._storage, access, type).read()]
         if isinstance(type, Aggregate):
             return [access.address]
         if isinstance(type, Complex):
@@ -174,6 +177,9 @@ class Evaluator:
             source = values if isinstance(values, Access) else Access(values[0], type.align)
             self._storage.copy(access, source, type)
             return [access.address]
+        if access.bits:
+            field = BitField(self._emit, self._storage, access, type)
+            return [field.write(self._storage.materialize(values[0], type.kind))]
         element = type.element if isinstance(type, Complex) else type
         for position, value in enumerate(values):
             self._storage.write(
@@ -207,13 +213,13 @@ class Evaluator:
     def _initialize(self, variable: Variable, entries: Sequence[tree.Entry]) -> Value:
         access = self._storage.access_to(variable)
         covered = 0
-        for offset, value in entries:
-            covered += value.type.size if offset == covered else 0
+        for offset, value, bits in entries:
+            covered += value.type.size if offset == covered and not bits else 0
         if covered < variable.type.size:
             self._storage.fill(access, variable.type, self._emit.constant(i8, 0))
-        for offset, value in entries:
+        for offset, value, bits in entries:
             source = self._source(value)
-            self._write(self._storage.part(access, offset), value.type, source)
+            self._write(self._storage.part(access, offset)._replace(bits=bits), value.type, source)
         return access.address
 
     def _call(self, node: tree.Call) -> Values:
@@ -226,6 +232,8 @@ class Evaluator:
             raise CompileError(f"this call does not match the definition of '{function.name}'")
         if function not in self._running and self._policy.inlines(function):
             return self.run(function, [self._source(it) for it in node.arguments], node.result)
+        if function.problem:
+            raise function.problem
         arguments = [
             self._storage.materialize(self.evaluate(it)[0], passed_kind(it.type))
             for it in node.arguments

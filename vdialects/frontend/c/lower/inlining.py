@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from vdialects.diagnostics import CompileError
 from vdialects.frontend.c.tree import Function
 from vdialects.frontend.c.types import VOID, Scalar
 
@@ -24,9 +25,17 @@ class InliningPolicy:
         return self._sizes[function]
 
     def _measure(self, function: Function) -> int | None:
-        if function.definition is None or function.attributes & {"weak", "noinline"}:
+        if (
+            function.problem
+            or not function.definition
+            or function.attributes & {"weak", "noinline"}
+        ):
             return None
-        body = function.body
+        try:
+            body = function.body
+        except CompileError as error:
+            function.problem = error  # It counts only if a call is emitted.
+            return None
         if function in body.callees:
             return None
         size = body.size + sum(self._size(callee) or 0 for callee in body.callees)

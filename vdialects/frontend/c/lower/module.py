@@ -23,6 +23,9 @@ from vdialects.frontend.c.lower.storage import Storage
 from vdialects.frontend.c.tree import Function, Global, Symbol, Variable
 from vdialects.frontend.c.types import CType, Pointer
 
+_REACHED_BY_THE_LINKER = {"alias", "constructor", "destructor", "ifunc", "retain"}
+"""These are refused, even on something that no code uses."""
+
 
 def lower_module(symbols: dict[str, Symbol], only: Function | None, pointer_bits: int) -> ModuleOp:
     """`only` is exported even if it is static."""
@@ -54,14 +57,14 @@ def lower_module(symbols: dict[str, Symbol], only: Function | None, pointer_bits
 
 
 def _is_defined(symbol: Symbol) -> bool:
-    return (
-        bool(symbol.definition)
-        if isinstance(symbol, Function)
-        else isinstance(symbol, Global) and symbol.is_defined
-    )
+    if isinstance(symbol, Function):
+        return symbol.definition is not None
+    return isinstance(symbol, Global) and symbol.is_defined
 
 
 def _is_root(symbol: Symbol) -> bool:
+    if symbol.attributes & _REACHED_BY_THE_LINKER:
+        return True
     is_local = symbol.is_static or (isinstance(symbol, Function) and symbol.is_inline_only)
     return _is_defined(symbol) and (not is_local or "used" in symbol.attributes)
 

@@ -18,13 +18,22 @@ from vdialects.dialects.primitive import constant_of
 from vdialects.frontend.c.lower.emitter import Emitter
 from vdialects.frontend.c.lower.state import LocalAddress, Slot, State, Value, name_after
 from vdialects.frontend.c.tree import Variable
-from vdialects.frontend.c.types import MAX_PIECES, CType, Piece, Scalar, align_at, pieces_of
+from vdialects.frontend.c.types import (
+    MAX_PIECES,
+    BitRange,
+    CType,
+    Piece,
+    Scalar,
+    align_at,
+    pieces_of,
+)
 
 
 class Access(NamedTuple):
     address: Value
     align: int
     volatile: bool = False
+    bits: BitRange | None = None
 
 
 class Storage:
@@ -177,11 +186,9 @@ class Storage:
 
     def _move(self, value: SSAValue, source: Piece, target: Piece) -> SSAValue:
         """The bytes that two pieces share, where `target` has them, as an integer."""
-        emit, shift = self._emit, 8 * (source.offset - target.offset)
-        value = emit.reinterpret(value, own := _bytes_of(source.kind))
-        value = emit.compute(op.LShr, own, value, max(-shift, 0))
-        value = emit.resize(value, kind := _bytes_of(target.kind))
-        return emit.compute(op.Shl, kind, value, max(shift, 0))
+        value = self._emit.reinterpret(value, _bytes_of(source.kind))
+        shift = 8 * (source.offset - target.offset)
+        return self._emit.shift_into(value, _bytes_of(target.kind), shift)
 
     def _join(self, wanted: Piece, parts: list[tuple[Piece, SSAValue]]) -> SSAValue:
         joined = self._emit.constant(kind := _bytes_of(wanted.kind), 0)

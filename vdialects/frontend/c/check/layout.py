@@ -1,0 +1,64 @@
+"""Places the members of a struct or union, by the rules that all our targets share."""
+
+from __future__ import annotations
+
+from vdialects.diagnostics import CompileError
+from vdialects.frontend.c.types import (
+    BitRange,
+    CType,
+    Integer,
+    Layout,
+    Member,
+    has_variable_size,
+    is_flexible,
+)
+
+
+def _round_up(size: int, align: int) -> int:
+    return -(-size // align) * align
+
+
+class LayoutBuilder:
+    def __init__(self, layout: Layout, pack: int | None) -> None:
+        self._layout, self._pack = layout, pack
+        self._end_bit = 0
+        self._unnamed_align = 1
+
+    def _start_bit(self, align: int) -> int:
+        return 0 if self._layout.is_union else _round_up(self._end_bit, align)
+
+    def add(self, name: str | None, type: CType, least_align: int, packed: bool) -> None:
+        if has_variable_size(type):
+            raise CompileError("a member of variable length is not supported")
+        align = max(1 if packed else type.align, least_align)
+        align = min(align, self._pack or align)
+        start, size = self._start_bit(8 * align), 0 if is_flexible(type) else type.size
+        self._layout.members.append(Member(name, type, start // 8))
+        self._layout.align = max(self._layout.align, align)
+        self._end_bit = max(self._end_bit, start + 8 * size)
+
+    def add_bit_field(self, name: str | None, type: CType, width: int, packed: bool) -> None:
+        if not isinstance(type, Integer) or not (name is not None) <= width <= type.bits:
+            raise CompileError(f"there is no bit-field of {width} bits of '{type}'")
+        if type.aligned:
+            raise CompileError("an alignment on a bit-field is not supported")
+        start, align = self._start_bit(1), type.align
+        straddles = start % (8 * align) + width > 8 * type.size
+        if width == 0 or (straddles and not (packed or self._pack)):
+            start = self._start_bit(8 * align)
+        if width:
+            align = min(align, self._pack or (1 if packed else align))
+        if name is None:
+            self._unnamed_align = max(self._unnamed_align, align)
+        else:
+            self._layout.members.append(Member(name, type, start // 8, BitRange(start % 8, width)))
+            self._layout.align = max(self._layout.align, align)
+        self._end_bit = max(self._end_bit, start + width)
+
+    def finish(self, least_align: int) -> None:
+        layout = self._layout
+        layout.align = max(layout.align, least_align)
+        layout.size = _round_up(self._end_bit, 8 * layout.align) // 8
+        if self._unnamed_align > layout.align:
+            # It would on Arm, but not on x86 and RISC-V.
+            raise CompileError("an unnamed bit-field that may raise the alignment is not supported")
