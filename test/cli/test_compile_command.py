@@ -1,12 +1,15 @@
 """`vdc compile` as a user meets it: its files, its messages and its exit status."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
+from harness import Call, check_program, platform_of, reference_of
 
 from vdialects import api
 from vdialects.cli.main import main
@@ -263,14 +266,19 @@ def test_other_language(vdc):
     )
 
 
-@pytest.mark.parametrize("stage", api.STAGE_NAMES)
-def test_ir_saved_after_any_stage_reads_back(vdc, target, stage):
-    flags = ("--target", target, "--stop-after", stage)
-    status, saved, _ = vdc(SAXPY, *flags)
-    assert status == 0
-    module = api.read_source(saved, "saved.mlir", api.Options(target))
-    assert [op.name for op in module.walk()].count("func.func") == 1
-    assert vdc(saved, *flags)[::2] == (0, "")
+def test_ir_saved_after_any_stage_compiles_to_code_that_runs(vdc, target):
+    status, assembly, printed = vdc(SAXPY, "--target", target, "--print-after", "all")
+    saved = re.split(r"(?m)^// After .*\n", printed)[1:]
+    assert (status, len(saved)) == (0, len(api.STAGE_NAMES))
+    assemblies = {assembly}
+    for text in set(saved):
+        status, resumed, errors = vdc(text, "--target", target)
+        assert (status, errors) == (0, "")
+        assemblies.add(resumed)
+    ramps = [np.arange(n, dtype=np.float32) for n in (0, 3, 301)]
+    reference = reference_of(SAXPY, target, [Call("saxpy", 2.5, x, x + 1) for x in ramps])
+    for assembly in assemblies:
+        check_program(platform_of(target), {"code.s": assembly}, reference)
 
 
 def test_compiling_does_not_load_numpy():
@@ -279,5 +287,4 @@ def test_compiling_does_not_load_numpy():
         "sys.exit(main(sys.argv[1:]) or 'numpy' in sys.modules)"
     )
     command = [sys.executable, "-c", program, "compile", "examples/saxpy.mlir", "-t", "sve"]
-    command += ["--stop-after", api.STAGE_NAMES[-1]]
     assert subprocess.run(command, cwd=ROOT, stdout=subprocess.DEVNULL).returncode == 0
