@@ -10,3 +10,5 @@ class CDialect:
     signed_char: bool
     macros: tuple[str, ...]
     """The predefined macros, as "NAME" or "NAME=VALUE"."""
+    unaligned_access: bool = False
+    """Whether any load or store, of vectors too, works at any address."""

@@ -75,7 +75,7 @@ def terminator_of(block: Block) -> Operation:
 
 
 class Liveness:
-    """The values live at the start and at the end of each block. Never iterate the sets for order."""
+    """The values live at the start and at the end of each block, in no particular order."""
 
     def __init__(self, region: Region) -> None:
         self.live_in = {block: set[SSAValue]() for block in region.blocks}

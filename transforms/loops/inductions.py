@@ -18,7 +18,7 @@ from vdialects.transforms.loops.surgery import drop_carried, position_of
 def step_of(
     loop: vloop.LoopBase, carried: BlockArgument, kind: Kind, extension: Extension = None
 ) -> Polynomial | None:
-    """What each iteration adds to `carried`, seen extended to `kind`, if that is always the same."""
+    """What each iteration adds to `carried`, seen as `kind`, if that is always the same."""
     if kind_of(carried).is_float or kind_of(carried).is_vector or kind_of(carried).bits == 1:
         return None
     polynomials, following = Polynomials(), loop.terminator.operands[position_of(loop, carried)]

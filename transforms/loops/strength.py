@@ -29,8 +29,8 @@ _MAX_POINTERS = 12
 class ReduceStrength(FunctionPass):
     """Gives each affine address the cheapest form: base plus scaled index, or a moving pointer.
 
-    Accesses a fixed distance apart share one pointer. An index that is left with no use gives way to
-    a pointer, or counts down to zero.
+    Accesses a fixed distance apart share one pointer. An index that is left with no use gives way
+    to a pointer, or counts down to zero.
     """
 
     name = "vd-reduce-strength"

@@ -70,7 +70,9 @@ def unroll_vectors(
         for carried, own in zip(loop.carried, arguments):
             for mapping, argument in zip(parts, own):
                 mapping[carried] = argument
-        chained = {c: v for c, v, count in zip(loop.carried, following, copies) if count < factor}
+        chained: dict[SSAValue, SSAValue] = {
+            c: v for c, v, count in zip(loop.carried, following, copies) if count < factor
+        }
         for op in list(loop.body.ops)[:-1]:
             for previous, mapping in zip((None, *parts), parts):
                 for carried in op.operands if previous else ():

@@ -28,7 +28,7 @@ class Banks:
     usual: Callable[[Kind], str]
     """Where a kind lives unless an op says otherwise. Calls and returns use it too."""
     choices: Callable[[Primitive], Mapping[int, Sequence[str]]]
-    """The banks that an op can take an operand from, or put its `RESULT` in, if not the usual one."""
+    """The banks that an op allows for an operand or its `RESULT`, if not just the usual one."""
     register_class: Callable[[Kind, str], RegisterClass]
 
     def class_of(self, value: SSAValue) -> RegisterClass:
@@ -66,7 +66,7 @@ def _webs(function: FuncOp) -> Iterator[list[SSAValue]]:
     seen: set[SSAValue] = set()
     blocks = function.body.blocks
     for first in [v for b in blocks for v in (*b.args, *(r for op in b.ops for r in op.results))]:
-        web, pending = list[SSAValue](), [first]
+        web, pending = list[SSAValue](), list[SSAValue]([first])
         while pending:
             if (value := pending.pop()) in seen or bank_of(value):
                 continue

@@ -27,7 +27,7 @@ DIVISION = rule = Rules()
 
 
 def _reciprocal(divisor: int, bits: int, highest: int) -> tuple[int, int]:
-    """The least shift, and its factor, with n * factor >> bits + shift = n // divisor up to `highest`."""
+    """A factor and a shift with n * factor >> bits + shift == n // divisor, for n <= `highest`."""
     shift = 0
     while True:
         scale = 1 << bits + shift

@@ -94,7 +94,7 @@ def _fall_through(block: Block, code: type[FrameCode]) -> None:
 
 
 def _restore_unwind_state(region: Region) -> None:
-    """Unwind directives apply down the page, so an epilogue's must be undone for the code below it."""
+    """Unwind directives apply down the page, so an epilogue's are undone for the code below it."""
     for block in region.blocks:
         for op in list(block.ops):
             if isinstance(op, gmir.UnwindOp) and op.directive.data == "remember_state":

@@ -140,7 +140,7 @@ def _lower(op: Operation, code: FrameCode, layout: _Layout) -> None:
 
 
 def _return(code: FrameCode, frame: Frame) -> None:
-    """Blocks below the epilogue still run inside the frame, which `vd-finalize` tells the unwinder."""
+    """`vd-finalize` restores the unwind state for the blocks below the epilogue."""
     if frame.saves or frame.body:
         code.unwind("remember_state")
         code.epilogue(frame)

@@ -1,4 +1,4 @@
-"""What selection finds that a function needs on the stack, kept in the IR until the frame is laid out."""
+"""What a function needs on the stack, kept in the IR from selection until frame layout."""
 
 from __future__ import annotations
 

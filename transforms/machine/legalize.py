@@ -63,6 +63,5 @@ def _lower_pointers(function: FuncOp) -> None:
             continue
         if op.opcode is o.PtrAdd:
             replace(op, [Builder.before(op)(o.Add(*op.inputs, **options_of(op)))])
-        elif op.opcode in (o.Bitcast, o.Copy) and kind_of(op.operands[0]) is op.kind:
-            if op.passthrough is None:
-                replace(op, op.inputs)
+        elif op.opcode in (o.Bitcast, o.Copy) and [*map(kind_of, op.operands)] == [op.kind]:
+            replace(op, op.inputs)

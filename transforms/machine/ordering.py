@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import Block, Operation, SSAValue
 
 from vdialects.dialects import gmir
 from vdialects.dialects.isa.instruction import MachineOp
@@ -20,10 +20,10 @@ def find_order(ops: Sequence[Operation]) -> Predecessors:
     position = {op: index for index, op in enumerate(ops)}
     before: Predecessors = {op: {} for op in ops}
 
-    def order(firsts: Sequence[object], second: Operation) -> None:
+    def order(firsts: Sequence[Operation | Block], second: Operation) -> None:
         for first in firsts:
-            if first in position and position[first] < position[second]:
-                before[second][first] = None  # pyright: ignore[reportArgumentType]
+            if isinstance(first, Operation) and position.get(first, len(ops)) < position[second]:
+                before[second][first] = None
 
     accesses: list[Operation] = []
     readers: dict[str, list[Operation]] = {}
@@ -53,7 +53,7 @@ def _single_files(values: Sequence[SSAValue]) -> list[str]:
 
 
 def _overwritten(op: Operation) -> list[SSAValue]:
-    """Values whose register the op can reuse, and so save a copy, if their other users come first."""
+    """Values whose register the op can reuse, saving a copy, if their other users come first."""
     slots = op.operand_slots if isinstance(op, MachineOp) else ()
     found = [value for slot, value in zip(slots, op.operands) if slot.tied]
     for use in (use for result in op.results for use in result.uses):

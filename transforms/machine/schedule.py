@@ -51,7 +51,7 @@ class Schedule(FunctionPass):
 def _regions(
     block: Block, live_out: set[SSAValue]
 ) -> Iterator[tuple[list[Operation], set[SSAValue]]]:
-    """Runs of instructions that may move among themselves, from the last, and what is live after each."""
+    """Runs of instructions that may be reordered, from the last, and what is live after each."""
     live, ops = set(live_out), list[Operation]()
     after = live
     for op in reversed(list(block.ops)):
@@ -69,7 +69,7 @@ def _regions(
 
 
 def _improve(ops: list[Operation], live: set[SSAValue], trip: list[Block], target: Target) -> None:
-    """Keeps the best of the given order and two list schedules. `trip` is the loop, if it is simple."""
+    """Keeps the best of the given order and two list schedules. `trip` is the loop, if simple."""
     anchor, capacity = ops[-1].next_op, Counter(target.convention.capacity)
     assert anchor is not None
 

@@ -26,7 +26,7 @@ from vdialects.transforms.targets.target import Target
 class Select(FunctionPass):
     """Applies the calling convention, and turns legal `gmir` into instructions, still in SSA form.
 
-    It works from the last use up, so an op that its users have folded in is dead when its turn comes.
+    It works from the last use up, so an op that its users have folded in is dead by its turn.
     """
 
     name = "vd-select"

@@ -1,10 +1,10 @@
-"""The builder that selection rules get as `s`. It takes terms of instructions, and of `gmir` too."""
+"""The builder that selection rules get as `s`. It takes terms of instructions or `gmir`."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import Block, Operation, SSAValue
@@ -32,7 +32,7 @@ class Selection:
 
 
 class Selector(Builder):
-    """A term's `kind` is the root's unless it names one. Ops of `gmir` are selected in their turn."""
+    """A term's `kind` is the root's unless it names one. Ops of `gmir` are selected later."""
 
     def __init__(self, root: Operation, target: Target) -> None:
         super().__init__(block_of(root), root, generic=True)
@@ -52,7 +52,8 @@ class Selector(Builder):
         row: Instruction = term.head
         named = dict(zip((slot.name for slot in row.shape.operands), term.arguments)) | term.options
         root = self.root if isinstance(self.root, Primitive) else None
-        kind = named.pop("kind", kind) or (root.kind if root else self.target.convention.word)
+        kind = kind or (root.kind if root else self.target.convention.word)
+        kind = cast(Kind, named.pop("kind", kind))
         successors, result_kind = named.pop("successors", ()), named.pop("result", kind)
         for name, implied in self.target.selection.implied.items():
             if name not in named and (name in row.slots or name in row.fields):

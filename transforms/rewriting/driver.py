@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from xdsl.ir import Operation, SSAValue
@@ -53,7 +53,7 @@ def apply_rules(
 
 def _rewrite(
     op: Primitive, rules: Rules, accepts: Accepts | None, context: dict[str, Any]
-) -> tuple[list[SSAValue], list[Operation]] | None:
+) -> tuple[Sequence[SSAValue], list[Operation]] | None:
     if (folded := fold(op)) is not None:
         b = Builder.before(op)
         return [b.pattern(folded, op.kind)], b.created

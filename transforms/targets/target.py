@@ -49,7 +49,7 @@ class Target:
     c_dialect: CDialect
     vectors: Vectors
     has_indexed_address: Callable[[Primitive, int, bool], bool]
-    """Whether an access can go to base + index * scale, given the scale and if an offset follows."""
+    """Whether an access can go to base + index * scale, given the scale, and with an offset."""
     legality: Legality
     banks: Banks
     convention: Convention

@@ -37,7 +37,7 @@ class OrderedSum:
 
 @dataclass(frozen=True)
 class Recurrence:
-    """A value of the previous iteration that does not depend on itself, or is only read at the end."""
+    """A value of the previous iteration that does not depend on itself."""
 
 
 Carried = Reduction | OrderedSum | Recurrence
@@ -72,7 +72,7 @@ def classify(loop: vloop.ForOp, carried: BlockArgument, guards: set[SSAValue]) -
 def _chain(
     loop: vloop.ForOp, carried: BlockArgument, guards: set[SSAValue]
 ) -> dict[SSAValue, int] | None:
-    """Everything computed from `carried`, with the most steps on a path to it, if each is a step."""
+    """All that is computed from `carried`, with the most steps to it, if each op is a step."""
     steps: dict[SSAValue, int] = {carried: 0}
     reached = set(users(carried))
     for op in loop.body.ops:

@@ -65,9 +65,8 @@ def analyze(original: vloop.ForOp, block: Block) -> Candidate:
             raise Refusal(f"{_name(value)} must be combined in order; {kind}")
     carried = [kind for kind in kinds if not isinstance(kind, str)]
     order, limits = _order(loop, guards, carried, dependences)
-    if nearest := min(limits, key=lambda backward: backward.distance, default=None):
-        if nearest.distance == 1:
-            raise Refusal(str(nearest))
+    if adjacent := next((backward for backward in limits if backward.distance == 1), None):
+        raise Refusal(str(adjacent))
     promised = loop.attributes.get(SAFE_LANES)
     windows = [promised.value.data] if isinstance(promised, IntegerAttr) else []
     return Candidate(

@@ -91,7 +91,8 @@ class _Chain:
     """Builds loop after loop. Accumulators stay vectors between two loops of the same lanes."""
 
     def __init__(self, b: Builder, candidate: Candidate, inits: list[SSAValue]) -> None:
-        self.b, self.candidate, self.values = b, candidate, inits
+        self.b, self.candidate = b, candidate
+        self.values: list[SSAValue] = inits
         self.start = candidate.loop.start
         self.reductions = {
             position: kind

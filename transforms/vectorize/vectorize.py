@@ -39,7 +39,7 @@ _PRICE_OF_SIZE = 0.04
 class Vectorize(FunctionPass):
     """Replaces each innermost counted loop with its cheapest plan, behind any checks that it needs.
 
-    Needs the canonical loops of `vd-simplify`. A remark gives the plan, or the reason to stay scalar.
+    Needs the canonical loops of `vd-simplify`. A remark gives the plan, or why there is none.
     """
 
     name = "vd-vectorize"

@@ -15,7 +15,7 @@ from vdialects.transforms.analysis.accesses import Affine, affine_in, is_invaria
 from vdialects.transforms.analysis.polynomial import Polynomial
 from vdialects.transforms.analysis.ranges import is_nonnegative
 from vdialects.transforms.rewriting.editing import erase_dead
-from vdialects.transforms.vectorize.carried import OrderedSum, Recurrence, Reduction
+from vdialects.transforms.vectorize.carried import Carried, OrderedSum, Recurrence, Reduction
 from vdialects.transforms.vectorize.legality import Candidate
 
 
@@ -38,7 +38,7 @@ class _Widening:
         self.next_values: dict[SSAValue, SSAValue] = {}
 
     def run(self) -> None:
-        b, active = self.b, self.loop.active
+        b = self.b
         carried = list(zip(self.source.carried, self.loop.carried, self.candidate.carried))
         for old, new, kind in carried:
             new.name_hint = old.name_hint
@@ -47,20 +47,24 @@ class _Widening:
             elif isinstance(kind, OrderedSum):
                 # Starting from the identity leaves, in each lane, just what that iteration adds.
                 self.vectors[old] = b(-0.0, kind_of(old).with_lanes(self.loop.lanes))
+        following = self.source.terminator.values
+        totals = {value: each for value, each in zip(following, carried) if each[0] in self.vectors}
         for node in self.candidate.order:
             if isinstance(node, BlockArgument):
                 self.recurrence(node)
             elif isinstance(node, Primitive):
                 b.location = node.location
                 self.op(node)
-        for (old, new, kind), following in zip(carried, self.source.terminator.values):
-            if isinstance(kind, Reduction):
-                merged = o.Select(active, self.vector(following), new, mask=None)
-                self.next_values[old] = b(merged)
-            elif isinstance(kind, OrderedSum):
-                total = o.REDUCTIONS[o.FAdd](new, self.vector(following), mask=active)
-                self.next_values[old] = b(total)
+                if node.results and node.result in totals:
+                    self.accumulate(self.vectors[node.result], *totals[node.result])
         b.insert(vloop.YieldOp(*(self.next_values[old] for old in self.source.carried)))
+
+    def accumulate(self, value: SSAValue, old: SSAValue, new: SSAValue, kind: Carried) -> None:
+        active = self.loop.active
+        if isinstance(kind, Reduction):
+            self.next_values[old] = self.b(o.Select(active, value, new, mask=None))
+        else:
+            self.next_values[old] = self.b(o.REDUCTIONS[o.FAdd](new, value, mask=active))
 
     def recurrence(self, old: BlockArgument) -> None:
         position = self.source.carried.index(old)

@@ -369,6 +369,8 @@ class VectorLoopOp(CountedLoop):
         parser.parse_keyword("lanes")
         is_scalable = parser.parse_optional_punctuation("[")
         lanes = (scalable if is_scalable else fixed)(parser.parse_integer(allow_negative=False))
+        if lanes.minimum == 0:
+            parser.raise_error("a vector has at least one lane")
         if is_scalable:
             parser.parse_punctuation("]")
         types = (bounds[0].type, bounds[0].type, i1.with_lanes(lanes).type)

@@ -62,7 +62,7 @@ class _RegisterFile:
         return any(self.clobbered.get(unit, 0) & bundle.points for unit in register.units)
 
     def rivals(self, bundle: Bundle, register: Register) -> list[Bundle]:
-        """Those in the way. One that holds a copy of the same value in that very register is not."""
+        """Those in the way. A copy of the same value in that very register is not."""
         if not any(self.busy.get(unit, 0) & bundle.points for unit in register.units):
             return []
         holders = (holder for unit in register.units for holder in self.holders.get(unit, ()))

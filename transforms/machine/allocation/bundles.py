@@ -59,13 +59,17 @@ def origin_of(value: SSAValue) -> SSAValue:
     return value
 
 
-def constant_maker(bundle: Bundle) -> Operation | None:
-    """The op that can make the bundle's only value again from nothing, if there is one."""
-    origin, *others = bundle.by_origin
-    op = origin.owner
-    if others or not isinstance(op, Operation) or op.operands or len(op.results) != 1:
+def constant_op(value: SSAValue) -> Operation | None:
+    """The op that makes the value from nothing, if it can do so again anywhere."""
+    op = value.owner
+    if not isinstance(op, Operation) or op.operands or len(op.results) != 1:
         return None
     return op if is_movable(op) and not (isinstance(op, MachineOp) and op.row.clobbers) else None
+
+
+def constant_maker(bundle: Bundle) -> Operation | None:
+    origin, *others = bundle.by_origin
+    return None if others else constant_op(origin)
 
 
 class Bundles:
@@ -92,7 +96,7 @@ class Bundles:
 
     def _live_ranges(self, function: FuncOp) -> dict[SSAValue, int]:
         live_out, first = Liveness(function.body).live_out, 0
-        ranges = {
+        ranges: dict[SSAValue, int] = {
             value: 0
             for block in function.body.blocks
             for value in (*block.args, *(result for op in block.ops for result in op.results))
@@ -174,7 +178,7 @@ class Bundles:
         return sorted(copies, key=lambda copy: -copy[0])
 
     def _coalesce(self) -> None:
-        """A named register or a brief value is only a hint, so that the other end can be spilled."""
+        """A named register or a brief value is only a hint, so that the other end can spill."""
         copies = self._copies()
         brief = {self.of[value] for value in self.brief if value in self.of}
         for _, source, copy in copies:

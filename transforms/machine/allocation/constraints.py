@@ -13,6 +13,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import class_of
 from vdialects.transforms.analysis.flow import Liveness
+from vdialects.transforms.machine.allocation.bundles import constant_op
 from vdialects.transforms.rewriting.editing import copy_to, replace, retype
 
 
@@ -26,11 +27,18 @@ def isolate_constraints(function: FuncOp) -> None:
                 _isolate_slots(op)
             elif isinstance(op, gmir.JumpOp):
                 b = Builder.before(op)
-                op.operands = [copy_to(b, value, value.type) for value in op.arguments]
+                op.operands = [_own_copy(b, value) for value in op.arguments]
         if block is not function.body.first_block:
             b = Builder(block, block.first_op)
             for argument in block.args:
                 use_copy_instead(b, argument)
+
+
+def _own_copy(b: Builder, value: SSAValue) -> SSAValue:
+    """A shared constant is made again, so that it does not share the fate of one of its users."""
+    if value.has_more_than_one_use() and (maker := constant_op(value)):
+        return b.place(maker.clone_without_regions()).results[0]
+    return copy_to(b, value, value.type)
 
 
 def use_copy_instead(b: Builder, value: SSAValue) -> SSAValue:

@@ -115,7 +115,7 @@ def _moves_length(op: MachineOp, need: Setting, ops: Sequence[Operation]) -> boo
 
 
 def _complete(need: Setting, current: Setting | None) -> Setting:
-    """Fills in what `need` leaves open: so that vl can stay, or else so that it is a single register."""
+    """Fills in what `need` leaves open, so that vl can stay or else for a single register."""
     stays = current is not None and current.serves(Setting(need.length, need.lanes))
     if current is not None and stays and (need.sew or 8) * (current.lanes or 1) <= 512:
         return replace(need, length=current.length, lanes=current.lanes, sew=need.sew or 8)

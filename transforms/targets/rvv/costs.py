@@ -77,7 +77,7 @@ SPACEMIT_X60 = Core(
         "reduce in order": _unpipelined("vfloat", lambda op: 3 * _lanes(op)),
         "vector load": _by_group("vmemory", (3, 4, 8, 16), (3, 4, 8, 16)),
         "vector store": _by_group("vmemory", (3, 4, 8, 19), (3, 4, 8, 19)),
-        # The model makes a gather cheaper than a strided load; the core takes a cycle a lane for both.
+        # llvm-mca makes a gather cheaper than a strided load; both go lane by lane on the core.
         "by element": _unpipelined("vmemory", _lanes),
     },
     vscale=4,

@@ -1,4 +1,4 @@
-"""Selects AArch64's scalar instructions. Special cases come before the rule that covers the rest."""
+"""Selects AArch64's scalar instructions. Special cases come before the general rule."""
 
 from __future__ import annotations
 
@@ -151,11 +151,11 @@ rule(Copy(x), lambda x: a64.fmov_out(x) if bank_of(x) == "fpr" else a64.fmov_in(
 
 
 # Multiples of vscale, which is what `cntd` counts twice.
-def _count_fields(multiple: int) -> dict[str, Any] | None:
+def _count_fields(multiple: int) -> dict[str, Any]:
     for size, lanes in (("b", 16), ("h", 8), ("w", 4), ("d", 2)):
         if multiple % lanes == 0 and 1 <= multiple // lanes <= 16:
             return {"size": size, "times": multiple // lanes if multiple > lanes else None}
-    return None
+    return {}
 
 
 def _whole_vectors(multiple: int) -> bool:

@@ -76,7 +76,16 @@ def _has_indexed_address(op: Primitive, scale: int, has_offset: bool) -> bool:
 SVE = Target(
     name="sve",
     c_dialect=CDialect(
-        64, False, ("__aarch64__", "__ARM_64BIT_STATE", "__ARM_ARCH=8", "__linux__")
+        64,
+        False,
+        (
+            "__aarch64__",
+            "__ARM_64BIT_STATE",
+            "__ARM_ARCH=8",
+            "__linux__",
+            "__WCHAR_TYPE__=unsigned int",
+        ),
+        unaligned_access=True,
     ),
     vectors=Vectors(tuple(map(scalable, (2, 4, 8, 16))), 128, 128, BY_MASK),
     has_indexed_address=_has_indexed_address,

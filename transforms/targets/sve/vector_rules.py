@@ -245,7 +245,7 @@ for opcode, name in _MERGING.items():
     has_plain_form = opcode in (Add, Sub, And, Or, Xor, FAdd, FSub, FMul)
     rule(opcode(x, y), sve[name if has_plain_form else f"{name}_m"](x, y))
 
-# These merge into their result, so it had better be the operand than a register with a long history.
+# These merge into their result, so tying it to the operand avoids a false dependence.
 for opcode, name in {
     Abs: "abs",
     FNeg: "fneg",
