@@ -27,7 +27,7 @@ from vdialects.transforms.targets import load_target
 
 __all__ = ["Call", "Mismatch", "check_execution", "check_stages"]
 
-LAST_GENERIC_STAGE = "select-banks" if "select-banks" in api.STAGE_NAMES else api.STAGE_NAMES[-1]
+LAST_GENERIC_STAGE = "select-banks"
 
 
 class Mismatch(AssertionError):

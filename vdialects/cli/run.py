@@ -16,7 +16,7 @@ from vdialects.dialects.functions import TARGET, definitions
 from vdialects.interpreter import Interpreter
 from vdialects.transforms.targets import load_target
 
-_LAST_GENERIC_STAGE = "select-banks" if "select-banks" in api.STAGE_NAMES else api.STAGE_NAMES[-1]
+_LAST_GENERIC_STAGE = "select-banks"
 _SHORTEST_VECTOR, _LONGEST_VECTOR = 128, 65536
 _EPILOG = """\
 An ARGUMENT is a number, true, false, or a list such as '[[1, 2], [3, 4]]' for a
