@@ -413,9 +413,7 @@ def suite_of(family, target):
 
 
 @pytest.mark.parametrize("mode", quick_only(MODES, "small"))
-@pytest.mark.parametrize(
-    "family", quick_only(FAMILIES, reductions, mixed_reductions, conditions, overlaps)
-)
+@pytest.mark.parametrize("family", FAMILIES)
 def test_execution(target, family, mode):
     suite_of(family, target).execute(**MODES[mode])
 
