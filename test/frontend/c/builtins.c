@@ -1,4 +1,5 @@
 // RUN: xdsl-opt %s | filecheck %s
+// RUN: xdsl-opt %s -f 'c{unaligned_access=true}' | filecheck %s --check-prefix=WHOLE
 #include <math.h>
 #include <string.h>
 
@@ -16,9 +17,10 @@ void *hints(void *a, long n) {
   return __builtin_expect(1, 1) ? __builtin_assume_aligned(a, 16) : 0;
 }
 
-// A load is aligned to its size, so a word between half-words moves in halves, despite the cast.
+// Unless the target allows any address, a word among half-words moves in halves, despite the cast.
 // CHECK-LABEL: @misaligned
 // CHECK-COUNT-2: vloop.load %{{\w+}} : i16
+// WHOLE: vloop.load %from : i32
 int misaligned(const short *from) {
   int word;
   memcpy(&word, (const int *)from, sizeof word);

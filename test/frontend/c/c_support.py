@@ -12,7 +12,7 @@ from vdialects.interpreter import Interpreter
 
 # One platform for each data model.
 DIALECTS = {
-    "avx2": CDialect(64, True, ()),
+    "avx2": CDialect(64, True, (), unaligned_access=True),
     "sve": CDialect(64, False, ()),
     "mve": CDialect(32, False, ()),
 }

@@ -46,6 +46,10 @@ UNSUPPORTED = [
         "volatile bit-field",
     ),
     ("struct s { char c; int : 3; } @x;", "unnamed bit-field"),
+    ("int f(int a) { return a ?@: 1; }", "without a middle operand"),
+    ("void f(void *to) { goto @*to; }", "computed goto"),
+    ("void f(void) { void *to = @&&end; end:; }", "address of a label"),
+    ("void f(int a) { switch (a) case 1 @... 3:; }", "a range"),
     ("struct s { int n, tail[]; } x = {1, @{2}};", "flexible array member"),
 ]
 WRONG = [

@@ -49,6 +49,13 @@ _KEYWORDS |= {
     "__thread": _KEYWORDS["_Thread_local"],
     "__builtin_offsetof": ("OFFSETOF", "__builtin_offsetof"),
 }
+# What a syntax error between two tokens most likely is.
+_GNU_SYNTAX: dict[tuple[str | None, str], str] = {
+    ("CONDOP", "COLON"): "'?:' without a middle operand",
+    ("GOTO", "TIMES"): "a computed goto",
+    **dict.fromkeys((("EQUALS", "LAND"), ("LBRACE", "LAND")), "the address of a label"),
+    (None, "ELLIPSIS"): "a range with '...'",
+}
 _SPELLINGS = {type: f"'{text}'" for text, type in PUNCTUATORS.items()} | {"WHILE": "'while'"}
 
 
@@ -258,6 +265,11 @@ class Parser(CParser):
                 "this quote is never closed" if token.value in "'\"" else f"stray {token.value!a}"
             )
             raise token.error(stray)
+        previous = self._tokens.tokens[max(self._mark() - 1, 0)].type
+        if construct := _GNU_SYNTAX.get((previous, token.type)) or _GNU_SYNTAX.get(
+            (None, token.type)
+        ):
+            raise token.error(f"{construct} is not supported")
         if name := self._unknown_type():
             raise name.error(f"unknown type name '{name.value}'")
         if isinstance(coord, Token):

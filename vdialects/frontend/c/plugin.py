@@ -20,6 +20,7 @@ class CFrontend(Frontend):
 
     pointer_bits: int = 64
     signed_char: bool = False
+    unaligned_access: bool = False
     include: tuple[str, ...] = ()
     define: tuple[str, ...] = ()
     short_enums: bool = False
@@ -28,6 +29,6 @@ class CFrontend(Frontend):
     def parse(self, ctx: Context, input: IO[bytes], input_name: str) -> ModuleOp:
         if self.pointer_bits not in (32, 64):
             raise CompileError("pointer_bits is 32 or 64")
-        dialect = CDialect(self.pointer_bits, self.signed_char, ())
+        dialect = CDialect(self.pointer_bits, self.signed_char, (), self.unaligned_access)
         options = COptions(dialect, self.include, self.define, self.short_enums, self.function)
         return read_c(input.read(), input_name, options)

@@ -50,7 +50,7 @@ def _read(data: bytes, name: str, options: COptions) -> ModuleOp:
     unit = Unit(parser, options.dialect, options.short_enums)
     check_file(unit, parser.parse_file())
     only = None if options.function is None else _find_function(unit, options.function, name)
-    return lower_module(unit.symbols, only, options.dialect.pointer_bits)
+    return lower_module(unit.symbols, only, options.dialect)
 
 
 def _find_function(unit: Unit, wanted: str, file: str) -> Function:

@@ -93,10 +93,13 @@ def small_memory_call(
         return None
     size, pointers = int(passed[2].value), written[: 1 if name == "memset" else 2]
     aligns = [_known_align(pointer) for pointer in pointers]
-    chunk = min(*aligns, align_at(scope.model.pointer_bits // 8, size))
+    chunk = align_at(scope.model.pointer_bits // 8, size)
+    if not scope.unit.dialect.unaligned_access:
+        chunk = min(chunk, *aligns)
     # Moving the bytes as the values that they hold keeps floats floats, and variables whole.
     pointers.sort(key=lambda pointer: not isinstance(pointer, Address))
-    elements = [*filter(None, map(_sized_target, pointers)), UNSIGNED_BY_SIZE[chunk]]
+    elements = [it for it in map(_sized_target, pointers) if it and it.size > 1]
+    elements.append(UNSIGNED_BY_SIZE[chunk])
     types = (Array(it.unqualified, size // it.size) for it in elements if size % it.size == 0)
     if not size or (type := next((it for it in types if pieces_of(it, MAX_PIECES)), None)) is None:
         return None

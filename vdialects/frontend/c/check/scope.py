@@ -24,7 +24,7 @@ class Unit:
     """A translation unit."""
 
     def __init__(self, parser: Parser, dialect: CDialect, short_enums: bool) -> None:
-        self.parser, self.short_enums = parser, short_enums
+        self.parser, self.dialect, self.short_enums = parser, dialect, short_enums
         self.model = DataModel(dialect)
         self.symbols: dict[str, Symbol] = {}
         self.strings: dict[tuple[CType, tuple[int, ...]], Global] = {}

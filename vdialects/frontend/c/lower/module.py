@@ -8,8 +8,9 @@ from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, ModuleOp, StringAtt
 from xdsl.dialects.func import FuncOp, ReturnOp
 from xdsl.ir import Block, Operation, Region
 
+from vdialects.data_model import CDialect
 from vdialects.diagnostics import CompileError
-from vdialects.dialects import kinds, vloop
+from vdialects.dialects import vloop
 from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import NO_ALIAS, SECTION, WEAK
 from vdialects.dialects.opcodes import AddressOf
@@ -27,7 +28,7 @@ _REACHED_BY_THE_LINKER = {"alias", "constructor", "destructor", "ifunc", "retain
 """These are refused, even on something that no code uses."""
 
 
-def lower_module(symbols: dict[str, Symbol], only: Function | None, pointer_bits: int) -> ModuleOp:
+def lower_module(symbols: dict[str, Symbol], only: Function | None, dialect: CDialect) -> ModuleOp:
     """`only` is exported even if it is static."""
     policy, lowered = InliningPolicy(), dict[str, Operation | None]()
     waiting: list[Symbol] = (
@@ -41,10 +42,10 @@ def lower_module(symbols: dict[str, Symbol], only: Function | None, pointer_bits
             _check_usable(symbol)
             made = None
             if isinstance(symbol, Global):
-                made = lower_global(symbol, pointer_bits)
+                made = lower_global(symbol, dialect.pointer_bits)
             elif isinstance(symbol, Function) and symbol.definition:
                 is_public = symbol is only or not (symbol.is_static or symbol.is_inline_only)
-                made = _lower_function(symbol, is_public, policy, symbols, pointer_bits)
+                made = _lower_function(symbol, is_public, policy, symbols, dialect)
         except CompileError as error:
             error.location = error.location or symbol.at.location
             raise
@@ -91,7 +92,7 @@ def _lower_function(
     is_public: bool,
     policy: InliningPolicy,
     symbols: dict[str, Symbol],
-    pointer_bits: int,
+    dialect: CDialect,
 ) -> FuncOp:
     body = function.body
     inputs = [parameter.type for parameter in body.parameters]
@@ -105,7 +106,7 @@ def _lower_function(
         for parameter, argument in zip(body.parameters, entry.args):
             name_after(parameter, argument)
         emit = Emitter(entry, function.at)
-        storage = Storage(emit, kinds.pointer(pointer_bits), in_memory)
+        storage = Storage(emit, dialect, in_memory)
         results = Evaluator(emit, storage, policy, symbols).run(
             function, [[it] for it in entry.args]
         )

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from xdsl.ir import SSAValue
 
+from vdialects.data_model import CDialect
 from vdialects.dialects import kinds, vloop
 from vdialects.dialects import opcodes as op
 from vdialects.dialects.kinds import Kind, i1, kind_of
@@ -37,8 +38,9 @@ class Access(NamedTuple):
 
 
 class Storage:
-    def __init__(self, emit: Emitter, pointer: Kind, in_memory: set[Variable]) -> None:
-        self._emit, self.pointer, self._in_memory = emit, pointer, in_memory
+    def __init__(self, emit: Emitter, dialect: CDialect, in_memory: set[Variable]) -> None:
+        self._emit, self._dialect, self._in_memory = emit, dialect, in_memory
+        self.pointer = kinds.pointer(dialect.pointer_bits)
         self.state = State({}, {}, live=True)
         self.escaped: set[Variable] = set()
         self.declared_in_memory = 0
@@ -208,8 +210,8 @@ class Storage:
         return emit.reinterpret(new, piece.kind)
 
     def _aligned_pieces(self, access: Access, kind: Kind) -> list[Piece]:
-        """A load or store is aligned to its size, so a misaligned value moves in parts."""
-        if access.align >= kind.element_bytes:
+        """Where a load or store must be aligned to its size, a misaligned value moves in parts."""
+        if access.align >= kind.element_bytes or self._dialect.unaligned_access:
             return [Piece(0, kinds.i8 if kind is i1 else kind)]
         part = kinds.integer(8 * access.align)
         return [Piece(offset, part) for offset in range(0, kind.element_bytes, access.align)]
