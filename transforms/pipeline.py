@@ -19,6 +19,8 @@ _STAGES: dict[str, tuple[str, dict[str, bool]]] = {
     "simplify-vectors": ("vd-simplify", {}),
     "reduce-strength": ("vd-reduce-strength", {}),
     "fold-tail": ("vd-fold-tail", {}),
+    "hardware-loops": ("vd-hardware-loops", {}),
+    "lower-hardware-loops": ("vd-lower-hardware-loops", {}),
     "translate": ("vd-translate", {}),
     "combine": ("vd-combine", {}),
     "legalize": ("vd-legalize", {}),
@@ -44,6 +46,7 @@ class Compile(TargetPass):
     fp_contract: bool = False
     reassociate: bool = False
     fast_math: bool = False
+    keep_denormals: bool = False
     vectorize: Literal["auto", "always", "never"] = "auto"
     optimize: Literal["speed", "size"] = "speed"
 
@@ -53,6 +56,8 @@ class Compile(TargetPass):
 
     def run_stages(self, module: ModuleOp, target: Target) -> Iterator[str]:
         """Runs one stage for each step of the iterator, and yields its name."""
+        if self.keep_denormals:
+            target = target.keeping_denormals()
         for stage in STAGE_NAMES:
             self.stage(stage).run_on_module(module, target)
             yield stage

@@ -64,6 +64,8 @@ class Options:
     defines: Sequence[str] = ()
     """C macros, as "NAME" or "NAME=VALUE"."""
     short_enums: bool = False
+    keep_denormals: bool = False
+    """Keeps float arithmetic scalar where the vector unit would flush denormals."""
 
 
 @dataclass(frozen=True)
@@ -124,6 +126,7 @@ def compile_module(
         fp_contract=options.fp_contract,
         reassociate=options.reassociate,
         fast_math=options.fast_math,
+        keep_denormals=options.keep_denormals,
         vectorize=options.vectorize,
         optimize=options.optimize,
     )

@@ -19,6 +19,7 @@ DIALECTS = _lazy(
     {
         "vloop": "dialects.vloop:VLoop",
         "svec": "dialects.svec:SVec",
+        "hwloop": "dialects.hwloop:HWLoop",
         "gmir": "dialects.gmir:GMIR",
         "a64": "dialects.isa.a64:DIALECT",
         "sve": "dialects.isa.sve:DIALECT",
@@ -34,6 +35,8 @@ PASSES = _lazy(
         "vd-vectorize": "transforms.vectorize.vectorize:Vectorize",
         "vd-reduce-strength": "transforms.loops.strength:ReduceStrength",
         "vd-fold-tail": "transforms.vectorize.fold_tail:FoldTail",
+        "vd-hardware-loops": "transforms.hardware_loops.choose:MakeHardwareLoops",
+        "vd-lower-hardware-loops": "transforms.hardware_loops.lower:LowerHardwareLoops",
         "vd-translate": "transforms.machine.translate:Translate",
         "vd-combine": "transforms.machine.combine:Combine",
         "vd-legalize": "transforms.machine.legalize:Legalize",

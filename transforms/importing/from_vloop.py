@@ -1,4 +1,4 @@
-"""Carries `vloop` and `svec` ops over, with the target's width for `index` and `!vloop.ptr`."""
+"""Carries our own ops over, with the target's width for `index` and `!vloop.ptr`."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from xdsl.ir import Block, Operation, Region, SSAValue
 
-from vdialects.dialects import svec, vloop
+from vdialects.dialects import hwloop, svec, vloop
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.opcodes import Bitcast, Const, Select, SExt, Trunc, ZExt
 from vdialects.dialects.primitive import Primitive
@@ -36,7 +36,7 @@ def _copy(ctx: Lowering, op: Operation) -> Operation:
     return ctx.b.insert(copy)
 
 
-@lowers(*(op.name for op in _STRUCTURE))
+@lowers(*(op.name for op in (*_STRUCTURE, *hwloop.OPS)))
 def _structure(ctx: Lowering, op: Operation) -> Sequence[SSAValue]:
     return _copy(ctx, op).results
 

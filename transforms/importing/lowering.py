@@ -28,7 +28,7 @@ _RULES: dict[str, Rule] = {}
 _HOMES = {
     name: f"from_{name}"
     for name in ("affine", "arith", "func", "linalg", "math", "memref", "scf", "vloop")
-} | {"svec": "from_vloop"}
+} | {"svec": "from_vloop", "hwloop": "from_vloop"}
 
 
 def lowers(*names: str) -> Callable[[RuleT], RuleT]:

@@ -84,7 +84,8 @@ def _reduce(loop: vloop.CountedLoop, target: Target) -> None:
             pointers.append((stream, _address_by_pointer(loop, stream)))
     erase_dead(nested_ops(loop))
     if isinstance(loop, vloop.ForOp) and not loop.index.uses:
-        _replace_index(loop, pointers)
+        # A hardware loop wants the trip count, not the last address.
+        _replace_index(loop, [] if target.hardware_loops else pointers)
 
 
 def _is_indexable(

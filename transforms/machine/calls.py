@@ -16,8 +16,8 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import SIGN_EXTEND, ZERO_EXTEND, update_signature
 from vdialects.dialects.isa.registers import Register
-from vdialects.dialects.kinds import Kind, kind_of, kind_of_type, low_level
-from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.kinds import Kind, i64, kind_of, kind_of_type, low_level
+from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.machine.convention import Convention, Place
 from vdialects.transforms.machine.frame_needs import FrameNeeds, aligned
 from vdialects.transforms.machine.legality import Unsupported
@@ -31,6 +31,10 @@ def lower_calls(function: FuncOp, convention: Convention) -> None:
 def _declared(attributes: ArrayAttr[DictionaryAttr] | None, position: int) -> str:
     own = attributes.data[position].data if attributes and position < len(attributes) else {}
     return next((n.removeprefix("llvm.") for n in (SIGN_EXTEND, ZERO_EXTEND) if n in own), "")
+
+
+def _registers(place: Place) -> tuple[Register, ...]:
+    return () if isinstance(place, int) else place if isinstance(place, tuple) else (place,)
 
 
 def _struct_layout(kinds: Sequence[Kind]) -> tuple[list[int], int]:
@@ -60,9 +64,13 @@ class _Lowering:
         for op in ops:
             if isinstance(op, Primitive) and op.opcode in (o.Alloca, o.DynamicAlloca):
                 self.alloca(op)
+        if self.convention.is_pair(i64):
+            from vdialects.transforms.machine.pairs import dissolve_pairs
+
+            dissolve_pairs(function)
         function.arg_attrs = function.res_attrs = None
-        in_register = [self.convention.result_place(kind).type for kind in results if not hidden]
-        update_signature(function, in_register)
+        returned = [self.convention.result_registers(kind) for kind in results if not hidden]
+        update_signature(function, [register.type for each in returned for register in each])
         self.needs.record(function)
 
     @staticmethod
@@ -74,6 +82,34 @@ class _Lowering:
         """The kind that a value has in its place."""
         in_integer = isinstance(place, Register) and place.cls is self.convention.integer_result.cls
         return self.word if kind.is_integer or in_integer else kind
+
+    def halves(self, b: Builder, value: SSAValue) -> Sequence[SSAValue]:
+        if (pair := producer(value, o.Pair)) is not None:
+            return pair.inputs
+        return [b(half(value), self.word) for half in (o.LowHalf, o.HighHalf)]
+
+    def is_split(self, kind: Kind) -> bool:
+        """Whether no register holds it whole."""
+        return kind.is_integer and self.convention.is_pair(kind)
+
+    def store(self, b: Builder, value: SSAValue, address: SSAValue) -> None:
+        if self.is_split(kind_of(value)):
+            value, high = self.halves(b, value)
+            b.op(o.Store(high, b(o.Add(address, self.word.element_bytes))))
+        b.op(o.Store(value, address))
+
+    def to_registers(
+        self, b: Builder, value: SSAValue, registers: Sequence[Register], declared: str
+    ) -> Sequence[SSAValue]:
+        """What goes in each of them."""
+        if len(registers) > 1:
+            return self.halves(b, value)
+        return [self.pack(b, value, registers[0], declared)]
+
+    def from_registers(
+        self, b: Builder, raw: Sequence[SSAValue], kind: Kind, declared: str
+    ) -> SSAValue:
+        return b(o.Pair(*raw), kind) if len(raw) > 1 else self.unpack(b, raw[0], kind, declared)
 
     def unpack(self, b: Builder, raw: SSAValue, kind: Kind, declared: str) -> SSAValue:
         if kind_of(raw).bits > kind.bits:
@@ -99,26 +135,29 @@ class _Lowering:
         places = self.convention.places(kinds)
         # All copies come first, so that nothing overwrites an argument register.
         raw = {
-            place: copy_to(
+            register: copy_to(
                 b,
-                entry.insert_arg(place.type, len(entry.args)),
-                low_level(self.carrier(kind, place)),
+                entry.insert_arg(register.type, len(entry.args)),
+                low_level(self.carrier(kind, register)),
             )
             for kind, place in zip(kinds, places)
-            if isinstance(place, Register)
+            for register in _registers(place)
         }
         for position, (argument, place) in enumerate(zip(old, places[has_hidden:])):
             kind, declared = kind_of(argument), _declared(self.function.arg_attrs, position)
-            if isinstance(place, Register):
-                value = self.unpack(b, raw[place], kind, declared)
-            else:
+            if isinstance(place, int):
                 value = self.load(b, self.stack_address(b, "incoming", place), kind)
+            else:
+                value = self.from_registers(b, [raw[r] for r in _registers(place)], kind, declared)
             argument.replace_all_uses_with(value)
         for argument in old:
             entry.erase_arg(argument)
         return next(iter(raw.values())) if has_hidden else None
 
     def load(self, b: Builder, address: SSAValue, kind: Kind) -> SSAValue:
+        if self.is_split(kind):
+            above = b(o.Add(address, self.word.element_bytes))
+            return b(o.Pair(*(b(o.Load(at), self.word) for at in (address, above))), kind)
         loaded = b(o.Load(address), kind.with_bits(max(kind.bits, 8)))
         return loaded if kind.bits > 1 else b(o.Trunc(loaded), kind)
 
@@ -135,23 +174,30 @@ class _Lowering:
             values, declared = [self.stack_address(b, "local", local), *values], ["", *declared]
         named = op.named.data + has_hidden if op.named else None
         places = self.convention.places([kind_of(value) for value in values], named)
-        packed = [self.pack(b, *each) for each in zip(values, places, declared)]
-        for value, place in zip(packed, places):
-            if not isinstance(place, Register):
-                b.op(o.Store(value, self.stack_address(b, "outgoing", place)))
-                self.needs.outgoing = max(self.needs.outgoing, place + kind_of(value).element_bytes)
-        passed = [copy_to(b, v, p.type) for v, p in zip(packed, places) if isinstance(p, Register)]
-        returned = [self.convention.result_place(kind) for kind in results if not has_hidden]
+        packed: list[tuple[SSAValue, Register]] = []
+        for value, place, how in zip(values, places, declared):
+            if isinstance(place, int):
+                whole = value if self.is_split(kind_of(value)) else self.pack(b, value, place, how)
+                self.store(b, whole, self.stack_address(b, "outgoing", place))
+                self.needs.outgoing = max(self.needs.outgoing, place + kind_of(whole).element_bytes)
+            else:
+                registers = _registers(place)
+                packed += zip(self.to_registers(b, value, registers, how), registers)
+        direct = results[0] if len(results) == 1 else None
+        returned = self.convention.result_registers(direct, named is not None) if direct else ()
         call = gmir.CallOp.create(
-            operands=passed,
+            operands=[copy_to(b, value, register.type) for value, register in packed],
             result_types=[register.type for register in returned],
             properties={"callee": op.callee},
         )
         b.insert(call)
-        values = [
-            self.unpack(b, copy_to(b, raw, low_level(self.carrier(kind, place))), kind, "")
-            for raw, kind, place in zip(call.results, results, returned)
-        ]
+        values = []
+        if direct is not None:
+            raw = [
+                copy_to(b, result, low_level(self.carrier(direct, register)))
+                for result, register in zip(call.results, returned)
+            ]
+            values.append(self.from_registers(b, raw, direct, ""))
         for offset, kind in zip(offsets, results):
             values.append(self.load(b, self.stack_address(b, "local", local + offset), kind))
         replace(op, values)
@@ -161,14 +207,14 @@ class _Lowering:
         if hidden is not None:
             for value, offset in zip(op.values, _struct_layout([*map(kind_of, op.values)])[0]):
                 stored = b.resize(value, 8, signed=False) if kind_of(value).bits == 1 else value
-                b.op(o.Store(stored, b(o.Add(hidden, offset))))
+                self.store(b, stored, b(o.Add(hidden, offset)))
             op.operands = []
         for value in op.values:
-            place = self.convention.result_place(kind_of(value))
-            declared = _declared(self.function.res_attrs, 0)
+            registers, parts = self.convention.result_registers(kind_of(value)), [value]
             if kind_of(value).bits != 32 or self.convention.promises_extension:
-                value = self.pack(b, value, place, declared)
-            op.operands = [copy_to(b, value, place.type)]
+                declared = _declared(self.function.res_attrs, 0)
+                parts = self.to_registers(b, value, registers, declared)
+            op.operands = [copy_to(b, part, r.type) for part, r in zip(parts, registers)]
 
     def alloca(self, op: Primitive) -> None:
         b, alignment = Builder.before(op), self.convention.stack_alignment

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from vdialects.dialects.isa.registers import Register, RegisterClass
 from vdialects.dialects.kinds import Kind
 
-Place = Register | int
-"""A register, or an offset among the arguments on the stack."""
+Place = Register | tuple[Register, Register] | int
+"""A register, a low and a high one, or an offset among the arguments on the stack."""
 
 
 @dataclass(frozen=True)
@@ -31,24 +31,59 @@ class Convention:
     """A narrow integer of a C type arrives extended to a word."""
     always_signed_bits: int = 0
     """An integer of this width is sign-extended whatever its C type."""
+    double_arguments: tuple[Register, ...] = ()
+    """Where an f64 goes, if that takes two of the float registers. The first is for results."""
+    variadic_without_floats: bool = False
+    """A variadic function takes and returns every float as if it were an integer."""
+
+    def is_pair(self, kind: Kind) -> bool:
+        """Whether it takes two integer registers, if it goes in those."""
+        return kind.bits > self.word.bits
 
     def places(self, kinds: Sequence[Kind], named: int | None = None) -> list[Place]:
         """Where each argument goes. Those from position `named` on are variadic."""
-        integers, floats = iter(self.integer_arguments), iter(self.float_arguments)
+        integers, taken = list(self.integer_arguments), set[str]()
         places: list[Place] = []
         stack = 0
         for position, kind in enumerate(kinds):
-            register, falls_back = None, self.floats_fall_back_to_integers
-            if kind.is_float and not (falls_back and named is not None and position >= named):
-                register = next(floats, None)
-            if register is None and (falls_back or not kind.is_float):
-                register = next(integers, None)
-            places.append(register or stack)
-            stack += 0 if register else max(self.word.element_bytes, kind.element_bytes)
+            place, falls_back = None, self.floats_fall_back_to_integers
+            is_variadic = named is not None and position >= named
+            in_floats = kind.is_float and not (self.variadic_without_floats and named is not None)
+            if in_floats and not (falls_back and is_variadic):
+                place = self._take_float(kind, taken)
+            if place is None and (falls_back or not in_floats):
+                place = self._take_integers(kind, integers)
+            if place is None:
+                size = max(self.word.element_bytes, kind.element_bytes)
+                place = -(-stack // size) * size
+                stack = place + size
+            places.append(place)
         return places
 
-    def result_place(self, kind: Kind) -> Register:
-        return self.float_result if kind.is_float else self.integer_result
+    def _take_float(self, kind: Kind, taken: set[str]) -> Register | None:
+        """The first free one, so a float fills the gap below a double, until one finds none."""
+        wide = self.double_arguments if kind.bits == 64 else ()
+        free = (each for each in wide or self.float_arguments if taken.isdisjoint(each.units))
+        register = next(free, None)
+        closed = [register] if register else self.float_arguments
+        taken.update(unit for each in closed for unit in each.units)
+        return register
+
+    def _take_integers(self, kind: Kind, free: list[Register]) -> Place | None:
+        if not self.is_pair(kind):
+            return free.pop(0) if free else None
+        del free[: len(free) % 2]  # A pair starts at an even register.
+        return (free.pop(0), free.pop(0)) if free else None
+
+    def result_registers(self, kind: Kind, variadic: bool = False) -> tuple[Register, ...]:
+        if kind.is_float and not (variadic and self.variadic_without_floats):
+            wide = self.double_arguments if kind.bits == 64 else ()
+            return wide[:1] or (self.float_result,)
+        return self.integer_arguments[:2] if self.is_pair(kind) else (self.integer_result,)
+
+    def reserving(self, register: Register) -> Convention:
+        kept = {c: tuple(r for r in rs if r is not register) for c, rs in self.allocatable.items()}
+        return replace(self, allocatable=kept)
 
     def extends_sign(self, kind: Kind, declared: str) -> bool:
         """How a narrow integer fills its word. `declared` is "signext", "zeroext" or ""."""

@@ -13,6 +13,7 @@ from vdialects.dialects.functions import Form
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.transforms.analysis.flow import Flow, terminator_of
 from vdialects.transforms.machine.branches import set_order
+from vdialects.transforms.machine.distances import relax_branches
 from vdialects.transforms.machine.frame_code import FrameCode
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import erase
@@ -36,6 +37,8 @@ class Finalize(FunctionPass):
         set_order(function.body, _layout(function.body))
         for block in list(function.body.blocks):
             _fall_through(block, target.frame_code)
+        target.last_pass(function)
+        relax_branches(function.body, target.frame_code)
         _restore_unwind_state(function.body)
 
 

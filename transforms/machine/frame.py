@@ -62,7 +62,7 @@ class _Layout:
         has_pointer = self.grows or self.scalable > 0
         calls = any(isinstance(op, gmir.CallOp) for op in ops)
         saves, depth = list[tuple[Register, int]](), self.code.entry_depth
-        for register in self._saved(ops, target, calls, has_pointer):
+        for register in self.code.registers_to_save(self._saved(ops, target, calls, has_pointer)):
             depth = aligned(depth + register.cls.size, register.cls.size)
             saves.append((register, depth))
         body = Offset(self.locals + self.outgoing, self.scalable)

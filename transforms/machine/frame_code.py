@@ -75,6 +75,18 @@ class FrameCode(Emitter, ABC):
     """How far below them the stack pointer is on entry."""
     opposite: ClassVar[dict[str, str]]
     """For each `cc` of a conditional branch, the one that holds when it does not."""
+    branch_reach: ClassVar[int | None] = None
+    """The bytes that a conditional branch can cover, unless the assembler sees to that."""
+
+    @classmethod
+    def size_of(cls, op: MachineOp) -> int:
+        """The most bytes that it takes."""
+        return 4 * (1 + op.row.shape.syntax.count("\n"))
+
+    @classmethod
+    def registers_to_save(cls, needed: list[Register]) -> list[Register]:
+        """What the prologue stores in order to keep these, from high addresses to low."""
+        return needed
 
     @classmethod
     def at(cls, op: Operation) -> FrameCode:

@@ -9,11 +9,13 @@ condition that holds decides.
 from __future__ import annotations
 
 from collections.abc import Callable
+from copy import copy
 from typing import Self
 
 from xdsl.ir import SSAValue
 
 from vdialects.diagnostics import CompileError
+from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.opcodes import Opcode
@@ -88,6 +90,14 @@ class Legality:
             self._lists.setdefault(opcode, []).append(rules)
         return rules
 
+    def keeping_denormals(self) -> Legality:
+        """For a vector unit that flushes them: without the vector ops whose results they change."""
+        exact, refusal = copy(self), RuleList().rewrite(_refuse_to_flush, on_vectors)
+        exact._lists = self._lists | {
+            opcode: [refusal, *self._lists.get(opcode, ())] for opcode in _READS_DENORMALS
+        }
+        return exact
+
     def action_for(self, op: Primitive) -> Action | None:
         """None if the op is legal."""
         entries = (entry for rules in self._lists.get(op.opcode, ()) for entry in rules.entries)
@@ -103,6 +113,16 @@ class Legality:
 
     def is_legal(self, op: Primitive) -> bool:
         return self.action_for(op) is None
+
+
+_READS_DENORMALS = (
+    *(o.FAdd, o.FSub, o.FMul, o.FDiv, o.Fma, o.Sqrt, o.FExt, o.FNarrow, o.Floor, o.Ceil),
+    *(o.MinNum, o.MaxNum, o.Minimum, o.Maximum, *o.FLOAT_COMPARISONS),
+)
+
+
+def _refuse_to_flush(b: Builder, op: Primitive) -> Expression:
+    raise Unsupported(f"the vector unit's {op.opcode} would flush denormals", op)
 
 
 def _refuse(b: Builder, op: Primitive) -> Expression:

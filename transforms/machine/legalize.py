@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from xdsl.dialects.builtin import ModuleOp
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Attribute
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, options_of
-from vdialects.dialects.functions import Form, update_signature
-from vdialects.dialects.kinds import kind_of, kind_of_type, low_level
+from vdialects.dialects.functions import Form, definitions, form_of, update_signature
+from vdialects.dialects.kinds import i64, kind_of, kind_of_type, low_level
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.machine.legality import Unsupported
+from vdialects.transforms.machine.translate import Translate
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.driver import builder_for
 from vdialects.transforms.rewriting.editing import erase, is_dead, nested_ops, replace, retype
@@ -25,6 +27,14 @@ class Legalize(FunctionPass):
 
     name = "vd-legalize"
     takes = Form.GENERIC
+
+    def run_on_module(self, module: ModuleOp, target: Target) -> None:
+        given = set(definitions(module))
+        super().run_on_module(module, target)
+        for helper in definitions(module):
+            if helper not in given and form_of(helper) is Form.STRUCTURED:
+                Translate().run(helper, target)
+                self.run(helper, target)
 
     def run(self, function: FuncOp, target: Target) -> None:
         _lower_pointers(function)
@@ -39,6 +49,10 @@ class Legalize(FunctionPass):
                 result = action(b, op)
                 replace(op, [b(result, op.kind)] if op.results else b.op(result).results)  # pyright: ignore[reportArgumentType]
                 pending += (new for new in b.created if isinstance(new, Primitive))
+        if target.convention.is_pair(i64):
+            from vdialects.transforms.machine.pairs import dissolve_pairs
+
+            dissolve_pairs(function)
         for block in function.body.blocks:
             for argument in block.args:
                 if not target.legality.holds(kind := kind_of(argument)):

@@ -9,7 +9,7 @@ from xdsl.dialects import func
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
 from vdialects.diagnostics import CompileError
-from vdialects.dialects import gmir, vloop
+from vdialects.dialects import gmir, hwloop, vloop
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import Form, update_signature
@@ -17,6 +17,7 @@ from vdialects.dialects.kinds import kind_of, kind_of_type, low_level
 from vdialects.dialects.primitive import Primitive, int_attr
 from vdialects.transforms.analysis.accesses import is_access
 from vdialects.transforms.analysis.aliasing import object_of
+from vdialects.transforms.hardware_loops.lower import left_after, set_results
 from vdialects.transforms.loops.surgery import ENTERED
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.targets.target import Target
@@ -53,6 +54,8 @@ class _Translator:
         self.values: dict[SSAValue, SSAValue] = {}
         self.objects: dict[Hashable, int] = {}
         self.exits: list[Block] = []
+        self.counters: dict[Operation | None, SSAValue] = {}
+        """What each hardware loop's counter holds at the point reached."""
         entry = self.block_for(function.body.block.args, function)
         self.region = Region(entry)
         self.b = Builder(entry, generic=True)
@@ -105,6 +108,15 @@ class _Translator:
                 self.choice(op)
             case vloop.ForOp() | vloop.LoopOp():
                 self.loop(op)
+            case hwloop.SetCounter():
+                self.define(op.results, set_results(self.b, self.values[op.count], op.step))
+            case hwloop.LoopOp():
+                self.hardware_loop(op)
+            case hwloop.ActiveMaskOp():
+                mask = o.LaneMask(0, self.counters[op.parent_op()])
+                self.define(op.results, [self.b(mask, kind_of(op.mask))])
+            case hwloop.DecrementOp():
+                self.decrement(op)
             case vloop.ExitOp():
                 self.leave_if(self.values[op.condition], self.exits[-1], self.mapped(op.values))
             case _:
@@ -128,6 +140,30 @@ class _Translator:
             self.enter(arm)
             self.jump(join, *self.block(source))
         self.enter(join)
+
+    def hardware_loop(self, op: hwloop.LoopOp) -> None:
+        """The counter is a value of its own, which nothing but the loop's control gets to see."""
+        after, header = self.block_for(op.results, op), self.block_for(op.body.args, op)
+        count, lanes = self.values[op.setter.count], op.setter.step.minimum
+        self.counters[op] = counter = header.insert_arg(count.type, len(header.args))
+        if op.counter is not None:
+            self.values[op.counter] = counter
+        self.jump(header, *self.mapped(op.inits), self.b(o.LoopStart(count, lanes=lanes)))
+        self.enter(header)
+        self.exits.append(after)
+        following = self.block(op.body)
+        self.exits.pop()
+        self.jump(header, *following, self.counters[op])
+        self.enter(after)
+
+    def decrement(self, op: hwloop.DecrementOp) -> None:
+        b, loop = self.b, op.parent_op()
+        assert isinstance(loop, hwloop.LoopOp)
+        counter, step = self.counters[loop], loop.setter.step
+        left = left_after(b, counter, step)
+        b.location = loop.location
+        self.counters[loop] = b(o.LoopStep(counter, lanes=step.minimum))
+        self.define(op.results, [b(o.Eq(self.counters[loop], 0)), left])
 
     def loop(self, op: vloop.ForOp | vloop.LoopOp) -> None:
         b, after = self.b, self.block_for(op.results, op)

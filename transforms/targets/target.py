@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from vdialects.data_model import CDialect
@@ -41,6 +41,17 @@ class Vectors:
     group_bits: int
     """The widest vector that one instruction takes."""
     tail: Tail
+    flushes_denormals: bool = False
+
+
+@dataclass(frozen=True)
+class HardwareLoops:
+    """A counter for one loop at a time. It also counts elements, for any of the vectors' lanes."""
+
+    counter_bits: int
+    saved_cycles: float
+    """In each iteration."""
+    setup_cycles: float
 
 
 @dataclass(frozen=True)
@@ -59,6 +70,15 @@ class Target:
     late_pass: Callable[[FuncOp], None]
     """Runs once every op names its registers, before the blocks get their final order."""
     syntax: Syntax
+    hardware_loops: HardwareLoops | None = None
+    last_pass: Callable[[FuncOp], None] = lambda function: None
+    """Runs once the blocks have their final order."""
+
+    def keeping_denormals(self) -> Target:
+        """The same target without the vector ops that would flush them."""
+        if not self.vectors.flushes_denormals:
+            return self
+        return replace(self, legality=self.legality.keeping_denormals())
 
     @property
     def pointer_bits(self) -> int:

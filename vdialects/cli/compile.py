@@ -25,6 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--fp-contract", action="store_true", help="allow fused multiply-adds")
     add("--reassociate", action="store_true", help="allow sums and products in any order")
     add("--fast-math", action="store_true", help="both, and assume no NaN, infinity or signed zero")
+    add("--keep-denormals", action="store_true", help="avoid a vector unit that flushes them")
 
     add = parser.add_argument_group("optimization").add_argument
     add(
@@ -78,6 +79,7 @@ def run(arguments: Namespace) -> int:
         fp_contract=arguments.fp_contract,
         reassociate=arguments.reassociate,
         fast_math=arguments.fast_math,
+        keep_denormals=arguments.keep_denormals,
         vectorize=arguments.vectorize,
         optimize=arguments.optimize,
         stop_after=arguments.stop_after,

@@ -191,6 +191,11 @@ Extract = _op("extract", sig.EXTRACT, "One lane; poison past the last.", "vector
 SlideIn = _op("slide_in", sig.SLIDE, "Moves each lane up by one, and puts a scalar in lane 0.", "vector")
 
 Copy = _op("copy", sig.COPY, "The same value, in another bank, register or stack slot.", "machine")
+Pair = _op("pair", sig.PAIR, "An i64 or f64 with this low and high half.", "machine")
+LowHalf = _op("low_half", sig.HALF, "The low 32 bits of an i64 or f64.", "machine")
+HighHalf = _op("high_half", sig.HALF, "The high 32 bits of an i64 or f64.", "machine")
+LoopStart = _op("loop_start", sig.COUNT, "Its input, as the counter of a hardware loop that takes `lanes` a trip.", "machine", Effect.UNKNOWN, required=("lanes",))
+LoopStep = _op("loop_step", sig.COUNT, "That counter less `lanes`, but no less than 0.", "machine", Effect.UNKNOWN, required=("lanes",))
 # fmt: on
 
 REDUCTIONS = {

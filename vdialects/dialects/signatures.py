@@ -133,9 +133,17 @@ def _store(arity: int, check: Callable[..., str | None]) -> Signature:
     return Signature(arity, check, has_result=False, masked_like=0)
 
 
+def _halves(whole: Kind, *parts: Kind) -> str | None:
+    sized = whole.bits == 64 and all(part.bits == 32 for part in parts)
+    shapes = _scalar("if", whole) or _scalar("i", *parts)
+    return shapes or _unless(sized, "works on 64 bits and their 32-bit halves")
+
+
 SELECT = _lanewise(3, _select, like=1)
 POINTER_ADD = _lanewise(2, _pointer_add)
 COPY = Signature(1, _alike, result_like=0)
+PAIR = Signature(2, lambda low, high, whole: _halves(whole, low, high))
+HALF = Signature(1, _halves)
 ANY_VALUE = Signature(0, lambda result: None)
 SCALAR_VALUE = Signature(0, lambda result: _scalar("ifp", result))
 INTEGER_VALUE = Signature(0, lambda result: _scalar("i", result))

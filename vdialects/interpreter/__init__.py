@@ -1,4 +1,4 @@
-"""The reference interpreter, which defines what `vloop`, `svec` and `gmir` mean.
+"""The reference interpreter, which defines what `vloop`, `svec`, `hwloop` and `gmir` mean.
 
     x = numpy.arange(8, dtype=numpy.float32)
     results = Interpreter(module, vscale=2).call("scale", 0.5, x)
@@ -6,6 +6,7 @@
 The names here are public. The modules of this package are internal.
 """
 
+from vdialects.interpreter import hardware_loops as hardware_loops
 from vdialects.interpreter.arguments import Argument, Pointer
 from vdialects.interpreter.counts import CountPolicy, LargestCounts, UnevenCounts
 from vdialects.interpreter.interpreter import Interpreter

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from vdialects.dialects import opcodes as o
+from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive
 from vdialects.interpreter.arithmetic import LaneFunction, lane_function
 from vdialects.interpreter.machine import NO_RESULT, Frame, Scope, Step
-from vdialects.interpreter.values import Lane, Poison, Value, defined, from_bits
+from vdialects.interpreter.values import Lane, Poison, Value, defined, from_bits, to_bits
 
 Meaning = Callable[..., Value]
 """Takes the values of all of an op's operands, and gives that of its result."""
@@ -133,10 +134,34 @@ def _reduction(op: Primitive, scope: Scope) -> Meaning:
     return reduce
 
 
+def _pair(op: Primitive, scope: Scope) -> Meaning:
+    def pair(low: Lane, high: Lane) -> Lane:
+        if type(low) is Poison:
+            return low.spread()
+        return high.spread() if type(high) is Poison else from_bits(high << 32 | low, op.kind)
+
+    return pair
+
+
+def _half(op: Primitive, scope: Scope) -> Meaning:
+    whole, shift = kind_of(op.operands[0]), 32 * (op.opcode is o.HighHalf)
+    return lambda a: a if type(a) is Poison else op.kind.unsigned(to_bits(a, whole) >> shift)
+
+
+def _loop_step(op: Primitive, scope: Scope) -> Meaning:
+    lanes = op.number("lanes")
+    return lambda counter: max(defined(counter, "counts with") - lanes, 0)
+
+
 _MEANINGS: dict[o.Opcode, Callable[[Primitive, Scope], Meaning]] = {
     o.Const: _constant,
     o.Undef: _undef,
     o.Copy: lambda op, scope: lambda value: value,
+    o.Pair: _pair,
+    o.LowHalf: _half,
+    o.HighHalf: _half,
+    o.LoopStart: lambda op, scope: lambda count: count,
+    o.LoopStep: _loop_step,
     o.VScale: lambda op, scope: lambda: op.kind.unsigned(scope.machine.vscale),
     o.Splat: _splat,
     o.Step: _step,

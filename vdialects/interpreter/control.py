@@ -163,7 +163,7 @@ def _exit(op: vloop.ExitOp, scope: Scope) -> Step:
     return step
 
 
-def _loop_step(
+def loop_step(
     op: vloop.LoopBase, scope: Scope, iterations: Callable[..., Iterable[Sequence[Value]]]
 ) -> Step:
     """`iterations` takes the control operands, and gives the control arguments of each trip."""
@@ -184,7 +184,7 @@ def _loop_step(
 
 @step_for.register
 def _loop(op: vloop.LoopOp, scope: Scope) -> Step:
-    return _loop_step(op, scope, lambda: repeat(()))
+    return loop_step(op, scope, lambda: repeat(()))
 
 
 def _trip_count(start: int, end: int, step: int, kind: Kind) -> int:
@@ -206,7 +206,7 @@ def _for(op: vloop.ForOp, scope: Scope) -> Step:
     def iterations(start: int, end: int, step: int) -> Iterable[Sequence[Value]]:
         return ((start + k * step & ones,) for k in range(_trip_count(start, end, step, kind)))
 
-    return _loop_step(op, scope, iterations)
+    return loop_step(op, scope, iterations)
 
 
 @step_for.register
@@ -221,4 +221,4 @@ def _vector_loop(op: vloop.VectorLoopOp, scope: Scope) -> Step:
             yield index, count, [1] * count + [0] * (lanes - count)
             index += count
 
-    return _loop_step(op, scope, iterations)
+    return loop_step(op, scope, iterations)

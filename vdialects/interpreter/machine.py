@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from xdsl.ir import SSAValue
+from xdsl.ir import Operation, SSAValue
 
 from vdialects.dialects.kinds import Kind
 from vdialects.interpreter.counts import CountPolicy
@@ -49,9 +49,10 @@ class Scope:
     """What is needed to turn the ops of one function into steps."""
 
     machine: Machine
-    _slots: dict[SSAValue, int] = field(default_factory=dict[SSAValue, int])
+    _slots: dict[SSAValue | Operation, int] = field(default_factory=dict[SSAValue | Operation, int])
 
-    def slot(self, value: SSAValue) -> int:
+    def slot(self, value: SSAValue | Operation) -> int:
+        """An op may have a slot too, for state of its own."""
         return self._slots.setdefault(value, len(self._slots) + NO_RESULT + 1)
 
     def slots(self, values: Iterable[SSAValue]) -> list[int]:

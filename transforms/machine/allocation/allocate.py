@@ -14,6 +14,7 @@ from vdialects.transforms.machine.allocation.assignment import assign_registers
 from vdialects.transforms.machine.allocation.bundles import Bundles
 from vdialects.transforms.machine.allocation.constraints import isolate_constraints
 from vdialects.transforms.machine.allocation.spilling import Spiller
+from vdialects.transforms.machine.frame_needs import FrameNeeds
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import is_copy, nested_ops, replace, retype
 from vdialects.transforms.targets.target import Target
@@ -33,8 +34,11 @@ class Allocate(FunctionPass):
     def run(self, function: FuncOp, target: Target) -> None:
         isolate_constraints(function)
         flow, spiller = Flow(function.body), Spiller()
+        convention = target.convention
+        if FrameNeeds.of(function).grows:
+            convention = convention.reserving(target.frame_code.frame_pointer)
         while True:
-            bundles = Bundles(function, flow, target.convention, spiller.brief)
+            bundles = Bundles(function, flow, convention, spiller.brief)
             if not (failed := assign_registers(bundles)):
                 break
             if stuck := next((each for each in failed if each.weight == math.inf), None):

@@ -167,7 +167,7 @@ class Bundles:
                     if slot.only is not None:
                         bundle.allowed = tuple(each for each in bundle.allowed if each in slot.only)
                     if slot.tied:
-                        self._merge(bundle, self.of[op.results[0]])
+                        self._merge(bundle, self.of[op.results[slot.tied_to]])
 
     def _copies(self) -> list[tuple[float, SSAValue, SSAValue]]:
         copies = [

@@ -110,7 +110,7 @@ def _check_constraints(op: Operation, convention: Convention) -> None:
         register = register_of(value)
         if register is None or register not in (slot.only or (register,)):
             raise _fail(op, f"cannot have {register or 'a spill slot'} as its {slot.name}")
-        if slot.tied and register is not results[0]:
+        if slot.tied and register is not results[slot.tied_to]:
             raise _fail(op, f"must overwrite its {slot.name}")
         if slot.late and any(map(register.overlaps, results)):
             raise _fail(op, f"must not overwrite its {slot.name}")

@@ -24,7 +24,9 @@ class Slot:
     name: str
     classes: tuple[RegisterClass, ...]
     tied: bool = False
-    """The first result overwrites this operand."""
+    """A result overwrites this operand."""
+    tied_to: int = 0
+    """Which one."""
     late: bool = False
     """No result may overlap this operand."""
     optional: bool = False

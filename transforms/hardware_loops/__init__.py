@@ -1,0 +1,1 @@
+"""Making `hwloop` ops of counted loops, and plain loops of `hwloop` ops."""

@@ -1,0 +1,75 @@
+"""The `vd-lower-hardware-loops` pass."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import SSAValue
+
+from vdialects.dialects import hwloop, vloop
+from vdialects.dialects import opcodes as o
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.functions import Form
+from vdialects.dialects.kinds import Lanes, kind_of
+from vdialects.transforms.loops import surgery
+from vdialects.transforms.passes import FunctionPass
+from vdialects.transforms.rewriting.editing import nested_ops, replace
+from vdialects.transforms.targets.target import Target
+
+
+@dataclass(frozen=True)
+class LowerHardwareLoops(FunctionPass):
+    """Turns each `hwloop.loop` that the target cannot count into a `vloop.loop` and arithmetic."""
+
+    name = "vd-lower-hardware-loops"
+    takes = Form.STRUCTURED
+
+    all: bool = False
+    """Also those that it can."""
+
+    def run(self, function: FuncOp, target: Target) -> None:
+        for loop in surgery.loops_inside_out(function):
+            if isinstance(loop, hwloop.LoopOp) and (self.all or not _can_count(loop, target)):
+                _lower(loop)
+
+
+def _can_count(loop: hwloop.LoopOp, target: Target) -> bool:
+    hardware, setter = target.hardware_loops, loop.setter
+    return (
+        hardware is not None
+        and kind_of(setter.count).bits == hardware.counter_bits
+        and (isinstance(setter, hwloop.SetIterationsOp) or setter.step in target.vectors.lanes)
+        and not any(isinstance(op, hwloop.LoopOp) for op in nested_ops(loop))
+    )
+
+
+def set_results(b: Builder, count: SSAValue, step: Lanes) -> list[SSAValue]:
+    """The iterations, without the overflow of rounding up, and whether there are any."""
+    lanes, runs = b.lane_count(step, kind_of(count)), b(o.Ne(count, 0))
+    if step.minimum == 1 and not step.scalable:
+        return [count, runs]
+    return [b(o.Select(runs, o.Add(o.UDiv(o.Add(count, -1), lanes), 1), 0), kind_of(count)), runs]
+
+
+def left_after(b: Builder, counter: SSAValue, step: Lanes) -> SSAValue:
+    if step.minimum == 1 and not step.scalable:
+        return b(o.Add(counter, -1))
+    return b(o.Sub(counter, o.UMin(counter, b.lane_count(step, kind_of(counter)))))
+
+
+def _lower(loop: hwloop.LoopOp) -> None:
+    setter, decrement = loop.setter, loop.decrement
+    counter = loop.counter or surgery.add_carried(loop, setter.count)
+    for op in list(loop.body.ops):
+        if isinstance(op, hwloop.ActiveMaskOp):
+            replace(op, [Builder.before(op)(o.LaneMask(0, counter), kind_of(op.mask))])
+    b = Builder.before(decrement)
+    left = left_after(b, counter, setter.step)
+    loop.terminator.operands[loop.carried.index(counter)] = left
+    replace(decrement, [b(o.Eq(left, 0)), left][: len(decrement.results)])
+    plain = Builder.before(loop).insert(vloop.LoopOp(loop.inits, loop.result_types))
+    surgery.move_body(loop.body, plain.body, plain.carried)
+    replace(loop, plain.results)
+    results = set_results(Builder.before(setter), setter.count, setter.step)
+    replace(setter, results[: len(setter.results)])
