@@ -56,6 +56,7 @@ _GNU_SYNTAX: dict[tuple[str | None, str], str] = {
     **dict.fromkeys((("EQUALS", "LAND"), ("LBRACE", "LAND")), "the address of a label"),
     (None, "ELLIPSIS"): "a range with '...'",
 }
+_AFTER_A_TYPE = ("ID", "TYPEID", "TIMES")
 _SPELLINGS = {type: f"'{text}'" for text, type in PUNCTUATORS.items()} | {"WHILE": "'while'"}
 
 
@@ -184,7 +185,7 @@ class Parser(CParser):
         )
         if result[0] is not None:
             result[0]["qual"] += self._claim(start, self._mark(), ("specifiers", start))
-        if not result[1] and self._peek_type() == "ID" and self._peek_type(2) in ("ID", "TIMES"):
+        if not result[1] and self._peek_type() == "ID" and self._peek_type(2) in _AFTER_A_TYPE:
             raise self.current.error(f"unknown type name '{self.current.value}'")
         return result
 
@@ -279,7 +280,7 @@ class Parser(CParser):
     def _unknown_type(self) -> Token | None:
         """The name that the parser just read, if what follows looks like a declarator."""
         name, token = self._tokens.tokens[max(self._mark() - 1, 0)], self.current
-        fits = name is not token and name.type == "ID" and token.type in ("ID", "TIMES")
+        fits = name is not token and name.type == "ID" and token.type in _AFTER_A_TYPE
         return name if fits and name.location.line == token.location.line else None
 
 

@@ -52,9 +52,8 @@ class _Cursor:
 
     @property
     def bits(self) -> BitRange | None:
-        return (
-            self.type.layout.members[self.position].bits if isinstance(self.type, Record) else None
-        )
+        members = self.type.layout.members if isinstance(self.type, Record) else None
+        return members[self.position].bits if members else None
 
     def advance(self) -> None:
         self.position += 1

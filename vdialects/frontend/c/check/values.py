@@ -275,14 +275,9 @@ def is_null(value: Expression) -> bool:
 
 def convert_implicitly(value: Expression, type: CType) -> Expression:
     """What assigning, passing or returning does."""
-    mixes = isinstance(value.type, Pointer) != isinstance(type, Pointer)
-    both_scalar = isinstance(value.type, Integer | Pointer) and isinstance(type, Integer | Pointer)
-    if (
-        mixes
-        and both_scalar
-        and type != BOOL
-        and not (isinstance(type, Pointer) and is_null(value))
-    ):
+    loses_pointer = isinstance(value.type, Pointer) and isinstance(type, Integer) and type != BOOL
+    makes_pointer = isinstance(value.type, Integer) and isinstance(type, Pointer)
+    if loses_pointer or (makes_pointer and not is_null(value)):
         raise CompileError(f"converting '{value.type}' to '{type}' needs a cast")
     return value if isinstance(type, Record) and value.type == type else convert(value, type)
 
