@@ -28,6 +28,7 @@ _STAGES: dict[str, tuple[str, dict[str, bool]]] = {
     "select-banks": ("vd-select-banks", {}),
     "select": ("vd-select", {}),
     "move-code": ("vd-move-code", {}),
+    "fold-loads": ("vd-fold-loads", {}),
     "schedule": ("vd-schedule", {}),
     "allocate": ("vd-allocate", {}),
     "check-allocation": ("vd-check-allocation", {}),

@@ -25,6 +25,8 @@ DIALECTS = _lazy(
         "sve": "dialects.isa.sve:DIALECT",
         "rv": "dialects.isa.rv:DIALECT",
         "rvv": "dialects.isa.rvv:DIALECT",
+        "x64": "dialects.isa.x64:DIALECT",
+        "avx": "dialects.isa.avx:DIALECT",
     }
 )
 PASSES = _lazy(
@@ -43,6 +45,7 @@ PASSES = _lazy(
         "vd-select-banks": "transforms.machine.banks:SelectBanks",
         "vd-select": "transforms.machine.select:Select",
         "vd-move-code": "transforms.machine.code_motion:MoveCode",
+        "vd-fold-loads": "transforms.machine.load_folding:FoldLoads",
         "vd-schedule": "transforms.machine.schedule:Schedule",
         "vd-allocate": "transforms.machine.allocation.allocate:Allocate",
         "vd-check-allocation": "transforms.machine.allocation.check:CheckAllocation",

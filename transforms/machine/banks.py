@@ -30,6 +30,8 @@ class Banks:
     choices: Callable[[Primitive], Mapping[int, Sequence[str]]]
     """The banks that an op allows for an operand or its `RESULT`, if not just the usual one."""
     register_class: Callable[[Kind, str], RegisterClass]
+    like_result: Callable[[Primitive], Sequence[int]] = lambda op: ()
+    """The operands of an op that works in any bank, as long as they and its result share it."""
 
     def class_of(self, value: SSAValue) -> RegisterClass:
         kind = kind_of(value)
@@ -40,8 +42,8 @@ class Banks:
 class SelectBanks(FunctionPass):
     """Gives each value a register bank, and copies it where an op needs it in another.
 
-    Values that flow into each other through block arguments share a bank: the one that needs the
-    fewest copies, counted by how often they would run.
+    Values that flow into each other through block arguments, or through ops that work in any bank,
+    share one: the bank that needs the fewest copies, counted by how often they would run.
     """
 
     name = "vd-select-banks"
@@ -49,7 +51,7 @@ class SelectBanks(FunctionPass):
 
     def run(self, function: FuncOp, target: Target) -> None:
         flow, banks = Flow(function.body), target.banks
-        for web in _webs(function):
+        for web in _webs(function, banks):
             ends = [end for value in web for end in _ends(value, banks)]
             usual = banks.usual(kind_of(web[0]))
             savings = Counter[str]({usual: 0})
@@ -62,7 +64,11 @@ class SelectBanks(FunctionPass):
         update_signature(function, function.function_type.outputs.data)
 
 
-def _webs(function: FuncOp) -> Iterator[list[SSAValue]]:
+def _linked(op: object, banks: Banks) -> Sequence[int]:
+    return banks.like_result(op) if isinstance(op, Primitive) else ()
+
+
+def _webs(function: FuncOp, banks: Banks) -> Iterator[list[SSAValue]]:
     seen: set[SSAValue] = set()
     blocks = function.body.blocks
     for first in [v for b in blocks for v in (*b.args, *(r for op in b.ops for r in op.results))]:
@@ -74,22 +80,29 @@ def _webs(function: FuncOp) -> Iterator[list[SSAValue]]:
             web.append(value)
             if isinstance(value, BlockArgument):
                 pending += (use.operation.operands[value.index] for use in value.block.uses)
+            elif isinstance(maker := value.owner, Operation):
+                pending += (maker.operands[index] for index in _linked(maker, banks))
             for use in value.uses:
                 if isinstance(use.operation, gmir.JumpOp):
                     pending.append(use.operation.destination.args[use.index])
+                elif use.index in _linked(use.operation, banks):
+                    pending.append(use.operation.results[0])
         if web:
             yield web
 
 
 def _ends(value: SSAValue, banks: Banks) -> list[tuple[Operation | None, int, Sequence[str]]]:
-    """Where the value is made and used, other than by jumps, with the banks allowed there."""
+    """Where the value is made and used, other than inside its web, with the banks allowed there."""
     places: list[tuple[Operation | None, int]] = []
     if isinstance(value.owner, Operation):
-        places.append((value.owner, RESULT))
+        places += [] if _linked(value.owner, banks) else [(value.owner, RESULT)]
     elif not value.owner.uses:
         places.append((None, RESULT))
     places += (
-        (u.operation, u.index) for u in value.uses if not isinstance(u.operation, gmir.JumpOp)
+        (use.operation, use.index)
+        for use in value.uses
+        if not isinstance(use.operation, gmir.JumpOp)
+        and use.index not in _linked(use.operation, banks)
     )
     usual = (banks.usual(kind_of(value)),)
     return [

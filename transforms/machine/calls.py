@@ -183,6 +183,9 @@ class _Lowering:
             else:
                 registers = _registers(place)
                 packed += zip(self.to_registers(b, value, registers, how), registers)
+        if named is not None and (counter := self.convention.counts_variadic_floats):
+            floats = sum(place in self.convention.float_arguments for place in places)
+            packed.append((b(floats, self.word), counter))
         direct = results[0] if len(results) == 1 else None
         returned = self.convention.result_registers(direct, named is not None) if direct else ()
         call = gmir.CallOp.create(

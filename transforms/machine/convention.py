@@ -35,6 +35,8 @@ class Convention:
     """Where an f64 goes, if that takes two of the float registers. The first is for results."""
     variadic_without_floats: bool = False
     """A variadic function takes and returns every float as if it were an integer."""
+    counts_variadic_floats: Register | None = None
+    """Tells a variadic callee how many float registers hold arguments."""
 
     def is_pair(self, kind: Kind) -> bool:
         """Whether it takes two integer registers, if it goes in those."""

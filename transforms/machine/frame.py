@@ -141,7 +141,7 @@ def _lower(op: Operation, code: FrameCode, layout: _Layout) -> None:
 
 def _return(code: FrameCode, frame: Frame) -> None:
     """`vd-finalize` restores the unwind state for the blocks below the epilogue."""
-    if frame.saves or frame.body:
+    if frame.save_bytes > code.entry_depth or frame.body:
         code.unwind("remember_state")
         code.epilogue(frame)
     code.leave()

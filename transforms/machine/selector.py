@@ -21,6 +21,9 @@ from vdialects.transforms.rewriting.patterns import Rules
 if TYPE_CHECKING:
     from vdialects.transforms.targets.target import Target
 
+LoadFolder = Callable[[MachineOp, MachineOp, str], MachineOp | None]
+"""Given a load, its user and the slot that it fills: a new instruction for both, or None."""
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -29,6 +32,7 @@ class Selection:
     """The terminator that goes to the first block if the condition holds."""
     implied: Mapping[str, Callable[[Selector, Kind], Any]]
     """Fills each slot or field of this name that a rule leaves out, given the term's kind."""
+    fold_load: LoadFolder | None = None
 
 
 class Selector(Builder):
