@@ -14,6 +14,7 @@ from xdsl.passes import ModulePass
 
 from vdialects.diagnostics import CompileError, collect_remarks
 from vdialects.dialects.functions import TARGET, Form, definitions, form_of, set_form
+from vdialects.transforms.forms import check_form, require_form
 from vdialects.transforms.targets import load_target
 from vdialects.transforms.targets.target import Target
 
@@ -40,12 +41,16 @@ class TargetPass(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         target = target_of(op, self.target)
+        self.check_input(op, target)
         if not self.remarks:
             self.run_on_module(op, target)
             return
         with collect_remarks() as remarks:
             self.run_on_module(op, target)
         sys.stderr.writelines(f"{remark}\n" for remark in remarks)
+
+    def check_input(self, module: ModuleOp, target: Target) -> None:
+        """Runs when the pass is applied on its own, so its input may be hand-written."""
 
     @abstractmethod
     def run_on_module(self, module: ModuleOp, target: Target) -> None: ...
@@ -57,6 +62,11 @@ class FunctionPass(TargetPass):
 
     takes: ClassVar[Form]
     gives: ClassVar[Form | None] = None
+
+    def check_input(self, module: ModuleOp, target: Target) -> None:
+        for function in definitions(module):
+            check_form(function, target)
+            require_form(function, self.takes, self.name)
 
     def run_on_module(self, module: ModuleOp, target: Target) -> None:
         for function in definitions(module):

@@ -24,6 +24,7 @@ from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import MEMREF, SIZE, Form, form_of
 from vdialects.dialects.opcodes import FAST_MATH_FLAGS
 from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.forms import check_form
 from vdialects.transforms.importing.lowering import Lowering, blaming, only_block
 from vdialects.transforms.importing.types import TypeConverter, is_memref
 from vdialects.transforms.importing.views import View
@@ -56,6 +57,8 @@ class Import(TargetPass):
                     if op.is_declaration or form_of(op) is Form.STRUCTURED:
                         _convert_signature(op, types)
                         functions.append(op)
+                    else:
+                        check_form(op, target)
                 elif op.name == "memref.global":
                     _replace_global(op, types)
                 elif not isinstance(op, GlobalOp):

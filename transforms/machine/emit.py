@@ -16,9 +16,10 @@ from xdsl.utils.target import Target as Output
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import gmir
 from vdialects.dialects.data import GlobalOp
-from vdialects.dialects.functions import SECTION, WEAK, Form, form_of
+from vdialects.dialects.functions import SECTION, WEAK, Form, definitions, form_of
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.transforms.analysis.flow import Flow
+from vdialects.transforms.forms import check_form, require_form
 from vdialects.transforms.passes import target_of
 from vdialects.transforms.targets.target import Target
 
@@ -41,6 +42,9 @@ class AssemblyOutput(Output):
     name = "vd-asm"
 
     def emit(self, ctx: Context, module: ModuleOp, output: IO[str]) -> None:
+        for function in definitions(module):
+            require_form(function, Form.FINAL, self.name)
+            check_form(function, target_of(module))
         output.write(emit_assembly(module))
 
 

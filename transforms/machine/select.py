@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from xdsl.dialects.builtin import ModuleOp
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Operation, SSAValue
 
+from vdialects.diagnostics import CompileError
 from vdialects.dialects import gmir
 from vdialects.dialects.dominance import reverse_postorder
 from vdialects.dialects.functions import Form
@@ -32,6 +34,12 @@ class Select(FunctionPass):
     name = "vd-select"
     takes = Form.GENERIC
     gives = Form.SELECTED
+
+    def check_input(self, module: ModuleOp, target: Target) -> None:
+        super().check_input(module, target)
+        for op in nested_ops(module):
+            if any(isinstance(type, LowLevelType) and not type.bank for type in op.operand_types):
+                raise CompileError(f"{op.name} needs vd-select-banks first", op)
 
     def run(self, function: FuncOp, target: Target) -> None:
         set_order(function.body, reverse_postorder(function.body))

@@ -172,7 +172,7 @@ class MachineOp(Operation):
             # Words go into the assembly as they are.
             if isinstance(value, str) and not re.fullmatch(r"[\w.+-]*", value, re.ASCII):
                 return f"its field {name} must be a plain word"
-        return None
+        return row.table.field_problem(self.fields)
 
     def _register_problem(self) -> str | None:
         values = zip((*self.operand_slots, *self.result_slots), (*self.operands, *self.results))
@@ -182,6 +182,8 @@ class MachineOp(Operation):
             classes = self.row.slots[name].classes
             if type is not None and not (isinstance(type, RegisterType) and type.cls in classes):
                 return f"{name} must be a register of class {' or '.join(map(str, classes))}"
+            if isinstance(self.properties.get(name), RegisterType) and self.field(name) is None:
+                return f"{name} must be a value or one particular register"
         return None
 
     def print(self, printer: Printer) -> None:

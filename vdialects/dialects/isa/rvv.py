@@ -7,6 +7,7 @@ inactive lanes if it has the operand `old` or the field `keep`.
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from vdialects.dialects.isa import rv
@@ -29,7 +30,17 @@ GROUPS = {width: _group(width) for width in (1, 2, 4, 8)}
 M1, _ANY = GROUPS[1], tuple(GROUPS.values())
 V0 = M1["v0"]
 
-rvv = Table("rvv", (RegType, rv.RegType))
+
+def _vtype_problem(fields: Mapping[str, object]) -> str | None:
+    sew, lanes = fields.get("sew", 8), fields.get("lanes", 1)
+    if not (isinstance(sew, int) and sew in (8, 16, 32, 64)):
+        return "sew must be 8, 16, 32 or 64"
+    if not (isinstance(lanes, int) and lanes > 0 and lanes.bit_count() == 1 and sew * lanes <= 512):
+        return "lanes must be a power of two, and fill at most 8 registers"
+    return None
+
+
+rvv = Table("rvv", (RegType, rv.RegType), field_problem=_vtype_problem)
 
 # fmt: off
 _D, _A, _B = slot("d", *_ANY), slot("a", *_ANY), slot("b", *_ANY)

@@ -117,6 +117,8 @@ class Table:
     register_types: tuple[type[RegisterType], ...]
     """Its own, and then those of the tables that it builds on."""
     spell: Spelling = lambda register, view, fields: register.spelling
+    field_problem: Callable[[Mapping[str, Field]], str | None] = lambda fields: None
+    """Refuses the values of fields that passes compute with. The assembler checks the others."""
     rows: dict[str, Instruction] = field(default_factory=dict[str, Instruction])
 
     def __call__(
