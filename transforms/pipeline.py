@@ -33,6 +33,7 @@ _STAGES: dict[str, tuple[str, dict[str, bool]]] = {
     "allocate": ("vd-allocate", {}),
     "check-allocation": ("vd-check-allocation", {}),
     "lay-out-frame": ("vd-lay-out-frame", {}),
+    "pool-constants": ("vd-pool-constants", {}),
     "finalize": ("vd-finalize", {}),
 }
 STAGE_NAMES = tuple(_STAGES)

@@ -50,6 +50,7 @@ PASSES = _lazy(
         "vd-allocate": "transforms.machine.allocation.allocate:Allocate",
         "vd-check-allocation": "transforms.machine.allocation.check:CheckAllocation",
         "vd-lay-out-frame": "transforms.machine.frame:LayOutFrame",
+        "vd-pool-constants": "transforms.machine.constant_pool:PoolConstants",
         "vd-finalize": "transforms.machine.finalize:Finalize",
     }
 )

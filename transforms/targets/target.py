@@ -42,6 +42,10 @@ class Vectors:
     """The widest vector that one instruction takes."""
     tail: Tail
     flushes_denormals: bool = False
+    prefers_whole: bool = False
+    """Making a mask for each trip is slow, so plans take whole vectors first and the rest apart."""
+    masks_are_cheap: bool = True
+    """One masked step is the best way to do that rest, wherever it is legal."""
 
 
 @dataclass(frozen=True)

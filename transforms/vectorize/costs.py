@@ -80,10 +80,14 @@ class TimedPlan:
         return tuple(part for part, _ in self.parts)
 
     def cycles(self, trips: int) -> float:
-        total, previous = 0.0, None
+        total, previous, given = 0.0, None, trips
         for part, timing in self.parts:
             window = part.window.at(self.vscale)
             rounds = trips // window if part.unroll else -(-trips // window)
+            if part.overlaps and trips < given:
+                return total + timing.per_trip
+            if part.lanes is None and trips == 0:
+                return total + _DISPATCH_CYCLES
             trips = max(trips - rounds * window, 0)
             # Loops of the same lanes share the start and the end of their accumulators.
             shares = previous is not None and previous.lanes is part.lanes

@@ -18,6 +18,7 @@ from vdialects.transforms.rewriting.editing import erase
 from vdialects.transforms.vectorize import reductions
 from vdialects.transforms.vectorize.carried import Reduction
 from vdialects.transforms.vectorize.legality import Candidate
+from vdialects.transforms.vectorize.steps import run_once
 from vdialects.transforms.vectorize.widening import widen
 
 SCALAR = "vd.scalar"
@@ -32,6 +33,8 @@ class Part:
     """None for scalar code."""
     unroll: int | None = None
     """How many whole vectors or iterations it does at a time. None: it takes all that is left."""
+    overlaps: bool = False
+    """It is one whole vector that ends with the last iteration, and so repeats some."""
 
     @property
     def window(self) -> Lanes:
@@ -42,6 +45,8 @@ class Part:
     def __str__(self) -> str:
         if self.lanes is None:
             return f"scalar code unrolled {self.unroll} times" if self.unroll else "scalar code"
+        if self.overlaps:
+            return f"the last {self.lanes} lanes, overlapping"
         if self.unroll is None:
             return f"{self.lanes} lanes with the tail folded"
         return f"{self.unroll} x {self.lanes} lanes"
@@ -50,7 +55,17 @@ class Part:
 Plan = tuple[Part, ...]
 
 
+def runs_once(part: Part, previous: Part | None) -> bool:
+    """Whether the part before leaves it one trip at most."""
+    if previous is None or part.lanes is None or part.lanes.scalable or previous.unroll is None:
+        return False
+    trips = previous.window.minimum / part.window.minimum
+    return trips <= (2 if part.unroll else 1)
+
+
 def describe(plan: Plan) -> str:
+    if any(part.overlaps for part in plan):
+        return f"{', then '.join(map(str, plan[:-1]))}; {plan[-1]} for fewer"
     return ", then ".join(map(str, plan))
 
 
@@ -67,6 +82,31 @@ def build_scalar_plan(b: Builder, loop: vloop.ForOp, plan: Plan) -> Sequence[SSA
         built.attributes[SCALAR] = UnitAttr()
         start, values = built.end, built.results
     return values
+
+
+def build_plan(
+    b: Builder, loop: vloop.ForOp, candidate: Candidate, plan: Plan
+) -> Sequence[SSAValue]:
+    """Vector loops in place of `loop`, and perhaps a copy of it for what they leave."""
+    if plan[-1].lanes is not None:
+        return build_vector_plan(b, candidate, plan)[: len(loop.results)]
+    window = plan[-2].window.minimum
+
+    def vectors() -> Sequence[SSAValue]:
+        return build_vector_plan(b, candidate, plan[:-1])[: len(loop.results)]
+
+    def scalar(start: SSAValue, inits: Sequence[SSAValue]) -> Sequence[SSAValue]:
+        rest = b.place(loop.clone())
+        rest.operands = [start, loop.end, loop.step, *inits]
+        rest.attributes.pop(surgery.ENTERED, None)
+        rest.attributes[SCALAR] = UnitAttr()
+        return rest.results
+
+    fills = b(o.ULe(window, loop.end))
+    if plan[-2].overlaps:
+        return surgery.build_if(b, fills, vectors, lambda: scalar(loop.start, ()), ()).results
+    values = surgery.build_if(b, fills, vectors, lambda: loop.inits, loop.results).results
+    return scalar(b(o.And(loop.end, -window)), values)
 
 
 def build_vector_plan(b: Builder, candidate: Candidate, plan: Plan) -> Sequence[SSAValue]:
@@ -107,7 +147,9 @@ class _Chain:
             if previous is None or previous.lanes is not part.lanes:
                 scalars = list(self.values)
                 self.values = self.started(scalars, part.lanes)
-            self.add_loop(part.lanes, part.unroll, scalars)
+            if part.overlaps:
+                self.start = self.b(o.Sub(self.candidate.loop.end, part.lanes.minimum))
+            self.add_loop(part, scalars, once=runs_once(part, previous))
             if following is None or following.lanes is not part.lanes:
                 for position, kind in self.reductions.items():
                     vector = self.values[position]
@@ -124,17 +166,21 @@ class _Chain:
             for position, scalar in enumerate(scalars)
         ]
 
-    def add_loop(self, lanes: Lanes, unroll: int | None, scalars: list[SSAValue]) -> None:
-        b = self.b
+    def add_loop(self, part: Part, scalars: list[SSAValue], once: bool) -> None:
+        b, lanes, unroll = self.b, part.lanes, part.unroll
+        assert lanes is not None
         folded = widen(b, self.candidate, lanes, self.start, self.values)
         if unroll is None:
-            self.values = list(folded.results)
+            self.values = list(run_once(b, folded) if once else folded.results)
             return
         further = self.started(scalars, lanes)
         whole, parts = unroll_vectors(b, folded, unroll, self.reductions, self.values, further)
         erase(folded)
         whole.attributes[SCALAR] = UnitAttr()
         skipped, self.start = self.values, whole.end
+        if once and unroll == 1:
+            self.values = list(run_once(b, whole, surely=part.overlaps))
+            return
         if unroll == 1 or not self.reductions:
             self.values = [own[0] for own in parts]
             return

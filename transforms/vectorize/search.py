@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from xdsl.ir import Block
 
+from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Lanes, kind_of
@@ -21,6 +23,7 @@ from vdialects.transforms.vectorize.costs import TimedPlan, time_part
 from vdialects.transforms.vectorize.legality import Candidate
 from vdialects.transforms.vectorize.plans import Part, build_scalar_plan, build_vector_plan
 from vdialects.transforms.vectorize.refusal import Refusal
+from vdialects.transforms.vectorize.separate_tails import Timed, tails_after
 from vdialects.transforms.vectorize.widening import widen
 
 _UNROLLED_INSTRUCTIONS = 96
@@ -45,7 +48,9 @@ def scalar_plans(loop: vloop.ForOp, target: Target, unroll: bool) -> Iterator[Ti
             yield TimedPlan((timed(Part(None, factor)), plain), 1)
 
 
-def vector_plans(candidate: Candidate, target: Target, unroll: bool) -> list[TimedPlan]:
+def vector_plans(
+    loop: vloop.ForOp, candidate: Candidate, target: Target, unroll: bool
+) -> list[TimedPlan]:
     """At least one plan, or a `Refusal`."""
     vscale = target.core.vscale
 
@@ -58,7 +63,28 @@ def vector_plans(candidate: Candidate, target: Target, unroll: bool) -> list[Tim
 
     folded: list[tuple[Part, Estimate]] = []
     reason = f"a dependence allows only {candidate.max_window} iterations at a time"
-    full, partial = _lane_choices(candidate, target)
+    trial = _try_widening(candidate, target)
+    full, partial = _lane_choices(trial.widest, target)
+    if target.vectors.prefers_whole:
+        choices = [lanes for lanes in (*full[::-1], *partial) if is_allowed(Part(lanes))]
+        for position, lanes in enumerate(choices):
+            try:
+                whole = timed(Part(lanes, 1))
+                tails: list[tuple[Timed, ...]] = [(timed(Part(lanes)),)] if trial.can_mask else []
+            except Unsupported as lack:
+                reason = lack.message
+                continue
+            if tails and not unroll:
+                return [TimedPlan(tails[0], vscale)]
+            factors = _unroll_factors(whole[1], target.core.vector_unrolling) if unroll else []
+            factors = [factor for factor in factors if is_allowed(Part(lanes, factor))]
+            heads = [(whole,), *((timed(Part(lanes, factor)), whole) for factor in factors[-1:])]
+            if not (tails and target.vectors.masks_are_cheap):
+                scalar = next(scalar_plans(loop, target, unroll=False)).parts[0]
+                narrower = choices[position + 1 :] if unroll else ()
+                tails += tails_after(whole, narrower, scalar, candidate, timed)
+            return [TimedPlan((*head, *tail), vscale) for head in heads for tail in tails]
+        raise Refusal(reason)
     for lanes in (*full, *partial):
         if folded and (lanes in partial or folded[-1][1].spills):
             break
@@ -76,8 +102,8 @@ def vector_plans(candidate: Candidate, target: Target, unroll: bool) -> list[Tim
             with suppress(Unsupported):
                 if is_allowed(Part(part.lanes, factor)):
                     whole = timed(Part(part.lanes, factor))
-                    tails = (tail for tail in folded if _may_follow(tail[0], whole[0], reduces))
-                    plans += (TimedPlan((whole, tail), vscale) for tail in tails)
+                    ends = (tail for tail in folded if _may_follow(tail[0], whole[0], reduces))
+                    plans += (TimedPlan((whole, tail), vscale) for tail in ends)
     return plans
 
 
@@ -87,18 +113,32 @@ def _may_follow(tail: Part, whole: Part, reduces: bool) -> bool:
     return tail.window.minimum <= whole.window.minimum
 
 
-def _lane_choices(candidate: Candidate, target: Target) -> tuple[list[Lanes], list[Lanes]]:
-    """The lanes that fill registers, from few to many; then the others, from many to few."""
-    vectors, block = target.vectors, Block()
-    b, lanes = Builder(block), vectors.lanes[0]
+class _Trial(NamedTuple):
+    """What a widening at the fewest lanes shows."""
+
+    widest: int
+    can_mask: bool
+    """Whether the target has each of the consecutive accesses under a mask."""
+
+
+def _try_widening(candidate: Candidate, target: Target) -> _Trial:
+    block = Block()
+    b, lanes = Builder(block), target.vectors.lanes[0]
     inits = [
         b(0, kind_of(init).with_lanes(lanes)) if isinstance(kind, Reduction) else init
         for init, kind in zip(candidate.loop.inits, candidate.carried)
     ]
     trial = widen(b, candidate, lanes, candidate.loop.start, inits)
-    kinds = [op.kind for op in nested_ops(trial) if isinstance(op, Primitive)]
-    widest = max((kind.bits for kind in kinds if kind.is_vector), default=8)
+    ops = [op for op in nested_ops(trial) if isinstance(op, Primitive) and op.kind.is_vector]
+    widest = max((op.kind.bits for op in ops), default=8)
+    can_mask = all(target.legality.is_legal(op) for op in ops if op.opcode in (o.Load, o.Store))
     block.drop_all_references()
+    return _Trial(widest, can_mask)
+
+
+def _lane_choices(widest: int, target: Target) -> tuple[list[Lanes], list[Lanes]]:
+    """The lanes that fill registers, from few to many; then the others, from many to few."""
+    vectors = target.vectors
     fitting = [each for each in vectors.lanes if each.minimum * widest <= vectors.group_bits]
     full = [each for each in fitting if each.minimum * widest >= vectors.register_bits]
     return full, [each for each in reversed(fitting) if each not in full]

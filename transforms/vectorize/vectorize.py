@@ -63,7 +63,8 @@ class Vectorize(FunctionPass):
             if self.vectorize == "never":
                 raise Refusal("vectorization is turned off")
             candidate = analyze(loop, scratch)
-            best = self._cheapest(loop, vector_plans(candidate, target, self.optimize == "speed"))
+            choices = vector_plans(loop, candidate, target, self.optimize == "speed")
+            best = self._cheapest(loop, choices)
             if self.vectorize == "auto":
                 _require_gain(loop, best, target)
         except Refusal as refusal:
@@ -120,7 +121,7 @@ def _emit(loop: vloop.ForOp, candidate: Candidate, plan: Plan) -> None:
         checks.append(WindowWithin(candidate.max_window))
 
     def vector() -> Sequence[SSAValue]:
-        return plans.build_vector_plan(b, candidate, plan)[: len(loop.results)]
+        return plans.build_plan(b, loop, candidate, plan)
 
     def fallback() -> Sequence[SSAValue]:
         if checks == [Entered()]:

@@ -43,7 +43,7 @@ _SOURCE = "{b:{source}}"
 
 
 def _shape(syntax: str, result: Slot | None, *operands: Slot) -> Shape:
-    has_view = any(f"{{{each.name}}}" in syntax and F in each.classes for each in (result, *operands) if each)
+    has_view = any(f"{{{each.name}}}" in syntax and each.classes[0].file == "v" for each in (result, *operands) if each)
     return Shape(syntax, (result,) if result else (), operands, ("w",) * has_view)
 
 
