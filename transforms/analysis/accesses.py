@@ -37,7 +37,7 @@ class Access:
 
     @property
     def writes(self) -> bool:
-        return self.op.opcode in o.STORES
+        return not self.op.results
 
     @property
     def size(self) -> int:
@@ -49,7 +49,7 @@ class Access:
 
 
 def is_access(op: Operation) -> bool:
-    return isinstance(op, Primitive) and (op.opcode in o.LOADS or op.opcode in o.STORES)
+    return isinstance(op, Primitive) and op.opcode in o.ACCESSES
 
 
 def accesses_of(loop: vloop.CountedLoop, polynomials: Polynomials) -> list[Access]:

@@ -60,7 +60,9 @@ def _surviving(known: list[Primitive], parent: Operation) -> list[Primitive]:
     if not known or has_unknown_effects(parent):
         return []
     stores = [
-        op for op in nested_ops(parent) if isinstance(op, Primitive) and op.opcode in o.STORES
+        op
+        for op in nested_ops(parent)
+        if isinstance(op, Primitive) and op.effect is o.Effect.WRITES
     ]
     return [op for op in known if all(in_different_objects(op, store) for store in stores)]
 

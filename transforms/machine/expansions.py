@@ -49,6 +49,10 @@ from vdialects.dialects.opcodes import (
     Or,
     Round,
     RoundEven,
+    SAbd,
+    SAddSat,
+    SAvg,
+    SAvgUp,
     Scatter,
     SDiv,
     Select,
@@ -57,20 +61,27 @@ from vdialects.dialects.opcodes import (
     SLt,
     SMax,
     SMin,
+    SMulFixed,
     SMulHigh,
     Splat,
     SRem,
+    SSubSat,
     Step,
     StridedLoad,
     StridedStore,
     Sub,
     Trunc,
+    UAbd,
+    UAddSat,
+    UAvg,
+    UAvgUp,
     UDiv,
     ULt,
     UMax,
     UMin,
     UMulHigh,
     URem,
+    USubSat,
     Xor,
     ZExt,
 )
@@ -107,6 +118,30 @@ def _upper_half(b: Builder, op: Primitive, kind: Kind) -> Expression:
     bits = max(2 * kind.bits, 32)
     wide = (b.resize(value, bits, signed=op.opcode is SMulHigh) for value in op.inputs)
     return Trunc(b(LShr(Mul(*wide), kind.bits)))
+
+
+rule(UAddSat(x, y), Add(x, UMin(y, Not(x))))
+rule(USubSat(x, y), Sub(UMax(x, y), y))
+for distance, larger, smaller in ((SAbd, SMax, SMin), (UAbd, UMax, UMin)):
+    rule(distance(x, y), Sub(larger(x, y), smaller(x, y)))
+for down, up, shift in ((SAvg, SAvgUp, AShr), (UAvg, UAvgUp, LShr)):
+    rule(down(x, y), Add(And(x, y), shift(Xor(x, y), 1)))
+    rule(up(x, y), Sub(Or(x, y), shift(Xor(x, y), 1)))
+
+
+@rule.on(SAddSat(x, y), SSubSat(x, y))
+def _clamp_second(b: Builder, op: Primitive, x: SSAValue, y: SSAValue, kind: Kind) -> Expression:
+    """Limits `y` to what leaves room. Neither limit can itself overflow."""
+    highest = (1 << kind.bits - 1) - 1
+    if op.opcode is SAddSat:
+        return Add(x, SMin(SMax(y, Sub(~highest, SMin(x, 0))), Sub(highest, SMax(x, 0))))
+    return Sub(x, SMin(SMax(y, Sub(SMax(x, -1), highest)), Sub(SMin(x, -1), ~highest)))
+
+
+@rule.on(SMulFixed(x, y))
+def _from_both_halves(b: Builder, x: SSAValue, y: SSAValue, kind: Kind) -> Expression:
+    high = b(SMulHigh(x, y))
+    return Or(SAddSat(high, high), LShr(Mul(x, y), kind.bits - 1))
 
 
 @rule.on(Ctpop(x))

@@ -18,7 +18,7 @@ from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import Kind, kind_of
-from vdialects.dialects.opcodes import Opcode
+from vdialects.dialects.opcodes import IDIOMS, Opcode
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.machine import actions
 
@@ -101,7 +101,8 @@ class Legality:
     def action_for(self, op: Primitive) -> Action | None:
         """None if the op is legal."""
         entries = (entry for rules in self._lists.get(op.opcode, ()) for entry in rules.entries)
-        action = next((action for condition, action in entries if condition(op)), _refuse)
+        otherwise = actions.expand if op.opcode in IDIOMS and op.kind.bits > 1 else _refuse
+        action = next((action for condition, action in entries if condition(op)), otherwise)
         if action is None and not all(map(self._fits, (*op.operands, *op.results))):
             return _refuse
         if op.passthrough is not None and not (action is None and self.merges(op)):

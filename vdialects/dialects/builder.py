@@ -121,7 +121,7 @@ class Builder:
         if mask is not None:
             operands += [mask] if passthrough is None else [mask, passthrough]
         flags = options.pop("flags", ())
-        op = self._class(opcode, kind).create(
+        op = self._class(opcode, [kind, *map(kind_of, operands)]).create(
             operands=operands,
             result_types=[self.type(kind)] if signature.has_result else [],
             properties={name: _property(v) for name, v in options.items() if v is not None},
@@ -131,10 +131,10 @@ class Builder:
             op.flags = flags
         return self.place(op)
 
-    def _class(self, opcode: Opcode, kind: Kind) -> type[Primitive]:
+    def _class(self, opcode: Opcode, kinds: list[Kind]) -> type[Primitive]:
         if self.generic:
             return gmir.PRIMITIVES[opcode]
-        is_vector = opcode.scope == "vector" or kind.is_vector
+        is_vector = opcode.scope == "vector" or any(kind.is_vector for kind in kinds)
         return (svec if is_vector else vloop).PRIMITIVES[opcode]
 
     def _inputs(

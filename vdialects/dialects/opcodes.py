@@ -115,6 +115,21 @@ Ctlz = _integer("ctlz", "Leading zeros; the width for zero.", 1, **_U)
 Cttz = _integer("cttz", "Trailing zeros; the width for zero.", 1, **_U)
 Ctpop = _integer("ctpop", "Number of set bits.", 1, **_U)
 
+SAddSat = _integer("sadd_sat", "Signed sum, clamped to the type.", commutes=True, **_S)
+UAddSat = _integer("uadd_sat", "Unsigned sum, clamped to the type.", commutes=True, **_U)
+SSubSat = _integer("ssub_sat", "Signed difference, clamped to the type.", **_S)
+USubSat = _integer("usub_sat", "Unsigned difference, clamped to the type.", **_U)
+SMulFixed = _integer("smul_fixed", "Signed product shifted right by the width less one, clamped.", commutes=True, **_S)
+SAbd = _integer("sabd", "Distance between signed numbers, as an unsigned one.", commutes=True, **_S)
+UAbd = _integer("uabd", "Distance between unsigned numbers.", commutes=True, **_U)
+SAvg = _integer("savg", "Signed mean, rounded down.", commutes=True, **_S)
+UAvg = _integer("uavg", "Unsigned mean, rounded down.", commutes=True, **_U)
+SAvgUp = _integer("savg_up", "Signed mean, rounded up.", commutes=True, **_S)
+UAvgUp = _integer("uavg_up", "Unsigned mean, rounded up.", commutes=True, **_U)
+# Which lane of the sum takes which product is not specified. The sum may be a scalar.
+SDot = _op("sdot", sig.DOT, "Adds the signed products of the active lanes to a wider sum.", **_S)
+UDot = _op("udot", sig.DOT, "Adds the unsigned products of the active lanes to a wider sum.", **_U)
+
 FAdd = _float("fadd", "Sum.", commutes=True)
 FSub = _float("fsub", "Difference.")
 FMul = _float("fmul", "Product.", commutes=True)
@@ -174,8 +189,13 @@ StridedLoad = _op("strided_load", sig.STRIDED_LOAD, "Reads lanes some bytes apar
 StridedStore = _op("strided_store", sig.STRIDED_STORE, "Writes lanes some bytes apart, which must not overlap.", "vector", **_WRITE)
 Gather = _op("gather", sig.GATHER, "Reads each lane at its own index.", "vector", **_GATHER)
 Scatter = _op("scatter", sig.SCATTER, "Writes each lane at its own index, in order.", "vector", **_SCATTER)
+LoadField = _op("load_field", sig.LOAD_FIELD, "One field of consecutive records. It may read their other fields too.", "vector", Effect.READS, required=("field", "fields"), optional=("object",))
+STORE_FIELDS = {
+    count: _op(f"store_fields{count}", sig.store_fields(count), f"Writes consecutive records of {count} fields.", "vector", Effect.WRITES, optional=("object",))
+    for count in (2, 3, 4)
+}
 
-AddressOf = _op("address_of", sig.ADDRESS_VALUE, "The address of a global or function.", "scalar", required=("symbol",))
+AddressOf = _op("address_of", sig.ADDRESS_VALUE, "The address of a global or function.", "scalar", required=("symbol",), flags=frozenset({"constant"}))
 Alloca = _op("alloca", sig.ADDRESS_VALUE, "A place in the frame, the same each time it runs.", "scalar", Effect.READS, required=("size", "align"))
 DynamicAlloca = _op("dynamic_alloca", sig.ALLOCATION, "Grows the stack by some bytes, aligned to 8.", "scalar", Effect.UNKNOWN)
 StackSave = _op("stack_save", sig.ADDRESS_VALUE, "A mark for `stack_restore`.", "scalar", Effect.UNKNOWN)
@@ -189,6 +209,10 @@ ChooseCount = _op("choose_count", sig.COUNT, "A number from 1 to min(n, lanes * 
 AnyLane = _op("any", sig.MASK_TEST, "Whether a lane is true.", "vector")
 Extract = _op("extract", sig.EXTRACT, "One lane; poison past the last.", "vector")
 SlideIn = _op("slide_in", sig.SLIDE, "Moves each lane up by one, and puts a scalar in lane 0.", "vector")
+Reverse = _op("reverse", sig.SHUFFLE, "The lanes from the last to the first.", "vector")
+Permute = _op("permute", sig.PERMUTE, "Lane k is the one that unsigned index k names, or 0 past the last.", "vector")
+Compress = _op("compress", sig.COMPRESS, "The lanes that a mask picks, moved to the front; then poison.", "vector")
+CountLanes = _op("count_lanes", sig.MASK_COUNT, "How many lanes are true.", "vector")
 
 Copy = _op("copy", sig.COPY, "The same value, in another bank, register or stack slot.", "machine")
 Pair = _op("pair", sig.PAIR, "An i64 or f64 with this low and high half.", "machine")
@@ -218,6 +242,10 @@ COMBINERS = {reduction: combiner for combiner, reduction in REDUCTIONS.items()}
 
 LOADS = (Load, StridedLoad, Gather)
 STORES = (Store, StridedStore, Scatter)
+"""These move single elements, and may extend or truncate them."""
+ACCESSES = (*LOADS, *STORES, LoadField, *STORE_FIELDS.values())
+IDIOMS = (SAddSat, UAddSat, SSubSat, USubSat, SMulFixed, SAbd, UAbd, SAvg, UAvg, SAvgUp, UAvgUp)
+"""A target that does not mention one of these gets it in simpler ops of the same width."""
 INTEGER_COMPARISONS = (Eq, Ne, SLt, SLe, ULt, ULe)
 FLOAT_COMPARISONS = (FEq, FLt, FLe)
 ROUNDINGS = (Floor, Ceil, FTrunc, Round, RoundEven)

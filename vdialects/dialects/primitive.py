@@ -23,8 +23,18 @@ from xdsl.utils.exceptions import VerifyException
 
 from vdialects.dialects import syntax
 from vdialects.dialects.kinds import Kind, LowLevelType, i1, kind_of, kind_of_type
-from vdialects.dialects.opcodes import STORES, Alloca, Const, Effect, Opcode, Splat
+from vdialects.dialects.opcodes import (
+    STORE_FIELDS,
+    STORES,
+    Alloca,
+    Const,
+    Effect,
+    LoadField,
+    Opcode,
+    Splat,
+)
 
+_RECORD_STORES = tuple(STORE_FIELDS.values())
 int_attr = lru_cache(maxsize=4096)(IntAttr)
 
 
@@ -99,7 +109,11 @@ class Primitive(Operation):
 
     @property
     def address_position(self) -> int:
-        return 1 if self.opcode in STORES else 0
+        return (
+            self.opcode.signature.arity - 1
+            if self.opcode in _RECORD_STORES
+            else int(self.opcode in STORES)
+        )
 
     @property
     def memory_bytes(self) -> int:
@@ -172,6 +186,8 @@ class Primitive(Operation):
         for name in ("align", "scale", "lanes"):
             if (number := self.number(name, 1)) < 1 or number.bit_count() != 1:
                 return f"{name} must be a power of two"
+        if self.opcode is LoadField and not 0 <= self.number("field") < self.number("fields"):
+            return "field must be below fields"
         if self.opcode is Alloca and self.number("size") < 0:
             return "size must not be negative"
         return None

@@ -139,6 +139,42 @@ def _halves(whole: Kind, *parts: Kind) -> str | None:
     return shapes or _unless(sized, "works on 64 bits and their 32-bit halves")
 
 
+def store_fields(count: int) -> Signature:
+    def check(*kinds: Kind) -> str | None:
+        return _alike(*kinds[:-1]) or _vector(kinds[0]) or _access(kinds[0], kinds[-1])
+
+    return _store(count + 1, check)
+
+
+def _dot(total: Kind, left: Kind, right: Kind, result: Kind) -> str | None:
+    own, theirs = total.lanes, left.lanes
+    divides = own is None or (
+        theirs is not None and own.scalable == theirs.scalable and theirs.minimum % own.minimum == 0
+    )
+    shaped = _unless(
+        divides and total.bits > left.bits, f"cannot add products of {left} to {total}"
+    )
+    return (
+        _alike(left, right) or _alike(total, result) or _of("i", left) or _of("i", total) or shaped
+    )
+
+
+def _permute(vector: Kind, indices: Kind, result: Kind) -> str | None:
+    return _vector(vector) or _alike(vector, result) or _alike(indices, vector.as_integer)
+
+
+def _compress(vector: Kind, picks: Kind, result: Kind) -> str | None:
+    return _mask(picks) or _same_lanes(vector, picks) or _alike(vector, result)
+
+
+DOT = Signature(3, _dot, result_like=0, masked_like=1)
+SHUFFLE = Signature(
+    1, lambda vector, result: _vector(vector) or _alike(vector, result), result_like=0
+)
+PERMUTE = Signature(2, _permute, result_like=0, masked_like=-1)
+COMPRESS = Signature(2, _compress, result_like=0)
+MASK_COUNT = Signature(1, lambda mask, count: _mask(mask) or _scalar("i", count))
+LOAD_FIELD = _load(1, lambda data, address: _vector(data) or _access(data, address))
 SELECT = _lanewise(3, _select, like=1)
 POINTER_ADD = _lanewise(2, _pointer_add)
 COPY = Signature(1, _alike, result_like=0)

@@ -91,6 +91,34 @@ def _access(op: Primitive, scope: Scope) -> Step:
     return step_of(op, scope, vector_access)
 
 
+def _records(op: Primitive, scope: Scope, base: Lane, fields: int) -> list[list[Lane]]:
+    """The address of each field in each lane."""
+    first, size = defined(base, "takes its address from"), op.memory_bytes
+    lanes = range(scope.lane_count(op.kind))
+    return [[first + (lane * fields + field) * size for lane in lanes] for field in range(fields)]
+
+
+def _load_field(op: Primitive, scope: Scope) -> Step:
+    """Reads every field, since a machine may."""
+    read = over_lanes(op, _reader(op, scope.machine.memory), arity=1)
+
+    def load(base: Lane, *masking: Value) -> Value:
+        fields = [read(each, *masking) for each in _records(op, scope, base, op.number("fields"))]
+        return fields[op.number("field")]
+
+    return step_of(op, scope, load)
+
+
+def _store_fields(op: Primitive, scope: Scope) -> Step:
+    write, count = over_lanes(op, _writer(op, scope.machine.memory), arity=2), op.address_position
+
+    def store(*operands: Value) -> None:
+        for values, addresses in zip(operands, _records(op, scope, operands[count], count)):
+            write(values, addresses, *operands[count + 1 :])
+
+    return step_of(op, scope, store)
+
+
 def _address_of(op: Primitive, scope: Scope) -> Step:
     symbols, name = scope.machine.symbols, op.symbol
 
@@ -141,6 +169,8 @@ def _stack_restore(op: Primitive, scope: Scope) -> Step:
 
 MEMORY_STEPS: dict[o.Opcode, Callable[[Primitive, Scope], Step]] = {
     **dict.fromkeys((*o.LOADS, *o.STORES), _access),
+    o.LoadField: _load_field,
+    **dict.fromkeys(o.STORE_FIELDS.values(), _store_fields),
     o.AddressOf: _address_of,
     o.Alloca: _alloca,
     o.DynamicAlloca: _grow_stack,

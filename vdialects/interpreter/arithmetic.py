@@ -29,6 +29,10 @@ def _quotient(a: int, b: int) -> int:
     return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
 
 
+def _clamped(number: int, bits: int) -> int:
+    return max(-(1 << bits - 1), min(number, (1 << bits - 1) - 1))
+
+
 # On whole numbers, read as the opcode says. The result is then wrapped to its type.
 _INTEGER: dict[Opcode, LaneFunction] = {
     o.Add: operator.add,
@@ -50,6 +54,12 @@ _INTEGER: dict[Opcode, LaneFunction] = {
     o.UMin: min,
     o.UMax: max,
     o.Abs: abs,
+    o.SAbd: lambda a, b: abs(a - b),
+    o.UAbd: lambda a, b: abs(a - b),
+    o.SAvg: lambda a, b: a + b >> 1,
+    o.UAvg: lambda a, b: a + b >> 1,
+    o.SAvgUp: lambda a, b: a + b + 1 >> 1,
+    o.UAvgUp: lambda a, b: a + b + 1 >> 1,
     o.Ctpop: int.bit_count,
     o.Eq: operator.eq,
     o.Ne: operator.ne,
@@ -64,6 +74,11 @@ _INTEGER: dict[Opcode, LaneFunction] = {
 _INTEGER_OF_WIDTH: dict[Opcode, Callable[[int], LaneFunction]] = {
     o.SMulHigh: lambda bits: lambda a, b: a * b >> bits,
     o.UMulHigh: lambda bits: lambda a, b: a * b >> bits,
+    o.SAddSat: lambda bits: lambda a, b: _clamped(a + b, bits),
+    o.SSubSat: lambda bits: lambda a, b: _clamped(a - b, bits),
+    o.SMulFixed: lambda bits: lambda a, b: _clamped(a * b >> bits - 1, bits),
+    o.UAddSat: lambda bits: lambda a, b: min(a + b, (1 << bits) - 1),
+    o.USubSat: lambda bits: lambda a, b: max(a - b, 0),
     o.Ctlz: lambda bits: lambda a: bits - a.bit_length(),
     o.Cttz: lambda bits: lambda a: (a & -a).bit_length() - 1 if a else bits,
 }

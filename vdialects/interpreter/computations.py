@@ -122,6 +122,44 @@ def _extract(op: Primitive, scope: Scope) -> Meaning:
     return extract
 
 
+def _first_poison(*lanes: Lane) -> Poison | None:
+    return next((lane.spread() for lane in lanes if type(lane) is Poison), None)
+
+
+def _permute(op: Primitive, scope: Scope) -> Meaning:
+    zero, masked = from_bits(0, op.kind), over_lanes(op, lambda lane: lane, arity=1)
+
+    def permute(vector: list[Lane], indices: list[Lane], *masking: Value) -> Value:
+        picked = [_first_poison(k) or (vector[k] if k < len(vector) else zero) for k in indices]
+        return masked(picked, *masking)
+
+    return permute
+
+
+def _compress(op: Primitive, scope: Scope) -> Meaning:
+    def compress(vector: list[Lane], picks: list[Lane]) -> list[Lane]:
+        kept = [lane for lane, on in zip(vector, picks) if defined(on, "picks lanes by")]
+        return kept + [Poison(op, "a lane past those that it picked")] * (len(vector) - len(kept))
+
+    return compress
+
+
+def _dot(op: Primitive, scope: Scope) -> Meaning:
+    narrow = kind_of(op.inputs[1])
+    read = narrow.signed if op.opcode is o.SDot else narrow.unsigned
+
+    def dot(total: Value, left: Value, right: Value, mask: list[Lane] | None = None) -> Value:
+        sums, left, right = (list(v) if type(v) is list else [v] for v in (total, left, right))
+        for lane, (a, b) in enumerate(zip(left, right)):
+            if mask is None or defined(mask[lane], "is masked by"):
+                at = lane * len(sums) // len(left)
+                poison = _first_poison(sums[at], a, b)
+                sums[at] = poison or op.kind.unsigned(sums[at] + read(a) * read(b))
+        return sums if op.kind.is_vector else sums[0]
+
+    return dot
+
+
 def _reduction(op: Primitive, scope: Scope) -> Meaning:
     combine = lane_function(op, o.COMBINERS[op.opcode])
 
@@ -170,4 +208,12 @@ _MEANINGS: dict[o.Opcode, Callable[[Primitive, Scope], Meaning]] = {
     o.AnyLane: lambda op, scope: _any,
     o.Extract: _extract,
     o.SlideIn: _slide_in,
+    o.Reverse: lambda op, scope: lambda vector: vector[::-1],
+    o.Permute: _permute,
+    o.Compress: _compress,
+    o.CountLanes: lambda op, scope: (
+        lambda mask: _first_poison(*mask) or op.kind.unsigned(sum(mask))
+    ),
+    o.SDot: _dot,
+    o.UDot: _dot,
 }
