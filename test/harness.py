@@ -47,9 +47,9 @@ def platform_of(target):
     return PLATFORMS[target]
 
 
-def reference_of(source, target, calls, file="test.mlir", externals=None, **options):
+def reference_of(source, target, calls, file="test.mlir", externals=None, expected=None, **options):
     scalar = api.compile_source(source, file, api.Options(target, stop_after="import", **options))
-    return Reference(scalar.module, calls, load_target(target).pointer_bits, externals)
+    return Reference(scalar.module, calls, load_target(target).pointer_bits, externals, expected)
 
 
 def check_execution(

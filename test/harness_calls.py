@@ -62,13 +62,14 @@ def _freeze(call, function, pointer_bits):
 class Reference:
     """Calls, and what the scalar code in `module` makes of them."""
 
-    def __init__(self, module, calls, pointer_bits, externals=None):
+    def __init__(self, module, calls, pointer_bits, externals=None, expected=None):
+        """`expected` is that of a reference for the same calls, which saves running them."""
         assert calls, "nothing would be checked"
         self.calls, self._options = calls, {"pointer_bits": pointer_bits, "externals": externals}
         function = Interpreter(module, **self._options).function
         frozen = [_freeze(call, function(call.function), pointer_bits) for call in calls]
         self.invocations, self._dtypes = zip(*frozen)
-        self.expected = list(self.interpret(module))
+        self.expected = expected or list(self.interpret(module))
         for call, outcome in zip(calls, self.expected):
             assert isinstance(outcome, Outcome), f"the source is undefined for {call}: {outcome}"
 

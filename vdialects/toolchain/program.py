@@ -13,7 +13,7 @@ from vdialects.toolchain.tools import execute, find_tool, run_tool
 
 # What surrounds the code under test stays plain and scalar.
 _C_OPTIONS = ("-O1", "-ffreestanding", "-fno-stack-protector", "-ffp-contract=off")
-_SCALAR = ("-fno-vectorize", "-fno-slp-vectorize", "-fno-strict-aliasing")
+_SCALAR = ("-fno-vectorize", "-fno-slp-vectorize", "-fno-strict-aliasing", "-fno-math-errno")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,24 @@
+"""Makes the vectorizer take a legal plan at random, which its cost model might never pick."""
+
+from contextlib import contextmanager
+from random import Random
+from unittest.mock import patch
+
+from vdialects.transforms.vectorize import costs, search
+
+
+@contextmanager
+def any_plan(seed, *, trusting):
+    """If `trusting`, one timing stands for all: quick, but a plan may be `Unsupported`."""
+    random, timings = Random(seed), []
+
+    def time_once(*arguments, **options):
+        if not (trusting and timings):
+            timings.append(costs.time_part(*arguments, **options))
+        return timings[-1]
+
+    with (
+        patch.object(search, "time_part", time_once),
+        patch.object(costs.TimedPlan, "score", lambda *_: random.random()),
+    ):
+        yield

@@ -1,0 +1,79 @@
+"""Tests the compiler on random kernels: `python test/fuzz/fuzz.py --help`."""
+
+import argparse
+import gc
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+sys.path.insert(1, str(Path(__file__).parents[1]))
+
+from kernel_checks import MODES, Checker
+from random_kernels import random_kernel
+from shrinking import shrink
+
+from vdialects.api import TARGET_NAMES
+
+_BATCH = 25
+
+
+def mode_by_turns(kernel, target):
+    turn = int(kernel.name[1:]) + TARGET_NAMES.index(target)
+    return [list(MODES)[turn % len(MODES)]]
+
+
+def shrunk(failure, interprets_stages):
+    """The same failure, of a smaller kernel."""
+    smallest = failure
+
+    def fails(kernel):
+        nonlocal smallest
+        found = Checker(interprets_stages).check([replace(failure.case, kernel=kernel)])
+        if same := [each for each in found if each.kind == failure.kind]:
+            smallest = same[0]
+        return bool(same)
+
+    shrink(failure.case.kernel, fails)
+    return smallest
+
+
+def _parser():
+    parser = argparse.ArgumentParser(description="Tests the compiler on random kernels.")
+    add = parser.add_argument
+    add("seed", type=int, help="of the first kernel")
+    add("count", type=int, nargs="?", default=1, help="of kernels (default: 1)")
+    add("-t", "--target", action="append", choices=TARGET_NAMES, help="default: all")
+    add("-m", "--mode", action="append", choices=MODES, help="default: one each, by turns")
+    add("--stages", action="store_true", help="also interpret the IR after each stage")
+    add("--shrink", action="store_true", help="print a small kernel for each failure")
+    add("--print", action="store_true", help="only print the kernels")
+    add("--refusals", action="store_true", help="list why loops stayed scalar")
+    return parser
+
+
+def main(argv=None):
+    options = _parser().parse_args(argv)
+    seeds = range(options.seed, options.seed + options.count)
+    if options.print:
+        print(*(random_kernel(seed).source for seed in seeds), sep="\n")
+        return 0
+    checker, targets = Checker(options.stages), options.target or TARGET_NAMES
+    modes_of = (lambda *_: options.mode) if options.mode else mode_by_turns
+    for start in range(0, len(seeds), _BATCH):
+        kernels = [random_kernel(seed) for seed in seeds[start : start + _BATCH]]
+        for failure in checker.check_kernels(kernels, targets, modes_of):
+            checker.counts["failures"] += 1
+            if options.shrink:
+                failure = shrunk(failure, options.stages)
+            print(f"FAILED {failure.case}: {failure.detail}", flush=True)
+            print(failure.case.kernel.source * options.shrink, end="", flush=True)
+        names = ("kernels", "compilations", "vectorized loops", "scalar loops", "failures")
+        print(", ".join(f"{checker.counts[name]} {name}" for name in names), flush=True)
+    for reason, count in checker.refusals.most_common() if options.refusals else ():
+        print(f"{count:6} {reason}")
+    return int(checker.counts["failures"] > 0)
+
+
+if __name__ == "__main__":
+    gc.set_threshold(100_000, 20, 20)
+    sys.exit(main())

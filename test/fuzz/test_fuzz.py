@@ -1,0 +1,39 @@
+"""A short run of the random-loop tester, and proof that it finds and shrinks a fault."""
+
+from fuzz import mode_by_turns
+from harness import platform_of
+from kernel_checks import CLANG_TARGET, Case, Checker
+from random_kernels import random_kernel
+from shrinking import shrink
+
+KERNELS = [random_kernel(seed) for seed in range(12)]
+
+
+def test_random_kernels(target):
+    platform_of(target), platform_of(CLANG_TARGET)
+    checker = Checker()
+    failures = checker.check_kernels(KERNELS, [target], mode_by_turns)
+    assert not failures, "\n".join(f"{failure.case}: {failure.detail}" for failure in failures)
+    assert checker.counts["vectorized loops"] >= len(KERNELS) / 3
+
+
+def test_a_seed_always_gives_the_same_kernel():
+    assert random_kernel(7).source == KERNELS[7].source != KERNELS[8].source
+
+
+def test_a_wrong_instruction_is_found():
+    class Faulty(Checker):
+        def compile(self, case):
+            return super().compile(case).replace("\tfadd ", "\tfsub ").replace("\teor ", "\torr ")
+
+    platform_of("sve")
+    failures = Faulty().check([Case(kernel, "sve", "size") for kernel in KERNELS[:6]])
+    assert {failure.kind for failure in failures} == {"wrong result"}
+
+
+def test_shrinking_keeps_only_what_the_failure_needs():
+    kernel = max((k for k in KERNELS if " - " in str(k.body)), key=lambda k: len(k.source))
+    small = shrink(kernel, lambda smaller: " - " in str(smaller.body))
+    assert " - " in str(small.body)
+    assert len(str(small.body)) < min(len(str(kernel.body)) / 4, 150)
+    assert len(small.calls) == 1
