@@ -115,6 +115,8 @@ def _slot_classes(ops: list[Operation]) -> dict[object, RegisterClass]:
 
 def _lower(op: Operation, code: FrameCode, layout: _Layout) -> None:
     registers = [register_of(value) for value in (*op.results, *op.operands)]
+    if isinstance(op, gmir.CallOp | gmir.ReturnOp):
+        code.keep([register for value in op.operands if (register := register_of(value))])
     match op, registers:
         case MachineOp(), _:
             names = (slot.name for slot in (*op.result_slots, *op.operand_slots))

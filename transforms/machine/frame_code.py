@@ -15,6 +15,7 @@ There is a frame pointer if the size is not a constant, so unwinding never depen
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -113,6 +114,9 @@ class FrameCode(Emitter, ABC):
 
     @abstractmethod
     def leave(self) -> None: ...
+
+    def keep(self, registers: Sequence[Register]) -> None:
+        """Hears which registers the next call or return reads, for a late pass that must know."""
 
     def unwind(self, directive: str) -> None:
         self.insert(gmir.UnwindOp(directive))
