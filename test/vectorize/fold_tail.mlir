@@ -1,0 +1,39 @@
+// RUN: xdsl-opt %s -p 'vd-fold-tail{target=sve}' | filecheck %s --check-prefix MASK
+// RUN: xdsl-opt %s -p 'vd-fold-tail{target=rvv}' | filecheck %s --check-prefix LENGTH
+
+func.func @fill(%p: !vloop.ptr<64>, %start: i64, %end: i64, %x: i8) {
+  %v = svec.splat %x : vector<[16]xi8>
+  vloop.vector %i, %count, %active = %start until %end lanes [16] {
+    %at = vloop.ptradd %p, %i : !vloop.ptr<64>
+    svec.store %v, %at mask %active
+  }
+  func.return
+}
+
+// The mask for the next trip is also the exit test, and no loop follows.
+// MASK: %[[FIRST:.*]] = svec.lane_mask %start, %end
+// MASK-NEXT: %[[RUNS:.*]] = svec.any %[[FIRST]]
+// MASK-NEXT: vloop.if %[[RUNS]]
+// MASK-NEXT: vloop.loop carry(%[[I:\w+]] = %start, %[[ACTIVE:\w+]] = %[[FIRST]])
+// MASK: svec.store %v, %at mask %[[ACTIVE]]
+// MASK-NEXT: %[[J:.*]] = vloop.add %[[I]],
+// MASK-NEXT: %[[NEXT:.*]] = svec.lane_mask %[[J]], %end
+// MASK-NEXT: svec.any %[[NEXT]]
+// MASK: vloop.yield %[[J]], %[[NEXT]]
+// MASK-NEXT: }
+// MASK-NEXT: }
+// MASK-NEXT: func.return
+
+// The hardware chooses each count, and both the index and what remains move by it.
+// LENGTH: %[[TOTAL:.*]] = vloop.sub %end, %start
+// LENGTH: vloop.if
+// LENGTH-NEXT: vloop.loop carry(%[[I:\w+]] = %start, %[[LEFT:\w+]] = %[[TOTAL]])
+// LENGTH-NEXT: %[[COUNT:.*]] = svec.choose_count %[[LEFT]] lanes(16)
+// LENGTH: %[[ACTIVE:.*]] = svec.lane_mask %{{.*}}, %[[COUNT]]
+// LENGTH: svec.store %v, %at mask %[[ACTIVE]]
+// LENGTH-NEXT: %[[J:.*]] = vloop.add %[[I]], %[[COUNT]]
+// LENGTH-NEXT: %[[REST:.*]] = vloop.sub %[[LEFT]], %[[COUNT]]
+// LENGTH: vloop.yield %[[J]], %[[REST]]
+// LENGTH-NEXT: }
+// LENGTH-NEXT: }
+// LENGTH-NEXT: func.return
