@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
 from harness import Call, check_execution
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
