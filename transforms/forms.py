@@ -88,7 +88,7 @@ def _problems(function: FuncOp, form: Form, target: Target) -> Iterator[tuple[st
 def _holds_op(form: Form, op: Operation, target: Target) -> bool:
     dialect, _, name = op.name.partition(".")
     if form is Form.STRUCTURED:
-        is_own = dialect in ("vloop", "svec") and not isinstance(op, GlobalOp)
+        is_own = dialect in ("vloop", "svec", "hwloop") and not isinstance(op, GlobalOp)
         return is_own or isinstance(op, ReturnOp)
     if form is Form.GENERIC:
         return dialect == "gmir" and not isinstance(op, gmir.UnwindOp)
