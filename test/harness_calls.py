@@ -17,6 +17,10 @@ class Call:
 
     def __str__(self):
         def shown(value):
+            if isinstance(value, Pointer):
+                return f"{shown(value.array)}+{value.offset}"
+            if isinstance(value, np.ndarray) and value.dtype.names:
+                return f"struct{list(value.shape)}"
             if isinstance(value, np.ndarray):
                 return f"{value.dtype}{list(value.shape)}"
             return str(value)
