@@ -62,7 +62,13 @@ class Spiller:
             )
             if not is_direct and not isinstance(user, gmir.JumpOp):
                 self._reload(user, value, cls)
-        if isinstance(maker, Operation) and not is_copy(maker):
+        if not isinstance(maker, Operation):
+            return
+        if is_copy(maker):
+            source = maker.operands[0]
+            if not in_register(source) and source.type is not slot:
+                self._reload(maker, source, cls)
+        else:
             retype(value, cls.type)
             stored = copy_to(Builder.after(maker), value, slot)
             value.replace_uses_with_if(stored, lambda use: use.operation is not stored.owner)
