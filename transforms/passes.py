@@ -22,13 +22,14 @@ from vdialects.transforms.targets.target import Target
 def target_of(module: ModuleOp, wanted: str | None = None) -> Target:
     """The target that is asked for or that the module names. The module remembers it."""
     recorded = module.attributes.get(TARGET)
+    wanted = wanted and load_target(wanted).name
     name = recorded.data if isinstance(recorded, StringAttr) else wanted
     if name is None:
         raise CompileError("no target: give the first pass an option such as {target=sve}", module)
     if wanted not in (None, name):
         raise CompileError(f"this IR was made for the target {name}, not for {wanted}", module)
     target = load_target(name)
-    module.attributes[TARGET] = StringAttr(name)
+    module.attributes[TARGET] = StringAttr(target.name)
     return target
 
 

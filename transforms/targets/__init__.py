@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from vdialects.diagnostics import CompileError
+from vdialects.transforms.targets.host import host_target
 
 if TYPE_CHECKING:
     from vdialects.transforms.targets.target import Target
@@ -15,9 +16,13 @@ _HOMES = {
     "rvv": "rvv.target:RVV",
 }
 TARGET_NAMES = tuple(_HOMES)
+NATIVE = "native"
+"""Stands for the best target that this machine can run."""
 
 
 def load_target(name: str) -> Target:
+    if name == NATIVE:
+        name = host_target()
     if name not in _HOMES:
         raise CompileError(f"unknown target '{name}'; the targets are {', '.join(TARGET_NAMES)}")
     module, variable = _HOMES[name].split(":")

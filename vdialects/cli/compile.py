@@ -10,12 +10,14 @@ from xdsl.dialects.builtin import ModuleOp
 
 from vdialects import api
 from vdialects.cli.files import read_input, write_output
+from vdialects.transforms.targets import NATIVE
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="a .c or .mlir file, or - for MLIR on standard input")
-    add("-t", "--target", required=True, choices=api.TARGET_NAMES, help="the instruction set")
+    targets = (*api.TARGET_NAMES, NATIVE)
+    add("-t", "--target", required=True, choices=targets, help="the instruction set")
     add("-o", "--output", metavar="OUT.s", default="-", help="default: standard output")
     add("--function", metavar="NAME", help="compile only this function and what it refers to")
 

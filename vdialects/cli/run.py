@@ -14,7 +14,7 @@ from vdialects.cli.files import read_input, write_output
 from vdialects.cli.run_values import parse_arguments, show_array, show_results
 from vdialects.dialects.functions import TARGET, definitions
 from vdialects.interpreter import Interpreter
-from vdialects.transforms.targets import load_target
+from vdialects.transforms.targets import NATIVE, load_target
 
 _LAST_GENERIC_STAGE = "select-banks"
 _SHORTEST_VECTOR, _LONGEST_VECTOR = 128, 65536
@@ -36,7 +36,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     values = add("values", metavar="ARGUMENT", nargs="+", default=[], help="one per parameter")
     values.required = False
     add("--function", metavar="NAME", help="default: the only public function")
-    add("-t", "--target", choices=api.TARGET_NAMES, help="run the code as vectorized for it")
+    targets = (*api.TARGET_NAMES, NATIVE)
+    add("-t", "--target", choices=targets, help="run the code as vectorized for it")
     add(
         "--vector-bits",
         metavar="N",

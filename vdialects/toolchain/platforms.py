@@ -22,16 +22,28 @@ class Platform:
     linker_script: str | None = None
     host_feature: str | None = None
     """What /proc/cpuinfo must list to run natively."""
+    has_emulator: bool = False
+    """Whether Bochs stands in on a machine without that feature."""
     flushes_denormals: bool = False
     """Whether its vector unit does."""
 
     def command(self, runner: str) -> list[str]:
         if prefix := self.runners[runner]:
             return [find_tool(prefix[0]), *prefix[1:]]
-        is_linux = platform.system() == "Linux"
-        if not is_linux or self.host_feature not in Path("/proc/cpuinfo").read_text().split():
+        if self.needs_bochs:
+            return [find_tool("bochs")]
+        if not self._runs_on_host:
             raise MissingTool(f"this is no Linux machine with {self.host_feature}")
         return []
+
+    @property
+    def _runs_on_host(self) -> bool:
+        is_linux = platform.system() == "Linux"
+        return is_linux and self.host_feature in Path("/proc/cpuinfo").read_text().split()
+
+    @property
+    def needs_bochs(self) -> bool:
+        return self.has_emulator and not self._runs_on_host
 
     def require_tools(self) -> None:
         """Raises `MissingTool` unless programs can be built and run."""
@@ -85,6 +97,7 @@ PLATFORMS = {
         startup.LINUX_X86,
         {"512 bits": ()},
         host_feature="avx512vl",
+        has_emulator=True,
     ),
     "avx2": Platform(
         "x86_64-linux-gnu",
@@ -92,5 +105,6 @@ PLATFORMS = {
         startup.LINUX_X86,
         {"256 bits": ()},
         host_feature="avx2",
+        has_emulator=True,
     ),
 }

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vdialects.toolchain import startup
+from vdialects.toolchain.bochs import run_in_bochs
 from vdialects.toolchain.platforms import Platform
 from vdialects.toolchain.tools import execute, find_tool, run_tool
 
@@ -29,7 +30,10 @@ class Program:
     path: Path
 
     def run(self, runner: str, timeout: float = 60) -> Run:
-        done = execute([*self.platform.command(runner), self.path], self.path.parent, timeout)
+        if self.platform.needs_bochs:
+            done = run_in_bochs(self.path, timeout)
+        else:
+            done = execute([*self.platform.command(runner), self.path], self.path.parent, timeout)
         status, said = done.returncode, done.stderr.decode(errors="replace").strip()
         ending = signal.strsignal(-status) if status < -1 else f"exit status {status}"
         return Run(done.stdout, f"{ending}{': ' if said else ''}{said}" if status else None)

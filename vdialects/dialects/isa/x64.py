@@ -39,7 +39,8 @@ def spell(register: Register, view: str, fields: Mapping[str, Field]) -> str:
     if register.number >= 8:
         return f"%{register.name}{'d' if size == 'l' else size}"
     word = register.name[1:]
-    return "%" + {"l": f"e{word}", "w": word, "b": word.removesuffix("x") + "l"}[str(size)]
+    names = {"l": f"e{word}", "w": word, "b": word.removesuffix("x") + "l"}
+    return "%" + names.get(str(size), f"{word}.{size}")
 
 
 x64 = Table("x64", (RegType,), spell)

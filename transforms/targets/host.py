@@ -1,0 +1,38 @@
+"""Which target the machine that runs the compiler can run."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from vdialects.diagnostics import CompileError
+
+_X86_64_V3 = {"avx2", "fma", "bmi1", "bmi2", "abm", "popcnt"}
+_NEEDS = {
+    "avx512": _X86_64_V3 | {"avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"},
+    "avx2": _X86_64_V3,
+    "sve": {"sve"},
+    "rvv": {f"rv64 {letter}" for letter in "imafdcv"},
+}
+"""From the best to the least, in the words of Linux."""
+
+
+def host_target() -> str:
+    try:
+        return best_target(Path("/proc/cpuinfo").read_text())
+    except OSError:
+        raise CompileError("the target 'native' needs Linux; name the target instead") from None
+
+
+def best_target(cpuinfo: str) -> str:
+    """The best one that every processor in the text supports."""
+    lists = re.findall(r"^(?:flags|Features|isa)\s*:(.*)$", cpuinfo, re.MULTILINE)
+    for name, needs in _NEEDS.items():
+        if lists and all(needs <= _features(line) for line in lists):
+            return name
+    raise CompileError("this processor has none of AVX2, AVX-512, SVE and RISC-V V; name a target")
+
+
+def _features(line: str) -> set[str]:
+    letters = re.match(r"\s*rv64([a-z]+)", line)
+    return {f"rv64 {letter}" for letter in letters[1]} if letters else set(line.split())

@@ -1,0 +1,143 @@
+"""Timings, after `llvm-mca -instruction-tables`. Each unit listed with its subset shares it."""
+
+from collections.abc import Callable, Mapping
+
+from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.transforms.machine.timing import Core, Timing, takes
+
+Timings = Mapping[str, Timing | Callable[[MachineOp], Timing]]
+
+
+def _by(field: str, default: Timing, **others: Timing) -> Callable[[MachineOp], Timing]:
+    return lambda op: others.get(str(op.field(field)), default)
+
+
+def _with_memory_forms(timings: Timings, **loads: Timing) -> Timings:
+    """A folded load takes a load unit. It starts early, so it adds nothing to a recurrence."""
+
+    def with_load(timing: Timing | Callable[[MachineOp], Timing]) -> Callable[[MachineOp], Timing]:
+        def timed(op: MachineOp) -> Timing:
+            own = timing if isinstance(timing, Timing) else timing(op)
+            return Timing(own.latency, (*own.busy, ("load", 1)))
+
+        return timed
+
+    folded = {f"{name} from memory": with_load(timing) for name, timing in timings.items()}
+    plain = dict.fromkeys(("vector move from memory", "broadcast from memory"), loads["vector"])
+    return {**timings, **folded, **plain, "move from memory": loads["scalar"]}
+
+
+ZEN_3 = Core(
+    name="znver3",
+    issue_width=6,
+    in_order=False,
+    units={
+        "alu": 4,
+        "shift": 2,
+        "multiply": 1,
+        "divide": 1,
+        "branch": 1,
+        "load": 2,
+        "store": 2,
+        "vector_store": 1,
+        "vector": 4,
+        "float_add": 2,
+        "float_multiply": 2,
+        "shuffle": 2,
+        "float_divide": 1,
+        "transfer": 1,
+    },
+    timings=_with_memory_forms(
+        {
+            "move": takes(0),
+            "alu": takes(1, alu=1),
+            "shift": takes(1, alu=1, shift=1),
+            "multiply": takes(3, alu=1, multiply=1),
+            "divide": _by("r", takes(12, divide=6), q=takes(18, divide=10)),
+            "branch": takes(1, branch=1),
+            "store": takes(1, store=1),
+            "vector move": takes(0),
+            "vector store": takes(1, store=1, vector_store=1),
+            "vector": takes(1, vector=1),
+            "vector multiply": takes(3, vector=1, float_multiply=1),
+            "vector shift": takes(1, vector=1, shuffle=1),
+            "shuffle": takes(1, vector=1, shuffle=1),
+            "broadcast": takes(2, vector=1, shuffle=1),
+            "extend": takes(3, vector=1, shuffle=1),
+            "across lanes": takes(4, vector=1, shuffle=2),
+            "blend": takes(1, vector=1, float_multiply=1),
+            "float": takes(3, vector=1, float_add=1),
+            "float multiply": takes(3, vector=1, float_multiply=1),
+            "float compare": takes(1, vector=1, float_multiply=1),
+            "fused": takes(4, vector=1, float_multiply=1),
+            "float divide": takes(12, float_divide=4),
+            "convert": takes(3, vector=1, float_add=1),
+            "to vector": takes(3, transfer=1),
+            "to float": takes(4, transfer=1, float_add=1),
+            "from vector": takes(4, vector_store=1),
+            "masked load": takes(8, load=1, vector=1),
+            # These two are microcoded.
+            "masked store": _by("w", takes(12, vector_store=6), y=takes(18, vector_store=12)),
+            "gather": _by("w", takes(17, load=10, vector=16), y=takes(22, load=16, vector=32)),
+        },
+        scalar=takes(4, load=1),
+        vector=takes(8, load=1),
+    ),
+    vscale=1,
+    spill_cycles={"r": 0.5, "v": 1},
+    vector_unrolling=(2, 4),
+    scalar_unrolling=(4,),
+)
+
+# While 512-bit instructions run, there are two vector ports, and one of them does all shuffles.
+SKYLAKE_SERVER = Core(
+    name="skylake-avx512",
+    issue_width=4,
+    in_order=False,
+    units={"alu": 4, "shift": 2, "p1": 1, "p0": 1, "p5": 1, "divide": 1}
+    | {"branch": 1, "load": 2, "store": 1, "vector": 2},
+    timings=_with_memory_forms(
+        {
+            "move": takes(0),
+            "alu": takes(1, alu=1),
+            "shift": takes(1, alu=1, shift=1),
+            "multiply": takes(3, alu=1, p1=1),
+            "divide": _by("r", takes(26, divide=6), q=takes(42, divide=24)),
+            "branch": takes(1, branch=1),
+            "store": takes(1, store=1),
+            "vector move": takes(1, vector=1),
+            "vector store": takes(1, store=1),
+            "vector": takes(1, vector=1),
+            "vector multiply": _by(
+                "e", takes(5, vector=1), d=takes(10, vector=2), q=takes(15, vector=3)
+            ),
+            "vector shift": takes(1, vector=1, p0=1),
+            "shuffle": takes(1, vector=1, p5=1),
+            "broadcast": takes(3, vector=1, p5=1),
+            "extend": takes(3, vector=1, p5=1),
+            "across lanes": takes(3, vector=1, p5=1),
+            "blend": takes(2, vector=2),
+            "float": takes(4, vector=1),
+            "float multiply": takes(4, vector=1),
+            "float compare": takes(4, vector=1),
+            "fused": takes(4, vector=1),
+            "float divide": _by(
+                "w", takes(13, divide=4), y=takes(13, divide=8), z=takes(20, divide=16)
+            ),
+            "convert": takes(4, vector=1),
+            "to vector": takes(3, vector=1, p5=1),
+            "to float": takes(5, vector=2, p5=1),
+            "from vector": takes(3, vector=1, p0=1),
+            "compare to mask": takes(3, vector=1, p5=1),
+            "mask logic": takes(1, p0=1),
+            "gather": _by("w", takes(22, load=8, vector=2), z=takes(26, load=16, vector=3)),
+            "scatter": _by("w", takes(11, store=8), z=takes(16, store=16)),
+        },
+        scalar=takes(5, load=1),
+        vector=takes(8, load=1),
+    ),
+    vscale=1,
+    spill_cycles={"r": 0.5, "v": 1, "k": 1},
+    vector_unrolling=(2, 4),
+    scalar_unrolling=(4,),
+)

@@ -1,0 +1,154 @@
+"""Instruction sequences that move data between lanes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from xdsl.ir import SSAValue
+
+from vdialects.dialects.isa.avx import avx
+from vdialects.dialects.isa.x64 import x64
+from vdialects.dialects.kinds import Kind, fixed, i32, i64
+from vdialects.dialects.opcodes import Term
+from vdialects.transforms.machine.selector import Selector
+from vdialects.transforms.targets.x86.arithmetic import Operand
+from vdialects.transforms.targets.x86.views import (
+    ELEMENTS,
+    VIEW_BITS,
+    has_avx512,
+    lane_count,
+    register_of_elements,
+    register_size,
+    vector_constant,
+    view,
+)
+
+
+def part_of(kind: Kind, bits: int) -> Kind:
+    return kind.with_lanes(fixed(bits // kind.bits))
+
+
+def _part_name(s: Selector, kind: Kind, bits: int) -> str:
+    shape = "64x4" if bits == 256 else "32x4" if has_avx512(s) else "128"
+    return f"{'f' if kind.is_float else 'i'}{shape}"
+
+
+def take_part(s: Selector, vector: Operand, kind: Kind, bits: int, number: int) -> Operand:
+    """One of the parts of 128 or 256 bits."""
+    if number == 0:
+        return vector
+    how = _part_name(s, kind, bits)
+    return s(avx.vextract(vector, how=how, imm=number, source=view(kind)), part_of(kind, bits))
+
+
+def join(s: Selector, low: Operand, high: Operand, kind: Kind) -> Term:
+    half = VIEW_BITS[view(kind)] // 2
+    how, source = _part_name(s, kind, half), view(part_of(kind, half))
+    return avx.vinsert(low, high, how=how, imm=1, source=source, kind=kind)
+
+
+def extend(vector: Operand, source: Kind, kind: Kind, name: str) -> Term:
+    how = ELEMENTS[source.bits] + ELEMENTS[kind.bits]
+    return avx[name](vector, how=how, source=view(source), kind=kind)
+
+
+def truncate(s: Selector, vector: SSAValue, source: Kind, kind: Kind) -> Term:
+    if has_avx512(s):
+        how = ELEMENTS[source.bits] + ELEMENTS[kind.bits]
+        return avx.vpmov(vector, how=how, source=view(source), kind=kind)
+    size, stride = kind.element_bytes, source.element_bytes
+    kept = [first + byte for first in range(0, 16, stride) for byte in range(size)]
+    all_bytes = register_of_elements(source, 8)
+    order = (kept + [-1] * (16 - len(kept))) * (lane_count(all_bytes) // 16)
+    gathered = avx.vpshufb(vector, vector_constant(order, all_bytes), kind=all_bytes)
+    if view(source) == "x":
+        return gathered
+    low = s(gathered)
+    high = take_part(s, low, all_bytes, 128, 1)
+    return avx.vpunpckl(low, high, how={2: "wd", 4: "dq", 8: "qdq"}[len(kept)], kind=kind)
+
+
+def _in_lane_zero(scalar: Operand, kind: Kind) -> Operand:
+    if kind.is_float:
+        return scalar
+    return avx.vmov_in(scalar, e=ELEMENTS[max(kind.bits, 32)], source=register_size(kind))
+
+
+def broadcast(s: Selector, scalar: Operand, kind: Kind) -> Term:
+    if kind.is_integer and has_avx512(s):
+        return avx.vpbroadcast_in(scalar, source=register_size(kind), kind=kind)
+    return avx.vpbroadcast(_in_lane_zero(scalar, kind), kind=kind)
+
+
+def build(s: Selector, scalars: Sequence[SSAValue], kind: Kind) -> Operand:
+    """A vector with these in its first lanes."""
+    if view(kind) != "x":
+        half = part_of(kind, VIEW_BITS[view(kind)] // 2)
+        low, high = scalars[: lane_count(half)], scalars[lane_count(half) :]
+        upper = kind.with_lanes(fixed(len(high)))
+        return join(s, s(build(s, low, half), half), s(build(s, high, upper), upper), kind)
+    first, *others = scalars
+    vector = avx.vmov(first, t="aps") if kind.is_float else _in_lane_zero(first, kind)
+    for lane, scalar in enumerate(others, 1):
+        if kind.is_integer:
+            vector = avx.vpinsr(s(vector, kind), scalar, imm=lane, source=register_size(kind))
+        elif kind.bits == 32:
+            vector = avx.vinsertps(s(vector, kind), scalar, imm=lane << 4)
+        else:
+            vector = avx.vpunpckl(first, scalar, how="qdq")
+    return vector
+
+
+def slide_in(s: Selector, vector: SSAValue, scalar: SSAValue, kind: Kind) -> Term:
+    """Each 128 bits take their first element from the 128 bits below."""
+    below: Operand = s(broadcast(s, scalar, kind), kind)
+    if view(kind) == "y":
+        below = join(s, below, vector, kind)
+    elif view(kind) == "z":
+        below = avx.valignq(vector, below, imm=6)
+    return avx.vpalignr(vector, below, imm=16 - kind.element_bytes)
+
+
+def reverse(s: Selector, vector: SSAValue, kind: Kind) -> Term:
+    size, words = kind.element_bytes, register_of_elements(kind, 32)
+    moved: Operand = vector
+    if view(kind) == "x" or size < 4:
+        all_bytes, span = register_of_elements(kind, 8), min(kind.minimum_bits // 8, 16)
+        order = _backwards(span, size) * (VIEW_BITS[view(kind)] // 128)
+        moved, size = avx.vpshufb(vector, vector_constant(order, all_bytes)), 16
+        if view(kind) == "x":
+            return moved
+    return avx.vpermps(vector_constant(_backwards(lane_count(words), size // 4), words), moved)
+
+
+def _backwards(count: int, group: int) -> list[int]:
+    """The numbers below `count`, in groups from the last to the first."""
+    return [first + part for first in reversed(range(0, count, group)) for part in range(group)]
+
+
+def extract(s: Selector, vector: Operand, kind: Kind, lane: int) -> Term:
+    part, lane = divmod(lane, 128 // kind.bits)
+    vector, element = take_part(s, vector, kind, 128, part), kind.element
+    if kind.is_float:
+        if lane == 0:
+            return avx.vmov(vector, t="aps", kind=element)
+        return avx.vpermilps(vector, imm=lane if kind.bits == 32 else 0xE, kind=element)
+    if lane == 0:
+        return avx.vmov_out(vector, e=ELEMENTS[max(kind.bits, 32)], kind=element)
+    return avx.vpextr(vector, imm=lane, kind=element)
+
+
+def extract_any(s: Selector, vector: SSAValue, kind: Kind, lane: SSAValue) -> Term:
+    """A permutation brings the doublewords that hold the lane to the front."""
+    words = part_of(i32, max(VIEW_BITS[view(kind)], 256))
+    number: Operand = x64.movz(lane, source="b", r="l")
+    if kind.bits == 64:
+        twice = x64.imul(number, x64.movabs(imm=0x2_0000_0002))
+        number = x64.or_(twice, x64.movabs(imm=1 << 32))
+    elif kind.bits < 32:
+        number = x64.shr_imm(number, imm=2 if kind.bits == 8 else 1)
+    moved = s(avx.vpermps(avx.vmov_in(s(number, i64), e="q", source="q"), vector), words)
+    first = extract(s, moved, kind, 0)
+    if kind.bits >= 32:
+        return first
+    return x64.shrx(first, x64.shl_imm(lane, imm=3 if kind.bits == 8 else 4))

@@ -1,0 +1,113 @@
+"""Shortens x86 instructions once their registers are known, and clears the upper halves."""
+
+from __future__ import annotations
+
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import Block, Operation
+
+from vdialects.dialects.dominance import successors
+from vdialects.dialects.isa.avx import avx
+from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.isa.x64 import RFLAGS, x64
+from vdialects.dialects.opcodes import Term
+from vdialects.transforms.machine.frame_code import Emitter
+from vdialects.transforms.rewriting.editing import erase
+
+
+def late_pass(function: FuncOp) -> None:
+    for block in function.body.blocks:
+        _shorten(block)
+        _drop_needless(block)
+    _clear_upper_halves(function)
+
+
+def _shorten(block: Block) -> None:
+    """The flags never live from one block to the next."""
+    flags_are_live = False
+    for op in reversed(list(block.ops)):
+        if not isinstance(op, MachineOp):
+            continue
+        if shorter := _as_test(op) or (None if flags_are_live else _with_flags(op)):
+            made = Emitter.before(op).emit(shorter)
+            erase(op)
+            op = made
+        flags_are_live = RFLAGS in op.reads or (flags_are_live and RFLAGS not in op.writes)
+
+
+def _as_test(op: MachineOp) -> Term | None:
+    if op.row is x64.cmp_imm and op.number("imm") == 0:
+        return x64.test(RFLAGS, op.field("b"), op.field("b"), r=op.field("r"))
+    return None
+
+
+def _with_flags(op: MachineOp) -> Term | None:
+    """A shorter instruction that also changes the flags."""
+    to, size = op.field("d"), op.field("r")
+    if op.row is x64.mov_imm and op.number("imm") == 0:
+        return x64.xor_self(to, r="l")
+    if op.row is not x64.lea or op.number("scale", 1) != 1:
+        return None
+    base, index, offset = op.field("base"), op.field("index"), op.number("offset")
+    if index is None:
+        return x64.add_imm(to, to, imm=offset, r=size) if base is to else None
+    if offset == 0 and to in (base, index):
+        return x64.add(to, to, index if base is to else base, r=size)
+    return None
+
+
+def _drop_needless(block: Block) -> None:
+    for op in list(block.ops):
+        if isinstance(op, MachineOp) and (_moves_nothing(op) or _repeats_test(op)):
+            erase(op)
+
+
+def _moves_nothing(op: MachineOp) -> bool:
+    is_move = op.row is avx.vmov and op.field("t") == "aps" and op.field("k") is None
+    return is_move and op.field("d") is op.field("b")
+
+
+def _repeats_test(op: MachineOp) -> bool:
+    """Arithmetic sets the zero flag for its own result."""
+    above, below = op.prev_op, op.next_op
+    if op.row is not x64.test or not isinstance(above, MachineOp):
+        return False
+    return (
+        "tests its result" in above.row.traits
+        and op.field("a") is op.field("b") is above.field("d")
+        and op.field("r") == above.field("r")
+        and isinstance(below, MachineOp)
+        and below.row is x64.j
+        and below.field("cc") in ("e", "ne")
+    )
+
+
+def _uses_upper_half(op: Operation) -> bool:
+    return isinstance(op, MachineOp) and any(
+        op.field(name) in ("y", "z") for name in ("w", "source")
+    )
+
+
+def _leaves(op: Operation) -> bool:
+    return isinstance(op, MachineOp) and op.row in (x64.call, x64.ret)
+
+
+def _clear_upper_halves(function: FuncOp) -> None:
+    """Code with legacy SSE instructions runs slowly while they hold anything.
+
+    No vector lives across a call, so there is nothing to lose there.
+    """
+    needed: dict[Operation, None] = {}
+    reached_dirty: set[Block] = set()
+    pending = [(block, False) for block in function.body.blocks]
+    while pending:
+        block, is_dirty = pending.pop()
+        for op in block.ops:
+            if is_dirty and _leaves(op):
+                needed[op] = None
+            is_dirty = _uses_upper_half(op) or (is_dirty and not _leaves(op))
+        for successor in successors(block) if is_dirty else ():
+            if successor not in reached_dirty:
+                reached_dirty.add(successor)
+                pending.append((successor, True))
+    for op in needed:
+        Emitter.before(op).emit(avx.vzeroupper())

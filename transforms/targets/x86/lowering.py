@@ -1,0 +1,132 @@
+"""What x86 lacks, in terms of what it has."""
+
+from __future__ import annotations
+
+from xdsl.ir import SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects.builder import Builder, Expression, options_of
+from vdialects.dialects.kinds import floating, kind_of
+from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.analysis.ranges import fits, signed_limits
+from vdialects.transforms.machine import actions
+from vdialects.transforms.machine.expansions import identity_of
+
+
+def compare_another_way(b: Builder, op: Primitive) -> Expression:
+    """AVX2 compares lanes only for equality and for signed order."""
+    x, y = op.inputs
+    bits = kind_of(x).bits
+    if op.opcode is o.Ne:
+        return o.Not(o.Eq(x, y))
+    if op.opcode.reads_as == "unsigned" and all(fits(v, bits - 1, signed=False) for v in (x, y)):
+        return (o.SLt if op.opcode is o.ULt else o.SLe)(x, y)
+    if op.opcode is o.ULt:
+        return o.SLt(*(b(o.Xor(value, 1 << bits - 1)) for value in (x, y)))
+    if op.opcode is o.ULe and bits < 64:
+        return o.Eq(o.UMin(x, y), x)
+    return o.Not((o.SLt if op.opcode is o.SLe else o.ULt)(y, x))
+
+
+def shift_sign_in(b: Builder, op: Primitive) -> Expression:
+    x, count = op.inputs
+    sign = b(o.LShr(1 << op.kind.bits - 1, count))
+    return o.Sub(o.Xor(o.LShr(x, count), sign), sign)
+
+
+def divide_as_floats(b: Builder, op: Primitive) -> Expression:
+    """With twice the bits, the rounded quotient never reaches the next whole number."""
+    signed, kind = op.opcode is o.SDiv, op.kind
+    real = floating(64 if kind.bits == 32 else 32).with_lanes(kind.lanes)
+    x, y = (b((o.SIToFP if signed else o.UIToFP)(value), real) for value in op.inputs)
+    return (o.FPToSI if signed else o.FPToUI)(b(o.FDiv(x, y)))
+
+
+def as_signed(b: Builder, op: Primitive) -> Expression:
+    return o.SIToFP(op.inputs[0])
+
+
+def through_wider_signed(b: Builder, op: Primitive) -> Expression:
+    x = op.inputs[0]
+    if op.opcode is o.UIToFP:
+        return o.SIToFP(b.resize(x, max(2 * kind_of(x).bits, 32), signed=False))
+    return o.Trunc(b(o.FPToSI(x), op.kind.with_bits(max(2 * op.kind.bits, 32))))
+
+
+def from_unsigned(b: Builder, op: Primitive) -> Expression:
+    """Each way rounds once."""
+    x, kind = op.inputs[0], op.kind
+
+    def signed(value: Expression) -> Expression:
+        return b(o.SIToFP(b(value)), kind)
+
+    if kind_of(x).bits == 64:
+        half = signed(o.Or(o.LShr(x, 1), o.And(x, 1)))
+        return o.Select(o.SLt(x, 0), o.FAdd(half, half), signed(x))
+    if kind.bits == 64:
+        return o.FAdd(signed(o.Xor(x, 1 << 31)), 2.0**31)
+    return o.FAdd(o.FMul(signed(o.LShr(x, 16)), 2.0**16), signed(o.And(x, 0xFFFF)))
+
+
+def to_unsigned(b: Builder, op: Primitive) -> Expression:
+    x, kind, top = op.inputs[0], op.kind, 1 << op.kind.bits - 1
+    large = b(o.Xor(b(o.FPToSI(b(o.FSub(x, float(top)))), kind), top))
+    return o.Select(o.FLt(x, float(top)), b(o.FPToSI(x), kind), large)
+
+
+def identity_in_inactive_lanes(b: Builder, op: Primitive) -> Expression:
+    start, vector = op.inputs
+    identity = b.pattern(identity_of(o.COMBINERS[op.opcode], op.kind), kind_of(vector))
+    filled = b(o.Select(op.mask, vector, identity, mask=None))
+    return op.opcode(start, filled, **options_of(op, mask=None))
+
+
+def any_below(b: Builder, op: Primitive) -> Expression:
+    mask = producer(op.inputs[0], o.LaneMask)
+    assert mask is not None
+    return o.ULt(*mask.inputs)
+
+
+def has_native_indices(op: Primitive) -> bool:
+    bits = kind_of(actions.indices_of(op)).bits
+    is_signed = bits == 64 or "unsigned_index" not in op.flags
+    return bits >= 32 and is_signed and op.number("scale") <= 8
+
+
+def native_indices(b: Builder, op: Primitive) -> Expression:
+    scale = min(op.number("scale"), 8)
+    low, high = (bound * op.number("scale") // scale for bound in actions.index_range(op))
+    limits = signed_limits(32)
+    bits = 32 if limits.low <= low and high <= limits.high else 64
+    return actions.rescale_indices(b, op, bits, scale, unsigned=False)
+
+
+def zero_in_inactive_lanes(b: Builder, op: Primitive) -> Expression:
+    total, left, right = op.inputs
+    return op.opcode(total, b(o.Select(op.mask, left, 0, mask=None)), right, mask=None)
+
+
+def _reversed_mask(b: Builder, mask: SSAValue, bits: int) -> SSAValue:
+    return b(o.SLt(o.Reverse(b(o.SExt(mask), kind_of(mask).with_bits(bits))), 0))
+
+
+def reverse_as_data(b: Builder, op: Primitive) -> Expression:
+    return _reversed_mask(b, op.inputs[0], 8)
+
+
+def walks_backwards(op: Primitive) -> bool:
+    return constant_of(op.inputs[-1]) == -op.memory_bytes
+
+
+def reverse_whole(b: Builder, op: Primitive) -> Expression:
+    b.mask, kind = None, op.kind
+    lowest = b(o.Add(op.address, (1 - kind.vector_lanes.minimum) * op.memory_bytes))
+    options = options_of(op, mask=op.mask and _reversed_mask(b, op.mask, kind.bits))
+    if op.results:
+        return o.Reverse(b(o.Load(lowest, **options)))
+    return o.Store(b(o.Reverse(op.inputs[0])), lowest, **options)
+
+
+def permute_within_lanes(b: Builder, op: Primitive) -> Expression:
+    (vector, indices), count = op.inputs, op.kind.vector_lanes.minimum
+    return o.Select(o.ULt(indices, count), b(o.Permute(vector, b(o.And(indices, count - 1)))), 0)

@@ -1,0 +1,88 @@
+"""x86-64-v3 and x86-64-v4, in the System V convention."""
+
+from __future__ import annotations
+
+from vdialects.data_model import CDialect
+from vdialects.dialects import opcodes as o
+from vdialects.dialects.isa.avx import F, K, Y, Z
+from vdialects.dialects.isa.x64 import FLAGS, RAX, RFLAGS, R
+from vdialects.dialects.kinds import fixed, i64
+from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.machine.convention import Convention
+from vdialects.transforms.machine.emit import Syntax
+from vdialects.transforms.machine.selector import Selection
+from vdialects.transforms.rewriting.patterns import Rules
+from vdialects.transforms.targets.target import Target, Vectors
+from vdialects.transforms.targets.x86 import (
+    banks,
+    conditions,
+    float_rules,
+    lane_rules,
+    mask_lanes,
+    mask_registers,
+    scalar_rules,
+    vector_rules,
+)
+from vdialects.transforms.targets.x86.costs import SKYLAKE_SERVER, ZEN_3
+from vdialects.transforms.targets.x86.folding import fold_load
+from vdialects.transforms.targets.x86.frame import X86FrameCode
+from vdialects.transforms.targets.x86.late import late_pass
+from vdialects.transforms.targets.x86.legality import make_legality
+from vdialects.transforms.targets.x86.views import IMPLIED
+from vdialects.transforms.vectorize.tails import BY_MASK
+
+_PRESERVED = R.named("rbx rbp r12 r13 r14 r15")
+_MACROS = ("__x86_64__", "__x86_64", "__amd64__", "__amd64", "__linux__")
+
+
+def _convention(avx512: bool) -> Convention:
+    """k0 comes last, since it cannot be a write mask."""
+    vectors = {Z: tuple(Z.registers), K: K.numbered(range(1, 8), [0])} if avx512 else {}
+    return Convention(
+        allocatable={
+            R: (*R.named("rax rcx rdx rsi rdi r8 r9 r10 r11"), *_PRESERVED),
+            F: tuple(F.registers),
+            FLAGS: (RFLAGS,),
+            **(vectors or {Y: tuple(Y.registers)}),
+        },
+        preserved=_PRESERVED,
+        integer_arguments=R.named("rdi rsi rdx rcx r8 r9"),
+        float_arguments=F.numbered(range(8)),
+        integer_result=RAX,
+        float_result=F["xmm0"],
+        word=i64,
+        counts_variadic_floats=RAX,
+    )
+
+
+def _has_indexed_address(op: Primitive, scale: int, has_offset: bool) -> bool:
+    return op.opcode in (o.Load, o.Store) and scale in (1, 2, 4, 8)
+
+
+def _target(name: str, bits: int) -> Target:
+    avx512 = bits == 512
+    rules = Rules(
+        float_rules.RULES,
+        (mask_registers if avx512 else mask_lanes).RULES,
+        vector_rules.RULES,
+        lane_rules.RULES,
+        scalar_rules.RULES,
+    )
+    lanes = tuple(fixed(count) for count in (2, 4, 8, 16, 32, 64) if 8 * count <= bits)
+    return Target(
+        name=name,
+        c_dialect=CDialect(64, True, _MACROS, unaligned_access=True),
+        vectors=Vectors(lanes, bits, bits, BY_MASK, prefers_whole=True, masks_are_cheap=avx512),
+        has_indexed_address=_has_indexed_address,
+        legality=make_legality(avx512),
+        banks=banks.IN_MASK_REGISTERS if avx512 else banks.IN_LANES,
+        convention=_convention(avx512),
+        selection=Selection(rules, conditions.branch, IMPLIED, fold_load=fold_load),
+        core=SKYLAKE_SERVER if avx512 else ZEN_3,
+        frame_code=X86FrameCode,
+        late_pass=late_pass,
+        syntax=Syntax((".code64",), function_alignment=4, loop_alignment=5),
+    )
+
+
+AVX512, AVX2 = _target("avx512", 512), _target("avx2", 256)
