@@ -19,6 +19,7 @@ from vdialects.transforms.analysis.accesses import is_access
 from vdialects.transforms.analysis.aliasing import object_of
 from vdialects.transforms.hardware_loops.lower import left_after, set_results
 from vdialects.transforms.loops.surgery import ENTERED
+from vdialects.transforms.machine.mask_accesses import expand_mask_accesses
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.targets.target import Target
 
@@ -27,7 +28,8 @@ from vdialects.transforms.targets.target import Target
 class Translate(FunctionPass):
     """Turns structured code into blocks of `gmir`. A counted loop tests at its bottom.
 
-    Each access is numbered with the object that it goes to, where that is known.
+    Each access is numbered with the object that it goes to, where that is known. A load or store
+    of a mask that the target lacks becomes a loop first.
     """
 
     name = "vd-translate"
@@ -35,6 +37,7 @@ class Translate(FunctionPass):
     gives = Form.GENERIC
 
     def run(self, function: func.FuncOp, target: Target) -> None:
+        expand_mask_accesses(function, target.legality)
         translator = _Translator(function)
         translator.block(function.body.block)
         results = [_low_level(type, function) for type in function.function_type.outputs]

@@ -190,6 +190,8 @@ StridedStore = _op("strided_store", sig.STRIDED_STORE, "Writes lanes some bytes 
 Gather = _op("gather", sig.GATHER, "Reads each lane at its own index.", "vector", **_GATHER)
 Scatter = _op("scatter", sig.SCATTER, "Writes each lane at its own index, in order.", "vector", **_SCATTER)
 LoadField = _op("load_field", sig.LOAD_FIELD, "One field of consecutive records. It may read their other fields too.", "vector", Effect.READS, required=("field", "fields"), optional=("object",))
+LoadMask = _op("load_mask", sig.LOAD_MASK, "Reads lane k from bit k % 8 of byte k / 8.", "vector", Effect.READS, optional=("object",))
+StoreMask = _op("store_mask", sig.STORE_MASK, "Writes lane k to bit k % 8 of byte k / 8, and zeros up to a whole byte.", "vector", Effect.WRITES, optional=("object",))
 STORE_FIELDS = {
     count: _op(f"store_fields{count}", sig.store_fields(count), f"Writes consecutive records of {count} fields.", "vector", Effect.WRITES, optional=("object",))
     for count in (2, 3, 4)
@@ -243,7 +245,7 @@ COMBINERS = {reduction: combiner for combiner, reduction in REDUCTIONS.items()}
 LOADS = (Load, StridedLoad, Gather)
 STORES = (Store, StridedStore, Scatter)
 """These move single elements, and may extend or truncate them."""
-ACCESSES = (*LOADS, *STORES, LoadField, *STORE_FIELDS.values())
+ACCESSES = (*LOADS, *STORES, LoadField, *STORE_FIELDS.values(), LoadMask, StoreMask)
 IDIOMS = (SAddSat, UAddSat, SSubSat, USubSat, SMulFixed, SAbd, UAbd, SAvg, UAvg, SAvgUp, UAvgUp)
 """A target that does not mention one of these gets it in simpler ops of the same width."""
 INTEGER_COMPARISONS = (Eq, Ne, SLt, SLe, ULt, ULe)

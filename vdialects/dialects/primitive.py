@@ -32,9 +32,10 @@ from vdialects.dialects.opcodes import (
     LoadField,
     Opcode,
     Splat,
+    StoreMask,
 )
 
-_RECORD_STORES = tuple(STORE_FIELDS.values())
+_ADDRESS_LAST = (*STORE_FIELDS.values(), StoreMask)
 int_attr = lru_cache(maxsize=4096)(IntAttr)
 
 
@@ -111,14 +112,14 @@ class Primitive(Operation):
     def address_position(self) -> int:
         return (
             self.opcode.signature.arity - 1
-            if self.opcode in _RECORD_STORES
+            if self.opcode in _ADDRESS_LAST
             else int(self.opcode in STORES)
         )
 
     @property
     def memory_bytes(self) -> int:
         """The size in memory of one element of a load or store."""
-        return self.number("bits", self.kind.bits) // 8
+        return self.number("bits", 8 * self.kind.element_bytes) // 8
 
     @property
     def symbol(self) -> str:

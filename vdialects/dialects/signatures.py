@@ -67,7 +67,10 @@ def _address(kind: Kind) -> str | None:
 
 
 def _in_memory(kind: Kind) -> str | None:
-    return _unless(kind.bits > 1, f"{kind} has no layout in memory; widen it to i8")
+    bits = ", or use load_mask and store_mask" if kind.is_mask else ""
+    return _unless(
+        kind.bits > 1, f"{kind} has no layout in memory as elements; widen it to i8{bits}"
+    )
 
 
 def _lanewise(arity: int, check: Callable[..., str | None], like: int | None = 0) -> Signature:
@@ -174,6 +177,8 @@ SHUFFLE = Signature(
 PERMUTE = Signature(2, _permute, result_like=0, masked_like=-1)
 COMPRESS = Signature(2, _compress, result_like=0)
 MASK_COUNT = Signature(1, lambda mask, count: _mask(mask) or _scalar("i", count))
+LOAD_MASK = Signature(1, lambda address, mask: _address(address) or _mask(mask))
+STORE_MASK = Signature(2, lambda mask, address: _address(address) or _mask(mask), has_result=False)
 LOAD_FIELD = _load(1, lambda data, address: _vector(data) or _access(data, address))
 SELECT = _lanewise(3, _select, like=1)
 POINTER_ADD = _lanewise(2, _pointer_add)

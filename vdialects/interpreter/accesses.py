@@ -119,6 +119,29 @@ def _store_fields(op: Primitive, scope: Scope) -> Step:
     return step_of(op, scope, store)
 
 
+def _load_mask(op: Primitive, scope: Scope) -> Step:
+    memory, count = scope.machine.memory, scope.lane_count(op.kind)
+
+    def load(address: Lane) -> list[Lane]:
+        data, undefined = memory.read(defined(address, "takes its address from"), -(-count // 8))
+        never_written = Poison(op, "the memory was never written")
+        return [
+            never_written if undefined and undefined[k // 8] else data[k // 8] >> k % 8 & 1
+            for k in range(count)
+        ]
+
+    return step_of(op, scope, load)
+
+
+def _store_mask(op: Primitive, scope: Scope) -> Step:
+    def store(mask: list[Lane], address: Lane) -> None:
+        bits = sum(defined(lane, "stores") << k for k, lane in enumerate(mask))
+        data = bits.to_bytes(-(-len(mask) // 8), "little")
+        scope.machine.memory.write(defined(address, "takes its address from"), data)
+
+    return step_of(op, scope, store)
+
+
 def _address_of(op: Primitive, scope: Scope) -> Step:
     symbols, name = scope.machine.symbols, op.symbol
 
@@ -171,6 +194,8 @@ MEMORY_STEPS: dict[o.Opcode, Callable[[Primitive, Scope], Step]] = {
     **dict.fromkeys((*o.LOADS, *o.STORES), _access),
     o.LoadField: _load_field,
     **dict.fromkeys(o.STORE_FIELDS.values(), _store_fields),
+    o.LoadMask: _load_mask,
+    o.StoreMask: _store_mask,
     o.AddressOf: _address_of,
     o.Alloca: _alloca,
     o.DynamicAlloca: _grow_stack,

@@ -143,7 +143,8 @@ def make_legality(avx512: bool) -> Legality:
     rules(o.UIToFP).rewrite(lowering.from_unsigned)
     rules(o.FPToUI).rewrite(lowering.to_unsigned)
 
-    rules(o.Load, o.Store).legal(on_scalars).legal(_is_bit)
+    rules(o.Load, o.Store).legal(on_scalars)
+    rules(o.LoadMask, o.StoreMask).legal()
     rules(*_ACCESSES).expand(lambda op: "bits" in op.properties and not _extends_whole_vector(op))
     rules(o.Load, o.Store).legal(is_one_access).rewrite(lane_by_lane)
     rules(o.StridedLoad, o.StridedStore).rewrite(

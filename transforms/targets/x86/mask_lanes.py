@@ -101,7 +101,7 @@ def _first_lanes(s: Selector, op: Primitive, x: SSAValue) -> Term:
     return avx.vpcmpgt(lanes.broadcast(s, count, kind), steps, kind=kind)
 
 
-@rule.on(o.Load())
+@rule.on(o.LoadMask())
 def _load(s: Selector, op: Primitive) -> Term:
     """Each lane gets a copy of the bits that include its own, and tests that one."""
     kind, bits = _as_data(op.result), mask_bits.load_bits(s, op)
@@ -128,11 +128,7 @@ def _as_bits(s: Selector, x: SSAValue) -> SSAValue:
     return bits
 
 
-rule(
-    o.Store(x),
-    lambda s, op, x: mask_bits.store_bits(s, op, _as_bits(s, x)),
-    when=lambda kind: kind.is_mask,
-)
+rule(o.StoreMask(x), lambda s, op, x: mask_bits.store_bits(s, op, _as_bits(s, x)))
 rule(o.CountLanes(x), lambda s, x: x64.popcnt(_as_bits(s, x), r="l"))
 
 

@@ -103,7 +103,7 @@ rule(
 )
 
 
-@rule.on(o.Load())
+@rule.on(o.LoadMask())
 def _load(s: Selector, op: Primitive, kind: Kind) -> Term:
     if _is_whole(kind):
         return avx.kmov_m(**address_of(s, op.address))
@@ -114,7 +114,7 @@ def _load(s: Selector, op: Primitive, kind: Kind) -> Term:
 RULES = rule = Rules(_MAKERS)
 
 
-@rule.on(o.Store(x), when=lambda kind: kind.is_mask)
+@rule.on(o.StoreMask(x))
 def _store(s: Selector, op: Primitive, x: SSAValue, kind: Kind) -> Term:
     if -(-lane_count(kind) // 8) * 8 in ELEMENTS:
         return avx.kmov_store(x, **address_of(s, op.address))
