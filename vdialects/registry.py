@@ -23,6 +23,8 @@ DIALECTS = _lazy(
         "gmir": "dialects.gmir:GMIR",
         "a64": "dialects.isa.a64:DIALECT",
         "sve": "dialects.isa.sve:DIALECT",
+        "t32": "dialects.isa.t32:DIALECT",
+        "mve": "dialects.isa.mve:DIALECT",
         "rv": "dialects.isa.rv:DIALECT",
         "rvv": "dialects.isa.rvv:DIALECT",
         "x64": "dialects.isa.x64:DIALECT",

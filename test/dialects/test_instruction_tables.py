@@ -30,6 +30,13 @@ FIELD_VALUES = {
         "imm": [1], "offset": [8], "cc": ["eq"], "sew": [32], "eew": [32], "lanes": [2],
         "lmul": ["m1"], "tail": ["ta"], "inactive": ["ma"], "count": [1],
     },
+    "mve": {
+        "f": [32], "e": [16, 32], "t": ["s", "f"], "vpt": ["t"], "others": [""], "s": ["s"],
+        "to": ["f32", "s32"], "source": ["f32", "s32", "s16"], "size": ["h"], "imm": [1, "1.0"],
+        "amount": [1], "shift": ["lsl"], "lsb": [1], "width": [16], "cc": ["ge", "z"], "lane": [1],
+        "offset": [8], "step": [8], "slot": [8], "low": [1], "high": [1],
+        "first": [4], "last": [6],
+    },
 }
 # fmt: on
 
@@ -37,7 +44,7 @@ FIELD_VALUES = {
 def rows_of(target):
     own = {cls.type_class for cls in load_target(target).convention.allocatable}
     ops = (op for load in DIALECTS.values() for op in load().operations)
-    rows = [op.row for op in ops if issubclass(op, MachineOp)]
+    rows = [op.row for op in ops if issubclass(op, MachineOp) and "pseudo" not in op.row.traits]
     return [row for row in rows if not own.isdisjoint(row.table.register_types)]
 
 
@@ -47,7 +54,7 @@ def registers_for(row, target):
     for slot in row.slots.values():
         choices = slot.only or allocatable[slot.classes[0]]
         unused = (each for each in choices if not any(map(each.overlaps, chosen.values())))
-        tied = slot.tied and chosen[row.shape.results[0].name]
+        tied = slot.tied and chosen[row.shape.results[slot.tied_to].name]
         chosen[slot.name] = tied or next(unused, choices[0])
     return chosen
 
@@ -79,15 +86,19 @@ def rows_that_fail(rows, target, folder):
     platform, header = platform_of(target), load_target(target).syntax.header
     ops = [op for row in rows for op in instances(row, target)]
     lines = [*header, "there:"]
-    first = len(lines) + 1
-    # A prefix, such as `movprfx`, gets its error on the line below it.
-    lines += (op.assembly(lambda block: ".", str) + "\nnop" for op in ops)
+    spans = []
+    for op in ops:
+        lines += ["vpst"] * ("vpt" in op.fields)
+        own = op.assembly(lambda block: ".", str).splitlines()
+        spans.append(range(len(lines) + 1, len(lines) + 1 + len(own)))
+        # A prefix, such as `movprfx`, gets its error on the line below it.
+        lines += [*own, "nop"]
     (folder / "rows.s").write_text("\n".join(lines) + "\n")
     command = [find_tool("clang"), f"--target={platform.triple}", *platform.flags, "-c", "rows.s"]
     done = execute(command, folder, timeout=300)
     refused = {int(n) for n in re.findall(rb"^rows\.s:(\d+):\d+: error", done.stderr, re.MULTILINE)}
     assert bool(refused) == bool(done.returncode), done.stderr
-    taken = [op for index, op in enumerate(ops) if first + 2 * index not in refused]
+    taken = [op for op, span in zip(ops, spans) if refused.isdisjoint(span)]
     good_rows = {op.row for op in taken}
     good_parts = {
         part for op in taken for part in parts_of(op.row) if part[1] <= {"op", "target", *op.fields}

@@ -163,7 +163,10 @@ def test_calling_c(target):
     c_types = {"i8": "signed char", "i16": "short", "i32": "int", "i64": "long long"}
     c_types |= {"f32": "float", "f64": "double"}
     c_parameters = ", ".join(f"{c_types[type]} a{k}" for k, type in enumerate(types))
-    weighted = " + ".join(f"{k + 1}.0 * a{k}" for k in range(len(types)))
+    # A 32-bit target would convert a long long in a run-time library, so each half goes apart.
+    halves = "(4294967296.0 * (int)(a{0} >> 32) + (unsigned)a{0})"
+    terms = [(halves if type == "i64" else "a{0}").format(k) for k, type in enumerate(types)]
+    weighted = " + ".join(f"{k + 1}.0 * {term}" for k, term in enumerate(terms))
     marked = ", ".join(type + " {llvm.signext}" * (type in INTEGERS[:3]) for type in types)
     parameters, names, all_types = listed(types)
     s.functions["weigh"] = f"func.func private @weigh({marked}) -> f64\n"

@@ -10,7 +10,7 @@ from vdialects.dialects import hwloop, vloop
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
-from vdialects.dialects.primitive import constant_of
+from vdialects.dialects.primitive import constant_of, producer
 from vdialects.transforms.analysis.ranges import fits, unsigned_range
 from vdialects.transforms.loops.surgery import ENTERED, build_if, move_body
 from vdialects.transforms.rewriting.editing import effect_of, erase, nested_ops, replace
@@ -66,6 +66,9 @@ def trip_count(b: Builder, loop: vloop.ForOp, bits: int) -> SSAValue | None:
     step = constant_of(loop.step)
     assert step
     span = _distance(b, *((loop.start, loop.end) if step > 0 else (loop.end, loop.start)))
+    rounded = producer(span, o.And) if abs(step).bit_count() == 1 else None
+    if rounded and constant_of(rounded.inputs[1]) == -abs(step):
+        span = rounded.inputs[0]  # The division rounds down as well.
     trips = span if abs(step) == 1 else b(o.UDiv(span, abs(step)))
     if kind_of(trips).bits > bits and not fits(trips, bits, signed=False):
         return None

@@ -15,6 +15,8 @@ from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import constant_of
 from vdialects.transforms.loops.control import remove_unused
 from vdialects.transforms.passes import FunctionPass
+from vdialects.transforms.rewriting.algebra import ALGEBRA
+from vdialects.transforms.rewriting.driver import apply_rules
 from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.targets.target import HardwareLoops, Target
 
@@ -37,6 +39,7 @@ class MakeHardwareLoops(FunctionPass):
         from vdialects.transforms.hardware_loops.building import count_iterations, trip_count
 
         hardware = target.hardware_loops
+        apply_rules(function, ALGEBRA)  # Steps become constants.
         for loop in _best(function, hardware).loops:
             trips = trip_count(Builder.before(loop), loop, hardware.counter_bits)
             if trips is None:

@@ -259,6 +259,9 @@ def _to_integer(b: Builder, op: Primitive, x: SSAValue) -> Expression:
     return _pair(b, o.FPToUI(rest), op.opcode(upper))
 
 
+rule(o.CountLanes(x), lambda b, x: _pair(b, o.CountLanes(x), 0))
+
+
 @rule.on(*(opcode() for opcode in (o.SRem, o.URem, o.SMin, o.SMax, o.UMin, o.UMax, o.Abs)))
 def _in_simpler_ops(b: Builder, op: Primitive) -> Expression:
     simpler, bindings = next(EXPANSIONS.matches(op, b=b))

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "sve": "sve.target:SVE",
     "rvv": "rvv.target:RVV",
+    "mve": "mve.target:MVE",
 }
 TARGET_NAMES = tuple(_HOMES)
 NATIVE = "native"

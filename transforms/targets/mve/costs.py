@@ -1,0 +1,74 @@
+"""Timings, from `llvm-mca -instruction-tables`.
+
+One instruction starts in each cycle. A vector instruction then keeps its unit for two, so it
+overlaps with the next only if that goes to another unit.
+"""
+
+from collections.abc import Callable
+
+from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.transforms.machine.timing import Core, Timing, takes
+
+
+def _float(single: int, double: int) -> Callable[[MachineOp], Timing]:
+    timings = takes(single, issue=1, multiply=1), takes(double, issue=1, multiply=1)
+    return lambda op: timings[op.field("f") == 64]
+
+
+def _vector(
+    latency: int, unit: str, float_unit: str | None = None
+) -> Callable[[MachineOp], Timing]:
+    def timing(op: MachineOp) -> Timing:
+        used = float_unit if float_unit and op.field("t") == "f" else unit
+        # About every other predicated instruction needs a `vpst` of its own.
+        starts_block = "pg" in op.properties and used == "memory"
+        return takes(latency, issue=1 + starts_block, **{used: 2})
+
+    return timing
+
+
+def _each_lane(op: MachineOp) -> Timing:
+    """The model prices these as one access; the core makes one for each lane."""
+    lanes = 128 // op.number("e")
+    return takes(lanes + 2, issue=lanes, memory=lanes)
+
+
+CORTEX_M55 = Core(
+    name="cortex-m55",
+    issue_width=2,
+    in_order=True,
+    completes_in_order=True,
+    units={"issue": 1, "memory": 1, "vector": 1, "multiply": 1},
+    timings={
+        "free": Timing(0),
+        "alu": lambda op: takes(1 + ("shift" in op.properties), issue=1),
+        "slow alu": takes(2, issue=1),
+        "two": takes(2, issue=2),
+        "divide": takes(4, issue=3),
+        "branch": takes(1, issue=1),
+        "ldr": takes(2, issue=1),
+        "str": takes(1, issue=1),
+        "vldr": takes(2, issue=1, memory=1),
+        "vstr": takes(1, issue=1, memory=1),
+        "float move": takes(1, issue=1, multiply=1),
+        "convert": takes(2, issue=1, multiply=1),
+        "float": _float(2, 15),
+        "float multiply": _float(2, 21),
+        "fused": _float(2, 24),
+        "float divide": _float(16, 30),
+        "vector": _vector(1, "vector", "multiply"),
+        "vector bits": _vector(1, "vector"),
+        "vector multiply": _vector(2, "multiply"),
+        "compare": _vector(1, "multiply"),
+        "reduce": _vector(2, "multiply"),
+        "predicate": takes(1, issue=1),
+        "vector load": _vector(1, "memory"),
+        "vector store": _vector(1, "memory"),
+        "gather": _each_lane,
+        "scatter": _each_lane,
+    },
+    vscale=1,
+    spill_cycles={"r": 2, "f": 1, "p": 3},
+    vector_unrolling=(2,),
+    scalar_unrolling=(2, 4),
+)

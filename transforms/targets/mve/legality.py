@@ -1,0 +1,212 @@
+"""What Armv8.1-M and MVE have.
+
+A vector of n lanes keeps each element in the low bits of a container of 128 / n bits, and
+instructions work on whole containers. The bits above a narrow integer, in a container or a general
+register, hold anything.
+"""
+
+from __future__ import annotations
+
+from functools import reduce
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects.builder import Builder, Expression, options_of
+from vdialects.dialects.kinds import Kind, kind_of
+from vdialects.dialects.primitive import Primitive, constant_of
+from vdialects.transforms.analysis.ranges import Range, unsigned_limits
+from vdialects.transforms.machine import actions, pairs
+from vdialects.transforms.machine.expansions import identity_of
+from vdialects.transforms.machine.legality import Legality, Unsupported, on_scalars, on_vectors
+
+MERGING = frozenset({
+    o.Add, o.Sub, o.Mul, o.SMulHigh, o.UMulHigh, o.And, o.Or, o.Xor, o.SMin, o.SMax, o.UMin, o.UMax,
+    o.Abs, o.FAdd, o.FSub, o.FMul, o.MinNum, o.MaxNum, o.FNeg, o.FAbs, *o.ROUNDINGS, *o.IDIOMS,
+})  # fmt: skip
+
+
+def container_bits(kind: Kind) -> int:
+    return 128 // kind.vector_lanes.minimum
+
+
+def _holds(kind: Kind) -> bool:
+    lanes = kind.lanes
+    return lanes is None or (
+        not lanes.scalable and lanes.minimum in (4, 8, 16) and kind.minimum_bits <= 128
+    )
+
+
+def _merges(op: Primitive) -> bool:
+    if op.opcode is o.Fma:
+        return op.passthrough is op.inputs[2]
+    return op.opcode in MERGING and not op.kind.is_mask
+
+
+def _vector_of(op: Primitive) -> Kind:
+    return next(kind for kind in map(kind_of, (*op.inputs, *op.results)) if kind.is_vector)
+
+
+def _is_unpacked(op: Primitive) -> bool:
+    return on_vectors(op) and (kind := _vector_of(op)).is_integer and kind.minimum_bits < 128
+
+
+def _lacks_register(op: Primitive) -> bool:
+    return not all(_holds(kind_of(value)) for value in (*op.inputs, *op.results))
+
+
+def _to_container(b: Builder, op: Primitive) -> Expression:
+    return actions.widen(b, op, container_bits(_vector_of(op)))
+
+
+def _is_bit(op: Primitive) -> bool:
+    return op.kind.bits == 1
+
+
+def _upper_half(b: Builder, op: Primitive) -> Expression:
+    bits, signed = container_bits(op.kind), op.opcode is o.SMulHigh
+    product = o.Mul(*(b.resize(value, bits, signed=signed) for value in op.inputs))
+    return o.Trunc(b(o.LShr(product, op.kind.bits)))
+
+
+def _trailing_zeros(b: Builder, op: Primitive) -> Expression:
+    x = op.inputs[0]
+    return o.Sub(op.kind.bits, b(o.Ctlz(o.And(o.Not(x), o.Add(x, -1))), op.kind))
+
+
+def _has_dot(op: Primitive) -> bool:
+    """Into a scalar. There is no 64-bit sum of bytes."""
+    return not op.kind.is_vector and (op.kind.bits < 64 or container_bits(_vector_of(op)) > 8)
+
+
+def _dot_of_containers(b: Builder, op: Primitive) -> Expression:
+    (total, *factors), bits = op.inputs, container_bits(_vector_of(op))
+    wide = [b.resize(factor, bits, signed=op.opcode is o.SDot) for factor in factors]
+    start = b.resize(total, max(op.kind.bits, 32), signed=False)
+    if kind_of(start).bits == bits:
+        result = b(o.REDUCTIONS[o.Add](start, b(o.Mul(*wide)), mask=op.mask))
+    else:
+        result = b(op.opcode(start, *wide, mask=op.mask))
+    return b.resize(result, op.kind.bits, signed=False)
+
+
+def _count_lanes(b: Builder, op: Primitive) -> Expression:
+    mask = kind_of(op.inputs[0])
+    ones = b(1, mask.with_bits(container_bits(mask)))
+    count = b(o.REDUCTIONS[o.Add](b(0, kind_of(ones).element), ones, mask=op.inputs[0]))
+    return b.resize(count, op.kind.bits, signed=False)
+
+
+def _pick_lane(b: Builder, op: Primitive) -> Expression:
+    """Sums the one lane that has the number."""
+    (vector, lane), kind = op.inputs, kind_of(op.inputs[0])
+    numbers = kind.as_integer.with_bits(container_bits(kind))
+    wanted = b(o.Splat(b.resize(lane, numbers.bits, signed=False)), numbers)
+    bits = b(o.Bitcast(vector), kind.as_integer) if kind.is_float else vector
+    mask = b(o.Eq(b(o.Step(), numbers), wanted))
+    picked = b(o.REDUCTIONS[o.Add](b(0, op.kind.as_integer), bits, mask=mask))
+    return o.Bitcast(picked) if kind.is_float else picked
+
+
+def _fold_lanes(b: Builder, op: Primitive) -> Expression:
+    (start, vector), combiner = op.inputs, o.COMBINERS[op.opcode]
+    kind, identity = kind_of(vector), identity_of(combiner, op.kind)
+    if op.mask is not None:
+        vector = b(o.Select(op.mask, vector, b.pattern(identity, kind), mask=None))
+    word = kind.as_integer.element.with_bits(32)
+    terms = [b(o.Extract(vector, b(n, word)), op.kind) for n in range(kind.vector_lanes.minimum)]
+    terms = terms if constant_of(start) == identity else [start, *terms]
+
+    def combine(first: Expression, second: Expression) -> Expression:
+        return b(combiner(first, second, flags=op.flags))
+
+    if combiner is not o.FAdd or "reassoc" in op.flags:
+        terms = [reduce(combine, terms[:-2]), combine(*terms[-2:])]
+    return reduce(combine, terms)
+
+
+def _has_native_indices(op: Primitive) -> bool:
+    """Offsets are unsigned. Addresses wrap at 32 bits, so at that width the sign is no matter."""
+    bits = kind_of(actions.indices_of(op)).bits
+    is_unsigned = bits == 32 or "unsigned_index" in op.flags
+    fills = bits == container_bits(op.kind)
+    return fills and is_unsigned and op.number("scale") in (1, op.memory_bytes)
+
+
+def _native_indices(b: Builder, op: Primitive) -> Expression:
+    bits = container_bits(op.kind)
+    scale = op.memory_bytes if op.number("scale") >= op.memory_bytes else 1
+    scaled = Range(*(bound * op.number("scale") // scale for bound in actions.index_range(op)))
+    if bits < 32 and not scaled.within(unsigned_limits(bits)):
+        raise Unsupported(f"the offsets of this {op.opcode} may not fit {bits} bits", op)
+    return actions.rescale_indices(b, op, bits, scale, unsigned=bits < 32)
+
+
+def _offset_each_lane(b: Builder, op: Primitive) -> Expression:
+    """With narrow lanes, the offsets must be known to fit, and count from the lowest address."""
+    *data, base, stride = op.inputs
+    offsets, step = op.kind.as_integer.with_bits(container_bits(op.kind)), constant_of(stride)
+    span = (op.kind.vector_lanes.minimum - 1) * (step or 0)
+    if step is None or abs(span) >> offsets.bits:
+        raise Unsupported(f"the offsets of this {op.opcode} may not fit {offsets.bits} bits", op)
+    lowest = min(span, 0)
+    ramp = b(o.Mul(b(o.Step(mask=None), offsets), step, mask=None))
+    indices = b(o.Add(ramp, -lowest, mask=None))
+    options = options_of(op, scale=1, flags=op.flags | {"unsigned_index"})
+    return (o.Gather if op.results else o.Scatter)(
+        *data, b(o.Add(base, lowest)), indices, **options
+    )
+
+
+def _count_from_zero(b: Builder, op: Primitive) -> Expression:
+    first, end = (b.resize(value, 32, signed=False) for value in op.inputs)
+    return o.LaneMask(0, b(o.Sub(o.UMax(end, first), first)))
+
+
+def _is_lane_count(op: Primitive) -> bool:
+    return constant_of(op.inputs[0]) == 0 and kind_of(op.inputs[1]).bits == 32
+
+
+LEGALITY = rules = Legality(_holds, _merges)
+
+rules(*pairs.PAIR_OPCODES).legal()
+# What has no register is left for the legalizer to refuse.
+rules(*o.OPCODES).legal(_lacks_register).rewrite(pairs.split, pairs.can_split)
+
+rules(o.Const, o.Undef, o.Copy, o.AddressOf, o.LoopStart, o.LoopStep).legal()
+rules(o.Alloca, o.DynamicAlloca, o.StackSave, o.StackRestore).legal()
+rules(o.And, o.Or, o.Xor, o.Bitcast, o.AnyLane, o.Load, o.Store, o.Splat).legal()
+rules(o.Add, o.Sub, o.Mul, o.Shl).widen(8).legal()
+_WHOLE = (o.LShr, o.AShr, o.Abs, o.Ctlz, o.SMin, o.SMax, o.UMin, o.UMax, *o.INTEGER_COMPARISONS)
+rules(*_WHOLE, o.Cttz, o.Ctpop).widen(32, on_scalars).rewrite(_to_container, _is_unpacked)
+rules(*_WHOLE).legal()
+rules(o.Cttz).legal(on_scalars).rewrite(_trailing_zeros)
+rules(o.Ctpop).expand()
+rules(o.SAbd, o.UAbd, o.SAvg, o.UAvg, o.SAvgUp, o.UAvgUp).rewrite(_to_container, _is_unpacked)
+rules(*o.IDIOMS).legal(lambda op: on_vectors(op) and not _is_unpacked(op))
+rules(o.SDot, o.UDot).rewrite(_dot_of_containers, lambda op: _has_dot(op) and _is_unpacked(op))
+rules(o.SDot, o.UDot).legal(_has_dot)
+rules(o.CountLanes).rewrite(_count_lanes)
+rules(o.SDiv, o.UDiv).widen(32, on_scalars).legal(on_scalars)
+rules(o.SRem, o.URem).widen(32, on_scalars).expand(on_scalars)
+rules(o.SMulHigh, o.UMulHigh).rewrite(_upper_half, _is_unpacked).legal(on_vectors)
+rules(o.SMulHigh, o.UMulHigh).legal(lambda op: op.kind.bits == 32).expand()
+rules(o.Select, o.Trunc).expand(lambda op: op.kind.is_mask).legal()
+rules(o.SExt, o.ZExt).expand(lambda op: kind_of(op.inputs[0]).is_mask).legal()
+
+rules(o.FAdd, o.FSub, o.FMul, o.Fma, o.FNeg, o.FAbs, o.MinNum, o.MaxNum).legal()
+rules(*o.ROUNDINGS, *o.FLOAT_COMPARISONS).legal()
+rules(o.FDiv, o.Sqrt, o.FExt, o.FNarrow).legal(on_scalars)
+rules(o.CopySign, o.Minimum, o.Maximum).expand()
+rules(o.SIToFP, o.UIToFP, o.FPToSI, o.FPToUI).widen(32).legal()
+
+rules(o.Step).legal(lambda op: not _is_bit(op))
+rules(o.LaneMask).legal(_is_lane_count).rewrite(_count_from_zero)
+rules(o.Extract, o.SlideIn).expand(_is_bit)
+rules(o.Extract).rewrite(_pick_lane, lambda op: constant_of(op.inputs[1]) is None)
+rules(o.Extract, o.SlideIn).legal()
+rules(o.StridedLoad, o.StridedStore).expand(lambda op: container_bits(op.kind) == 32)
+rules(o.StridedLoad, o.StridedStore).rewrite(_offset_each_lane)
+rules(o.Gather, o.Scatter).legal(_has_native_indices).rewrite(_native_indices)
+_EXTREMES = [o.REDUCTIONS[each] for each in (o.SMin, o.SMax, o.UMin, o.UMax)]
+rules(*_EXTREMES).rewrite(_to_container, _is_unpacked).legal()
+rules(o.REDUCTIONS[o.Add]).widen(8).legal()
+rules(*o.REDUCTIONS.values()).widen(8).rewrite(_fold_lanes)

@@ -1,0 +1,114 @@
+"""Fewer and shorter Thumb-2 instructions, once their registers are known."""
+
+from __future__ import annotations
+
+from xdsl.ir import Block
+
+from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.isa.mve import mve
+from vdialects.dialects.isa.registers import Register
+from vdialects.dialects.isa.t32 import APSR, LOW, SP, t32
+from vdialects.transforms.machine.frame_code import Emitter
+from vdialects.transforms.rewriting.editing import erase
+from vdialects.transforms.targets.mve import immediates
+from vdialects.transforms.targets.mve.liveness import LiveRegisters, instructions, touches
+
+_MOVING = {
+    t32.ldr: t32.ldr_post,
+    t32.str: t32.str_post,
+    t32.vldr: t32.vldmia,
+    t32.vstr: t32.vstmia,
+    **{mve[name]: mve[f"{name}_post"] for name in ("vldr", "vstr", "vldr_low", "vstr_low")},
+}
+
+
+def _takes_offset(access: MachineOp, offset: int) -> bool:
+    if access.row.table is mve:
+        size = {"b": 1, "h": 2, "w": 4}[str(access.field("size"))]
+        return immediates.fits_vector_access(offset, size)
+    is_float = access.row in (t32.vldr, t32.vstr)
+    return (immediates.fits_float_access if is_float else immediates.fits_integer_access)(offset)
+
+
+def _takes_step(access: MachineOp, step: int) -> bool:
+    if access.row in (t32.vldr, t32.vstr):
+        return step == (access.writes or access.reads)[0].cls.size
+    return _takes_offset(access, step) and (access.row.table is mve or abs(step) < 256)
+
+
+def _uses_as_base(op: MachineOp, base: Register) -> bool:
+    is_plain = op.row in _MOVING and "index" not in op.properties
+    return is_plain and op.field("base") is base and [*op.reads, *op.writes].count(base) == 1
+
+
+def fold_increments(block: Block) -> None:
+    """An access at a pointer moves it, and the accesses that follow count from the new place."""
+    for op in instructions(block):
+        if op.row not in (t32.add_step, t32.add_imm, t32.sub_imm):
+            continue
+        base, step = op.writes[0], op.number("imm") * (-1 if op.row is t32.sub_imm else 1)
+        following, above = list[MachineOp](), op.prev_op
+        while above is not None and op.reads == [base] and base is not SP:
+            if isinstance(above, MachineOp) and touches(above, base):
+                if not _uses_as_base(above, base):
+                    break
+                if above.number("offset") == 0 and _takes_step(above, step):
+                    _move_base(above, step, following)
+                    erase(op)
+                    break
+                if not _takes_offset(above, above.number("offset") - step):
+                    break
+                following.append(above)
+            above = above.prev_op
+
+
+def _move_base(access: MachineOp, step: int, following: list[MachineOp]) -> None:
+    row = _MOVING[access.row]
+    fields = access.fields | {"moved": access.field("base"), "step": step}
+    made = Emitter.before(access).emit(
+        row(**{name: v for name, v in fields.items() if name in row.slots or name in row.fields})
+    )
+    made.attributes |= access.attributes
+    erase(access)
+    for op in following:
+        op.set_field("offset", op.number("offset") - step)
+
+
+def pair_accesses(block: Block) -> None:
+    for first in instructions(block):
+        second = first.next_op
+        if first.row not in (t32.ldr, t32.str) or not isinstance(second, MachineOp):
+            continue
+        both = sorted((first, second), key=lambda op: op.number("offset"))
+        base, offset = first.field("base"), both[0].number("offset")
+        if any(op.attributes or {"size", "index"} & op.properties.keys() for op in both):
+            continue
+        if second.row is not first.row or second.field("base") is not base:
+            continue
+        if first.writes and first.writes[0] in (base, *second.writes):
+            continue
+        if both[1].number("offset") == offset + 4 and immediates.fits_float_access(offset):
+            data = ((op.writes or op.reads)[0] for op in both)
+            Emitter.before(first).emit(t32[f"{first.row.name}d"](*data, base, offset=offset))
+            erase(first)
+            erase(second)
+
+
+def _has_short_form(op: MachineOp) -> bool:
+    name, number, in_place = op.row.name, op.number("imm"), op.field("d") is op.field("a")
+    if name in ("add_imm", "add_step", "sub_imm"):
+        return 0 <= number < (256 if in_place else 8)
+    if name in ("and", "orr", "eor", "bic", "lsl", "lsr", "asr"):
+        return in_place
+    if name == "mov_imm":
+        return number < 256
+    return name in ("add", "sub", "mvn", "lsl_imm", "lsr_imm", "asr_imm")
+
+
+def shorten(block: Block, live: LiveRegisters) -> None:
+    """Most 16-bit encodings set the flags, so they serve where those are dead."""
+    needs_flags = live.live_after(block, APSR)
+    for op in instructions(block):
+        is_plain = op.row.table is t32 and "shift" not in op.properties and _has_short_form(op)
+        if is_plain and op not in needs_flags and all(r in LOW for r in (*op.reads, *op.writes)):
+            op.set_field("s", "s")

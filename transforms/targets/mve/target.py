@@ -1,0 +1,105 @@
+"""The Cortex-M55, in the hard-float AAPCS convention."""
+
+from __future__ import annotations
+
+import re
+
+from vdialects.data_model import CDialect
+from vdialects.dialects.isa.mve import P0, P
+from vdialects.dialects.isa.registers import RegisterClass
+from vdialects.dialects.isa.t32 import APSR, FLAGS, LR, D, Q, R, S
+from vdialects.dialects.kinds import Kind, fixed, i32
+from vdialects.transforms.hardware_loops.building import by_hardware
+from vdialects.transforms.machine.banks import Banks
+from vdialects.transforms.machine.convention import Convention
+from vdialects.transforms.machine.emit import Syntax
+from vdialects.transforms.machine.selector import Selection
+from vdialects.transforms.rewriting.patterns import Rules
+from vdialects.transforms.targets.mve import scalar_rules, vector_rules
+from vdialects.transforms.targets.mve.costs import CORTEX_M55
+from vdialects.transforms.targets.mve.frame import T32FrameCode
+from vdialects.transforms.targets.mve.late import last_pass, late_pass
+from vdialects.transforms.targets.mve.legality import LEGALITY
+from vdialects.transforms.targets.target import HardwareLoops, Target, Vectors
+
+# r12 serves the frame code and the last pass. The link register is best left to loop counters.
+_CONVENTION = Convention(
+    allocatable={
+        R: (*R.numbered(range(12)), LR),
+        S: tuple(S.registers),
+        D: tuple(D.registers),
+        Q: tuple(Q.registers),
+        P: (P0,),
+        FLAGS: (APSR,),
+    },
+    preserved=(
+        *R.numbered(range(4, 12)),
+        *S.numbered(range(16, 32)),
+        *D.numbered(range(8, 16)),
+        *Q.numbered(range(4, 8)),
+    ),
+    integer_arguments=R.numbered(range(4)),
+    float_arguments=S.numbered(range(16)),
+    double_arguments=D.numbered(range(8)),
+    integer_result=R["r0"],
+    float_result=S["s0"],
+    word=i32,
+    stack_alignment=8,
+    promises_extension=True,
+    variadic_without_floats=True,
+)
+
+
+def _usual_bank(kind: Kind) -> str:
+    if kind.is_vector:
+        return "predicate" if kind.is_mask else "vector"
+    return "fpr" if kind.is_float else "gpr"
+
+
+def _register_class(kind: Kind, bank: str) -> RegisterClass:
+    return {"gpr": R, "fpr": D if kind.bits == 64 else S, "vector": Q, "predicate": P}[bank]
+
+
+_MACROS = """
+    __arm__ __thumb__ __thumb2__ __ARM_EABI__ __ARM_ARCH=8 __ARM_ARCH_PROFILE='M'
+    __ARM_ARCH_8_1M_MAIN__ __ARM_ARCH_ISA_THUMB=2 __ARM_FP=14 __ARM_PCS_VFP __ARM_FEATURE_SAT
+    __ARM_FEATURE_CLZ
+"""
+
+MVE = Target(
+    name="mve",
+    c_dialect=CDialect(32, False, (*_MACROS.split(), "__WCHAR_TYPE__=unsigned int")),
+    vectors=Vectors(
+        tuple(map(fixed, (4, 8, 16))), 128, 128, by_hardware(32), flushes_denormals=True
+    ),
+    has_indexed_address=lambda op, scale, has_offset: False,
+    legality=LEGALITY,
+    banks=Banks(_usual_bank, lambda op: {}, _register_class),
+    convention=_CONVENTION,
+    selection=Selection(
+        Rules(vector_rules.RULES, vector_rules.PAIR_RULES, scalar_rules.RULES),
+        scalar_rules.branch,
+        {**scalar_rules.IMPLIED, **vector_rules.IMPLIED},
+    ),
+    core=CORTEX_M55,
+    frame_code=T32FrameCode,
+    late_pass=late_pass,
+    last_pass=last_pass,
+    hardware_loops=HardwareLoops(counter_bits=32, saved_cycles=2, setup_cycles=3),
+    syntax=Syntax(
+        (
+            ".syntax unified",
+            ".cpu cortex-m55",
+            ".thumb",
+            ".eabi_attribute Tag_ABI_VFP_args, 1",
+            ".eabi_attribute Tag_ABI_align_preserved, 1",
+            ".cfi_sections .debug_frame",
+        ),
+        function_alignment=2,
+        function_start=(".fnstart",),
+        function_end=(".cantunwind", ".fnend"),
+        is_reserved=re.compile(
+            r"([rsdqpcav]\d+|sp|lr|pc|ip|fp|sl|sb|zr|vpr|apsr.*|fp(scr|sid|exc).*)$", re.IGNORECASE
+        ).match,
+    ),
+)
