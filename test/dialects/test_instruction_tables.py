@@ -1,7 +1,7 @@
 """Every row of every instruction table is one that the assembler knows, and survives printing."""
 
 import re
-from itertools import product
+from random import Random
 
 import pytest
 from harness import platform_of
@@ -15,10 +15,16 @@ from vdialects.dialects.isa.table import Shape, Table
 from vdialects.frontend.mlir import read_mlir
 from vdialects.registry import DIALECTS
 from vdialects.toolchain.tools import execute, find_tool
-from vdialects.transforms.targets import load_target
+from vdialects.transforms.targets import TARGET_NAMES, load_target
 
-# For each target, the values to try in each field. A row must assemble with some mix of them.
+# The values to try in each field, other than 1. A row must assemble with some mix of them.
 # fmt: off
+_X86 = {
+    "r": ["q", "l"], "cc": ["e", "eq"], "w": ["x", "y", "z"], "m": ["w", "q"],
+    "source": ["b", "l", "q", "x", "y", "z"], "t": ["ps", "ss", "aps", "ups"],
+    "e": ["b", "w", "d", "q"], "el": ["d"], "zero": ["z"], "broadcast": ["1to16", "1to8", "1to4"],
+    "how": ["dq2ps", "si2ss", "tss2si", "bw", "dw", "dd", "wd", "i128"],
+}
 FIELD_VALUES = {
     "sve": {
         "r": ["x", "w"], "f": ["d"], "e": ["d"], "source": ["s"], "size": ["d", "sw", "b"],
@@ -31,32 +37,25 @@ FIELD_VALUES = {
         "lmul": ["m1"], "tail": ["ta"], "inactive": ["ma"], "count": [1],
     },
     "mve": {
-        "f": [32], "e": [16, 32], "t": ["s", "f"], "vpt": ["t"], "others": [""], "s": ["s"],
-        "to": ["f32", "s32"], "source": ["f32", "s32", "s16"], "size": ["h"], "imm": [1, "1.0"],
-        "amount": [1], "shift": ["lsl"], "lsb": [1], "width": [16], "cc": ["ge", "z"], "lane": [1],
-        "offset": [8], "step": [8], "slot": [8], "low": [1], "high": [1],
-        "first": [4], "last": [6],
+        "s": ["s"], "shift": ["lsl"], "amount": [2], "imm": [1, "1.0"], "width": [32, 8],
+        "cc": ["eq", "z"], "f": [32, 64], "to": ["f32", "s32"],
+        "source": ["f32", "f64", "s8", "s32"], "size": ["w", "h"], "offset": [8], "step": [8],
+        "first": [4], "last": [6], "lanes": [4], "e": [32, 16],
+        "t": ["i", "s", "u", "f"], "lane": [1], "others": [""], "vpt": ["t"],
     },
+    "avx512": _X86,
+    "avx2": _X86,
 }
 # fmt: on
+PREFIXES = {"vpt": "vpst"}
+"""The instruction that must come above one with this field."""
 
 
 def rows_of(target):
     own = {cls.type_class for cls in load_target(target).convention.allocatable}
     ops = (op for load in DIALECTS.values() for op in load().operations)
-    rows = [op.row for op in ops if issubclass(op, MachineOp) and "pseudo" not in op.row.traits]
+    rows = [op.row for op in ops if issubclass(op, MachineOp)]
     return [row for row in rows if not own.isdisjoint(row.table.register_types)]
-
-
-def registers_for(row, target):
-    """Registers that meet the row's constraints, and differ wherever they may."""
-    allocatable, chosen = load_target(target).convention.allocatable, {}
-    for slot in row.slots.values():
-        choices = slot.only or allocatable[slot.classes[0]]
-        unused = (each for each in choices if not any(map(each.overlaps, chosen.values())))
-        tied = slot.tied and chosen[row.shape.results[slot.tied_to].name]
-        chosen[slot.name] = tied or next(unused, choices[0])
-    return chosen
 
 
 def parts_of(row):
@@ -65,49 +64,62 @@ def parts_of(row):
     return [(piece, frozenset(re.findall(r"\{(\w+)", piece))) for piece in pieces]
 
 
-def instances(row, target):
-    """The row with each choice of optional slots and fields, and each mix of values."""
+def instance(row, target, random):
+    """The row with some of its optional slots and fields, and registers that fit its slots."""
+    allocatable, named = load_target(target).convention.allocatable, {}
+    for slot in row.slots.values():
+        if not slot.optional or random.random() < 0.5:
+            cls = random.choice(slot.classes)
+            tied = slot.tied and named[row.shape.results[slot.tied_to].name]
+            named[slot.name] = tied or random.choice(
+                slot.only or allocatable.get(cls, cls.registers)
+            )
+    values = {"symbol": [Symbol("there")], "literal": [Symbol("there")], **FIELD_VALUES[target]}
     shown = {name for _, names in parts_of(row) for name in names}
-    values = {"symbol": [Symbol("there")], **FIELD_VALUES[target]}
-    choices = {
-        name: [register, *[None] * (row.slots[name].optional and name in shown)]
-        for name, register in registers_for(row, target).items()
-    }
     for name, is_required in row.fields.items():
-        if is_required or name in shown:
-            choices[name] = [*values[name], *[None] * (not is_required)]
-    for mix in product(*choices.values()):
-        successors = [Block() for _ in range(row.successors or 0)]
-        yield MachineOp.make(row, dict(zip(choices, mix)), (), successors)
+        if is_required or (name in shown and random.random() < 0.5):
+            named[name] = random.choice(values.get(name, [1]))
+    return MachineOp.make(row, named, (), [Block() for _ in range(row.successors or 0)])
+
+
+def assembled(ops, target, folder, random):
+    """Those that the assembler takes."""
+    platform, lines = platform_of(target), [*load_target(target).syntax.header, "1:"]
+    numbers = {}
+    for op in ops:
+        try:
+            own = op.assembly(lambda block: random.choice(["1b", "1f"]), str).splitlines()
+        except KeyError:  # A field has a value that only suits another class of register.
+            continue
+        lines += (prefix for name, prefix in PREFIXES.items() if name in op.fields)
+        numbers[op] = range(len(lines) + 1, len(lines) + 1 + len(own))
+        # A prefix, such as `movprfx`, gets its error on the line below it.
+        lines += [*own, "1: nop"]
+    (folder / "rows.s").write_text("\n".join(lines) + "\n")
+    command = [find_tool("clang"), f"--target={platform.triple}", *platform.flags, "-c", "rows.s"]
+    done = execute(command, folder, timeout=120)
+    refused = {int(n) for n in re.findall(rb"^rows\.s:(\d+):\d+: error", done.stderr, re.MULTILINE)}
+    assert bool(refused) == bool(done.returncode), done.stderr
+    return [op for op, own in numbers.items() if refused.isdisjoint(own)]
 
 
 def rows_that_fail(rows, target, folder):
     """Those that never assemble, or have an optional piece of syntax that no row can use."""
-    platform, header = platform_of(target), load_target(target).syntax.header
-    ops = [op for row in rows for op in instances(row, target)]
-    lines = [*header, "there:"]
-    spans = []
-    for op in ops:
-        lines += ["vpst"] * ("vpt" in op.fields)
-        own = op.assembly(lambda block: ".", str).splitlines()
-        spans.append(range(len(lines) + 1, len(lines) + 1 + len(own)))
-        # A prefix, such as `movprfx`, gets its error on the line below it.
-        lines += [*own, "nop"]
-    (folder / "rows.s").write_text("\n".join(lines) + "\n")
-    command = [find_tool("clang"), f"--target={platform.triple}", *platform.flags, "-c", "rows.s"]
-    done = execute(command, folder, timeout=300)
-    refused = {int(n) for n in re.findall(rb"^rows\.s:(\d+):\d+: error", done.stderr, re.MULTILINE)}
-    assert bool(refused) == bool(done.returncode), done.stderr
-    taken = [op for op, span in zip(ops, spans) if refused.isdisjoint(span)]
-    good_rows = {op.row for op in taken}
-    good_parts = {
-        part for op in taken for part in parts_of(op.row) if part[1] <= {"op", "target", *op.fields}
-    }
-    return [row for row in rows if row not in good_rows or not good_parts >= set(parts_of(row))]
+    random, good_rows, good_parts = Random(0), set(), set()
+    for tries in (3, 12, 50, 200, 800, 2400):
+        ops = [instance(row, target, random) for row in rows for _ in range(tries)]
+        for op in assembled(ops, target, folder, random):
+            named = {"op", "target", *op.fields}
+            good_rows.add(op.row)
+            good_parts.update(part for part in parts_of(op.row) if part[1] <= named)
+        rows = [row for row in rows if row not in good_rows or set(parts_of(row)) - good_parts]
+        if not rows:
+            break
+    return rows
 
 
 def test_every_row_assembles(target, tmp_path):
-    rows = rows_of(target)
+    rows = [row for row in rows_of(target) if "pseudo" not in row.traits]
     assert rows
     assert rows_that_fail(rows, target, tmp_path) == []
 
@@ -120,17 +132,20 @@ def test_a_wrong_row_is_noticed(syntax, tmp_path):
 
 
 def test_every_row_has_a_timing_and_commutes_with_a_row(target):
+    # Targets that share a table each time the rows that they use.
+    sharing = (name for name in TARGET_NAMES if set(rows_of(name)) & set(rows_of(target)))
+    timed = {cost for name in sharing for cost in load_target(name).core.timings}
     for row in rows_of(target):
-        assert row.cost in load_target(target).core.timings, row
+        assert row.cost in timed, row
         if row.commutes:
             other, *slots = row.commutes
             assert set(slots) <= row.slots.keys() & row.table[other].slots.keys(), row
 
 
 def test_every_row_is_read_as_it_is_printed(target):
-    rows = rows_of(target)
-    ops = [next(instances(row, target)) for row in rows if row.successors is None]
-    end = next(next(instances(row, target)) for row in rows if row.successors == 0)
+    rows, random = rows_of(target), Random(0)
+    ops = [instance(row, target, random) for row in rows if row.successors is None]
+    end = next(instance(row, target, random) for row in rows if row.successors == 0)
     module = ModuleOp([FuncOp("f", ((), ()), Region(Block([*ops, end])))])
     again = read_mlir(print_module(module), "rows.mlir")
     read = [(op.row, op.fields) for op in again.walk() if isinstance(op, MachineOp)]
