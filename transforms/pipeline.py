@@ -15,6 +15,7 @@ from vdialects.transforms.targets.target import Target
 _STAGES: dict[str, tuple[str, dict[str, bool]]] = {
     "import": ("vd-import", {}),
     "simplify": ("vd-simplify", {}),
+    "restructure": ("vd-restructure", {}),
     "vectorize": ("vd-vectorize", {}),
     "simplify-vectors": ("vd-simplify", {}),
     "reduce-strength": ("vd-reduce-strength", {}),

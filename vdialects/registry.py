@@ -36,6 +36,7 @@ PASSES = _lazy(
         "vd-compile": "transforms.pipeline:Compile",
         "vd-import": "transforms.importing.importer:Import",
         "vd-simplify": "transforms.loops.simplify:Simplify",
+        "vd-restructure": "transforms.loops.restructure:Restructure",
         "vd-vectorize": "transforms.vectorize.vectorize:Vectorize",
         "vd-reduce-strength": "transforms.loops.strength:ReduceStrength",
         "vd-fold-tail": "transforms.vectorize.fold_tail:FoldTail",

@@ -55,10 +55,13 @@ def object_of(pointer: SSAValue) -> Hashable | None:
 
 
 def in_different_objects(first: Primitive, second: Primitive) -> bool:
+    """A constant counts as different from anything, since no store can change it."""
+    a, b = (producer(root_of(op.address), o.AddressOf) for op in (first, second))
+    if any(symbol is not None and "constant" in symbol.flags for symbol in (a, b)):
+        return True
     objects = object_of(first.address), object_of(second.address)
     if None in objects or objects[0] is not objects[1]:
         return None not in objects
-    a, b = (producer(root_of(op.address), o.AddressOf) for op in (first, second))
     return a is not None and b is not None and a.symbol != b.symbol
 
 

@@ -14,6 +14,7 @@ from vdialects.transforms.loops.hoisting import hoist_invariants
 from vdialects.transforms.loops.inductions import close_inductions
 from vdialects.transforms.loops.redundancy import remove_redundancy
 from vdialects.transforms.loops.surgery import loops_inside_out
+from vdialects.transforms.loops.tables import fold_tables
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.algebra import ALGEBRA
 from vdialects.transforms.rewriting.driver import apply_rules
@@ -36,6 +37,7 @@ class Simplify(FunctionPass):
         for _ in range(_MAX_ROUNDS):
             apply_rules(function, ALGEBRA)
             changed = simplify_control(function)
+            changed |= fold_tables(function)
             changed |= hoist_invariants(function)
             changed |= remove_redundancy(function)
             if not changed and not _find_inductions(function, target):

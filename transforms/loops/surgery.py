@@ -15,6 +15,8 @@ from vdialects.transforms.rewriting.editing import nested_ops
 
 ENTERED = "vd.entered"
 """On a counted loop: it runs at least once."""
+SCALAR = "vd.scalar"
+"""On a loop: leave it as it is."""
 T = TypeVar("T")
 
 

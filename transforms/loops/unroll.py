@@ -10,12 +10,38 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.primitive import constant_of
 from vdialects.transforms.loops.surgery import clone_op
+from vdialects.transforms.rewriting.editing import nested_ops, replace
+
+_SHORT_TRIPS, _UNROLLED_OPS = 5, 256
 
 
 def _whole_range(b: Builder, loop: vloop.CountedLoop, stride: SSAValue) -> SSAValue:
     """Where the last whole stride ends. The stride is a power of two."""
     return b(o.Add(loop.start, o.And(o.Sub(loop.end, loop.start), o.Neg(stride))))
+
+
+def _copy_body(b: Builder, loop: vloop.ForOp, arguments: Sequence[SSAValue]) -> list[SSAValue]:
+    mapping = dict[SSAValue, SSAValue](zip(loop.body.args, arguments))
+    for op in list(loop.body.ops)[:-1]:
+        clone_op(b, op, mapping)
+    return [mapping.get(value, value) for value in loop.terminator.values]
+
+
+def unroll_if_short(loop: vloop.ForOp) -> bool:
+    """Replaces a canonical loop of a few trips with copies of its body.
+
+    Its own lanes would be mostly idle, and a loop around it becomes the one to vectorize.
+    """
+    trips, size = constant_of(loop.end), sum(1 for _ in nested_ops(loop))
+    if trips is None or loop.exits or not 0 < trips <= _SHORT_TRIPS or trips * size > _UNROLLED_OPS:
+        return False
+    b, carried = Builder.before(loop), loop.inits
+    for trip in range(trips):
+        carried = _copy_body(b, loop, (b(trip, kind_of(loop.index)), *carried))
+    replace(loop, carried)
+    return True
 
 
 def unroll_scalar(
@@ -27,12 +53,7 @@ def unroll_scalar(
     carried: Sequence[SSAValue] = unrolled.carried
     with b.inside(unrolled.body):
         for part in range(factor):
-            mapping = dict[SSAValue, SSAValue](
-                zip(loop.body.args, (b(o.Add(unrolled.index, part)), *carried))
-            )
-            for op in list(loop.body.ops)[:-1]:
-                clone_op(b, op, mapping)
-            carried = [mapping.get(value, value) for value in loop.terminator.values]
+            carried = _copy_body(b, loop, (b(o.Add(unrolled.index, part)), *carried))
         b.insert(vloop.YieldOp(*carried))
     return unrolled
 

@@ -42,6 +42,9 @@ class Convention:
         """Whether it takes two integer registers, if it goes in those."""
         return kind.bits > self.word.bits
 
+    tuple_starts: tuple[int, ...] = ()
+    """The numbers of the vector registers at which consecutive operands may begin."""
+
     def places(self, kinds: Sequence[Kind], named: int | None = None) -> list[Place]:
         """Where each argument goes. Those from position `named` on are variadic."""
         integers, taken = list(self.integer_arguments), set[str]()

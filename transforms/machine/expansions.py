@@ -36,6 +36,7 @@ from vdialects.dialects.opcodes import (
     FTrunc,
     Gather,
     LaneMask,
+    Load,
     LShr,
     Maximum,
     MaxNum,
@@ -47,6 +48,8 @@ from vdialects.dialects.opcodes import (
     Not,
     Opcode,
     Or,
+    Permute,
+    Reverse,
     Round,
     RoundEven,
     SAbd,
@@ -67,6 +70,7 @@ from vdialects.dialects.opcodes import (
     SRem,
     SSubSat,
     Step,
+    Store,
     StridedLoad,
     StridedStore,
     Sub,
@@ -281,3 +285,25 @@ def _index_each_lane(b: Builder, op: Primitive, kind: Kind) -> Expression:
 rule(
     ChooseCount(x), lambda b, op, x, kind: UMin(x, b.lane_count(scalable(op.number("lanes")), kind))
 )
+
+
+@rule.on(Reverse(x))
+def _index_backwards(b: Builder, x: SSAValue, kind: Kind) -> Expression:
+    indices = kind.as_integer
+    last = Add(b.lane_count(kind.vector_lanes, indices.element), -1)
+    return Permute(x, b(Sub(b(Splat(b(last)), indices), b(Step(), indices))))
+
+
+def is_backward(op: Primitive) -> bool:
+    """Whether a strided access takes consecutive elements from the last to the first."""
+    return constant_of(op.inputs[-1]) == -op.memory_bytes and op.passthrough is None
+
+
+def reverse_access(b: Builder, op: Primitive) -> Expression:
+    """The same as a consecutive access from its lowest address, with the lanes reversed."""
+    back = Mul(b.lane_count(op.kind.vector_lanes, kind_of(op.address)), -op.memory_bytes)
+    lowest = b(Add(op.address, Add(back, op.memory_bytes), mask=None))
+    options = options_of(op, mask=op.mask and b(Reverse(op.mask)))
+    if op.results:
+        return Reverse(b(Load(lowest, **options)))
+    return Store(b(Reverse(op.inputs[0])), lowest, **options)

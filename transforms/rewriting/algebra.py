@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 
-from xdsl.ir import SSAValue
+from xdsl.ir import BlockArgument, SSAValue
 
 from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.kinds import Kind, i1, kind_of
@@ -23,10 +23,14 @@ from vdialects.dialects.opcodes import (
     Extract,
     FAdd,
     FDiv,
+    FLe,
+    FLt,
     FMul,
     FNeg,
     FSub,
     LShr,
+    MaxNum,
+    MinNum,
     Mul,
     Ne,
     Neg,
@@ -208,6 +212,15 @@ for comparisons, smaller, larger in (((SLt, SLe), SMin, SMax), ((ULt, ULe), UMin
     for opcode in comparisons:
         rule(Select(opcode(x, y), x, y), smaller(x, y), when=lambda kind: kind.is_integer)
         rule(Select(opcode(x, y), y, x), larger(x, y), when=lambda kind: kind.is_integer)
+for pattern, clamp in (
+    (Select(SLt(x, c), c, SMin(x, d)), SMax(SMin(x, d), c)),
+    (Select(SLt(d, x), d, SMax(x, c)), SMin(SMax(x, c), d)),
+):
+    rule(pattern, clamp, when=lambda c, d: c <= d)
+for opcode in (FLt, FLe):
+    _UNORDERED = opcode(x, y, flags={"nnan", "nsz"})
+    rule(Select(_UNORDERED, x, y), MinNum(x, y))
+    rule(Select(_UNORDERED, y, x), MaxNum(x, y))
 rule(Select(SLt(x, 0), Neg(x), x), Abs(x))
 rule(Select(SLt(0, x), x, Neg(x)), Abs(x))
 rule(Select(SLe(0, x), x, Neg(x)), Abs(x))
@@ -218,6 +231,16 @@ rule(SExt(SExt(x)), SExt(x))
 rule(SExt(ZExt(x)), ZExt(x))
 rule(ZExt(ZExt(x)), ZExt(x))
 rule(Trunc(Trunc(x)), Trunc(x))
+# A narrow variable that C updates in int is updated in its own width.
+for opcode in (Add, Sub, Mul, And, Or, Xor):
+    for extend in (SExt, ZExt):
+        rule(
+            Trunc(opcode(extend(x), y, once=True)),
+            opcode(x, Trunc(y)),
+            when=lambda x, op: (
+                kind_of(x) is op.kind and isinstance(x, BlockArgument) and not op.flags
+            ),
+        )
 
 
 @rule.on(Trunc(SExt(x, bind="inner")), Trunc(ZExt(x, bind="inner")))

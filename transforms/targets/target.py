@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from vdialects.data_model import CDialect
 from vdialects.dialects.kinds import Kind, Lanes, pointer
+from vdialects.dialects.opcodes import Opcode, SDot, UDot
 
 if TYPE_CHECKING:
     from xdsl.dialects.func import FuncOp
@@ -33,6 +34,17 @@ class Tail:
 
 
 @dataclass(frozen=True)
+class DotShape:
+    """A form of `sdot` and `udot` that the target has."""
+
+    input_bits: int
+    sum_bits: int
+    lanes_per_sum: int | None
+    """None if the sum is a scalar."""
+    opcodes: tuple[Opcode, ...] = (SDot, UDot)
+
+
+@dataclass(frozen=True)
 class Vectors:
     lanes: tuple[Lanes, ...]
     """The lane counts that the vectorizer may choose, from few to many."""
@@ -41,6 +53,10 @@ class Vectors:
     group_bits: int
     """The widest vector that one instruction takes."""
     tail: Tail
+    dots: tuple[DotShape, ...] = ()
+    """The first that is wide enough is used."""
+    record_sizes: tuple[int, ...] = ()
+    """The numbers of fields that `load_field` and the `store_fields` ops may have."""
     flushes_denormals: bool = False
     prefers_whole: bool = False
     """Making a mask for each trip is slow, so plans take whole vectors first and the rest apart."""

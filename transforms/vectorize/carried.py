@@ -9,12 +9,15 @@ from xdsl.ir import BlockArgument, SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.kinds import kind_of
-from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.loops.surgery import position_of
 from vdialects.transforms.rewriting.editing import users
+from vdialects.transforms.targets.target import DotShape
+from vdialects.transforms.vectorize.choices import Choice
+from vdialects.transforms.vectorize.cursors import Cursor
 
 _IDENTITIES: dict[o.Opcode, int | float] = {o.Add: 0, o.Xor: 0, o.Mul: 1, o.FAdd: -0.0, o.FMul: 1.0}
-_SAME_AS = {o.Sub: o.Add, o.FSub: o.FAdd, o.Fma: o.FAdd}
+_SAME_AS = {o.Sub: o.Add, o.FSub: o.FAdd, o.Fma: o.FAdd, o.SDot: o.Add, o.UDot: o.Add}
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class Reduction:
     """Each lane accumulates on its own, and the lanes are combined after the loop."""
 
     combiner: o.Opcode
-    links: tuple[Primitive, ...]
+    dot: DotShape | None = None
 
     @property
     def identity(self) -> int | float | None:
@@ -40,10 +43,20 @@ class Recurrence:
     """A value of the previous iteration that does not depend on itself."""
 
 
-Carried = Reduction | OrderedSum | Recurrence
+@dataclass(frozen=True)
+class RunningTotal:
+    """An integer sum whose partial results are used too."""
+
+    addition: Primitive
+    addend: SSAValue
 
 
-def classify(loop: vloop.ForOp, carried: BlockArgument, guards: set[SSAValue]) -> Carried | str:
+Carried = Reduction | OrderedSum | Recurrence | RunningTotal | Choice | Cursor
+
+
+def classify(
+    loop: vloop.ForOp, carried: BlockArgument, guards: set[SSAValue], dot: DotShape | None
+) -> Carried | str:
     """For a flat body. A recurrence that does depend on itself is found when the body is ordered.
 
     A string says what would make it a reduction.
@@ -51,12 +64,12 @@ def classify(loop: vloop.ForOp, carried: BlockArgument, guards: set[SSAValue]) -
     following = loop.terminator.operands[position_of(loop, carried)]
     additions = _chain(loop, carried, guards)
     if additions is None or following is carried or following not in additions:
-        return Recurrence()
+        return _with_partial_results(carried, following)
     links = tuple(v.owner for v in additions if isinstance(v.owner, Primitive))
     steps = [op for op in links if op.opcode is not o.Select]
     combiners = {_SAME_AS.get(op.opcode, op.opcode) for op in steps}
     if len(combiners) != 1 or not _is_closed(loop, additions, following):
-        return Recurrence()
+        return _with_partial_results(carried, following)
     (combiner,) = combiners
     if combiner in (o.FAdd, o.FMul) and not all("reassoc" in op.flags for op in steps):
         in_order = combiner is o.FAdd and additions[following] == 1
@@ -65,8 +78,16 @@ def classify(loop: vloop.ForOp, carried: BlockArgument, guards: set[SSAValue]) -
         return "--reassociate or --fast-math would allow that"
     is_known = combiner in o.REDUCTIONS or combiner in _IDENTITIES
     return (
-        Reduction(combiner, links) if is_known and not kind_of(carried).is_pointer else Recurrence()
+        Reduction(combiner, dot) if is_known and not kind_of(carried).is_pointer else Recurrence()
     )
+
+
+def _with_partial_results(carried: BlockArgument, following: SSAValue) -> Carried:
+    addition = producer(following, o.Add)
+    # Byte lanes could not name each other in the longest vectors.
+    if addition is None or addition.inputs.count(carried) != 1 or addition.kind.bits < 16:
+        return Recurrence()
+    return RunningTotal(addition, addition.inputs[addition.inputs[0] is carried])
 
 
 def _chain(

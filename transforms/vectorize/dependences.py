@@ -9,8 +9,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from xdsl.ir import Operation
+
+from vdialects.dialects import vloop
 from vdialects.transforms.analysis.accesses import Access
 from vdialects.transforms.analysis.aliasing import in_different_objects
+from vdialects.transforms.analysis.overlap import Span
 from vdialects.transforms.vectorize.checks import Apart, Check, FarEnough, WideStride
 from vdialects.transforms.vectorize.refusal import Refusal, at
 
@@ -55,7 +59,9 @@ def find_dependences(
             in_register = earlier in cell_of or later in cell_of
             _add_pair(found, earlier, later, trusted and not in_register, in_register)
         if len(found.checks) > _MAX_CHECKS:
-            raise Refusal(f"it needs more than {_MAX_CHECKS} overlap checks; noalias would help")
+            raise Refusal(
+                f"it needs more than {_MAX_CHECKS} overlap checks; restrict or noalias would help"
+            )
     return found
 
 
@@ -79,21 +85,51 @@ def _add_pair(
     if known is not None and stride is not None:
         _add_known(found, earlier, later, known, stride)
         return
-    found.ordered.append((earlier, later))
+    size, spans = max(earlier.size, later.size), None
     if trusted:
-        return
-    if a is None or b is None:
+        pass
+    elif a is None or b is None:
         raise Refusal(
             f"{at(earlier.op)} and {at(later.op)} may overlap, and an address is not affine"
         )
-    size = max(earlier.size, later.size)
-    if known == 0:
+    elif known == 0:
         found.checks[WideStride(a.stride, size)] = None
-    elif distance is not None and stride and size <= abs(stride) and not in_register:
+    elif distance is not None and stride and size == abs(stride) and not in_register:
         mirrored = distance if stride > 0 else (distance + (later.size - earlier.size)) * -1
         found.checks[FarEnough(mirrored, abs(stride))] = None
     else:
-        found.checks[Apart.of(earlier, later)] = None
+        spans = [_span(access) for access in (earlier, later)]
+    if spans is None:
+        found.ordered.append((earlier, later))
+    else:
+        _keep_apart(found, *spans)
+
+
+def _span(access: Access) -> Span:
+    if access.stride is None and not access.always:
+        raise Refusal(f"the range of {at(access.op)} is not known; restrict or noalias would help")
+    return Span.of(access)
+
+
+def _keep_apart(found: Dependences, first: Span, second: Span) -> None:
+    """One check serves all the fields of two streams."""
+    for check in [each for each in found.checks if isinstance(each, Apart)]:
+        for one, other in ((first, second), (second, first)):
+            if one.stream == check.first.stream != other.stream == check.second.stream:
+                del found.checks[check]
+                found.checks[Apart(check.first.joined(one), check.second.joined(other))] = None
+                return
+    found.checks[Apart(first, second)] = None
+
+
+def _exclude_each_other(first: Operation, second: Operation) -> bool:
+    """Whether they are in the two arms of one condition."""
+    arm = first.parent
+    while arm is not None and isinstance(choice := arm.parent_op(), vloop.IfOp):
+        if choice.is_ancestor(second):
+            return not arm.is_ancestor(second)
+        arm = choice.parent
+    return False
 
 
 def _add_known(found: Dependences, earlier: Access, later: Access, bytes: int, stride: int) -> None:
@@ -106,7 +142,8 @@ def _add_known(found: Dependences, earlier: Access, later: Access, bytes: int, s
     if stride < 0:
         low, high, stride = -high, -low, -stride
     first, last = -(-low // stride), high // stride
-    if first <= min(last, 0):
+    in_one_iteration = first <= 0 <= last and not _exclude_each_other(earlier.op, later.op)
+    if forward := in_one_iteration or first <= min(last, -1):
         found.ordered.append((earlier, later))
     if max(first, 1) <= last:
-        found.backward.append(Backward(earlier, later, max(first, 1), may_swap=first > 0))
+        found.backward.append(Backward(earlier, later, max(first, 1), may_swap=not forward))

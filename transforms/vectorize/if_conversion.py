@@ -7,7 +7,7 @@ from xdsl.ir import Block, Operation, SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.transforms.rewriting.editing import effect_of, inline_before, replace
+from vdialects.transforms.rewriting.editing import effect_of, erase_dead, inline_before, replace
 
 Guards = dict[Operation, SSAValue]
 """The condition under which each access or trapping op runs, where it has one."""
@@ -16,6 +16,8 @@ Guards = dict[Operation, SSAValue]
 def flatten(body: Block) -> Guards:
     markers: dict[Operation, Operation] = {}
     _flatten(body, None, markers)
+    needed = set(markers.values())
+    erase_dead(op for op in body.ops if op not in needed and effect_of(op) is o.Effect.NONE)
     return {op: marker.results[0] for op, marker in markers.items()}
 
 

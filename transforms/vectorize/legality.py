@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
 
@@ -14,12 +15,25 @@ from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.analysis.accesses import Access, accesses_of
 from vdialects.transforms.analysis.polynomial import Polynomials
+from vdialects.transforms.analysis.ranges import unsigned_range
+from vdialects.transforms.loops.forwarding import forward_stores, forwardings
 from vdialects.transforms.loops.hoisting import cells_of, keep_in_register
 from vdialects.transforms.rewriting.editing import effect_of, nested_ops
-from vdialects.transforms.vectorize.carried import Carried, Recurrence, classify
-from vdialects.transforms.vectorize.checks import Check, Entered
+from vdialects.transforms.targets.target import DotShape, Vectors
+from vdialects.transforms.vectorize.carried import (
+    Carried,
+    Recurrence,
+    Reduction,
+    RunningTotal,
+    classify,
+)
+from vdialects.transforms.vectorize.checks import Check, Entered, TripsBelow
+from vdialects.transforms.vectorize.choices import Choice, find_choices
+from vdialects.transforms.vectorize.cursors import Cursor, find_cursor
 from vdialects.transforms.vectorize.dependences import Backward, Dependences, find_dependences
 from vdialects.transforms.vectorize.if_conversion import Guards, flatten
+from vdialects.transforms.vectorize.preparation import prepare, split_chosen_addresses
+from vdialects.transforms.vectorize.records import Record, find_records
 from vdialects.transforms.vectorize.refusal import Refusal, at
 
 INDEPENDENT = "vd.independent"
@@ -45,26 +59,60 @@ class Candidate:
     max_window: int | None
     """The most iterations that may run at once, if that is limited."""
     polynomials: Polynomials
+    records: dict[Operation, Record]
+    """By their leaders. Their other accesses are not in `order`."""
+    likely_vscale: int
+
+    @property
+    def accumulators(self) -> dict[int, Reduction | Choice]:
+        """The carried values that are vectors in the loop, by position."""
+        return {
+            position: kind
+            for position, kind in enumerate(self.carried)
+            if isinstance(kind, Reduction)
+            or (isinstance(kind, Choice) and position not in kind.indices)
+        }
+
+    @property
+    def may_unroll(self) -> bool:
+        """The parts of a choice could not be merged, and a running total has a loop of its own."""
+        return not any(isinstance(kind, Choice | RunningTotal) for kind in self.carried)
 
 
-def analyze(original: vloop.ForOp, block: Block) -> Candidate:
+@dataclass(frozen=True)
+class Approach:
+    """What to try for a loop."""
+
+    vectors: Vectors
+    likely_vscale: int
+    forwards: bool = False
+    """A value that one iteration stores and the next loads becomes a carried value."""
+
+
+def analyze(original: vloop.ForOp, block: Block, approach: Approach) -> Candidate:
     """Works on a copy in `block`, which the caller must dispose of, also after a `Refusal`."""
     _check_ops(original)
-    loop = original.clone()
-    block.add_op(loop)
+    block.add_op(loop := original.clone())
+    forward_stores(loop, forwardings(loop) if approach.forwards else [])
+    split_chosen_addresses(loop)
     accesses = accesses_of(loop, Polynomials())
     cells = cells_of(accesses)
-    dependences = find_dependences(accesses, cells, trusted=INDEPENDENT in loop.attributes)
+    trusted = INDEPENDENT in loop.attributes or SAFE_LANES in loop.attributes
+    dependences = find_dependences(accesses, cells, trusted)
     for cell in cells:
         keep_in_register(loop, cell)
+    checks = [*dependences.checks, *([Entered()] if cells or approach.forwards else [])]
+    dots = prepare(loop, approach.vectors)
+    cursors = [find_cursor(loop, value) for value in loop.carried]
     guards = flatten(loop.body)
+    carried = _classify_all(loop, set(guards.values()), dots, cursors)
+    for choice in dict.fromkeys(kind for kind in carried if isinstance(kind, Choice)):
+        limit = kind_of(loop.carried[choice.when]).unsigned(-1)
+        checks += [TripsBelow(limit)] if unsigned_range(loop.end).high > limit else []
     polynomials = Polynomials()
-    kinds = [classify(loop, value, set(guards.values())) for value in loop.carried]
-    for value, kind in zip(loop.carried, kinds):
-        if isinstance(kind, str):
-            raise Refusal(f"{_name(value)} must be combined in order; {kind}")
-    carried = [kind for kind in kinds if not isinstance(kind, str)]
-    order, limits = _order(loop, guards, carried, dependences)
+    accesses = accesses_of(loop, polynomials)
+    records = find_records(accesses, guards, approach.vectors.record_sizes)
+    order, limits = _order(loop, guards, carried, dependences, records)
     if adjacent := next((backward for backward in limits if backward.distance == 1), None):
         raise Refusal(str(adjacent))
     promised = loop.attributes.get(SAFE_LANES)
@@ -74,12 +122,33 @@ def analyze(original: vloop.ForOp, block: Block) -> Candidate:
         loop,
         order,
         guards,
-        {access.op: access for access in accesses_of(loop, polynomials)},
+        {access.op: access for access in accesses},
         carried,
-        [*dependences.checks, *([Entered()] if cells else [])],
+        list(dict.fromkeys(checks)),
         min([*windows, *(backward.distance for backward in limits)], default=None),
         polynomials,
+        {record.leader: record for record in records},
+        approach.likely_vscale,
     )
+
+
+def _classify_all(
+    loop: vloop.ForOp,
+    guards: set[SSAValue],
+    dots: dict[int, DotShape],
+    cursors: list[Cursor | None],
+) -> list[Carried]:
+    carried: dict[int, Carried] = {}
+    for position, (value, cursor) in enumerate(zip(loop.carried, cursors)):
+        kind = cursor or classify(loop, value, guards, dots.get(position))
+        if isinstance(kind, str):
+            raise Refusal(f"{_name(value)} must be combined in order; {kind}")
+        carried[position] = kind
+    # A minimum or maximum whose comparison also decides other values is not a reduction.
+    undecided = [position for position, kind in carried.items() if isinstance(kind, Recurrence)]
+    for choice in find_choices(loop, undecided, guards):
+        carried |= dict.fromkeys((*choice.members, *choice.indices, choice.when), choice)
+    return list(carried.values())
 
 
 def _check_ops(loop: vloop.ForOp) -> None:
@@ -105,30 +174,42 @@ def _name(value: SSAValue) -> str:
 
 
 def _order(
-    loop: vloop.ForOp, guards: Guards, carried: list[Carried], dependences: Dependences
+    loop: vloop.ForOp,
+    guards: Guards,
+    carried: list[Carried],
+    dependences: Dependences,
+    records: list[Record],
 ) -> tuple[list[Node], list[Backward]]:
     """An order for the vector body, and the backward dependences that are left in it."""
-    recurrences = {
-        value: following
+    sources: dict[Node, list[SSAValue]] = {
+        value: [kind.addend if isinstance(kind, RunningTotal) else following]
         for value, following, kind in zip(loop.carried, loop.terminator.operands, carried)
-        if isinstance(kind, Recurrence)
+        if isinstance(kind, Recurrence | RunningTotal)
     }
-    ops = list(loop.body.ops)[:-1]
-    sources: dict[Node, list[SSAValue]] = {value: [v] for value, v in recurrences.items()}
-    sources |= {op: [*op.operands, *([guards[op]] if op in guards else [])] for op in ops}
-    edges: list[tuple[Node, Node]] = []
+    recurrences = list(sources)
+    for op in list(loop.body.ops)[:-1]:
+        sources[op] = [*op.operands, *([guards[op]] if op in guards else [])]
+    leaders: dict[object, Node] = {op: each.leader for each in records for _, op in each.fields}
+    nodes = [node for node in sources if leaders.get(node, node) is node]
+
+    def attempt(*constraints: Iterable[tuple[object, object]]) -> list[Node]:
+        pairs = (pair for each in constraints for pair in each if all(n in sources for n in pair))
+        return _sorted(nodes, [(leaders.get(a, a), leaders.get(b, b)) for a, b in pairs])  # pyright: ignore[reportArgumentType]
+
+    edges: list[tuple[object, object]] = [(a.op, b.op) for a, b in dependences.ordered]
     for node, values in sources.items():
-        makers = (value if isinstance(value, BlockArgument) else value.owner for value in values)
-        edges += ((maker, node) for maker in makers if maker in sources)  # pyright: ignore
-    edges += ((a.op, b.op) for a, b in dependences.ordered if a.op in sources and b.op in sources)
+        edges += ((v if isinstance(v, BlockArgument) else v.owner, node) for v in values)
     backward = dependences.backward
     stuck = [each for each in backward if not each.may_swap]
     swaps = [(each.later.op, each.earlier.op) for each in backward if each.may_swap]
-    if len(order := _sorted(list(sources), edges + swaps)) == len(sources):
+    if len(order := attempt(edges, swaps)) == len(nodes):
         return order, stuck
-    if len(order := _sorted(list(sources), edges)) == len(sources):
+    if len(order := attempt(edges)) == len(nodes):
         return order, backward
+    if records:
+        raise Refusal("the fields of a record must be accessed one by one")
     culprit = next(value for value in recurrences if value not in order)
+    assert isinstance(culprit, BlockArgument)
     raise Refusal(f"each iteration needs {_name(culprit)} from the one before")
 
 

@@ -13,6 +13,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Lanes, fixed, kind_of
 from vdialects.transforms.loops import surgery
+from vdialects.transforms.loops.surgery import SCALAR
 from vdialects.transforms.loops.unroll import unroll_scalar, unroll_vectors
 from vdialects.transforms.rewriting.editing import erase
 from vdialects.transforms.vectorize import reductions
@@ -20,9 +21,6 @@ from vdialects.transforms.vectorize.carried import Reduction
 from vdialects.transforms.vectorize.legality import Candidate
 from vdialects.transforms.vectorize.steps import run_once
 from vdialects.transforms.vectorize.widening import widen
-
-SCALAR = "vd.scalar"
-"""On a loop: leave it as it is."""
 
 
 @dataclass(frozen=True)
@@ -146,25 +144,17 @@ class _Chain:
             assert part.lanes is not None
             if previous is None or previous.lanes is not part.lanes:
                 scalars = list(self.values)
-                self.values = self.started(scalars, part.lanes)
+                self.values = reductions.start_accumulators(
+                    self.b, self.candidate, scalars, part.lanes
+                )
             if part.overlaps:
                 self.start = self.b(o.Sub(self.candidate.loop.end, part.lanes.minimum))
             self.add_loop(part, scalars, once=runs_once(part, previous))
             if following is None or following.lanes is not part.lanes:
-                for position, kind in self.reductions.items():
-                    vector = self.values[position]
-                    self.values[position] = reductions.finish(
-                        self.b, kind, scalars[position], vector, self.start
-                    )
+                self.values = reductions.finish_accumulators(
+                    self.b, self.candidate, scalars, self.values
+                )
         return self.values
-
-    def started(self, scalars: list[SSAValue], lanes: Lanes) -> list[SSAValue]:
-        return [
-            reductions.start_accumulator(self.b, self.reductions[position], scalar, lanes)
-            if position in self.reductions
-            else scalar
-            for position, scalar in enumerate(scalars)
-        ]
 
     def add_loop(self, part: Part, scalars: list[SSAValue], once: bool) -> None:
         b, lanes, unroll = self.b, part.lanes, part.unroll
@@ -173,7 +163,7 @@ class _Chain:
         if unroll is None:
             self.values = list(run_once(b, folded) if once else folded.results)
             return
-        further = self.started(scalars, lanes)
+        further = reductions.start_accumulators(b, self.candidate, scalars, lanes)
         whole, parts = unroll_vectors(b, folded, unroll, self.reductions, self.values, further)
         erase(folded)
         whole.attributes[SCALAR] = UnitAttr()

@@ -2,20 +2,55 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from xdsl.ir import SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.kinds import Lanes, i1, kind_of
+from vdialects.dialects.kinds import Kind, Lanes, fixed, i1, integer, kind_of, scalable
+from vdialects.transforms.targets.target import DotShape
 from vdialects.transforms.vectorize.carried import Reduction
+from vdialects.transforms.vectorize.choices import Choice, finish_choice
+from vdialects.transforms.vectorize.legality import Candidate
 
 _ANY_ORDER = {"reassoc"}
 
 
-def start_accumulator(b: Builder, reduction: Reduction, start: SSAValue, lanes: Lanes) -> SSAValue:
-    kind = kind_of(start).with_lanes(lanes)
-    return b(o.Splat(start) if reduction.identity is None else reduction.identity, kind)
+def start_accumulators(
+    b: Builder, candidate: Candidate, scalars: Sequence[SSAValue], lanes: Lanes
+) -> list[SSAValue]:
+    values = list(scalars)
+    for position, kind in candidate.accumulators.items():
+        vector = kind_of(scalars[position]).with_lanes(lanes)
+        if isinstance(kind, Choice) or kind.identity is None:
+            values[position] = b(o.Splat(scalars[position]), vector)
+        else:
+            values[position] = b(kind.identity, _sums(kind.dot, lanes) if kind.dot else vector)
+    return values
+
+
+def _sums(dot: DotShape, lanes: Lanes) -> Kind:
+    if dot.lanes_per_sum is None:
+        return integer(dot.sum_bits)
+    count = max(lanes.minimum // dot.lanes_per_sum, 1)
+    return integer(dot.sum_bits).with_lanes((scalable if lanes.scalable else fixed)(count))
+
+
+def finish_accumulators(
+    b: Builder, candidate: Candidate, scalars: Sequence[SSAValue], lanes: Sequence[SSAValue]
+) -> list[SSAValue]:
+    """`scalars` are the carried values before the loop, and `lanes` those after it."""
+    values = dict(enumerate(lanes))
+    for position, kind in candidate.accumulators.items():
+        if isinstance(kind, Reduction):
+            values[position] = _finish(
+                b, kind, scalars[position], lanes[position], candidate.loop.index
+            )
+        elif position == kind.when:
+            values |= finish_choice(b, kind, scalars, lanes)
+    return list(values.values())
 
 
 def merge_accumulators(b: Builder, reduction: Reduction, parts: list[SSAValue]) -> SSAValue:
@@ -25,11 +60,15 @@ def merge_accumulators(b: Builder, reduction: Reduction, parts: list[SSAValue]) 
     return parts[0]
 
 
-def finish(
+def _finish(
     b: Builder, reduction: Reduction, start: SSAValue, vector: SSAValue, index: SSAValue
 ) -> SSAValue:
     """The scalar result. `index` gives the type to count lanes in."""
     combiner, kind = reduction.combiner, kind_of(start)
+    if reduction.dot is not None:
+        zero = b(0, kind_of(vector).element)
+        total = b(o.REDUCTIONS[o.Add](zero, vector)) if kind_of(vector).is_vector else vector
+        return b(o.Add(start, b.resize(total, kind.bits, signed=False)))
     if kind is i1 and combiner is o.Or:
         return b(o.AnyLane(vector), i1)
     if kind is i1 and combiner is o.And:

@@ -11,17 +11,17 @@ from xdsl.ir import Block
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.kinds import Lanes, kind_of
+from vdialects.dialects.kinds import Lanes
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.analysis.accesses import has_unknown_effects
 from vdialects.transforms.machine.estimate import Estimate
 from vdialects.transforms.machine.legality import Unsupported
 from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.targets.target import Target
-from vdialects.transforms.vectorize.carried import Reduction
 from vdialects.transforms.vectorize.costs import TimedPlan, time_part
 from vdialects.transforms.vectorize.legality import Candidate
 from vdialects.transforms.vectorize.plans import Part, build_scalar_plan, build_vector_plan
+from vdialects.transforms.vectorize.reductions import start_accumulators
 from vdialects.transforms.vectorize.refusal import Refusal
 from vdialects.transforms.vectorize.separate_tails import Timed, tails_after
 from vdialects.transforms.vectorize.widening import widen
@@ -59,10 +59,13 @@ def vector_plans(
         return part, time_part(build, candidate.loop, target)
 
     def is_allowed(part: Part) -> bool:
+        if (part.unroll or 1) > 1 and not candidate.may_unroll:
+            return False
         return part.window.at(vscale) <= (candidate.max_window or part.window.at(vscale))
 
     folded: list[tuple[Part, Estimate]] = []
     reason = f"a dependence allows only {candidate.max_window} iterations at a time"
+    reason = reason if candidate.max_window else "the target has no vectors of its widest type"
     trial = _try_widening(candidate, target)
     full, partial = _lane_choices(trial.widest, target)
     if target.vectors.prefers_whole:
@@ -96,7 +99,7 @@ def vector_plans(
     if not folded:
         raise Refusal(reason)
     plans = [TimedPlan((tail,), vscale) for tail in folded]
-    reduces = any(isinstance(kind, Reduction) for kind in candidate.carried)
+    reduces = bool(candidate.accumulators)
     for part, timing in folded if unroll else ():
         for factor in _unroll_factors(timing, target.core.vector_unrolling):
             with suppress(Unsupported):
@@ -124,13 +127,10 @@ class _Trial(NamedTuple):
 def _try_widening(candidate: Candidate, target: Target) -> _Trial:
     block = Block()
     b, lanes = Builder(block), target.vectors.lanes[0]
-    inits = [
-        b(0, kind_of(init).with_lanes(lanes)) if isinstance(kind, Reduction) else init
-        for init, kind in zip(candidate.loop.inits, candidate.carried)
-    ]
+    inits = start_accumulators(b, candidate, candidate.loop.inits, lanes)
     trial = widen(b, candidate, lanes, candidate.loop.start, inits)
     ops = [op for op in nested_ops(trial) if isinstance(op, Primitive) and op.kind.is_vector]
-    widest = max((op.kind.bits for op in ops), default=8)
+    widest = max((op.kind.bits for op in ops if op.opcode not in (o.SDot, o.UDot)), default=8)
     can_mask = all(target.legality.is_legal(op) for op in ops if op.opcode in (o.Load, o.Store))
     block.drop_all_references()
     return _Trial(widest, can_mask)

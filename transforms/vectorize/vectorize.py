@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from dataclasses import replace as replace_fields
 from typing import Literal
 
 from xdsl.dialects.builtin import UnitAttr
@@ -18,16 +19,18 @@ from vdialects.dialects.functions import Form
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import constant_of
 from vdialects.transforms.analysis.accesses import is_canonical, is_innermost
+from vdialects.transforms.analysis.overlap import all_of
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.forwarding import forward_stores, forwardings
+from vdialects.transforms.loops.surgery import SCALAR
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import nested_ops, replace
 from vdialects.transforms.targets.target import Target
 from vdialects.transforms.vectorize import plans
-from vdialects.transforms.vectorize.checks import Entered, Extent, WindowWithin, all_of
+from vdialects.transforms.vectorize.checks import Entered, Extent, WindowWithin
 from vdialects.transforms.vectorize.costs import TimedPlan
-from vdialects.transforms.vectorize.legality import Candidate, analyze
-from vdialects.transforms.vectorize.plans import SCALAR, Plan, describe
+from vdialects.transforms.vectorize.legality import Approach, Candidate, analyze
+from vdialects.transforms.vectorize.plans import Plan, describe
 from vdialects.transforms.vectorize.refusal import Refusal
 from vdialects.transforms.vectorize.search import scalar_plans, vector_plans
 
@@ -58,12 +61,11 @@ class Vectorize(FunctionPass):
                 remark(loop, "loop not vectorized: its trip count is not known when it starts")
 
     def _plan(self, loop: vloop.ForOp, target: Target) -> None:
-        scratch = Block()
+        scratch: list[Block] = []
         try:
             if self.vectorize == "never":
                 raise Refusal("vectorization is turned off")
-            candidate = analyze(loop, scratch)
-            choices = vector_plans(loop, candidate, target, self.optimize == "speed")
+            candidate, choices = self._search(loop, scratch, target)
             best = self._cheapest(loop, choices)
             if self.vectorize == "auto":
                 _require_gain(loop, best, target)
@@ -76,7 +78,30 @@ class Vectorize(FunctionPass):
             remark(loop, f"loop vectorized: {describe(best.plan)}{checks} ({cost})")
             _emit(loop, candidate, best.plan)
         finally:
-            scratch.drop_all_references()
+            for block in scratch:
+                block.drop_all_references()
+
+    def _search(
+        self, loop: vloop.ForOp, scratch: list[Block], target: Target
+    ) -> tuple[Candidate, list[TimedPlan]]:
+        """The first approach that gives a plan. If none does, the plainest one says why."""
+        plain = replace_fields(target.vectors, dots=(), record_sizes=())
+        approaches = [
+            Approach(vectors, target.core.vscale)
+            for vectors in dict.fromkeys((target.vectors, plain))
+        ]
+        if forwardings(loop):
+            approaches.append(Approach(plain, target.core.vscale, forwards=True))
+        reason = None
+        for approach in approaches:
+            scratch.append(Block())
+            try:
+                candidate = analyze(loop, scratch[-1], approach)
+                return candidate, vector_plans(loop, candidate, target, self.optimize == "speed")
+            except Refusal as refusal:
+                reason = reason if approach.forwards else refusal
+        assert reason is not None
+        raise reason
 
     def _cheapest(self, loop: vloop.ForOp, choices: list[TimedPlan]) -> TimedPlan:
         trips = _trips(loop)

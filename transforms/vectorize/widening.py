@@ -15,14 +15,17 @@ from vdialects.transforms.analysis.accesses import Affine, affine_in, is_invaria
 from vdialects.transforms.analysis.polynomial import Polynomial
 from vdialects.transforms.analysis.ranges import is_nonnegative
 from vdialects.transforms.rewriting.editing import erase_dead
-from vdialects.transforms.vectorize.carried import Carried, OrderedSum, Recurrence, Reduction
+from vdialects.transforms.vectorize.carried import Carried, OrderedSum, Reduction, RunningTotal
+from vdialects.transforms.vectorize.cursors import Cursor
 from vdialects.transforms.vectorize.legality import Candidate
+from vdialects.transforms.vectorize.records import Record
+from vdialects.transforms.vectorize.scans import running_totals
 
 
 def widen(
     b: Builder, candidate: Candidate, lanes: Lanes, start: SSAValue, inits: Sequence[SSAValue]
 ) -> vloop.VectorLoopOp:
-    """`inits` has a vector for each reduction and a scalar for each other carried value."""
+    """`inits` has a vector for each accumulator and a scalar for each other carried value."""
     loop = b.insert(vloop.VectorLoopOp(start, candidate.loop.end, lanes, inits))
     _Widening(candidate, loop).run()
     erase_dead(loop.body.ops)
@@ -36,20 +39,27 @@ class _Widening:
         self.b.mask = loop.active
         self.vectors: dict[SSAValue, SSAValue] = {}
         self.next_values: dict[SSAValue, SSAValue] = {}
+        self.filtered = {
+            store: (position, base, scale)
+            for position, kind in enumerate(candidate.carried)
+            if isinstance(kind, Cursor)
+            for store, base, scale in kind.stores
+        }
 
     def run(self) -> None:
-        b = self.b
-        carried = list(zip(self.source.carried, self.loop.carried, self.candidate.carried))
-        for old, new, kind in carried:
-            new.name_hint = old.name_hint
-            if isinstance(kind, Reduction):
+        b, candidate = self.b, self.candidate
+        carried = list(zip(self.source.carried, self.loop.carried, candidate.carried))
+        totals: dict[SSAValue, tuple[SSAValue, SSAValue, Carried]] = {}
+        for position, (old, new, kind) in enumerate(carried):
+            new.name_hint, self.next_values[old] = old.name_hint, new
+            if position in candidate.accumulators:
                 self.vectors[old] = new
             elif isinstance(kind, OrderedSum):
                 # Starting from the identity leaves, in each lane, just what that iteration adds.
                 self.vectors[old] = b(-0.0, kind_of(old).with_lanes(self.loop.lanes))
-        following = self.source.terminator.values
-        totals = {value: each for value, each in zip(following, carried) if each[0] in self.vectors}
-        for node in self.candidate.order:
+            if old in self.vectors:
+                totals[self.source.terminator.operands[position]] = old, new, kind
+        for node in candidate.order:
             if isinstance(node, BlockArgument):
                 self.recurrence(node)
             elif isinstance(node, Primitive):
@@ -61,18 +71,28 @@ class _Widening:
 
     def accumulate(self, value: SSAValue, old: SSAValue, new: SSAValue, kind: Carried) -> None:
         active = self.loop.active
-        if isinstance(kind, Reduction):
-            self.next_values[old] = self.b(o.Select(active, value, new, mask=None))
-        else:
-            self.next_values[old] = self.b(o.REDUCTIONS[o.FAdd](new, value, mask=active))
+        if isinstance(kind, OrderedSum):
+            value = self.b(o.REDUCTIONS[o.FAdd](new, value, mask=active))
+        elif not (isinstance(kind, Reduction) and kind.dot):
+            value = self.b(o.Select(active, value, new, mask=None))
+        self.next_values[old] = value
 
     def recurrence(self, old: BlockArgument) -> None:
-        position = self.source.carried.index(old)
-        assert isinstance(self.candidate.carried[position], Recurrence)
-        current = self.vector(self.source.terminator.operands[position])
-        last_lane = self.b(o.Add(self.loop.count, -1))
-        self.next_values[old] = self.b(o.Extract(current, last_lane), kind_of(old))
-        self.vectors[old] = self.b(o.SlideIn(current, self.loop.carried[position]))
+        b, position = self.b, self.source.carried.index(old)
+        kind, before = self.candidate.carried[position], self.loop.carried[position]
+        if isinstance(kind, RunningTotal):
+            addend, likely = (
+                self.vector(kind.addend),
+                self.loop.lanes.at(self.candidate.likely_vscale),
+            )
+            sums = running_totals(b, addend, likely, kind_of(self.loop.index))
+            current = self.vectors[kind.addition.result] = b(o.Add(sums, self.splat(before)))
+            previous = o.Sub(current, addend)
+        else:
+            current = self.vector(self.source.terminator.operands[position])
+            previous = o.SlideIn(current, before)
+        self.next_values[old] = b(o.Extract(current, b(o.Add(self.loop.count, -1))), kind_of(old))
+        self.vectors[old] = b(previous)
 
     def vector(self, value: SSAValue) -> SSAValue:
         if value not in self.vectors:
@@ -107,15 +127,57 @@ class _Widening:
         return self.b(o.And(self.loop.active, self.vector(guard), mask=None))
 
     def op(self, op: Primitive) -> None:
-        if op.opcode in (o.Load, o.Store):
-            made = self.access(op)
-        elif not op.operands:
-            made = self.splat(self.b(op.opcode(**options_of(op))))
-        else:
-            made = self.from_index(op) or self.lanewise(op)
-        if made is not None:
-            self.vectors[op.result] = made
+        if op in self.candidate.records:
+            self.record(self.candidate.records[op])
+        elif op in self.filtered:
+            self.filter(op, *self.filtered[op])
+        elif op.opcode is o.Store:
+            self.access(op)
+        elif op.result not in self.vectors:
+            self.vectors[op.result] = made = self.value(op)
             made.name_hint = op.result.name_hint
+
+    def value(self, op: Primitive) -> SSAValue:
+        if op.opcode is o.Load:
+            return self.access(op).result
+        if op.opcode in (o.SDot, o.UDot):
+            return self.b(op.opcode(*map(self.vector, op.inputs), mask=self.loop.active))
+        if not op.operands:
+            return self.splat(self.b(op.opcode(**options_of(op))))
+        return self.from_index(op) or self.lanewise(op)
+
+    def record(self, record: Record) -> None:
+        b, leader = self.b, record.leader
+        first, mask = (
+            self.first_lane(record.first, record.first.base.build_address(b)),
+            self.mask(leader),
+        )
+        if not leader.results:
+            values = (
+                self.vector(op.operands[0])
+                for _, op in sorted(record.fields, key=lambda each: each[0])
+            )
+            b.op(o.STORE_FIELDS[record.size](*values, first, mask=mask))
+        for field, op in record.fields if leader.results else ():
+            loaded = o.LoadField(first, field=field, fields=record.size, mask=mask)
+            self.vectors[op.result] = b(loaded, op.kind.with_lanes(self.loop.lanes))
+
+    def filter(self, store: Primitive, position: int, base: Polynomial, scale: int) -> None:
+        """Stores the lanes that pass next to each other, and advances the cursor by as many."""
+        b, mask, cursor = self.b, self.mask(store), self.candidate.carried[position]
+        assert isinstance(cursor, Cursor)
+        old, at = self.source.carried[position], self.loop.carried[position]
+        count = b(o.CountLanes(mask), base.kind)
+        if self.next_values[old] is at:
+            advance = o.Mul(b.resize(count, kind_of(at).bits, signed=False), cursor.step)
+            self.next_values[old] = b((o.PtrAdd if kind_of(at).is_pointer else o.Add)(at, advance))
+        if kind_of(at).is_pointer:
+            address = b(o.PtrAdd(at, base.build(b)))
+        else:
+            offset = o.Mul(b.resize(at, base.kind.bits, signed=True), scale)
+            address = b(o.PtrAdd(base.build_address(b), offset))
+        packed = b(o.Compress(self.vector(store.operands[0]), mask))
+        b.op(o.Store(packed, address, mask=b(o.LaneMask(0, count), kind_of(mask))))
 
     def lanewise(self, op: Primitive) -> SSAValue:
         # Partial sums of single lanes may wrap where the whole sum does not.
@@ -136,7 +198,7 @@ class _Widening:
                 return self.b(o.LaneMask(self.loop.index, bound), kind_of(self.loop.active))
         return None
 
-    def access(self, op: Primitive) -> SSAValue | None:
+    def access(self, op: Primitive) -> Primitive:
         b, access = self.b, self.candidate.accesses[op]
         stored = [self.vector(op.operands[0])] if access.writes else []
         kind, mask = op.kind.with_lanes(self.loop.lanes), self.mask(op)
@@ -150,8 +212,7 @@ class _Widening:
             else:
                 strided = o.StridedStore if stored else o.StridedLoad
                 term = strided(*stored, first, access.affine.stride.build(b), mask=mask)
-        made = b.op(term, kind)
-        return None if stored else made.result
+        return b.op(term, kind)
 
     def indexed(self, address: Polynomial, op: Primitive) -> tuple[SSAValue, SSAValue, dict]:
         """A base, a vector of indices as narrow as the source has them, and how to read those."""

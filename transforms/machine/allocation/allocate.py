@@ -32,7 +32,7 @@ class Allocate(FunctionPass):
     gives = Form.ALLOCATED
 
     def run(self, function: FuncOp, target: Target) -> None:
-        isolate_constraints(function)
+        isolate_constraints(function, target.convention)
         flow, spiller = Flow(function.body), Spiller()
         convention = target.convention
         if FrameNeeds.of(function).grows:

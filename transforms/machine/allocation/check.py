@@ -106,10 +106,15 @@ def _check_constraints(op: Operation, convention: Convention) -> None:
         raise _fail(op, "passes a value in another place than its destination expects")
     if not isinstance(op, MachineOp):
         return
+    starts: set[int] = set()
     for slot, value in zip((*op.operand_slots, *op.result_slots), (*op.operands, *op.results)):
         register = register_of(value)
         if register is None or register not in (slot.only or (register,)):
             raise _fail(op, f"cannot have {register or 'a spill slot'} as its {slot.name}")
+        if slot.part is not None:
+            starts.add(register.number - slot.part * register.cls.width)
+        if len(starts) > 1:
+            raise _fail(op, f"needs its {slot.name} right after the register before it")
         if slot.tied and register is not results[slot.tied_to]:
             raise _fail(op, f"must overwrite its {slot.name}")
         if slot.late and any(map(register.overlaps, results)):

@@ -5,26 +5,32 @@ Coalescing then removes each copy that turns out not to be needed.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import cycle
+
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block, BlockArgument, SSAValue
 
 from vdialects.dialects import gmir
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.isa.instruction import MachineOp
-from vdialects.dialects.isa.registers import class_of
+from vdialects.dialects.isa.registers import Register, class_of
+from vdialects.dialects.isa.table import Slot
 from vdialects.transforms.analysis.flow import Liveness
 from vdialects.transforms.machine.allocation.bundles import constant_op
+from vdialects.transforms.machine.convention import Convention
 from vdialects.transforms.rewriting.editing import copy_to, replace, retype
 
 
-def isolate_constraints(function: FuncOp) -> None:
+def isolate_constraints(function: FuncOp, convention: Convention) -> None:
+    tuple_starts = cycle(convention.tuple_starts)
     live_out = Liveness(function.body).live_out
     for block in function.body.blocks:
         _choose_operand_orders(block, set(live_out[block]))
     for block in function.body.blocks:
         for op in list(block.ops):
             if isinstance(op, MachineOp):
-                _isolate_slots(op)
+                _isolate_slots(op, tuple_starts)
             elif isinstance(op, gmir.JumpOp):
                 b = Builder.before(op)
                 op.operands = [_own_copy(b, value) for value in op.arguments]
@@ -66,16 +72,23 @@ def _choose_operand_orders(block: Block, live: set[SSAValue]) -> None:
         live.update(operands)
 
 
-def _isolate_slots(op: MachineOp) -> None:
-    b = Builder.before(op)
+def _isolate_slots(op: MachineOp, tuple_starts: Iterator[int]) -> None:
+    """Tuples take turns among the places for them, so that neighbours need no copies."""
+    is_tuple = any(slot.part is not None for slot in op.row.slots.values())
+    start, b = next(tuple_starts) if is_tuple else 0, Builder.before(op)
+
+    def required(slot: Slot, value: SSAValue) -> Register | None:
+        if slot.part is not None:
+            return class_of(value).registers[start // class_of(value).width + slot.part]
+        return slot.only[0] if slot.only is not None and len(slot.only) == 1 else None
+
     pairs = list(enumerate(zip(op.operand_slots, op.operands)))
     # The tied copy comes last, where a target may be able to fuse it with the instruction.
     for index, (slot, value) in sorted(pairs, key=lambda pair: pair[1][0].tied):
-        if slot.only is not None and len(slot.only) == 1:
-            op.operands[index] = copy_to(b, value, slot.only[0].type)
-        elif slot.tied:
-            op.operands[index] = copy_to(b, value, class_of(value).type)
+        if (register := required(slot, value)) or slot.tied:
+            op.operands[index] = copy_to(b, value, (register or class_of(value)).type)
     for slot, result in zip(op.result_slots, op.results):
-        if slot.only is not None and len(slot.only) == 1:
-            use_copy_instead(Builder.after(op), result)
-            retype(result, slot.only[0].type)
+        if register := required(slot, result):
+            if result.uses:
+                use_copy_instead(Builder.after(op), result)
+            retype(result, register.type)

@@ -10,9 +10,11 @@ from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import Kind, i64, kind_of
 from vdialects.dialects.opcodes import (
     FLOAT_COMPARISONS,
+    IDIOMS,
     INTEGER_COMPARISONS,
     REDUCTIONS,
     ROUNDINGS,
+    STORE_FIELDS,
     Abs,
     Add,
     AddressOf,
@@ -22,9 +24,11 @@ from vdialects.dialects.opcodes import (
     AShr,
     Bitcast,
     ChooseCount,
+    Compress,
     Const,
     Copy,
     CopySign,
+    CountLanes,
     Ctlz,
     Ctpop,
     Cttz,
@@ -44,6 +48,7 @@ from vdialects.dialects.opcodes import (
     Gather,
     LaneMask,
     Load,
+    LoadField,
     LShr,
     Maximum,
     MaxNum,
@@ -51,6 +56,9 @@ from vdialects.dialects.opcodes import (
     MinNum,
     Mul,
     Or,
+    Permute,
+    Reverse,
+    SAbd,
     Scatter,
     SDiv,
     Select,
@@ -72,6 +80,7 @@ from vdialects.dialects.opcodes import (
     StridedStore,
     Sub,
     Trunc,
+    UAbd,
     UDiv,
     UIToFP,
     UMax,
@@ -99,7 +108,7 @@ def _holds(kind: Kind) -> bool:
 def _merges(op: Primitive) -> bool:
     if op.opcode is Fma:
         return op.passthrough is op.inputs[2]
-    return not op.kind.is_mask and op.opcode not in (Select, Bitcast, Splat)
+    return not op.kind.is_mask and op.opcode not in (Select, Bitcast, Splat, LoadField)
 
 
 def _is_bit(op: Primitive) -> bool:
@@ -125,9 +134,16 @@ def _is_vector_length(op: Primitive) -> bool:
     first, count, lanes = *op.inputs, op.kind.vector_lanes.minimum
     chosen, limited = producer(count, ChooseCount), producer(count, UMin)
     is_limited = limited is not None and vscale_multiple(limited.inputs[1]) == lanes
+    if (counted := producer(count, CountLanes)) and source(counted).lanes is op.kind.lanes:
+        is_limited = True
     return constant_of(first) == 0 and (
         is_limited or (chosen is not None and chosen.number("lanes") == lanes)
     )
+
+
+def _fits_eight_registers(op: Primitive) -> bool:
+    fields = op.number("fields", op.address_position)
+    return 2 <= fields <= 4 and fields * op.kind.minimum_bits <= 512
 
 
 def _has_byte_offsets(op: Primitive) -> bool:
@@ -173,6 +189,13 @@ rules(Splat).expand(lambda op: _is_bit(op) and constant_of(op.inputs[0]) is None
 rules(Step).legal(lambda op: not _is_bit(op))
 rules(ChooseCount).legal(lambda op: op.kind is i64 and op.number("lanes") in LANES).expand()
 rules(LaneMask).legal(_is_vector_length).expand()
+rules(*(each for each in IDIOMS if each not in (SAbd, UAbd))).legal(
+    lambda op: op.kind.is_vector and not _is_bit(op)
+)
+rules(Permute, Compress).legal(lambda op: not _is_bit(op))
+rules(Reverse).expand(lambda op: op.kind.bits >= 16)
+rules(CountLanes).legal()
+rules(LoadField, *STORE_FIELDS.values()).legal(_fits_eight_registers)
 rules(Extract, SlideIn).expand(_is_bit).legal()
 rules(REDUCTIONS[Minimum], REDUCTIONS[Maximum]).expand()
 rules(*REDUCTIONS.values()).widen(8).legal()

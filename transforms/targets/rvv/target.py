@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
+from xdsl.dialects.func import FuncOp
+
 from vdialects.data_model import CDialect
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.isa.registers import RegisterClass
@@ -22,6 +24,7 @@ from vdialects.transforms.targets.rvv.configure import insert_vsetvli
 from vdialects.transforms.targets.rvv.costs import SPACEMIT_X60
 from vdialects.transforms.targets.rvv.frame import RiscvFrameCode
 from vdialects.transforms.targets.rvv.legality import LANES, LEGALITY
+from vdialects.transforms.targets.rvv.rounding import set_rounding_modes
 from vdialects.transforms.targets.target import Target, Vectors
 from vdialects.transforms.vectorize.tails import BY_LENGTH
 
@@ -45,6 +48,7 @@ _CONVENTION = Convention(
     integer_result=X["a0"],
     float_result=F["fa0"],
     word=i64,
+    tuple_starts=(8, 16, 24),
     floats_fall_back_to_integers=True,
     promises_extension=True,
     always_signed_bits=32,
@@ -66,10 +70,15 @@ def _register_class(kind: Kind, bank: str) -> RegisterClass:
     return F if bank == "fpr" else X
 
 
+def _late_pass(function: FuncOp) -> None:
+    insert_vsetvli(function)
+    set_rounding_modes(function)
+
+
 RVV = Target(
     name="rvv",
     c_dialect=CDialect(64, False, ("__riscv", "__riscv_xlen=64", "__linux__")),
-    vectors=Vectors(tuple(map(scalable, LANES)), 64, 512, BY_LENGTH),
+    vectors=Vectors(tuple(map(scalable, LANES)), 64, 512, BY_LENGTH, record_sizes=(2, 3, 4)),
     has_indexed_address=lambda op, scale, has_offset: False,
     legality=LEGALITY,
     banks=Banks(_usual_bank, _bank_choices, _register_class),
@@ -81,7 +90,7 @@ RVV = Target(
     ),
     core=SPACEMIT_X60,
     frame_code=RiscvFrameCode,
-    late_pass=insert_vsetvli,
+    late_pass=_late_pass,
     syntax=Syntax(
         (".option arch, rv64gcv", ".option pic"),
         function_alignment=2,

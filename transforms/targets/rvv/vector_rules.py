@@ -16,14 +16,17 @@ from vdialects.dialects.isa.rvv import rvv
 from vdialects.dialects.kinds import Kind, bank_of, i1, kind_of
 from vdialects.dialects.opcodes import (
     REDUCTIONS,
+    STORE_FIELDS,
     Add,
     And,
     AnyLane,
     AShr,
     Bitcast,
     ChooseCount,
+    Compress,
     Copy,
     CopySign,
+    CountLanes,
     Eq,
     Extract,
     FAbs,
@@ -43,6 +46,7 @@ from vdialects.dialects.opcodes import (
     Gather,
     LaneMask,
     Load,
+    LoadField,
     LShr,
     MaxNum,
     MinNum,
@@ -50,6 +54,10 @@ from vdialects.dialects.opcodes import (
     Ne,
     Not,
     Or,
+    Permute,
+    SAddSat,
+    SAvg,
+    SAvgUp,
     Scatter,
     SDiv,
     Select,
@@ -61,10 +69,12 @@ from vdialects.dialects.opcodes import (
     SLt,
     SMax,
     SMin,
+    SMulFixed,
     SMulHigh,
     Splat,
     Sqrt,
     SRem,
+    SSubSat,
     Step,
     Store,
     StridedLoad,
@@ -72,6 +82,9 @@ from vdialects.dialects.opcodes import (
     Sub,
     Term,
     Trunc,
+    UAddSat,
+    UAvg,
+    UAvgUp,
     UDiv,
     UIToFP,
     ULe,
@@ -80,14 +93,17 @@ from vdialects.dialects.opcodes import (
     UMin,
     UMulHigh,
     URem,
+    USubSat,
     Xor,
     ZExt,
 )
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.machine.legality import on_vectors
+from vdialects.transforms.machine.records import load_all_fields
 from vdialects.transforms.machine.selector import Selector
 from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
 from vdialects.transforms.targets.rvv.configure import vtype_fields
+from vdialects.transforms.targets.rvv.rounding import DOWN, NEAREST_UP
 from vdialects.transforms.targets.rvv.scalar_rules import or_zero
 
 RULES = Rules(only=lambda op: on_vectors(op) or op.opcode in (Copy, ChooseCount))
@@ -110,11 +126,18 @@ def _data_mask(s: Selector, kind: Kind) -> SSAValue | None:
     return _split(op.mask)[1] if matters else None
 
 
+def _rounding(op: Primitive) -> int | None:
+    return {SAvgUp: NEAREST_UP, UAvgUp: NEAREST_UP, SAvg: DOWN, UAvg: DOWN, SMulFixed: DOWN}.get(
+        op.opcode
+    )
+
+
 IMPLIED = {
     "sew": lambda s, kind: max(kind.bits, 8),
     "lanes": lambda s, kind: kind.vector_lanes.minimum,
     "vl": lambda s, kind: _split(s.primitive.mask)[0],
     "mask": _data_mask,
+    "rounding": lambda s, kind: _rounding(s.primitive),
     "old": lambda s, kind: s.primitive.passthrough,
     "keep": lambda s, kind: 1 if s.primitive.passthrough else None,
 }
@@ -156,6 +179,18 @@ def _first_lanes(s: Selector, y: SSAValue, kind: Kind) -> Term:
 def _any_lane(x: SSAValue) -> Term:
     length, rest = _split(x)
     return rv.snez(rvv.vcpop_m(rest, vl=length, kind=kind_of(x)) if rest else length)
+
+
+@RULES.on(CountLanes(x))
+def _count_lanes(x: SSAValue) -> Term | SSAValue | None:
+    length, rest = _split(x)
+    return rvv.vcpop_m(rest, vl=length, kind=kind_of(x)) if rest else length
+
+
+@RULES.on(Compress(x, y))
+def _compress(x: SSAValue, y: SSAValue) -> Term | SSAValue:
+    length, rest = _split(y)
+    return rvv.vcompress_vm(x, rest, vl=length) if rest else x
 
 
 # Comparisons: the rows for vector against other, and for scalar against vector.
@@ -207,6 +242,7 @@ def _lane_zero(vector: Any, kind: Kind) -> Term:
     return (rvv.vfmv_f_s if kind.is_float else rvv.vmv_x_s)(vector)
 
 
+rule(Permute(x, y), rvv.vrgather_vv(x, y))
 rule(Step(), rvv.vid_v())
 rule(
     SlideIn(x, y),
@@ -265,6 +301,8 @@ rule(Sub(c, x), rvv.vrsub_vi(x, imm=c), when=_is_small)
 for opcode, row in ((Sub, rvv.vrsub_vx), (FSub, rvv.vfrsub_vf), (FDiv, rvv.vfrdiv_vf)):
     rule(opcode(Splat(y), x), row(x, y))
 for opcode, name in {
+    SAddSat: "vsadd", UAddSat: "vsaddu", SSubSat: "vssub", USubSat: "vssubu", SMulFixed: "vsmul",
+    SAvg: "vaadd", SAvgUp: "vaadd", UAvg: "vaaddu", UAvgUp: "vaaddu",
     Add: "vadd", Sub: "vsub", And: "vand", Or: "vor", Xor: "vxor", Shl: "vsll", LShr: "vsrl",
     AShr: "vsra", SMin: "vmin", UMin: "vminu", SMax: "vmax", UMax: "vmaxu", Mul: "vmul",
     SMulHigh: "vmulh", UMulHigh: "vmulhu", SDiv: "vdiv", UDiv: "vdivu", SRem: "vrem", URem: "vremu",
@@ -326,3 +364,8 @@ rule(StridedLoad(x, y), rvv.vlse(x, y))
 rule(StridedStore(x, y, z), rvv.vsse(x, y, z))
 rule(Gather(x, y), lambda x, y: rvv.vluxei(x, y, eew=kind_of(y).bits))
 rule(Scatter(x, y, z), lambda x, y, z: rvv.vsoxei(x, y, z, eew=kind_of(z).bits))
+rule(
+    LoadField(x), lambda s, op, x: load_all_fields(s, lambda: rvv[f"vlseg{op.number('fields')}"](x))
+)
+for count, opcode in STORE_FIELDS.items():
+    rule(opcode(), lambda op, row=rvv[f"vsseg{count}"]: row(*op.inputs))

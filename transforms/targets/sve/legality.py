@@ -13,6 +13,7 @@ from vdialects.dialects.opcodes import (
     INTEGER_COMPARISONS,
     REDUCTIONS,
     ROUNDINGS,
+    STORE_FIELDS,
     Abs,
     Add,
     AddressOf,
@@ -22,9 +23,11 @@ from vdialects.dialects.opcodes import (
     AShr,
     Bitcast,
     ChooseCount,
+    Compress,
     Const,
     Copy,
     CopySign,
+    CountLanes,
     Ctlz,
     Ctpop,
     Cttz,
@@ -44,6 +47,7 @@ from vdialects.dialects.opcodes import (
     Gather,
     LaneMask,
     Load,
+    LoadField,
     LShr,
     Maximum,
     MaxNum,
@@ -51,8 +55,13 @@ from vdialects.dialects.opcodes import (
     MinNum,
     Mul,
     Or,
+    Permute,
+    Reverse,
+    SAbd,
+    SAddSat,
     Scatter,
     SDiv,
+    SDot,
     Select,
     SExt,
     Shl,
@@ -64,6 +73,7 @@ from vdialects.dialects.opcodes import (
     Splat,
     Sqrt,
     SRem,
+    SSubSat,
     StackRestore,
     StackSave,
     Step,
@@ -72,13 +82,17 @@ from vdialects.dialects.opcodes import (
     StridedStore,
     Sub,
     Trunc,
+    UAbd,
+    UAddSat,
     UDiv,
+    UDot,
     UIToFP,
     UMax,
     UMin,
     UMulHigh,
     Undef,
     URem,
+    USubSat,
     VScale,
     Xor,
     ZExt,
@@ -86,7 +100,11 @@ from vdialects.dialects.opcodes import (
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.analysis.ranges import Range, signed_limits
 from vdialects.transforms.machine import actions
-from vdialects.transforms.machine.expansions import starts_from_identity
+from vdialects.transforms.machine.expansions import (
+    is_backward,
+    reverse_access,
+    starts_from_identity,
+)
 from vdialects.transforms.machine.legality import Legality, on_scalars, on_vectors, source
 
 _BINARY_MERGES = frozenset({
@@ -118,6 +136,13 @@ def _merges(op: Primitive) -> bool:
 
 def _is_bit(op: Primitive) -> bool:
     return op.kind.bits == 1
+
+
+def _is_four_way(op: Primitive) -> bool:
+    narrow = kind_of(op.inputs[1])
+    return (
+        op.kind.minimum_bits == narrow.minimum_bits == 128 and op.kind.bits == 4 * narrow.bits >= 32
+    )
 
 
 def _has_native_indices(op: Primitive) -> bool:
@@ -156,7 +181,16 @@ rules(Step).legal(lambda op: not _is_bit(op))
 rules(LaneMask).legal(lambda op: source(op).bits >= 32)
 rules(ChooseCount).expand()
 rules(Extract, SlideIn).expand(_is_bit).legal()
-rules(StridedLoad, StridedStore).expand()
+rules(SAddSat, UAddSat, SSubSat, USubSat, SAbd, UAbd).legal(
+    lambda op: op.kind.is_vector and not _is_bit(op)
+)
+rules(SDot, UDot).legal(_is_four_way)
+rules(Reverse, CountLanes).legal()
+rules(Permute).legal(lambda op: not _is_bit(op))
+rules(Compress).legal(lambda op: not _is_bit(op) and container_bits(op.kind) >= 32)
+rules(LoadField).legal(lambda op: 2 <= op.number("fields") <= 4)
+rules(*STORE_FIELDS.values()).legal()
+rules(StridedLoad, StridedStore).rewrite(reverse_access, is_backward).expand()
 rules(Gather, Scatter).legal(_has_native_indices).rewrite(_native_indices)
 rules(REDUCTIONS[FAdd]).legal(lambda op: "reassoc" not in op.flags)
 rules(*REDUCTIONS.values()).widen(8).legal(starts_from_identity).expand()

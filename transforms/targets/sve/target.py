@@ -22,7 +22,7 @@ from vdialects.transforms.targets.sve.costs import NEOVERSE_V1
 from vdialects.transforms.targets.sve.frame import A64FrameCode
 from vdialects.transforms.targets.sve.late import late_pass
 from vdialects.transforms.targets.sve.legality import LEGALITY
-from vdialects.transforms.targets.target import Target, Vectors
+from vdialects.transforms.targets.target import DotShape, Target, Vectors
 from vdialects.transforms.vectorize.tails import BY_MASK
 
 # x16 and x17 serve the frame code, x18 belongs to the platform, and x29 is the frame pointer.
@@ -40,6 +40,7 @@ _CONVENTION = Convention(
     integer_result=X["x0"],
     float_result=V["v0"],
     word=i64,
+    tuple_starts=(16, 20, 24, 28),
 )
 
 _CLASSES: dict[str, RegisterClass] = {"gpr": X, "fpr": V, "vector": Z, "predicate": P}
@@ -87,7 +88,14 @@ SVE = Target(
         ),
         unaligned_access=True,
     ),
-    vectors=Vectors(tuple(map(scalable, (2, 4, 8, 16))), 128, 128, BY_MASK),
+    vectors=Vectors(
+        tuple(map(scalable, (2, 4, 8, 16))),
+        128,
+        128,
+        BY_MASK,
+        dots=(DotShape(8, 32, 4), DotShape(16, 64, 4)),
+        record_sizes=(2, 3, 4),
+    ),
     has_indexed_address=_has_indexed_address,
     legality=LEGALITY,
     banks=Banks(_usual_bank, _bank_choices, lambda kind, bank: _CLASSES[bank]),

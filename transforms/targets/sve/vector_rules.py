@@ -14,12 +14,15 @@ from vdialects.dialects.isa.sve import sve
 from vdialects.dialects.kinds import Kind, bank_of, i1, kind_of
 from vdialects.dialects.opcodes import (
     REDUCTIONS,
+    STORE_FIELDS,
     Abs,
     Add,
     And,
     AShr,
     Bitcast,
+    Compress,
     Const,
+    CountLanes,
     Ctlz,
     Ctpop,
     Cttz,
@@ -41,6 +44,7 @@ from vdialects.dialects.opcodes import (
     Gather,
     LaneMask,
     Load,
+    LoadField,
     LShr,
     Maximum,
     MaxNum,
@@ -51,8 +55,13 @@ from vdialects.dialects.opcodes import (
     Neg,
     Not,
     Or,
+    Permute,
+    Reverse,
+    SAbd,
+    SAddSat,
     Scatter,
     SDiv,
+    SDot,
     Select,
     SExt,
     Shl,
@@ -65,24 +74,30 @@ from vdialects.dialects.opcodes import (
     SMulHigh,
     Splat,
     Sqrt,
+    SSubSat,
     Step,
     Store,
     Sub,
     Term,
     Trunc,
+    UAbd,
+    UAddSat,
     UDiv,
+    UDot,
     UIToFP,
     ULe,
     ULt,
     UMax,
     UMin,
     UMulHigh,
+    USubSat,
     VScale,
     Xor,
     ZExt,
 )
-from vdialects.dialects.primitive import Primitive, constant_of
+from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.machine.legality import on_vectors
+from vdialects.transforms.machine.records import load_all_fields
 from vdialects.transforms.machine.selector import Selector
 from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
 from vdialects.transforms.targets.sve.immediates import is_logical, is_small_float
@@ -176,6 +191,16 @@ def _splat(x: SSAValue, kind: Kind) -> Term:
     return sve.dup_v(x, f=_element(kind)) if kind.is_float or bank_of(x) == "fpr" else sve.dup(x)
 
 
+rule(Reverse(x), lambda x, kind: (sve.rev_p if kind.is_mask else sve.rev)(x, e=_container(kind)))
+rule(Compress(x, y), lambda x, y, kind: sve.compact(x, y, e=_container(kind)))
+rule(CountLanes(x), lambda x: sve.cntp(x, kind=kind_of(x)))
+rule(Permute(x, y), sve.tbl(x, y), when=lambda kind: container_bits(kind) == kind.bits)
+rule(
+    Permute(x, y),
+    lambda x, y, kind: sve.tbl(
+        x, sve.and_imm(y, imm=kind.unsigned(-1), e=_container(kind)), e=_container(kind)
+    ),
+)
 rule(Step(), lambda kind: sve.index(e=_container(kind)))
 rule(SlideIn(x, y), lambda x, y, kind: sve.insr(x, y, e=_container(kind), f=_container(kind)))
 
@@ -212,6 +237,26 @@ _MERGING |= {And: "and", Or: "orr", Xor: "eor", Shl: "lsl", LShr: "lsr", AShr: "
 _MERGING |= {SMin: "smin", SMax: "smax", UMin: "umin", UMax: "umax", **FLOAT_ROWS}
 for opcode, name in _MERGING.items():
     rule(opcode(x, y, passthrough=x), sve[f"{name}_m"](x, y))
+
+for opcode, name in {
+    SAddSat: "sqadd",
+    UAddSat: "uqadd",
+    SSubSat: "sqsub",
+    USubSat: "uqsub",
+    SAbd: "sabd_m",
+    UAbd: "uabd_m",
+}.items():
+    rule(opcode(x, y), sve[name](x, y))
+
+
+@rule.on(SDot(z, x, y), UDot(z, x, y))
+def _dot(s: Selector, op: Primitive, x: SSAValue, y: SSAValue, z: SSAValue) -> Term:
+    """A factor must be zero in the inactive lanes, as one loaded under the same mask is."""
+    narrow, loads = kind_of(x), (producer(factor, Load) for factor in (x, y))
+    if op.mask is not None and not any(load and load.mask is op.mask for load in loads):
+        x = s(sve.sel(op.mask, x, sve.dup_imm(imm=0)), narrow)
+    return sve[op.opcode.name](z, x, y, source=_element(narrow))
+
 
 rule(Neg(x), sve.neg(x, old=x))
 rule(Not(x), sve.not_(x, old=x))
@@ -264,6 +309,7 @@ rule(Bitcast(x), x)
 rule(SExt(x), sve.cpy_zero(x, imm=-1), when=lambda x: kind_of(x).is_mask)
 rule(ZExt(x), sve.cpy_zero(x, imm=1), when=lambda x: kind_of(x).is_mask)
 rule(SExt(x), lambda x: {8: sve.sxtb, 16: sve.sxth, 32: sve.sxtw}[kind_of(x).bits](x, old=x))
+rule(ZExt(LoadField(bind="load")), lambda load: load.result)  # Unpacking has extended it.
 rule(ZExt(x), lambda x: sve.and_imm(x, imm=kind_of(x).unsigned(-1)))
 for opcode, name in {
     SIToFP: "scvtf",
@@ -338,3 +384,33 @@ rule(Load(), lambda s, op: sve.ld1(**_consecutive(s, op)))
 rule(Store(x), lambda s, op, x: sve.st1(x, **_consecutive(s, op)))
 rule(Gather(), lambda op: sve.ld1_gather(**_each(op)))
 rule(Scatter(x), lambda op, x: sve.st1_scatter(x, **_each(op)))
+
+
+# Records move as packed vectors, of which unpacked lanes take the low part.
+def _unpacked_sizes(kind: Kind) -> list[int]:
+    return [bits for bits in _SIZES if kind.bits <= bits < container_bits(kind)]
+
+
+def _record_access(op: Primitive) -> dict[str, Any]:
+    mask = op.mask or _all_lanes(op.kind)
+    for bits in reversed(_unpacked_sizes(op.kind)):
+        mask = sve.uzp1_p(mask, sve.pfalse(), e=_SIZES[bits])
+    return {"base": op.address, "pg": mask, "size": _access(op)["size"]}
+
+
+@rule.on(LoadField())
+def _load_field(s: Selector, op: Primitive, kind: Kind) -> SSAValue:
+    def unpack(value: SSAValue) -> SSAValue:
+        for bits in _unpacked_sizes(kind):
+            value = s(sve.uunpklo(value, e=_SIZES[2 * bits], source=_SIZES[bits]))
+        return value
+
+    return load_all_fields(s, lambda: sve[f"ld{op.number('fields')}"](**_record_access(op)), unpack)
+
+
+@rule.on(*(opcode() for opcode in STORE_FIELDS.values()))
+def _store_fields(s: Selector, op: Primitive, kind: Kind) -> Term:
+    fields = op.inputs[:-1]
+    for bits in reversed(_unpacked_sizes(kind)):
+        fields = [s(sve.uzp1(field, field, e=_SIZES[bits])) for field in fields]
+    return sve[f"st{len(fields)}"](*fields, **_record_access(op))

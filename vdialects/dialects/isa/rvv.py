@@ -2,7 +2,8 @@
 
 Until `vsetvli` instructions are inserted, each op says what it needs: the element width `sew`, the
 lanes per 64 bits of VLEN in `lanes`, and the vector length `vl` (all lanes if it has none). It keeps
-inactive lanes if it has the operand `old` or the field `keep`.
+inactive lanes if it has the operand `old` or the field `keep`. A fixed-point op
+names in `rounding` the value of vxrm that it needs.
 """
 
 from __future__ import annotations
@@ -61,17 +62,23 @@ def _shape(syntax: str, *operands: Slot, result: Slot | None = _D, masks: bool =
     return Shape(syntax, (result,) if result else (), (*operands, *state), ("sew", "lanes"), ("keep",))
 
 
-def _binary(names: str, forms: str, cost: str, **options: object) -> None:
+def _binary(names: str, forms: str, cost: str, rounds: bool = False, **options: object) -> None:
     """One row for each name and form. The form's last letter is the kind of the second operand."""
     for form in forms.split():
         second = [] if form[1] == "i" else [_SECOND[form[1]]]
         shape = _shape("{op} {d}, {a}, " + ("{b}" if second else "{imm}"), _A, *second, **options)  # pyright: ignore[reportArgumentType]
+        shape = replace(shape, fields=(*shape.fields, "rounding")) if rounds else shape
         rvv.each(" ".join(f"{name}.{form}" for name in names.split()), shape, cost)
 
 
 _binary("vadd vand vor vxor vsll vsrl vsra", "vv vx vi", "vector")
 _binary("vsub", "vv vx", "vector")
 _binary("vrsub", "vx vi", "vector")
+_binary("vsadd vsaddu", "vv vx vi", "vector minimum")
+_binary("vssub vssubu", "vv vx", "vector minimum")
+_binary("vaadd vaaddu", "vv vx", "vector minimum", rounds=True)
+_binary("vsmul", "vv vx", "vector multiply", rounds=True)
+_binary("vrgather", "vv", "permute", apart=True)
 _binary("vmin vminu vmax vmaxu", "vv vx", "vector minimum")
 _binary("vmul vmulh vmulhu", "vv vx", "vector multiply")
 _binary("vdiv vdivu vrem vremu", "vv vx", "vector divide")
@@ -114,6 +121,7 @@ rvv.each("vsext.vf2 vsext.vf4 vsext.vf8 vzext.vf2 vzext.vf4 vzext.vf8", _RESIZIN
 rvv.each("vfcvt.f.x.v vfcvt.f.xu.v vfcvt.rtz.x.f.v vfcvt.rtz.xu.f.v", _UNARY, "vector convert")
 rvv.each("vfwcvt.f.x.v vfwcvt.f.xu.v vfwcvt.rtz.x.f.v vfwcvt.rtz.xu.f.v vfwcvt.f.f.v", _RESIZING, "vector convert width")
 rvv.each("vfncvt.f.x.w vfncvt.f.xu.w vfncvt.rtz.x.f.w vfncvt.rtz.xu.f.w vfncvt.f.f.w", _RESIZING, "vector convert width")
+rvv("vcompress.vm", _shape("{op} {d}, {a}, {b}", _A, slot("b", M1), masks=False, apart=True), "permute")
 rvv("vid.v", _shape("{op} {d}"), "vector")
 
 _CHOICE = slot("choice", M1, late=True, only=(V0,))
@@ -144,7 +152,12 @@ rvv("vlse", _shape("{op}{sew}.v {d}, ({base}), {stride}", _BASE, _STRIDE), "by e
 rvv("vsse", _shape("{op}{sew}.v {a}, ({base}), {stride}", _A, _BASE, _STRIDE, result=None), "by element", Effect.WRITES, **_RATIO_ONLY)
 rvv("vluxei", _shape("{op}{eew}.v {d}, ({base}), {offsets}", _BASE, _OFFSETS), "by element", Effect.READS)
 rvv("vsoxei", _shape("{op}{eew}.v {a}, ({base}), {offsets}", _A, _BASE, _OFFSETS, result=None), "by element", Effect.WRITES)
+for _count in (2, 3, 4):
+    _FIELDS, _SEGMENT = tuple(slot(f"field{n}", *_ANY, part=n) for n in range(_count)), "{op}e{sew}.v {field0}, ({base})"
+    rvv(f"vlseg{_count}", replace(_shape(_SEGMENT, _BASE, result=None), results=_FIELDS), "segment", Effect.READS, **_RATIO_ONLY)
+    rvv(f"vsseg{_count}", _shape(_SEGMENT, *_FIELDS, _BASE, result=None), "segment", Effect.WRITES, **_RATIO_ONLY)
 
+rvv("csrwi_vxrm", Shape("{op} vxrm, {imm}"), "alu", Effect.UNKNOWN)
 rvv("vmv_whole", Shape("{op}{count}r.v {d}, {a}", (_D,), (_A,)), "vector", traits={"any valid state"})
 rvv("vl_whole", Shape("{op}{count}re8.v {d}, ({base})", (_D,), (_BASE,)), "vector load", Effect.READS)
 rvv("vs_whole", Shape("{op}{count}r.v {a}, ({base})", (), (_A, _BASE)), "vector store", Effect.WRITES)

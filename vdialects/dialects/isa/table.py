@@ -32,6 +32,8 @@ class Slot:
     optional: bool = False
     only: tuple[Register, ...] | None = None
     """The registers that the encoding has room for, if not the whole class."""
+    part: int | None = None
+    """Its place among operands or results that must be consecutive registers."""
 
 
 def slot(name: str, *classes: RegisterClass, **constraints: Any) -> Slot:

@@ -1,0 +1,63 @@
+"""The `vd-restructure` pass."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from xdsl.dialects.func import FuncOp
+
+from vdialects.dialects import vloop
+from vdialects.dialects.functions import Form
+from vdialects.transforms.analysis.accesses import is_canonical, is_innermost
+from vdialects.transforms.loops import versioning
+from vdialects.transforms.loops.simplify import Simplify
+from vdialects.transforms.loops.surgery import SCALAR, loops_inside_out
+from vdialects.transforms.loops.unroll import unroll_if_short
+from vdialects.transforms.loops.wrapping import split_at_wraps
+from vdialects.transforms.passes import FunctionPass
+from vdialects.transforms.targets.target import Target
+
+_UNSWITCHED_CONDITIONS = 2
+
+
+@dataclass(frozen=True)
+class Restructure(FunctionPass):
+    """Reshapes innermost loops so that more of them vectorize, and simplifies what it changed.
+
+    It unrolls short constant loops fully, and splits a loop where an index wraps. For speed, it
+    also makes versions: for a bound in memory, for invariant conditions, and for strides of one.
+    """
+
+    name = "vd-restructure"
+    takes = Form.STRUCTURED
+
+    vectorize: Literal["auto", "always", "never"] = "auto"
+    optimize: Literal["speed", "size"] = "speed"
+
+    def run(self, function: FuncOp, target: Target) -> None:
+        def apply(transform: Callable[[vloop.ForOp], bool]) -> bool:
+            loops = (loop for loop in _innermost(function) if isinstance(loop, vloop.ForOp))
+            if changed := sum(is_canonical(loop) and transform(loop) for loop in loops) > 0:
+                Simplify().run(function, target)
+            return changed
+
+        for_speed, for_vectors = self.optimize == "speed", self.vectorize != "never"
+        if for_speed and for_vectors:
+            general = (loop for loop in _innermost(function) if isinstance(loop, vloop.LoopOp))
+            if sum(versioning.assume_fixed_bound(loop, target.pointer_bits) for loop in general):
+                Simplify().run(function, target)
+        while for_speed and apply(unroll_if_short):
+            pass
+        for _ in range(_UNSWITCHED_CONDITIONS * for_speed):
+            apply(versioning.unswitch)
+        if for_vectors:
+            apply(split_at_wraps)
+        if for_speed and for_vectors:
+            apply(versioning.assume_unit_strides)
+
+
+def _innermost(function: FuncOp) -> list[vloop.LoopBase]:
+    loops = loops_inside_out(function)
+    return [loop for loop in loops if is_innermost(loop) and SCALAR not in loop.attributes]
