@@ -20,7 +20,7 @@ from vdialects.transforms.targets.mve.costs import CORTEX_M55
 from vdialects.transforms.targets.mve.frame import T32FrameCode
 from vdialects.transforms.targets.mve.late import last_pass, late_pass
 from vdialects.transforms.targets.mve.legality import LEGALITY
-from vdialects.transforms.targets.target import HardwareLoops, Target, Vectors
+from vdialects.transforms.targets.target import DotShape, HardwareLoops, Target, Vectors
 
 # r12 serves the frame code and the last pass. The link register is best left to loop counters.
 _CONVENTION = Convention(
@@ -70,7 +70,14 @@ MVE = Target(
     name="mve",
     c_dialect=CDialect(32, False, (*_MACROS.split(), "__WCHAR_TYPE__=unsigned int")),
     vectors=Vectors(
-        tuple(map(fixed, (4, 8, 16))), 128, 128, by_hardware(32), flushes_denormals=True
+        tuple(map(fixed, (4, 8, 16))),
+        128,
+        128,
+        by_hardware(32),
+        flushes_denormals=True,
+        dots=tuple(
+            DotShape(narrow, wide, None) for narrow, wide in ((8, 32), (16, 32), (16, 64), (32, 64))
+        ),
     ),
     has_indexed_address=lambda op, scale, has_offset: False,
     legality=LEGALITY,
