@@ -74,7 +74,9 @@ def _reduce(loop: vloop.CountedLoop, target: Target) -> None:
     streams = _streams(loop)
     keeps_index = isinstance(loop, vloop.VectorLoopOp) and target.vectors.tail.counts_up
     indexed = [stream for stream in streams if _is_indexable(loop, stream, target, keeps_index)]
-    if not keeps_index and (len(indexed) < len(streams) or len(streams) == 1):
+    # A lone pointer that starts at its base costs no more to set up than an index does.
+    is_lone = len(streams) == 1 and constant_of(loop.start) == 0
+    if not keeps_index and (len(indexed) < len(streams) or is_lone):
         indexed = []
     pointers: list[tuple[_Stream, SSAValue]] = []
     for stream in streams:

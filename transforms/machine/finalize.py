@@ -85,10 +85,11 @@ def _fall_through(block: Block, code: type[FrameCode]) -> None:
         erase(end)
     elif isinstance(end, MachineOp) and len(end.successors) == 2:
         taken, other = end.successors
-        if taken is following:
+        # Of a branch and a jump, the branch is the one to close a loop.
+        if taken is following or (other is block and "cc" in end.properties):
             end.set_field("cc", code.opposite[str(end.field("cc"))])
-            end.successors = [other, taken]
-        elif other is not following:
+            end.successors = taken, other = [other, taken]
+        if other is not following:
             assert block.parent is not None
             bridge = Block([gmir.JumpOp(other)])
             block.parent.insert_block_after(bridge, block)

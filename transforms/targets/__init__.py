@@ -15,6 +15,8 @@ _HOMES = {
     "sve": "sve.target:SVE",
     "rvv": "rvv.target:RVV",
     "mve": "mve.target:MVE",
+    "avx512": "x86.target:AVX512",
+    "avx2": "x86.target:AVX2",
 }
 TARGET_NAMES = tuple(_HOMES)
 NATIVE = "native"

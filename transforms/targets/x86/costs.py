@@ -1,4 +1,7 @@
-"""Timings, after `llvm-mca -instruction-tables`. Each unit listed with its subset shares it."""
+"""Timings, rounded to classes of instructions. Each unit listed with its subset shares it.
+
+A loop is taken to need two cycles a trip at least, since the front end seldom sustains less.
+"""
 
 from collections.abc import Callable, Mapping
 
@@ -54,7 +57,7 @@ ZEN_3 = Core(
             "shift": takes(1, alu=1, shift=1),
             "multiply": takes(3, alu=1, multiply=1),
             "divide": _by("r", takes(12, divide=6), q=takes(18, divide=10)),
-            "branch": takes(1, branch=1),
+            "branch": takes(1, branch=2),
             "store": takes(1, store=1),
             "vector move": takes(0),
             "vector store": takes(1, store=1, vector_store=1),
@@ -103,7 +106,7 @@ SKYLAKE_SERVER = Core(
             "shift": takes(1, alu=1, shift=1),
             "multiply": takes(3, alu=1, p1=1),
             "divide": _by("r", takes(26, divide=6), q=takes(42, divide=24)),
-            "branch": takes(1, branch=1),
+            "branch": takes(1, branch=2),
             "store": takes(1, store=1),
             "vector move": takes(1, vector=1),
             "vector store": takes(1, store=1),

@@ -8,17 +8,33 @@ from xdsl.ir import Block, Operation
 from vdialects.dialects.dominance import successors
 from vdialects.dialects.isa.avx import avx
 from vdialects.dialects.isa.instruction import MachineOp
-from vdialects.dialects.isa.x64 import RFLAGS, x64
+from vdialects.dialects.isa.x64 import RFLAGS, RSP, x64
 from vdialects.dialects.opcodes import Term
 from vdialects.transforms.machine.frame_code import Emitter
 from vdialects.transforms.rewriting.editing import erase
+from vdialects.transforms.targets.x86.views import fits_immediate
 
 
 def late_pass(function: FuncOp) -> None:
     for block in function.body.blocks:
+        _fold_stack_addresses(block)
         _shorten(block)
         _drop_needless(block)
     _clear_upper_halves(function)
+
+
+def _fold_stack_addresses(block: Block) -> None:
+    """A place in the frame has no offset until now. A load that overwrites its address takes it."""
+    for op in list(block.ops):
+        load = op.next_op
+        if not (isinstance(op, MachineOp) and op.row is x64.lea and isinstance(load, MachineOp)):
+            continue
+        is_plain = load.row in (x64.mov_m, x64.movz_m, x64.movs_m) and load.reads == load.writes
+        offset = op.number("offset") + load.number("offset")
+        if is_plain and op.writes == load.reads and op.reads == [RSP] and fits_immediate(offset):
+            load.set_field("base", RSP)
+            load.set_field("offset", offset)
+            erase(op)
 
 
 def _shorten(block: Block) -> None:
@@ -57,13 +73,26 @@ def _with_flags(op: MachineOp) -> Term | None:
 
 def _drop_needless(block: Block) -> None:
     for op in list(block.ops):
-        if isinstance(op, MachineOp) and (_moves_nothing(op) or _repeats_test(op)):
+        if isinstance(op, MachineOp) and (_moves_nothing(op) or _repeats_test(op) or _reloads(op)):
             erase(op)
 
 
 def _moves_nothing(op: MachineOp) -> bool:
     is_move = op.row is avx.vmov and op.field("t") == "aps" and op.field("k") is None
     return is_move and op.field("d") is op.field("b")
+
+
+def _reloads(op: MachineOp) -> bool:
+    """Whether it loads from the frame what the store above it still has in that register."""
+    store = op.prev_op
+    if not isinstance(store, MachineOp) or op.field("base") is not RSP or op.attributes:
+        return False
+    is_whole = op.field("r") == "q" or op.field("t") == "ups"
+    return (
+        is_whole
+        and (store.row, op.row) in ((x64.mov_store, x64.mov_m), (avx.vmov_store, avx.vmov_m))
+        and {"d" if name == "a" else name: v for name, v in store.fields.items()} == op.fields
+    )
 
 
 def _repeats_test(op: MachineOp) -> bool:

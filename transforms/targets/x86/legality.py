@@ -95,6 +95,7 @@ def make_legality(avx512: bool) -> Legality:
     rules(o.Const, o.Copy, o.Bitcast, o.AddressOf, o.Alloca, o.DynamicAlloca).legal()
     rules(o.StackSave, o.StackRestore, *_LOGIC).legal()
 
+    rules(o.Add).rewrite(lowering.share_broadcast, lowering.is_offset_ramp)
     rules(o.Add, o.Sub, o.Mul).widen(8).legal()
     rules(o.Shl).widen(8).legal(on_scalars)
     rules(o.LShr, o.AShr, o.Ctlz, o.Cttz, o.Ctpop).widen(32, on_scalars).legal(on_scalars).widen(8)

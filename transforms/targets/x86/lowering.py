@@ -130,3 +130,27 @@ def reverse_whole(b: Builder, op: Primitive) -> Expression:
 def permute_within_lanes(b: Builder, op: Primitive) -> Expression:
     (vector, indices), count = op.inputs, op.kind.vector_lanes.minimum
     return o.Select(o.ULt(indices, count), b(o.Permute(vector, b(o.And(indices, count - 1)))), 0)
+
+
+def _offset_splat(op: Primitive) -> tuple[SSAValue, int] | None:
+    """The scalar and the constant, if the op adds a splat of their sum to a multiple of `step`."""
+    ramp, splat = op.inputs[0], producer(op.inputs[1], o.Splat)
+    scaled = producer(ramp, o.Mul, o.Shl)
+    if splat is None or not producer(scaled.inputs[0] if scaled else ramp, o.Step):
+        return None
+    narrowed = producer(splat.inputs[0], o.Trunc)
+    total = producer((narrowed or splat).inputs[0], o.Add)
+    offset = constant_of(total.inputs[1]) if total else None
+    return None if total is None or offset is None else (total.inputs[0], offset)
+
+
+def is_offset_ramp(op: Primitive) -> bool:
+    return _offset_splat(op) is not None
+
+
+def share_broadcast(b: Builder, op: Primitive) -> Expression:
+    """The parts of an unrolled loop then need one broadcast of the index between them."""
+    found = _offset_splat(op)
+    assert found is not None
+    index = b(o.Splat(b.resize(found[0], op.kind.bits, signed=False), mask=None), op.kind)
+    return o.Add(b(o.Add(op.inputs[0], found[1], mask=None)), index)
