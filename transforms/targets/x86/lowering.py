@@ -106,25 +106,13 @@ def zero_in_inactive_lanes(b: Builder, op: Primitive) -> Expression:
     return op.opcode(total, b(o.Select(op.mask, left, 0, mask=None)), right, mask=None)
 
 
-def _reversed_mask(b: Builder, mask: SSAValue, bits: int) -> SSAValue:
-    return b(o.SLt(o.Reverse(b(o.SExt(mask), kind_of(mask).with_bits(bits))), 0))
-
-
 def reverse_as_data(b: Builder, op: Primitive) -> Expression:
-    return _reversed_mask(b, op.inputs[0], 8)
+    bits = next((bits for bits in (32, 16) if bits * op.kind.minimum_bits <= 256), 8)
+    return o.SLt(o.Reverse(b(o.SExt(op.inputs[0]), op.kind.with_bits(bits))), 0)
 
 
 def walks_backwards(op: Primitive) -> bool:
     return constant_of(op.inputs[-1]) == -op.memory_bytes
-
-
-def reverse_whole(b: Builder, op: Primitive) -> Expression:
-    b.mask, kind = None, op.kind
-    lowest = b(o.Add(op.address, (1 - kind.vector_lanes.minimum) * op.memory_bytes))
-    options = options_of(op, mask=op.mask and _reversed_mask(b, op.mask, kind.bits))
-    if op.results:
-        return o.Reverse(b(o.Load(lowest, **options)))
-    return o.Store(b(o.Reverse(op.inputs[0])), lowest, **options)
 
 
 def permute_within_lanes(b: Builder, op: Primitive) -> Expression:

@@ -12,7 +12,7 @@ from vdialects.transforms.machine.convention import Convention
 from vdialects.transforms.machine.emit import Syntax
 from vdialects.transforms.machine.selector import Selection
 from vdialects.transforms.rewriting.patterns import Rules
-from vdialects.transforms.targets.target import Target, Vectors
+from vdialects.transforms.targets.target import DotShape, Target, Vectors
 from vdialects.transforms.targets.x86 import (
     banks,
     conditions,
@@ -32,6 +32,7 @@ from vdialects.transforms.targets.x86.views import IMPLIED
 from vdialects.transforms.vectorize.tails import BY_MASK
 
 _PRESERVED = R.named("rbx rbp r12 r13 r14 r15")
+_DOTS = (DotShape(8, 32, 4), DotShape(16, 32, 2, (o.SDot,)))
 _MACROS = ("__x86_64__", "__x86_64", "__amd64__", "__amd64", "__linux__")
 
 
@@ -72,7 +73,9 @@ def _target(name: str, bits: int) -> Target:
     return Target(
         name=name,
         c_dialect=CDialect(64, True, _MACROS, unaligned_access=True),
-        vectors=Vectors(lanes, bits, bits, BY_MASK, prefers_whole=True, masks_are_cheap=avx512),
+        vectors=Vectors(
+            lanes, bits, bits, BY_MASK, _DOTS, prefers_whole=True, masks_are_cheap=avx512
+        ),
         has_indexed_address=_has_indexed_address,
         legality=make_legality(avx512),
         banks=banks.IN_MASK_REGISTERS if avx512 else banks.IN_LANES,
