@@ -13,7 +13,7 @@ from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.table import Instruction, Slot
 from vdialects.dialects.kinds import Kind
-from vdialects.dialects.opcodes import Effect, Term
+from vdialects.dialects.opcodes import Effect, Load, Store, Term
 from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.analysis.flow import block_of
 from vdialects.transforms.rewriting.patterns import Rules
@@ -73,7 +73,7 @@ class Selector(Builder):
             and root.opcode.effect is row.effect
         ):
             named["object"] = root.number("object") if "object" in root.properties else None
-            named["bytes"] = None if root.kind.is_vector else root.memory_bytes
+            named["bytes"] = _extent(root)
         types = [
             self._class_for(slot, result_kind).type
             for slot in row.shape.results
@@ -97,3 +97,11 @@ class Selector(Builder):
             if (result := rule.build(bindings)) is not None:
                 return result
         return None
+
+
+def _extent(access: Primitive) -> int | None:
+    """The bytes from its address on that it covers, if they are known."""
+    if (lanes := access.kind.lanes) is None:
+        return access.memory_bytes
+    is_known = not lanes.scalable and access.opcode in (Load, Store) and access.kind.bits > 1
+    return access.memory_bytes * lanes.minimum if is_known else None

@@ -87,6 +87,10 @@ def _isolate_slots(op: MachineOp, tuple_starts: Iterator[int]) -> None:
     for index, (slot, value) in sorted(pairs, key=lambda pair: pair[1][0].tied):
         if (register := required(slot, value)) or slot.tied:
             op.operands[index] = copy_to(b, value, (register or class_of(value)).type)
+            # Other readers take a tied copy too, so that a spilled value is loaded once.
+            for other, (reader, read) in pairs if register is None else ():
+                if read is value and reader.is_free:
+                    op.operands[other] = op.operands[index]
     for slot, result in zip(op.result_slots, op.results):
         if register := required(slot, result):
             if result.uses:

@@ -8,6 +8,7 @@ from xdsl.ir import Operation, SSAValue
 
 from vdialects.dialects import gmir
 from vdialects.dialects.builder import Builder
+from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import RegisterClass
 from vdialects.transforms.machine.allocation.bundles import Bundle, constant_maker, in_register
 from vdialects.transforms.rewriting.editing import (
@@ -75,11 +76,16 @@ class Spiller:
             self.brief.add(value)
 
     def _reload(self, user: Operation, value: SSAValue, cls: RegisterClass) -> None:
-        """One reload for each operand, since the op may overwrite one of them."""
-        for index, operand in enumerate(user.operands):
-            if operand is value:
-                user.operands[index] = copy_to(Builder.before(user), value, cls.type)
-                self.brief.add(user.operands[index])
+        """Operands share a reload, unless each has a demand of its own."""
+        slots = user.operand_slots if isinstance(user, MachineOp) else None
+        positions = [index for index, operand in enumerate(user.operands) if operand is value]
+        free = [index for index in positions if slots and slots[index].is_free]
+        reloaded = None
+        for index in sorted(positions, key=free.__contains__):
+            if reloaded is None or index not in free:
+                reloaded = copy_to(Builder.before(user), value, cls.type)
+                self.brief.add(reloaded)
+            user.operands[index] = reloaded
 
 
 def _erase_unused(ops: Iterable[Operation]) -> None:

@@ -45,9 +45,10 @@ def _is_pure(op: object) -> bool:
 def last_pass(function: FuncOp) -> None:
     """Sees the final loops, and so decides which become low-overhead and tail-predicated."""
     blocks = list(function.body.blocks)
-    finish_loops(function, LiveRegisters(function.body))
+    finish_loops(function)
     live = LiveRegisters(function.body)
     for block in blocks:
+        peepholes.fold_stack_addresses(block, live)
         peepholes.fold_increments(block)
         peepholes.pair_accesses(block)
         make_tails_explicit(block, live)

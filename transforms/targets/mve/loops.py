@@ -39,12 +39,14 @@ def substitute(op: Operation, *terms: Term) -> None:
     erase(op)
 
 
-def finish_loops(function: FuncOp, live: LiveRegisters) -> None:
+def finish_loops(function: FuncOp) -> None:
     """Leaves no loop pseudo-instruction, and no `tail` operand in a low-overhead loop."""
     blocks = list(function.body.blocks)
     ends = [op for b in blocks if isinstance(op := b.last_op, MachineOp) and op.row is t32.loop_end]
     if ends:
-        flow = Flow(function.body)
+        for end in ends:
+            _branch_back(end)
+        live, flow = LiveRegisters(function.body), Flow(function.body)
         distances = {
             implicit: Distances(function.body, lambda op, i=implicit: most_bytes(op, i))
             for implicit in (False, True)
@@ -58,6 +60,16 @@ def finish_loops(function: FuncOp, live: LiveRegisters) -> None:
         elif op.row is t32.loop_step:
             floor = [t32.csel(counter, counter, ZR, APSR, cc="hs")] if lanes > 1 else []
             substitute(op, t32.subs_imm(counter, APSR, counter, imm=lanes), *floor)
+
+
+def _branch_back(end: MachineOp) -> None:
+    """Where the way out cannot fall through, it is the one to take the extra jump."""
+    after, bridge = end.successors
+    jump = bridge.first_op
+    is_jump = isinstance(jump, MachineOp) and jump.row is t32.b and len(bridge.predecessors()) == 1
+    if end.field("cc") == "eq" and is_jump and jump is not None:
+        end.set_field("cc", "ne")
+        end.successors, jump.successors = [jump.successors[0], bridge], [after]
 
 
 def _step_before(end: MachineOp) -> MachineOp | None:

@@ -41,6 +41,26 @@ def _uses_as_base(op: MachineOp, base: Register) -> bool:
     return is_plain and op.field("base") is base and [*op.reads, *op.writes].count(base) == 1
 
 
+def fold_stack_addresses(block: Block, live: LiveRegisters) -> None:
+    for op in instructions(block):
+        access, base = op.next_op, op.field("d")
+        if op.row not in (t32.add_imm, t32.mov) or op.field("a") is not SP or base is SP:
+            continue
+        if not isinstance(access, MachineOp) or not isinstance(base, Register):
+            continue
+        offset = op.number("imm") + access.number("offset")
+        if (
+            access.row in (t32.ldr, t32.str, t32.vldr, t32.vstr)
+            and "index" not in access.properties
+            and (access.field("base"), access.reads.count(base)) == (base, 1)
+            and _takes_offset(access, offset)
+            and (base in access.writes or access not in live.live_after(block, base))
+        ):
+            access.set_field("base", SP)
+            access.set_field("offset", offset)
+            erase(op)
+
+
 def fold_increments(block: Block) -> None:
     """An access at a pointer moves it, and the accesses that follow count from the new place."""
     for op in instructions(block):

@@ -90,7 +90,7 @@ t32.each("mla mls", _shape(_FOUR, "r", "rrr"), "slow alu")
 t32("smmul", _shape(_THREE, "r", "rr"), "slow alu")
 t32.each("smull umull", _shape("{op} {d}, {h}, {a}, {b}", "rr", "rr"), "slow alu")
 t32.each("smlal umlal", _shape("{op} {d}, {h}, {c}, {e}", "rr", "RRrr"), "slow alu")
-t32.each("sdiv udiv", _shape(_THREE, "r", "rr"), "divide")
+t32.each("sdiv udiv", _shape(_THREE, "r", "rr"), "divide", Effect.TRAPS)
 
 t32("cmp", _shape("{op} {a}, {b}", "n", "rr"), "alu")
 t32.each("cmp_imm cmn_imm tst_imm", _shape("{op} {a}, #{imm}", "n", "r"), "alu")

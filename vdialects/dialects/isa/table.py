@@ -35,6 +35,11 @@ class Slot:
     part: int | None = None
     """Its place among operands or results that must be consecutive registers."""
 
+    @property
+    def is_free(self) -> bool:
+        """Whether any register of its class will do, and keeps its value."""
+        return not (self.tied or self.late) and self.only is None and self.part is None
+
 
 def slot(name: str, *classes: RegisterClass, **constraints: Any) -> Slot:
     return Slot(name, classes, **constraints)
