@@ -27,7 +27,7 @@ _X86 = {
 }
 FIELD_VALUES = {
     "sve": {
-        "r": ["x", "w"], "f": ["d"], "e": ["d"], "source": ["s"], "size": ["d", "sw", "b"],
+        "r": ["x", "w"], "f": ["d"], "e": ["d"], "source": ["s", "h"], "size": ["d", "sw", "b"],
         "imm": [1, "1.0"], "amount": [3, 16], "shift": ["lsl"], "extend": ["sxtw"], "lsb": [1],
         "width": [8], "cc": ["eq", "z"], "offset": [8], "vectors": [1], "times": [2],
     },
@@ -68,7 +68,9 @@ def instance(row, target, random):
     """The row with some of its optional slots and fields, and registers that fit its slots."""
     allocatable, named = load_target(target).convention.allocatable, {}
     for slot in row.slots.values():
-        if not slot.optional or random.random() < 0.5:
+        if slot.part is not None:
+            named[slot.name] = slot.classes[0].registers[slot.part]
+        elif not slot.optional or random.random() < 0.5:
             cls = random.choice(slot.classes)
             tied = slot.tied and named[row.shape.results[slot.tied_to].name]
             named[slot.name] = tied or random.choice(

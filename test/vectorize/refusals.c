@@ -49,7 +49,7 @@ void chained(int *a, int *restrict k, long n) {
   for (long i = 0; i < n; i++) a[i] = a[k[i]];
 }
 
-// CHECK-NEXT: not vectorized: the range of the load at line {{[0-9]+}} is not known; noalias would help
+// CHECK-NEXT: not vectorized: the range of the load at line {{[0-9]+}} is not known; restrict or noalias would help
 void unbounded(int *a, int *b, long stride, long n) {
   for (long i = 0; i < n; i++)
     if (a[i]) a[i] = b[i * stride];
@@ -68,7 +68,7 @@ void punned(void *a, int *restrict b, long n) {
   }
 }
 
-// CHECK-NEXT: not vectorized: it needs more than {{[0-9]+}} overlap checks; noalias would help
+// CHECK-NEXT: not vectorized: it needs more than {{[0-9]+}} overlap checks; restrict or noalias would help
 void many(int *a, int *b, int *c, int *d, int *e, int *f, int *g, int *h, long n) {
   for (long i = 0; i < n; i++) a[i] = b[i] = c[i] = d[i] = e[i] = f[i] = g[i] = h[i] = 0;
 }
