@@ -6,7 +6,11 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import is_nonnegative, unsigned_range
-from vdialects.transforms.machine.expansions import reverse_access, starts_from_identity
+from vdialects.transforms.machine.expansions import (
+    is_backward,
+    reverse_access,
+    starts_from_identity,
+)
 from vdialects.transforms.machine.lane_by_lane import lane_by_lane
 from vdialects.transforms.machine.legality import Legality, on_scalars, on_vectors, source
 from vdialects.transforms.targets.x86 import lowering
@@ -149,7 +153,7 @@ def make_legality(avx512: bool) -> Legality:
     rules(*_ACCESSES).expand(lambda op: "bits" in op.properties and not _extends_whole_vector(op))
     rules(o.Load, o.Store).legal(is_one_access).rewrite(lane_by_lane)
     rules(o.StridedLoad, o.StridedStore).rewrite(
-        reverse_access, lambda op: lowering.walks_backwards(op) and not _has_odd_length(op)
+        reverse_access, lambda op: is_backward(op) and not _has_odd_length(op)
     )
     rules(o.StridedLoad).rewrite(lane_by_lane, lambda op: op.mask is None and not avx512)
     rules(o.StridedStore, o.Scatter).rewrite(lane_by_lane, lambda op: not avx512)

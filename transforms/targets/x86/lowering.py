@@ -111,10 +111,6 @@ def reverse_as_data(b: Builder, op: Primitive) -> Expression:
     return o.SLt(o.Reverse(b(o.SExt(op.inputs[0]), op.kind.with_bits(bits))), 0)
 
 
-def walks_backwards(op: Primitive) -> bool:
-    return constant_of(op.inputs[-1]) == -op.memory_bytes
-
-
 def permute_within_lanes(b: Builder, op: Primitive) -> Expression:
     (vector, indices), count = op.inputs, op.kind.vector_lanes.minimum
     return o.Select(o.ULt(indices, count), b(o.Permute(vector, b(o.And(indices, count - 1)))), 0)
