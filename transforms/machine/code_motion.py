@@ -51,7 +51,12 @@ def is_movable(op: Operation) -> bool:
     if isinstance(op, gmir.StackAddressOp):
         return op.area.data != "outgoing"
     is_pure = isinstance(op, MachineOp) and op.effect is Effect.NONE
-    return is_pure and not any(map(is_flags, (*op.operands, *op.results)))
+    used = (result for result in op.results if result.uses)
+    return is_pure and not any(map(is_flags, (*op.operands, *used)))
+
+
+def _sets_flags(op: Operation) -> bool:
+    return isinstance(op, MachineOp) and (bool(op.row.clobbers) or any(map(is_flags, op.results)))
 
 
 def _hoist(op: Operation, flow: Flow) -> None:
@@ -62,11 +67,7 @@ def _hoist(op: Operation, flow: Flow) -> None:
     if home is None:
         return
     end = terminator_of(home)
-    if not (
-        isinstance(op, MachineOp)
-        and op.row.clobbers
-        and any(map(is_flags, end.operands if isinstance(end, MachineOp) else ()))
-    ):
+    if not (_sets_flags(op) and isinstance(end, MachineOp) and any(map(is_flags, end.operands))):
         move_before(op, end)
 
 

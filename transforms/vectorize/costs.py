@@ -70,6 +70,12 @@ def _close_over(block: Block) -> FuncOp:
     return FuncOp("plan", (block.arg_types, ()), Region(block), arg_attrs=ArrayAttr(attributes))
 
 
+def score_of(cycles: Callable[[int], float], trips: int | None) -> float:
+    if trips is not None:
+        return cycles(trips)
+    return math.sqrt(sum(map(cycles, _SHORT_TRIPS)) * cycles(_LONG_TRIPS))
+
+
 @dataclass(frozen=True)
 class TimedPlan:
     parts: tuple[tuple[Part, Estimate], ...]
@@ -98,10 +104,7 @@ class TimedPlan:
         return total
 
     def score(self, trips: int | None) -> float:
-        if trips is not None:
-            return self.cycles(trips)
-        short = sum(map(self.cycles, _SHORT_TRIPS))
-        return math.sqrt(short * self.cycles(_LONG_TRIPS))
+        return score_of(self.cycles, trips)
 
     @property
     def per_element(self) -> float:

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from xdsl.ir import Block
+from xdsl.ir import Block, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.kinds import Lanes
-from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.kinds import Lanes, kind_of
+from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.transforms.analysis.accesses import has_unknown_effects
 from vdialects.transforms.machine.estimate import Estimate
 from vdialects.transforms.machine.legality import Unsupported
@@ -52,62 +51,97 @@ def vector_plans(
     loop: vloop.ForOp, candidate: Candidate, target: Target, unroll: bool
 ) -> list[TimedPlan]:
     """At least one plan, or a `Refusal`."""
-    vscale = target.core.vscale
+    search = _Search(loop, candidate, target, unroll)
+    plans = search.whole_first() if target.vectors.prefers_whole else search.folded_first()
+    if not plans:
+        raise Refusal(search.reason)
+    return [TimedPlan(parts, target.core.vscale) for parts in plans]
 
-    def timed(part: Part) -> tuple[Part, Estimate]:
-        build = lambda b: build_vector_plan(b, candidate, (part,))  # noqa: E731
-        return part, time_part(build, candidate.loop, target)
 
-    def is_allowed(part: Part) -> bool:
-        if (part.unroll or 1) > 1 and not candidate.may_unroll:
-            return False
-        return part.window.at(vscale) <= (candidate.max_window or part.window.at(vscale))
+class _Search:
+    def __init__(
+        self, loop: vloop.ForOp, candidate: Candidate, target: Target, unroll: bool
+    ) -> None:
+        self.loop, self.candidate, self.target, self.unroll = loop, candidate, target, unroll
+        self.trial, self.trips = _try_widening(candidate, target), known_trips(loop)
+        self.full, self.partial = _lane_choices(self.trial.widest, target)
+        self.reason = f"the target has no vectors of {self.trial.widest}-bit elements"
 
-    folded: list[tuple[Part, Estimate]] = []
-    reason = f"a dependence allows only {candidate.max_window} iterations at a time"
-    reason = reason if candidate.max_window else "the target has no vectors of its widest type"
-    trial = _try_widening(candidate, target)
-    full, partial = _lane_choices(trial.widest, target)
-    if target.vectors.prefers_whole:
-        choices = [lanes for lanes in (*full[::-1], *partial) if is_allowed(Part(lanes))]
-        for position, lanes in enumerate(choices):
-            try:
-                whole = timed(Part(lanes, 1))
-                tails: list[tuple[Timed, ...]] = [(timed(Part(lanes)),)] if trial.can_mask else []
-            except Unsupported as lack:
-                reason = lack.message
-                continue
-            if tails and not unroll:
-                return [TimedPlan(tails[0], vscale)]
-            factors = _unroll_factors(whole[1], target.core.vector_unrolling) if unroll else []
-            factors = [factor for factor in factors if is_allowed(Part(lanes, factor))]
-            heads = [(whole,), *((timed(Part(lanes, factor)), whole) for factor in factors[-1:])]
-            if not (tails and target.vectors.masks_are_cheap):
-                scalar = next(scalar_plans(loop, target, unroll=False)).parts[0]
-                narrower = choices[position + 1 :] if unroll else ()
-                tails += tails_after(whole, narrower, scalar, candidate, timed)
-            return [TimedPlan((*head, *tail), vscale) for head in heads for tail in tails]
-        raise Refusal(reason)
-    for lanes in (*full, *partial):
-        if folded and (lanes in partial or folded[-1][1].spills):
-            break
+    def timed(self, part: Part) -> Timed:
+        def build(b: Builder) -> Sequence[SSAValue]:
+            return build_vector_plan(b, self.candidate, (part,))
+
+        return part, time_part(build, self.candidate.loop, self.target)
+
+    def attempt(self, part: Part) -> Timed | None:
+        """None if the part is not allowed, or the target has no code for it."""
+        limit, window = self.candidate.max_window, part.window.at(self.target.core.vscale)
+        if limit is not None and window > limit:
+            self.reason = f"a dependence allows only {limit} iterations at a time"
+            return None
         try:
-            if is_allowed(Part(lanes)):
-                folded.append(timed(Part(lanes)))
+            return self.timed(part)
         except Unsupported as lack:
-            reason = lack.message
-    if not folded:
-        raise Refusal(reason)
-    plans = [TimedPlan((tail,), vscale) for tail in folded]
-    reduces = bool(candidate.accumulators)
-    for part, timing in folded if unroll else ():
-        for factor in _unroll_factors(timing, target.core.vector_unrolling):
-            with suppress(Unsupported):
-                if is_allowed(Part(part.lanes, factor)):
-                    whole = timed(Part(part.lanes, factor))
-                    ends = (tail for tail in folded if _may_follow(tail[0], whole[0], reduces))
-                    plans += (TimedPlan((whole, tail), vscale) for tail in ends)
-    return plans
+            self.reason = lack.message
+            return None
+
+    def unrolled(self, single: Timed) -> Timed | None:
+        """The most whole vectors at a time that the loop can fill and that fit the registers."""
+        lanes, vscale = single[0].lanes, self.target.core.vscale
+        for factor in reversed(_unroll_factors(single[1], self.target.core.vector_unrolling)):
+            part = Part(lanes, factor)
+            fills = self.trips is None or 2 * part.window.at(vscale) <= self.trips
+            if self.unroll and fills and (factor == 1 or self.candidate.may_unroll):
+                whole = self.attempt(part)
+                if whole is not None and not whole[1].spills:
+                    return whole
+        return None
+
+    def folded_first(self) -> list[tuple[Timed, ...]]:
+        """One loop that does it all, or that finishes after a loop of whole vectors."""
+        folded: list[Timed] = []
+        for lanes in (*self.full, *self.partial):
+            if folded and (lanes in self.partial or not self.keeps_gaining(folded)):
+                break
+            folded += filter(None, [self.attempt(Part(lanes))])
+        plans: list[tuple[Timed, ...]] = [(tail,) for tail in folded]
+        promising = sorted(folded, key=lambda tail: self.alone(tail).score(self.trips))[:2]
+        for whole in filter(None, map(self.unrolled, promising)):
+            reduces = bool(self.candidate.accumulators)
+            plans += ((whole, tail) for tail in folded if _may_follow(tail[0], whole[0], reduces))
+        return plans
+
+    def alone(self, part: Timed) -> TimedPlan:
+        return TimedPlan((part,), self.target.core.vscale)
+
+    def keeps_gaining(self, folded: list[Timed]) -> bool:
+        """Whether the last doubling of the lanes paid, so that another may."""
+        scores = [self.alone(part).score(self.trips) for part in folded[-2:]]
+        return not folded[-1][1].spills and scores[-1] <= scores[0]
+
+    def whole_first(self) -> list[tuple[Timed, ...]]:
+        """Whole vectors of the most lanes, and then each way to do the rest."""
+        choices = [*self.full[::-1], *self.partial]
+        for position, lanes in enumerate(choices):
+            if (whole := self.attempt(Part(lanes, 1))) is None:
+                continue
+            masked = self.attempt(Part(lanes)) if self.trial.can_mask else None
+            tails: list[tuple[Timed, ...]] = [(masked,)] if masked else []
+            if masked and not self.unroll:
+                return tails
+            unrolled = self.unrolled(whole)
+            heads = [(whole,), *([(unrolled, whole)] if unrolled else [])]
+            if not (masked and self.target.vectors.masks_are_cheap):
+                scalar = next(scalar_plans(self.loop, self.target, unroll=False)).parts[0]
+                narrower = choices[position + 1 :] if self.unroll else ()
+                tails += tails_after(whole, narrower, scalar, self.candidate, self.timed)
+            return [(*head, *tail) for head in heads for tail in tails]
+        return []
+
+
+def known_trips(loop: vloop.ForOp) -> int | None:
+    end = constant_of(loop.end)
+    return None if end is None else kind_of(loop.end).unsigned(end)
 
 
 def _may_follow(tail: Part, whole: Part, reduces: bool) -> bool:

@@ -10,6 +10,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import i1, kind_of
+from vdialects.transforms.analysis.ranges import is_nonnegative, signed_range
 from vdialects.transforms.loops.surgery import build_if, move_body
 from vdialects.transforms.rewriting.editing import erase, replace
 from vdialects.transforms.targets.target import Tail
@@ -62,7 +63,12 @@ def _fold_by_mask(loop: vloop.VectorLoopOp) -> None:
         return (index, active), b(o.Not(o.AnyLane(active, kind=i1)))
 
     first = b(o.LaneMask(loop.start, loop.end), mask)
-    _lower(loop, b, b(o.AnyLane(first), i1), (loop.start, first), begin, advance)
+    is_entered = signed_range(loop.start).high < signed_range(loop.end).low and is_nonnegative(
+        loop.start
+    )
+    _lower(
+        loop, b, b(-1 if is_entered else o.AnyLane(first), i1), (loop.start, first), begin, advance
+    )
 
 
 def _fold_by_length(loop: vloop.VectorLoopOp) -> None:

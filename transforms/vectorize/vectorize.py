@@ -16,9 +16,7 @@ from vdialects.diagnostics import remark
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import Form
-from vdialects.dialects.kinds import kind_of
-from vdialects.dialects.primitive import constant_of
-from vdialects.transforms.analysis.accesses import is_canonical, is_innermost
+from vdialects.transforms.analysis.accesses import is_access, is_canonical, is_innermost
 from vdialects.transforms.analysis.overlap import all_of
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.forwarding import forward_stores, forwardings
@@ -28,11 +26,11 @@ from vdialects.transforms.rewriting.editing import nested_ops, replace
 from vdialects.transforms.targets.target import Target
 from vdialects.transforms.vectorize import plans
 from vdialects.transforms.vectorize.checks import Entered, Extent, WindowWithin
-from vdialects.transforms.vectorize.costs import TimedPlan
+from vdialects.transforms.vectorize.costs import TimedPlan, score_of
 from vdialects.transforms.vectorize.legality import Approach, Candidate, analyze
 from vdialects.transforms.vectorize.plans import Plan, describe
 from vdialects.transforms.vectorize.refusal import Refusal
-from vdialects.transforms.vectorize.search import scalar_plans, vector_plans
+from vdialects.transforms.vectorize.search import known_trips, scalar_plans, vector_plans
 
 _PRICE_OF_SIZE = 0.04
 """A plan of twice the size must be this much faster."""
@@ -104,7 +102,7 @@ class Vectorize(FunctionPass):
         raise reason
 
     def _cheapest(self, loop: vloop.ForOp, choices: list[TimedPlan]) -> TimedPlan:
-        trips = _trips(loop)
+        trips = known_trips(loop)
         return min(choices, key=lambda p: p.score(trips) * (1 + _PRICE_OF_SIZE) ** _doublings(p))
 
     def _keep_scalar(self, loop: vloop.ForOp, target: Target) -> None:
@@ -121,18 +119,17 @@ def _has_vectors(loop: vloop.LoopBase) -> bool:
     return is_vector_loop or any(op.dialect_name() == "svec" for op in nested_ops(loop))
 
 
-def _trips(loop: vloop.ForOp) -> int | None:
-    end = constant_of(loop.end)
-    return None if end is None else kind_of(loop.end).unsigned(end)
-
-
 def _doublings(plan: TimedPlan) -> float:
     return math.log2(plan.instructions)
 
 
 def _require_gain(loop: vloop.ForOp, vector: TimedPlan, target: Target) -> None:
+    # Each op takes a scalar loop at least an issue slot, which often settles it without timing.
+    trips, work = known_trips(loop), sum(map(is_access, loop.body.ops)) + 2
+    if vector.score(trips) < score_of(lambda n: n * work / target.core.issue_width, trips):
+        return
     (scalar,) = scalar_plans(loop, target, unroll=False)
-    if scalar.score(_trips(loop)) < vector.score(_trips(loop)):
+    if scalar.score(known_trips(loop)) < vector.score(known_trips(loop)):
         raise Refusal(
             f"scalar code is cheaper ({scalar.per_element:.2f} cycles an element against "
             f"{vector.per_element:.2f} and a longer set-up, modelled)"

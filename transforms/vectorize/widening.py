@@ -187,7 +187,8 @@ class _Widening:
 
     def from_index(self, op: Primitive) -> SSAValue | None:
         """Avoids a vector of the wide index where narrow lanes or a lane mask will do."""
-        if op.opcode is o.Trunc and op.kind.bits > 1 and (affine := self.affine(op.result)):
+        is_linear = op.opcode in (o.Trunc, o.Add, o.Sub) and op.kind.bits > 1
+        if is_linear and (affine := self.affine(op.result)):
             return self.ramp(affine)
         if op.opcode in (o.ULt, o.SLt) and op.inputs[0] is self.source.index:
             bound = op.inputs[1]

@@ -99,7 +99,7 @@ from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.machine.legality import on_vectors
 from vdialects.transforms.machine.records import load_all_fields
 from vdialects.transforms.machine.selector import Selector
-from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
+from vdialects.transforms.rewriting.patterns import Rules, Variable, c, d, x, y, z
 from vdialects.transforms.targets.sve.immediates import is_logical, is_small_float
 from vdialects.transforms.targets.sve.legality import container_bits
 from vdialects.transforms.targets.sve.scalar_rules import (
@@ -258,6 +258,11 @@ def _dot(s: Selector, op: Primitive, x: SSAValue, y: SSAValue, z: SSAValue) -> T
     return sve[op.opcode.name](z, x, y, source=_element(narrow))
 
 
+rule(
+    AShr(Add(x, LShr(AShr(x, Variable("top", constant=True)), d)), c),
+    sve.asrd_imm(x, imm=c),
+    when=lambda c, d, top, kind: top == kind.bits - 1 and c + d == kind.bits and 0 < c < kind.bits,
+)
 rule(Neg(x), sve.neg(x, old=x))
 rule(Not(x), sve.not_(x, old=x))
 rule(And(x, Not(y)), sve.bic(x, y))
