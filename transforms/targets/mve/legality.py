@@ -12,7 +12,7 @@ from functools import reduce
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.kinds import Kind, kind_of
-from vdialects.dialects.primitive import Primitive, constant_of
+from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import Range, unsigned_limits
 from vdialects.transforms.machine import actions, pairs
 from vdialects.transforms.machine.expansions import identity_of
@@ -65,6 +65,17 @@ def _upper_half(b: Builder, op: Primitive) -> Expression:
     bits, signed = container_bits(op.kind), op.opcode is o.SMulHigh
     product = o.Mul(*(b.resize(value, bits, signed=signed) for value in op.inputs))
     return o.Trunc(b(o.LShr(product, op.kind.bits)))
+
+
+def _extends_splat(op: Primitive) -> bool:
+    return producer(op.inputs[0], o.Splat) is not None
+
+
+def _extend_before_splat(b: Builder, op: Primitive) -> Expression:
+    """Many instructions take a scalar, which saves one of the few vector registers."""
+    splat = producer(op.inputs[0], o.Splat)
+    assert splat is not None
+    return o.Splat(b(op.opcode(splat.inputs[0]), op.kind.element), mask=None)
 
 
 def _trailing_zeros(b: Builder, op: Primitive) -> Expression:
@@ -190,6 +201,7 @@ rules(o.SRem, o.URem).widen(32, on_scalars).expand(on_scalars)
 rules(o.SMulHigh, o.UMulHigh).rewrite(_upper_half, _is_unpacked).legal(on_vectors)
 rules(o.SMulHigh, o.UMulHigh).legal(lambda op: op.kind.bits == 32).expand()
 rules(o.Select, o.Trunc).expand(lambda op: op.kind.is_mask).legal()
+rules(o.SExt, o.ZExt).rewrite(_extend_before_splat, _extends_splat)
 rules(o.SExt, o.ZExt).expand(lambda op: kind_of(op.inputs[0]).is_mask).legal()
 
 rules(o.FAdd, o.FSub, o.FMul, o.Fma, o.FNeg, o.FAbs, o.MinNum, o.MaxNum).legal()

@@ -24,7 +24,9 @@ _LOST_IN_CALLS = units((*R.numbered(range(4)), SCRATCH, LR, *Q.numbered(range(4)
 
 def reads(op: Operation) -> Units:
     """The link register and the saved registers do not count as read by a return."""
-    return units(op.reads) if isinstance(op, MachineOp) else frozenset()
+    if not isinstance(op, MachineOp):
+        return frozenset()
+    return units([LR] if op.row is t32.push else op.reads)
 
 
 def writes(op: Operation) -> Units:

@@ -8,9 +8,9 @@ from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block, Operation
 
 from vdialects.diagnostics import remark
-from vdialects.dialects import gmir
 from vdialects.dialects.dominance import successors
 from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.isa.mve import mve
 from vdialects.dialects.isa.t32 import APSR, LR, SCRATCH, ZR, t32
 from vdialects.dialects.isa.table import Instruction
 from vdialects.dialects.opcodes import Effect, Term
@@ -208,14 +208,17 @@ class _CountedLoop:
         return terminator_of(entry)
 
     def _start(self, e: int | None = None) -> None:
-        """It comes last before the loop, since it predicates whatever follows."""
-        anchor = self._entry_end
-        count, changed, op = LR, set[str](), anchor.prev_op
+        """It goes as early as it can, but below any vector code that it would predicate."""
+        anchor, count, changed = self._entry_end, LR, set[str]()
+        op, is_pinned = anchor.prev_op, False
         while op is not None and not touches(op, LR):
-            changed |= writes(op)
+            is_pinned |= e is not None and _is_vector(op)
+            if is_pinned:
+                changed |= writes(op)
+            else:
+                anchor = op
             op = op.prev_op
-        is_start = isinstance(op, MachineOp) and op.row is t32.loop_start
-        if isinstance(op, MachineOp) and is_start and changed.isdisjoint(reads(op)):
+        if isinstance(op, MachineOp) and op.row is t32.loop_start and changed.isdisjoint(reads(op)):
             count = op.reads[0]
             erase(op)
         Emitter.before(anchor).emit(t32.dls(LR, count, e=e))
@@ -238,26 +241,32 @@ def _slots_read_from(start: Block) -> set[tail_safety.Place]:
     return found
 
 
+def _is_vector(op: Operation) -> bool:
+    return isinstance(op, MachineOp) and op.row.table is mve
+
+
 def enter_with_while(function: FuncOp, live: LiveRegisters) -> None:
-    """Fuses a `dls` with the test that skips its loop, after moving the set-up above that test."""
+    """Fuses a `dls` with the test that skips its loop."""
     distances = Distances(function.body, most_bytes)
     for block in list(function.body.blocks):
         test, entry = block.last_op, block.next_block
         if not (isinstance(test, MachineOp) and test.row is t32.cb and test.field("cc") == "z"):
             continue
         skip, count = test.successors[0], test.reads[0]
-        if entry is None or len(entry.predecessors()) != 1 or len(ops := list(entry.ops)) < 2:
+        if entry is None or len(entry.predecessors()) != 1 or live.needs(skip, LR):
             continue
-        *setup, start, jump = ops
-        if not (isinstance(start, MachineOp) and start.row is t32.dls and start.reads == [count]):
+        ops = instructions(entry)
+        start = next((op for op in ops if op.row is t32.dls and op.reads == [count]), None)
+        if start is None or not 0 < distances.between(test, skip) <= _REACH:
             continue
-        kept = live.on_entry[skip] | set(count.units)
-        harmless = (
-            isinstance(op, MachineOp) and op.effect is Effect.NONE and kept.isdisjoint(writes(op))
-            for op in setup
-        )
-        can_skip = 0 < distances.between(test, skip) <= _REACH and not live.needs(skip, LR)
-        if can_skip and isinstance(jump, gmir.JumpOp) and all(harmless):
+        setup = ops[: ops.index(start)]
+        if any(touches(op, LR) or count.units[0] in writes(op) for op in setup):
+            continue
+        # Vector set-up must stay clear of the predication, so it moves above the test.
+        while setup and not ("e" in start.properties and _is_vector(setup[-1])):
+            setup.pop()
+        needed = live.on_entry[skip]
+        if all(op.effect is Effect.NONE and needed.isdisjoint(writes(op)) for op in setup):
             for op in setup:
                 move_before(op, test)
             substitute(test, t32.wls(**start.fields, successors=[skip, entry]))

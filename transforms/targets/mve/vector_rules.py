@@ -22,7 +22,7 @@ from vdialects.transforms.analysis.flow import block_of
 from vdialects.transforms.machine.legality import on_vectors
 from vdialects.transforms.machine.pairs import halves
 from vdialects.transforms.machine.selector import Selector
-from vdialects.transforms.rewriting.editing import users
+from vdialects.transforms.rewriting.editing import retype, users
 from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
 from vdialects.transforms.targets.mve.immediates import move_constant, vector_immediate
 from vdialects.transforms.targets.mve.legality import container_bits
@@ -304,6 +304,8 @@ def _half_of_long_dot(s: Selector, op: Primitive, dot: Primitive) -> SSAValue:
     s.block, s.anchor = block_of(dot), dot
     made = s.emit(_dot(dot, *halves(s, dot.inputs[0])))
     parts = dict(zip((o.LowHalf, o.HighHalf), made.results))
+    for part in made.results:
+        retype(part, op.result.type)  # Some of their users are not selected yet.
     for user in users(dot.result):
         if isinstance(user, Primitive) and user.opcode in parts and user is not op:
             user.result.replace_all_uses_with(parts[user.opcode])
