@@ -45,6 +45,7 @@ def _is_pure(op: object) -> bool:
 def last_pass(function: FuncOp) -> None:
     """Sees the final loops, and so decides which become low-overhead and tail-predicated."""
     blocks = list(function.body.blocks)
+    peepholes.drop_mask_reloads(blocks)
     finish_loops(function)
     live = LiveRegisters(function.body)
     for block in blocks:

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from xdsl.ir import Block
 
-from vdialects.dialects.isa.instruction import MachineOp
-from vdialects.dialects.isa.mve import mve
+from vdialects.dialects.isa.instruction import Field, MachineOp
+from vdialects.dialects.isa.mve import P0, mve
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.t32 import APSR, LOW, SP, t32
+from vdialects.dialects.opcodes import Effect
 from vdialects.transforms.machine.frame_code import Emitter
 from vdialects.transforms.rewriting.editing import erase
 from vdialects.transforms.targets.mve import immediates
-from vdialects.transforms.targets.mve.liveness import LiveRegisters, instructions, touches
+from vdialects.transforms.targets.mve.liveness import LiveRegisters, instructions, touches, writes
 
 _MOVING = {
     t32.ldr: t32.ldr_post,
@@ -41,24 +44,53 @@ def _uses_as_base(op: MachineOp, base: Register) -> bool:
     return is_plain and op.field("base") is base and [*op.reads, *op.writes].count(base) == 1
 
 
-def fold_stack_addresses(block: Block, live: LiveRegisters) -> None:
-    for op in instructions(block):
-        access, base = op.next_op, op.field("d")
-        if op.row not in (t32.add_imm, t32.mov) or op.field("a") is not SP or base is SP:
-            continue
-        if not isinstance(access, MachineOp) or not isinstance(base, Register):
-            continue
-        offset = op.number("imm") + access.number("offset")
-        if (
-            access.row in (t32.ldr, t32.str, t32.vldr, t32.vstr)
-            and "index" not in access.properties
-            and (access.field("base"), access.reads.count(base)) == (base, 1)
-            and _takes_offset(access, offset)
-            and (base in access.writes or access not in live.live_after(block, base))
-        ):
-            access.set_field("base", SP)
-            access.set_field("offset", offset)
+def drop_mask_reloads(blocks: Sequence[Block]) -> None:
+    """A spilled mask is loaded for each use, but the predicate register often still holds it."""
+    for block in blocks:
+        held: set[Field | None] = set()
+        for op in instructions(block):
+            slot = op.field("slot")
+            if op.row is mve.vldr_p and slot in held:
+                erase(op)
+                continue
+            if not writes(op).isdisjoint(P0.units):
+                held = set()
+            if op.row in (mve.vldr_p, mve.vstr_p):
+                held.add(slot)
+    spills = [op for block in blocks for op in instructions(block) if "slot" in op.properties]
+    loaded = {op.field("slot") for op in spills if op.writes}
+    for op in spills:
+        if op.field("slot") not in loaded:
             erase(op)
+
+
+def _may_move_stack(op: MachineOp) -> bool:
+    return op.row.effect is Effect.UNKNOWN or SP in op.writes
+
+
+def fold_stack_addresses(block: Block, live: LiveRegisters) -> None:
+    """An address that only scalar accesses use becomes their offset from the stack pointer."""
+    for op in instructions(block):
+        if op.row not in (t32.add_imm, t32.mov) or op.reads != [SP] or op.writes == [SP]:
+            continue
+        base, accesses = op.writes[0], list[MachineOp]()
+        needed_after, below = live.live_after(block, base), op.next_op
+        while isinstance(below, MachineOp) and not _may_move_stack(below):
+            if touches(below, base):
+                is_scalar = below.row in _MOVING and below.row.table is t32
+                offset = op.number("imm") + below.number("offset")
+                is_base = below.field("base") is base and below.reads.count(base) == 1
+                is_plain = is_scalar and is_base and "index" not in below.properties
+                if not (is_plain and _takes_offset(below, offset)):
+                    break
+                accesses.append(below)
+                if base in below.writes or below not in needed_after:
+                    for access in accesses:
+                        access.set_field("base", SP)
+                        access.set_field("offset", op.number("imm") + access.number("offset"))
+                    erase(op)
+                    break
+            below = below.next_op
 
 
 def fold_increments(block: Block) -> None:
