@@ -455,3 +455,67 @@ func.func @f(%v: vector<4xi32>, %i: i32) {
   %r = svec.slide_in %v, %i : vector<[4]xi32>
   func.return
 }
+
+// -----
+
+// CHECK: {{^}}svec.sdot: cannot add products of v4i32 to v4i32
+func.func @f(%v: vector<4xi32>) {
+  %r = svec.sdot %v, %v, %v : vector<4xi32>
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}svec.udot: cannot add products of v4i8 to v3i32
+func.func @f(%s: vector<3xi32>, %v: vector<4xi8>) {
+  %r = svec.udot %s, %v, %v : vector<3xi32>
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}svec.permute: mixes the types v4i8, v4i32
+func.func @f(%v: vector<4xf32>, %k: vector<4xi8>) {
+  %r = svec.permute %v, %k : vector<4xf32>
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}svec.reverse: i32 is no vector
+func.func @f(%i: i32) {
+  %r = svec.reverse %i : i32
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}svec.compress: v4i32 is no mask
+func.func @f(%v: vector<4xi32>) {
+  %r = svec.compress %v, %v : vector<4xi32>
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}svec.count_lanes: v4i32 is no mask
+func.func @f(%v: vector<4xi32>) {
+  %r = svec.count_lanes %v : i32
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}svec.load_field: field must be below fields
+func.func @f(%p: !vloop.ptr) {
+  %r = svec.load_field %p field(2) fields(2) : vector<4xi32>
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}svec.store_fields2: mixes the types v4i32, v4f32
+func.func @f(%v: vector<4xi32>, %f: vector<4xf32>, %p: !vloop.ptr) {
+  svec.store_fields2 %v, %f, %p
+  func.return
+}

@@ -178,3 +178,13 @@ builtin.module attributes {vd.target = "rvv"} {
     gmir.return
   }
 }
+
+// -----
+
+// CHECK: error: wrong register allocation: sve.ld2 needs its field1 right after the register before it
+builtin.module attributes {vd.target = "sve"} {
+  func.func @f(%pg: !sve.reg<p0>, %base: !a64.reg<x0>) attributes {vd.form = "allocated"} {
+    %a, %b = sve.ld2 %pg, %base, size = w, e = s : z0, z2
+    gmir.return
+  }
+}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 from xdsl.ir import BlockArgument, OpResult, SSAValue
 
@@ -16,10 +16,17 @@ SHARED = "memory that the caller can reach"
 """The object of every global, and of every argument that is not `noalias`."""
 
 
-def _without_offsets(pointer: SSAValue) -> SSAValue:
+def _without_offsets(pointer: SSAValue, depth: int = 4) -> SSAValue:
+    """Also looks through a choice between two pointers that come from the same one."""
     while op := producer(pointer, o.PtrAdd):
         pointer = op.operands[0]
-    return pointer
+    options: Sequence[SSAValue] = ()
+    if select := producer(pointer, o.Select):
+        options = select.inputs[1:]
+    elif isinstance(pointer, OpResult) and isinstance(pointer.op, vloop.IfOp):
+        options = [vloop.yield_of(arm).operands[pointer.index] for arm in pointer.op.arms]
+    sources = {_without_offsets(option, depth - 1) for option in options if depth}
+    return sources.pop() if len(sources) == 1 else pointer
 
 
 def root_of(pointer: SSAValue) -> SSAValue:

@@ -55,6 +55,8 @@ class Vectors:
     tail: Tail
     dots: tuple[DotShape, ...] = ()
     """The first that is wide enough is used."""
+    nests_masks: bool = False
+    """A comparison can clear the lanes outside of a mask, so each condition builds on the last."""
     record_sizes: tuple[int, ...] = ()
     """The numbers of fields that `load_field` and the `store_fields` ops may have."""
     flushes_denormals: bool = False

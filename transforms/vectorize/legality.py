@@ -61,7 +61,7 @@ class Candidate:
     polynomials: Polynomials
     records: dict[Operation, Record]
     """By their leaders. Their other accesses are not in `order`."""
-    likely_vscale: int
+    approach: Approach
 
     @property
     def accumulators(self) -> dict[int, Reduction | Choice]:
@@ -128,7 +128,7 @@ def analyze(original: vloop.ForOp, block: Block, approach: Approach) -> Candidat
         min([*windows, *(backward.distance for backward in limits)], default=None),
         polynomials,
         {record.leader: record for record in records},
-        approach.likely_vscale,
+        approach,
     )
 
 

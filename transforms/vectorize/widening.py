@@ -10,7 +10,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder, options_of
 from vdialects.dialects.kinds import Lanes, kind_of
-from vdialects.dialects.primitive import Primitive, producer
+from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.accesses import Affine, affine_in, is_invariant
 from vdialects.transforms.analysis.polynomial import Polynomial
 from vdialects.transforms.analysis.ranges import is_nonnegative
@@ -83,7 +83,7 @@ class _Widening:
         if isinstance(kind, RunningTotal):
             addend, likely = (
                 self.vector(kind.addend),
-                self.loop.lanes.at(self.candidate.likely_vscale),
+                self.loop.lanes.at(self.candidate.approach.likely_vscale),
             )
             sums = running_totals(b, addend, likely, kind_of(self.loop.index))
             current = self.vectors[kind.addition.result] = b(o.Add(sums, self.splat(before)))
@@ -122,9 +122,15 @@ class _Widening:
         return b(o.Add(offsets, self.splat(self.first_lane(affine, affine.base.build(b)))))
 
     def mask(self, op: Primitive) -> SSAValue:
-        if (guard := self.candidate.guards.get(op)) is None:
+        return self.lanes_where(self.candidate.guards.get(op))
+
+    def lanes_where(self, guard: SSAValue | None) -> SSAValue:
+        if guard is None or constant_of(guard) == -1:
             return self.loop.active
-        return self.b(o.And(self.loop.active, self.vector(guard), mask=None))
+        outer, both = self.loop.active, producer(guard, o.And)
+        if both and guard in self.vectors and self.candidate.approach.vectors.nests_masks:
+            guard, outer = both.inputs[0], self.lanes_where(both.inputs[1])
+        return self.b(o.And(outer, self.vector(guard), mask=None))
 
     def op(self, op: Primitive) -> None:
         if op in self.candidate.records:

@@ -94,6 +94,7 @@ SVE = Target(
         128,
         BY_MASK,
         dots=(DotShape(8, 32, 4), DotShape(16, 64, 4)),
+        nests_masks=True,
         record_sizes=(2, 3, 4),
     ),
     has_indexed_address=_has_indexed_address,

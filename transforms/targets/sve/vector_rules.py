@@ -202,6 +202,18 @@ rule(
     ),
 )
 rule(Step(), lambda kind: sve.index(e=_container(kind)))
+
+
+@rule.on(SlideIn(x, Extract(y, Add(Mul(VScale(), c), -1))))
+def _splice(x: SSAValue, y: SSAValue, c: int, kind: Kind) -> Term | None:
+    """The last lane of one vector, followed by the other."""
+    if kind_of(y) is not kind or c != kind.vector_lanes.minimum:
+        return None
+    size = _container(kind)
+    last = sve.rev_p(sve.whilels(ZR, ZR, e=size, r="w"), e=size)
+    return sve.splice(y, x, last, e=size)
+
+
 rule(SlideIn(x, y), lambda x, y, kind: sve.insr(x, y, e=_container(kind), f=_container(kind)))
 
 

@@ -102,6 +102,7 @@ sve("lastb", _shape("{op} {d}, {pg:bare}, {a}", V, _PG, _A), "vector shift")
 sve("rev", _shape("{op} {d}, {a}", Z, _A), "vector")
 sve("tbl", _PLAIN.written("{op} {d}, {{ {a} }}, {b}"), "vector")
 sve("uunpklo", _shape("{op} {d}, {a:{source}}", Z, _A), "vector")
+sve("splice", _shape("{op} {d}, {pg:bare}, {a}, {b}", Z, _TIED, _B, _PG), "vector shift", **_PREFIX)
 sve("compact", _shape("{op} {d}, {pg:bare}, {a}", Z, _A, _PG), "vector shift")
 sve.each("sdot udot", _shape("{op} {d}, {b:{source}}, {c:{source}}", Z, _TIED, _B, _C), "dot", **_PREFIX)
 

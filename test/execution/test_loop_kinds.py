@@ -1,0 +1,121 @@
+"""Each kind of loop that needs more than plain widening, in several types and spellings."""
+
+import numpy as np
+import pytest
+from harness import Call, check_execution, check_stages
+
+HEADERS = "#include <stddef.h>\n#include <stdint.h>\n#include <stdlib.h>\n"
+C_TYPES = {"i1": "int8_t", "u1": "uint8_t", "i2": "int16_t", "u2": "uint16_t", "i4": "int32_t"}
+C_TYPES |= {"u4": "uint32_t", "i8": "int64_t", "f4": "float"}
+EACH = "for (size_t i = 0; i < n; i++)"
+
+
+def clamped(expression, low, high):
+    return f"{EACH} {{ int t = {expression}; c[i] = t < {low} ? {low} : t > {high} ? {high} : t; }}"
+
+
+def summed(type, statement):
+    return f"{type} s = 3; {EACH} {statement}; r[0] = s;"
+
+
+# For each kind: the element type, and a body over a, b and c of that type, with results in r.
+KINDS = {
+    "idioms": [
+        ("u1", clamped("a[i] + b[i]", 0, 255)),
+        ("u2", clamped("a[i] - b[i]", 0, 65535)),
+        ("i1", clamped("a[i] - b[i]", -128, 127)),
+        ("i2", clamped("a[i] + b[i]", -32768, 32767)),
+        ("i2", clamped("a[i] * b[i] >> 15", -32768, 32767)),
+        ("i2", clamped("a[i] + b[i]", -32767, 32767)),
+        ("u1", f"{EACH} c[i] = (a[i] + b[i] + 1) >> 1;"),
+        ("i2", f"{EACH} c[i] = (a[i] + b[i]) >> 1;"),
+        ("i1", f"{EACH} c[i] = abs(a[i] - b[i]);"),
+        ("i2", f"{EACH} c[i] = a[i] * b[i] >> 16;"),
+    ],
+    "narrowing": [
+        ("u1", f"{EACH} c[i] = (3 * a[i] + b[i] + 2) >> 2;"),
+        ("i1", f"{EACH} c[i] = a[i] < b[i] ? a[i] >> 3 : (a[i] * 5) >> 4;"),
+        ("u2", f"{EACH} c[i] = (a[i] << 3 | a[i] >> 13) ^ (b[i] > 1000);"),
+    ],
+    "dots": [
+        ("i1", summed("int32_t", "s += a[i] * b[i]")),
+        ("u1", summed("int32_t", "s += abs(a[i] - b[i])")),
+        ("i2", summed("int64_t", "s += a[i] * b[i]")),
+        ("u2", summed("uint32_t", "s += (uint32_t)a[i] * b[i]")),
+        ("i1", summed("uint32_t", "if (a[i] > b[i]) s++")),
+    ],
+    "choices": [
+        ("i4", summed("int32_t", "if (a[i] > b[i]) s = a[i]")),
+        ("i2", "int16_t m = -9; " + summed("int", "if (a[i] > m) { m = a[i]; s = i; }")),
+        ("i4", "int32_t m = 0; " + summed("size_t", "if (a[i] % 3 <= m) { m = a[i] % 3; s = i; }")),
+        ("f4", f"float m = -9; {EACH} m = a[i] > m ? a[i] : m; c[0] = m;"),
+        ("f4", "float m = 9; " + summed("int", "if (a[i] < m) { m = a[i]; s = i; }")),
+    ],
+    "filters": [
+        ("i4", summed("size_t", "if (a[i] > b[i]) c[s++] = a[i]")),
+        ("i2", f"T *p = c; {EACH} if (a[i] & 1) *p++ = b[i]; r[0] = p - c;"),
+    ],
+    "scans and recurrences": [
+        ("u4", summed("uint32_t", "{ c[i] = s; s += a[i]; }")),
+        ("u2", f"{EACH} c[i + 1] = c[i] + a[i];"),
+        ("u2", "T t = 1; " + summed("T", "{ c[i] = a[i] - t; t = s; s = a[i]; }")),
+    ],
+    "records": [
+        ("u1", f"{EACH} c[i] = (a[3 * i] + 2 * a[3 * i + 1] + a[3 * i + 2]) >> 2;"),
+        ("i2", f"{EACH} {{ c[2 * i] = a[i]; c[2 * i + 1] = b[i]; }}"),
+        ("u4", f"{EACH} for (int k = 0; k < 4; k++) c[4 * i + k] += a[4 * i + 3 - k];"),
+        ("u4", f"{EACH} c[i] = a[4 * i] - a[4 * i + 3];"),
+    ],
+    "addresses": [
+        ("u2", f"{EACH} c[i] = a[n - 1 - i];"),
+        ("u4", f"{EACH} if (b[i] & 1) c[n - i] = a[i];"),
+        ("u2", f"uint8_t at = 250; {EACH} c[at++] += a[i];"),
+        ("u4", f"{EACH} c[(i + 100) & 127] ^= a[i];"),
+        ("u4", f"{EACH} c[i] = (b[i] & 1 ? a : b)[i] + 1;"),
+        ("u4", f"size_t step = 1 + n % 2; {EACH} c[i * step] += a[i];"),
+        ("i4", f"{EACH} if (a[i] & 1) r[i] = c[i]; else c[i + 1] = r[i];"),
+    ],
+}
+HAVE_EVERY_KIND = ("sve", "rvv")
+
+
+def program(kind):
+    random, source, calls = np.random.default_rng(7), HEADERS, []
+    for number, (type, body) in enumerate(KINDS[kind]):
+        source += (
+            f"#define T {C_TYPES[type]}\nvoid f{number}(size_t n, const T *a, const T *b, "
+            f"T *restrict c, int64_t *restrict r) {{ {body} }}\n#undef T\n"
+        )
+        for n in (0, 1, 7, 150):
+            arrays = (elements(random, type, 4 * n + 260) for _ in "abc")
+            calls.append(Call(f"f{number}", n, *arrays, np.zeros(n + 1, np.int64)))
+    return source, calls
+
+
+def elements(random, type, count):
+    """Many are equal or extreme, so that ties and saturation happen."""
+    if type == "f4":
+        return random.choice(np.array([0.0, -0.0, -1, -2.5, np.nan, -np.inf], type), count)
+    limits = np.iinfo(type)
+    values = random.integers(limits.min, limits.max, count, type, endpoint=True)
+    extremes = random.choice(np.array([limits.min, limits.max, 0], type), count)
+    return np.where(random.random(count) < 0.3, extremes, values)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_runs_as_the_scalar_loop_does(kind, target):
+    source, calls = program(kind)
+    result = check_execution(source, target, calls, file="kinds.c", vectorize="always")
+    if target in HAVE_EVERY_KIND:
+        assert [
+            str(remark) for remark in result.remarks if "not vectorized" in remark.message
+        ] == []
+        assert len(result.remarks) >= len(KINDS[kind])
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("name", HAVE_EVERY_KIND)
+def test_is_right_for_any_count_and_poisoned_lanes(kind, name):
+    source, calls = program(kind)
+    short = [call for call in calls if call.arguments[0] == 7]
+    check_stages(source, name, short, file="kinds.c", vectorize="always", optimize="size")
