@@ -19,10 +19,11 @@ def lane_by_lane(b: Builder, op: Primitive) -> Expression:
             total = b(o.COMBINERS[op.opcode](total, lane, flags=op.flags))
         return total
     if op.opcode in o.LOADS:
-        return _vector(b, [b(o.Load(at), op.kind.element) for at in _addresses(b, op)], op.kind)
+        loads = (o.Load(at, flags=op.flags) for at in _addresses(b, op))
+        return _vector(b, [b(load, op.kind.element) for load in loads], op.kind)
     if op.opcode in o.STORES:
         data = _lanes(b, _in_active_lanes(b, op, op.inputs[0], 0))
-        *others, last = (o.Store(*pair) for pair in zip(data, _addresses(b, op)))
+        *others, last = (o.Store(*pair, flags=op.flags) for pair in zip(data, _addresses(b, op)))
         for store in others:
             b.op(store)
         return last

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from xdsl.dialects.builtin import UnitAttr
@@ -18,6 +18,7 @@ from vdialects.transforms.loops.unroll import unroll_scalar, unroll_vectors
 from vdialects.transforms.rewriting.editing import erase
 from vdialects.transforms.vectorize import reductions
 from vdialects.transforms.vectorize.carried import Reduction
+from vdialects.transforms.vectorize.checks import Entered
 from vdialects.transforms.vectorize.legality import Candidate
 from vdialects.transforms.vectorize.steps import run_once
 from vdialects.transforms.vectorize.widening import widen
@@ -51,6 +52,7 @@ class Part:
 
 
 Plan = tuple[Part, ...]
+Arm = Callable[[], Sequence[SSAValue]]
 
 
 def runs_once(part: Part, previous: Part | None) -> bool:
@@ -83,28 +85,46 @@ def build_scalar_plan(b: Builder, loop: vloop.ForOp, plan: Plan) -> Sequence[SSA
 
 
 def build_plan(
-    b: Builder, loop: vloop.ForOp, candidate: Candidate, plan: Plan
+    b: Builder,
+    loop: vloop.ForOp,
+    candidate: Candidate,
+    plan: Plan,
+    is_safe: Callable[[], SSAValue] | None,
 ) -> Sequence[SSAValue]:
-    """Vector loops in place of `loop`, and perhaps a copy of it for what they leave."""
-    if plan[-1].lanes is not None:
-        return build_vector_plan(b, candidate, plan)[: len(loop.results)]
-    window = plan[-2].window.minimum
+    """Vector loops in place of `loop`. One copy of it does what they leave, or may not do."""
+    rest = plan[-1].lanes is None
+    parts = plan[:-1] if rest else plan
 
     def vectors() -> Sequence[SSAValue]:
-        return build_vector_plan(b, candidate, plan[:-1])[: len(loop.results)]
+        return build_vector_plan(b, candidate, parts)[: len(loop.results)]
 
-    def scalar(start: SSAValue, inits: Sequence[SSAValue]) -> Sequence[SSAValue]:
-        rest = b.place(loop.clone())
-        rest.operands = [start, loop.end, loop.step, *inits]
-        rest.attributes.pop(surgery.ENTERED, None)
-        rest.attributes[SCALAR] = UnitAttr()
-        return rest.results
+    def scalar(start: SSAValue = loop.start, *inits: SSAValue) -> Sequence[SSAValue]:
+        copy = b.place(loop.clone())
+        if start is not loop.start:
+            copy.operands = [start, loop.end, loop.step, *inits]
+            copy.attributes.pop(surgery.ENTERED, None)
+        copy.attributes[SCALAR] = UnitAttr()
+        return copy.results
 
+    def if_safe(run: Arm, otherwise: Arm, like: Sequence[SSAValue]) -> Sequence[SSAValue]:
+        return surgery.build_if(b, is_safe(), run, otherwise, like).results if is_safe else run()
+
+    if not rest:
+        only_entered = candidate.checks == [Entered()] and not candidate.max_window
+        return if_safe(vectors, (lambda: loop.inits) if only_entered else scalar, loop.results)
+    window, untouched = parts[-1].window.minimum, (loop.start, *loop.inits)
     fills = b(o.ULe(window, loop.end))
-    if plan[-2].overlaps:
-        return surgery.build_if(b, fills, vectors, lambda: scalar(loop.start, ()), ()).results
-    values = surgery.build_if(b, fills, vectors, lambda: loop.inits, loop.results).results
-    return scalar(b(o.And(loop.end, -window)), values)
+    if parts[-1].overlaps and is_safe is None:
+        return surgery.build_if(b, fills, vectors, scalar, loop.results).results
+
+    def as_far_as_vectors_go() -> Sequence[SSAValue]:
+        values = vectors()
+        return loop.end if parts[-1].overlaps else b(o.And(loop.end, -window)), *values
+
+    def checked() -> Sequence[SSAValue]:
+        return if_safe(as_far_as_vectors_go, lambda: untouched, untouched)
+
+    return scalar(*surgery.build_if(b, fills, checked, lambda: untouched, untouched).results)
 
 
 def build_vector_plan(b: Builder, candidate: Candidate, plan: Plan) -> Sequence[SSAValue]:
@@ -167,6 +187,11 @@ class _Chain:
         whole, parts = unroll_vectors(b, folded, unroll, self.reductions, self.values, further)
         erase(folded)
         whole.attributes[SCALAR] = UnitAttr()
+        if not lanes.scalable and not part.overlaps:
+            # Each window divides those before it, so the end does not depend on the start.
+            whole.operands[1] = Builder.before(whole)(
+                o.And(self.candidate.loop.end, -part.window.minimum)
+            )
         skipped, self.start = self.values, whole.end
         if once and unroll == 1:
             self.values = list(run_once(b, whole, surely=part.overlaps))

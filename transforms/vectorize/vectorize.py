@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from dataclasses import replace as replace_fields
 from typing import Literal
 
-from xdsl.dialects.builtin import UnitAttr
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block, SSAValue
 
@@ -25,7 +23,7 @@ from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import nested_ops, replace
 from vdialects.transforms.targets.target import Target
 from vdialects.transforms.vectorize import plans
-from vdialects.transforms.vectorize.checks import Entered, Extent, WindowWithin
+from vdialects.transforms.vectorize.checks import Extent, WindowWithin
 from vdialects.transforms.vectorize.costs import TimedPlan, score_of
 from vdialects.transforms.vectorize.legality import Approach, Candidate, analyze
 from vdialects.transforms.vectorize.plans import Plan, describe
@@ -142,19 +140,8 @@ def _emit(loop: vloop.ForOp, candidate: Candidate, plan: Plan) -> None:
     if candidate.max_window is not None and plan[0].window.scalable:
         checks.append(WindowWithin(candidate.max_window))
 
-    def vector() -> Sequence[SSAValue]:
-        return plans.build_plan(b, loop, candidate, plan)
+    def is_safe() -> SSAValue:
+        extent = Extent(loop.end, plans.window_of(b, plan, loop.index))
+        return all_of(b, [check.holds(b, extent) for check in checks])
 
-    def fallback() -> Sequence[SSAValue]:
-        if checks == [Entered()]:
-            return loop.inits
-        copy = b.place(loop.clone())
-        copy.attributes[SCALAR] = UnitAttr()
-        return copy.results
-
-    if not checks:
-        replace(loop, vector())
-        return
-    extent = Extent(loop.end, plans.window_of(b, plan, loop.index))
-    safe = all_of(b, [check.holds(b, extent) for check in checks])
-    replace(loop, surgery.build_if(b, safe, vector, fallback, loop.results).results)
+    replace(loop, plans.build_plan(b, loop, candidate, plan, is_safe if checks else None))

@@ -8,7 +8,9 @@ import os
 
 import numpy as np
 import pytest
-from harness import Call, check_execution
+from harness import Call, check_program, platform_of, reference_of
+
+from vdialects import api
 
 BITS = {"avx2": 256, "avx512": 512}
 SHAPES = [("i8", 1), ("i16", 2), ("i32", 1), ("i64", 1), ("f32", 4), ("f64", 2), ("i16", 3.2)]
@@ -29,6 +31,9 @@ def snippets(type, lanes, target):
     yield "store", f"svec.store %a, %spare mask %m; %r = svec.splat %s : {vector}"
     yield "slide", f"%r = svec.slide_in %a, %s : {vector}"
     yield "extract", f"%e = svec.extract %a, %k : {type}; %r = svec.splat %e : {vector}"
+    yield "first_lane", f"""%4 = vloop.const {bits // 8} : index; %0 = vloop.const 0 : i32
+        %odd = vloop.ptradd %first, %4 : !vloop.ptr; %v = svec.load %odd : {vector}
+        %e = svec.extract %v, %0 : {type}; %r = svec.splat %e : {vector}"""  # fmt: skip
     yield "logic", f"""%c = svec.{less} %a, %b : {mask}; %x = svec.xor %c, %m : {mask}
         svec.store_mask %x, %spare; %any = svec.any %x : i1; %all = svec.splat %any : {mask}
         %y = svec.and %all, %c : {mask}; %r = svec.select %y, %a, %b : {vector}"""  # fmt: skip
@@ -88,7 +93,14 @@ def test_vector_ops(target):
             name = f"{name}_{lanes}x{type}_{number}"
             source += function(name, code, type, lanes, widths[turn % len(widths)])
             for k in (0, lanes // 2, lanes - 1):
-                a, b, out, spare = random.integers(-128, 128, (4, 64)).astype(dtype)
+                a, b, out, spare = random.integers(-128, 128, (4, 80)).astype(dtype)
                 picks = random.integers(-128, 128 if k else 0, 64, np.int8)
                 calls.append(Call(name, a.copy(), b.copy(), picks, out.copy(), spare.copy(), 7, k))
-    check_execution(source, target, calls)
+
+    def verify_selection(stage, module):
+        """A register of the wrong class shows in the results only under pressure."""
+        if stage == "select":
+            module.verify()
+
+    code = api.compile_source(source, "test.mlir", api.Options(target), verify_selection).assembly
+    check_program(platform_of(target), {"code.s": code}, reference_of(source, target, calls))

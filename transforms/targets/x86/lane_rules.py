@@ -80,8 +80,6 @@ def _reduce(s: Selector, op: Primitive, y: SSAValue) -> Term:
         else:
             upper = avx.vpsrldq(vector, imm=bits // 8)
         kind = lanes.part_of(kind, bits)
-        if kind.is_float and lane_count(kind) == 1:
-            return combine(s, o.COMBINERS[op.opcode], vector, s(upper, op.kind), op.kind)
         vector = s(combine(s, o.COMBINERS[op.opcode], vector, s(upper, kind), kind))
     return lanes.extract(s, vector, kind, 0)
 

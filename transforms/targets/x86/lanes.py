@@ -88,7 +88,7 @@ def build(s: Selector, scalars: Sequence[SSAValue], kind: Kind) -> Operand:
         upper = kind.with_lanes(fixed(len(high)))
         return join(s, s(build(s, low, half), half), s(build(s, high, upper), upper), kind)
     first, *others = scalars
-    vector = avx.vmov(first, t="aps") if kind.is_float else _in_lane_zero(first, kind)
+    vector = avx.vmov(first, t="ups") if kind.is_float else _in_lane_zero(first, kind)
     for lane, scalar in enumerate(others, 1):
         if kind.is_integer:
             vector = avx.vpinsr(s(vector, kind), scalar, imm=lane, source=register_size(kind))
@@ -131,7 +131,7 @@ def extract(s: Selector, vector: Operand, kind: Kind, lane: int) -> Term:
     vector, element = take_part(s, vector, kind, 128, part), kind.element
     if kind.is_float:
         if lane == 0:
-            return avx.vmov(vector, t="aps", kind=element)
+            return avx.vmov(vector, t="ups", kind=element)
         return avx.vpermilps(vector, imm=lane if kind.bits == 32 else 0xE, kind=element)
     if lane == 0:
         return avx.vmov_out(vector, e=ELEMENTS[max(kind.bits, 32)], kind=element)

@@ -78,7 +78,7 @@ def _drop_needless(block: Block) -> None:
 
 
 def _moves_nothing(op: MachineOp) -> bool:
-    is_move = op.row is avx.vmov and op.field("t") == "aps" and op.field("k") is None
+    is_move = op.row is avx.vmov and op.field("t") in ("aps", "ups") and op.field("k") is None
     return is_move and op.field("d") is op.field("b")
 
 
