@@ -71,7 +71,8 @@ def _stride_factor(access: Access) -> SSAValue | None:
     """The value that counts the elements from one access to the next."""
     match access.affine and access.affine.stride.terms:
         case (((atom,), factor),) if factor == access.size and atom.value is not None:
-            return atom.value if kind_of(atom.value).is_integer else None
+            kind = kind_of(atom.value)
+            return atom.value if kind.is_integer and kind.bits > 1 else None
         case _:
             return None
 

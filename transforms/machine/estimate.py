@@ -11,7 +11,7 @@ from xdsl.ir import Block, Operation
 
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.transforms.analysis.flow import Flow, Liveness
-from vdialects.transforms.machine.pressure import peak_pressure
+from vdialects.transforms.machine.pressure import excess_in_subsets, peak_pressure
 from vdialects.transforms.machine.timing import Core, Pipeline
 from vdialects.transforms.targets.target import Target
 
@@ -85,7 +85,8 @@ def _excess_pressure(function: FuncOp, blocks: list[Block], target: Target) -> C
     """Values that only pass through the loop do not count: they are spilled outside of it."""
     live_out = Liveness(function.body).live_out
     used = {value for block in blocks for op in block.ops for value in op.operands}
-    peak = Counter[str]()
+    peak, crowded = Counter[str](), Counter[str]()
     for block in blocks:
         peak |= peak_pressure(list(block.ops), live_out[block] & used)
-    return peak - Counter(target.convention.capacity)
+        crowded |= excess_in_subsets(list(block.ops), live_out[block] & used)
+    return (peak - Counter(target.convention.capacity)) | crowded

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from xdsl.ir import Operation, SSAValue
 
 from vdialects.dialects.isa.instruction import MachineOp
-from vdialects.dialects.isa.registers import class_of
+from vdialects.dialects.isa.registers import Register, class_of
 
 
 def units_of(values: Iterable[SSAValue]) -> Counter[str]:
@@ -33,3 +33,19 @@ def peak_pressure(ops: Sequence[Operation], live_out: Iterable[SSAValue]) -> Cou
         units += units_of(set(op.operands) - live)
         live.update(op.operands)
     return peak | units
+
+
+def excess_in_subsets(ops: Sequence[Operation], live_out: Iterable[SSAValue]) -> Counter[str]:
+    """By file, how many too many values are live that need one of a few registers, as p0 to p7."""
+    limited: dict[tuple[Register, ...], set[SSAValue]] = {}
+    for op in ops:
+        for slot, value in zip(op.operand_slots if isinstance(op, MachineOp) else (), op.operands):
+            if slot.only is not None and len(slot.only) > 1:
+                limited.setdefault(slot.only, set()).add(value)
+    excess = Counter[str]()
+    for registers, values in limited.items():
+        live = values.intersection(live_out)
+        for op in reversed(ops):
+            live = live.difference(op.results) | values.intersection(op.operands)
+            excess |= Counter({registers[0].cls.file: len(live) - len(registers)})
+    return excess
