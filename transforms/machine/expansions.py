@@ -6,259 +6,193 @@ import math
 
 from xdsl.ir import SSAValue
 
+from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.kinds import Kind, i1, kind_of, scalable
-from vdialects.dialects.opcodes import (
-    COMBINERS,
-    LOADS,
-    REDUCTIONS,
-    STORES,
-    Abs,
-    Add,
-    And,
-    AnyLane,
-    AShr,
-    Bitcast,
-    Ceil,
-    ChooseCount,
-    CopySign,
-    Ctlz,
-    Ctpop,
-    Cttz,
-    Extract,
-    FAbs,
-    FAdd,
-    FEq,
-    FLe,
-    Floor,
-    FLt,
-    FSub,
-    FTrunc,
-    Gather,
-    LaneMask,
-    Load,
-    LShr,
-    Maximum,
-    MaxNum,
-    Minimum,
-    MinNum,
-    Mul,
-    Ne,
-    Neg,
-    Not,
-    Opcode,
-    Or,
-    Permute,
-    Reverse,
-    Round,
-    RoundEven,
-    SAbd,
-    SAddSat,
-    SAvg,
-    SAvgUp,
-    Scatter,
-    SDiv,
-    Select,
-    SExt,
-    SlideIn,
-    SLt,
-    SMax,
-    SMin,
-    SMulFixed,
-    SMulHigh,
-    Splat,
-    SRem,
-    SSubSat,
-    Step,
-    Store,
-    StridedLoad,
-    StridedStore,
-    Sub,
-    Trunc,
-    UAbd,
-    UAddSat,
-    UAvg,
-    UAvgUp,
-    UDiv,
-    ULt,
-    UMax,
-    UMin,
-    UMulHigh,
-    URem,
-    USubSat,
-    Xor,
-    ZExt,
-)
+from vdialects.dialects.opcodes import Opcode
 from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.transforms.rewriting.patterns import Rules, x, y, z
 
 EXPANSIONS = rule = Rules()
 
-rule(SRem(x, y), Sub(x, Mul(SDiv(x, y), y)))
-rule(URem(x, y), Sub(x, Mul(UDiv(x, y), y)))
+rule(o.SRem(x, y), o.Sub(x, o.Mul(o.SDiv(x, y), y)))
+rule(o.URem(x, y), o.Sub(x, o.Mul(o.UDiv(x, y), y)))
 rule(
-    SMax(x, 0),
-    lambda x, kind: And(x, Not(AShr(x, kind.bits - 1))),
+    o.SMax(x, 0),
+    lambda x, kind: o.And(x, o.Not(o.AShr(x, kind.bits - 1))),
     when=lambda kind: kind is not i1,
 )
 for opcode, less, gives_first in (
-    (SMin, SLt, True),
-    (SMax, SLt, False),
-    (UMin, ULt, True),
-    (UMax, ULt, False),
+    (o.SMin, o.SLt, True),
+    (o.SMax, o.SLt, False),
+    (o.UMin, o.ULt, True),
+    (o.UMax, o.ULt, False),
 ):
-    rule(opcode(x, y), Select(less(x, y), *((x, y) if gives_first else (y, x))))
-rule(Abs(x), SMax(x, Neg(x)), when=lambda kind: kind.is_vector)
+    rule(opcode(x, y), o.Select(less(x, y), *((x, y) if gives_first else (y, x))))
+rule(o.Abs(x), o.SMax(x, o.Neg(x)), when=lambda kind: kind.is_vector)
 
 
-@rule.on(Abs(x))
+@rule.on(o.Abs(x))
 def _magnitude(b: Builder, x: SSAValue, kind: Kind) -> Expression:
-    sign = b(AShr(x, kind.bits - 1))
-    return Sub(Xor(x, sign), sign)
+    sign = b(o.AShr(x, kind.bits - 1))
+    return o.Sub(o.Xor(x, sign), sign)
 
 
-@rule.on(SMulHigh(x, y), UMulHigh(x, y))
+@rule.on(o.SMulHigh(x, y), o.UMulHigh(x, y))
 def _upper_half(b: Builder, op: Primitive, kind: Kind) -> Expression:
     bits = max(2 * kind.bits, 32)
-    wide = (b.resize(value, bits, signed=op.opcode is SMulHigh) for value in op.inputs)
-    return Trunc(b(LShr(Mul(*wide), kind.bits)))
+    wide = (b.resize(value, bits, signed=op.opcode is o.SMulHigh) for value in op.inputs)
+    return o.Trunc(b(o.LShr(o.Mul(*wide), kind.bits)))
 
 
-rule(UAddSat(x, y), Add(x, UMin(y, Not(x))))
-rule(USubSat(x, y), Sub(UMax(x, y), y))
-for distance, larger, smaller in ((SAbd, SMax, SMin), (UAbd, UMax, UMin)):
-    rule(distance(x, y), Sub(larger(x, y), smaller(x, y)))
-for down, up, shift in ((SAvg, SAvgUp, AShr), (UAvg, UAvgUp, LShr)):
-    rule(down(x, y), Add(And(x, y), shift(Xor(x, y), 1)))
-    rule(up(x, y), Sub(Or(x, y), shift(Xor(x, y), 1)))
+rule(o.UAddSat(x, y), o.Add(x, o.UMin(y, o.Not(x))))
+rule(o.USubSat(x, y), o.Sub(o.UMax(x, y), y))
+for distance, larger, smaller in ((o.SAbd, o.SMax, o.SMin), (o.UAbd, o.UMax, o.UMin)):
+    rule(distance(x, y), o.Sub(larger(x, y), smaller(x, y)))
+for down, up, shift in ((o.SAvg, o.SAvgUp, o.AShr), (o.UAvg, o.UAvgUp, o.LShr)):
+    rule(down(x, y), o.Add(o.And(x, y), shift(o.Xor(x, y), 1)))
+    rule(up(x, y), o.Sub(o.Or(x, y), shift(o.Xor(x, y), 1)))
 
 
-@rule.on(SAddSat(x, y), SSubSat(x, y))
+@rule.on(o.SAddSat(x, y), o.SSubSat(x, y))
 def _clamp_second(b: Builder, op: Primitive, x: SSAValue, y: SSAValue, kind: Kind) -> Expression:
     """Limits `y` to what leaves room. Neither limit can itself overflow."""
     highest = (1 << kind.bits - 1) - 1
-    if op.opcode is SAddSat:
-        return Add(x, SMin(SMax(y, Sub(~highest, SMin(x, 0))), Sub(highest, SMax(x, 0))))
-    return Sub(x, SMin(SMax(y, Sub(SMax(x, -1), highest)), Sub(SMin(x, -1), ~highest)))
+    if op.opcode is o.SAddSat:
+        return o.Add(
+            x, o.SMin(o.SMax(y, o.Sub(~highest, o.SMin(x, 0))), o.Sub(highest, o.SMax(x, 0)))
+        )
+    return o.Sub(
+        x, o.SMin(o.SMax(y, o.Sub(o.SMax(x, -1), highest)), o.Sub(o.SMin(x, -1), ~highest))
+    )
 
 
-@rule.on(SMulFixed(x, y))
+@rule.on(o.SMulFixed(x, y))
 def _from_both_halves(b: Builder, x: SSAValue, y: SSAValue, kind: Kind) -> Expression:
-    high = b(SMulHigh(x, y))
-    return Or(SAddSat(high, high), LShr(Mul(x, y), kind.bits - 1))
+    high = b(o.SMulHigh(x, y))
+    return o.Or(o.SAddSat(high, high), o.LShr(o.Mul(x, y), kind.bits - 1))
 
 
-@rule.on(Ctpop(x))
+@rule.on(o.Ctpop(x))
 def _count_ones(b: Builder, x: SSAValue, kind: Kind) -> Expression:
     bytewise = kind.unsigned(-1) // 0xFF
-    pairs = b(Sub(x, And(LShr(x, 1), 0x55 * bytewise)))
-    nibbles = b(Add(And(pairs, 0x33 * bytewise), And(LShr(pairs, 2), 0x33 * bytewise)))
-    return LShr(Mul(And(Add(nibbles, LShr(nibbles, 4)), 0x0F * bytewise), bytewise), kind.bits - 8)
+    pairs = b(o.Sub(x, o.And(o.LShr(x, 1), 0x55 * bytewise)))
+    nibbles = b(o.Add(o.And(pairs, 0x33 * bytewise), o.And(o.LShr(pairs, 2), 0x33 * bytewise)))
+    return o.LShr(
+        o.Mul(o.And(o.Add(nibbles, o.LShr(nibbles, 4)), 0x0F * bytewise), bytewise), kind.bits - 8
+    )
 
 
-@rule.on(Ctlz(x))
+@rule.on(o.Ctlz(x))
 def _count_leading_zeros(b: Builder, x: SSAValue, kind: Kind) -> Expression:
     for step in range(kind.bits.bit_length() - 1):
-        x = b(Or(x, LShr(x, 1 << step)))
-    return Ctpop(Not(x))
+        x = b(o.Or(x, o.LShr(x, 1 << step)))
+    return o.Ctpop(o.Not(x))
 
 
-rule(Cttz(x), Ctpop(And(Not(x), Add(x, -1))))
+rule(o.Cttz(x), o.Ctpop(o.And(o.Not(x), o.Add(x, -1))))
 
 # Masks as data.
-rule(ZExt(x), Select(x, 1, 0))
-rule(SExt(x), Select(x, -1, 0))
-rule(Trunc(x), Ne(And(x, 1), 0))
-rule(Select(x, y, z, kind=i1), Or(And(x, y), And(Not(x), z)))
-rule(Splat(x), lambda b, x, kind: Ne(b(Splat(b.resize(x, 8, signed=False)), kind.with_bits(8)), 0))
+rule(o.ZExt(x), o.Select(x, 1, 0))
+rule(o.SExt(x), o.Select(x, -1, 0))
+rule(o.Trunc(x), o.Ne(o.And(x, 1), 0))
+rule(o.Select(x, y, z, kind=i1), o.Or(o.And(x, y), o.And(o.Not(x), z)))
 rule(
-    Extract(x, y),
-    lambda b, x, y, kind: Trunc(b(Extract(b.resize(x, 8, signed=False), y), kind.with_bits(8))),
+    o.Splat(x),
+    lambda b, x, kind: o.Ne(b(o.Splat(b.resize(x, 8, signed=False)), kind.with_bits(8)), 0),
 )
 rule(
-    SlideIn(x, y),
-    lambda b, op: Trunc(b(SlideIn(*(b.resize(v, 8, signed=False) for v in op.inputs)))),
+    o.Extract(x, y),
+    lambda b, x, y, kind: o.Trunc(b(o.Extract(b.resize(x, 8, signed=False), y), kind.with_bits(8))),
+)
+rule(
+    o.SlideIn(x, y),
+    lambda b, op: o.Trunc(b(o.SlideIn(*(b.resize(v, 8, signed=False) for v in op.inputs)))),
 )
 
 
-@rule.on(Select(x, y, z))
+@rule.on(o.Select(x, y, z))
 def _select_by_bits(b: Builder, x: SSAValue, y: SSAValue, z: SSAValue, kind: Kind) -> Expression:
     bits = kind.as_integer
-    taken, other = (b(Bitcast(value), bits) if kind.is_float else value for value in (y, z))
-    chosen = b(Xor(other, And(Xor(taken, other), b(SExt(x), bits))))
-    return Bitcast(chosen) if kind.is_float else chosen
+    taken, other = (b(o.Bitcast(value), bits) if kind.is_float else value for value in (y, z))
+    chosen = b(o.Xor(other, o.And(o.Xor(taken, other), b(o.SExt(x), bits))))
+    return o.Bitcast(chosen) if kind.is_float else chosen
 
 
-@rule.on(CopySign(x, y))
+@rule.on(o.CopySign(x, y))
 def _copy_sign(b: Builder, x: SSAValue, y: SSAValue, kind: Kind) -> Expression:
-    magnitude, sign = (b(Bitcast(value), kind.as_integer) for value in (x, y))
+    magnitude, sign = (b(o.Bitcast(value), kind.as_integer) for value in (x, y))
     top = 1 << kind.bits - 1
-    return Bitcast(b(Or(And(magnitude, top - 1), And(sign, top))))
+    return o.Bitcast(b(o.Or(o.And(magnitude, top - 1), o.And(sign, top))))
 
 
-for opcode, ignoring in ((Minimum, MinNum), (Maximum, MaxNum)):
-    rule(opcode(x, y), Select(And(FEq(x, x), FEq(y, y)), ignoring(x, y), FAdd(x, y)))
+for opcode, ignoring in ((o.Minimum, o.MinNum), (o.Maximum, o.MaxNum)):
+    rule(opcode(x, y), o.Select(o.And(o.FEq(x, x), o.FEq(y, y)), ignoring(x, y), o.FAdd(x, y)))
 
 
-@rule.on(RoundEven(x))
+@rule.on(o.RoundEven(x))
 def _round_to_even(b: Builder, x: SSAValue, kind: Kind) -> Expression:
     """From this power of two on, floats are whole numbers, so adding it rounds the fraction off."""
-    whole, size = 2.0 ** (23 if kind.bits == 32 else 52), b(FAbs(x))
-    return Select(FLt(size, whole), CopySign(FSub(FAdd(size, whole), whole), x), x)
+    whole, size = 2.0 ** (23 if kind.bits == 32 else 52), b(o.FAbs(x))
+    return o.Select(o.FLt(size, whole), o.CopySign(o.FSub(o.FAdd(size, whole), whole), x), x)
 
 
-@rule.on(Floor(x), Ceil(x))
+@rule.on(o.Floor(x), o.Ceil(x))
 def _round_one_way(b: Builder, op: Primitive, x: SSAValue) -> Expression:
-    nearest = b(RoundEven(x))
-    overshot, back = (FLt(x, nearest), -1.0) if op.opcode is Floor else (FLt(nearest, x), 1.0)
-    return CopySign(Select(overshot, FAdd(nearest, back), nearest), x)
+    nearest = b(o.RoundEven(x))
+    overshot, back = (o.FLt(x, nearest), -1.0) if op.opcode is o.Floor else (o.FLt(nearest, x), 1.0)
+    return o.CopySign(o.Select(overshot, o.FAdd(nearest, back), nearest), x)
 
 
-rule(FTrunc(x), CopySign(Floor(FAbs(x)), x))
+rule(o.FTrunc(x), o.CopySign(o.Floor(o.FAbs(x)), x))
 
 
-@rule.on(Round(x))
+@rule.on(o.Round(x))
 def _round_half_away(b: Builder, x: SSAValue) -> Expression:
-    size = b(FAbs(x))
-    below = b(Floor(size))
-    return CopySign(Select(FLe(0.5, FSub(size, below)), FAdd(below, 1.0), below), x)
+    size = b(o.FAbs(x))
+    below = b(o.Floor(size))
+    return o.CopySign(o.Select(o.FLe(0.5, o.FSub(size, below)), o.FAdd(below, 1.0), below), x)
 
 
 def identity_of(combiner: Opcode, kind: Kind) -> int:
     """The bit pattern that `combiner` ignores."""
     lowest = 1 << kind.bits - 1
-    numbers = {And: -1, UMin: -1, SMin: lowest - 1, SMax: lowest, FAdd: -0.0}
-    numbers |= {MinNum: math.nan, MaxNum: math.nan, Minimum: math.inf, Maximum: -math.inf}
+    numbers = {o.And: -1, o.UMin: -1, o.SMin: lowest - 1, o.SMax: lowest, o.FAdd: -0.0}
+    numbers |= {o.MinNum: math.nan, o.MaxNum: math.nan, o.Minimum: math.inf, o.Maximum: -math.inf}
     return kind.encode(numbers.get(combiner, 0))
 
 
 def starts_from_identity(op: Primitive) -> bool:
-    return constant_of(op.inputs[0]) == identity_of(COMBINERS[op.opcode], op.kind)
+    return constant_of(op.inputs[0]) == identity_of(o.COMBINERS[op.opcode], op.kind)
 
 
 @rule.on(
-    REDUCTIONS[Minimum](x, y), REDUCTIONS[Maximum](x, y), when=lambda op: starts_from_identity(op)
+    o.REDUCTIONS[o.Minimum](x, y),
+    o.REDUCTIONS[o.Maximum](x, y),
+    when=lambda op: starts_from_identity(op),
 )
 def _reduce_and_test_for_nan(b: Builder, op: Primitive, x: SSAValue, y: SSAValue) -> Expression:
-    ignoring = REDUCTIONS[MinNum if COMBINERS[op.opcode] is Minimum else MaxNum]
-    is_nan = b(Not(FEq(y, y)))
-    has_nan = b(AnyLane(b(And(op.mask, is_nan, mask=None)) if op.mask else is_nan), i1)
-    return Select(has_nan, math.nan, b(ignoring(x, y, mask=op.mask)))
+    ignoring = o.REDUCTIONS[o.MinNum if o.COMBINERS[op.opcode] is o.Minimum else o.MaxNum]
+    is_nan = b(o.Not(o.FEq(y, y)))
+    has_nan = b(o.AnyLane(b(o.And(op.mask, is_nan, mask=None)) if op.mask else is_nan), i1)
+    return o.Select(has_nan, math.nan, b(ignoring(x, y, mask=op.mask)))
 
 
-@rule.on(*(reduction(x, y) for reduction in REDUCTIONS.values()))
+@rule.on(*(reduction(x, y) for reduction in o.REDUCTIONS.values()))
 def _start_apart(b: Builder, op: Primitive, x: SSAValue, y: SSAValue, kind: Kind) -> Expression:
-    combiner = COMBINERS[op.opcode]
+    combiner = o.COMBINERS[op.opcode]
     lanes = op.opcode(b.pattern(identity_of(combiner, kind), kind), y, **options_of(op))
     return combiner(x, b(lanes))
 
 
-@rule.on(LaneMask(x, y))
+@rule.on(o.LaneMask(x, y))
 def _mask_from_zero(b: Builder, x: SSAValue, y: SSAValue, kind: Kind) -> Expression:
-    return LaneMask(0, b(UMin(Sub(UMax(y, x), x), b.lane_count(kind.vector_lanes, kind_of(x)))))
+    return o.LaneMask(
+        0, b(o.UMin(o.Sub(o.UMax(y, x), x), b.lane_count(kind.vector_lanes, kind_of(x))))
+    )
 
 
-@rule.on(*(opcode() for opcode in (*LOADS, *STORES)), when=lambda op: "bits" in op.properties)
+@rule.on(*(opcode() for opcode in (*o.LOADS, *o.STORES)), when=lambda op: "bits" in op.properties)
 def _resize_apart(b: Builder, op: Primitive, kind: Kind) -> Expression:
     bits = op.number("bits")
     plain = options_of(op, bits=None, kind=kind.with_bits(bits), flags=op.flags - {"signed"})
@@ -271,27 +205,30 @@ _NARROW_STRIDE = 1 << 20
 """Times the lanes of any vector with 32-bit elements, this still fits 32 bits."""
 
 
-@rule.on(StridedLoad(), StridedStore())
+@rule.on(o.StridedLoad(), o.StridedStore())
 def _index_each_lane(b: Builder, op: Primitive, kind: Kind) -> Expression:
     *rest, stride = op.inputs
     known = constant_of(stride)
     if known is not None and abs(known) < _NARROW_STRIDE:
         stride = b(known, kind_of(stride).with_bits(32))
     offsets = kind_of(stride).with_lanes(kind.lanes)
-    indices = b(Mul(b(Step(mask=None), offsets), b(Splat(stride, mask=None), offsets), mask=None))
-    return (Gather if op.results else Scatter)(*rest, indices, **options_of(op, scale=1))
+    indices = b(
+        o.Mul(b(o.Step(mask=None), offsets), b(o.Splat(stride, mask=None), offsets), mask=None)
+    )
+    return (o.Gather if op.results else o.Scatter)(*rest, indices, **options_of(op, scale=1))
 
 
 rule(
-    ChooseCount(x), lambda b, op, x, kind: UMin(x, b.lane_count(scalable(op.number("lanes")), kind))
+    o.ChooseCount(x),
+    lambda b, op, x, kind: o.UMin(x, b.lane_count(scalable(op.number("lanes")), kind)),
 )
 
 
-@rule.on(Reverse(x))
+@rule.on(o.Reverse(x))
 def _index_backwards(b: Builder, x: SSAValue, kind: Kind) -> Expression:
     indices = kind.as_integer
-    last = Add(b.lane_count(kind.vector_lanes, indices.element), -1)
-    return Permute(x, b(Sub(b(Splat(b(last)), indices), b(Step(), indices))))
+    last = o.Add(b.lane_count(kind.vector_lanes, indices.element), -1)
+    return o.Permute(x, b(o.Sub(b(o.Splat(b(last)), indices), b(o.Step(), indices))))
 
 
 def is_backward(op: Primitive) -> bool:
@@ -301,9 +238,9 @@ def is_backward(op: Primitive) -> bool:
 
 def reverse_access(b: Builder, op: Primitive) -> Expression:
     """The same as a consecutive access from its lowest address, with the lanes reversed."""
-    back = Mul(b.lane_count(op.kind.vector_lanes, kind_of(op.address)), -op.memory_bytes)
-    lowest = b(Add(op.address, Add(back, op.memory_bytes), mask=None))
-    options = options_of(op, mask=op.mask and b(Reverse(op.mask)))
+    back = o.Mul(b.lane_count(op.kind.vector_lanes, kind_of(op.address)), -op.memory_bytes)
+    lowest = b(o.Add(op.address, o.Add(back, op.memory_bytes), mask=None))
+    options = options_of(op, mask=op.mask and b(o.Reverse(op.mask)))
     if op.results:
-        return Reverse(b(Load(lowest, **options)))
-    return Store(b(Reverse(op.inputs[0])), lowest, **options)
+        return o.Reverse(b(o.Load(lowest, **options)))
+    return o.Store(b(o.Reverse(op.inputs[0])), lowest, **options)

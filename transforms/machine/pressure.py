@@ -47,5 +47,6 @@ def excess_in_subsets(ops: Sequence[Operation], live_out: Iterable[SSAValue]) ->
         live = values.intersection(live_out)
         for op in reversed(ops):
             live = live.difference(op.results) | values.intersection(op.operands)
-            excess |= Counter({registers[0].cls.file: len(live) - len(registers)})
+            # One is kept spare, since the allocator cannot pack live ranges perfectly.
+            excess |= Counter({registers[0].cls.file: len(live) + 1 - len(registers)})
     return excess

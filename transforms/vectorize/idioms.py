@@ -9,38 +9,10 @@ from collections.abc import Iterator
 
 from xdsl.ir import SSAValue
 
+from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import Kind, kind_of
-from vdialects.dialects.opcodes import (
-    Abs,
-    Add,
-    AShr,
-    LShr,
-    Mul,
-    Opcode,
-    SAbd,
-    SAddSat,
-    SAvg,
-    SAvgUp,
-    Select,
-    SExt,
-    SLt,
-    SMax,
-    SMin,
-    SMulFixed,
-    SMulHigh,
-    SSubSat,
-    Sub,
-    UAbd,
-    UAddSat,
-    UAvg,
-    UAvgUp,
-    ULt,
-    UMin,
-    UMulHigh,
-    USubSat,
-    ZExt,
-)
+from vdialects.dialects.opcodes import Opcode
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import (
     Range,
@@ -65,39 +37,39 @@ def _narrow_types(*values: SSAValue) -> Iterator[tuple[int, bool]]:
 
 def _narrowly(b: Builder, opcode: Opcode, bits: int, x: SSAValue, y: SSAValue) -> Expression:
     narrow = b(opcode(*(b.resize(value, bits, signed=False) for value in (x, y))))
-    is_signed = opcode.reads_as == "signed" and opcode is not SAbd
-    return (SExt if is_signed else ZExt)(narrow)
+    is_signed = opcode.reads_as == "signed" and opcode is not o.SAbd
+    return (o.SExt if is_signed else o.ZExt)(narrow)
 
 
 def _clamp(op: Primitive) -> tuple[SSAValue, Range] | None:
     """What a nest of minima and maxima with constants limits, and the range that it allows."""
     value: SSAValue = op.result
     low, high = signed_limits(op.kind.bits)
-    while (limit := producer(value, SMin, SMax, UMin)) and (
+    while (limit := producer(value, o.SMin, o.SMax, o.UMin)) and (
         bound := constant_of(limit.inputs[1])
     ) is not None:
         value = limit.inputs[0]
-        if limit.opcode is UMin and min(bound, signed_range(value).low) < 0:
+        if limit.opcode is o.UMin and min(bound, signed_range(value).low) < 0:
             return None
         if not low <= bound <= high:
             return None
-        low, high = (bound, high) if limit.opcode is SMax else (low, bound)
+        low, high = (bound, high) if limit.opcode is o.SMax else (low, bound)
     return value, Range(low, high)
 
 
 def _saturating(inner: Primitive, bits: int, signed: bool) -> tuple[Opcode, Primitive] | None:
-    if inner.opcode in (Add, Sub):
-        adds, subtracts = (SAddSat, SSubSat) if signed else (UAddSat, USubSat)
-        return adds if inner.opcode is Add else subtracts, inner
-    product = producer(inner.inputs[0], Mul)
+    if inner.opcode in (o.Add, o.Sub):
+        adds, subtracts = (o.SAddSat, o.SSubSat) if signed else (o.UAddSat, o.USubSat)
+        return adds if inner.opcode is o.Add else subtracts, inner
+    product = producer(inner.inputs[0], o.Mul)
     is_fixed_point = signed and product is not None and constant_of(inner.inputs[1]) == bits - 1
-    return (SMulFixed, product) if product and is_fixed_point else None
+    return (o.SMulFixed, product) if product and is_fixed_point else None
 
 
-@rule.on(SMin(x, c), SMax(x, c), UMin(x, c))
+@rule.on(o.SMin(x, c), o.SMax(x, c), o.UMin(x, c))
 def _saturation(b: Builder, op: Primitive) -> Expression | None:
     clamp = _clamp(op)
-    if clamp is None or (inner := producer(clamp[0], Add, Sub, AShr)) is None:
+    if clamp is None or (inner := producer(clamp[0], o.Add, o.Sub, o.AShr)) is None:
         return None
     reach = signed_range(inner.result)
     for bits in (8, 16, 32):
@@ -113,42 +85,42 @@ def _saturation(b: Builder, op: Primitive) -> Expression | None:
     return None
 
 
-for shift in (AShr, LShr):
+for shift in (o.AShr, o.LShr):
 
     @rule.on(
-        shift(Add(Add(x, y), 1), 1),
-        shift(Add(Add(x, 1), y), 1),
-        shift(Add(x, y), 1),
+        shift(o.Add(o.Add(x, y), 1), 1),
+        shift(o.Add(o.Add(x, 1), y), 1),
+        shift(o.Add(x, y), 1),
     )
     def _mean(b: Builder, op: Primitive, x: SSAValue, y: SSAValue) -> Expression | None:
-        total = producer(op.inputs[0], Add)
+        total = producer(op.inputs[0], o.Add)
         assert total is not None
         rounds_up = {*total.inputs} != {x, y}
         for bits, signed in _narrow_types(x, y):
-            if not signed or op.opcode is AShr:
-                opcode = ((UAvg, UAvgUp), (SAvg, SAvgUp))[signed][rounds_up]
+            if not signed or op.opcode is o.AShr:
+                opcode = ((o.UAvg, o.UAvgUp), (o.SAvg, o.SAvgUp))[signed][rounds_up]
                 return _narrowly(b, opcode, bits, x, y)
         return None
 
-    @rule.on(shift(Mul(x, y, once=True), c))
+    @rule.on(shift(o.Mul(x, y, once=True), c))
     def _upper_half(
         b: Builder, op: Primitive, x: SSAValue, y: SSAValue, c: int, kind: Kind
     ) -> Expression | None:
         for bits, signed in _narrow_types(x, y):
             has_room = not signed and 2 * bits < kind.bits
-            if c == bits and (has_room or signed == (op.opcode is AShr)):
-                return _narrowly(b, SMulHigh if signed else UMulHigh, bits, x, y)
+            if c == bits and (has_room or signed == (op.opcode is o.AShr)):
+                return _narrowly(b, o.SMulHigh if signed else o.UMulHigh, bits, x, y)
         return None
 
 
-@rule.on(Abs(Sub(x, y)))
+@rule.on(o.Abs(o.Sub(x, y)))
 def _distance(b: Builder, x: SSAValue, y: SSAValue) -> Expression | None:
     found = next(_narrow_types(x, y), None)
-    return found and _narrowly(b, SAbd if found[1] else UAbd, found[0], x, y)
+    return found and _narrowly(b, o.SAbd if found[1] else o.UAbd, found[0], x, y)
 
 
 # The same idioms without a wider type.
-rule(Select(ULt(x, y), Sub(y, x), Sub(x, y)), UAbd(x, y))
-rule(Select(SLt(x, y), Sub(y, x), Sub(x, y)), SAbd(x, y))
-rule(Select(ULt(y, x), Sub(x, y), 0), USubSat(x, y))
-rule(Select(ULt(Add(x, y, bind="sum"), x), -1, Add(bind="sum")), UAddSat(x, y))
+rule(o.Select(o.ULt(x, y), o.Sub(y, x), o.Sub(x, y)), o.UAbd(x, y))
+rule(o.Select(o.SLt(x, y), o.Sub(y, x), o.Sub(x, y)), o.SAbd(x, y))
+rule(o.Select(o.ULt(y, x), o.Sub(x, y), 0), o.USubSat(x, y))
+rule(o.Select(o.ULt(o.Add(x, y, bind="sum"), x), -1, o.Add(bind="sum")), o.UAddSat(x, y))

@@ -6,92 +6,9 @@ hold anything.
 
 from __future__ import annotations
 
+from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import Kind, i64, kind_of
-from vdialects.dialects.opcodes import (
-    FLOAT_COMPARISONS,
-    IDIOMS,
-    INTEGER_COMPARISONS,
-    REDUCTIONS,
-    ROUNDINGS,
-    STORE_FIELDS,
-    Abs,
-    Add,
-    AddressOf,
-    Alloca,
-    And,
-    AnyLane,
-    AShr,
-    Bitcast,
-    ChooseCount,
-    Compress,
-    Const,
-    Copy,
-    CopySign,
-    CountLanes,
-    Ctlz,
-    Ctpop,
-    Cttz,
-    DynamicAlloca,
-    Extract,
-    FAbs,
-    FAdd,
-    FDiv,
-    FExt,
-    Fma,
-    FMul,
-    FNarrow,
-    FNeg,
-    FPToSI,
-    FPToUI,
-    FSub,
-    Gather,
-    LaneMask,
-    Load,
-    LoadField,
-    LShr,
-    Maximum,
-    MaxNum,
-    Minimum,
-    MinNum,
-    Mul,
-    Or,
-    Permute,
-    Reverse,
-    SAbd,
-    Scatter,
-    SDiv,
-    Select,
-    SExt,
-    Shl,
-    SIToFP,
-    SlideIn,
-    SMax,
-    SMin,
-    SMulHigh,
-    Splat,
-    Sqrt,
-    SRem,
-    StackRestore,
-    StackSave,
-    Step,
-    Store,
-    StridedLoad,
-    StridedStore,
-    Sub,
-    Trunc,
-    UAbd,
-    UDiv,
-    UIToFP,
-    UMax,
-    UMin,
-    UMulHigh,
-    Undef,
-    URem,
-    VScale,
-    Xor,
-    ZExt,
-)
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import vscale_multiple
 from vdialects.transforms.machine import actions
@@ -106,9 +23,9 @@ def _holds(kind: Kind) -> bool:
 
 
 def _merges(op: Primitive) -> bool:
-    if op.opcode is Fma:
+    if op.opcode is o.Fma:
         return op.passthrough is op.inputs[2]
-    return not op.kind.is_mask and op.opcode not in (Select, Bitcast, Splat, LoadField)
+    return not op.kind.is_mask and op.opcode not in (o.Select, o.Bitcast, o.Splat, o.LoadField)
 
 
 def _is_bit(op: Primitive) -> bool:
@@ -122,7 +39,7 @@ def _is_one_step(op: Primitive) -> bool:
 
 
 def _halve_first(b: Builder, op: Primitive) -> Expression:
-    return Trunc(b(Trunc(op.inputs[0]), op.kind.with_bits(source(op).bits // 2)))
+    return o.Trunc(b(o.Trunc(op.inputs[0]), op.kind.with_bits(source(op).bits // 2)))
 
 
 def _through_half_width(b: Builder, op: Primitive) -> Expression:
@@ -132,9 +49,9 @@ def _through_half_width(b: Builder, op: Primitive) -> Expression:
 def _is_vector_length(op: Primitive) -> bool:
     """Whether a lane mask is the first n lanes, for an n that is no more than there are."""
     first, count, lanes = *op.inputs, op.kind.vector_lanes.minimum
-    chosen, limited = producer(count, ChooseCount), producer(count, UMin)
+    chosen, limited = producer(count, o.ChooseCount), producer(count, o.UMin)
     is_limited = limited is not None and vscale_multiple(limited.inputs[1]) == lanes
-    if (counted := producer(count, CountLanes)) and source(counted).lanes is op.kind.lanes:
+    if (counted := producer(count, o.CountLanes)) and source(counted).lanes is op.kind.lanes:
         is_limited = True
     return constant_of(first) == 0 and (
         is_limited or (chosen is not None and chosen.number("lanes") == lanes)
@@ -160,42 +77,46 @@ def _byte_offsets(b: Builder, op: Primitive) -> Expression:
 
 LEGALITY = rules = Legality(_holds, _merges)
 
-rules(Const, Undef, Copy, AddressOf, Alloca, DynamicAlloca, StackSave, StackRestore).legal()
-rules(And, Or, Xor, Bitcast, VScale, AnyLane).legal()
-rules(Add, Sub, Mul, Shl).widen(8).legal()
-rules(LShr, AShr, SDiv, UDiv, SRem, URem, *INTEGER_COMPARISONS).widen(32, on_scalars).widen(
-    8
+rules(
+    o.Const, o.Undef, o.Copy, o.AddressOf, o.Alloca, o.DynamicAlloca, o.StackSave, o.StackRestore
 ).legal()
-rules(SMin, SMax, UMin, UMax).widen(32, on_scalars).widen(8).legal(on_vectors).expand()
-rules(SMulHigh, UMulHigh).legal(lambda op: op.kind.is_vector or op.kind.bits == 64).expand()
-rules(Abs, Ctlz, Cttz, Ctpop).widen(32, on_scalars).widen(8).expand()
-rules(Select).legal(lambda op: op.kind.is_vector and not _is_bit(op)).expand()
-rules(SExt, ZExt).expand(lambda op: source(op).is_mask).legal()
-rules(Trunc).expand(lambda op: op.kind.is_mask).legal(_is_one_step).rewrite(_halve_first)
+rules(o.And, o.Or, o.Xor, o.Bitcast, o.VScale, o.AnyLane).legal()
+rules(o.Add, o.Sub, o.Mul, o.Shl).widen(8).legal()
+rules(o.LShr, o.AShr, o.SDiv, o.UDiv, o.SRem, o.URem, *o.INTEGER_COMPARISONS).widen(
+    32, on_scalars
+).widen(8).legal()
+rules(o.SMin, o.SMax, o.UMin, o.UMax).widen(32, on_scalars).widen(8).legal(on_vectors).expand()
+rules(o.SMulHigh, o.UMulHigh).legal(lambda op: op.kind.is_vector or op.kind.bits == 64).expand()
+rules(o.Abs, o.Ctlz, o.Cttz, o.Ctpop).widen(32, on_scalars).widen(8).expand()
+rules(o.Select).legal(lambda op: op.kind.is_vector and not _is_bit(op)).expand()
+rules(o.SExt, o.ZExt).expand(lambda op: source(op).is_mask).legal()
+rules(o.Trunc).expand(lambda op: op.kind.is_mask).legal(_is_one_step).rewrite(_halve_first)
 
-rules(FAdd, FSub, FMul, FDiv, Fma, FNeg, FAbs, Sqrt, CopySign, FExt, FNarrow).legal()
-rules(MinNum, MaxNum, *FLOAT_COMPARISONS).legal()
-rules(Minimum, Maximum, *ROUNDINGS).expand()
-rules(SIToFP, UIToFP, FPToSI, FPToUI).widen(32, on_scalars).legal(_is_one_step).rewrite(
+rules(
+    o.FAdd, o.FSub, o.FMul, o.FDiv, o.Fma, o.FNeg, o.FAbs, o.Sqrt, o.CopySign, o.FExt, o.FNarrow
+).legal()
+rules(o.MinNum, o.MaxNum, *o.FLOAT_COMPARISONS).legal()
+rules(o.Minimum, o.Maximum, *o.ROUNDINGS).expand()
+rules(o.SIToFP, o.UIToFP, o.FPToSI, o.FPToUI).widen(32, on_scalars).legal(_is_one_step).rewrite(
     _through_half_width
 )
 
-rules(Load, Store, StridedLoad, StridedStore, Gather, Scatter).expand(
+rules(o.Load, o.Store, o.StridedLoad, o.StridedStore, o.Gather, o.Scatter).expand(
     lambda op: op.kind.is_vector and "bits" in op.properties
 )
-rules(Load, Store, StridedLoad, StridedStore).legal()
-rules(Gather, Scatter).legal(_has_byte_offsets).rewrite(_byte_offsets)
-rules(Splat).expand(lambda op: _is_bit(op) and constant_of(op.inputs[0]) is None).legal()
-rules(Step).legal(lambda op: not _is_bit(op))
-rules(ChooseCount).legal(lambda op: op.kind is i64 and op.number("lanes") in LANES).expand()
-rules(LaneMask).legal(_is_vector_length).expand()
-rules(*(each for each in IDIOMS if each not in (SAbd, UAbd))).legal(
+rules(o.Load, o.Store, o.StridedLoad, o.StridedStore).legal()
+rules(o.Gather, o.Scatter).legal(_has_byte_offsets).rewrite(_byte_offsets)
+rules(o.Splat).expand(lambda op: _is_bit(op) and constant_of(op.inputs[0]) is None).legal()
+rules(o.Step).legal(lambda op: not _is_bit(op))
+rules(o.ChooseCount).legal(lambda op: op.kind is i64 and op.number("lanes") in LANES).expand()
+rules(o.LaneMask).legal(_is_vector_length).expand()
+rules(*(each for each in o.IDIOMS if each not in (o.SAbd, o.UAbd))).legal(
     lambda op: op.kind.is_vector and not _is_bit(op)
 )
-rules(Permute, Compress).legal(lambda op: not _is_bit(op))
-rules(Reverse).expand(lambda op: op.kind.bits >= 16)
-rules(CountLanes).legal()
-rules(LoadField, *STORE_FIELDS.values()).legal(_fits_eight_registers)
-rules(Extract, SlideIn).expand(_is_bit).legal()
-rules(REDUCTIONS[Minimum], REDUCTIONS[Maximum]).expand()
-rules(*REDUCTIONS.values()).widen(8).legal()
+rules(o.Permute, o.Compress).legal(lambda op: not _is_bit(op))
+rules(o.Reverse).expand(lambda op: op.kind.bits >= 16)
+rules(o.CountLanes).legal()
+rules(o.LoadField, *o.STORE_FIELDS.values()).legal(_fits_eight_registers)
+rules(o.Extract, o.SlideIn).expand(_is_bit).legal()
+rules(o.REDUCTIONS[o.Minimum], o.REDUCTIONS[o.Maximum]).expand()
+rules(*o.REDUCTIONS.values()).widen(8).legal()

@@ -6,97 +6,9 @@ The bits above a narrow integer, in a container or a general register, hold anyt
 
 from __future__ import annotations
 
+from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import Kind, kind_of
-from vdialects.dialects.opcodes import (
-    FLOAT_COMPARISONS,
-    INTEGER_COMPARISONS,
-    REDUCTIONS,
-    ROUNDINGS,
-    STORE_FIELDS,
-    Abs,
-    Add,
-    AddressOf,
-    Alloca,
-    And,
-    AnyLane,
-    AShr,
-    Bitcast,
-    ChooseCount,
-    Compress,
-    Const,
-    Copy,
-    CopySign,
-    CountLanes,
-    Ctlz,
-    Ctpop,
-    Cttz,
-    DynamicAlloca,
-    Extract,
-    FAbs,
-    FAdd,
-    FDiv,
-    FExt,
-    Fma,
-    FMul,
-    FNarrow,
-    FNeg,
-    FPToSI,
-    FPToUI,
-    FSub,
-    Gather,
-    LaneMask,
-    Load,
-    LoadField,
-    LShr,
-    Maximum,
-    MaxNum,
-    Minimum,
-    MinNum,
-    Mul,
-    Or,
-    Permute,
-    Reverse,
-    SAbd,
-    SAddSat,
-    Scatter,
-    SDiv,
-    SDot,
-    Select,
-    SExt,
-    Shl,
-    SIToFP,
-    SlideIn,
-    SMax,
-    SMin,
-    SMulHigh,
-    Splat,
-    Sqrt,
-    SRem,
-    SSubSat,
-    StackRestore,
-    StackSave,
-    Step,
-    Store,
-    StridedLoad,
-    StridedStore,
-    Sub,
-    Trunc,
-    UAbd,
-    UAddSat,
-    UDiv,
-    UDot,
-    UIToFP,
-    UMax,
-    UMin,
-    UMulHigh,
-    Undef,
-    URem,
-    USubSat,
-    VScale,
-    Xor,
-    ZExt,
-)
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.analysis.ranges import Range, signed_limits
 from vdialects.transforms.machine import actions
@@ -108,8 +20,9 @@ from vdialects.transforms.machine.expansions import (
 from vdialects.transforms.machine.legality import Legality, on_scalars, on_vectors, source
 
 _BINARY_MERGES = frozenset({
-    Add, Sub, Mul, SMulHigh, UMulHigh, SDiv, UDiv, And, Or, Xor, Shl, LShr, AShr, SMin, SMax, UMin,
-    UMax, FAdd, FSub, FMul, FDiv, MinNum, MaxNum, Minimum, Maximum,
+    o.Add, o.Sub, o.Mul, o.SMulHigh, o.UMulHigh, o.SDiv, o.UDiv, o.And, o.Or, o.Xor, o.Shl, o.LShr,
+    o.AShr, o.SMin, o.SMax, o.UMin, o.UMax, o.FAdd, o.FSub, o.FMul, o.FDiv, o.MinNum, o.MaxNum,
+    o.Minimum, o.Maximum,
 })  # fmt: skip
 
 
@@ -127,11 +40,11 @@ def _holds(kind: Kind) -> bool:
 def _merges(op: Primitive) -> bool:
     """A merging instruction keeps the inactive lanes of the operand that it overwrites."""
     kept = op.passthrough
-    if op.opcode is Fma:
+    if op.opcode is o.Fma:
         return kept is op.inputs[2]
     if op.opcode in _BINARY_MERGES and not op.kind.is_mask:
         return kept is op.inputs[0] or (op.opcode.commutes and kept is op.inputs[1])
-    return op.opcode in (Abs, FNeg, FAbs, Sqrt, *ROUNDINGS)
+    return op.opcode in (o.Abs, o.FNeg, o.FAbs, o.Sqrt, *o.ROUNDINGS)
 
 
 def _is_bit(op: Primitive) -> bool:
@@ -159,38 +72,42 @@ def _native_indices(b: Builder, op: Primitive) -> Expression:
 
 LEGALITY = rules = Legality(_holds, _merges)
 
-rules(Const, Undef, Copy, AddressOf, Alloca, DynamicAlloca, StackSave, StackRestore).legal()
-rules(And, Or, Xor, Bitcast, VScale, AnyLane, Load, Store).legal()
-rules(Add, Sub, Mul, Shl).widen(8).legal()
-rules(LShr, AShr, Abs, Ctlz, Cttz).widen(32, on_scalars).widen(8).legal()
-rules(*INTEGER_COMPARISONS).widen(32, on_scalars).widen(8).legal()
-rules(SDiv, UDiv).widen(32).legal()
-rules(SRem, URem).widen(32).expand()
-rules(SMin, SMax, UMin, UMax).widen(32, on_scalars).widen(8).legal(on_vectors).expand()
-rules(SMulHigh, UMulHigh).legal(lambda op: op.kind.is_vector or op.kind.bits == 64).expand()
-rules(Ctpop).widen(32, on_scalars).widen(8).legal(on_vectors).expand()
-rules(Select, SExt, ZExt, Splat).legal()
-rules(Trunc).expand(lambda op: op.kind.is_mask).legal()
+rules(
+    o.Const, o.Undef, o.Copy, o.AddressOf, o.Alloca, o.DynamicAlloca, o.StackSave, o.StackRestore
+).legal()
+rules(o.And, o.Or, o.Xor, o.Bitcast, o.VScale, o.AnyLane, o.Load, o.Store).legal()
+rules(o.Add, o.Sub, o.Mul, o.Shl).widen(8).legal()
+rules(o.LShr, o.AShr, o.Abs, o.Ctlz, o.Cttz).widen(32, on_scalars).widen(8).legal()
+rules(*o.INTEGER_COMPARISONS).widen(32, on_scalars).widen(8).legal()
+rules(o.SDiv, o.UDiv).widen(32).legal()
+rules(o.SRem, o.URem).widen(32).expand()
+rules(o.SMin, o.SMax, o.UMin, o.UMax).widen(32, on_scalars).widen(8).legal(on_vectors).expand()
+rules(o.SMulHigh, o.UMulHigh).legal(lambda op: op.kind.is_vector or op.kind.bits == 64).expand()
+rules(o.Ctpop).widen(32, on_scalars).widen(8).legal(on_vectors).expand()
+rules(o.Select, o.SExt, o.ZExt, o.Splat).legal()
+rules(o.Trunc).expand(lambda op: op.kind.is_mask).legal()
 
-rules(FAdd, FSub, FMul, FDiv, Fma, FNeg, FAbs, Sqrt, FExt, FNarrow, *ROUNDINGS).legal()
-rules(MinNum, MaxNum, Minimum, Maximum, *FLOAT_COMPARISONS).legal()
-rules(CopySign).expand()
-rules(SIToFP, UIToFP, FPToSI, FPToUI).widen(32).legal()
+rules(
+    o.FAdd, o.FSub, o.FMul, o.FDiv, o.Fma, o.FNeg, o.FAbs, o.Sqrt, o.FExt, o.FNarrow, *o.ROUNDINGS
+).legal()
+rules(o.MinNum, o.MaxNum, o.Minimum, o.Maximum, *o.FLOAT_COMPARISONS).legal()
+rules(o.CopySign).expand()
+rules(o.SIToFP, o.UIToFP, o.FPToSI, o.FPToUI).widen(32).legal()
 
-rules(Step).legal(lambda op: not _is_bit(op))
-rules(LaneMask).legal(lambda op: source(op).bits >= 32)
-rules(ChooseCount).expand()
-rules(Extract, SlideIn).expand(_is_bit).legal()
-rules(SAddSat, UAddSat, SSubSat, USubSat, SAbd, UAbd).legal(
+rules(o.Step).legal(lambda op: not _is_bit(op))
+rules(o.LaneMask).legal(lambda op: source(op).bits >= 32)
+rules(o.ChooseCount).expand()
+rules(o.Extract, o.SlideIn).expand(_is_bit).legal()
+rules(o.SAddSat, o.UAddSat, o.SSubSat, o.USubSat, o.SAbd, o.UAbd).legal(
     lambda op: op.kind.is_vector and not _is_bit(op)
 )
-rules(SDot, UDot).legal(_is_four_way)
-rules(Reverse, CountLanes).legal()
-rules(Permute).legal(lambda op: not _is_bit(op))
-rules(Compress).legal(lambda op: not _is_bit(op) and container_bits(op.kind) >= 32)
-rules(LoadField).legal(lambda op: 2 <= op.number("fields") <= 4)
-rules(*STORE_FIELDS.values()).legal()
-rules(StridedLoad, StridedStore).rewrite(reverse_access, is_backward).expand()
-rules(Gather, Scatter).legal(_has_native_indices).rewrite(_native_indices)
-rules(REDUCTIONS[FAdd]).legal(lambda op: "reassoc" not in op.flags)
-rules(*REDUCTIONS.values()).widen(8).legal(starts_from_identity).expand()
+rules(o.SDot, o.UDot).legal(_is_four_way)
+rules(o.Reverse, o.CountLanes).legal()
+rules(o.Permute).legal(lambda op: not _is_bit(op))
+rules(o.Compress).legal(lambda op: not _is_bit(op) and container_bits(op.kind) >= 32)
+rules(o.LoadField).legal(lambda op: 2 <= op.number("fields") <= 4)
+rules(*o.STORE_FIELDS.values()).legal()
+rules(o.StridedLoad, o.StridedStore).rewrite(reverse_access, is_backward).expand()
+rules(o.Gather, o.Scatter).legal(_has_native_indices).rewrite(_native_indices)
+rules(o.REDUCTIONS[o.FAdd]).legal(lambda op: "reassoc" not in op.flags)
+rules(*o.REDUCTIONS.values()).widen(8).legal(starts_from_identity).expand()

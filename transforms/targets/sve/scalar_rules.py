@@ -6,78 +6,12 @@ from typing import Any
 
 from xdsl.ir import Block, SSAValue
 
+from vdialects.dialects import opcodes as o
 from vdialects.dialects.isa.a64 import SP, ZR, a64
 from vdialects.dialects.isa.instruction import Symbol
 from vdialects.dialects.isa.sve import sve
 from vdialects.dialects.kinds import Kind, bank_of, i1, i32, i64, kind_of
-from vdialects.dialects.opcodes import (
-    Abs,
-    Add,
-    AddressOf,
-    And,
-    AnyLane,
-    AShr,
-    Bitcast,
-    Ceil,
-    Const,
-    Copy,
-    Ctlz,
-    Cttz,
-    Eq,
-    FAbs,
-    FAdd,
-    FDiv,
-    FEq,
-    FExt,
-    FLe,
-    Floor,
-    FLt,
-    Fma,
-    FMul,
-    FNarrow,
-    FNeg,
-    FPToSI,
-    FPToUI,
-    FSub,
-    FTrunc,
-    LaneMask,
-    Load,
-    LShr,
-    Maximum,
-    MaxNum,
-    Minimum,
-    MinNum,
-    Mul,
-    Ne,
-    Neg,
-    Not,
-    Or,
-    Round,
-    RoundEven,
-    SDiv,
-    Select,
-    SExt,
-    Shl,
-    SIToFP,
-    SLe,
-    SLt,
-    SMulHigh,
-    Sqrt,
-    StackRestore,
-    StackSave,
-    Store,
-    Sub,
-    Term,
-    Trunc,
-    UDiv,
-    UIToFP,
-    ULe,
-    ULt,
-    UMulHigh,
-    VScale,
-    Xor,
-    ZExt,
-)
+from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import vscale_multiple
 from vdialects.transforms.machine.selector import Selector
@@ -96,11 +30,11 @@ RULES = rule = Rules()
 OPPOSITE = {"eq": "ne", "lt": "ge", "le": "gt", "lo": "hs", "ls": "hi", "mi": "pl", "z": "nz"}
 OPPOSITE |= {second: first for first, second in OPPOSITE.items()}
 ROUNDING_ROWS = {
-    Floor: "frintm",
-    Ceil: "frintp",
-    FTrunc: "frintz",
-    Round: "frinta",
-    RoundEven: "frintn",
+    o.Floor: "frintm",
+    o.Ceil: "frintp",
+    o.FTrunc: "frintz",
+    o.Round: "frinta",
+    o.RoundEven: "frintn",
 }
 
 
@@ -127,7 +61,7 @@ def move_constant(s: Selector, number: int, kind: Kind) -> SSAValue:
     return value
 
 
-@rule.on(Const())
+@rule.on(o.Const())
 def _constant(s: Selector, op: Primitive, kind: Kind) -> Any:
     pattern = op.number("value")
     if kind.is_integer:
@@ -137,7 +71,7 @@ def _constant(s: Selector, op: Primitive, kind: Kind) -> Any:
     return a64.fmov_in(move_constant(s, pattern, kind)) if pattern else a64.movi_zero()
 
 
-@rule.on(AddressOf())
+@rule.on(o.AddressOf())
 def _address(op: Primitive) -> Term:
     symbol = Symbol(op.symbol)
     if is_local(op):
@@ -145,9 +79,9 @@ def _address(op: Primitive) -> Term:
     return a64.ldr_got(a64.adrp_got(symbol=symbol), symbol=symbol)
 
 
-rule(StackSave(), a64.mov_sp(SP))
-rule(StackRestore(x), a64.mov_sp(x, d=SP))
-rule(Copy(x), lambda x: a64.fmov_out(x) if bank_of(x) == "fpr" else a64.fmov_in(x))
+rule(o.StackSave(), a64.mov_sp(SP))
+rule(o.StackRestore(x), a64.mov_sp(x, d=SP))
+rule(o.Copy(x), lambda x: a64.fmov_out(x) if bank_of(x) == "fpr" else a64.fmov_in(x))
 
 
 # Multiples of vscale, which is what `cntd` counts twice.
@@ -162,31 +96,31 @@ def _whole_vectors(multiple: int) -> bool:
     return multiple % 16 == 0 and -32 <= multiple // 16 < 32
 
 
-_SCALED = Mul(VScale(), c)
-rule(VScale(), a64.lsr_imm(sve.cnt_lanes(size="d"), imm=1))
+_SCALED = o.Mul(o.VScale(), c)
+rule(o.VScale(), a64.lsr_imm(sve.cnt_lanes(size="d"), imm=1))
 rule(_SCALED, lambda c: sve.cnt_lanes(**_count_fields(c)), when=lambda c: _count_fields(c))
 rule(_SCALED, lambda c: sve.rdvl(imm=c // 16), when=lambda c: _whole_vectors(c))
-rule(Neg(_SCALED), lambda c: sve.rdvl(imm=-c // 16), when=lambda c: _whole_vectors(-c))
+rule(o.Neg(_SCALED), lambda c: sve.rdvl(imm=-c // 16), when=lambda c: _whole_vectors(-c))
 
 
 # Conditions. Each rule sets the flags anew, and gives them with the condition code.
 _CONDITIONS = condition = Rules()
 _CODES = {
-    Eq: ("eq", "eq"),
-    Ne: ("ne", "ne"),
-    SLt: ("lt", "gt"),
-    SLe: ("le", "ge"),
-    ULt: ("lo", "hi"),
-    ULe: ("ls", "hs"),
+    o.Eq: ("eq", "eq"),
+    o.Ne: ("ne", "ne"),
+    o.SLt: ("lt", "gt"),
+    o.SLe: ("le", "ge"),
+    o.ULt: ("lo", "hi"),
+    o.ULe: ("ls", "hs"),
 }
-_FLOAT_CODES = {FEq: ("eq", "eq"), FLt: ("mi", "gt"), FLe: ("ls", "ge")}
+_FLOAT_CODES = {o.FEq: ("eq", "eq"), o.FLt: ("mi", "gt"), o.FLe: ("ls", "ge")}
 
 
 def _flags(s: Selector, value: SSAValue) -> tuple[SSAValue, str]:
     return s.choose(_CONDITIONS, value) or (s(a64.cmp_imm(value, imm=0), i32), "ne")
 
 
-@condition.on(Not(x))
+@condition.on(o.Not(x))
 def _negated(s: Selector, x: SSAValue) -> tuple[SSAValue, str]:
     flags, code = _flags(s, x)
     return flags, OPPOSITE[code]
@@ -197,7 +131,7 @@ def _compare(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> tuple[SSAV
     kind = kind_of(x)
     for code, value, other in zip(_CODES[op.opcode], (x, y), (y, x)):
         if (number := constant_of(other)) is not None and is_arithmetic(abs(number)):
-            tested = producer(value, And) if number == 0 and op.opcode in (Eq, Ne) else None
+            tested = producer(value, o.And) if number == 0 and op.opcode in (o.Eq, o.Ne) else None
             if tested and is_logical(bits := constant_of(tested.inputs[1]) or 0, kind.bits):
                 return s(a64.tst_imm(tested.inputs[0], imm=kind.unsigned(bits)), kind), code
             return s(
@@ -218,7 +152,7 @@ def while_below(first: SSAValue, limit: SSAValue, kind: Kind) -> Term:
     return sve.whilelo(or_zero(first), limit, r=integer_view(kind_of(first)), kind=kind)
 
 
-@condition.on(AnyLane(LaneMask(x, y, bind="mask")))
+@condition.on(o.AnyLane(o.LaneMask(x, y, bind="mask")))
 def _test_lane_mask(
     s: Selector, op: Primitive, mask: Primitive, x: SSAValue, y: SSAValue
 ) -> tuple[SSAValue, str]:
@@ -230,7 +164,7 @@ def _test_lane_mask(
     return made.results[1], "mi"
 
 
-condition(AnyLane(x), lambda s, x: (s(sve.ptest(x)), "ne"))
+condition(o.AnyLane(x), lambda s, x: (s(sve.ptest(x)), "ne"))
 
 
 def _if(s: Selector, value: SSAValue) -> dict[str, Any]:
@@ -239,37 +173,37 @@ def _if(s: Selector, value: SSAValue) -> dict[str, Any]:
 
 
 def branch(s: Selector, value: SSAValue, *successors: Block) -> Term:
-    test = producer(value, Eq, Ne)
+    test = producer(value, o.Eq, o.Ne)
     if test and constant_of(test.inputs[1]) == 0:
-        code = "z" if test.opcode is Eq else "nz"
+        code = "z" if test.opcode is o.Eq else "nz"
         return a64.cb(test.inputs[0], cc=code, kind=kind_of(test.inputs[0]), successors=successors)
-    if producer(value, Xor, AnyLane, *_CODES, *_FLOAT_CODES):
+    if producer(value, o.Xor, o.AnyLane, *_CODES, *_FLOAT_CODES):
         return a64.b_if(**_if(s, value), successors=successors)
     return a64.cb(value, cc="nz", kind=i32, successors=successors)
 
 
-for opcode in (AnyLane, *_CODES, *_FLOAT_CODES):
+for opcode in (o.AnyLane, *_CODES, *_FLOAT_CODES):
     rule(opcode(), lambda s, op: a64.cset(**_if(s, op.result)))
-rule(Not(x), a64.eor_imm(x, imm=1), when=lambda kind: kind is i1)
+rule(o.Not(x), a64.eor_imm(x, imm=1), when=lambda kind: kind is i1)
 rule(
-    Select(x, y, z),
+    o.Select(x, y, z),
     lambda s, x, y, z: a64.fcsel(y, z, **_if(s, x)),
     when=lambda kind: kind.is_float,
 )
-rule(Select(x, y, z), lambda s, x, y, z: a64.csel(or_zero(y), or_zero(z), **_if(s, x)))
-rule(Abs(x), a64.csneg(x, x, a64.cmp_imm(x, imm=0), cc="pl"))
+rule(o.Select(x, y, z), lambda s, x, y, z: a64.csel(or_zero(y), or_zero(z), **_if(s, x)))
+rule(o.Abs(x), a64.csneg(x, x, a64.cmp_imm(x, imm=0), cc="pl"))
 
 # Integer arithmetic.
-rule(Add(x, c), a64.add_imm(x, imm=c), when=lambda c: is_arithmetic(c))
-rule(Add(x, c), lambda x, c: a64.sub_imm(x, imm=-c), when=lambda c: is_arithmetic(-c))
-rule(Add(x, Mul(y, z, once=True)), a64.madd(y, z, x), when=lambda y, z: not _is_vscale(y, z))
-rule(Sub(x, Mul(y, z, once=True)), a64.msub(y, z, x), when=lambda y, z: not _is_vscale(y, z))
-rule(Neg(x), a64.neg(x))
-rule(Not(x), a64.mvn(x))
-for opcode, name in ((And, "bic"), (Or, "orn"), (Xor, "eon")):
-    rule(opcode(x, Not(y)), a64[name](x, y), when=lambda kind: kind is not i1)
+rule(o.Add(x, c), a64.add_imm(x, imm=c), when=lambda c: is_arithmetic(c))
+rule(o.Add(x, c), lambda x, c: a64.sub_imm(x, imm=-c), when=lambda c: is_arithmetic(-c))
+rule(o.Add(x, o.Mul(y, z, once=True)), a64.madd(y, z, x), when=lambda y, z: not _is_vscale(y, z))
+rule(o.Sub(x, o.Mul(y, z, once=True)), a64.msub(y, z, x), when=lambda y, z: not _is_vscale(y, z))
+rule(o.Neg(x), a64.neg(x))
+rule(o.Not(x), a64.mvn(x))
+for opcode, name in ((o.And, "bic"), (o.Or, "orn"), (o.Xor, "eon")):
+    rule(opcode(x, o.Not(y)), a64[name](x, y), when=lambda kind: kind is not i1)
 rule(
-    Or(Shl(x, c), LShr(x, d)),
+    o.Or(o.Shl(x, c), o.LShr(x, d)),
     a64.ror_imm(x, imm=d),
     when=lambda c, d, kind: c > 0 and d > 0 and c + d == kind.bits >= 32,
 )
@@ -283,25 +217,25 @@ def _is_shift(c: int, kind: Kind) -> bool:
     return 0 <= c < kind.bits
 
 
-for opcode, name in ((Add, "add"), (Sub, "sub")):
-    for extend, how in ((SExt, "sxtw"), (ZExt, "uxtw")):
+for opcode, name in ((o.Add, "add"), (o.Sub, "sub")):
+    for extend, how in ((o.SExt, "sxtw"), (o.ZExt, "uxtw")):
         row = a64[f"{name}_ext"]
         rule(
             opcode(x, extend(y)), row(x, y, extend=how, amount=0), when=lambda y: kind_of(y) is i32
         )
         rule(
-            opcode(x, Shl(extend(y), c)),
+            opcode(x, o.Shl(extend(y), c)),
             row(x, y, extend=how, amount=c),
             when=lambda y, c: kind_of(y) is i32 and 0 <= c <= 4,
         )
-for opcode, name in ((And, "and"), (Or, "orr"), (Xor, "eor")):
+for opcode, name in ((o.And, "and"), (o.Or, "orr"), (o.Xor, "eor")):
     rule(
         opcode(x, c),
         lambda x, c, kind, row=a64[f"{name}_imm"]: row(x, imm=c % (1 << register_bits(kind))),
         when=lambda c, kind: is_logical(c, register_bits(kind)),
     )
-_SHIFTS = {Shl: "lsl", LShr: "lsr", AShr: "asr"}
-for opcode, name in ((Add, "add"), (Sub, "sub"), (And, "and"), (Or, "orr"), (Xor, "eor")):
+_SHIFTS = {o.Shl: "lsl", o.LShr: "lsr", o.AShr: "asr"}
+for opcode, name in ((o.Add, "add"), (o.Sub, "sub"), (o.And, "and"), (o.Or, "orr"), (o.Xor, "eor")):
     for shift, how in _SHIFTS.items():
         rule(
             opcode(x, shift(y, c, once=True)), a64[name](x, y, shift=how, amount=c), when=_is_shift
@@ -311,72 +245,72 @@ for shift, how in _SHIFTS.items():
     rule(shift(x, c), a64[f"{how}_imm"](x, imm=c), when=_is_shift)
     rule(shift(x, y), a64[how](x, y))
 rule(
-    Mul(x, c),
+    o.Mul(x, c),
     lambda x, c: a64.add(x, x, shift="lsl", amount=c.bit_length() - 1),
     when=lambda c: c > 2 and (c - 1).bit_count() == 1,
 )
-for extend, row in ((SExt, a64.smull), (ZExt, a64.umull)):
-    rule(Mul(extend(x), extend(y)), row(x, y), when=lambda x, y: kind_of(x) is kind_of(y) is i32)
+for extend, row in ((o.SExt, a64.smull), (o.ZExt, a64.umull)):
+    rule(o.Mul(extend(x), extend(y)), row(x, y), when=lambda x, y: kind_of(x) is kind_of(y) is i32)
 for opcode, name in (
-    (Mul, "mul"),
-    (SMulHigh, "smulh"),
-    (UMulHigh, "umulh"),
-    (SDiv, "sdiv"),
-    (UDiv, "udiv"),
+    (o.Mul, "mul"),
+    (o.SMulHigh, "smulh"),
+    (o.UMulHigh, "umulh"),
+    (o.SDiv, "sdiv"),
+    (o.UDiv, "udiv"),
 ):
     rule(opcode(x, y), a64[name](x, y))
-rule(Ctlz(x), a64.clz(x))
-rule(Cttz(x), a64.clz(a64.rbit(x)))
+rule(o.Ctlz(x), a64.clz(x))
+rule(o.Cttz(x), a64.clz(a64.rbit(x)))
 
 # Changes of width. An i1 is 0 or 1 in the low 32 bits.
-rule(Trunc(x), a64.and_imm(x, imm=1), when=lambda kind: kind is i1)
-rule(Trunc(x), x)
-rule(SExt(x), lambda s, x: a64.csetm(**_if(s, x)), when=lambda x: kind_of(x) is i1)
-rule(SExt(x), lambda x: a64.sbfx(x, lsb=0, width=kind_of(x).bits))
-rule(ZExt(x), x, when=lambda x, kind: kind_of(x) is i1 and kind is not i64)
-rule(ZExt(x), a64.mov(x, r="w"), when=lambda x: kind_of(x) in (i1, i32))
-rule(ZExt(x), lambda x: a64.and_imm(x, imm=kind_of(x).unsigned(-1), r="w"))
+rule(o.Trunc(x), a64.and_imm(x, imm=1), when=lambda kind: kind is i1)
+rule(o.Trunc(x), x)
+rule(o.SExt(x), lambda s, x: a64.csetm(**_if(s, x)), when=lambda x: kind_of(x) is i1)
+rule(o.SExt(x), lambda x: a64.sbfx(x, lsb=0, width=kind_of(x).bits))
+rule(o.ZExt(x), x, when=lambda x, kind: kind_of(x) is i1 and kind is not i64)
+rule(o.ZExt(x), a64.mov(x, r="w"), when=lambda x: kind_of(x) in (i1, i32))
+rule(o.ZExt(x), lambda x: a64.and_imm(x, imm=kind_of(x).unsigned(-1), r="w"))
 
 # Floats.
-rule(Fma(FNeg(x), y, z), a64.fmsub(x, y, z))
-rule(Fma(x, y, FNeg(z)), a64.fnmsub(x, y, z))
-rule(Fma(x, y, z), a64.fmadd(x, y, z))
-FLOAT_ROWS = {FAdd: "fadd", FSub: "fsub", FMul: "fmul", FDiv: "fdiv"}
-FLOAT_ROWS |= {MinNum: "fminnm", MaxNum: "fmaxnm", Minimum: "fmin", Maximum: "fmax"}
+rule(o.Fma(o.FNeg(x), y, z), a64.fmsub(x, y, z))
+rule(o.Fma(x, y, o.FNeg(z)), a64.fnmsub(x, y, z))
+rule(o.Fma(x, y, z), a64.fmadd(x, y, z))
+FLOAT_ROWS = {o.FAdd: "fadd", o.FSub: "fsub", o.FMul: "fmul", o.FDiv: "fdiv"}
+FLOAT_ROWS |= {o.MinNum: "fminnm", o.MaxNum: "fmaxnm", o.Minimum: "fmin", o.Maximum: "fmax"}
 for opcode, name in FLOAT_ROWS.items():
     rule(opcode(x, y), a64[name](x, y))
 for opcode, name in {
-    FNeg: "fneg",
-    FAbs: "fabs",
-    Sqrt: "fsqrt",
-    FExt: "fcvt_up",
-    FNarrow: "fcvt_down",
+    o.FNeg: "fneg",
+    o.FAbs: "fabs",
+    o.Sqrt: "fsqrt",
+    o.FExt: "fcvt_up",
+    o.FNarrow: "fcvt_down",
     **ROUNDING_ROWS,
 }.items():
     rule(opcode(x), a64[name](x))
-for opcode, name in ((SIToFP, "scvtf"), (UIToFP, "ucvtf")):
+for opcode, name in ((o.SIToFP, "scvtf"), (o.UIToFP, "ucvtf")):
     rule(opcode(x), a64[f"{name}_v"](x), when=lambda x: bank_of(x) == "fpr")
     rule(opcode(x), lambda x, row=a64[name]: row(x, r=integer_view(kind_of(x))))
-for opcode, name in ((FPToSI, "fcvtzs"), (FPToUI, "fcvtzu")):
+for opcode, name in ((o.FPToSI, "fcvtzs"), (o.FPToUI, "fcvtzu")):
     rule(opcode(x), lambda x, row=a64[name]: row(x, f=float_view(kind_of(x))))
-rule(Bitcast(x), lambda x, kind: a64.fmov_in(x) if kind.is_float else a64.fmov_out(x))
+rule(o.Bitcast(x), lambda x, kind: a64.fmov_in(x) if kind.is_float else a64.fmov_out(x))
 
 # Memory.
 INDEXED = Rules()
 """base + index * size, as the slots and fields of an instruction."""
 INDEXED(
-    Add(x, Shl(y, c)),
+    o.Add(x, o.Shl(y, c)),
     lambda x, y, c: {"base": x, "index": y, "amount": c},
     when=lambda c, size: 1 << (c & 63) == size,
 )
-INDEXED(Add(x, y), lambda x, y: {"base": x, "index": y}, when=lambda size: size == 1)
+INDEXED(o.Add(x, y), lambda x, y: {"base": x, "index": y}, when=lambda size: size == 1)
 
 _ADDRESSES = Rules()
 _ADDRESSES(
-    Add(x, c), lambda x, c: {"base": x, "offset": c}, when=lambda c, size: fits_offset(c, size)
+    o.Add(x, c), lambda x, c: {"base": x, "offset": c}, when=lambda c, size: fits_offset(c, size)
 )
 _ADDRESSES = Rules(_ADDRESSES, INDEXED)
-_ADDRESSES(Add(x, y), lambda x, y: {"base": x, "index": y})
+_ADDRESSES(o.Add(x, y), lambda x, y: {"base": x, "index": y})
 
 
 def fits_offset(offset: int, size: int) -> bool:
@@ -391,7 +325,7 @@ def _is_in_float_register(value: SSAValue) -> bool:
     return kind_of(value).is_float or bank_of(value) == "fpr"
 
 
-@rule.on(Load())
+@rule.on(o.Load())
 def _load(s: Selector, op: Primitive) -> Term:
     if _is_in_float_register(op.result):
         return a64.ldr_v(**_at(s, op))
@@ -407,7 +341,7 @@ def _plain_size(op: Primitive) -> dict[str, Any]:
     }
 
 
-@rule.on(Store(x))
+@rule.on(o.Store(x))
 def _store(s: Selector, op: Primitive, x: SSAValue) -> Term:
     if _is_in_float_register(x) and constant_of(x) != 0:
         return a64.str_v(x, **_at(s, op))
