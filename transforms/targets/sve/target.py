@@ -31,7 +31,8 @@ _CONVENTION = Convention(
         X: (*X.numbered(range(8, 16), range(7, -1, -1), range(19, 29)), LR),
         V: V.numbered(range(8), range(16, 32), range(8, 16)),
         Z: Z.numbered(range(8), range(16, 32), range(8, 16)),
-        P: P.numbered(range(16)),
+        # Most instructions take only p0 to p7, so the other masks leave those free.
+        P: P.numbered(range(8, 16), range(8)),
         FLAGS: (NZCV,),
     },
     preserved=(*X.numbered(range(28, 18, -1)), *V.numbered(range(15, 7, -1))),
