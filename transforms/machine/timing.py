@@ -16,6 +16,8 @@ class Timing:
     latency: int
     busy: tuple[tuple[str, int], ...] = ()
     """The units that it occupies, each with the cycles."""
+    slack: int = 0
+    """It can start this many cycles before its operands are ready."""
 
 
 def takes(latency: int, **busy: int) -> Timing:
@@ -68,6 +70,7 @@ class Pipeline:
 
     def earliest(self, op: Operation, timing: Timing) -> int:
         start = max((self.ready.get(value, 0) for value in op.operands), default=0)
+        start = max(start - timing.slack, 0)
         if not self.core.in_order:
             return start
         start = max(start, self.cycle + (self.issued >= self.core.issue_width))

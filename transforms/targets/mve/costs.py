@@ -5,6 +5,7 @@ overlaps with the next only if that goes to another unit.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.transforms.machine.timing import Core, Timing, takes
@@ -25,6 +26,11 @@ def _vector(
         return takes(latency, issue=1 + starts_block, **{used: 2})
 
     return timing
+
+
+def _store(op: MachineOp) -> Timing:
+    """It takes each half of its data as that arrives, so it need not wait for a multiply."""
+    return replace(_vector(1, "memory")(op), slack=1)
 
 
 def _each_lane(op: MachineOp) -> Timing:
@@ -63,7 +69,7 @@ CORTEX_M55 = Core(
         "reduce": _vector(2, "multiply"),
         "predicate": takes(1, issue=1),
         "vector load": _vector(1, "memory"),
-        "vector store": _vector(1, "memory"),
+        "vector store": _store,
         "gather": _each_lane,
         "scatter": _each_lane,
     },
