@@ -13,7 +13,16 @@ from harness import Call, check_program, platform_of, reference_of
 from vdialects import api
 
 BITS = {"avx2": 256, "avx512": 512}
-SHAPES = [("i8", 1), ("i16", 2), ("i32", 1), ("i64", 1), ("f32", 4), ("f64", 2), ("i16", 3.2)]
+SHAPES = [
+    ("i8", 1),
+    ("i32", 1),
+    ("i64", 1),
+    ("f32", 4),
+    ("f64", 2),
+    ("i16", 3.2),
+    ("i8", 2),
+    ("i16", 1),
+]
 """An element, and how many such vectors a register holds."""
 if os.environ.get("VD_EXHAUSTIVE") == "1":
     TYPES = ("i8", "i16", "i32", "i64", "f32", "f64")
@@ -51,7 +60,14 @@ def snippets(type, lanes, target):
         yield name, f"{folded}; %r = svec.splat %e : {vector}"
     if is_even:
         yield "reverse", f"%r = svec.reverse %a : {vector}"
-    if is_even and (bits == 32 or (lanes <= 16 if bits == 8 else target == "avx512")):
+    if is_even and lanes <= 32:
+        fields = {8: 3, 16: 2, 32: 4, 64: 3}[bits]
+        stored = ", ".join(["%a", "%b", "%r", "%a"][:fields])
+        for name, masking in (("records", ""), ("masked_records", "mask %m")):
+            yield name, f"""
+                %f = svec.load_field %first {masking} field(1) fields({fields}) : {vector}
+                %r = svec.select %m, %f, %b : {vector}
+                svec.store_fields{fields} {stored}, %spare {masking}"""  # fmt: skip
         indices = f"vector<{lanes}xi{bits}>"
         yield "permute", f"""%i = svec.load %picks : {indices}
             %most = vloop.const {2 * lanes - 1} : i{bits}
@@ -93,7 +109,7 @@ def test_vector_ops(target):
             name = f"{name}_{lanes}x{type}_{number}"
             source += function(name, code, type, lanes, widths[turn % len(widths)])
             for k in (0, lanes // 2, lanes - 1):
-                a, b, out, spare = random.integers(-128, 128, (4, 80)).astype(dtype)
+                a, b, out, spare = random.integers(-128, 128, (4, 128)).astype(dtype)
                 picks = random.integers(-128, 128 if k else 0, 64, np.int8)
                 calls.append(Call(name, a.copy(), b.copy(), picks, out.copy(), spare.copy(), 7, k))
 

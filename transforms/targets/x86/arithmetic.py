@@ -132,6 +132,15 @@ def multiply_bytes(s: Selector, a: SSAValue, b: SSAValue, kind: Kind) -> Term:
     return avx.vpor(even, odd, kind=words)
 
 
+def upper_bytes(s: Selector, a: SSAValue, b: SSAValue, kind: Kind) -> Term:
+    """Of unsigned products."""
+    words = register_of_elements(kind, 16)
+    low = s(constant(s, 0xFF, words))
+    even = avx.vpmull(*(avx.vpand(value, low) for value in (a, b)))
+    odd = avx.vpmull(*(avx.vpsrl_imm(value, imm=8) for value in (a, b)))
+    return avx.vpor(avx.vpsrl_imm(even, imm=8), avx.vpandn(low, odd), kind=words)
+
+
 def multiply_quadwords(a: SSAValue, b: SSAValue) -> Term:
     across = avx.vpadd(
         avx.vpmuludq(avx.vpsrl_imm(a, imm=32), b), avx.vpmuludq(a, avx.vpsrl_imm(b, imm=32))

@@ -46,15 +46,7 @@ def _slide_in(s: Selector, op: Primitive, x: SSAValue, y: SSAValue, kind: Kind) 
     return lanes.slide_in(s, x, y, kind)
 
 
-@rule.on(o.Permute(x, y))
-def _permute(x: SSAValue, y: SSAValue, kind: Kind) -> Term:
-    """Each index is below the lanes."""
-    if kind.bits == 8:
-        return avx.vpshufb(x, y)
-    wide = "z" if view(kind) == "z" else "y"
-    return (avx.vpermps if kind.bits == 32 else avx.vperm)(y, x, w=wide)
-
-
+rule(o.Permute(x, y), lambda s, x, y, kind: lanes.permute(s, x, y, kind))
 rule(o.Reverse(x), lambda s, x, kind: lanes.reverse(s, x, kind))
 rule(o.Compress(x, y), avx.vpcompress(x, k=y, zero="z"))
 rule(o.Extract(x, c), lambda s, x, c: lanes.extract(s, x, kind_of(x), c % lane_count(kind_of(x))))

@@ -11,7 +11,7 @@ from vdialects.dialects.isa.x64 import x64
 from vdialects.dialects.kinds import Kind, fixed, i32, i64
 from vdialects.dialects.opcodes import Term
 from vdialects.transforms.machine.selector import Selector
-from vdialects.transforms.targets.x86.arithmetic import Operand
+from vdialects.transforms.targets.x86.arithmetic import Operand, constant
 from vdialects.transforms.targets.x86.views import (
     ELEMENTS,
     VIEW_BITS,
@@ -107,6 +107,29 @@ def slide_in(s: Selector, vector: SSAValue, scalar: SSAValue, kind: Kind) -> Ter
     elif view(kind) == "z":
         below = avx.valignq(vector, below, imm=6)
     return avx.vpalignr(vector, below, imm=16 - kind.element_bytes)
+
+
+def permute(s: Selector, vector: SSAValue, indices: SSAValue, kind: Kind) -> Term:
+    """Each index is below the lanes, and there are 32 lanes at most."""
+    wide, numbers = "z" if view(kind) == "z" else "y", kind.as_integer
+    if kind.bits == 32 or (kind.bits > 8 and has_avx512(s)):
+        return (avx.vpermps if kind.bits == 32 else avx.vperm)(indices, vector, w=wide)
+    if kind.bits > 8:
+        # Index k becomes 2k and 2k + 1, for the two halves of its element.
+        half = kind.bits // 2
+        both = avx.vpor(avx.vpsll_imm(indices, imm=1), avx.vpsll_imm(indices, imm=half + 1))
+        indices = s(avx.vpor(both, constant(s, 1 << half, numbers)), numbers)
+    if kind.bits == 64:
+        return avx.vpermps(indices, vector, w=wide)
+    if view(kind) == "x":
+        return avx.vpshufb(vector, indices)
+    all_bytes = register_of_elements(kind, 8)
+    halves = (take_part(s, vector, all_bytes, 128, number) for number in (0, 1))
+    low, high = (avx.vpshufb(join(s, half, half, all_bytes), indices) for half in halves)
+    if has_avx512(s):
+        is_high = avx.vptestm(indices, constant(s, 16, all_bytes))
+        return avx.vpblendm(low, high, is_high, kind=all_bytes)
+    return avx.vpblendvb(low, high, avx.vpsll_imm(indices, imm=3, e="w"))
 
 
 def reverse(s: Selector, vector: SSAValue, kind: Kind) -> Term:

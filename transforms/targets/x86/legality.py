@@ -13,7 +13,7 @@ from vdialects.transforms.machine.expansions import (
 )
 from vdialects.transforms.machine.lane_by_lane import lane_by_lane
 from vdialects.transforms.machine.legality import Legality, on_scalars, on_vectors, source
-from vdialects.transforms.targets.x86 import lowering
+from vdialects.transforms.targets.x86 import lowering, records
 from vdialects.transforms.targets.x86.arithmetic import single_instruction
 from vdialects.transforms.targets.x86.views import fills_register, lane_count
 
@@ -52,6 +52,10 @@ def _extends_whole_vector(op: Primitive) -> bool:
     return op.opcode is o.Load and op.mask is None and fills_register(op.kind)
 
 
+def _permutes(op: Primitive) -> bool:
+    return not _is_bit(op) and lane_count(op.kind) <= 32 and not _has_odd_length(op)
+
+
 def _stays_within_lanes(op: Primitive) -> bool:
     return unsigned_range(op.inputs[1]).high < lane_count(op.kind)
 
@@ -85,11 +89,6 @@ def make_legality(avx512: bool) -> Legality:
             return avx512 or op.kind.bits >= 32
         return op.kind.minimum_bits >= 32 and not _has_odd_length(op)
 
-    def permutes(op: Primitive) -> bool:
-        bits = op.kind.bits
-        has_instruction = lane_count(op.kind) <= 16 if bits == 8 else bits == 32 or avx512
-        return has_instruction and bits > 1 and not _has_odd_length(op)
-
     def has_avx512(op: Primitive) -> bool:
         return avx512
 
@@ -112,6 +111,7 @@ def make_legality(avx512: bool) -> Legality:
     rules(o.Abs).widen(32, on_scalars).widen(8)
     rules(o.Abs, o.Ctlz, o.Cttz, o.Ctpop).legal(is_single).expand()
     rules(o.SMin, o.SMax, o.UMin, o.UMax).widen(8).legal(on_vectors).expand()
+    rules(o.UMulHigh).legal(lambda op: op.kind.is_vector and op.kind.bits == 8)
     rules(o.SMulHigh, o.UMulHigh).legal(
         lambda op: op.kind.bits in ((16, 32) if op.kind.is_vector else (64,))
     ).rewrite(lane_by_lane, lambda op: op.kind.bits == 64).expand()
@@ -159,6 +159,10 @@ def make_legality(avx512: bool) -> Legality:
     rules(o.StridedStore, o.Scatter).rewrite(lane_by_lane, lambda op: not avx512)
     rules(*_ACCESSES).rewrite(lane_by_lane, lambda op: op.kind.bits < 32)
     rules(o.StridedLoad, o.StridedStore).expand()
+    rules(o.LoadField).rewrite(
+        records.load_field, lambda op: _permutes(op) and op.number("fields") <= 4
+    )
+    rules(*o.STORE_FIELDS.values()).rewrite(records.store_fields, _permutes)
     rules(o.Gather, o.Scatter).legal(lowering.has_native_indices).rewrite(lowering.native_indices)
 
     rules(o.Splat).expand(lambda op: _is_bit(op) and constant_of(op.inputs[0]) is None).legal()
@@ -172,8 +176,8 @@ def make_legality(avx512: bool) -> Legality:
     rules(o.Reverse).rewrite(lowering.reverse_as_data, _is_bit).legal(
         lambda op: not _has_odd_length(op)
     )
-    rules(o.Permute).legal(lambda op: permutes(op) and _stays_within_lanes(op)).rewrite(
-        lowering.permute_within_lanes, permutes
+    rules(o.Permute).legal(lambda op: _permutes(op) and _stays_within_lanes(op)).rewrite(
+        lowering.permute_within_lanes, _permutes
     )
     rules(o.Extract, o.SlideIn).expand(_is_bit).legal()
     rules(*o.COMBINERS).widen(8).rewrite(

@@ -6,7 +6,7 @@ from xdsl.ir import SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.isa.avx import avx
-from vdialects.dialects.kinds import Kind, i16, i32, i64, kind_of
+from vdialects.dialects.kinds import Kind, i8, i16, i32, i64, kind_of
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.transforms.analysis.ranges import fits
@@ -66,6 +66,7 @@ def _single(s: Selector, op: Primitive, kind: Kind) -> Term | None:
 
 rule(o.Mul(x, y, kind=i64), lambda x, y: arithmetic.multiply_quadwords(x, y))
 rule(o.Mul(x, y), lambda s, x, y, kind: arithmetic.multiply_bytes(s, x, y, kind))
+rule(o.UMulHigh(x, y, kind=i8), lambda s, x, y, kind: arithmetic.upper_bytes(s, x, y, kind))
 for opcode, row in ((o.SMulHigh, avx.vpmuldq), (o.UMulHigh, avx.vpmuludq)):
     rule(opcode(x, y), lambda s, x, y, kind, row=row: arithmetic.upper_halves(s, row, x, y, kind))
 for opcode in (o.SMin, o.SMax, o.UMin, o.UMax):
