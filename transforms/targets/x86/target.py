@@ -74,7 +74,14 @@ def _target(name: str, bits: int) -> Target:
         name=name,
         c_dialect=CDialect(64, True, _MACROS, unaligned_access=True),
         vectors=Vectors(
-            lanes, bits, bits, BY_MASK, _DOTS, (2, 3, 4), prefers_whole=True, masks_are_cheap=avx512
+            lanes,
+            bits,
+            bits,
+            BY_MASK,
+            dots=_DOTS,
+            record_sizes=(2, 3, 4),
+            prefers_whole=True,
+            masks_are_cheap=avx512,
         ),
         has_indexed_address=_has_indexed_address,
         legality=make_legality(avx512),
