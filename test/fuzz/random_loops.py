@@ -72,6 +72,24 @@ def random_loop(dice, type, i):
     return dice.weighted(forms)
 
 
+def pointer_loop(dice, type, i, array):
+    """A pointer `p` into `array` decides when it ends."""
+    p, last = f"{array.element} *p = {array.name}", f"{array.name} + n"
+    header, values = dice.choice(
+        [
+            (f"{p}, *end = {last}; p != end; p++, {i}++", range),
+            (f"{p}; p < {last}; p++, {i}++", range),
+            (f"{p}; p < {last}; p += 3, {i} += 3", lambda n: range(0, n, 3)),
+            (f"{p}; p <= {last}; p++, {i} = p - {array.name}", lambda n: range(n + 1)),
+            (f"{p} + n; p > {array.name}; p--, {i}++", range),
+        ]
+    )
+    array.written = True
+    array.reaches.append(lambda arguments: [arguments["n"] + 2])
+    template = f"if (n > 0) {{ {type} {i} = 0; for ({header}) $0 }}"
+    return Loop(i, type, template, lambda arguments: values(arguments["n"]))
+
+
 def short_loop(dice, i):
     """For a nest. It counts up to the argument `rows`, or to a small constant."""
     end = dice.choice(["rows", "rows", 2, 3, 4])

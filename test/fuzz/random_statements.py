@@ -19,7 +19,7 @@ from c_tree import (
     truth,
 )
 from random_expressions import Expressions
-from random_loops import random_loop, short_loop
+from random_loops import pointer_loop, random_loop, short_loop
 
 
 class Statements:
@@ -44,8 +44,15 @@ class Statements:
 
     def long_loop(self):
         scope = self.scope
-        scope.loop = loop = random_loop(self.dice, scope.counter_type, "i")
+        visible, array = len(scope.readable), scope.array(scope.some_type(), writes=True)
+        if self.dice.chance(0.1) and "" in array.fields and not scope.exact_floats:
+            loop = pointer_loop(self.dice, scope.counter_type, "i", array)
+            scope.readable.append(expression(array.fields[""], "p[0]"))
+        else:
+            loop = random_loop(self.dice, scope.counter_type, "i")
+        scope.loop = loop
         statements = self.body(self.dice.choice([1, 1, 2, 2, 3, 4]))
+        del scope.readable[visible:]
         body = block([*scope.advances, *statements])
         scope.loop, scope.advances = None, []
         return statement(loop.template, body)
@@ -129,6 +136,30 @@ class Statements:
         if self.dice.chance(0.6):
             return statement("if ($0) $1", condition, arm)
         return statement("if ($0) $1 else $2", condition, arm, block(self.body(1)))
+
+    def invariant_branch(self):
+        if self.nesting > 2:
+            return self.store()
+        test = truth("$0 > 1", self.scope.parameter(self.scope.some_type()))
+        arms = (block(self.body(self.dice.randrange(least, 2))) for least in (1, 0))
+        return statement("if ($0) $1 else $2", test, *arms)
+
+    def both_arms(self):
+        """Stores to one place either way."""
+        type = self.scope.some_type()
+        place, values = self.scope.element(type, writes=True), (self.value(type, 1) for _ in "ab")
+        template = f"if ($0) {place} = $1; else {place} = $2;"
+        return statement(template, self.make.condition(), *values)
+
+    def local_table(self):
+        """Looks a value up in a constant, or in an array on the stack."""
+        scope, type = self.scope, self.scope.some_type()
+        name, storage = scope.fresh("table"), self.dice.choice(["static const ", ""])
+        size = self.dice.choice([4, 16, 32])
+        items = ", ".join(str(self.make.constant(type)) for _ in range(size))
+        scope.declarations.append(statement(f"{storage}{type} {name}[] = {{{items}}};"))
+        key = bitwise("&", self.value(self.dice.choice(INTEGERS), 0), literal(size - 1))
+        return statement(f"$0 = {name}[$1];", str(scope.element(type, writes=True)), key)
 
     def switch(self):
         key = bitwise("&", self.value(self.dice.choice(INTEGERS), 0), literal(3))
@@ -261,7 +292,8 @@ class Statements:
     KINDS = (
         (store, 10), (update, 4), (update_cell, 0.6), (interleaved, 1.5), (temporary, 1.5),
         (pressure, 0.3), (branch, 4), (switch, 0.2), (skip, 0.5), (reduction, 5), (extreme, 2),
-        (last_chosen, 1.2), (recurrence, 1.2), (set_if_needed, 0.3),
+        (last_chosen, 1.2), (recurrence, 1.2), (set_if_needed, 0.3), (invariant_branch, 1),
+        (both_arms, 0.7), (local_table, 0.4),
     )
     WILD_KINDS = ((leave, 1.5), (scan, 0.7), (compress, 0.7), (call, 1), (nest, 1.5))
     # fmt: on
