@@ -174,6 +174,16 @@ class Expressions:
             return self.clamped(type, self.value(wider, depth - 1))
         return self.clamped(type, arithmetic(self.dice.choice("+-"), *self._widened(type, depth)))
 
+    def saturated_by_test(self, type, depth):
+        first, second = (cast(type.unsigned, self.value(type, d)) for d in (depth - 1, 0))
+        comparison = self.dice.choice(["<", "<", "<="])
+        if self.dice.chance(0.5):
+            difference = arithmetic("-", first, second)
+            return select(truth(f"$0 {comparison} $1", second, first), difference, literal(0))
+        total = cast(type.unsigned, arithmetic("+", first, second))
+        highest = literal(type.unsigned.limits[1], type.unsigned)
+        return select(truth(f"$0 {comparison} $1", total, first), highest, total)
+
     def average(self, type, depth):
         total = arithmetic(self.dice.choice("+++-"), *self._widened(type, depth))
         if rounding := self.dice.choice([0, 0, 1, 1, 1, 2]):
@@ -241,7 +251,7 @@ class Expressions:
     INTEGER = (
         (sum_or_product, 9), (logic, 3), (shifted, 3), (quotient, 2), (extreme, 2), (choice, 2),
         (negated, 1), (magnitude, 1.5), (saturated, 2), (average, 1.5), (fixed_point, 1.5),
-        (bit_count, 0.4), (rotated, 0.4), (narrowed, 2), (flag, 1),
+        (bit_count, 0.4), (rotated, 0.4), (narrowed, 2), (flag, 1), (saturated_by_test, 0.7),
     )
     FLOAT = (
         (sum_or_product, 9), (extreme, 2), (choice, 2), (float_quotient, 1), (float_function, 3),

@@ -1,5 +1,6 @@
 """What the statements of a kernel can name: its arrays, variables and counters."""
 
+from dataclasses import replace
 from random import Random
 
 from c_tree import FLOATS, I32, INTEGERS, U8, cast, expression, statement
@@ -113,9 +114,17 @@ class Scope:
         else:
             index, reach = index or self.index()
             array.reaches.append(reach)
-            place = f"{array.name}[{index}]"
+            place = f"{self._base(array, reach, writes)}[{index}]"
         text = f"{place}.{member}" if member else place
         return expression(type, text, bounds=_bounds(type, array.tame))
+
+    def _base(self, array, reach, writes):
+        """The array, or now and then a choice between it and another."""
+        if not (self.loop and "" in array.fields and self.dice.chance(0.03)):
+            return array.name
+        other = replace(array, name=self.fresh("a"), written=writes, reaches=[reach])
+        self.arrays.append(other)
+        return f"({self.loop.counter} & {self.dice.choice([1, 6])} ? {array.name} : {other.name})"
 
     def _walked(self, array):
         """An element at a pointer of its own that moves in each iteration."""
@@ -154,7 +163,7 @@ class Scope:
         if not loop or not dice.chance(self.irregular):
             return self.affine_index(1, offset)
         form = dice.choice(
-            ["scaled"] * 4 + ["reversed", "fixed", "table", "table", "folded", "second"]
+            ["scaled"] * 4 + ["reversed", "fixed", "table", "table", "folded", "second", "ring"]
         )
         if form == "scaled":
             return self.affine_index(dice.choice([2, 2, 3, 4, 5, -1, -2, "step", "skew"]), offset)
@@ -168,6 +177,13 @@ class Scope:
         if form == "folded":
             fold = dice.choice(["/ 2", ">> 2", "& 7", "% 5", "^ 1"])
             return f"{loop.counter} {fold}", lambda a: [max([0, *loop.values(a)]) + 1]
+        if form == "ring":
+            mask, step = dice.choice([63, 127, 255]), dice.choice([1, 1, 2, 3])
+            position = f"{loop.counter} * {step} + {dice.choice(['skew', 50, 250])}"
+            narrowed = mask == 255 and dice.chance(0.5)
+            return f"(uint8_t)({position})" if narrowed else f"({position}) & {mask}", lambda _: [
+                mask
+            ]
         if form == "second" and not self.row:
             return self._second_counter()
         place = dice.randrange(4)

@@ -19,7 +19,8 @@ from c_tree import (
     truth,
 )
 from random_expressions import Expressions
-from random_loops import pointer_loop, random_loop, short_loop
+from random_loops import Loop, pointer_loop, random_loop, short_loop
+from random_memory import Array
 
 
 class Statements:
@@ -48,6 +49,8 @@ class Statements:
         if self.dice.chance(0.1) and "" in array.fields and not scope.exact_floats:
             loop = pointer_loop(self.dice, scope.counter_type, "i", array)
             scope.readable.append(expression(array.fields[""], "p[0]"))
+        elif self.dice.chance(0.06):
+            loop = self.loop_with_bound_in_memory()
         else:
             loop = random_loop(self.dice, scope.counter_type, "i")
         scope.loop = loop
@@ -56,6 +59,17 @@ class Statements:
         body = block([*scope.advances, *statements])
         scope.loop, scope.advances = None, []
         return statement(loop.template, body)
+
+    def loop_with_bound_in_memory(self):
+        """If a store raises the bound, the loop ends there."""
+        scope = self.scope
+        array = Array(scope.fresh("a"), {"": I32}, restrict=False, tame=False, written=True)
+        array.reaches.append(lambda _: [0])
+        scope.arrays.append(array)
+        header = f"for (int32_t i = 0; i < *{array.name}; i++)"
+        guard = "if (i >= n) break; " * any(type == I32 for type in scope.types)
+        template = f"*{array.name} = n; {header} {{ {guard}$0 }}"
+        return Loop("i", I32, template, lambda arguments: range(arguments["n"]))
 
     def nest(self, inside=None):
         scope = self.scope
@@ -225,7 +239,13 @@ class Statements:
             return statement(f"{best} = $0;", select(better, *dice.sample([value, best], 2)))
         where = self.scope.variable(dice.choice([I32, I32, *INTEGERS]), literal(-1))
         note = statement(f"{where} = {self.scope.loop.counter};") if dice.chance(0.6) else ""
-        return statement("if ($0) $1", better, block([statement(f"{best} = $0;", value), note]))
+        updates = [statement(f"{best} = $0;", value), note]
+        if dice.chance(0.25):
+            other = self.scope.some_type()
+            updates.append(statement(f"{self.accumulator(other)} = $0;", self.value(other, 0)))
+        if dice.chance(0.2):
+            better = truth(dice.choice(["$0 && $1", "$0 & $1"]), self.make.condition(0), better)
+        return statement("if ($0) $1", better, block(updates))
 
     def last_chosen(self):
         """A flag, a count, or the last index or value for which a condition held."""
@@ -267,13 +287,18 @@ class Statements:
         return Code(tuple(self.dice.sample(steps, 2)))
 
     def compress(self):
-        scope, type, loop = self.scope, self.scope.some_type(), self.scope.loop
+        """Stores at a position that advances under a condition."""
+        scope, dice, loop = self.scope, self.dice, self.scope.loop
         if scope.row:
             return self.store()
-        count = scope.variable(self.dice.choice([I32, U32, I64]), literal(0), "j")
-        index = f"{count}++", lambda arguments: [len(loop.values(arguments)) - 1]
-        place = scope.element(type, writes=True, index=index)
-        return statement("if ($0) $1 = $2;", self.make.condition(), str(place), self.value(type, 1))
+        count, steps = scope.variable(dice.choice([I32, I32, U32, I64]), literal(0), "j"), []
+        for _ in range(dice.choice([1, 1, 2])):
+            type = scope.some_type()
+            index = str(count), lambda arguments: [len(loop.values(arguments))]
+            place = scope.element(type, writes=True, index=index)
+            steps.append(statement("$0 = $1;", str(place), self.value(type, 1)))
+        steps.insert(dice.choice([0, 2, 2]), statement(f"{count}++;"))
+        return statement("if ($0) $1", self.make.condition(), block(steps))
 
     def call(self):
         scope, type = self.scope, self.scope.some_type()
@@ -293,7 +318,7 @@ class Statements:
         (store, 10), (update, 4), (update_cell, 0.6), (interleaved, 1.5), (temporary, 1.5),
         (pressure, 0.3), (branch, 4), (switch, 0.2), (skip, 0.5), (reduction, 5), (extreme, 2),
         (last_chosen, 1.2), (recurrence, 1.2), (set_if_needed, 0.3), (invariant_branch, 1),
-        (both_arms, 0.7), (local_table, 0.4),
+        (scan, 0.6), (compress, 0.8), (both_arms, 0.7), (local_table, 0.4),
     )
-    WILD_KINDS = ((leave, 1.5), (scan, 0.7), (compress, 0.7), (call, 1), (nest, 1.5))
+    WILD_KINDS = ((leave, 1.5), (call, 1), (nest, 1.5))
     # fmt: on
