@@ -93,6 +93,12 @@ class Suite:
     def execute(self, **options):
         return check_execution(self.source, self.target, self.calls, **options)
 
+    def left_scalar(self, result):
+        """The functions in which no loop was vectorized."""
+        owners = [name for name, text in self.functions.items() for _ in text.splitlines()]
+        remarks = (each for each in result.remarks if each.message.startswith("loop vectorized"))
+        return set(self.functions) - {owners[each.location.line - 1] for each in remarks}
+
     def interpret_each_stage(self, **options):
         """Makes only the last and a middle call of each function, which is enough to be quick."""
         by_function = {}

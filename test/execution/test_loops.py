@@ -1,6 +1,7 @@
 """Each kind of loop, as scalar code, as the fastest vector code and as the smallest."""
 
 import itertools
+import re
 
 import numpy as np
 import pytest
@@ -407,6 +408,13 @@ FAMILIES = [
 ]
 
 
+# Each iteration needs the one before, or the loop has no trip count or only one trip.
+MAY_STAY_SCALAR = ["mulf_.*", "alternating", "doubling", "horner", "ramp_f32", "histogram_.*"]
+MAY_STAY_SCALAR += ["distance_[13]_i", "search", "trips_1"]
+# MVE has no 64-bit lanes, no division, and no shuffle for a running total.
+MAY_STAY_SCALAR_ON = {"mve": [".*_[if]64.*", "several", "divsi_.*", "remui_.*", "running_sum"]}
+
+
 def suite_of(family, target):
     family(suite := Suite(target))
     return suite
@@ -415,7 +423,13 @@ def suite_of(family, target):
 @pytest.mark.parametrize("mode", quick_only(MODES, "small"))
 @pytest.mark.parametrize("family", FAMILIES)
 def test_execution(target, family, mode):
-    suite_of(family, target).execute(**MODES[mode])
+    suite = suite_of(family, target)
+    result = suite.execute(**MODES[mode])
+    patterns = MAY_STAY_SCALAR + MAY_STAY_SCALAR_ON.get(target, [])
+    missed = [
+        name for name in suite.left_scalar(result) if not re.fullmatch("|".join(patterns), name)
+    ]
+    assert mode == "scalar" or not missed, f"not vectorized: {sorted(missed)}"
 
 
 @exhaustive

@@ -3,6 +3,8 @@
 import numpy as np
 from harness import Call, check_execution
 
+from vdialects.interpreter import Pointer
+
 
 def check(source, target, calls, **options):
     headers = "#include <stddef.h>\n#include <stdint.h>\n"
@@ -20,3 +22,13 @@ def test_a_spilled_value_is_copied_to_another_spilled_value(target):
     }}"""
     calls = [Call("products", np.arange(3, 60, 2, np.uint32), n) for n in (0, 1, 4)]
     check(source, target, calls, vectorize="never", optimize="size")
+
+
+def test_a_stride_made_from_a_flag_is_not_taken_for_one(target):
+    source = """
+    void copy(int32_t *restrict to, const int32_t *restrict from, int n, int k) {
+      ptrdiff_t stride = k > 0 ? (ptrdiff_t)-1 : (ptrdiff_t)0;
+      for (int i = 0; i < n; i++) to[i] = from[i * stride];
+    }"""
+    middle = Pointer(np.arange(40, dtype=np.int32), 80)
+    check(source, target, [Call("copy", np.zeros(9, np.int32), middle, 9, k) for k in (0, 1)])

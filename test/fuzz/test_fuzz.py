@@ -24,10 +24,12 @@ def test_a_seed_always_gives_the_same_kernel():
 def test_a_wrong_instruction_is_found():
     class Faulty(Checker):
         def compile(self, case):
-            return super().compile(case).replace("\tfadd ", "\tfsub ").replace("\teor ", "\torr ")
+            return super().compile(case).replace("\teor ", "\torr ")
 
     platform_of("sve")
-    failures = Faulty().check([Case(kernel, "sve", "size") for kernel in KERNELS[:6]])
+    with_xor = (k for k in map(random_kernel, range(200)) if "] ^ " in k.source)
+    shortest = sorted(with_xor, key=lambda kernel: len(kernel.source))[:4]
+    failures = Faulty().check([Case(kernel, "sve", "size") for kernel in shortest])
     assert {failure.kind for failure in failures} == {"wrong result"}
 
 

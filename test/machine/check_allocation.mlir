@@ -188,3 +188,14 @@ builtin.module attributes {vd.target = "sve"} {
     gmir.return
   }
 }
+
+// -----
+
+// CHECK: error: wrong register allocation: gmir.copy goes from one spill slot to another
+builtin.module attributes {vd.target = "sve"} {
+  func.func @f(%a: !a64.reg<x0>) attributes {vd.form = "allocated"} {
+    %b = gmir.copy %a : !gmir.slot<0>
+    %c = gmir.copy %b : !gmir.slot<1>
+    gmir.return
+  }
+}

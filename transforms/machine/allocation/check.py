@@ -104,6 +104,9 @@ def _check_constraints(op: Operation, convention: Convention) -> None:
             raise _fail(op, f"writes the reserved register {register}")
     if isinstance(op, gmir.JumpOp) and tuple(op.operand_types) != tuple(op.destination.arg_types):
         raise _fail(op, "passes a value in another place than its destination expects")
+    ends = {*op.operand_types, *op.result_types}
+    if is_copy(op) and len(ends) > 1 and all(isinstance(end, gmir.SlotType) for end in ends):
+        raise _fail(op, "goes from one spill slot to another")
     if not isinstance(op, MachineOp):
         return
     starts: set[int] = set()
