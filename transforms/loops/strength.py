@@ -12,13 +12,13 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import Form
 from vdialects.dialects.kinds import kind_of
-from vdialects.dialects.primitive import constant_of
-from vdialects.transforms.analysis.accesses import Access, accesses_of
+from vdialects.dialects.primitive import Primitive, constant_of
+from vdialects.transforms.analysis.accesses import Access, accesses_of, is_invariant
 from vdialects.transforms.analysis.polynomial import VSCALE, Polynomial, Polynomials
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.control import remove_unused
 from vdialects.transforms.passes import FunctionPass
-from vdialects.transforms.rewriting.editing import erase_dead, nested_ops, retype
+from vdialects.transforms.rewriting.editing import erase_dead, nested_ops, replace, retype
 from vdialects.transforms.targets.target import Target
 
 _MAX_POINTERS = 12
@@ -85,9 +85,23 @@ def _reduce(loop: vloop.CountedLoop, target: Target) -> None:
         else:
             pointers.append((stream, _address_by_pointer(loop, stream)))
     erase_dead(nested_ops(loop))
+    if isinstance(loop, vloop.VectorLoopOp) and not keeps_index:
+        _carry_shifted_index(loop)
     if isinstance(loop, vloop.ForOp) and not loop.index.uses:
         # A hardware loop wants the trip count, not the last address.
         _replace_index(loop, [] if target.hardware_loops else pointers)
+
+
+def _carry_shifted_index(loop: vloop.VectorLoopOp) -> None:
+    """An index that only serves to have an invariant added gives way to that sum."""
+    user = loop.index.get_user_of_unique_use()
+    if not isinstance(user, Primitive) or user.opcode is not o.Add:
+        return
+    shift = user.inputs[user.inputs[0] is loop.index]
+    if is_invariant(shift, loop):
+        carried = surgery.add_carried(loop, Builder.before(loop)(o.Add(loop.start, shift)))
+        surgery.set_next(loop, carried, Builder.before(loop.terminator)(o.Add(carried, loop.count)))
+        replace(user, [carried])
 
 
 def _is_indexable(

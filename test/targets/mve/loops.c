@@ -70,3 +70,14 @@ long long dot(const short *x, const short *y, unsigned n) {
   for (unsigned i = 0; i < n; i++) total += x[i] * y[i];
   return total;
 }
+
+// The instruction that makes the ramp also advances its start.
+// CHECK-LABEL: ramp:
+// CHECK: lstp.32
+// CHECK-NOT: add
+// CHECK: vidup.u32
+// CHECK-NOT: add
+// CHECK: letp
+void ramp(unsigned *x, unsigned first, unsigned n) {
+  for (unsigned i = 0; i < n; i++) x[i] ^= first + i;
+}
