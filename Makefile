@@ -11,7 +11,9 @@ example: .venv/has-vdc
 	$(BIN)/vdc run examples/saxpy.mlir 2.5 '[1, 2, 3, 4, 5]' '[10, 20, 30, 40, 50]' --target sve
 
 # With VD_REQUIRE_TOOLS=1, a test that lacks a program fails instead of being skipped.
+# Compiling first keeps hundreds of short processes quick where Python may not write its cache.
 test: .venv/has-test tools
+	@$(BIN)/python -m compileall -q vdialects transforms
 	@mkdir -p build; status=0; \
 	$(BIN)/lit -sv -j $(JOBS) --xunit-xml-output build/lit.xml test || status=1; \
 	$(BIN)/pytest -q -rfEs -n $(JOBS) --junit-xml build/pytest.xml || status=1; \

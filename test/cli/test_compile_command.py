@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -181,7 +182,9 @@ def test_standard_input_and_a_closed_pipe():
 
 def test_interrupt_is_quiet():
     os.mkfifo("slow.mlir")
-    process = start("slow.mlir", *IMPORT)
+    # A suite that runs as a background job would otherwise pass on that it ignores the signal.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = start("slow.mlir", *IMPORT, preexec_fn=listen)
     with open("slow.mlir", "w"):  # This returns once vdc has opened the other end.
         process.send_signal(signal.SIGINT)
     assert (process.communicate()[1], process.returncode) == (b"", 130)

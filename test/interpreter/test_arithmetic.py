@@ -118,6 +118,19 @@ def test_float_ops_agree_with_numpy(name, bits):
 
 POISON = object()
 BY_HAND = [
+    ("sadd_sat", "i8 i8 i8", (100, 100), 127),
+    ("sadd_sat", "i8 i8 i8", (-100, -29), -128),
+    ("uadd_sat", "i8 i8 i8", (-56, 100), -1),
+    ("ssub_sat", "i8 i8 i8", (-100, 29), -128),
+    ("usub_sat", "i8 i8 i8", (3, -56), 0),
+    ("smul_fixed", "i8 i8 i8", (-128, -128), 127),
+    ("smul_fixed", "i8 i8 i8", (-3, 64), -2),
+    ("sabd", "i8 i8 i8", (-128, 127), -1),
+    ("uabd", "i8 i8 i8", (1, -1), -2),
+    ("savg", "i8 i8 i8", (-128, -127), -128),
+    ("savg_up", "i8 i8 i8", (-128, -127), -127),
+    ("uavg", "i8 i8 i8", (-1, -2), -2),
+    ("uavg_up", "i8 i8 i8", (-1, -2), -1),
     ("smulh", "i8 i8 i8", (-128, 127), -64),
     ("umulh", "i64 i64 i64", (-1, -1), -2),
     ("shl", "i8 i8 i8", (3, 7), -128),

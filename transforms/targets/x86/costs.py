@@ -1,5 +1,7 @@
 """Timings, rounded to classes of instructions. Each unit listed with its subset shares it.
 
+They are estimates: unlike the other targets', they have not been compared with `llvm-mca`'s tables.
+
 A loop is taken to need two cycles a trip at least, since the front end seldom sustains less.
 """
 
