@@ -3,7 +3,9 @@
 from pathlib import Path
 
 import numpy as np
-from harness import Call, check_execution
+from harness import Call, check_execution, check_program, platform_of, reference_of
+
+from vdialects import api
 
 HERE = Path(__file__).parent
 COUNTS = (1, 2, 3, 4, 5, 7, 8, 9, 14, 23)
@@ -29,3 +31,13 @@ def test_reverted_scalar_loops():
     source = (HERE / "reverts.c").read_text()
     options = {"file": "reverts.c", "vectorize": "never", "optimize": "size"}
     assert len(reasons(check_execution(source, "mve", calls, **options))) == 2
+
+
+def test_reverted_loop_with_two_entries():
+    source = "int triple(int x, int n) { if (x == 5) x = 1; while (n--) x *= 3; return x; }"
+    calls = [Call("triple", x, n) for x in (5, 7) for n in (1, 2, 6)]
+    edited = (HERE / "two_entries.mlir").read_text()
+    result = api.compile_source(edited, "two_entries.mlir", api.Options("mve"))
+    assert len(reasons(result)) == 1
+    reference = reference_of(source, "mve", calls, file="triple.c")
+    check_program(platform_of("mve"), {"code.s": result.assembly}, reference)
