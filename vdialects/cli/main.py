@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import gc
 import os
 import signal
@@ -38,7 +39,9 @@ def _set_up_process() -> None:
 
     signal.signal(signal.SIGTERM, exit_through_cleanups)
     # Imports and IR make many objects that stay alive, so frequent collections find nothing.
-    gc.set_threshold(100_000, 20, 20)
+    gc.set_threshold(1_000_000, 20, 20)
+    # Nor is there any point in the collections that Python makes as it exits.
+    atexit.register(gc.freeze)
 
 
 def _run(words: Sequence[str]) -> int:
