@@ -88,6 +88,14 @@ def clone_op(b: Builder, op: Operation, mapping: dict[SSAValue, SSAValue]) -> Op
     return b.place(op.clone(mapping) if op.regions else op.clone_without_regions(mapping))
 
 
+def copy_body(b: Builder, loop: vloop.LoopBase, arguments: Sequence[SSAValue]) -> list[SSAValue]:
+    """Builds one iteration, and gives what it yields."""
+    mapping = dict[SSAValue, SSAValue](zip(loop.body.args, arguments))
+    for op in list(loop.body.ops)[:-1]:
+        clone_op(b, op, mapping)
+    return [mapping.get(value, value) for value in loop.terminator.values]
+
+
 def build_if(
     b: Builder,
     condition: SSAValue,

@@ -11,7 +11,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import constant_of
-from vdialects.transforms.loops.surgery import clone_op
+from vdialects.transforms.loops.surgery import clone_op, copy_body
 from vdialects.transforms.rewriting.editing import nested_ops, replace
 
 _SHORT_TRIPS, _UNROLLED_OPS = 5, 256
@@ -20,13 +20,6 @@ _SHORT_TRIPS, _UNROLLED_OPS = 5, 256
 def _whole_range(b: Builder, loop: vloop.CountedLoop, stride: SSAValue) -> SSAValue:
     """Where the last whole stride ends. The stride is a power of two."""
     return b(o.Add(loop.start, o.And(o.Sub(loop.end, loop.start), o.Neg(stride))))
-
-
-def _copy_body(b: Builder, loop: vloop.ForOp, arguments: Sequence[SSAValue]) -> list[SSAValue]:
-    mapping = dict[SSAValue, SSAValue](zip(loop.body.args, arguments))
-    for op in list(loop.body.ops)[:-1]:
-        clone_op(b, op, mapping)
-    return [mapping.get(value, value) for value in loop.terminator.values]
 
 
 def unroll_if_short(loop: vloop.ForOp) -> bool:
@@ -39,7 +32,7 @@ def unroll_if_short(loop: vloop.ForOp) -> bool:
         return False
     b, carried = Builder.before(loop), loop.inits
     for trip in range(trips):
-        carried = _copy_body(b, loop, (b(trip, kind_of(loop.index)), *carried))
+        carried = copy_body(b, loop, (b(trip, kind_of(loop.index)), *carried))
     replace(loop, carried)
     return True
 
@@ -53,7 +46,7 @@ def unroll_scalar(
     carried: Sequence[SSAValue] = unrolled.carried
     with b.inside(unrolled.body):
         for part in range(factor):
-            carried = _copy_body(b, loop, (b(o.Add(unrolled.index, part)), *carried))
+            carried = copy_body(b, loop, (b(o.Add(unrolled.index, part)), *carried))
         b.insert(vloop.YieldOp(*carried))
     return unrolled
 

@@ -42,6 +42,10 @@ def on_scalars(op: Primitive) -> bool:
     return not on_vectors(op)
 
 
+def on_bits(op: Primitive) -> bool:
+    return op.kind.bits == 1
+
+
 def source(op: Primitive) -> Kind:
     """The kind of the first input."""
     return kind_of(op.operands[0])

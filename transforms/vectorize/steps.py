@@ -10,7 +10,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
-from vdialects.transforms.loops.surgery import build_if, clone_op
+from vdialects.transforms.loops.surgery import build_if, copy_body
 from vdialects.transforms.rewriting.editing import erase
 
 
@@ -23,10 +23,7 @@ def run_once(b: Builder, loop: vloop.CountedLoop, *, surely: bool = False) -> Se
             # The `and` changes nothing, but shows that the count is below the lanes.
             count = b(o.And(o.Sub(loop.end, loop.start), loop.lanes.minimum - 1))
             control += [count, b(o.LaneMask(0, count), kind_of(loop.active))]
-        mapping = dict[SSAValue, SSAValue](zip(loop.body.args, (*control, *loop.inits)))
-        for op in list(loop.body.ops)[:-1]:
-            clone_op(b, op, mapping)
-        return [mapping.get(value, value) for value in loop.terminator.values]
+        return copy_body(b, loop, (*control, *loop.inits))
 
     if surely:
         results = step()

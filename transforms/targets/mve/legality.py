@@ -16,7 +16,13 @@ from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import Range, unsigned_limits
 from vdialects.transforms.machine import actions, pairs
 from vdialects.transforms.machine.expansions import identity_of
-from vdialects.transforms.machine.legality import Legality, Unsupported, on_scalars, on_vectors
+from vdialects.transforms.machine.legality import (
+    Legality,
+    Unsupported,
+    on_bits,
+    on_scalars,
+    on_vectors,
+)
 
 MERGING = frozenset({
     o.Add, o.Sub, o.Mul, o.SMulHigh, o.UMulHigh, o.And, o.Or, o.Xor, o.SMin, o.SMax, o.UMin, o.UMax,
@@ -55,10 +61,6 @@ def _lacks_register(op: Primitive) -> bool:
 
 def _to_container(b: Builder, op: Primitive) -> Expression:
     return actions.widen(b, op, container_bits(_vector_of(op)))
-
-
-def _is_bit(op: Primitive) -> bool:
-    return op.kind.bits == 1
 
 
 def _upper_half(b: Builder, op: Primitive) -> Expression:
@@ -210,9 +212,9 @@ rules(o.FDiv, o.Sqrt, o.FExt, o.FNarrow).legal(on_scalars)
 rules(o.CopySign, o.Minimum, o.Maximum).expand()
 rules(o.SIToFP, o.UIToFP, o.FPToSI, o.FPToUI).widen(32).legal()
 
-rules(o.Step).legal(lambda op: not _is_bit(op))
+rules(o.Step).legal(lambda op: not on_bits(op))
 rules(o.LaneMask).legal(_is_lane_count).rewrite(_count_from_zero)
-rules(o.Extract, o.SlideIn).expand(_is_bit)
+rules(o.Extract, o.SlideIn).expand(on_bits)
 rules(o.Extract).rewrite(_pick_lane, lambda op: constant_of(op.inputs[1]) is None)
 rules(o.Extract, o.SlideIn).legal()
 rules(o.StridedLoad, o.StridedStore).expand(lambda op: container_bits(op.kind) == 32)

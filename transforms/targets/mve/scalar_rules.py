@@ -16,6 +16,7 @@ from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.machine.selector import Selector
 from vdialects.transforms.rewriting.editing import users
 from vdialects.transforms.rewriting.patterns import Rules, c, d, w, x, y, z
+from vdialects.transforms.targets.arm_conditions import FLOAT_CODES, INTEGER_CODES
 from vdialects.transforms.targets.mve import immediates
 from vdialects.transforms.targets.mve.immediates import WORD, is_modified, move_constant
 
@@ -76,15 +77,6 @@ rule(o.LoopStep(x), lambda op, x: t32.loop_step(x, lanes=op.number("lanes")))
 
 # Conditions. Each rule sets the flags anew, and gives them with the condition code.
 _CONDITIONS = condition = Rules()
-_CODES = {
-    o.Eq: ("eq", "eq"),
-    o.Ne: ("ne", "ne"),
-    o.SLt: ("lt", "gt"),
-    o.SLe: ("le", "ge"),
-    o.ULt: ("lo", "hi"),
-    o.ULe: ("ls", "hs"),
-}
-_FLOAT_CODES = {o.FEq: ("eq", "eq"), o.FLt: ("mi", "gt"), o.FLe: ("ls", "ge")}
 Flags = tuple[SSAValue, str]
 
 
@@ -103,7 +95,7 @@ def _negated(s: Selector, x: SSAValue) -> Flags:
 
 
 def _compare(s: Selector, opcode: o.Opcode, x: SSAValue, y: SSAValue) -> Flags:
-    for code, value, other in zip(_CODES[opcode], (x, y), (y, x)):
+    for code, value, other in zip(INTEGER_CODES[opcode], (x, y), (y, x)):
         if (number := constant_of(other)) is None:
             continue
         tested = producer(value, And) if number == 0 and opcode in (o.Eq, o.Ne) else None
@@ -113,19 +105,19 @@ def _compare(s: Selector, opcode: o.Opcode, x: SSAValue, y: SSAValue) -> Flags:
             return s(t32.cmp_imm(value, imm=number & WORD)), code
         if is_modified(-number):
             return s(t32.cmn_imm(value, imm=-number & WORD)), code
-    return s(t32.cmp(x, y)), _CODES[opcode][0]
+    return s(t32.cmp(x, y)), INTEGER_CODES[opcode][0]
 
 
-for opcode in _CODES:
+for opcode in INTEGER_CODES:
     condition(opcode(x, y), lambda s, op, x, y: _compare(s, op.opcode, x, y))
 
 
-@condition.on(*(opcode(x, y) for opcode in _FLOAT_CODES))
+@condition.on(*(opcode(x, y) for opcode in FLOAT_CODES))
 def _compare_floats(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> Flags:
-    for code, value, other in zip(_FLOAT_CODES[op.opcode], (x, y), (y, x)):
+    for code, value, other in zip(FLOAT_CODES[op.opcode], (x, y), (y, x)):
         if constant_of(other) == 0:
             return s(t32.vcmp_zero(value), kind_of(x)), code
-    return s(t32.vcmp(y, x), kind_of(x)), _FLOAT_CODES[op.opcode][1]
+    return s(t32.vcmp(y, x), kind_of(x)), FLOAT_CODES[op.opcode][1]
 
 
 # Pairs compare as x:z against y:w.
@@ -141,7 +133,7 @@ def _compare_pairs(s: Selector, test: Primitive, z: SSAValue, w: SSAValue) -> Fl
     is_strict = test.opcode in (o.SLt, o.ULt)
     lows, highs = ((z, w), test.inputs) if is_strict else ((w, z), test.inputs[::-1])
     flags = s.emit(t32.sbcs(*highs, t32.cmp(*lows))).results[1]
-    return flags, _CODES[test.opcode][not is_strict]
+    return flags, INTEGER_CODES[test.opcode][not is_strict]
 
 
 condition(o.AnyLane(x), lambda s, x: (s(t32.cmp_imm(mve.vmrs(x), imm=0)), "ne"))
@@ -160,7 +152,7 @@ def branch(s: Selector, value: SSAValue, *successors: Block) -> Term:
     return t32.cb(value, cc="nz", successors=successors)
 
 
-for pattern in (o.AnyLane(), *(op() for op in (*_CODES, *_FLOAT_CODES)), *_PAIR_COMPARISONS):
+for pattern in (o.AnyLane(), *(op() for op in (*INTEGER_CODES, *FLOAT_CODES)), *_PAIR_COMPARISONS):
     rule(pattern, lambda s, op: t32.cset(**_if(s, op.result)))
 
 

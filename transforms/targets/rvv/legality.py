@@ -12,7 +12,7 @@ from vdialects.dialects.kinds import Kind, i64, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import vscale_multiple
 from vdialects.transforms.machine import actions
-from vdialects.transforms.machine.legality import Legality, on_scalars, on_vectors, source
+from vdialects.transforms.machine.legality import Legality, on_bits, on_scalars, on_vectors, source
 
 LANES = (1, 2, 4, 8, 16, 32, 64)
 
@@ -26,10 +26,6 @@ def _merges(op: Primitive) -> bool:
     if op.opcode is o.Fma:
         return op.passthrough is op.inputs[2]
     return not op.kind.is_mask and op.opcode not in (o.Select, o.Bitcast, o.Splat, o.LoadField)
-
-
-def _is_bit(op: Primitive) -> bool:
-    return op.kind.bits == 1
 
 
 def _is_one_step(op: Primitive) -> bool:
@@ -88,7 +84,7 @@ rules(o.LShr, o.AShr, o.SDiv, o.UDiv, o.SRem, o.URem, *o.INTEGER_COMPARISONS).wi
 rules(o.SMin, o.SMax, o.UMin, o.UMax).widen(32, on_scalars).widen(8).legal(on_vectors).expand()
 rules(o.SMulHigh, o.UMulHigh).legal(lambda op: op.kind.is_vector or op.kind.bits == 64).expand()
 rules(o.Abs, o.Ctlz, o.Cttz, o.Ctpop).widen(32, on_scalars).widen(8).expand()
-rules(o.Select).legal(lambda op: op.kind.is_vector and not _is_bit(op)).expand()
+rules(o.Select).legal(lambda op: op.kind.is_vector and not on_bits(op)).expand()
 rules(o.SExt, o.ZExt).expand(lambda op: source(op).is_mask).legal()
 rules(o.Trunc).expand(lambda op: op.kind.is_mask).legal(_is_one_step).rewrite(_halve_first)
 
@@ -106,17 +102,17 @@ rules(o.Load, o.Store, o.StridedLoad, o.StridedStore, o.Gather, o.Scatter).expan
 )
 rules(o.Load, o.Store, o.StridedLoad, o.StridedStore).legal()
 rules(o.Gather, o.Scatter).legal(_has_byte_offsets).rewrite(_byte_offsets)
-rules(o.Splat).expand(lambda op: _is_bit(op) and constant_of(op.inputs[0]) is None).legal()
-rules(o.Step).legal(lambda op: not _is_bit(op))
+rules(o.Splat).expand(lambda op: on_bits(op) and constant_of(op.inputs[0]) is None).legal()
+rules(o.Step).legal(lambda op: not on_bits(op))
 rules(o.ChooseCount).legal(lambda op: op.kind is i64 and op.number("lanes") in LANES).expand()
 rules(o.LaneMask).legal(_is_vector_length).expand()
 rules(*(each for each in o.IDIOMS if each not in (o.SAbd, o.UAbd))).legal(
-    lambda op: op.kind.is_vector and not _is_bit(op)
+    lambda op: op.kind.is_vector and not on_bits(op)
 )
-rules(o.Permute, o.Compress).legal(lambda op: not _is_bit(op))
+rules(o.Permute, o.Compress).legal(lambda op: not on_bits(op))
 rules(o.Reverse).expand(lambda op: op.kind.bits >= 16)
 rules(o.CountLanes).legal()
 rules(o.LoadField, *o.STORE_FIELDS.values()).legal(_fits_eight_registers)
-rules(o.Extract, o.SlideIn).expand(_is_bit).legal()
+rules(o.Extract, o.SlideIn).expand(on_bits).legal()
 rules(o.REDUCTIONS[o.Minimum], o.REDUCTIONS[o.Maximum]).expand()
 rules(*o.REDUCTIONS.values()).widen(8).legal()

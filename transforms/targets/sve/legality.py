@@ -17,7 +17,7 @@ from vdialects.transforms.machine.expansions import (
     reverse_access,
     starts_from_identity,
 )
-from vdialects.transforms.machine.legality import Legality, on_scalars, on_vectors, source
+from vdialects.transforms.machine.legality import Legality, on_bits, on_scalars, on_vectors, source
 
 _BINARY_MERGES = frozenset({
     o.Add, o.Sub, o.Mul, o.SMulHigh, o.UMulHigh, o.SDiv, o.UDiv, o.And, o.Or, o.Xor, o.Shl, o.LShr,
@@ -45,10 +45,6 @@ def _merges(op: Primitive) -> bool:
     if op.opcode in _BINARY_MERGES and not op.kind.is_mask:
         return kept is op.inputs[0] or (op.opcode.commutes and kept is op.inputs[1])
     return op.opcode in (o.Abs, o.FNeg, o.FAbs, o.Sqrt, *o.ROUNDINGS)
-
-
-def _is_bit(op: Primitive) -> bool:
-    return op.kind.bits == 1
 
 
 def _is_four_way(op: Primitive) -> bool:
@@ -94,17 +90,17 @@ rules(o.MinNum, o.MaxNum, o.Minimum, o.Maximum, *o.FLOAT_COMPARISONS).legal()
 rules(o.CopySign).expand()
 rules(o.SIToFP, o.UIToFP, o.FPToSI, o.FPToUI).widen(32).legal()
 
-rules(o.Step).legal(lambda op: not _is_bit(op))
+rules(o.Step).legal(lambda op: not on_bits(op))
 rules(o.LaneMask).legal(lambda op: source(op).bits >= 32)
 rules(o.ChooseCount).expand()
-rules(o.Extract, o.SlideIn).expand(_is_bit).legal()
+rules(o.Extract, o.SlideIn).expand(on_bits).legal()
 rules(o.SAddSat, o.UAddSat, o.SSubSat, o.USubSat, o.SAbd, o.UAbd).legal(
-    lambda op: op.kind.is_vector and not _is_bit(op)
+    lambda op: op.kind.is_vector and not on_bits(op)
 )
 rules(o.SDot, o.UDot).legal(_is_four_way)
 rules(o.Reverse, o.CountLanes).legal()
-rules(o.Permute).legal(lambda op: not _is_bit(op))
-rules(o.Compress).legal(lambda op: not _is_bit(op) and container_bits(op.kind) >= 32)
+rules(o.Permute).legal(lambda op: not on_bits(op))
+rules(o.Compress).legal(lambda op: not on_bits(op) and container_bits(op.kind) >= 32)
 rules(o.LoadField).legal(lambda op: 2 <= op.number("fields") <= 4)
 rules(*o.STORE_FIELDS.values()).legal()
 rules(o.StridedLoad, o.StridedStore).rewrite(reverse_access, is_backward).expand()

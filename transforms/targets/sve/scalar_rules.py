@@ -18,6 +18,7 @@ from vdialects.transforms.machine.selector import Selector
 from vdialects.transforms.machine.symbols import is_local
 from vdialects.transforms.rewriting.editing import users
 from vdialects.transforms.rewriting.patterns import Rules, c, d, x, y, z
+from vdialects.transforms.targets.arm_conditions import FLOAT_CODES, INTEGER_CODES
 from vdialects.transforms.targets.sve.immediates import (
     is_arithmetic,
     is_logical,
@@ -105,15 +106,6 @@ rule(o.Neg(_SCALED), lambda c: sve.rdvl(imm=-c // 16), when=lambda c: _whole_vec
 
 # Conditions. Each rule sets the flags anew, and gives them with the condition code.
 _CONDITIONS = condition = Rules()
-_CODES = {
-    o.Eq: ("eq", "eq"),
-    o.Ne: ("ne", "ne"),
-    o.SLt: ("lt", "gt"),
-    o.SLe: ("le", "ge"),
-    o.ULt: ("lo", "hi"),
-    o.ULe: ("ls", "hs"),
-}
-_FLOAT_CODES = {o.FEq: ("eq", "eq"), o.FLt: ("mi", "gt"), o.FLe: ("ls", "ge")}
 
 
 def _flags(s: Selector, value: SSAValue) -> tuple[SSAValue, str]:
@@ -126,10 +118,10 @@ def _negated(s: Selector, x: SSAValue) -> tuple[SSAValue, str]:
     return flags, OPPOSITE[code]
 
 
-@condition.on(*(opcode(x, y) for opcode in _CODES))
+@condition.on(*(opcode(x, y) for opcode in INTEGER_CODES))
 def _compare(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> tuple[SSAValue, str]:
     kind = kind_of(x)
-    for code, value, other in zip(_CODES[op.opcode], (x, y), (y, x)):
+    for code, value, other in zip(INTEGER_CODES[op.opcode], (x, y), (y, x)):
         if (number := constant_of(other)) is not None and is_arithmetic(abs(number)):
             tested = producer(value, o.And) if number == 0 and op.opcode in (o.Eq, o.Ne) else None
             if tested and is_logical(bits := constant_of(tested.inputs[1]) or 0, kind.bits):
@@ -137,15 +129,15 @@ def _compare(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> tuple[SSAV
             return s(
                 (a64.cmp_imm if number >= 0 else a64.cmn_imm)(value, imm=abs(number)), kind
             ), code
-    return s(a64.cmp(x, y), kind), _CODES[op.opcode][0]
+    return s(a64.cmp(x, y), kind), INTEGER_CODES[op.opcode][0]
 
 
-@condition.on(*(opcode(x, y) for opcode in _FLOAT_CODES))
+@condition.on(*(opcode(x, y) for opcode in FLOAT_CODES))
 def _compare_floats(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> tuple[SSAValue, str]:
-    for code, value, other in zip(_FLOAT_CODES[op.opcode], (x, y), (y, x)):
+    for code, value, other in zip(FLOAT_CODES[op.opcode], (x, y), (y, x)):
         if constant_of(other) == 0:
             return s(a64.fcmp_zero(value), kind_of(x)), code
-    return s(a64.fcmp(x, y), kind_of(x)), _FLOAT_CODES[op.opcode][0]
+    return s(a64.fcmp(x, y), kind_of(x)), FLOAT_CODES[op.opcode][0]
 
 
 def while_below(first: SSAValue, limit: SSAValue, kind: Kind) -> Term:
@@ -177,12 +169,12 @@ def branch(s: Selector, value: SSAValue, *successors: Block) -> Term:
     if test and constant_of(test.inputs[1]) == 0:
         code = "z" if test.opcode is o.Eq else "nz"
         return a64.cb(test.inputs[0], cc=code, kind=kind_of(test.inputs[0]), successors=successors)
-    if producer(value, o.Xor, o.AnyLane, *_CODES, *_FLOAT_CODES):
+    if producer(value, o.Xor, o.AnyLane, *INTEGER_CODES, *FLOAT_CODES):
         return a64.b_if(**_if(s, value), successors=successors)
     return a64.cb(value, cc="nz", kind=i32, successors=successors)
 
 
-for opcode in (o.AnyLane, *_CODES, *_FLOAT_CODES):
+for opcode in (o.AnyLane, *INTEGER_CODES, *FLOAT_CODES):
     rule(opcode(), lambda s, op: a64.cset(**_if(s, op.result)))
 rule(o.Not(x), a64.eor_imm(x, imm=1), when=lambda kind: kind is i1)
 rule(

@@ -19,6 +19,7 @@ from vdialects.transforms.machine.legality import on_vectors
 from vdialects.transforms.machine.records import load_all_fields
 from vdialects.transforms.machine.selector import Selector
 from vdialects.transforms.rewriting.patterns import Rules, Variable, c, d, x, y, z
+from vdialects.transforms.targets.arm_conditions import INTEGER_CODES
 from vdialects.transforms.targets.sve.immediates import is_logical, is_small_float
 from vdialects.transforms.targets.sve.legality import container_bits
 from vdialects.transforms.targets.sve.scalar_rules import (
@@ -53,20 +54,12 @@ IMPLIED = {
 }
 
 # Masks. Comparisons clear the lanes outside their predicate, which does the work of an `and`.
-_CODES = {
-    o.Eq: ("eq", "eq"),
-    o.Ne: ("ne", "ne"),
-    o.SLt: ("lt", "gt"),
-    o.SLe: ("le", "ge"),
-    o.ULt: ("lo", "hi"),
-    o.ULe: ("ls", "hs"),
-}
 _FLOAT_CODES = {o.FEq: ("eq", "eq"), o.FLt: ("lt", "gt"), o.FLe: ("le", "ge")}
 
 
 def _compare(test: Primitive, **under: Any) -> Term:
     (a, b), kind = test.inputs, kind_of(test.inputs[0])
-    codes = (_FLOAT_CODES if kind.is_float else _CODES)[test.opcode]
+    codes = (_FLOAT_CODES if kind.is_float else INTEGER_CODES)[test.opcode]
     for code, value, other in zip(codes, (a, b), (b, a)):
         number = constant_of(other)
         if kind.is_float and number == 0:
@@ -77,7 +70,7 @@ def _compare(test: Primitive, **under: Any) -> Term:
     return (sve.fcm if kind.is_float else sve.cmp)(b, a, cc=codes[1], kind=kind, **under)
 
 
-for opcode in (*_CODES, *_FLOAT_CODES):
+for opcode in (*INTEGER_CODES, *_FLOAT_CODES):
     rule(o.And(x, opcode(bind="test", once=True)), lambda x, test: _compare(test, pg=x))
     rule(opcode(), lambda op: _compare(op))
 rule(o.Not(o.FEq(x, y, once=True)), lambda x, y: sve.fcm(x, y, cc="ne", kind=kind_of(x)))

@@ -12,17 +12,13 @@ from vdialects.transforms.machine.expansions import (
     starts_from_identity,
 )
 from vdialects.transforms.machine.lane_by_lane import lane_by_lane
-from vdialects.transforms.machine.legality import Legality, on_scalars, on_vectors, source
+from vdialects.transforms.machine.legality import Legality, on_bits, on_scalars, on_vectors, source
 from vdialects.transforms.targets.x86 import lowering, records
 from vdialects.transforms.targets.x86.arithmetic import single_instruction
 from vdialects.transforms.targets.x86.views import fills_register, lane_count
 
 _SHIFTS, _LOGIC = (o.Shl, o.LShr, o.AShr), (o.And, o.Or, o.Xor)
 _ACCESSES = (*o.LOADS, *o.STORES)
-
-
-def _is_bit(op: Primitive) -> bool:
-    return op.kind.bits == 1
 
 
 def _has_odd_length(op: Primitive) -> bool:
@@ -53,7 +49,7 @@ def _extends_whole_vector(op: Primitive) -> bool:
 
 
 def _permutes(op: Primitive) -> bool:
-    return not _is_bit(op) and lane_count(op.kind) <= 32 and not _has_odd_length(op)
+    return not on_bits(op) and lane_count(op.kind) <= 32 and not _has_odd_length(op)
 
 
 def _stays_within_lanes(op: Primitive) -> bool:
@@ -165,21 +161,21 @@ def make_legality(avx512: bool) -> Legality:
     rules(*o.STORE_FIELDS.values()).rewrite(records.store_fields, _permutes)
     rules(o.Gather, o.Scatter).legal(lowering.has_native_indices).rewrite(lowering.native_indices)
 
-    rules(o.Splat).expand(lambda op: _is_bit(op) and constant_of(op.inputs[0]) is None).legal()
-    rules(o.Step).legal(lambda op: not _is_bit(op))
+    rules(o.Splat).expand(lambda op: on_bits(op) and constant_of(op.inputs[0]) is None).legal()
+    rules(o.Step).legal(lambda op: not on_bits(op))
     rules(o.LaneMask).legal(_counts_own_lanes).expand(lambda op: source(op).bits > 1)
     rules(o.AnyLane).rewrite(
         lowering.any_below, lambda op: producer(op.inputs[0], o.LaneMask) is not None
     ).legal()
-    rules(o.CountLanes).legal(lambda op: not _is_bit(op))
+    rules(o.CountLanes).legal(lambda op: not on_bits(op))
     rules(o.Compress).legal(lambda op: avx512 and op.kind.bits >= 32)
-    rules(o.Reverse).rewrite(lowering.reverse_as_data, _is_bit).legal(
+    rules(o.Reverse).rewrite(lowering.reverse_as_data, on_bits).legal(
         lambda op: not _has_odd_length(op)
     )
     rules(o.Permute).legal(lambda op: _permutes(op) and _stays_within_lanes(op)).rewrite(
         lowering.permute_within_lanes, _permutes
     )
-    rules(o.Extract, o.SlideIn).expand(_is_bit).legal()
+    rules(o.Extract, o.SlideIn).expand(on_bits).legal()
     rules(*o.COMBINERS).widen(8).rewrite(
         lowering.identity_in_inactive_lanes, lambda op: op.mask is not None
     ).rewrite(lane_by_lane, _has_odd_length)
