@@ -76,6 +76,24 @@ KINDS = {
         ("i4", f"{EACH} if (a[i] & 1) r[i] = c[i]; else c[i + 1] = r[i];"),
     ],
 }
+KINDS["distances"] = [
+    ("u4", f"{EACH} c[i + 3] = c[i] / 4 + a[i];"),
+    ("u2", f"{EACH} c[i + 13] = c[i] * 5 + a[i];"),
+    ("u1", f"size_t k = n % 11; {EACH} c[i + k] = c[i] * 3 + a[i];"),
+    ("u4", f"size_t k = n % 11; {EACH} c[n - i] ^= c[n - i + k];"),
+    ("u4", "size_t k = n % 7 + 4; " + summed("uint32_t", "s += c[i + k] = c[i] + a[i]")),
+]
+KINDS["peeling and splitting"] = [
+    ("u4", f"size_t last = n; {EACH} {{ c[i] = a[i] + a[last]; last = i; }}"),
+    (
+        "u2",
+        "int p = 9, q = 5; for (int i = 0; i < (int)n; q = p, p = i++) c[i] = a[p] - a[q];",
+    ),
+    ("u4", f"{EACH} c[i] = i > 0 ? a[i] - a[i - 1] : a[i];"),
+    ("u4", f"{EACH} c[i] = c[n / 2] + a[i];"),
+    ("u2", f"{EACH} c[i] = c[n - 1 - i] * 3 + a[i];"),
+    ("u1", f"{EACH} {{ c[n - i] = a[i]; r[i] = c[i]; }}"),
+]
 HAVE_EVERY_KIND = ("sve", "rvv")
 
 
@@ -119,3 +137,35 @@ def test_is_right_for_any_count_and_poisoned_lanes(kind, name):
     source, calls = program(kind)
     short = [call for call in calls if call.arguments[0] == 7]
     check_stages(source, name, short, file="kinds.c", vectorize="always", optimize="size")
+
+
+DISTRIBUTED = [
+    "c[i] += a[i] * b[i]; d[i + 1] = d[i] * 3 + c[i];",
+    "d[i + 1] = d[i] * 3 + a[i]; c[i] = d[i + 1] ^ b[i];",
+    "s = s * 31 + c[i + 1]; if (a[i] & 1) c[i] = b[i];",
+    "c[i] = a[i] + d[i + 1]; d[i + 1] = d[i] * 7 + 1; c[i + 2] += d[i]; s += b[i];",
+]
+
+
+@pytest.mark.parametrize("restrict", ["restrict", ""])
+def test_a_recurrence_gets_a_loop_of_its_own(restrict, target):
+    random, source, calls = np.random.default_rng(7), HEADERS, []
+    for number, body in enumerate(DISTRIBUTED):
+        source += (
+            f"unsigned f{number}(size_t n, const unsigned *a, const unsigned *b, "
+            f"unsigned *{restrict} c, unsigned *{restrict} d) "
+            f"{{ unsigned s = 1; {EACH} {{ {body} }} return s; }}\n"
+        )
+        for n in (0, 1, 7, 40):
+            a, b, c, d = (elements(random, "u4", n + 5) for _ in "abcd")
+            calls.append(Call(f"f{number}", n, a, b, c, d))
+            calls += (
+                []
+                if restrict
+                else [Call(f"f{number}", n, a, b, c, c), Call(f"f{number}", n, d, b, c, d)]
+            )
+    result = check_execution(source, target, calls, file="kinds.c", vectorize="always")
+    assert sum("distributed" in each.message for each in result.remarks) == len(DISTRIBUTED)
+    if target == "rvv":
+        short = [call for call in calls if call.arguments[0] == 7]
+        check_stages(source, target, short, file="kinds.c", vectorize="always", optimize="size")

@@ -7,11 +7,6 @@ void dependent(int *a, long n) {
   for (long i = 0; i < n; i++) a[i + 1] = a[i] * a[i];
 }
 
-// CHECK-NEXT: not vectorized: a dependence allows only 2 iterations at a time
-void near(int *a, long n) {
-  for (long i = 0; i < n; i++) a[i + 2] = a[i] * a[i];
-}
-
 // CHECK-NEXT: not vectorized: its trip count is not known when it starts
 int collatz(unsigned x) {
   int steps = 0;
@@ -30,14 +25,14 @@ void device(volatile int *a, long n) {
   for (long i = 0; i < n; i++) a[i] = 0;
 }
 
-// CHECK-NEXT: not vectorized: {{.*}} must be combined in order; --reassociate or --fast-math would allow that
+// CHECK-NEXT: not vectorized: {{.*}} must be combined in order by the fmul at line {{[0-9]+}}; --reassociate or --fast-math would allow that
 float product(float *a, long n) {
   float p = 1;
   for (long i = 0; i < n; i++) p *= a[i];
   return p;
 }
 
-// CHECK-NEXT: not vectorized: each iteration needs {{.*}} from the one before
+// CHECK-NEXT: not vectorized: each iteration needs {{.*}} from the one before, made by the fadd at line {{[0-9]+}}
 float filter(float *a, long n) {
   float y = 0;
   for (long i = 0; i < n; i++) y = y * y + a[i];
@@ -49,7 +44,7 @@ void chained(int *a, int *restrict k, long n) {
   for (long i = 0; i < n; i++) a[i] = a[k[i]];
 }
 
-// CHECK-NEXT: not vectorized: the range of the load at line {{[0-9]+}} is not known; restrict or noalias would help
+// CHECK-NEXT: not vectorized: the load at line {{.*}} may overlap, and a conditional one has an unknown stride; add restrict or noalias to 'a'
 void unbounded(int *a, int *b, long stride, long n) {
   for (long i = 0; i < n; i++)
     if (a[i]) a[i] = b[i * stride];
@@ -68,7 +63,7 @@ void punned(void *a, int *restrict b, long n) {
   }
 }
 
-// CHECK-NEXT: not vectorized: it needs more than {{[0-9]+}} overlap checks; restrict or noalias would help
+// CHECK-NEXT: not vectorized: it needs more than {{[0-9]+}} overlap checks; add restrict or noalias to 'h' and 'g'
 void many(int *a, int *b, int *c, int *d, int *e, int *f, int *g, int *h, long n) {
   for (long i = 0; i < n; i++) a[i] = b[i] = c[i] = d[i] = e[i] = f[i] = g[i] = h[i] = 0;
 }

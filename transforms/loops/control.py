@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from xdsl.ir import BlockArgument, Operation, OpResult, SSAValue
+from collections.abc import Iterable, Set
+
+from xdsl.ir import Block, BlockArgument, Operation, OpResult, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
@@ -16,6 +18,8 @@ from vdialects.transforms.rewriting.editing import (
     nested_ops,
     replace,
 )
+
+Item = Operation | SSAValue
 
 _SPECULATED_OPS = 4
 _TOO_SLOW_TO_SPECULATE = (o.FDiv, o.Sqrt)
@@ -91,14 +95,22 @@ def _simplify_loop(loop: vloop.LoopBase) -> bool:
 
 def remove_unused(function: Operation) -> bool:
     """Keeps what effects and results depend on, so that values that only feed themselves go too."""
-    ops = list(nested_ops(function))
-    live: set[Operation | SSAValue] = {function}
-    pending: list[Operation | SSAValue] = [op for op in ops if _must_stay(op)]
+    effects = (op for op in nested_ops(function) if _must_stay(op))
+    return keep_only(function, needed_by(effects, given={function}))
+
+
+def needed_by(roots: Iterable[Item], given: Set[Item]) -> set[Item]:
+    """The roots and all that they depend on through values and control, as far as `given`."""
+    live, pending = set(given), list(roots)
     while pending:
         if (item := pending.pop()) not in live:
             live.add(item)
             pending += _needs(item)
-    changed = False
+    return live
+
+
+def keep_only(parent: Operation | Block, live: set[Item]) -> bool:
+    ops, changed = list(nested_ops(parent)), False
     for op in ops:
         if isinstance(op, vloop.IfOp | vloop.LoopBase) and op in live:
             changed |= _drop_unused_values(op, live)
@@ -116,7 +128,7 @@ def _must_stay(op: Operation) -> bool:
     return effect_of(op) in (o.Effect.WRITES, o.Effect.UNKNOWN)
 
 
-def _needs(item: Operation | SSAValue) -> list[Operation | SSAValue]:
+def _needs(item: Item) -> list[Item]:
     if isinstance(item, Operation):
         parent = item.parent_op()
         assert parent is not None
@@ -142,7 +154,7 @@ def _needs(item: Operation | SSAValue) -> list[Operation | SSAValue]:
     return [op]
 
 
-def _drop_unused_values(op: vloop.IfOp | vloop.LoopBase, live: set[Operation | SSAValue]) -> bool:
+def _drop_unused_values(op: vloop.IfOp | vloop.LoopBase, live: set[Item]) -> bool:
     results = {index for index, result in enumerate(op.results) if result not in live}
     if results and not isinstance(op, vloop.CountedLoop):
         drop_results(op, results)

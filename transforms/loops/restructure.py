@@ -12,6 +12,8 @@ from vdialects.dialects import vloop
 from vdialects.dialects.functions import Form
 from vdialects.transforms.analysis.accesses import is_canonical, is_innermost
 from vdialects.transforms.loops import versioning
+from vdialects.transforms.loops.crossings import split_at_crossing
+from vdialects.transforms.loops.peeling import peel_first_iteration
 from vdialects.transforms.loops.simplify import Simplify
 from vdialects.transforms.loops.surgery import SCALAR, loops_inside_out
 from vdialects.transforms.loops.unroll import unroll_if_short
@@ -19,7 +21,7 @@ from vdialects.transforms.loops.wrapping import split_at_wraps
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.targets.target import Target
 
-_UNSWITCHED_CONDITIONS = 2
+_UNSWITCHED_CONDITIONS = _PEELED_ITERATIONS = 2
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,8 @@ class Restructure(FunctionPass):
     """Reshapes innermost loops so that more of them vectorize, and simplifies what it changed.
 
     It unrolls short constant loops fully, and splits a loop where an index wraps. For speed, it
-    also makes versions: for a bound in memory, for invariant conditions, and for strides of one.
+    also peels special first iterations, splits where two accesses cross, and makes versions: for a
+    bound in memory, for invariant conditions, and for strides of one.
     """
 
     name = "vd-restructure"
@@ -55,6 +58,9 @@ class Restructure(FunctionPass):
         if for_vectors:
             apply(split_at_wraps)
         if for_speed and for_vectors:
+            for _ in range(_PEELED_ITERATIONS):
+                apply(peel_first_iteration)
+            apply(split_at_crossing)
             apply(versioning.assume_unit_strides)
 
 

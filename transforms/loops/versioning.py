@@ -29,7 +29,7 @@ _COPIED_OPS = 120
 """The largest loop that is worth having twice."""
 
 
-def _is_worth_copying(loop: vloop.LoopBase) -> bool:
+def is_worth_copying(loop: vloop.LoopBase) -> bool:
     return sum(1 for _ in nested_ops(loop)) <= _COPIED_OPS and not has_unknown_effects(loop)
 
 
@@ -55,7 +55,7 @@ def unswitch(loop: vloop.ForOp) -> bool:
     where it is not."""
     tests = (op.condition for op in loop.body.ops if isinstance(op, vloop.IfOp))
     condition = next((test for test in tests if is_invariant(test, loop)), None)
-    if condition is None or loop.exits or not _is_worth_copying(loop):
+    if condition is None or loop.exits or not is_worth_copying(loop):
         return False
 
     def decide(copy: vloop.ForOp, holds: bool) -> None:
@@ -94,7 +94,7 @@ def _bounds_a_loop_around(value: SSAValue, loop: Operation) -> bool:
 def assume_unit_strides(loop: vloop.ForOp) -> bool:
     strided = [a for a in accesses_of(loop, Polynomials()) if a.affine and a.stride is None]
     factors = dict.fromkeys(map(_stride_factor, strided))
-    if not strided or loop.exits or not _is_worth_copying(loop):
+    if not strided or loop.exits or not is_worth_copying(loop):
         return False
     if any(factor is None or _bounds_a_loop_around(factor, loop) for factor in factors):
         return False
@@ -131,7 +131,7 @@ def _bound_in_memory(loop: vloop.LoopOp) -> Primitive | None:
 
 def assume_fixed_bound(loop: vloop.LoopOp, pointer_bits: int) -> bool:
     """A loop that reads its bound each time is a counted loop, if its stores miss the bound."""
-    if _bound_in_memory(loop) is None or not _is_worth_copying(loop):
+    if _bound_in_memory(loop) is None or not is_worth_copying(loop):
         return False
     scratch = Block([copy := loop.clone(), ending := vloop.YieldOp(*copy.results)])
     bound = _bound_in_memory(copy)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import reduce
 
 from xdsl.ir import SSAValue
 
@@ -19,8 +20,7 @@ from vdialects.transforms.analysis.accesses import (
     is_invariant,
 )
 from vdialects.transforms.analysis.polynomial import Atom, Polynomials
-from vdialects.transforms.loops import surgery
-from vdialects.transforms.rewriting.editing import replace
+from vdialects.transforms.loops.pieces import run_in_pieces
 
 _SHORTEST_PERIOD = 64
 """An index that wraps sooner leaves pieces too short to pay."""
@@ -71,29 +71,20 @@ def _rings(loop: vloop.ForOp) -> list[_Ring]:
 def split_at_wraps(loop: vloop.ForOp) -> bool:
     if loop.exits or has_unknown_effects(loop) or not (rings := _rings(loop)):
         return False
-    kind = kind_of(loop.index)
-    surgery.guard(loop)
-    b = Builder.before(loop)
-    pieces = b.insert(vloop.LoopOp([loop.start, *loop.inits], loop.result_types))
-    done, *carried = pieces.carried
-    with b.inside(pieces.body):
-        length, firsts = b(o.Sub(loop.end, done)), list[SSAValue]()
+    kind, firsts = kind_of(loop.index), list[SSAValue]()
+
+    def until_a_wrap(b: Builder, done: SSAValue) -> SSAValue:
+        rooms: list[SSAValue] = []
         for ring in rings:
             base = b.resize(ring.position.base.build(b), kind.bits, signed=False)
             firsts.append(b(o.And(o.Add(base, o.Mul(done, ring.step)), ring.size - 1)))
-            room = o.UDiv(o.Sub(ring.size - 1, firsts[-1]), ring.step)
-            length = b(o.UMin(length, o.Add(room, 1)))
-        piece = b.insert(vloop.ForOp(loop.start, length, loop.step, carried))
-        piece.attributes |= loop.attributes
-        with b.inside(piece.body):
-            for ring, first in zip(rings, firsts):
-                wide, narrow = b(o.Add(first, o.Mul(piece.index, ring.step))), kind_of(ring.value)
-                exact = b(o.Trunc(wide, flags={"nuw"}), narrow) if narrow.bits < kind.bits else wide
-                ring.value.replace_all_uses_with(exact)
-            index = b(o.Add(done, piece.index))
-        surgery.move_body(loop.body, piece.body, [index, *piece.carried])
-        reached = b(o.Add(done, length))
-        b.insert(vloop.ExitOp(b(o.Eq(reached, loop.end)), *piece.results))
-        b.insert(vloop.YieldOp(reached, *piece.results))
-    replace(loop, pieces.results)
+            rooms.append(b(o.Add(o.UDiv(o.Sub(ring.size - 1, firsts[-1]), ring.step), 1)))
+        return reduce(lambda one, other: b(o.UMin(one, other)), rooms)
+
+    piece = run_in_pieces(loop, until_a_wrap)
+    b = Builder(piece.body, piece.body.first_op)
+    for ring, first in zip(rings, firsts):
+        wide, narrow = b(o.Add(first, o.Mul(piece.index, ring.step))), kind_of(ring.value)
+        exact = b(o.Trunc(wide, flags={"nuw"}), narrow) if narrow.bits < kind.bits else wide
+        ring.value.replace_all_uses_with(exact)
     return True

@@ -8,8 +8,12 @@ from xdsl.ir import SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import Kind
 from vdialects.transforms.analysis.overlap import Span, apart
 from vdialects.transforms.analysis.polynomial import Polynomial
+
+_FAR = 127
+"""Enough lanes for a loop that a dependence limits; any index type can count them."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,11 @@ class FarEnough:
     def holds(self, b: Builder, extent: Extent) -> SSAValue:
         window = b.resize(extent.window, self.distance.kind.bits, signed=False)
         return b(o.ULe(o.Add(o.Mul(window, self.stride), -1), (self.distance - 1).build(b)))
+
+    def limit(self, b: Builder, kind: Kind) -> SSAValue:
+        """The widest window that is safe, up to `_FAR`."""
+        bytes = b(o.Add(o.UMin((self.distance - 1).build(b), _FAR * self.stride), 1))
+        return b.resize(b(o.UDiv(bytes, self.stride)), kind.bits, signed=False)
 
 
 @dataclass(frozen=True)

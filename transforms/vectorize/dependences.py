@@ -16,7 +16,7 @@ from vdialects.transforms.analysis.accesses import Access
 from vdialects.transforms.analysis.aliasing import in_different_objects
 from vdialects.transforms.analysis.overlap import Span
 from vdialects.transforms.vectorize.checks import Apart, Check, FarEnough, WideStride
-from vdialects.transforms.vectorize.refusal import Refusal, at
+from vdialects.transforms.vectorize.refusal import Refusal, at, restrict_would_help
 
 _MAX_CHECKS = 24
 
@@ -54,18 +54,24 @@ def find_dependences(
             found.checks[WideStride(access.affine.stride, access.size)] = None
         elif access.writes and 0 < abs(access.stride or 0) < access.size:
             raise Refusal(f"{at(access.op)} overlaps itself from one iteration to the next")
-    for earlier, later in _rivals(accesses):
+    for earlier, later in rivals(accesses):
         if cell_of.get(earlier, -1) != cell_of.get(later, -2):
             in_register = earlier in cell_of or later in cell_of
             _add_pair(found, earlier, later, trusted and not in_register, in_register)
         if len(found.checks) > _MAX_CHECKS:
-            raise Refusal(
-                f"it needs more than {_MAX_CHECKS} overlap checks; restrict or noalias would help"
-            )
+            hint = restrict_would_help(*(access.op for access in accesses))
+            raise Refusal(f"it needs more than {_MAX_CHECKS} overlap checks{hint}")
     return found
 
 
-def _rivals(accesses: list[Access]) -> Iterator[tuple[Access, Access]]:
+def between(earlier: Access, later: Access) -> Dependences:
+    """Those of two rivals. A `Refusal` says that either may depend on the other."""
+    _add_pair(found := Dependences(), earlier, later, trusted=False, in_register=False)
+    return found
+
+
+def rivals(accesses: list[Access]) -> Iterator[tuple[Access, Access]]:
+    """The pairs that may overlap, of which one at least writes, each in the order of the body."""
     stores: list[Access] = []
     for position, later in enumerate(accesses):
         for earlier in accesses[:position] if later.writes else stores:
@@ -89,26 +95,25 @@ def _add_pair(
     if trusted:
         pass
     elif a is None or b is None:
-        raise Refusal(
-            f"{at(earlier.op)} and {at(later.op)} may overlap, and an address is not affine"
-        )
+        raise _may_overlap(earlier, later, "an address is not affine")
     elif known == 0:
         found.checks[WideStride(a.stride, size)] = None
     elif distance is not None and stride and size == abs(stride) and not in_register:
         mirrored = distance if stride > 0 else (distance + (later.size - earlier.size)) * -1
         found.checks[FarEnough(mirrored, abs(stride))] = None
+    elif any(access.stride is None and not access.always for access in (earlier, later)):
+        raise _may_overlap(earlier, later, "a conditional one has an unknown stride")
     else:
-        spans = [_span(access) for access in (earlier, later)]
+        spans = [Span.of(earlier), Span.of(later)]
     if spans is None:
         found.ordered.append((earlier, later))
     else:
         _keep_apart(found, *spans)
 
 
-def _span(access: Access) -> Span:
-    if access.stride is None and not access.always:
-        raise Refusal(f"the range of {at(access.op)} is not known; restrict or noalias would help")
-    return Span.of(access)
+def _may_overlap(earlier: Access, later: Access, unchecked: str) -> Refusal:
+    hint = restrict_would_help(earlier.op, later.op)
+    return Refusal(f"{at(earlier.op)} and {at(later.op)} may overlap, and {unchecked}{hint}")
 
 
 def _keep_apart(found: Dependences, first: Span, second: Span) -> None:

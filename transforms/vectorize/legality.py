@@ -12,7 +12,7 @@ from xdsl.ir import Block, BlockArgument, Operation, SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.kinds import kind_of
-from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.analysis.accesses import Access, accesses_of
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.analysis.ranges import unsigned_range
@@ -40,6 +40,8 @@ INDEPENDENT = "vd.independent"
 """On a loop: its author promises that accesses which may overlap do not hinder vectorization."""
 SAFE_LANES = "vd.safe_lanes"
 """On a loop: that promise holds for this many iterations at a time."""
+
+_SWAPS_TRIED = 16
 
 Node = Operation | BlockArgument
 """An op, or the making of a recurrence's vector."""
@@ -142,7 +144,9 @@ def _classify_all(
     for position, (value, cursor) in enumerate(zip(loop.carried, cursors)):
         kind = cursor or classify(loop, value, guards, dots.get(position))
         if isinstance(kind, str):
-            raise Refusal(f"{_name(value)} must be combined in order; {kind}")
+            maker = loop.terminator.operands[position].owner
+            by = f" by {at(maker)}" if isinstance(maker, Operation) else ""
+            raise Refusal(f"{_name(value)} must be combined in order{by}; {kind}")
         carried[position] = kind
     # A minimum or maximum whose comparison also decides other values is not a reduction.
     undecided = [position for position, kind in carried.items() if isinstance(kind, Recurrence)]
@@ -205,12 +209,23 @@ def _order(
     if len(order := attempt(edges, swaps)) == len(nodes):
         return order, stuck
     if len(order := attempt(edges)) == len(nodes):
+        # Each swap that fits splits a node of the statements' cycle; the shortest matter most.
+        for each in sorted(backward, key=lambda each: each.distance)[:_SWAPS_TRIED]:
+            swap = (each.later.op, each.earlier.op)
+            if each.may_swap and len(better := attempt(edges, [swap])) == len(nodes):
+                order, edges, backward = (
+                    better,
+                    [*edges, swap],
+                    [b for b in backward if b is not each],
+                )
         return order, backward
     if records:
         raise Refusal("the fields of a record must be accessed one by one")
     culprit = next(value for value in recurrences if value not in order)
     assert isinstance(culprit, BlockArgument)
-    raise Refusal(f"each iteration needs {_name(culprit)} from the one before")
+    maker = producer(sources[culprit][0])
+    made = f", made by {at(maker)}" if maker else ""
+    raise Refusal(f"each iteration needs {_name(culprit)} from the one before{made}")
 
 
 def _sorted(nodes: list[Node], edges: list[tuple[Node, Node]]) -> list[Node]:

@@ -20,7 +20,7 @@ from vdialects.transforms.vectorize import reductions
 from vdialects.transforms.vectorize.carried import Reduction
 from vdialects.transforms.vectorize.checks import Entered
 from vdialects.transforms.vectorize.legality import Candidate
-from vdialects.transforms.vectorize.steps import run_once
+from vdialects.transforms.vectorize.steps import run_limited, run_once
 from vdialects.transforms.vectorize.widening import widen
 
 
@@ -34,10 +34,14 @@ class Part:
     """How many whole vectors or iterations it does at a time. None: it takes all that is left."""
     overlaps: bool = False
     """It is one whole vector that ends with the last iteration, and so repeats some."""
+    at_most: int | SSAValue | None = None
+    """A dependence lets only this many of its lanes be active."""
 
     @property
     def window(self) -> Lanes:
         """The most iterations that one trip covers."""
+        if isinstance(self.at_most, int):
+            return fixed(self.at_most)
         lanes = self.lanes or fixed(1)
         return lanes.times(self.unroll or 1)
 
@@ -46,6 +50,8 @@ class Part:
             return f"scalar code unrolled {self.unroll} times" if self.unroll else "scalar code"
         if self.overlaps:
             return f"the last {self.lanes} lanes, overlapping"
+        if isinstance(self.at_most, int):
+            return f"{self.at_most} of {self.lanes} lanes"
         if self.unroll is None:
             return f"{self.lanes} lanes with the tail folded"
         return f"{self.unroll} x {self.lanes} lanes"
@@ -90,8 +96,12 @@ def build_plan(
     candidate: Candidate,
     plan: Plan,
     is_safe: Callable[[], SSAValue] | None,
+    otherwise: Arm | None = None,
 ) -> Sequence[SSAValue]:
-    """Vector loops in place of `loop`. One copy of it does what they leave, or may not do."""
+    """Vector loops in place of `loop`. One copy of it does what they leave, or may not do.
+
+    A plan without scalar code of its own may name other code for what it may not do.
+    """
     rest = plan[-1].lanes is None
     parts = plan[:-1] if rest else plan
 
@@ -111,7 +121,8 @@ def build_plan(
 
     if not rest:
         only_entered = candidate.checks == [Entered()] and not candidate.max_window
-        return if_safe(vectors, (lambda: loop.inits) if only_entered else scalar, loop.results)
+        otherwise = (lambda: loop.inits) if only_entered else otherwise
+        return if_safe(vectors, otherwise or scalar, loop.results)
     window, untouched = parts[-1].window.minimum, (loop.start, *loop.inits)
     fills = b(o.ULe(window, loop.end))
     if parts[-1].overlaps and is_safe is None:
@@ -180,6 +191,9 @@ class _Chain:
         b, lanes, unroll = self.b, part.lanes, part.unroll
         assert lanes is not None
         folded = widen(b, self.candidate, lanes, self.start, self.values)
+        if part.at_most is not None:
+            self.values = list(run_limited(b, folded, part.at_most))
+            return
         if unroll is None:
             self.values = list(run_once(b, folded) if once else folded.results)
             return

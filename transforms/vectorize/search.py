@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from xdsl.ir import Block, SSAValue
@@ -27,6 +28,8 @@ from vdialects.transforms.vectorize.widening import widen
 
 _UNROLLED_INSTRUCTIONS = 96
 """Beyond this a loop's own overhead no longer matters."""
+_FORWARDING_STALL = 10
+"""The cycles that a load waits for a masked store just before it, on an out-of-order core."""
 
 
 def _unroll_factors(timing: Estimate, factors: tuple[int, ...]) -> list[int]:
@@ -53,6 +56,7 @@ def vector_plans(
     """At least one plan, or a `Refusal`."""
     search = _Search(loop, candidate, target, unroll)
     plans = search.whole_first() if target.vectors.prefers_whole else search.folded_first()
+    plans += search.limited(plans)
     if not plans:
         raise Refusal(search.reason)
     return [TimedPlan(parts, target.core.vscale) for parts in plans]
@@ -110,6 +114,22 @@ class _Search:
             reduces = bool(self.candidate.accumulators)
             plans += ((whole, tail) for tail in folded if _may_follow(tail[0], whole[0], reduces))
         return plans
+
+    def limited(self, others: list[tuple[Timed, ...]]) -> list[tuple[Timed, ...]]:
+        """A vector that a dependence does not let the loop fill, if no plan goes as far as that."""
+        limit, core = self.candidate.max_window, self.target.core
+        if limit is None or any(2 * plan[0][0].window.at(core.vscale) > limit for plan in others):
+            return []
+        roomy = [
+            lanes for lanes in (*self.partial[::-1], *self.full) if lanes.at(core.vscale) > limit
+        ]
+        found = next(
+            filter(None, (self.attempt(Part(lanes, at_most=limit)) for lanes in roomy)), None
+        )
+        if found is None:
+            return []
+        stall = 0 if core.in_order else _FORWARDING_STALL
+        return [((found[0], replace(found[1], per_trip=found[1].per_trip + stall)),)]
 
     def alone(self, part: Timed) -> TimedPlan:
         return TimedPlan((part,), self.target.core.vscale)

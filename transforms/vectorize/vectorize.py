@@ -8,14 +8,14 @@ from dataclasses import replace as replace_fields
 from typing import Literal
 
 from xdsl.dialects.func import FuncOp
-from xdsl.ir import Block, SSAValue
+from xdsl.ir import Block
 
 from vdialects.diagnostics import remark
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import Form
+from vdialects.dialects.kinds import Lanes
 from vdialects.transforms.analysis.accesses import is_access, is_canonical, is_innermost
-from vdialects.transforms.analysis.overlap import all_of
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.forwarding import forward_stores, forwardings
 from vdialects.transforms.loops.surgery import SCALAR
@@ -23,10 +23,11 @@ from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import nested_ops, replace
 from vdialects.transforms.targets.target import Target
 from vdialects.transforms.vectorize import plans
-from vdialects.transforms.vectorize.checks import Extent, WindowWithin
 from vdialects.transforms.vectorize.costs import TimedPlan, score_of
+from vdialects.transforms.vectorize.distribution import distribute
+from vdialects.transforms.vectorize.emission import emit
 from vdialects.transforms.vectorize.legality import Approach, Candidate, analyze
-from vdialects.transforms.vectorize.plans import Plan, describe
+from vdialects.transforms.vectorize.plans import describe
 from vdialects.transforms.vectorize.refusal import Refusal
 from vdialects.transforms.vectorize.search import known_trips, scalar_plans, vector_plans
 
@@ -56,7 +57,7 @@ class Vectorize(FunctionPass):
             elif self.vectorize != "never":
                 remark(loop, "loop not vectorized: its trip count is not known when it starts")
 
-    def _plan(self, loop: vloop.ForOp, target: Target) -> None:
+    def _plan(self, loop: vloop.ForOp, target: Target, may_split: bool = True) -> None:
         scratch: list[Block] = []
         try:
             if self.vectorize == "never":
@@ -66,13 +67,15 @@ class Vectorize(FunctionPass):
             if self.vectorize == "auto":
                 _require_gain(loop, best, target)
         except Refusal as refusal:
-            remark(loop, f"loop not vectorized: {refusal}")
-            self._keep_scalar(loop, target)
+            if not (may_split and self._split(loop, scratch, target)):
+                remark(loop, f"loop not vectorized: {refusal}")
+                self._keep_scalar(loop, target)
         else:
             checks = f", behind {n} run-time checks" if (n := len(candidate.checks)) else ""
             cost = f"{best.per_element:.2f} cycles an element, modelled"
             remark(loop, f"loop vectorized: {describe(best.plan)}{checks} ({cost})")
-            _emit(loop, candidate, best.plan)
+            masked = _fewest_masked_lanes(choices) if self.optimize == "speed" else None
+            emit(loop, candidate, best.plan, masked)
         finally:
             for block in scratch:
                 block.drop_all_references()
@@ -98,6 +101,34 @@ class Vectorize(FunctionPass):
                 reason = reason if approach.forwards else refusal
         assert reason is not None
         raise reason
+
+    def _split(self, loop: vloop.ForOp, scratch: list[Block], target: Target) -> bool:
+        """Distributes a loop of which a part can be vectorized, and plans each piece."""
+        if self.vectorize == "never" or (self.optimize == "size" and self.vectorize == "auto"):
+            return False
+
+        def vectorized(piece: vloop.ForOp) -> TimedPlan | None:
+            try:
+                return self._cheapest(piece, self._search(piece, scratch, target)[1])
+            except Refusal:
+                return None
+
+        def cost(piece: vloop.ForOp, plan: TimedPlan | None) -> float:
+            plan = plan or next(scalar_plans(piece, target, unroll=False))
+            return plan.score(known_trips(piece))
+
+        split = distribute(loop, scratch, lambda piece: vectorized(piece) is not None)
+        pieces = [piece.loop for piece in split.pieces] if split else []
+        if split is None or (
+            self.vectorize == "auto"
+            and sum(cost(piece, vectorized(piece)) for piece in pieces) >= cost(loop, None)
+        ):
+            return False
+        remark(loop, f"loop distributed into {len(pieces)} loops")
+        split.apply(loop)
+        for piece in pieces:
+            self._plan(piece, target, may_split=False)
+        return True
 
     def _cheapest(self, loop: vloop.ForOp, choices: list[TimedPlan]) -> TimedPlan:
         trips = known_trips(loop)
@@ -134,14 +165,6 @@ def _require_gain(loop: vloop.ForOp, vector: TimedPlan, target: Target) -> None:
         )
 
 
-def _emit(loop: vloop.ForOp, candidate: Candidate, plan: Plan) -> None:
-    b = Builder.before(loop)
-    checks = list(candidate.checks)
-    if candidate.max_window is not None and plan[0].window.scalable:
-        checks.append(WindowWithin(candidate.max_window))
-
-    def is_safe() -> SSAValue:
-        extent = Extent(loop.end, plans.window_of(b, plan, loop.index))
-        return all_of(b, [check.holds(b, extent) for check in checks])
-
-    replace(loop, plans.build_plan(b, loop, candidate, plan, is_safe if checks else None))
+def _fewest_masked_lanes(choices: list[TimedPlan]) -> Lanes | None:
+    masked = (part.lanes for each in choices for part in each.plan if part.unroll is None)
+    return min(filter(None, masked), key=lambda lanes: lanes.minimum, default=None)

@@ -1,0 +1,38 @@
+"""Runs a loop's range piece by piece, with one copy of its body."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from xdsl.ir import SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.transforms.loops import surgery
+from vdialects.transforms.rewriting.editing import replace
+
+
+def run_in_pieces(
+    loop: vloop.ForOp, longest: Callable[[Builder, SSAValue], SSAValue]
+) -> vloop.ForOp:
+    """Replaces a canonical loop, and gives the canonical loop over one piece.
+
+    From the number of iterations that are done, `longest` says how many may come next: one or more.
+    """
+    surgery.guard(loop)
+    b = Builder.before(loop)
+    pieces = b.insert(vloop.LoopOp([loop.start, *loop.inits], loop.result_types))
+    done, *carried = pieces.carried
+    with b.inside(pieces.body):
+        length = b(o.UMin(o.Sub(loop.end, done), longest(b, done)))
+        piece = b.insert(vloop.ForOp(loop.start, length, loop.step, carried))
+        piece.attributes |= loop.attributes
+        with b.inside(piece.body):
+            index = b(o.Add(done, piece.index))
+        surgery.move_body(loop.body, piece.body, [index, *piece.carried])
+        reached = b(o.Add(done, length))
+        b.insert(vloop.ExitOp(b(o.Eq(reached, loop.end)), *piece.results))
+        b.insert(vloop.YieldOp(reached, *piece.results))
+    replace(loop, pieces.results)
+    return piece
