@@ -13,15 +13,25 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import StringIO
 from typing import Literal
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.printer import Printer
 
-from vdialects.diagnostics import CompileError, Location, Remark, collect_remarks
+from vdialects.diagnostics import (
+    CompileError,
+    Location,
+    LoopDecision,
+    PlanCost,
+    PlanPart,
+    Remark,
+    collect_remarks,
+    suggestion,
+)
 from vdialects.frontend.mlir import read_mlir, verify
+from vdialects.frontend.source_file import SourceFile
 from vdialects.transforms.passes import target_of
 from vdialects.transforms.pipeline import STAGE_NAMES, Compile
 from vdialects.transforms.targets import TARGET_NAMES, load_target
@@ -32,7 +42,10 @@ __all__ = [
     "CompileError",
     "InternalError",
     "Location",
+    "LoopDecision",
     "Options",
+    "PlanCost",
+    "PlanPart",
     "Remark",
     "Result",
     "compile_module",
@@ -66,6 +79,12 @@ class Options:
     short_enums: bool = False
     keep_denormals: bool = False
     """Keeps float arithmetic scalar where the vector unit would flush denormals."""
+    debug: bool = False
+    """Adds line tables to the assembly."""
+    function_sections: bool = False
+    data_sections: bool = False
+    explain: bool = False
+    """Gives the remark of each loop a `decision`, with every plan that was weighed."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +92,8 @@ class Result:
     module: ModuleOp
     assembly: str | None
     remarks: tuple[Remark, ...]
+    includes: tuple[str, ...] = ()
+    """The headers that the source included, without the built-in ones."""
 
 
 class InternalError(Exception):
@@ -91,6 +112,11 @@ def read_source(source: bytes | str, name: str, options: Options) -> ModuleOp:
 
     `name` appears in errors and remarks, and `#include "..."` starts from its folder.
     """
+    return read_file(source, name, options).module
+
+
+def read_file(source: bytes | str, name: str, options: Options) -> SourceFile:
+    """Internal: `read_source`, with what else the front end learned."""
     with _stage("read"):
         if name.lower().endswith((".c", ".h")):
             return _read_c(source.encode() if isinstance(source, str) else source, name, options)
@@ -101,14 +127,15 @@ def read_source(source: bytes | str, name: str, options: Options) -> ModuleOp:
             from vdialects.frontend.mlir_selection import keep_only
 
             keep_only(module, options.function, name)
-        return module
+        return SourceFile(module)
 
 
 def compile_source(
     source: bytes | str, name: str, options: Options, after_stage: StageHook | None = None
 ) -> Result:
     """Raises `CompileError` for bad input. `after_stage` sees each stage's name and its IR."""
-    return compile_module(read_source(source, name, options), options, after_stage)
+    file = read_file(source, name, options)
+    return replace(compile_module(file.module, options, after_stage), includes=file.includes)
 
 
 def compile_module(
@@ -120,8 +147,9 @@ def compile_module(
         ("vectorize", ("auto", "always", "never")),
         ("optimize", ("speed", "size")),
     ):
-        if getattr(options, option) not in allowed:
-            raise ValueError(f"{option} must be one of {allowed}")
+        if (value := getattr(options, option)) not in allowed:
+            hint = suggestion(str(value), filter(None, allowed))
+            raise ValueError(f"{option} must be one of {allowed}{hint}")
     pipeline = Compile(
         fp_contract=options.fp_contract,
         reassociate=options.reassociate,
@@ -131,7 +159,7 @@ def compile_module(
         optimize=options.optimize,
     )
     stages = pipeline.run_stages(module, target_of(module, options.target))
-    with collect_remarks() as remarks:
+    with collect_remarks(options.explain) as remarks:
         for stage in STAGE_NAMES:
             with _stage(stage):
                 next(stages)
@@ -141,9 +169,10 @@ def compile_module(
             if stage == options.stop_after:
                 return Result(module, None, tuple(remarks))
         with _stage("emit"):
-            from vdialects.transforms.machine.emit import emit_assembly
+            from vdialects.transforms.machine.emit import AssemblyOutput, emit_assembly
 
-            return Result(module, emit_assembly(module), tuple(remarks))
+            output = AssemblyOutput(options.debug, options.function_sections, options.data_sections)
+            return Result(module, emit_assembly(module, output), tuple(remarks))
 
 
 def print_module(module: ModuleOp) -> str:
@@ -154,8 +183,8 @@ def print_module(module: ModuleOp) -> str:
     return text.getvalue() + "\n"
 
 
-def _read_c(source: bytes, name: str, options: Options) -> ModuleOp:
-    from vdialects.frontend.c.reader import COptions, read_c
+def _read_c(source: bytes, name: str, options: Options) -> SourceFile:
+    from vdialects.frontend.c.reader import COptions, read_c_file
 
     c_options = COptions(
         dialect=load_target(options.target).c_dialect,
@@ -164,9 +193,9 @@ def _read_c(source: bytes, name: str, options: Options) -> ModuleOp:
         short_enums=options.short_enums,
         function=options.function,
     )
-    module = read_c(source, name, c_options)
-    _verify_if_asked("read", module)
-    return module
+    file = read_c_file(source, name, c_options)
+    _verify_if_asked("read", file.module)
+    return file
 
 
 def _verify_if_asked(stage: str, module: ModuleOp) -> None:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from xdsl.dialects.builtin import FileLineColLoc
 from xdsl.ir import Operation
@@ -43,12 +43,66 @@ class CompileError(DiagnosticException):
         return _located(self.location, "error", self.message)
 
 
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown name: "; did you mean 'x'?", or nothing."""
+    from difflib import get_close_matches
+
+    spellings = {each.lower(): each for each in known}
+    similar = get_close_matches(name[:200].lower(), spellings, 1)
+    return f"; did you mean '{spellings[similar[0]]}'?" if similar else ""
+
+
+@dataclass(frozen=True)
+class PlanPart:
+    """One loop of a plan."""
+
+    lanes: int
+    """For each unit of vscale, if `scalable`. Scalar code has one."""
+    scalable: bool
+    vectors: int | None
+    """How many whole vectors a trip takes. None: one, with as many lanes active as are left."""
+    overlaps: bool
+    """It is one whole vector that ends with the last iteration."""
+    cycles_per_trip: float
+
+
+@dataclass(frozen=True)
+class PlanCost:
+    """A way to run a loop, with its cycles on the target's model of a core."""
+
+    description: str
+    parts: tuple[PlanPart, ...]
+    cycles_per_iteration: float
+    """For each iteration of the source's loop, in the steady state."""
+    cycles: tuple[tuple[int, float], ...]
+    """Some trip counts, and the cycles of the whole loop for each."""
+    instructions: int
+    chosen: bool
+
+
+@dataclass(frozen=True)
+class LoopDecision:
+    """What the vectorizer weighed for one loop."""
+
+    vectorized: bool
+    plans: tuple[PlanCost, ...] = ()
+    checks: tuple[str, ...] = ()
+    """What must hold at run time, or else the scalar loop runs."""
+    cause: str | None = None
+    """Why it stays scalar."""
+    advice: str | None = None
+    trips: int | None = None
+    """If it is known at compile time."""
+
+
 @dataclass(frozen=True)
 class Remark:
     """A decision of the compiler, told to the user."""
 
     message: str
     location: Location | None
+    decision: LoopDecision | None = field(default=None, compare=False)
+    """Only where details were asked for."""
 
     def __str__(self) -> str:
         return _located(self.location, "remark", self.message)
@@ -59,19 +113,26 @@ def _located(location: Location | None, severity: str, message: str) -> str:
 
 
 _remarks: ContextVar[list[Remark] | None] = ContextVar("remarks", default=None)
+_detailed = ContextVar("detailed", default=False)
 
 
-def remark(op: Operation, message: str) -> None:
+def remark(op: Operation, message: str, decision: LoopDecision | None = None) -> None:
     if (collected := _remarks.get()) is not None:
-        collected.append(Remark(message, location_of(op)))
+        collected.append(Remark(message, location_of(op), decision))
+
+
+def wants_details() -> bool:
+    """Whether a remark's `decision` is worth its time."""
+    return _detailed.get()
 
 
 @contextmanager
-def collect_remarks() -> Iterator[list[Remark]]:
+def collect_remarks(detailed: bool = False) -> Iterator[list[Remark]]:
     """Gathers the remarks made inside the `with` block; outside of one they are dropped."""
     collected: list[Remark] = []
-    token = _remarks.set(collected)
+    token, detail_token = _remarks.set(collected), _detailed.set(detailed)
     try:
         yield collected
     finally:
         _remarks.reset(token)
+        _detailed.reset(detail_token)

@@ -20,6 +20,7 @@ from vdialects.dialects.functions import SECTION, WEAK, Form, definitions, form_
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.transforms.analysis.flow import Flow
 from vdialects.transforms.forms import check_form, require_form
+from vdialects.transforms.machine.line_tables import LineTables
 from vdialects.transforms.passes import target_of
 from vdialects.transforms.targets.target import Target
 
@@ -39,25 +40,35 @@ class Syntax:
 
 @dataclass(frozen=True)
 class AssemblyOutput(Output):
+    """Prints final functions and the globals as assembly."""
+
     name = "vd-asm"
+
+    debug: bool = False
+    function_sections: bool = False
+    data_sections: bool = False
 
     def emit(self, ctx: Context, module: ModuleOp, output: IO[str]) -> None:
         for function in definitions(module):
             require_form(function, Form.FINAL, self.name)
             check_form(function, target_of(module))
-        output.write(emit_assembly(module))
+        output.write(emit_assembly(module, self))
 
 
-def emit_assembly(module: ModuleOp) -> str:
-    target = target_of(module)
+def emit_assembly(module: ModuleOp, output: AssemblyOutput | None = None) -> str:
+    target, output = target_of(module), output or AssemblyOutput()
+    tables = LineTables(target.pointer_bits) if output.debug else None
     lines = [f"\t{directive}" for directive in target.syntax.header]
     for number, op in enumerate(module.ops):
         if isinstance(op, FuncOp) and op.body.blocks:
-            lines += _function(op, f".L{number}_", target)
+            lines.append(_code_section(op, target, output.function_sections))
+            lines += _function(op, f".L{number}_", target, tables)
         elif isinstance(op, GlobalOp) and op.linkage.data != "external":
+            lines.append(_data_section(op, target, output.data_sections))
             lines += _global(op, target)
         elif isinstance(op, FuncOp) and WEAK in op.attributes:
             lines.append(f"\t.weak {_name(op.sym_name.data, op, target)}")
+    lines += tables.sections() if tables else ()
     return "\n".join([*lines, '\n\t.section .note.GNU-stack,"",%progbits\n'])
 
 
@@ -76,24 +87,50 @@ def _symbol_start(name: str, kind: str, linkage: str, alignment: int) -> Iterato
     yield from (f"\t.p2align {alignment}", f"\t.type {name}, %{kind}", f"{name}:")
 
 
-def _function(function: FuncOp, prefix: str, target: Target) -> Iterator[str]:
+def _code_section(function: FuncOp, target: Target, own: bool) -> str:
+    if isinstance(section := function.attributes.get(SECTION), StringAttr):
+        name = section.data
+    elif own:
+        name = f".text.{function.sym_name.data}"
+    else:
+        return "\n\t.text"
+    return f'\n\t.section {_name(name, function, target)},"ax",%progbits'
+
+
+def _data_section(op: GlobalOp, target: Target, own: bool) -> str:
+    read_only = op.constant is not None and not op.relocations
+    if op.section is not None:
+        name = op.section.data
+    elif op.constant is not None:
+        name = ".rodata" if read_only else ".data.rel.ro"
+    else:
+        name = ".data" if op.data or op.relocations else ".bss"
+    if own and op.section is None:
+        name += f".{op.sym_name.data}"
+    flags = "" if name in (".rodata", ".data", ".bss") else ',"a"' if read_only else ',"aw"'
+    return f"\n\t.section {_name(name, op, target)}{flags}"
+
+
+def _function(
+    function: FuncOp, prefix: str, target: Target, tables: LineTables | None
+) -> Iterator[str]:
     if form_of(function) is not Form.FINAL:
         raise CompileError("this function is not compiled yet; run vd-compile first", function)
     syntax, name = target.syntax, _name(function.sym_name.data, function, target)
-    if isinstance(section := function.attributes.get(SECTION), StringAttr):
-        yield f'\n\t.section {_name(section.data, function, target)},"ax",%progbits'
-    else:
-        yield "\n\t.text"
     is_private = function.sym_visibility and function.sym_visibility.data != "public"
     linkage = "weak" if WEAK in function.attributes else "private" if is_private else "public"
     yield from _symbol_start(name, "function", linkage, syntax.function_alignment)
+    yield from tables.start_function(function, prefix) if tables else ()
     yield from (f"\t{line}" for line in (*syntax.function_start, ".cfi_startproc"))
-    yield from _body(function, prefix, target)
+    yield from _body(function, prefix, target, tables)
+    yield from tables.end_function() if tables else ()
     yield from (f"\t{line}" for line in (".cfi_endproc", *syntax.function_end))
     yield f"\t.size {name}, .-{name}"
 
 
-def _body(function: FuncOp, prefix: str, target: Target) -> Iterator[str]:
+def _body(
+    function: FuncOp, prefix: str, target: Target, tables: LineTables | None
+) -> Iterator[str]:
     blocks = list(function.body.blocks)
     ends = (block.last_op for block in blocks)
     targets = {end.successors[0] for end in ends if isinstance(end, MachineOp) and end.successors}
@@ -109,6 +146,7 @@ def _body(function: FuncOp, prefix: str, target: Target) -> Iterator[str]:
             yield f"{labels[block]}:"
         for op in block.ops:
             if isinstance(op, MachineOp):
+                yield from tables.before(op) if tables else ()
                 yield "\t" + op.assembly(
                     labels.__getitem__, lambda name: _name(name, function, target)
                 )
@@ -124,14 +162,6 @@ def _global(op: GlobalOp, target: Target) -> Iterator[str]:
         op.size.value.data,
         op.relocations,
     )
-    read_only = op.constant is not None and not relocations
-    if op.section is not None:
-        section = f'{_name(op.section.data, op, target)},"a{"" if read_only else "w"}"'
-    elif op.constant is not None:
-        section = ".rodata" if read_only else '.data.rel.ro,"aw"'
-    else:
-        section = ".data" if op.data or relocations else ".bss"
-    yield f"\n\t.section {section}"
     yield from _symbol_start(name, "object", op.linkage.data, op.align.value.data.bit_length() - 1)
     data, position, width = op.data, 0, target.pointer_bits // 8
     for offset, symbol, addend in relocations:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from vdialects.diagnostics import CompileError
+from vdialects.diagnostics import CompileError, suggestion
 from vdialects.transforms.targets.host import host_target
 
 if TYPE_CHECKING:
+    from vdialects.transforms.rewriting.patterns import Rules
     from vdialects.transforms.targets.target import Target
 
 _HOMES = {
@@ -21,12 +24,54 @@ _HOMES = {
 TARGET_NAMES = tuple(_HOMES)
 NATIVE = "native"
 """Stands for the best target that this machine can run."""
+_ENTRY_POINTS = "vdialects.targets"
+
+_registered: dict[str, Callable[[], Target]] = {}
+_loaded: dict[str, Target] = {}
+
+
+def register_target(name: str, make: Callable[[], Target]) -> None:
+    """Adds a target. `make` is called when the target is first asked for."""
+    if name in (*_HOMES, *_registered, NATIVE):
+        raise ValueError(f"there is already a target '{name}'")
+    _registered[name] = make
+
+
+def register_rules(target: str, rules: Rules) -> None:
+    """Puts selection rules ahead of a target's own, for the rest of this process."""
+    loaded = load_target(target)
+    _loaded[loaded.name] = with_rules(loaded, rules)
+
+
+def with_rules(target: Target, rules: Rules) -> Target:
+    """A copy of the target that tries these selection rules first."""
+    from vdialects.transforms.rewriting.patterns import Rules
+
+    selection = replace(target.selection, rules=Rules(rules, target.selection.rules))
+    return replace(target, selection=selection)
+
+
+def check_target_name(name: str) -> None:
+    if name in (*_HOMES, *_registered, NATIVE):
+        return
+    # Reading the installed packages' metadata takes long, so only an unknown name leads here.
+    from importlib.metadata import entry_points
+
+    for entry in entry_points(group=_ENTRY_POINTS):
+        _registered.setdefault(entry.name, lambda entry=entry: entry.load()())
+    if name not in _registered:
+        known = (*_HOMES, *_registered, NATIVE)
+        listed = f"the targets are {', '.join(known)}{suggestion(name, known)}"
+        raise CompileError(f"unknown target '{name}'; {listed}")
 
 
 def load_target(name: str) -> Target:
     if name == NATIVE:
         name = host_target()
-    if name not in _HOMES:
-        raise CompileError(f"unknown target '{name}'; the targets are {', '.join(TARGET_NAMES)}")
+    check_target_name(name)
+    if name in _registered and name not in _loaded:
+        _loaded[name] = replace(_registered[name](), name=name)
+    if name in _loaded:
+        return _loaded[name]
     module, variable = _HOMES[name].split(":")
     return getattr(import_module(f"{__name__}.{module}"), variable)

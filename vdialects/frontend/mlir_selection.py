@@ -8,7 +8,7 @@ from typing import cast
 from xdsl.dialects.builtin import ArrayAttr, ModuleOp, StringAttr, SymbolRefAttr
 from xdsl.ir import Attribute, Operation
 
-from vdialects.diagnostics import CompileError
+from vdialects.diagnostics import CompileError, suggestion
 
 
 def keep_only(module: ModuleOp, function: str, file: str) -> None:
@@ -20,7 +20,7 @@ def keep_only(module: ModuleOp, function: str, file: str) -> None:
     }
     defined = [n for n, op in symbols.items() if op.name == "func.func" and op.regions[0].blocks]
     if function not in defined:
-        others = ", ".join(defined) or "none"
+        others = (", ".join(defined) or "none") + suggestion(function, defined)
         raise CompileError(f"{file} defines no function '{function}'; it defines {others}")
     pending = [symbols.pop(function)]
     while pending:

@@ -85,7 +85,9 @@ def step_for(op: Operation, scope: Scope) -> Step:
 def _primitive(op: Primitive, scope: Scope) -> Step:
     if any(kind_of_type(type) is None for type in op.result_types):
         return step_for.dispatch(Operation)(op, scope)
-    return MEMORY_STEPS.get(op.opcode, computation_step)(op, scope)
+    if op.opcode in MEMORY_STEPS:
+        return scope.machine.memory.watch(op, MEMORY_STEPS[op.opcode](op, scope))
+    return computation_step(op, scope)
 
 
 @step_for.register

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Operation
 
+from vdialects.diagnostics import suggestion
 from vdialects.dialects import opcodes
 from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import definitions
@@ -63,7 +63,7 @@ class Interpreter:
         if vscale < 1 or vscale.bit_count() != 1:
             raise InterpreterError(f"vscale must be a power of two, not {vscale}")
         self.pointer_bits = pointer_bits or _pointer_bits(module)
-        self._memory = Memory(self.pointer_bits, memory_limit)
+        self._memory = self._new_memory(memory_limit)
         self._functions = {function.sym_name.data: function for function in definitions(module)}
         self._runners: dict[str, Callable[[Sequence[Value]], list[Value]]] = {}
         self._depth = 0
@@ -79,10 +79,12 @@ class Interpreter:
         )
         self._load_symbols(module)
 
+    def _new_memory(self, limit: int) -> Memory:
+        return Memory(self.pointer_bits, limit)
+
     def function(self, name: str) -> FuncOp:
         if name not in self._functions:
-            similar = difflib.get_close_matches(name, self._functions, 1)
-            hint = f"; did you mean '{similar[0]}'?" if similar else ""
+            hint = suggestion(name, self._functions)
             raise InterpreterError(f"no function '{name}' is defined{hint}")
         return self._functions[name]
 

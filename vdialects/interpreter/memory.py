@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
+from vdialects.dialects.primitive import Primitive
 from vdialects.interpreter.values import Trap
 
 _PAGE_BITS = 12
@@ -36,6 +39,10 @@ class Memory:
         self._pages: dict[int, Buffer] = {}
         self._first_page, self._end_page = (at >> _PAGE_BITS for at in _ADDRESSES[pointer_bits])
         self._next_page = self._first_page
+
+    def watch(self, op: Primitive, step: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        """The step of an op that uses memory. A subclass may wrap it, to know who is accessing."""
+        return step
 
     def map(self, name: str, data: memoryview, align: int = 1) -> Buffer:
         """Gives an address to bytes that exist already."""

@@ -11,14 +11,17 @@ from dataclasses import dataclass
 from xdsl.dialects.builtin import ModuleOp
 
 from vdialects.data_model import CDialect
-from vdialects.diagnostics import CompileError, Location
+from vdialects.diagnostics import CompileError, Location, suggestion
+from vdialects.dialects.functions import definitions
 from vdialects.frontend.c.check.declarations import check_file
 from vdialects.frontend.c.check.scope import Unit
+from vdialects.frontend.c.interface import prototype_of
 from vdialects.frontend.c.lower.module import lower_module
 from vdialects.frontend.c.parser import Parser
 from vdialects.frontend.c.preprocess.directives import Preprocessor
 from vdialects.frontend.c.tokens import Source, decode
 from vdialects.frontend.c.tree import Function
+from vdialects.frontend.source_file import SourceFile
 
 _RECURSION_LIMIT = 100_000
 _STACK_BYTES = 256 << 20
@@ -37,6 +40,10 @@ class COptions:
 
 
 def read_c(data: bytes, name: str, options: COptions) -> ModuleOp:
+    return read_c_file(data, name, options).module
+
+
+def read_c_file(data: bytes, name: str, options: COptions) -> SourceFile:
     """`name` is the file's path: errors show it, and `#include "..."` starts from its folder."""
     try:
         return _with_deep_stack(lambda: _read(data, name, options))
@@ -44,13 +51,16 @@ def read_c(data: bytes, name: str, options: COptions) -> ModuleOp:
         raise CompileError("this file is nested too deeply", Location(name, 1, 1)) from None
 
 
-def _read(data: bytes, name: str, options: COptions) -> ModuleOp:
+def _read(data: bytes, name: str, options: COptions) -> SourceFile:
     preprocessor = Preprocessor(options.dialect, options.include_dirs)
     parser = Parser(preprocessor.run(Source(name, decode(data)), options.defines))
     unit = Unit(parser, options.dialect, options.short_enums)
     check_file(unit, parser.parse_file())
     only = None if options.function is None else _find_function(unit, options.function, name)
-    return lower_module(unit.symbols, only, options.dialect)
+    module = lower_module(unit.symbols, only, options.dialect)
+    symbols = (unit.symbols.get(function.sym_name.data) for function in definitions(module))
+    prototypes = {it.name: prototype_of(it) for it in symbols if isinstance(it, Function)}
+    return SourceFile(module, tuple(preprocessor.included), prototypes)
 
 
 def _find_function(unit: Unit, wanted: str, file: str) -> Function:
@@ -60,12 +70,12 @@ def _find_function(unit: Unit, wanted: str, file: str) -> Function:
             return function
     names = [it.name for it in defined if it.at.location.file == file]
     listing = f"; it defines {', '.join(names[:12])}{', ...' * (len(names) > 12)}" if names else ""
-    raise CompileError(f"{file} defines no function '{wanted}'{listing}")
+    raise CompileError(f"{file} defines no function '{wanted}'{listing}{suggestion(wanted, names)}")
 
 
-def _with_deep_stack(work: Callable[[], ModuleOp]) -> ModuleOp:
+def _with_deep_stack(work: Callable[[], SourceFile]) -> SourceFile:
     """Generated code has expressions of thousands of terms, and every stage here recurses."""
-    outcome: list[ModuleOp | Exception] = []
+    outcome: list[SourceFile | Exception] = []
 
     def run() -> None:
         try:

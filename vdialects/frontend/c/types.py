@@ -21,6 +21,8 @@ class CType:
     qualifiers: frozenset[str] = field(default=frozenset(), compare=False)
     aligned: int | None = field(default=None, compare=False)
     """The alignment that a typedef's attribute gives it."""
+    standard_name: str | None = field(default=None, compare=False)
+    """The typedef of <stddef.h> or <stdint.h> that it was named by."""
 
     @property
     def size(self) -> int:

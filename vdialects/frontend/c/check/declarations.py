@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -100,6 +101,8 @@ def static_assertion(scope: Scope, node: Node) -> None:
 
 def _typedef(scope: Scope, node: Node) -> None:
     type, earlier = declarators.defined_type(scope, node), scope.names.get(node.name)
+    if re.fullmatch(r"(size|ptrdiff|u?int(ptr|max|(_least|_fast)?(8|16|32|64)))_t", node.name):
+        type = replace(type, standard_name=node.name)
     if not (isinstance(earlier, CType) and compatible(earlier, type)):
         scope.define(node.name, type, token_of(node))
 

@@ -15,7 +15,7 @@ from vdialects.frontend.c.preprocess.macros import Expander, Macro, parse_defini
 from vdialects.frontend.c.preprocess.predefined import as_directives, predefined_macros
 from vdialects.frontend.c.tokens import Lexer, Source, Token, closing, decode, spell, tokenize
 
-_BUILT_IN_HEADERS = str(Path(__file__).parent.parent / "include")
+BUILT_IN_HEADERS = str(Path(__file__).parent.parent / "include")
 _MAX_INCLUDE_DEPTH = 200
 _QUERIES = ("__has_include", "__has_attribute", "__has_builtin", "__has_feature", "__has_extension")
 
@@ -32,7 +32,9 @@ class _Conditional:
 class Preprocessor:
     def __init__(self, dialect: CDialect, include_dirs: Sequence[str | os.PathLike[str]]) -> None:
         self._dialect = dialect
-        self._search_path = [os.fspath(it) for it in (*include_dirs, _BUILT_IN_HEADERS)]
+        self._search_path = [os.fspath(it) for it in (*include_dirs, BUILT_IN_HEADERS)]
+        self.included: dict[str, None] = {}
+        """The paths of the headers that were read, in order, without the built-in ones."""
         self._open_files: list[str] = []
         self._included_once: set[str] = set()
         self._pushed: dict[str, list[Macro | None]] = {}
@@ -181,7 +183,8 @@ class Preprocessor:
             text = decode(Path(path).read_bytes())
         except OSError as error:
             raise rest[0].error(f"cannot read '{path}': {error.strerror}") from None
-        built_in = path.startswith(_BUILT_IN_HEADERS)
+        if not (built_in := path.startswith(BUILT_IN_HEADERS)):
+            self.included[path] = None
         yield from self._read(
             Source(f"<{name}>" if built_in else path, text, built_in=built_in), path
         )
