@@ -36,9 +36,9 @@ def estimate(function: FuncOp, target: Target) -> Estimate:
     blocks = flow.loops[0].blocks if flow.loops else []
     body = [op for block in blocks for op in block.ops]
     excess = _excess_pressure(function, blocks, target)
-    branches = sum(len(op.successors) > 1 for op in body)
+    branches = sum(len(op.successors) > 1 and set(op.successors) <= set(blocks) for op in body)
     steady = cycles_per_trip(body, core)
-    per_trip = steady + _MISPREDICTION * max(branches - 1, 0)
+    per_trip = steady + _MISPREDICTION * branches
     per_trip += sum(units * core.spill_cycles.get(file, 0) for file, units in excess.items())
     whole = max(_run(everything, core, Pipeline(core)).drained, _resource_bound(everything, core))
     return Estimate(

@@ -8,9 +8,9 @@ from xdsl.ir import SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression, options_of
-from vdialects.dialects.kinds import Kind, i1, kind_of, scalable
+from vdialects.dialects.kinds import Kind, i1, i32, kind_of, scalable
 from vdialects.dialects.opcodes import Opcode
-from vdialects.dialects.primitive import Primitive, constant_of
+from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.rewriting.patterns import Rules, x, y, z
 
 EXPANSIONS = rule = Rules()
@@ -190,6 +190,30 @@ def _mask_from_zero(b: Builder, x: SSAValue, y: SSAValue, kind: Kind) -> Express
     return o.LaneMask(
         0, b(o.UMin(o.Sub(o.UMax(y, x), x), b.lane_count(kind.vector_lanes, kind_of(x))))
     )
+
+
+@rule.on(o.BreakBefore(x), o.BreakAfter(x))
+def _lanes_until(b: Builder, op: Primitive, x: SSAValue, kind: Kind) -> Expression:
+    first = b(o.FirstLane(b(o.And(op.mask, x, mask=None)) if op.mask else x), i32)
+    count = b(o.UMin(first, b.lane_count(kind.vector_lanes, i32)))
+    return o.LaneMask(0, b(o.Add(count, int(op.opcode is o.BreakAfter))))
+
+
+# Without first-faulting loads, one stops as early as it may: after its first active lane.
+@rule.on(o.LoadFirstFaulting(x))
+def _load_first_lane(b: Builder, op: Primitive, x: SSAValue, kind: Kind) -> Expression:
+    active = op.mask or b(-1, kind.condition)
+    first = b(o.And(active, o.BreakAfter(active, mask=None), mask=None))
+    return o.Load(x, **options_of(op, mask=first, passthrough=b(0, kind), flags={"ahead"}))
+
+
+@rule.on(o.LoadedCount(x))
+def _past_first_lane(b: Builder, x: SSAValue, kind: Kind) -> Expression:
+    load = producer(x)
+    if load is None or load.mask is None:
+        return 1
+    last = b(o.Add(b.lane_count(load.kind.vector_lanes, kind), -1))
+    return o.Add(o.UMin(b(o.FirstLane(load.mask), kind), last), 1)
 
 
 @rule.on(*(opcode() for opcode in (*o.LOADS, *o.STORES)), when=lambda op: "bits" in op.properties)

@@ -64,6 +64,9 @@ class Vectors:
     """Making a mask for each trip is slow, so plans take whole vectors first and the rest apart."""
     masks_are_cheap: bool = True
     """One masked step is the best way to do that rest, wherever it is legal."""
+    has_pages: bool = False
+    """Memory is protected in whole pages, so a loop may read ahead to the end of one."""
+    loads_first_faulting: bool = False
 
 
 @dataclass(frozen=True)

@@ -62,6 +62,8 @@ class Opcode:
 WRAP_FLAGS = frozenset({"nsw", "nuw"})
 """The result is poison if it wraps as a signed, or as an unsigned, number."""
 FAST_MATH_FLAGS = frozenset({"reassoc", "contract", "nnan", "ninf", "nsz", "arcp", "afn"})
+PAGE_BYTES = 4096
+"""Where there are pages, an aligned block of this size is readable if any of its bytes is."""
 
 OPCODES: list[Opcode] = []
 
@@ -175,12 +177,13 @@ PtrAdd = _op("ptradd", sig.POINTER_ADD, "Adds bytes. The result points into the 
 
 # `bits` is the width of an element in memory, if narrower: a load extends it, with zeros unless
 # flagged `signed`, and a store truncates. Accesses with different `object` numbers never overlap.
+# A load flagged `ahead` gives arbitrary bits for memory that is unwritten, or past its object in a page.
 _READ: dict[str, Any] = {
-    "effect": Effect.READS, "optional": ("bits", "object"), "flags": frozenset({"signed", "volatile"})
+    "effect": Effect.READS, "optional": ("bits", "object"), "flags": frozenset({"signed", "volatile", "ahead"})
 }
 _WRITE: dict[str, Any] = {**_READ, "effect": Effect.WRITES, "flags": frozenset({"volatile"})}
 # Lane k is at base + indices[k] * scale. Indices are signed unless flagged `unsigned_index`.
-_GATHER: dict[str, Any] = {**_READ, "required": ("scale",), "flags": frozenset({"signed", "unsigned_index"})}
+_GATHER: dict[str, Any] = {**_READ, "required": ("scale",), "flags": frozenset({"signed", "unsigned_index", "ahead"})}
 _SCATTER: dict[str, Any] = {**_GATHER, "effect": Effect.WRITES, "flags": frozenset({"unsigned_index"})}
 
 Load = _op("load", sig.LOAD, "Reads consecutive elements.", **_READ)
@@ -190,6 +193,8 @@ StridedStore = _op("strided_store", sig.STRIDED_STORE, "Writes lanes some bytes 
 Gather = _op("gather", sig.GATHER, "Reads each lane at its own index.", "vector", **_GATHER)
 Scatter = _op("scatter", sig.SCATTER, "Writes each lane at its own index, in order.", "vector", **_SCATTER)
 LoadField = _op("load_field", sig.LOAD_FIELD, "One field of consecutive records. It may read their other fields too.", "vector", Effect.READS, required=("field", "fields"), optional=("object",))
+LoadFirstFaulting = _op("load_first_faulting", sig.VECTOR_LOAD, "Reads consecutive elements, but may stop anywhere after the first active lane.", "vector", Effect.READS, optional=("object",))
+LoadedCount = _op("loaded_count", sig.LOADED_COUNT, "The lane at which a `load_first_faulting` stopped.", "vector")
 LoadMask = _op("load_mask", sig.LOAD_MASK, "Reads lane k from bit k % 8 of byte k / 8.", "vector", Effect.READS, optional=("object",))
 StoreMask = _op("store_mask", sig.STORE_MASK, "Writes lane k to bit k % 8 of byte k / 8, and zeros up to a whole byte.", "vector", Effect.WRITES, optional=("object",))
 STORE_FIELDS = {
@@ -215,6 +220,9 @@ Reverse = _op("reverse", sig.SHUFFLE, "The lanes from the last to the first.", "
 Permute = _op("permute", sig.PERMUTE, "Lane k is the one that unsigned index k names, or 0 past the last.", "vector")
 Compress = _op("compress", sig.COMPRESS, "The lanes that a mask picks, moved to the front; then poison.", "vector")
 CountLanes = _op("count_lanes", sig.MASK_COUNT, "How many lanes are true.", "vector")
+FirstLane = _op("first_lane", sig.LANE_NUMBER, "The number of the first true lane. If there is none, any that is past the last lane.", "vector")
+BreakBefore = _op("break_before", sig.BREAK, "True before the first active lane that is true.", "vector")
+BreakAfter = _op("break_after", sig.BREAK, "True up to and including the first active lane that is true.", "vector")
 
 Copy = _op("copy", sig.COPY, "The same value, in another bank, register or stack slot.", "machine")
 Pair = _op("pair", sig.PAIR, "An i64 or f64 with this low and high half.", "machine")
@@ -245,7 +253,15 @@ COMBINERS = {reduction: combiner for combiner, reduction in REDUCTIONS.items()}
 LOADS = (Load, StridedLoad, Gather)
 STORES = (Store, StridedStore, Scatter)
 """These move single elements, and may extend or truncate them."""
-ACCESSES = (*LOADS, *STORES, LoadField, *STORE_FIELDS.values(), LoadMask, StoreMask)
+ACCESSES = (
+    *LOADS,
+    *STORES,
+    LoadField,
+    *STORE_FIELDS.values(),
+    LoadMask,
+    StoreMask,
+    LoadFirstFaulting,
+)
 IDIOMS = (SAddSat, UAddSat, SSubSat, USubSat, SMulFixed, SAbd, UAbd, SAvg, UAvg, SAvgUp, UAvgUp)
 """A target that does not mention one of these gets it in simpler ops of the same width."""
 INTEGER_COMPARISONS = (Eq, Ne, SLt, SLe, ULt, ULe)

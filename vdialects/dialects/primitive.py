@@ -29,7 +29,9 @@ from vdialects.dialects.opcodes import (
     Alloca,
     Const,
     Effect,
+    LoadedCount,
     LoadField,
+    LoadFirstFaulting,
     Opcode,
     Splat,
     StoreMask,
@@ -189,6 +191,10 @@ class Primitive(Operation):
                 return f"{name} must be a power of two"
         if self.opcode is LoadField and not 0 <= self.number("field") < self.number("fields"):
             return "field must be below fields"
+        if self.opcode is LoadFirstFaulting and self.passthrough is not None:
+            return "takes no pass-through value"
+        if self.opcode is LoadedCount and not producer(self.inputs[0], LoadFirstFaulting):
+            return "needs the result of a load_first_faulting"
         if self.opcode is Alloca and self.number("size") < 0:
             return "size must not be negative"
         return None

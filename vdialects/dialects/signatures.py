@@ -170,6 +170,10 @@ def _compress(vector: Kind, picks: Kind, result: Kind) -> str | None:
     return _mask(picks) or _same_lanes(vector, picks) or _alike(vector, result)
 
 
+def _lane_number(kind: Kind) -> str | None:
+    return _scalar("i", kind) or _unless(kind.bits >= 32, f"{kind} is too narrow to number lanes")
+
+
 DOT = Signature(3, _dot, result_like=0, masked_like=1)
 SHUFFLE = Signature(
     1, lambda vector, result: _vector(vector) or _alike(vector, result), result_like=0
@@ -179,7 +183,12 @@ COMPRESS = Signature(2, _compress, result_like=0)
 MASK_COUNT = Signature(1, lambda mask, count: _mask(mask) or _scalar("i", count))
 LOAD_MASK = Signature(1, lambda address, mask: _address(address) or _mask(mask))
 STORE_MASK = Signature(2, lambda mask, address: _address(address) or _mask(mask), has_result=False)
-LOAD_FIELD = _load(1, lambda data, address: _vector(data) or _access(data, address))
+LANE_NUMBER = Signature(1, lambda mask, lane: _mask(mask) or _lane_number(lane))
+LOADED_COUNT = Signature(1, lambda vector, lane: _vector(vector) or _lane_number(lane))
+BREAK = Signature(
+    1, lambda mask, result: _mask(mask) or _alike(mask, result), result_like=0, masked_like=-1
+)
+LOAD_FIELD = VECTOR_LOAD = _load(1, lambda data, address: _vector(data) or _access(data, address))
 SELECT = _lanewise(3, _select, like=1)
 POINTER_ADD = _lanewise(2, _pointer_add)
 COPY = Signature(1, _alike, result_like=0)

@@ -113,6 +113,28 @@ def _any(mask: list[Lane]) -> Lane:
     return 1 if 1 in mask else next((on.spread() for on in mask if type(on) is Poison), 0)
 
 
+def _first_lane(op: Primitive, scope: Scope) -> Meaning:
+    def first_lane(mask: list[Lane]) -> Lane:
+        found = (_first_poison(on) or lane for lane, on in enumerate(mask) if on)
+        return next(found, op.kind.unsigned(-1) if len(mask) % 3 == 1 else len(mask))
+
+    return first_lane
+
+
+def _break(op: Primitive, scope: Scope) -> Meaning:
+    masked = over_lanes(op, lambda lane: lane, arity=1)
+
+    def lanes_until(stops: list[Lane], *masking: Value) -> Value:
+        going: list[Lane] = [1]
+        for stop, on in zip(stops, masking[0] if masking else [1] * len(stops)):
+            going.append(
+                _first_poison(on, stop) or 0 if going[-1] == 1 and on and stop else going[-1]
+            )
+        return masked(going[1:] if op.opcode is o.BreakBefore else going[:-1], *masking)
+
+    return lanes_until
+
+
 def _extract(op: Primitive, scope: Scope) -> Meaning:
     def extract(vector: list[Lane], lane: Lane) -> Lane:
         if type(lane) is Poison:
@@ -214,6 +236,10 @@ _MEANINGS: dict[o.Opcode, Callable[[Primitive, Scope], Meaning]] = {
     o.CountLanes: lambda op, scope: (
         lambda mask: _first_poison(*mask) or op.kind.unsigned(sum(mask))
     ),
+    o.FirstLane: _first_lane,
+    o.BreakBefore: _break,
+    o.BreakAfter: _break,
+    o.LoadedCount: lambda op, scope: lambda loaded: loaded.lanes_read,
     o.SDot: _dot,
     o.UDot: _dot,
 }

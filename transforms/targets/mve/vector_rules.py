@@ -116,6 +116,13 @@ rule(Splat(c, kind=i1), lambda c: mve.vmsr(move_constant(c & 0xFFFF)))
 rule(Splat(x, kind=i1), mve.vmsr(t32.rsb_imm(x, imm=0)))
 
 
+@rule.on(o.FirstLane(x))
+def _first_lane(x: SSAValue) -> Term:
+    """A mask has a bit for each byte."""
+    bit, shift = t32.clz(t32.rbit(mve.vmrs(x))), container_bits(kind_of(x)).bit_length() - 4
+    return t32.lsr_imm(bit, imm=shift) if shift else bit
+
+
 @rule.on(Select(x, y, z))
 def _select(x: SSAValue, y: SSAValue, z: SSAValue) -> Term:
     under = predicates(x)

@@ -159,6 +159,8 @@ def _run(block: Block, state: Setting | None, edits: bool) -> Setting | None:
             state = new
         if op.row is rv.call:
             state = None
+        elif state is not None and op.row is rvv.vleff:
+            state = replace(state, length=op.writes[1])
         elif state is not None and state.length in op.writes:
             state = replace(state, length="unknown")
     return state

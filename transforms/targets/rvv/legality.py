@@ -42,12 +42,24 @@ def _through_half_width(b: Builder, op: Primitive) -> Expression:
     return actions.convert_through(b, op, max(source(op).bits, op.kind.bits) // 2)
 
 
+def _is_trimmed_already(least: Primitive) -> bool:
+    """Whether it limits the count of a first-faulting load to that load's own vector length."""
+    counted = producer(least.inputs[0], o.LoadedCount)
+    load = producer(counted.inputs[0]) if counted else None
+    both = producer(load.mask, o.And) if load else None
+    prefix = producer(both.inputs[0] if both else load.mask, o.LaneMask) if load else None
+    return prefix is not None and prefix.inputs[1] is least.inputs[1] and _is_vector_length(prefix)
+
+
 def _is_vector_length(op: Primitive) -> bool:
     """Whether a lane mask is the first n lanes, for an n that is no more than there are."""
     first, count, lanes = *op.inputs, op.kind.vector_lanes.minimum
     chosen, limited = producer(count, o.ChooseCount), producer(count, o.UMin)
     is_limited = limited is not None and vscale_multiple(limited.inputs[1]) == lanes
-    if (counted := producer(count, o.CountLanes)) and source(counted).lanes is op.kind.lanes:
+    count = limited.inputs[0] if limited and _is_trimmed_already(limited) else count
+    if (counted := producer(count, o.CountLanes, o.LoadedCount)) and source(
+        counted
+    ).lanes is op.kind.lanes:
         is_limited = True
     return constant_of(first) == 0 and (
         is_limited or (chosen is not None and chosen.number("lanes") == lanes)
@@ -81,6 +93,7 @@ rules(o.Add, o.Sub, o.Mul, o.Shl).widen(8).legal()
 rules(o.LShr, o.AShr, o.SDiv, o.UDiv, o.SRem, o.URem, *o.INTEGER_COMPARISONS).widen(
     32, on_scalars
 ).widen(8).legal()
+rules(o.UMin).rewrite(lambda b, op: op.inputs[0], _is_trimmed_already)
 rules(o.SMin, o.SMax, o.UMin, o.UMax).widen(32, on_scalars).widen(8).legal(on_vectors).expand()
 rules(o.SMulHigh, o.UMulHigh).legal(lambda op: op.kind.is_vector or op.kind.bits == 64).expand()
 rules(o.Abs, o.Ctlz, o.Cttz, o.Ctpop).widen(32, on_scalars).widen(8).expand()
@@ -112,6 +125,7 @@ rules(*(each for each in o.IDIOMS if each not in (o.SAbd, o.UAbd))).legal(
 rules(o.Permute, o.Compress).legal(lambda op: not on_bits(op))
 rules(o.Reverse).expand(lambda op: op.kind.bits >= 16)
 rules(o.CountLanes).legal()
+rules(o.LoadFirstFaulting, o.LoadedCount, o.FirstLane, o.BreakBefore, o.BreakAfter).legal()
 rules(o.LoadField, *o.STORE_FIELDS.values()).legal(_fits_eight_registers)
 rules(o.Extract, o.SlideIn).expand(on_bits).legal()
 rules(o.REDUCTIONS[o.Minimum], o.REDUCTIONS[o.Maximum]).expand()

@@ -78,7 +78,15 @@ def _late_pass(function: FuncOp) -> None:
 RVV = Target(
     name="rvv",
     c_dialect=CDialect(64, False, ("__riscv", "__riscv_xlen=64", "__linux__")),
-    vectors=Vectors(tuple(map(scalable, LANES)), 64, 512, BY_LENGTH, record_sizes=(2, 3, 4)),
+    vectors=Vectors(
+        tuple(map(scalable, LANES)),
+        64,
+        512,
+        BY_LENGTH,
+        record_sizes=(2, 3, 4),
+        has_pages=True,
+        loads_first_faulting=True,
+    ),
     has_indexed_address=lambda op, scale, has_offset: False,
     legality=LEGALITY,
     banks=Banks(_usual_bank, _bank_choices, _register_class),

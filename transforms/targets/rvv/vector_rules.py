@@ -17,6 +17,7 @@ from vdialects.dialects.isa.rvv import rvv
 from vdialects.dialects.kinds import Kind, bank_of, i1, kind_of
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.machine.first_faulting import extent_loaded
 from vdialects.transforms.machine.legality import on_vectors
 from vdialects.transforms.machine.records import load_all_fields
 from vdialects.transforms.machine.selector import Selector
@@ -108,6 +109,16 @@ def _any_lane(x: SSAValue) -> Term:
 def _count_lanes(x: SSAValue) -> Term | SSAValue | None:
     length, rest = _split(x)
     return rvv.vcpop_m(rest, vl=length, kind=kind_of(x)) if rest else length
+
+
+@RULES.on(o.FirstLane(x))
+def _first_lane(x: SSAValue) -> Term:
+    length, rest = _split(x)
+    return rvv.vfirst_m(rest or x, vl=length if rest else None, kind=kind_of(x))
+
+
+RULES(o.BreakBefore(x), rvv.vmsbf_m(x))
+RULES(o.BreakAfter(x), rvv.vmsif_m(x))
 
 
 @RULES.on(o.Compress(x, y))
@@ -286,6 +297,8 @@ for combiner, name in {
 
 # Memory.
 rule(o.Load(x), rvv.vle(x))
+rule(o.LoadFirstFaulting(x), rvv.vleff(x))
+rule(o.LoadedCount(x), lambda s, x: extent_loaded(s, x, lambda _, load: rvv.vleff(load.address)))
 rule(o.Store(x, y), rvv.vse(x, y))
 rule(o.StridedLoad(x, y), rvv.vlse(x, y))
 rule(o.StridedStore(x, y, z), rvv.vsse(x, y, z))

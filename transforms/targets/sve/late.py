@@ -23,10 +23,17 @@ def late_pass(function: FuncOp) -> None:
             if _can_prefix(first, second):
                 Emitter.before(first).emit(sve.movprfx(**first.fields))
                 erase(first)
+            elif second.row is sve.ptest and _sets_flags_for(first, second):
+                erase(second)
             elif pair := _pair(first, second):
                 Emitter.before(first).emit(pair)
                 erase(first)
                 erase(second)
+
+
+def _sets_flags_for(op: MachineOp, test: MachineOp) -> bool:
+    """An integer comparison says by itself whether any lane of its result is true."""
+    return op.row in (sve.cmp, sve.cmp_imm) and op.field("d") is test.field("a")
 
 
 def _can_prefix(move: MachineOp, op: MachineOp) -> bool:

@@ -99,6 +99,7 @@ rules(o.SAddSat, o.UAddSat, o.SSubSat, o.USubSat, o.SAbd, o.UAbd).legal(
 )
 rules(o.SDot, o.UDot).legal(_is_four_way)
 rules(o.Reverse, o.CountLanes).legal()
+rules(o.LoadFirstFaulting, o.LoadedCount, o.FirstLane, o.BreakBefore, o.BreakAfter).legal()
 rules(o.Permute).legal(lambda op: not on_bits(op))
 rules(o.Compress).legal(lambda op: not on_bits(op) and container_bits(op.kind) >= 32)
 rules(o.LoadField).legal(lambda op: 2 <= op.number("fields") <= 4)

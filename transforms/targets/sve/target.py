@@ -97,6 +97,8 @@ SVE = Target(
         dots=(DotShape(8, 32, 4), DotShape(16, 64, 4)),
         nests_masks=True,
         record_sizes=(2, 3, 4),
+        has_pages=True,
+        loads_first_faulting=True,
     ),
     has_indexed_address=_has_indexed_address,
     legality=LEGALITY,

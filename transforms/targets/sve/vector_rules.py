@@ -15,6 +15,7 @@ from vdialects.dialects.isa.sve import sve
 from vdialects.dialects.kinds import Kind, bank_of, i1, kind_of
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.machine.first_faulting import extent_loaded
 from vdialects.transforms.machine.legality import on_vectors
 from vdialects.transforms.machine.records import load_all_fields
 from vdialects.transforms.machine.selector import Selector
@@ -106,6 +107,9 @@ def _splat(x: SSAValue, kind: Kind) -> Term:
 rule(o.Reverse(x), lambda x, kind: (sve.rev_p if kind.is_mask else sve.rev)(x, e=_container(kind)))
 rule(o.Compress(x, y), lambda x, y, kind: sve.compact(x, y, e=_container(kind)))
 rule(o.CountLanes(x), lambda x: sve.cntp(x, kind=kind_of(x)))
+rule(o.BreakBefore(x), sve.brkb(x))
+rule(o.BreakAfter(x), sve.brka(x))
+rule(o.FirstLane(x), lambda x: sve.cntp(sve.brkb(x), kind=kind_of(x)))
 rule(o.Permute(x, y), sve.tbl(x, y), when=lambda kind: container_bits(kind) == kind.bits)
 rule(
     o.Permute(x, y),
@@ -310,6 +314,16 @@ def _each(op: Primitive) -> dict[str, Any]:
     }
 
 
+def _first_faulting(s: Selector, op: Primitive) -> Term:
+    address = s.choose(INDEXED, op.address, size=op.memory_bytes)
+    return sve.ldff1(**(address or {"base": op.address}), **_access(op))
+
+
+rule(o.LoadFirstFaulting(), lambda s, op: _first_faulting(s, op))
+rule(
+    o.LoadedCount(x),
+    lambda s, x: sve.cntp(extent_loaded(s, x, _first_faulting), kind=kind_of(x)),
+)
 rule(o.Load(), lambda s, op: sve.ld1(**_consecutive(s, op)))
 rule(o.Store(x), lambda s, op, x: sve.st1(x, **_consecutive(s, op)))
 rule(o.Gather(), lambda op: sve.ld1_gather(**_each(op)))

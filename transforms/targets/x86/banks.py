@@ -61,7 +61,7 @@ def _lane_banks(kind: Kind) -> list[str]:
 
 def _lane_choices(op: Primitive) -> Choices:
     own = f"lanes{_data_bits(op)}"
-    if not op.kind.is_vector and op.opcode not in (o.AnyLane, o.CountLanes):
+    if not op.kind.is_vector and op.opcode not in (o.AnyLane, o.CountLanes, o.FirstLane):
         return _scalar_choices(op, own, ("gpr", "lanes32", "lanes64"))
     kinds = {RESULT: op.kind, **dict(enumerate(map(kind_of, op.operands)))}
     choices = {place: _lane_banks(kind) for place, kind in kinds.items() if kind.is_mask}

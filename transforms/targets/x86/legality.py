@@ -167,7 +167,8 @@ def make_legality(avx512: bool) -> Legality:
     rules(o.AnyLane).rewrite(
         lowering.any_below, lambda op: producer(op.inputs[0], o.LaneMask) is not None
     ).legal()
-    rules(o.CountLanes).legal(lambda op: not on_bits(op))
+    rules(o.CountLanes, o.FirstLane).legal(lambda op: not on_bits(op))
+    rules(o.LoadFirstFaulting, o.LoadedCount, o.BreakBefore, o.BreakAfter).expand()
     rules(o.Compress).legal(lambda op: avx512 and op.kind.bits >= 32)
     rules(o.Reverse).rewrite(lowering.reverse_as_data, on_bits).legal(
         lambda op: not _has_odd_length(op)

@@ -130,6 +130,7 @@ def _as_bits(s: Selector, x: SSAValue) -> SSAValue:
 
 rule(o.StoreMask(x), lambda s, op, x: mask_bits.store_bits(s, op, _as_bits(s, x)))
 rule(o.CountLanes(x), lambda s, x: x64.popcnt(_as_bits(s, x), r="l"))
+rule(o.FirstLane(x), lambda s, x: x64.tzcnt(_as_bits(s, x), r="l"))
 
 
 def _is_in_lanes(x: SSAValue) -> bool:

@@ -134,6 +134,7 @@ rule(
     o.CountLanes(x),
     lambda x: x64.popcnt(avx.kmov_out(x, m="q", r="q"), r="q"),
 )
+rule(o.FirstLane(x), lambda x: x64.tzcnt(avx.kmov_out(x, m="q", r="q"), r="q"))
 rule(o.SExt(x), avx.vpmovm2(x), when=_takes_mask)
 rule(o.ZExt(x), lambda s, x, kind: _or_zero(x, constant(s, 1, kind), kind), when=_takes_mask)
 rule(o.Select(x, y, 0), lambda x, y, kind: _or_zero(x, y, kind), when=_takes_mask)

@@ -134,6 +134,7 @@ rvv("vmerge.vim", _shape("{op} {d}, {a}, {imm}, {choice}", _A, _CHOICE, masks=Fa
 _MA, _MB, _MD = slot("a", M1), slot("b", M1), slot("d", M1)
 rvv.each("vmand.mm vmor.mm vmxor.mm vmandn.mm vmorn.mm vmnand.mm", _shape("{op} {d}, {a}, {b}", _MA, _MB, result=_MD, masks=False), "mask", **_RATIO_ONLY)
 rvv.each("vmset.m vmclr.m", _shape("{op} {d}", result=_MD, masks=False), "mask", **_RATIO_ONLY)
+rvv.each("vmsbf.m vmsif.m", _shape("{op} {d}, {a}", _MA, result=_MD, apart=True), "mask", **_RATIO_ONLY)
 rvv.each("vcpop.m vfirst.m", _shape("{op} {d}, {a}", _MA, result=slot("d", X)), "mask test", **_RATIO_ONLY)
 
 # A scalar in a vector register is lane 0 of a single register. A reduction of no lanes leaves it.
@@ -147,6 +148,8 @@ for _prefix, _letter, _class in (("vmv", "x", X), ("vfmv", "f", F)):
 
 _BASE, _STRIDE, _OFFSETS = slot("base", X), slot("stride", X), slot("offsets", *_ANY, late=True)
 rvv("vle", _shape("{op}{sew}.v {d}, ({base})", _BASE), "vector load", Effect.READS, **_RATIO_ONLY)
+_TRIMMING = _shape("vle{sew}ff.v {d}, ({base})", _BASE)
+rvv("vleff", replace(_TRIMMING, syntax=_TRIMMING.syntax + "|\n\tcsrr {count}, vl", results=(_D, slot("count", X))), "vector load", Effect.READS)
 rvv("vse", _shape("{op}{sew}.v {a}, ({base})", _A, _BASE, result=None), "vector store", Effect.WRITES, **_RATIO_ONLY)
 rvv("vlse", _shape("{op}{sew}.v {d}, ({base}), {stride}", _BASE, _STRIDE), "by element", Effect.READS, **_RATIO_ONLY)
 rvv("vsse", _shape("{op}{sew}.v {a}, ({base}), {stride}", _A, _BASE, _STRIDE, result=None), "by element", Effect.WRITES, **_RATIO_ONLY)

@@ -123,6 +123,7 @@ sve("pfalse", _shape("{op} {d:b}", P), "predicate")
 sve.each("and_p orr_p eor_p bic_p", _shape("{op} {d:b}, {pg:bare}/z, {a:b}, {b:b}", P, _PA, _PB, _ANY_PG), "predicate logic")
 sve("not_p", _shape("{op} {d:b}, {pg:bare}/z, {a:b}", P, _PA, _ANY_PG), "predicate logic")
 sve("sel_p", _shape("{op} {d:b}, {pg:bare}, {a:b}, {b:b}", P, _ANY_PG, _PA, _PB), "predicate logic")
+sve.each("brka brkb", _shape("{op} {d:b}, {pg:bare}/z, {a:b}", P, _PA, _ANY_PG), "predicate")
 sve("mov_p", _shape("{op} {d:b}, {a:b}", P, _PA), "predicate logic")
 sve("rev_p", _shape("{op} {d}, {a}", P, _PA), "predicate")
 sve("uzp1_p", _shape("{op} {d}, {a}, {b}", P, _PA, _PB), "predicate")
@@ -141,6 +142,9 @@ _AT = "[{base:x}|, #{vectors}, mul vl|, {index:x}|, lsl #{amount}|]"
 _INDEXED, _AT_EACH = (slot("base", X), slot("indices", Z)), "[{base:x}, {indices}|, {extend}| #{amount}|]"
 _LOAD, _STORE = "{op}{size} {{ {d} }}, {pg:bare}/z, ", "{op}{size} {{ {a} }}, {pg:bare}, "
 sve("ld1", _shape(_LOAD + _AT, Z, _PG, *_ADDRESS), "vector load", Effect.READS)
+# One op sets the FFR, loads and reads the FFR, so that the register is never live between ops.
+_WITH_FFR = "setffr\n\t" + _LOAD + "[{base:x}|, {index:x}|, lsl #{amount}|]\n\trdffr {read:b}"
+sve("ldff1", Shape(_WITH_FFR, (slot("d", Z), slot("read", P)), (_PG, *_ADDRESS), ("e",)), "first-faulting load", Effect.READS)
 sve("st1", _shape(_STORE + _AT, None, _A, _PG, *_ADDRESS), "vector store", Effect.WRITES)
 sve("ld1_gather", _shape(_LOAD + _AT_EACH, Z, _PG, *_INDEXED), "gather", Effect.READS)
 sve("st1_scatter", _shape(_STORE + _AT_EACH, None, _A, _PG, *_INDEXED), "scatter", Effect.WRITES)
