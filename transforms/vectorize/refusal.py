@@ -10,7 +10,12 @@ from vdialects.transforms.analysis.aliasing import root_of
 
 
 class Refusal(Exception):
-    """Its text completes "loop not vectorized: "."""
+    """Its text completes "loop not vectorized: ". What follows a "; " in it is advice."""
+
+    def __init__(self, cause: str, advice: str | None = None) -> None:
+        """`advice` says what would help, where that is too long for a remark."""
+        super().__init__(cause)
+        self.advice = advice
 
 
 def at(op: Operation) -> str:

@@ -22,7 +22,7 @@ from vdialects.transforms.loops.surgery import SCALAR
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import nested_ops, replace
 from vdialects.transforms.targets.target import Target
-from vdialects.transforms.vectorize import plans
+from vdialects.transforms.vectorize import decisions, plans
 from vdialects.transforms.vectorize.costs import TimedPlan, score_of
 from vdialects.transforms.vectorize.distribution import distribute
 from vdialects.transforms.vectorize.emission import emit
@@ -55,25 +55,31 @@ class Vectorize(FunctionPass):
             if isinstance(loop, vloop.ForOp) and is_canonical(loop):
                 self._plan(loop, target)
             elif self.vectorize != "never":
-                remark(loop, "loop not vectorized: its trip count is not known when it starts")
+                advice = "count an index by a fixed step, to a bound that the loop does not change"
+                refusal = Refusal("its trip count is not known when it starts", advice)
+                decision = decisions.refused(loop, target, refusal)
+                remark(loop, f"loop not vectorized: {refusal}", decision)
 
     def _plan(self, loop: vloop.ForOp, target: Target, may_split: bool = True) -> None:
         scratch: list[Block] = []
+        choices: list[TimedPlan] = []
         try:
             if self.vectorize == "never":
-                raise Refusal("vectorization is turned off")
+                raise Refusal("vectorization is turned off", "leave out --vectorize never")
             candidate, choices = self._search(loop, scratch, target)
             best = self._cheapest(loop, choices)
             if self.vectorize == "auto":
                 _require_gain(loop, best, target)
         except Refusal as refusal:
             if not (may_split and self._split(loop, scratch, target)):
-                remark(loop, f"loop not vectorized: {refusal}")
+                decision = decisions.refused(loop, target, refusal, choices)
+                remark(loop, f"loop not vectorized: {refusal}", decision)
                 self._keep_scalar(loop, target)
         else:
             checks = f", behind {n} run-time checks" if (n := len(candidate.checks)) else ""
             cost = f"{best.per_element:.2f} cycles an element, modelled"
-            remark(loop, f"loop vectorized: {describe(best.plan)}{checks} ({cost})")
+            decision = decisions.vectorized(loop, target, choices, best, candidate.checks)
+            remark(loop, f"loop vectorized: {describe(best.plan)}{checks} ({cost})", decision)
             masked = _fewest_masked_lanes(choices) if self.optimize == "speed" else None
             emit(loop, candidate, best.plan, masked)
         finally:
@@ -161,7 +167,8 @@ def _require_gain(loop: vloop.ForOp, vector: TimedPlan, target: Target) -> None:
     if scalar.score(known_trips(loop)) < vector.score(known_trips(loop)):
         raise Refusal(
             f"scalar code is cheaper ({scalar.per_element:.2f} cycles an element against "
-            f"{vector.per_element:.2f} and a longer set-up, modelled)"
+            f"{vector.per_element:.2f} and a longer set-up, modelled)",
+            "--vectorize always takes the vector plan anyway; vdc bench compares the two",
         )
 
 
