@@ -18,12 +18,14 @@ _STAGES: dict[str, tuple[str, dict[str, bool]]] = {
     "restructure": ("vd-restructure", {}),
     "vectorize": ("vd-vectorize", {}),
     "simplify-vectors": ("vd-simplify", {}),
+    "skip-idle-blocks": ("vd-skip-idle-blocks", {}),
     "reduce-strength": ("vd-reduce-strength", {}),
     "fold-tail": ("vd-fold-tail", {}),
     "hardware-loops": ("vd-hardware-loops", {}),
     "lower-hardware-loops": ("vd-lower-hardware-loops", {}),
     "translate": ("vd-translate", {}),
     "combine": ("vd-combine", {}),
+    "confine-traps": ("vd-confine-traps", {}),
     "legalize": ("vd-legalize", {}),
     "combine-legal": ("vd-combine", {"legal": True}),
     "select-banks": ("vd-select-banks", {}),
@@ -50,6 +52,7 @@ class Compile(TargetPass):
     reassociate: bool = False
     fast_math: bool = False
     keep_denormals: bool = False
+    trapping_math: bool = False
     vectorize: Literal["auto", "always", "never"] = "auto"
     optimize: Literal["speed", "size"] = "speed"
 

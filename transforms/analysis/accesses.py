@@ -34,6 +34,8 @@ class Access:
     affine: Affine | None
     always: bool
     """It happens in every iteration."""
+    lags: bool = False
+    """Its address starts as `affine` says, but falls behind with each iteration that skips it."""
 
     @property
     def writes(self) -> bool:

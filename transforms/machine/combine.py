@@ -78,9 +78,13 @@ _FUSIONS = rule = Rules(_CHEAPER)
 
 _CONTRACT = {"flags": {"contract"}}
 _PRODUCT = FMul(x, y, once=True, **_CONTRACT)
-rule(FAdd(_PRODUCT, z, **_CONTRACT), Fma(x, y, z))
-rule(FSub(z, _PRODUCT, **_CONTRACT), Fma(FNeg(x), y, z))
-rule(FSub(_PRODUCT, z, **_CONTRACT), Fma(x, y, FNeg(z)))
+rule(FAdd(_PRODUCT, z, **_CONTRACT), lambda op, x, y, z: _fused(op, x, y, z))
+rule(FSub(z, _PRODUCT, **_CONTRACT), lambda op, x, y, z: _fused(op, FNeg(x), y, z))
+rule(FSub(_PRODUCT, z, **_CONTRACT), lambda op, x, y, z: _fused(op, x, y, FNeg(z)))
+
+
+def _fused(op: Primitive, *inputs: SSAValue | Term) -> Term:
+    return Fma(*inputs, flags=op.flags & {"traps"})
 
 
 def _in_place_of(b: Builder, old: Primitive, term: Term) -> SSAValue:

@@ -255,6 +255,21 @@ def _index_backwards(b: Builder, x: SSAValue, kind: Kind) -> Expression:
     return o.Permute(x, b(o.Sub(b(o.Splat(b(last)), indices), b(o.Step(), indices))))
 
 
+_LONGEST_VSCALE = 16
+"""SVE's; a target whose vectors can be longer has an instruction for `expand`."""
+
+
+@rule.on(o.Expand(x, y))
+def _index_by_rank(b: Builder, x: SSAValue, y: SSAValue, kind: Kind) -> Expression:
+    """Counts the picked lanes up to each by adding the counts moved up by 1, 2, 4 and so on."""
+    indices, lanes = kind.as_integer, kind.vector_lanes
+    counts = b(o.ZExt(y), indices)
+    for step in range((lanes.at(_LONGEST_VSCALE) - 1).bit_length()):
+        # An index below zero wraps to one past the last lane, which gives 0.
+        counts = b(o.Add(counts, o.Permute(counts, b(o.Add(b(o.Step(), indices), -(1 << step))))))
+    return o.Permute(x, b(o.Add(counts, -1)))
+
+
 def is_backward(op: Primitive) -> bool:
     """Whether a strided access takes consecutive elements from the last to the first."""
     return constant_of(op.inputs[-1]) == -op.memory_bytes and op.passthrough is None

@@ -82,6 +82,8 @@ class Selector(Builder):
         op = self.insert(MachineOp.make(row, named, types, successors))
         if root and "volatile" in root.flags and row.effect is not Effect.NONE:
             op.attributes["volatile"] = UnitAttr()
+        if root and "traps" in root.flags and row.effect is Effect.NONE and op.operands:
+            op.attributes["traps"] = UnitAttr()
         return op
 
     def _class_for(self, slot: Slot, kind: Kind) -> Any:

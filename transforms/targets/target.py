@@ -64,6 +64,8 @@ class Vectors:
     """Making a mask for each trip is slow, so plans take whole vectors first and the rest apart."""
     masks_are_cheap: bool = True
     """One masked step is the best way to do that rest, wherever it is legal."""
+    fewest_computed_bits: int = 0
+    """A float instruction computes this many bits, even for a narrower vector."""
     has_pages: bool = False
     """Memory is protected in whole pages, so a loop may read ahead to the end of one."""
     loads_first_faulting: bool = False

@@ -43,6 +43,20 @@ class FarEnough:
 
 
 @dataclass(frozen=True)
+class NotAhead:
+    """A store that lags never reaches what a load has yet to read, if it starts no further on."""
+
+    load: Span
+    store: Span
+
+    def holds(self, b: Builder, extent: Extent) -> SSAValue:
+        is_behind = b(o.ULe(self.store.base.build(b), self.load.base.build(b)))
+        return b(
+            o.Or(is_behind, o.ULe(self.load.bounds(b, extent.trips)[1], self.store.base.build(b)))
+        )
+
+
+@dataclass(frozen=True)
 class WindowWithin:
     """A dependence reaches back this many iterations."""
 
@@ -92,4 +106,4 @@ class Apart:
         return apart(b, self.first, self.second, extent.trips)
 
 
-Check = FarEnough | WindowWithin | WideStride | Entered | TripsBelow | Apart
+Check = FarEnough | NotAhead | WindowWithin | WideStride | Entered | TripsBelow | Apart

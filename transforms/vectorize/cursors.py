@@ -1,4 +1,4 @@
-"""Filters: a loop stores at a position that advances by one element under a condition."""
+"""Filters and their reverse: accesses at a position that advances under a condition."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.transforms.analysis.accesses import is_invariant
+from vdialects.transforms.analysis.accesses import Access, Affine, is_invariant
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
 from vdialects.transforms.loops.surgery import position_of
 
@@ -20,18 +20,37 @@ _ADDRESS_ARITHMETIC = (o.Add, o.Mul, o.Shl, o.PtrAdd, o.SExt)
 @dataclass(frozen=True)
 class Cursor:
     step: int
-    stores: tuple[tuple[Primitive, Polynomial, int], ...]
+    accesses: tuple[tuple[Primitive, Polynomial, int], ...]
     """Each with its address when the cursor is 0, and the bytes for each unit of the cursor."""
 
 
-def find_cursor(loop: vloop.ForOp, carried: BlockArgument) -> Cursor | None:
+def with_cursor_bounds(
+    loop: vloop.ForOp, accesses: list[Access], polynomials: Polynomials
+) -> list[Access]:
+    """Gives each access at a cursor the addresses that it would have if it never paused."""
+    bounded: dict[Primitive, Access] = {}
+    for carried, init in zip(loop.carried, loop.inits):
+        cursor = find_cursor(loop, carried, polynomials)
+        for op, base, scale in cursor.accesses if cursor else ():
+            first = base + polynomials.extended(init, base.kind, "signed") * scale
+            bound = Affine(first, first * 0 + op.memory_bytes)
+            bounded[op] = Access(op, bound, always=False, lags=True)
+    return [bounded.get(access.op, access) for access in accesses]
+
+
+def find_cursor(
+    loop: vloop.ForOp, carried: BlockArgument, polynomials: Polynomials | None = None
+) -> Cursor | None:
     """For a body that still has its conditions."""
     increment = _increment(loop.terminator.operands[position_of(loop, carried)], carried)
     if increment is None or increment.parent is loop.body or increment.parent is None:
         return None
     step = constant_of(increment.inputs[1])
-    stores = _stores_at(carried, increment.parent, loop)
-    found = [_address(loop, carried, increment, store) for store in stores or ()]
+    accesses, polynomials = (
+        _accesses_at(carried, increment.parent, loop),
+        polynomials or Polynomials(),
+    )
+    found = [_address(loop, carried, increment, op, polynomials) for op in accesses or ()]
     if (
         not step
         or not found
@@ -55,9 +74,9 @@ def _increment(value: SSAValue, carried: SSAValue) -> Primitive | None:
     return op if op is not None and op.inputs[0] is carried else None
 
 
-def _stores_at(carried: BlockArgument, arm: Block, loop: vloop.ForOp) -> list[Primitive] | None:
-    """The stores in `arm` whose addresses depend on the cursor, if nothing else does."""
-    stores: dict[Primitive, None] = {}
+def _accesses_at(carried: BlockArgument, arm: Block, loop: vloop.ForOp) -> list[Primitive] | None:
+    """The accesses in `arm` whose addresses depend on the cursor, if nothing else does."""
+    accesses: dict[Primitive, None] = {}
     pending, passed_on = list[SSAValue]([carried]), set[SSAValue]()
     following = loop.terminator.operands[position_of(loop, carried)]
     while pending:
@@ -69,15 +88,15 @@ def _stores_at(carried: BlockArgument, arm: Block, loop: vloop.ForOp) -> list[Pr
                 pending.append(op.result)
             elif (
                 isinstance(op, Primitive)
-                and op.opcode is o.Store
+                and op.opcode in (o.Load, o.Store)
                 and op.parent is arm
-                and use.index == 1
+                and use.index == op.address_position
             ):
-                stores[op] = None
+                accesses[op] = None
             else:
                 return None
     chain = _results_up_to(following)
-    return list(stores) if passed_on <= chain else None
+    return list(accesses) if passed_on <= chain else None
 
 
 def _results_up_to(value: SSAValue) -> set[SSAValue]:
@@ -88,15 +107,19 @@ def _results_up_to(value: SSAValue) -> set[SSAValue]:
 
 
 def _address(
-    loop: vloop.ForOp, carried: BlockArgument, increment: Primitive, store: Primitive
+    loop: vloop.ForOp,
+    carried: BlockArgument,
+    increment: Primitive,
+    op: Primitive,
+    polynomials: Polynomials,
 ) -> tuple[Primitive, Polynomial, int] | None:
-    address = Polynomials().of(store.address)
+    address = polynomials.of(op.address)
     base = address.keeping(lambda monomial: all(atom.value is not carried for atom in monomial))
     match (address - base).terms:
         case (((atom,), factor),) if all(is_invariant(value, loop) for value in base.values):
             is_exact = kind_of(carried).bits == address.kind.bits or (
                 atom.extension == "signed" and "nsw" in increment.flags
             )
-            return (store, base, factor) if is_exact else None
+            return (op, base, factor) if is_exact else None
         case _:
             return None

@@ -15,7 +15,7 @@ from vdialects.dialects import vloop
 from vdialects.transforms.analysis.accesses import Access
 from vdialects.transforms.analysis.aliasing import in_different_objects
 from vdialects.transforms.analysis.overlap import Span
-from vdialects.transforms.vectorize.checks import Apart, Check, FarEnough, WideStride
+from vdialects.transforms.vectorize.checks import Apart, Check, FarEnough, NotAhead, WideStride
 from vdialects.transforms.vectorize.refusal import Refusal, at, restrict_would_help
 
 _MAX_CHECKS = 24
@@ -86,6 +86,12 @@ def _add_pair(
 ) -> None:
     a, b = earlier.affine, later.affine
     in_step = a is not None and b is not None and a.stride == b.stride
+    filters = later.lags and earlier.always and not earlier.writes and earlier.size == later.size
+    if in_step and filters and not trusted:
+        found.checks[NotAhead(Span.of(earlier), Span.of(later))] = None
+        found.ordered.append((earlier, later))
+        return
+    in_step = in_step and not (earlier.lags or later.lags)
     distance = b.base - a.base if a and b and in_step else None
     known, stride = distance.constant if distance else None, earlier.stride
     if known is not None and stride is not None:

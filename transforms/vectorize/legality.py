@@ -29,10 +29,14 @@ from vdialects.transforms.vectorize.carried import (
 )
 from vdialects.transforms.vectorize.checks import Check, Entered, TripsBelow
 from vdialects.transforms.vectorize.choices import Choice, find_choices
-from vdialects.transforms.vectorize.cursors import Cursor, find_cursor
+from vdialects.transforms.vectorize.cursors import Cursor, find_cursor, with_cursor_bounds
 from vdialects.transforms.vectorize.dependences import Backward, Dependences, find_dependences
 from vdialects.transforms.vectorize.if_conversion import Guards, flatten
-from vdialects.transforms.vectorize.preparation import prepare, split_chosen_addresses
+from vdialects.transforms.vectorize.preparation import (
+    count_unconditionally,
+    prepare,
+    split_chosen_addresses,
+)
 from vdialects.transforms.vectorize.records import Record, find_records
 from vdialects.transforms.vectorize.refusal import Refusal, at
 
@@ -97,7 +101,8 @@ def analyze(original: vloop.ForOp, block: Block, approach: Approach) -> Candidat
     block.add_op(loop := original.clone())
     forward_stores(loop, forwardings(loop) if approach.forwards else [])
     split_chosen_addresses(loop)
-    accesses = accesses_of(loop, Polynomials())
+    polynomials = Polynomials()
+    accesses = with_cursor_bounds(loop, accesses_of(loop, polynomials), polynomials)
     cells = cells_of(accesses)
     trusted = INDEPENDENT in loop.attributes or SAFE_LANES in loop.attributes
     dependences = find_dependences(accesses, cells, trusted)
@@ -107,6 +112,7 @@ def analyze(original: vloop.ForOp, block: Block, approach: Approach) -> Candidat
     dots = prepare(loop, approach.vectors)
     cursors = [find_cursor(loop, value) for value in loop.carried]
     guards = flatten(loop.body)
+    count_unconditionally(loop, cursors)
     carried = _classify_all(loop, set(guards.values()), dots, cursors)
     for choice in dict.fromkeys(kind for kind in carried if isinstance(kind, Choice)):
         limit = kind_of(loop.carried[choice.when]).unsigned(-1)

@@ -40,10 +40,10 @@ class _Widening:
         self.vectors: dict[SSAValue, SSAValue] = {}
         self.next_values: dict[SSAValue, SSAValue] = {}
         self.filtered = {
-            store: (position, base, scale)
+            access: (position, base, scale)
             for position, kind in enumerate(candidate.carried)
             if isinstance(kind, Cursor)
-            for store, base, scale in kind.stores
+            for access, base, scale in kind.accesses
         }
 
     def run(self) -> None:
@@ -168,9 +168,9 @@ class _Widening:
             loaded = o.LoadField(first, field=field, fields=record.size, mask=mask)
             self.vectors[op.result] = b(loaded, op.kind.with_lanes(self.loop.lanes))
 
-    def filter(self, store: Primitive, position: int, base: Polynomial, scale: int) -> None:
-        """Stores the lanes that pass next to each other, and advances the cursor by as many."""
-        b, mask, cursor = self.b, self.mask(store), self.candidate.carried[position]
+    def filter(self, op: Primitive, position: int, base: Polynomial, scale: int) -> None:
+        """The lanes that pass are next to each other in memory. The cursor advances by as many."""
+        b, mask, cursor = self.b, self.mask(op), self.candidate.carried[position]
         assert isinstance(cursor, Cursor)
         old, at = self.source.carried[position], self.loop.carried[position]
         count = b(o.CountLanes(mask), base.kind)
@@ -182,8 +182,12 @@ class _Widening:
         else:
             offset = o.Mul(b.resize(at, base.kind.bits, signed=True), scale)
             address = b(o.PtrAdd(base.build_address(b), offset))
-        packed = b(o.Compress(self.vector(store.operands[0]), mask))
-        b.op(o.Store(packed, address, mask=b(o.LaneMask(0, count), kind_of(mask))))
+        first = b(o.LaneMask(0, count), kind_of(mask))
+        if op.results:
+            packed = b(o.Load(address, mask=first), op.kind.with_lanes(self.loop.lanes))
+            self.vectors[op.result] = b(o.Expand(packed, mask))
+        else:
+            b.op(o.Store(b(o.Compress(self.vector(op.operands[0]), mask)), address, mask=first))
 
     def lanewise(self, op: Primitive) -> SSAValue:
         # Partial sums of single lanes may wrap where the whole sum does not.

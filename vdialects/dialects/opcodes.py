@@ -62,6 +62,8 @@ class Opcode:
 WRAP_FLAGS = frozenset({"nsw", "nuw"})
 """The result is poison if it wraps as a signed, or as an unsigned, number."""
 FAST_MATH_FLAGS = frozenset({"reassoc", "contract", "nnan", "ninf", "nsz", "arcp", "afn"})
+_TRAPS = frozenset({"traps"})
+"""The op's floating-point exceptions are observed, so it runs only where the source runs it."""
 PAGE_BYTES = 4096
 """Where there are pages, an aligned block of this size is readable if any of its bytes is."""
 
@@ -78,11 +80,13 @@ def _integer(name: str, summary: str, arity: int = 2, **traits: Any) -> Opcode:
 
 
 def _float(name: str, summary: str, arity: int = 2, **traits: Any) -> Opcode:
-    return _op(name, sig.arithmetic("f", arity), summary, flags=FAST_MATH_FLAGS, **traits)
+    only_moves_sign = name in ("fneg", "fabs", "copysign")
+    flags = FAST_MATH_FLAGS if only_moves_sign else FAST_MATH_FLAGS | _TRAPS
+    return _op(name, sig.arithmetic("f", arity), summary, flags=flags, **traits)
 
 
 def _compare(name: str, categories: str, summary: str, **traits: Any) -> Opcode:
-    flags = FAST_MATH_FLAGS if categories == "f" else frozenset[str]()
+    flags = FAST_MATH_FLAGS | _TRAPS if categories == "f" else frozenset[str]()
     return _op(name, sig.comparison(categories), summary, flags=flags, **traits)
 
 
@@ -166,12 +170,12 @@ Select = _op("select", sig.SELECT, "The second input where the first holds, else
 SExt = _op("sext", sig.cast("i", "i", "wider than"), "Sign extension.", **_S)
 ZExt = _op("zext", sig.cast("i", "i", "wider than"), "Zero extension.", **_U)
 Trunc = _op("trunc", sig.cast("i", "i", "narrower than"), "The low bits.", flags=WRAP_FLAGS)
-FExt = _op("fpext", sig.cast("f", "f", "wider than"), "To a wider float.")
-FNarrow = _op("fptrunc", sig.cast("f", "f", "narrower than"), "Rounds to a narrower float.")
-SIToFP = _op("sitofp", sig.cast("i", "f"), "Signed integer to float.", **_S)
-UIToFP = _op("uitofp", sig.cast("i", "f"), "Unsigned integer to float.", **_U)
-FPToSI = _op("fptosi", sig.cast("f", "i"), "Rounds to zero; poison if out of the signed range.")
-FPToUI = _op("fptoui", sig.cast("f", "i"), "Rounds to zero; poison if out of the unsigned range.")
+FExt = _op("fpext", sig.cast("f", "f", "wider than"), "To a wider float.", flags=_TRAPS)
+FNarrow = _op("fptrunc", sig.cast("f", "f", "narrower than"), "Rounds to a narrower float.", flags=_TRAPS)
+SIToFP = _op("sitofp", sig.cast("i", "f"), "Signed integer to float.", flags=_TRAPS, **_S)
+UIToFP = _op("uitofp", sig.cast("i", "f"), "Unsigned integer to float.", flags=_TRAPS, **_U)
+FPToSI = _op("fptosi", sig.cast("f", "i"), "Rounds to zero; poison if out of the signed range.", flags=_TRAPS)
+FPToUI = _op("fptoui", sig.cast("f", "i"), "Rounds to zero; poison if out of the unsigned range.", flags=_TRAPS)
 Bitcast = _op("bitcast", sig.cast("ifp", "ifp", "as wide as"), "The same bits as another type.")
 PtrAdd = _op("ptradd", sig.POINTER_ADD, "Adds bytes. The result points into the same object.")
 
@@ -219,6 +223,7 @@ SlideIn = _op("slide_in", sig.SLIDE, "Moves each lane up by one, and puts a scal
 Reverse = _op("reverse", sig.SHUFFLE, "The lanes from the last to the first.", "vector")
 Permute = _op("permute", sig.PERMUTE, "Lane k is the one that unsigned index k names, or 0 past the last.", "vector")
 Compress = _op("compress", sig.COMPRESS, "The lanes that a mask picks, moved to the front; then poison.", "vector")
+Expand = _op("expand", sig.COMPRESS, "The first lanes, spread over those that a mask picks; poison in the others.", "vector")
 CountLanes = _op("count_lanes", sig.MASK_COUNT, "How many lanes are true.", "vector")
 FirstLane = _op("first_lane", sig.LANE_NUMBER, "The number of the first true lane. If there is none, any that is past the last lane.", "vector")
 BreakBefore = _op("break_before", sig.BREAK, "True before the first active lane that is true.", "vector")

@@ -103,7 +103,9 @@ class Primitive(Operation):
 
     @property
     def effect(self) -> Effect:
-        return Effect.UNKNOWN if "volatile" in self.flags else self.opcode.effect
+        if "volatile" in (flags := self.flags):
+            return Effect.UNKNOWN
+        return Effect.TRAPS if "traps" in flags else self.opcode.effect
 
     @property
     def address(self) -> SSAValue:

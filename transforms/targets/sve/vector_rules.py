@@ -219,6 +219,9 @@ for opcode in (o.FAdd, o.FSub):
         lambda x, c, row=sve[f"{_MERGING[opcode]}_imm"]: row(x, imm=str(c)),
         when=lambda c, op: c in (0.5, 1.0) and op.mask is not None,
     )
+for opcode in (o.FAdd, o.FSub, o.FMul):
+    # The plain form also computes the bits between unpacked lanes.
+    rule(opcode(x, y, flags={"traps"}), sve[f"{_MERGING[opcode]}_m"](x, y))
 for opcode, name in _MERGING.items():
     has_plain_form = opcode in (o.Add, o.Sub, o.And, o.Or, o.Xor, o.FAdd, o.FSub, o.FMul)
     rule(opcode(x, y), sve[name if has_plain_form else f"{name}_m"](x, y))

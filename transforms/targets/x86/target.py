@@ -82,6 +82,7 @@ def _target(name: str, bits: int) -> Target:
             record_sizes=(2, 3, 4),
             prefers_whole=True,
             masks_are_cheap=avx512,
+            fewest_computed_bits=128,
             has_pages=True,
         ),
         has_indexed_address=_has_indexed_address,

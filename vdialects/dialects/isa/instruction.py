@@ -84,7 +84,9 @@ class MachineOp(Operation):
 
     @property
     def effect(self) -> Effect:
-        return Effect.UNKNOWN if "volatile" in self.attributes else self.row.effect
+        if "volatile" in self.attributes:
+            return Effect.UNKNOWN
+        return Effect.TRAPS if "traps" in self.attributes else self.row.effect
 
     @property
     def operand_slots(self) -> list[Slot]:

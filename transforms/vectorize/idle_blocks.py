@@ -1,0 +1,154 @@
+"""The `vd-skip-idle-blocks` pass."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import Literal
+
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import Block, Operation, SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.functions import Form
+from vdialects.dialects.kinds import i1, kind_of
+from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.analysis.aliasing import in_different_objects
+from vdialects.transforms.loops.surgery import build_if, loops_inside_out
+from vdialects.transforms.passes import FunctionPass
+from vdialects.transforms.rewriting.editing import effect_of, users
+from vdialects.transforms.targets.target import Target
+
+Lanes = frozenset[tuple[SSAValue, bool]]
+"""The lanes in which each of some masks has the given value."""
+
+_WEIGHTS = {
+    **dict.fromkeys((o.SDiv, o.UDiv, o.SRem, o.URem, o.FDiv, o.Sqrt), 12),
+    **dict.fromkeys((o.Gather, o.Scatter, o.StridedLoad, o.StridedStore), 6),
+}
+_WORTH_A_BRANCH = 24
+_MOST_CONDITIONS = 8
+
+
+@dataclass(frozen=True)
+class SkipIdleBlocks(FunctionPass):
+    """Branches over costly vector code that only some lanes need, when none of them is active."""
+
+    name = "vd-skip-idle-blocks"
+    takes = Form.STRUCTURED
+
+    optimize: Literal["speed", "size"] = "speed"
+
+    def run(self, function: FuncOp, target: Target) -> None:
+        # A branch may cost a hardware loop its tail predication.
+        least = _WORTH_A_BRANCH * (2 if target.hardware_loops else 1)
+        for loop in loops_inside_out(function) if self.optimize == "speed" else ():
+            if _weight(list(loop.body.ops)) > least:
+                _skip_in(loop.body, least)
+
+
+def _weight(ops: Sequence[Operation]) -> int:
+    vectors = (op for op in ops if isinstance(op, Primitive) and op.kind.is_vector)
+    return sum(_WEIGHTS.get(op.opcode, 1) for op in vectors)
+
+
+def _skip_in(body: Block, least: int) -> None:
+    needed = _lanes_needed(body)
+    conditions = [lanes for lanes in dict.fromkeys(needed.values()) if _depends_on_data(lanes)]
+    for lanes in sorted(conditions, key=len)[:_MOST_CONDITIONS]:
+        members = {op for op, own in needed.items() if own >= lanes}
+        for group in list(_groups(body, members)):
+            if _weight(group) >= least:
+                _branch_over(group, lanes)
+
+
+def _where(mask: SSAValue | None, holds: bool = True) -> Lanes:
+    if mask is None or not kind_of(mask).is_mask:
+        return frozenset()
+    if holds and (both := producer(mask, o.And)):
+        return _where(both.inputs[0]) | _where(both.inputs[1])
+    if (negation := producer(mask, o.Xor)) and constant_of(negation.inputs[1]) == -1:
+        return _where(negation.inputs[0], not holds)
+    return frozenset([(mask, holds)])
+
+
+def _depends_on_data(lanes: Lanes) -> bool:
+    return any(producer(mask) and not producer(mask, o.LaneMask, o.Splat) for mask, _ in lanes)
+
+
+def _lanes_needed(body: Block) -> dict[Operation, Lanes]:
+    """For each op that works lane by lane, where its result is read or its effect happens."""
+    needed: dict[Operation, Lanes] = {}
+
+    def read_by(user: Operation, position: int) -> Lanes:
+        if user not in needed or not isinstance(user, Primitive) or position >= len(user.inputs):
+            return frozenset()
+        chooses = user.opcode is o.Select and position > 0
+        return needed[user] | _where(user.inputs[0] if chooses else None, position == 1)
+
+    for op in reversed(body.ops):
+        if not isinstance(op, Primitive) or not op.kind.is_vector or op.passthrough is not None:
+            continue
+        if op.opcode.signature.lanewise or op.opcode in (*o.LOADS, *o.STORES):
+            reads = [read_by(use.operation, use.index) for each in op.results for use in each.uses]
+            needed[op] = _where(op.mask) | (
+                frozenset.intersection(*reads) if reads else frozenset()
+            )
+    return needed
+
+
+def _groups(body: Block, members: set[Operation]) -> Iterator[list[Operation]]:
+    """Runs of members that can all move down to the last of them."""
+    group: dict[Operation, None] = {}
+    accesses: list[Operation] = []
+    for op in body.ops:
+        if op in members:
+            group[op] = None
+            accesses += [op] if _touches_memory(op) else []
+        elif (
+            not isinstance(op, Primitive)
+            or any(value.owner in group for value in op.operands)
+            or (_touches_memory(op) and any(_must_precede(each, op) for each in accesses))
+        ):
+            yield list(group)
+            group, accesses = {}, []
+
+
+def _touches_memory(op: Operation) -> bool:
+    return effect_of(op) not in (o.Effect.NONE, o.Effect.TRAPS)
+
+
+def _must_precede(access: Operation, other: Primitive) -> bool:
+    assert isinstance(access, Primitive)
+    if other.opcode not in o.ACCESSES or other.effect is o.Effect.UNKNOWN:
+        return True
+    return not (access.results and other.results) and not in_different_objects(access, other)
+
+
+def _branch_over(group: list[Operation], lanes: Lanes) -> None:
+    last, inside = group[-1], set(group)
+    body = last.parent
+    assert body is not None
+    later = set(list(body.ops)[body.get_operation_index(last) :])
+    if any(mask.owner in later or mask.owner in inside for mask, _ in lanes):
+        return
+    b, position = Builder.after(last), {op: index for index, op in enumerate(body.ops)}
+    in_order = sorted(lanes, key=lambda each: (position.get(each[0].owner, -1), each[1]))  # pyright: ignore
+    masks = [mask if holds else b(o.Not(mask)) for mask, holds in in_order]
+    active = b(o.AnyLane(reduce(lambda one, other: b(o.And(one, other)), masks)), i1)
+    results = [value for op in group for value in op.results if not inside.issuperset(users(value))]
+
+    def work() -> Sequence[SSAValue]:
+        for op in group:
+            op.detach()
+            b.place(op)
+        return results
+
+    def nothing() -> Sequence[SSAValue]:
+        return [b(o.Undef(), kind_of(value)) for value in results]
+
+    choice = build_if(b, active, work, nothing, results)
+    for old, new in zip(results, choice.results):
+        old.replace_uses_with_if(new, lambda use: not choice.is_ancestor(use.operation))
