@@ -19,10 +19,12 @@ from harness_calls import Call, Reference
 from harness_ir import parse, printed, verify
 
 from vdialects import api
+from vdialects.dialects.functions import definitions
 from vdialects.interpreter import UnevenCounts
-from vdialects.toolchain.driver import Driver
+from vdialects.toolchain.driver import Driver, Outcome
 from vdialects.toolchain.platforms import PLATFORMS
 from vdialects.toolchain.tools import MissingTool
+from vdialects.transforms.machine.vector_types.pinning import pin_vscale
 from vdialects.transforms.targets import load_target
 
 __all__ = ["Call", "Mismatch", "check_execution", "check_stages"]
@@ -49,7 +51,10 @@ def platform_of(target):
 
 def reference_of(source, target, calls, file="test.mlir", externals=None, expected=None, **options):
     scalar = api.compile_source(source, file, api.Options(target, stop_after="import", **options))
-    return Reference(scalar.module, calls, load_target(target).pointer_bits, externals, expected)
+    machine = load_target(target)
+    for function in definitions(scalar.module):
+        pin_vscale(function, machine.vectors)
+    return Reference(scalar.module, calls, machine.pointer_bits, externals, expected)
 
 
 def check_execution(
@@ -76,10 +81,35 @@ def check_program(platform, sources, reference):
                 raise Mismatch(f"on {platform.triple} at {runner}", problems)
 
 
+def check_at_each_vscale(
+    source, target, calls, vscales, *, support=None, externals=None, **options
+):
+    """For `svec` code, whose results may depend on the length of the vectors."""
+    platform, machine = platform_of(target), load_target(target)
+    module = api.compile_source(
+        source, "test.mlir", api.Options(target, stop_after="import")
+    ).module
+    reference = Reference(
+        module, calls, machine.pointer_bits, externals, expected=[Outcome((), ())]
+    )
+    assembly = api.compile_source(source, "test.mlir", api.Options(target, **options)).assembly
+    sources = {"code.s": assembly} | ({"support.c": support} if support else {})
+    with TemporaryDirectory() as folder:
+        driver = Driver(platform, sources, reference.invocations, Path(folder))
+        for vscale in vscales:
+            reference.expected = list(reference.interpret(module, vscale=vscale))
+            for call, outcome in zip(calls, reference.expected):
+                assert isinstance(outcome, Outcome), f"{call} is undefined: {outcome}"
+            runner = f"{vscale * machine.vscale_bits} bits"
+            if problems := reference.differences(driver.outcomes(runner)):
+                raise Mismatch(f"on {platform.triple} at {runner}", problems)
+
+
 def check_stages(source, target, calls, *, file="test.mlir", externals=None, **options):
     """Verifies, reprints and interprets the IR after each stage that the interpreter can run."""
     reference = reference_of(source, target, calls, file, externals, **options)
-    shortest = max(128 // load_target(target).vscale_bits, 1)
+    vectors = load_target(target).vectors
+    shortest, longer = vectors.least_vscale, vectors.known_vscale or 4 * vectors.least_vscale
     seen = set()
 
     def check(stage, module):
@@ -94,7 +124,7 @@ def check_stages(source, target, calls, *, file="test.mlir", externals=None, **o
         # The reference is the run of the imported code.
         if stage == "import":
             return
-        machines = [(shortest, None), (4 * shortest, UnevenCounts(1))]
+        machines = [(shortest, None), (longer, UnevenCounts(1))]
         is_scalar = not any(sign in text for sign in ("svec.", "vloop.vector", "nxv", "vscale"))
         for vscale, counts in machines[:1] if is_scalar else machines:
             outcomes = reference.interpret(module, vscale=vscale, counts=counts)

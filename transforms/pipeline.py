@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Literal
 
 from xdsl.dialects.builtin import ModuleOp
@@ -78,6 +78,7 @@ class Compile(TargetPass):
 
 def lower_for_timing(module: ModuleOp, target: Target) -> None:
     """Takes a plan through the stages that decide what it costs."""
+    target = replace(target, legality=target.legality.without_last_resorts())
     first, last = STAGE_NAMES.index("vectorize") + 1, STAGE_NAMES.index("schedule")
     for name in STAGE_NAMES[first : last + 1]:
         Compile().stage(name).run_on_module(module, target)

@@ -111,17 +111,6 @@ builtin.module attributes {vd.target = "sve"} {
 
 // -----
 
-// CHECK: error: the target has no store on
-builtin.module attributes {vd.target = "sve"} {
-  func.func @f(%a: !gmir.type<i64>) {
-    %v = gmir.load %a : nxv8i32
-    gmir.store %v, %a
-    gmir.return
-  }
-}
-
-// -----
-
 // CHECK: error: in the selected function @f, rv.li has no place
 builtin.module attributes {vd.target = "sve"} {
   func.func @f() attributes {vd.form = "selected"} {

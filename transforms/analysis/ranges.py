@@ -110,7 +110,7 @@ def exact_range(op: Primitive, depth: int = _DEPTH) -> Range | None:
             return Range(min(a.low, b.low), min(a.high, b.high))
         case o.SMax | o.UMax:
             return Range(max(a.low, b.low), max(a.high, b.high))
-        case o.Select:
+        case o.Select | o.Concat:
             return _hull(*a, *b)
         case o.And if a.low >= 0 or b.low >= 0:
             return Range(0, min(side.high for side in (a, b) if side.low >= 0))
@@ -128,6 +128,7 @@ def exact_range(op: Primitive, depth: int = _DEPTH) -> Range | None:
 _UNDERSTOOD = frozenset({
     o.Add, o.Sub, o.Mul, o.Shl, o.LShr, o.AShr, o.SMin, o.SMax, o.UMin, o.UMax, o.Select, o.And,
     o.Or, o.Xor, o.UDiv, o.URem, o.Abs, o.SExt, o.ZExt, o.Trunc, o.Splat,
+    o.Concat, o.SplitLow, o.SplitHigh,
 })
 # fmt: on
 

@@ -15,6 +15,7 @@ from vdialects.transforms.loops.inductions import close_inductions
 from vdialects.transforms.loops.redundancy import remove_redundancy
 from vdialects.transforms.loops.surgery import loops_inside_out
 from vdialects.transforms.loops.tables import fold_tables
+from vdialects.transforms.machine.vector_types.pinning import pin_vscale
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.algebra import ALGEBRA
 from vdialects.transforms.rewriting.driver import apply_rules
@@ -34,6 +35,7 @@ class Simplify(FunctionPass):
     takes = Form.STRUCTURED
 
     def run(self, function: FuncOp, target: Target) -> None:
+        pin_vscale(function, target.vectors)
         for _ in range(_MAX_ROUNDS):
             apply_rules(function, ALGEBRA)
             changed = simplify_control(function)

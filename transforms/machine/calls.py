@@ -230,6 +230,10 @@ class _Lowering:
             return
         wanted = op.number("align")
         slack = max(wanted - alignment, 0)
-        offset = self.needs.add_local(op.number("size") + slack, min(wanted, alignment))
-        address = self.stack_address(b, "local", offset)
+        if "scalable" in op.flags:
+            offset = self.needs.add_scalable(op.number("size") + slack, alignment)
+            address = self.stack_address(b, "scalable", offset)
+        else:
+            offset = self.needs.add_local(op.number("size") + slack, min(wanted, alignment))
+            address = self.stack_address(b, "local", offset)
         replace(op, [b(o.And(o.Add(address, slack), -wanted)) if slack else address])

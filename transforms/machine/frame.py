@@ -49,7 +49,7 @@ class _Layout:
         self.code, needs = target.frame_code, FrameNeeds.of(function)
         alignment = target.convention.stack_alignment
         self.slots: dict[object, Offset] = {}
-        scalable = 0
+        scalable = aligned(needs.scalable, alignment)
         # Larger slots come first, so that each is aligned to its size.
         for slot, cls in sorted(_slot_classes(ops).items(), key=lambda item: -item[1].size):
             if cls.scalable:
@@ -130,7 +130,9 @@ def _lower(op: Operation, code: FrameCode, layout: _Layout) -> None:
         case gmir.ReturnOp(), _:
             _return(code, layout.frame)
         case gmir.StackAddressOp(), [Register() as to]:
-            code.add(to, *layout.address(op.area.data, Offset(op.offset.data)))
+            area, size = op.area.data, op.offset.data
+            offset = Offset(0, size) if area == "scalable" else Offset(size)
+            code.add(to, *layout.address(area, offset))
         case _, [Register() as to, Register() as source]:
             code.move(to, source)
         case _, [Register() as to, None]:

@@ -26,24 +26,11 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.isa.instruction import MachineOp, Symbol
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.opcodes import Term
+from vdialects.dialects.sizes import Size
 from vdialects.transforms.analysis.flow import block_of
 
-
-@dataclass(frozen=True)
-class Offset:
-    """fixed + scalable * vscale bytes."""
-
-    fixed: int = 0
-    scalable: int = 0
-
-    def __add__(self, other: Offset) -> Offset:
-        return Offset(self.fixed + other.fixed, self.scalable + other.scalable)
-
-    def __neg__(self) -> Offset:
-        return Offset(-self.fixed, -self.scalable)
-
-    def __bool__(self) -> bool:
-        return bool(self.fixed or self.scalable)
+Offset = Size
+"""In bytes."""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from xdsl.dialects.func import FuncOp
 
 _ATTRIBUTES = {
     "locals": "vd.local_bytes",
+    "scalable": "vd.scalable_bytes",
     "outgoing": "vd.outgoing_bytes",
     "grows": "vd.stack_grows",
 }
@@ -21,6 +22,8 @@ def aligned(size: int, alignment: int) -> int:
 @dataclass
 class FrameNeeds:
     locals: int = 0
+    scalable: int = 0
+    """More locals, of this many times vscale bytes."""
     outgoing: int = 0
     """Bytes of arguments that calls pass on the stack."""
     grows: int = False
@@ -30,6 +33,11 @@ class FrameNeeds:
         """Gives its offset."""
         offset = aligned(self.locals, alignment)
         self.locals = offset + size
+        return offset
+
+    def add_scalable(self, size: int, alignment: int) -> int:
+        offset = aligned(self.scalable, alignment)
+        self.scalable = offset + size
         return offset
 
     def record(self, function: FuncOp) -> None:

@@ -23,7 +23,7 @@ from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.machine import actions
 
 Condition = Callable[[Primitive], bool]
-Action = Callable[[Builder, Primitive], Expression]
+Action = Callable[[Builder, Primitive], Expression | None]
 
 
 class Unsupported(CompileError):
@@ -85,6 +85,8 @@ class Legality:
         """Whether a value of this kind fits a register."""
         self.merges = merges
         """Whether an op that is otherwise legal can keep its pass-through value."""
+        self.has_last_resorts = True
+        """Whether a vector op that has no rule gets slow code rather than an error."""
         self._lists: dict[Opcode, list[RuleList]] = {}
 
     def __call__(self, *opcodes: Opcode) -> RuleList:
@@ -102,13 +104,27 @@ class Legality:
         }
         return exact
 
+    def without_last_resorts(self) -> Legality:
+        strict = copy(self)
+        strict.has_last_resorts = False
+        return strict
+
+    def needs_other_types(self, op: Primitive) -> bool:
+        """Whether its vectors must be padded or split before any rule applies."""
+        values = (*op.operands, *op.results)
+        if op.opcode in _NEED_A_POWER_OF_TWO:
+            counts = (lanes.minimum for value in values if (lanes := kind_of(value).lanes))
+            if any(count.bit_count() != 1 for count in counts):
+                return True
+        return op.opcode in o.SUBVECTORS or not all(map(self._fits, values))
+
     def action_for(self, op: Primitive) -> Action | None:
         """None if the op is legal."""
+        if self.needs_other_types(op):
+            return refuse
         entries = (entry for rules in self._lists.get(op.opcode, ()) for entry in rules.entries)
-        otherwise = actions.expand if op.opcode in IDIOMS and op.kind.bits > 1 else _refuse
+        otherwise = actions.expand if op.opcode in IDIOMS and op.kind.bits > 1 else refuse
         action = next((action for condition, action in entries if condition(op)), otherwise)
-        if action is None and not all(map(self._fits, (*op.operands, *op.results))):
-            return _refuse
         if op.passthrough is not None and not (action is None and self.merges(op)):
             return actions.select_passthrough
         return action
@@ -120,6 +136,9 @@ class Legality:
         return self.action_for(op) is None
 
 
+_NEED_A_POWER_OF_TWO = frozenset(
+    {*o.SHUFFLES, o.Permute, o.Compress, o.LoadField, *o.STORE_FIELDS.values()}
+)
 _READS_DENORMALS = (
     *(o.FAdd, o.FSub, o.FMul, o.FDiv, o.Fma, o.Sqrt, o.FExt, o.FNarrow, o.Floor, o.Ceil),
     *(o.MinNum, o.MaxNum, o.Minimum, o.Maximum, *o.FLOAT_COMPARISONS),
@@ -130,6 +149,6 @@ def _refuse_to_flush(b: Builder, op: Primitive) -> Expression:
     raise Unsupported(f"the vector unit's {op.opcode} would flush denormals", op)
 
 
-def _refuse(b: Builder, op: Primitive) -> Expression:
+def refuse(b: Builder, op: Primitive) -> Expression:
     kinds = dict.fromkeys(str(kind_of(value)) for value in (*op.inputs, *op.results))
     raise Unsupported(f"the target has no {op.opcode} on {' and '.join(kinds)}", op)

@@ -8,16 +8,25 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Attribute
 
+from vdialects.dialects import gmir
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, options_of
 from vdialects.dialects.functions import Form, definitions, form_of, update_signature
 from vdialects.dialects.kinds import i64, kind_of, kind_of_type, low_level
 from vdialects.dialects.primitive import Primitive
-from vdialects.transforms.machine.legality import Unsupported
+from vdialects.transforms.machine.legality import Unsupported, refuse
 from vdialects.transforms.machine.translate import Translate
+from vdialects.transforms.machine.vector_types.pinning import pin_vscale
 from vdialects.transforms.passes import FunctionPass
-from vdialects.transforms.rewriting.driver import builder_for
-from vdialects.transforms.rewriting.editing import erase, is_dead, nested_ops, replace, retype
+from vdialects.transforms.rewriting.driver import rewrite
+from vdialects.transforms.rewriting.editing import (
+    erase,
+    is_dead,
+    nested_ops,
+    replace,
+    retype,
+    values_in,
+)
 from vdialects.transforms.targets.target import Target
 
 
@@ -38,25 +47,40 @@ class Legalize(FunctionPass):
 
     def run(self, function: FuncOp, target: Target) -> None:
         _lower_pointers(function)
-        # Users come first, so each sees its operands as the source wrote them.
-        pending = [op for op in nested_ops(function) if isinstance(op, Primitive)]
-        while pending:
-            op = pending.pop()
-            if is_dead(op):
-                erase(op)
-            elif (action := target.legality.action_for(op)) is not None:
-                b = builder_for(op)
-                result = action(b, op)
-                replace(op, [b(result, op.kind)] if op.results else b.op(result).results)  # pyright: ignore[reportArgumentType]
-                pending += (new for new in b.created if isinstance(new, Primitive))
+        pin_vscale(function, target.vectors)
+        _refuse_vector_calls(function, target)
+        fits = all(target.legality.holds(kind_of(value)) for value in values_in(function))
+        while not (fits and _legalize_ops(function, target)):
+            from vdialects.transforms.machine.vector_types.fitting import fit_vectors
+
+            fit_vectors(function, target)
+            fits = True
         if target.convention.is_pair(i64):
             from vdialects.transforms.machine.pairs import dissolve_pairs
 
             dissolve_pairs(function)
-        for block in function.body.blocks:
-            for argument in block.args:
-                if not target.legality.holds(kind := kind_of(argument)):
-                    raise Unsupported(f"the target has no register for {kind}", function)
+
+
+def _legalize_ops(function: FuncOp, target: Target) -> bool:
+    """False if ops are left that need other types. An action may make such ops."""
+    legality, is_done = target.legality, True
+    # Users come first, so each sees its operands as the source wrote them.
+    pending = [op for op in nested_ops(function) if isinstance(op, Primitive)]
+    while pending:
+        op = pending.pop()
+        if is_dead(op):
+            erase(op)
+        elif (action := legality.action_for(op)) is None:
+            continue
+        elif legality.needs_other_types(op):
+            is_done = False
+        elif action is refuse:
+            from vdialects.transforms.machine.vector_types.last_resorts import last_resort
+
+            pending += rewrite(op, last_resort(op, target))
+        else:
+            pending += rewrite(op, action)
+    return is_done
 
 
 def _without_pointers(type: Attribute) -> Attribute:
@@ -68,8 +92,7 @@ def _without_pointers(type: Attribute) -> Attribute:
 def _lower_pointers(function: FuncOp) -> None:
     """Also forgets any register banks, which the new ops would lack."""
     ops = list(nested_ops(function))
-    arguments = (argument for block in function.body.blocks for argument in block.args)
-    for value in (*arguments, *(result for op in ops for result in op.results)):
+    for value in values_in(function):
         retype(value, _without_pointers(value.type))
     update_signature(function, [*map(_without_pointers, function.function_type.outputs)])
     for op in ops:
@@ -79,3 +102,11 @@ def _lower_pointers(function: FuncOp) -> None:
             replace(op, [Builder.before(op)(o.Add(*op.inputs, **options_of(op)))])
         elif op.opcode in (o.Bitcast, o.Copy) and [*map(kind_of, op.operands)] == [op.kind]:
             replace(op, op.inputs)
+
+
+def _refuse_vector_calls(function: FuncOp, target: Target) -> None:
+    for op in (function, *nested_ops(function)):
+        if isinstance(op, FuncOp | gmir.CallOp | gmir.ReturnOp):
+            values = function.body.blocks[0].args if op is function else (*op.operands, *op.results)
+            if not all(target.legality.holds(kind_of(value)) for value in values):
+                raise Unsupported("vectors cannot be arguments or results of functions", op)

@@ -7,7 +7,7 @@ from typing import Any
 
 from xdsl.ir import Operation, SSAValue
 
-from vdialects.dialects.builder import Builder
+from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.rewriting.editing import erase, is_dead, nested_ops, replace, users
 from vdialects.transforms.rewriting.folding import fold
@@ -21,6 +21,16 @@ def builder_for(op: Primitive) -> Builder:
     b = Builder.before(op)
     b.mask = op.mask
     return b
+
+
+def rewrite(
+    op: Primitive, action: Callable[[Builder, Primitive], Expression | None]
+) -> list[Primitive]:
+    """Replaces `op` with what `action` gives, unless that is None. Gives the new ops."""
+    b = builder_for(op)
+    if (result := action(b, op)) is not None:
+        replace(op, [b(result, op.kind)] if op.results else b.op(result).results)  # pyright: ignore[reportArgumentType]
+    return [new for new in b.created if isinstance(new, Primitive)]
 
 
 def apply_rules(

@@ -70,6 +70,15 @@ def nested_ops(parent: Operation | Block) -> Iterator[Operation]:
             stack += (iter(block.ops) for block in reversed(blocks))
 
 
+def values_in(parent: Operation) -> Iterator[SSAValue]:
+    """The results and block arguments inside."""
+    for op in (parent, *nested_ops(parent)):
+        yield from op.results
+        for region in op.regions:
+            for block in region.blocks:
+                yield from block.args
+
+
 def is_inside(value: SSAValue, parent: Operation) -> bool:
     owner = value.owner
     op = owner.parent_op()

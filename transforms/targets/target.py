@@ -64,11 +64,21 @@ class Vectors:
     """Making a mask for each trip is slow, so plans take whole vectors first and the rest apart."""
     masks_are_cheap: bool = True
     """One masked step is the best way to do that rest, wherever it is legal."""
+    least_vscale: int = 1
+    """Without scalable registers, this is the only vscale."""
     fewest_computed_bits: int = 0
     """A float instruction computes this many bits, even for a narrower vector."""
     has_pages: bool = False
     """Memory is protected in whole pages, so a loop may read ahead to the end of one."""
     loads_first_faulting: bool = False
+
+    @property
+    def are_scalable(self) -> bool:
+        return self.lanes[0].scalable
+
+    @property
+    def known_vscale(self) -> int | None:
+        return None if self.are_scalable else self.least_vscale
 
 
 @dataclass(frozen=True)
@@ -117,4 +127,6 @@ class Target:
 
     @property
     def vscale_bits(self) -> int:
-        return self.vectors.register_bits
+        return self.vectors.register_bits // (
+            1 if self.vectors.are_scalable else self.vectors.least_vscale
+        )

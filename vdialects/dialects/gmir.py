@@ -143,12 +143,15 @@ class CallOp(CallBase):
     name = "gmir.call"
 
 
-STACK_AREAS = ("incoming", "outgoing", "local")
+STACK_AREAS = ("incoming", "outgoing", "local", "scalable")
 
 
 @irdl_op_definition
 class StackAddressOp(IRDLOperation):
-    """An address among the incoming stack arguments, the outgoing ones, or the locals."""
+    """An address among the incoming stack arguments, the outgoing ones, or the locals.
+
+    In the area of the scalable locals, the offset counts in units of vscale bytes.
+    """
 
     name = "gmir.stack_address"
 

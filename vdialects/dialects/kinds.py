@@ -14,6 +14,8 @@ from xdsl.irdl import irdl_attr_definition
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 
+from vdialects.dialects.sizes import Size
+
 Category = Literal["i", "f", "p"]
 _WIDTHS = {"i": (1, 8, 16, 32, 64), "f": (32, 64), "p": (32, 64)}
 
@@ -33,6 +35,15 @@ class Lanes:
 
     def times(self, factor: int) -> Lanes:
         return (scalable if self.scalable else fixed)(self.minimum * factor)
+
+    @property
+    def half(self) -> Lanes:
+        assert self.minimum % 2 == 0, f"{self} lanes have no half"
+        return (scalable if self.scalable else fixed)(self.minimum // 2)
+
+    @property
+    def size(self) -> Size:
+        return Size(0, self.minimum) if self.scalable else Size(self.minimum)
 
 
 @cache
@@ -91,6 +102,15 @@ class Kind:
     def minimum_bits(self) -> int:
         """The width of the whole value when vscale is 1."""
         return self.bits * (self.lanes.minimum if self.lanes else 1)
+
+    @property
+    def bit_size(self) -> Size:
+        return (self.lanes.size if self.lanes else Size(1)) * self.bits
+
+    @property
+    def byte_size(self) -> Size:
+        """As consecutive elements in memory, where an i1 takes a byte."""
+        return (self.lanes.size if self.lanes else Size(1)) * self.element_bytes
 
     @property
     def element_bytes(self) -> int:

@@ -207,7 +207,7 @@ STORE_FIELDS = {
 }
 
 AddressOf = _op("address_of", sig.ADDRESS_VALUE, "The address of a global or function.", "scalar", required=("symbol",), flags=frozenset({"constant"}))
-Alloca = _op("alloca", sig.ADDRESS_VALUE, "A place in the frame, the same each time it runs.", "scalar", Effect.READS, required=("size", "align"))
+Alloca = _op("alloca", sig.ADDRESS_VALUE, "A place in the frame, the same each time it runs.", "scalar", Effect.READS, required=("size", "align"), flags=frozenset({"scalable"}))
 DynamicAlloca = _op("dynamic_alloca", sig.ALLOCATION, "Grows the stack by some bytes, aligned to 8.", "scalar", Effect.UNKNOWN)
 StackSave = _op("stack_save", sig.ADDRESS_VALUE, "A mark for `stack_restore`.", "scalar", Effect.UNKNOWN)
 StackRestore = _op("stack_restore", sig.TAKES_ADDRESS, "Frees what `dynamic_alloca` gave since the mark.", "scalar", Effect.UNKNOWN)
@@ -222,6 +222,17 @@ Extract = _op("extract", sig.EXTRACT, "One lane; poison past the last.", "vector
 SlideIn = _op("slide_in", sig.SLIDE, "Moves each lane up by one, and puts a scalar in lane 0.", "vector")
 Reverse = _op("reverse", sig.SHUFFLE, "The lanes from the last to the first.", "vector")
 Permute = _op("permute", sig.PERMUTE, "Lane k is the one that unsigned index k names, or 0 past the last.", "vector")
+Concat = _op("concat", sig.CONCAT, "The lanes of the first, then those of the second.", "vector")
+SplitLow = _op("split_low", sig.SPLIT, "The first half of the lanes.", "vector")
+SplitHigh = _op("split_high", sig.SPLIT, "The second half of the lanes.", "vector")
+ZipLow = _op("zip_low", sig.INTERLEAVE, "The first half of a0, b0, a1, b1 and so on.", "vector")
+ZipHigh = _op("zip_high", sig.INTERLEAVE, "The second half of a0, b0, a1, b1 and so on.", "vector")
+UnzipEven = _op("unzip_even", sig.INTERLEAVE, "Lanes 0, 2, 4 and so on of their concatenation.", "vector")
+UnzipOdd = _op("unzip_odd", sig.INTERLEAVE, "Lanes 1, 3, 5 and so on of their concatenation.", "vector")
+Splice = _op("splice", sig.SPLICE, "Their concatenation from some lane on; poison if that is past the second's first.", "vector")
+Insert = _op("insert", sig.INSERT, "A vector with a scalar in one lane, if it has that lane.", "vector")
+InsertVector = _op("insert_vector", sig.INSERT_VECTOR, "A vector with another from some lane on, as far as that fits.", "vector")
+ExtractVector = _op("extract_vector", sig.EXTRACT_VECTOR, "The lanes from some lane on; poison past the last.", "vector")
 Compress = _op("compress", sig.COMPRESS, "The lanes that a mask picks, moved to the front; then poison.", "vector")
 Expand = _op("expand", sig.COMPRESS, "The first lanes, spread over those that a mask picks; poison in the others.", "vector")
 CountLanes = _op("count_lanes", sig.MASK_COUNT, "How many lanes are true.", "vector")
@@ -267,6 +278,11 @@ ACCESSES = (
     StoreMask,
     LoadFirstFaulting,
 )
+SCRATCH = -1
+"""The `object` of the compiler's own places in the frame. Poison may be stored there."""
+INTERLEAVINGS = (ZipLow, ZipHigh, UnzipEven, UnzipOdd)
+SHUFFLES = (Concat, SplitLow, SplitHigh, *INTERLEAVINGS, Splice, Reverse)
+SUBVECTORS = (InsertVector, ExtractVector)
 IDIOMS = (SAddSat, UAddSat, SSubSat, USubSat, SMulFixed, SAbd, UAbd, SAvg, UAvg, SAvgUp, UAvgUp)
 """A target that does not mention one of these gets it in simpler ops of the same width."""
 INTEGER_COMPARISONS = (Eq, Ne, SLt, SLe, ULt, ULe)

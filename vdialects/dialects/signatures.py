@@ -174,6 +174,34 @@ def _lane_number(kind: Kind) -> str | None:
     return _scalar("i", kind) or _unless(kind.bits >= 32, f"{kind} is too narrow to number lanes")
 
 
+def _doubles(half: Kind, whole: Kind) -> str | None:
+    fits = half.lanes is not None and whole is half.with_lanes(half.lanes.times(2))
+    return _unless(fits, f"{half} is not half of {whole}")
+
+
+def _subvector(part: Kind, whole: Kind, first: Kind) -> str | None:
+    return _vector(part) or _element(part.element, whole) or _scalar("i", first)
+
+
+def _shuffled(*vectors: Kind) -> str | None:
+    return _vector(vectors[0]) or _alike(*vectors)
+
+
+CONCAT = Signature(2, lambda low, high, whole: _alike(low, high) or _doubles(low, whole))
+SPLIT = Signature(1, lambda whole, half: _doubles(half, whole))
+INTERLEAVE = Signature(2, _shuffled, result_like=0)
+SPLICE = Signature(
+    3, lambda a, b, lane, result: _shuffled(a, b, result) or _scalar("i", lane), result_like=0
+)
+INSERT = Signature(
+    3,
+    lambda old, scalar, lane, new: _element(scalar, old) or _alike(old, new) or _scalar("i", lane),
+    result_like=0,
+)
+INSERT_VECTOR = Signature(
+    3, lambda old, part, first, new: _subvector(part, old, first) or _alike(old, new), result_like=0
+)
+EXTRACT_VECTOR = Signature(2, lambda whole, first, part: _subvector(part, whole, first))
 DOT = Signature(3, _dot, result_like=0, masked_like=1)
 SHUFFLE = Signature(
     1, lambda vector, result: _vector(vector) or _alike(vector, result), result_like=0

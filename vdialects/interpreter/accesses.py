@@ -36,6 +36,8 @@ def _writer(op: Primitive, memory: Memory) -> LaneFunction:
         defined(address, "takes its address from")
         if type(lane) is not Poison:
             memory.write(address, (to_bits(lane, kind) & ones).to_bytes(size, "little"))
+        elif op.number("object") == o.SCRATCH:
+            memory.write(address, bytes(size), b"\1" * size)
         elif lane.stored is None:
             raise Trap(f"stores {lane}")
         else:
@@ -159,6 +161,7 @@ def _alloca(op: Primitive, scope: Scope) -> Step:
     def step(frame: Frame) -> None:
         if op not in frame[ALLOCAS]:
             size, align = op.number("size"), op.number("align")
+            size *= scope.machine.vscale if "scalable" in op.flags else 1
             frame[ALLOCAS][op] = memory.allocate("a stack variable", size, align)
         frame[result] = frame[ALLOCAS][op].start
 

@@ -9,6 +9,7 @@ from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive
 from vdialects.interpreter.arithmetic import LaneFunction, lane_function
 from vdialects.interpreter.machine import NO_RESULT, Frame, Scope, Step
+from vdialects.interpreter.shuffles import SHUFFLES
 from vdialects.interpreter.values import Lane, Poison, Value, defined, from_bits, to_bits
 
 Meaning = Callable[..., Value]
@@ -214,6 +215,7 @@ def _loop_step(op: Primitive, scope: Scope) -> Meaning:
 
 
 _MEANINGS: dict[o.Opcode, Callable[[Primitive, Scope], Meaning]] = {
+    **SHUFFLES,
     o.Const: _constant,
     o.Undef: _undef,
     o.Copy: lambda op, scope: lambda value: value,

@@ -7,22 +7,23 @@ register, hold anything.
 
 from __future__ import annotations
 
-from functools import reduce
+from functools import partial, reduce
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression, options_of
-from vdialects.dialects.kinds import Kind, kind_of
+from vdialects.dialects.kinds import Kind, i32, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import Range, unsigned_limits
 from vdialects.transforms.machine import actions, pairs
 from vdialects.transforms.machine.expansions import identity_of
 from vdialects.transforms.machine.legality import (
     Legality,
-    Unsupported,
     on_bits,
     on_scalars,
     on_vectors,
 )
+from vdialects.transforms.machine.vector_types.halves import SPLITS, halve
+from vdialects.transforms.machine.vector_types.shuffles import insert_by_select, through_memory
 
 MERGING = frozenset({
     o.Add, o.Sub, o.Mul, o.SMulHigh, o.UMulHigh, o.And, o.Or, o.Xor, o.SMin, o.SMax, o.UMin, o.UMax,
@@ -53,10 +54,6 @@ def _vector_of(op: Primitive) -> Kind:
 
 def _is_unpacked(op: Primitive) -> bool:
     return on_vectors(op) and (kind := _vector_of(op)).is_integer and kind.minimum_bits < 128
-
-
-def _lacks_register(op: Primitive) -> bool:
-    return not all(_holds(kind_of(value)) for value in (*op.inputs, *op.results))
 
 
 def _to_container(b: Builder, op: Primitive) -> Expression:
@@ -149,7 +146,7 @@ def _native_indices(b: Builder, op: Primitive) -> Expression:
     scale = op.memory_bytes if op.number("scale") >= op.memory_bytes else 1
     scaled = Range(*(bound * op.number("scale") // scale for bound in actions.index_range(op)))
     if bits < 32 and not scaled.within(unsigned_limits(bits)):
-        raise Unsupported(f"the offsets of this {op.opcode} may not fit {bits} bits", op)
+        return halve(b, op)
     return actions.rescale_indices(b, op, bits, scale, unsigned=bits < 32)
 
 
@@ -159,7 +156,7 @@ def _offset_each_lane(b: Builder, op: Primitive) -> Expression:
     offsets, step = op.kind.as_integer.with_bits(container_bits(op.kind)), constant_of(stride)
     span = (op.kind.vector_lanes.minimum - 1) * (step or 0)
     if step is None or abs(span) >> offsets.bits:
-        raise Unsupported(f"the offsets of this {op.opcode} may not fit {offsets.bits} bits", op)
+        return halve(b, op)
     lowest = min(span, 0)
     ramp = b(o.Mul(b(o.Step(mask=None), offsets), step, mask=None))
     indices = b(o.Add(ramp, -lowest, mask=None))
@@ -178,14 +175,18 @@ def _is_lane_count(op: Primitive) -> bool:
     return constant_of(op.inputs[0]) == 0 and kind_of(op.inputs[1]).bits == 32
 
 
+def _stores_halves(op: Primitive) -> bool:
+    return producer(op.inputs[0], o.Concat) is not None
+
+
 LEGALITY = rules = Legality(_holds, _merges)
 
 rules(*pairs.PAIR_OPCODES).legal()
-# What has no register is left for the legalizer to refuse.
-rules(*o.OPCODES).legal(_lacks_register).rewrite(pairs.split, pairs.can_split)
+rules(*o.OPCODES).rewrite(pairs.split, pairs.can_split)
 
 rules(o.Const, o.Undef, o.Copy, o.AddressOf, o.LoopStart, o.LoopStep).legal()
 rules(o.Alloca, o.DynamicAlloca, o.StackSave, o.StackRestore).legal()
+rules(o.Store).rewrite(halve, _stores_halves)
 rules(o.And, o.Or, o.Xor, o.Bitcast, o.AnyLane, o.Load, o.Store, o.Splat).legal()
 rules(o.Add, o.Sub, o.Mul, o.Shl).widen(8).legal()
 _WHOLE = (o.LShr, o.AShr, o.Abs, o.Ctlz, o.SMin, o.SMax, o.UMin, o.UMax, *o.INTEGER_COMPARISONS)
@@ -216,6 +217,9 @@ rules(o.FDiv, o.Sqrt, o.FExt, o.FNarrow).legal(on_scalars)
 rules(o.CopySign, o.Minimum, o.Maximum).expand()
 rules(o.SIToFP, o.UIToFP, o.FPToSI, o.FPToUI).widen(32).legal()
 
+# Loads widen and stores narrow, while no instruction moves lanes to the other half of a vector.
+rules(o.Concat, *SPLITS, o.Splice, *o.INTERLEAVINGS).rewrite(partial(through_memory, word=i32))
+rules(o.Insert).rewrite(insert_by_select)
 rules(o.Step).legal(lambda op: not on_bits(op))
 rules(o.LaneMask).legal(_is_lane_count).rewrite(_count_from_zero)
 rules(o.Extract, o.SlideIn).expand(on_bits)

@@ -6,15 +6,24 @@ hold anything.
 
 from __future__ import annotations
 
+from functools import partial
+
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import Kind, i64, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.transforms.analysis.ranges import vscale_multiple
+from vdialects.transforms.analysis.ranges import unsigned_range, vscale_multiple
 from vdialects.transforms.machine import actions
 from vdialects.transforms.machine.legality import Legality, on_bits, on_scalars, on_vectors, source
+from vdialects.transforms.machine.vector_types.halves import SPLITS
+from vdialects.transforms.machine.vector_types.shuffles import (
+    insert_by_select,
+    mask_as_data,
+    through_memory,
+)
 
 LANES = (1, 2, 4, 8, 16, 32, 64)
+LEAST_VSCALE = 2
 
 
 def _holds(kind: Kind) -> bool:
@@ -61,6 +70,7 @@ def _is_vector_length(op: Primitive) -> bool:
         counted
     ).lanes is op.kind.lanes:
         is_limited = True
+    is_limited |= unsigned_range(count).high <= lanes * LEAST_VSCALE
     return constant_of(first) == 0 and (
         is_limited or (chosen is not None and chosen.number("lanes") == lanes)
     )
@@ -122,6 +132,9 @@ rules(o.LaneMask).legal(_is_vector_length).expand()
 rules(*(each for each in o.IDIOMS if each not in (o.SAbd, o.UAbd))).legal(
     lambda op: op.kind.is_vector and not on_bits(op)
 )
+rules(o.Concat, *SPLITS, o.Splice).rewrite(mask_as_data, on_bits).legal()
+rules(*o.INTERLEAVINGS).rewrite(partial(through_memory, word=i64))
+rules(o.Insert).rewrite(insert_by_select)
 rules(o.Permute, o.Compress).legal(lambda op: not on_bits(op))
 rules(o.Reverse).expand(lambda op: op.kind.bits >= 16)
 rules(o.CountLanes).legal()

@@ -19,11 +19,11 @@ from vdialects.transforms.machine.convention import Convention
 from vdialects.transforms.machine.emit import Syntax
 from vdialects.transforms.machine.selector import Selection
 from vdialects.transforms.rewriting.patterns import Rules
-from vdialects.transforms.targets.rvv import scalar_rules, vector_rules
+from vdialects.transforms.targets.rvv import scalar_rules, shuffle_rules, vector_rules
 from vdialects.transforms.targets.rvv.configure import insert_vsetvli
 from vdialects.transforms.targets.rvv.costs import SPACEMIT_X60
 from vdialects.transforms.targets.rvv.frame import RiscvFrameCode
-from vdialects.transforms.targets.rvv.legality import LANES, LEGALITY
+from vdialects.transforms.targets.rvv.legality import LANES, LEAST_VSCALE, LEGALITY
 from vdialects.transforms.targets.rvv.rounding import set_rounding_modes
 from vdialects.transforms.targets.target import Target, Vectors
 from vdialects.transforms.vectorize.tails import BY_LENGTH
@@ -84,6 +84,7 @@ RVV = Target(
         512,
         BY_LENGTH,
         record_sizes=(2, 3, 4),
+        least_vscale=LEAST_VSCALE,
         has_pages=True,
         loads_first_faulting=True,
     ),
@@ -92,7 +93,7 @@ RVV = Target(
     banks=Banks(_usual_bank, _bank_choices, _register_class),
     convention=_CONVENTION,
     selection=Selection(
-        Rules(vector_rules.RULES, scalar_rules.RULES),
+        Rules(shuffle_rules.RULES, vector_rules.RULES, scalar_rules.RULES),
         scalar_rules.branch,
         {**scalar_rules.IMPLIED, **vector_rules.IMPLIED},
     ),

@@ -9,7 +9,7 @@ from __future__ import annotations
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import Kind, kind_of
-from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.analysis.ranges import Range, signed_limits
 from vdialects.transforms.machine import actions
 from vdialects.transforms.machine.expansions import (
@@ -18,6 +18,8 @@ from vdialects.transforms.machine.expansions import (
     starts_from_identity,
 )
 from vdialects.transforms.machine.legality import Legality, on_bits, on_scalars, on_vectors, source
+from vdialects.transforms.machine.vector_types.halves import SPLITS, half
+from vdialects.transforms.machine.vector_types.shuffles import insert_by_select, mask_as_data
 
 _BINARY_MERGES = frozenset({
     o.Add, o.Sub, o.Mul, o.SMulHigh, o.UMulHigh, o.SDiv, o.UDiv, o.And, o.Or, o.Xor, o.Shl, o.LShr,
@@ -66,6 +68,19 @@ def _native_indices(b: Builder, op: Primitive) -> Expression:
     return actions.rescale_indices(b, op, bits, scale, unsigned=False)
 
 
+def _extends_unpacked_half(op: Primitive) -> bool:
+    split = producer(op.inputs[0], *SPLITS)
+    return split is not None and 1 < split.kind.bits < container_bits(source(split)) < op.kind.bits
+
+
+def _extend_before_split(b: Builder, op: Primitive) -> Expression:
+    """Then each step is one `sunpk` or `uunpk`."""
+    split = producer(op.inputs[0])
+    assert split is not None
+    packed = source(split).with_bits(container_bits(source(split)))
+    return op.opcode(half(b, b(op.opcode(*split.inputs), packed), split.opcode is o.SplitHigh))
+
+
 LEGALITY = rules = Legality(_holds, _merges)
 
 rules(
@@ -80,6 +95,7 @@ rules(o.SRem, o.URem).widen(32).expand()
 rules(o.SMin, o.SMax, o.UMin, o.UMax).widen(32, on_scalars).widen(8).legal(on_vectors).expand()
 rules(o.SMulHigh, o.UMulHigh).legal(lambda op: op.kind.is_vector or op.kind.bits == 64).expand()
 rules(o.Ctpop).widen(32, on_scalars).widen(8).legal(on_vectors).expand()
+rules(o.SExt, o.ZExt).rewrite(_extend_before_split, _extends_unpacked_half)
 rules(o.Select, o.SExt, o.ZExt, o.Splat).legal()
 rules(o.Trunc).expand(lambda op: op.kind.is_mask).legal()
 
@@ -100,6 +116,9 @@ rules(o.SAddSat, o.UAddSat, o.SSubSat, o.USubSat, o.SAbd, o.UAbd).legal(
 rules(o.SDot, o.UDot).legal(_is_four_way)
 rules(o.Reverse, o.CountLanes).legal()
 rules(o.LoadFirstFaulting, o.LoadedCount, o.FirstLane, o.BreakBefore, o.BreakAfter).legal()
+rules(o.Splice).rewrite(mask_as_data, on_bits)
+rules(*o.SHUFFLES).legal()
+rules(o.Insert).rewrite(insert_by_select)
 rules(o.Permute).legal(lambda op: not on_bits(op))
 rules(o.Compress).legal(lambda op: not on_bits(op) and container_bits(op.kind) >= 32)
 rules(o.LoadField).legal(lambda op: 2 <= op.number("fields") <= 4)

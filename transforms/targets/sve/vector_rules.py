@@ -36,16 +36,16 @@ RULES = rule = Rules(only=on_vectors)
 _SIZES = {8: "b", 16: "h", 32: "s", 64: "d"}
 
 
-def _container(kind: Kind) -> str:
+def container_size(kind: Kind) -> str:
     return _SIZES[container_bits(kind)]
 
 
 def _element(kind: Kind) -> str:
-    return _container(kind) if kind.is_mask else _SIZES[kind.bits]
+    return container_size(kind) if kind.is_mask else _SIZES[kind.bits]
 
 
 def _all_lanes(kind: Kind) -> Term:
-    return sve.ptrue(e=_container(kind))
+    return sve.ptrue(e=container_size(kind))
 
 
 IMPLIED = {
@@ -104,8 +104,11 @@ def _splat(x: SSAValue, kind: Kind) -> Term:
     return sve.dup_v(x, f=_element(kind)) if kind.is_float or bank_of(x) == "fpr" else sve.dup(x)
 
 
-rule(o.Reverse(x), lambda x, kind: (sve.rev_p if kind.is_mask else sve.rev)(x, e=_container(kind)))
-rule(o.Compress(x, y), lambda x, y, kind: sve.compact(x, y, e=_container(kind)))
+rule(
+    o.Reverse(x),
+    lambda x, kind: (sve.rev_p if kind.is_mask else sve.rev)(x, e=container_size(kind)),
+)
+rule(o.Compress(x, y), lambda x, y, kind: sve.compact(x, y, e=container_size(kind)))
 rule(o.CountLanes(x), lambda x: sve.cntp(x, kind=kind_of(x)))
 rule(o.BreakBefore(x), sve.brkb(x))
 rule(o.BreakAfter(x), sve.brka(x))
@@ -114,10 +117,10 @@ rule(o.Permute(x, y), sve.tbl(x, y), when=lambda kind: container_bits(kind) == k
 rule(
     o.Permute(x, y),
     lambda x, y, kind: sve.tbl(
-        x, sve.and_imm(y, imm=kind.unsigned(-1), e=_container(kind)), e=_container(kind)
+        x, sve.and_imm(y, imm=kind.unsigned(-1), e=container_size(kind)), e=container_size(kind)
     ),
 )
-rule(o.Step(), lambda kind: sve.index(e=_container(kind)))
+rule(o.Step(), lambda kind: sve.index(e=container_size(kind)))
 
 
 @rule.on(o.SlideIn(x, o.Extract(y, o.Add(o.Mul(o.VScale(), c), -1))))
@@ -125,17 +128,20 @@ def _splice(x: SSAValue, y: SSAValue, c: int, kind: Kind) -> Term | None:
     """The last lane of one vector, followed by the other."""
     if kind_of(y) is not kind or c != kind.vector_lanes.minimum:
         return None
-    size = _container(kind)
+    size = container_size(kind)
     last = sve.rev_p(sve.whilels(ZR, ZR, e=size, r="w"), e=size)
     return sve.splice(y, x, last, e=size)
 
 
-rule(o.SlideIn(x, y), lambda x, y, kind: sve.insr(x, y, e=_container(kind), f=_container(kind)))
+rule(
+    o.SlideIn(x, y),
+    lambda x, y, kind: sve.insr(x, y, e=container_size(kind), f=container_size(kind)),
+)
 
 
 @rule.on(o.Extract(x, y))
 def _extract(s: Selector, x: SSAValue, y: SSAValue) -> Term:
-    size = _container(kind_of(x))
+    size = container_size(kind_of(x))
     lane = s.resize(y, max(kind_of(y).bits, 32), signed=False)
     up_to = sve.whilels(ZR, or_zero(lane), e=size, r=integer_view(kind_of(lane)))
     return sve.lastb(up_to, x, e=size, f=size)
@@ -294,7 +300,10 @@ _ADDRESSES = Rules(_WHOLE_ACCESSES, INDEXED)
 
 def _access(op: Primitive) -> dict[str, Any]:
     extends_sign = "signed" in op.flags and "bits" in op.properties
-    return {"size": "s" * extends_sign + "bh?w???d"[op.memory_bytes - 1], "e": _container(op.kind)}
+    return {
+        "size": "s" * extends_sign + "bh?w???d"[op.memory_bytes - 1],
+        "e": container_size(op.kind),
+    }
 
 
 def _consecutive(s: Selector, op: Primitive) -> dict[str, Any]:

@@ -65,6 +65,9 @@ def _lane_choices(op: Primitive) -> Choices:
         return _scalar_choices(op, own, ("gpr", "lanes32", "lanes64"))
     kinds = {RESULT: op.kind, **dict(enumerate(map(kind_of, op.operands)))}
     choices = {place: _lane_banks(kind) for place, kind in kinds.items() if kind.is_mask}
+    if op.opcode in (o.Concat, o.SplitLow, o.SplitHigh) and choices:
+        shared = _lane_banks(kinds[RESULT if op.opcode is o.Concat else 0])[0]
+        return dict.fromkeys(choices, (shared,))
     if op.opcode.signature.compares:
         choices[RESULT] = [own]
     elif op.opcode in (o.Select, o.SExt, o.ZExt) and 0 in choices:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from vdialects.dialects import opcodes as o
-from vdialects.dialects.kinds import Kind, kind_of
+from vdialects.dialects.kinds import Kind, i64, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import is_nonnegative, unsigned_range
 from vdialects.transforms.machine.expansions import (
@@ -13,6 +15,13 @@ from vdialects.transforms.machine.expansions import (
 )
 from vdialects.transforms.machine.lane_by_lane import lane_by_lane
 from vdialects.transforms.machine.legality import Legality, on_bits, on_scalars, on_vectors, source
+from vdialects.transforms.machine.vector_types.halves import SPLITS, can_halve, halve
+from vdialects.transforms.machine.vector_types.shuffles import (
+    by_permutations,
+    insert_by_select,
+    mask_as_data,
+    through_memory,
+)
 from vdialects.transforms.targets.x86 import lowering, records
 from vdialects.transforms.targets.x86.arithmetic import single_instruction
 from vdialects.transforms.targets.x86.views import fills_register, lane_count
@@ -176,6 +185,12 @@ def make_legality(avx512: bool) -> Legality:
     rules(o.Permute).legal(lambda op: _permutes(op) and _stays_within_lanes(op)).rewrite(
         lowering.permute_within_lanes, _permutes
     )
+    rules(o.Concat).rewrite(lowering.narrow_in_steps, lowering.joins_long_truncations)
+    rules(o.Concat, *SPLITS).legal()
+    rules(o.Splice, *o.INTERLEAVINGS).rewrite(mask_as_data, on_bits).rewrite(
+        by_permutations, _permutes
+    ).rewrite(halve, can_halve).rewrite(partial(through_memory, word=i64))
+    rules(o.Insert).rewrite(insert_by_select)
     rules(o.Extract, o.SlideIn).expand(on_bits).legal()
     rules(*o.COMBINERS).widen(8).rewrite(
         lowering.identity_in_inactive_lanes, lambda op: op.mask is not None

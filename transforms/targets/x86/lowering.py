@@ -138,3 +138,18 @@ def share_broadcast(b: Builder, op: Primitive) -> Expression:
     assert found is not None
     index = b(o.Splat(b.resize(found[0], op.kind.bits, signed=False), mask=None), op.kind)
     return o.Add(b(o.Add(op.inputs[0], found[1], mask=None)), index)
+
+
+def joins_long_truncations(op: Primitive) -> bool:
+    """Whether both halves of a `concat` come from one kind, of more than twice their width."""
+    sources = {kind_of(cut.inputs[0]) if (cut := producer(v, o.Trunc)) else None for v in op.inputs}
+    source = sources.pop()
+    return not sources and source is not None and source.bits > 2 * op.kind.bits > 2
+
+
+def narrow_in_steps(b: Builder, op: Primitive) -> Expression:
+    """One instruction packs two vectors into one of half the width."""
+    wide = [cut.inputs[0] for value in op.inputs if (cut := producer(value))]
+    bits = kind_of(wide[0]).bits // 2
+    halves = (b.resize(value, bits, signed=False) for value in wide)
+    return o.Trunc(b(o.Concat(*halves), op.kind.with_bits(bits)))

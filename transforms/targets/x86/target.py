@@ -21,6 +21,7 @@ from vdialects.transforms.targets.x86 import (
     mask_lanes,
     mask_registers,
     scalar_rules,
+    shuffle_rules,
     vector_rules,
 )
 from vdialects.transforms.targets.x86.costs import SKYLAKE_SERVER, ZEN_3
@@ -63,6 +64,7 @@ def _has_indexed_address(op: Primitive, scale: int, has_offset: bool) -> bool:
 def _target(name: str, bits: int) -> Target:
     avx512 = bits == 512
     rules = Rules(
+        shuffle_rules.RULES,
         float_rules.RULES,
         (mask_registers if avx512 else mask_lanes).RULES,
         vector_rules.RULES,
@@ -82,6 +84,7 @@ def _target(name: str, bits: int) -> Target:
             record_sizes=(2, 3, 4),
             prefers_whole=True,
             masks_are_cheap=avx512,
+            least_vscale=bits // 128,
             fewest_computed_bits=128,
             has_pages=True,
         ),

@@ -89,7 +89,7 @@ _binary("vfdiv", "vv vf", "vector float divide")
 _binary("vfrdiv", "vf", "vector float divide")
 _binary("vwadd vwaddu vwsub vwsubu vwmul vwmulu", "vv vx", "vector widen", apart=True)
 _binary("vnsrl vnsra", "wi", "vector narrow", apart=True)
-_binary("vslide1up", "vx", "slide", apart=True)
+_binary("vslide1up vslideup", "vx", "slide", apart=True)
 _binary("vfslide1up", "vf", "slide", apart=True)
 _binary("vslidedown", "vx", "slide")
 for _name in ("vwadd", "vwaddu"):

@@ -1,0 +1,429 @@
+"""Writes a function for any `svec` op at any type, with data for which it is defined.
+
+    python test/vectors/vector_cases.py TARGET LANES... [-o OPCODE...] [-e ELEMENT...] [--print]
+
+runs each of them at each of those lanes, such as 5 or [4].
+"""
+
+import argparse
+import sys
+import zlib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from harness import Call, check_at_each_vscale
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import svec
+from vdialects.dialects.kinds import (
+    f32,
+    f64,
+    fixed,
+    i1,
+    i8,
+    i16,
+    i32,
+    i64,
+    pointer,
+    scalable,
+)
+from vdialects.transforms.targets import load_target
+
+ELEMENTS = {
+    "i1": i1,
+    "i8": i8,
+    "i16": i16,
+    "i32": i32,
+    "i64": i64,
+    "f32": f32,
+    "f64": f64,
+    "ptr": None,
+}
+LONG_VSCALE = {"sve": 4, "rvv": 8}
+
+
+def parse_lanes(text):
+    return scalable(int(text[1:-1])) if text.startswith("[") else fixed(int(text))
+
+
+@dataclass
+class Case:
+    """A function under construction. Each input and each result has an array of its own."""
+
+    name: str
+    kind: object
+    word: object
+    vscales: tuple
+    random: np.random.Generator
+    lines: list = field(default_factory=list)
+    parameters: list = field(default_factory=list)
+    arguments: list = field(default_factory=list)
+
+    @property
+    def lanes(self):
+        return self.kind.lanes
+
+    @property
+    def fewest(self):
+        return self.lanes.at(self.vscales[0])
+
+    @property
+    def most(self):
+        return self.lanes.at(self.vscales[-1])
+
+    def op(self, text, kind=None):
+        if kind is None:
+            return self.lines.append(text)
+        self.lines.append(f"%v{len(self.lines)} = {text} : {kind.type}")
+        return f"%v{len(self.lines) - 1}"
+
+    def const(self, number, kind=None):
+        return self.op(f"vloop.const {number}", kind or self.word)
+
+    def argument(self, value, kind=None):
+        self.parameters.append(
+            f"%a{len(self.parameters)}: {(kind or pointer(self.word.bits)).type}"
+        )
+        self.arguments.append(value)
+        return f"%a{len(self.parameters) - 1}"
+
+    def data(self, kind, count, between=None):
+        dtype = np.dtype(f"{'f' if kind.is_float else 'i'}{kind.element_bytes}")
+        if kind.is_float:
+            edges = [] if between else [0.0, -0.0, 0.5, -2.5, np.inf, np.nan]
+            values = self.random.uniform(*between or (-99, 99), count)
+        else:
+            top = 2 if kind.bits == 1 else 1 << kind.bits - 1
+            low, high = between or (0 if kind.bits == 1 else -top, top)
+            edges = [low, high - 1, *(n for n in (0, 1, -1) if low <= n < high)]
+            values = self.random.integers(low, high, count)
+        if edges:
+            rare = self.random.random(count) < (0.1 if kind.is_float else 0.3)
+            values = np.where(rare, self.random.choice(edges, count), values)
+        return values.astype(dtype)
+
+    def memory(self, kind, count):
+        return self.argument(self.data(kind, count))
+
+    def given(self, kind=None, between=None, values=None):
+        """A value that the compiler knows nothing about."""
+        kind = kind or self.kind
+        count = kind.lanes.at(self.vscales[-1]) if kind.lanes else 1
+        address = self.argument(self.data(kind, count, between) if values is None else values)
+        dialect = "svec" if kind.is_vector else "vloop"
+        loaded = self.op(f"{dialect}.load {address}", kind.with_bits(max(kind.bits, 8)))
+        return self.op(f"{dialect}.trunc {loaded}", kind) if kind.bits == 1 else loaded
+
+    def keep(self, text, kind=None, mask=None):
+        """Stores a result, or the lanes of it that are defined."""
+        kind = kind or self.kind
+        value, dialect = self.op(text, kind), "svec" if kind.is_vector else "vloop"
+        if kind.bits == 1:
+            value = self.op(f"{dialect}.zext {value}", kind.with_bits(8))
+        address = self.memory(kind, kind.lanes.at(self.vscales[-1]) if kind.lanes else 1)
+        self.op(f"{dialect}.store {value}, {address}{f' mask {mask}' if mask else ''}")
+        return value
+
+    def mask(self):
+        return self.given(self.kind.condition)
+
+    def each_way(self, text, kind=None, options=""):
+        """Without a mask, and under one with a pass-through value."""
+        kind = kind or self.kind
+        self.keep(f"{text} {options}", kind)
+        self.keep(f"{text} mask {self.mask()} else {self.given(kind)} {options}", kind)
+
+    def lane_numbers(self, end):
+        """Constants and a variable below `end`."""
+        known = [self.const(n) for n in sorted({0, end // 2, end - 1})]
+        return [*known, self.given(self.word, (end // 3, end))]
+
+    def first_lanes(self, count, kind):
+        return self.op(f"svec.lane_mask {self.const(0)}, {count}", kind.condition)
+
+    @property
+    def source(self):
+        header = f"func.func @{self.name}({', '.join(self.parameters)}) {{"
+        return "\n  ".join([header, *self.lines, "func.return"]) + "\n}\n"
+
+
+WRITERS = {}
+
+
+def writes(*opcodes):
+    """The function gives False if the op does not exist at the case's type."""
+    return lambda function: WRITERS.update(dict.fromkeys(opcodes, function))
+
+
+def _bounds(opcode, kind, place):
+    if opcode in (o.Shl, o.LShr, o.AShr) and place:
+        return 0, kind.bits
+    if opcode in (o.SDiv, o.UDiv, o.SRem, o.URem):
+        return (place, place + 1) if kind.bits == 1 else (1, 100) if place else None
+    if opcode in (o.FPToSI, o.FPToUI):
+        return (-99, 99) if opcode is o.FPToSI else (0, 200)
+    return (-9, 9) if opcode is o.CopySign and place else None
+
+
+@writes(*(opcode for opcode in svec.PRIMITIVES if opcode.signature.lanewise))
+def _lanewise(c, opcode):
+    signature, inputs = opcode.signature, [c.kind] * opcode.signature.arity
+    inputs[0] = c.kind.condition if opcode is o.Select else inputs[0]
+    inputs[-1] = c.kind.as_integer if opcode is o.PtrAdd else inputs[-1]
+    others = (each or pointer(c.word.bits) for each in ELEMENTS.values())
+    results = [
+        kind for each in others if not signature.check(*inputs, kind := each.with_lanes(c.lanes))
+    ]
+    values = [c.given(kind, _bounds(opcode, kind, place)) for place, kind in enumerate(inputs)]
+    for result in results:
+        if opcode in (o.FPToSI, o.FPToUI) and result.bits == 1:
+            bounds = (-1.9, 0.9) if opcode is o.FPToSI else (0, 1.9)
+            c.each_way(f"svec.{opcode} {c.given(between=bounds)}", result)
+        else:
+            c.each_way(f"svec.{opcode} {', '.join(values)}", result)
+    return bool(results)
+
+
+@writes(*o.COMBINERS)
+def _reduction(c, opcode):
+    element = c.kind.element
+    if opcode.signature.check(element, c.kind, element):
+        return False
+    between = (-99, 99) if o.COMBINERS[opcode] is o.FAdd else None
+    text = f"svec.{opcode} {c.given(element, between)}, {c.given(between=between)}"
+    c.keep(text, element)
+    c.keep(f"{text} mask {c.mask()}", element)
+
+
+@writes(o.SDot, o.UDot)
+def _dot(c, opcode):
+    if not c.kind.is_integer or c.kind.bits == 64:
+        return False
+    factors, mask = f"{c.given()}, {c.given()}", c.mask()
+    for ratio in (2, 4):
+        wide = c.kind.with_bits(min(max(ratio * c.kind.bits, 8), 64))
+        c.keep(f"svec.{opcode} {c.given(wide.element)}, {factors} mask {mask}", wide.element)
+        if c.lanes.minimum % ratio == 0:
+            wide = wide.with_lanes(c.lanes.half if ratio == 2 else c.lanes.half.half)
+        sums = c.op(
+            f"svec.{opcode} {c.given(wide)}, {factors}{f' mask {mask}' * (ratio == 4)}", wide
+        )
+        c.keep(f"svec.reduce_add {c.const(0, wide.element)}, {sums}", wide.element)
+
+
+@writes(o.Undef)
+def _undef(c, opcode):
+    mask = c.mask()
+    c.keep(f"svec.select {mask}, {c.given()}, {c.op('svec.undef', c.kind)}", mask=mask)
+
+
+@writes(o.VScale, o.ChooseCount)
+def _scalar(c, opcode):
+    if not c.kind.is_integer or c.kind.bits < 16:
+        return False
+    count = f" {c.given(c.kind.element, (0, 2))} lanes(2)" if opcode is o.ChooseCount else ""
+    c.keep(f"svec.{opcode}{count}", c.kind.element)
+
+
+@writes(o.Splat, o.Step, o.SlideIn)
+def _making(c, opcode):
+    if opcode is o.Step:
+        return c.kind.is_integer and c.each_way("svec.step")
+    vector = f"{c.given()}, " if opcode is o.SlideIn else ""
+    c.each_way(f"svec.{opcode} {vector}{c.given(c.kind.element)}")
+
+
+@writes(o.LaneMask)
+def _lane_mask(c, opcode):
+    if not c.kind.is_integer:
+        return False
+    element = c.kind.element
+    for first, end in ((0, c.most // 2), (3, c.fewest + 1), (-3, -1), (5, 2), (0, -1)):
+        bounds = [
+            np.array([element.unsigned(n)], f"u{element.element_bytes}") for n in (first, end)
+        ]
+        first, end = (c.given(element, values=bound) for bound in bounds)
+        c.keep(f"svec.lane_mask {first}, {end}", c.kind.condition)
+
+
+@writes(o.AnyLane, o.CountLanes, o.FirstLane, o.BreakBefore, o.BreakAfter)
+def _on_a_mask(c, opcode):
+    if not c.kind.is_mask:
+        return False
+    for lanes in ([], [c.fewest - 1], [c.fewest // 3, c.most - 1], range(c.most)):
+        mask = c.given(values=np.isin(np.arange(c.most), lanes).astype("i1"))
+        if opcode in (o.BreakBefore, o.BreakAfter):
+            c.each_way(f"svec.{opcode} {mask}")
+        elif opcode is o.FirstLane:
+            first = c.op(f"svec.first_lane {mask}", i64)
+            c.keep(f"vloop.umin {first}, {c.const(c.fewest, i64)}", i64)
+        else:
+            for result in (i1,) if opcode is o.AnyLane else (i1, i8, i64):
+                c.keep(f"svec.{opcode} {mask}", result)
+
+
+@writes(o.Extract, o.Insert, o.Splice)
+def _at_a_lane(c, opcode):
+    vector, other = c.given(), c.given(c.kind if opcode is o.Splice else c.kind.element)
+    count = c.op(f"vloop.mul {c.op('svec.vscale', c.word)}, {c.const(c.lanes.minimum)}", c.word)
+    last = [c.op(f"vloop.add {count}, {c.const(-1)}", c.word)] * c.lanes.scalable
+    for lane in (*c.lane_numbers(c.fewest + (opcode is not o.Extract)), *last):
+        if opcode is o.Extract:
+            c.keep(f"svec.extract {vector}, {lane}", c.kind.element)
+        else:
+            c.keep(f"svec.{opcode} {vector}, {other}, {lane}")
+
+
+@writes(o.InsertVector, o.ExtractVector)
+def _subvector(c, opcode):
+    vector = c.given()
+    for lanes in (fixed(3), scalable(2), fixed(max(c.lanes.minimum // 2, 1))):
+        kind = c.kind.with_lanes(lanes)
+        part = c.given(kind)
+        for first in c.lane_numbers(c.fewest)[lanes is fixed(3) :]:
+            if opcode is o.InsertVector:
+                c.keep(f"svec.insert_vector {vector}, {part}, {first}")
+            else:
+                defined = c.op(f"svec.lane_mask {first}, {c.const(c.fewest)}", kind.condition)
+                c.keep(f"svec.extract_vector {vector}, {first}", kind, defined)
+
+
+@writes(*o.INTERLEAVINGS, o.Concat, o.Reverse, o.SplitLow, o.SplitHigh)
+def _shuffle(c, opcode):
+    double = c.kind.with_lanes(c.lanes.times(2))
+    inputs = [c.given(double if opcode in (o.SplitLow, o.SplitHigh) else None)]
+    inputs += [c.given()] if opcode.signature.arity == 2 else []
+    c.keep(f"svec.{opcode} {', '.join(inputs)}", double if opcode is o.Concat else None)
+
+
+@writes(o.Permute)
+def _permute(c, opcode):
+    between = (-1, min(c.most + 2, 127)) if c.kind.bits > 1 else None
+    c.each_way(f"svec.permute {c.given()}, {c.given(c.kind.as_integer, between)}")
+
+
+@writes(o.Compress)
+def _compress(c, opcode):
+    picks = c.mask()
+    kept = c.first_lanes(c.op(f"svec.count_lanes {picks}", c.word), c.kind)
+    c.keep(f"svec.compress {c.given()}, {picks}", mask=kept)
+
+
+@writes(*o.LOADS, *o.STORES)
+def _access(c, opcode):
+    if c.kind.bits == 1:
+        return False
+    narrower = [f"bits(8){' [signed]' * (opcode in o.LOADS)}"] * (
+        c.kind.is_integer and c.kind.bits > 8
+    )
+    size = c.kind.element_bytes
+    for variant, options in enumerate(["", *narrower]):
+        for mask in ("", f" mask {c.mask()}"):
+            address, place = c.memory(c.kind, 4 * c.most + 256), ""
+            address = c.op(
+                f"vloop.ptradd {address}, {c.const((2 * c.most + 128) * size)}",
+                pointer(c.word.bits),
+            )
+            if opcode in (o.StridedLoad, o.StridedStore):
+                step = c.given(c.word, values=np.array([2 * size], f"i{c.word.element_bytes}"))
+                place = f", {step if mask else c.const(-size)}"
+            elif opcode in (o.Gather, o.Scatter):
+                index = [i8, i32, i64, i16][2 * variant + bool(mask)].with_lanes(c.lanes)
+                place, options = (
+                    f", {c.given(index, (-100, 100))}",
+                    f"scale({size}) {options.removeprefix(f'scale({size}) ')}",
+                )
+            if opcode in o.STORES:
+                c.op(f"svec.{opcode} {c.given()}, {address}{place}{mask} {options}")
+            else:
+                rest = mask and f"{mask} else {c.given()}"
+                c.keep(f"svec.{opcode} {address}{place}{rest} {options}")
+
+
+@writes(o.LoadField, *o.STORE_FIELDS.values())
+def _records(c, opcode):
+    if c.kind.bits == 1:
+        return False
+    if opcode is o.LoadField:
+        for fields in (2, 5):
+            address = c.memory(c.kind, fields * c.most)
+            c.each_way(f"svec.load_field {address}", options=f"field(1) fields({fields})")
+        return None
+    values = [c.given() for _ in range(opcode.signature.arity - 1)]
+    for mask in ("", f" mask {c.mask()}"):
+        c.op(f"svec.{opcode} {', '.join(values)}, {c.memory(c.kind, len(values) * c.most)}{mask}")
+
+
+@writes(o.LoadMask, o.StoreMask)
+def _mask_access(c, opcode):
+    if not c.kind.is_mask:
+        return False
+    address = c.memory(i8, -(-c.most // 8))
+    if opcode is o.LoadMask:
+        return c.keep(f"svec.load_mask {address}")
+    return c.op(f"svec.store_mask {c.given()}, {address}")
+
+
+@writes(o.LoadFirstFaulting, o.LoadedCount)
+def _first_faulting(c, opcode):
+    """Only the first lane is sure to be read."""
+    if c.kind.bits == 1:
+        return False
+    text = f"svec.load_first_faulting {c.memory(c.kind, c.most)}"
+    if opcode is o.LoadFirstFaulting:
+        return c.keep(text, mask=c.first_lanes(c.const(1), c.kind))
+    count = c.op(f"svec.loaded_count {c.op(text, c.kind)}", i32)
+    last = c.op(f"vloop.add {count}, {c.const(-1, i32)}", i32)
+    return c.keep(f"vloop.ult {last}, {c.const(c.most, i32)}", i1)
+
+
+def vscales_of(target):
+    least = load_target(target).vectors.least_vscale
+    return tuple(dict.fromkeys((least, least * LONG_VSCALE.get(target, 1))))
+
+
+def write_case(target, opcode, element, lanes):
+    """None if the op does not exist at that type."""
+    word = pointer(load_target(target).pointer_bits)
+    kind = (ELEMENTS[element] or word).with_lanes(lanes)
+    name = f"{opcode}_{kind}"
+    random = np.random.default_rng(zlib.crc32(name.encode()))
+    case = Case(name, kind, word.as_integer, vscales_of(target), random)
+    return None if WRITERS[opcode](case, opcode) is False else case
+
+
+def check_cases(target, cases, **options):
+    source = "".join(case.source for case in cases)
+    calls = [Call(case.name, *case.arguments) for case in cases]
+    check_at_each_vscale(source, target, calls, vscales_of(target), **options)
+
+
+def _main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("target")
+    parser.add_argument("lanes", nargs="+", type=parse_lanes)
+    parser.add_argument("-o", "--opcodes", nargs="+", default=[each.name for each in WRITERS])
+    parser.add_argument("-e", "--elements", nargs="+", default=list(ELEMENTS))
+    parser.add_argument("--print", action="store_true")
+    given = parser.parse_args()
+    cases = [
+        case
+        for opcode in WRITERS
+        if opcode.name in given.opcodes
+        for element in given.elements
+        for lanes in given.lanes
+        if (case := write_case(given.target, opcode, element, lanes))
+    ]
+    if given.print:
+        print("".join(case.source for case in cases))
+    else:
+        check_cases(given.target, cases)
+        print(f"{len(cases)} functions agree with the interpreter")
+
+
+if __name__ == "__main__":
+    _main()

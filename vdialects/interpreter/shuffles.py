@@ -1,0 +1,60 @@
+"""The meanings of the opcodes that move lanes by a fixed pattern."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects.primitive import Primitive
+from vdialects.interpreter.machine import Scope
+from vdialects.interpreter.values import Lane, Poison, Value
+
+Lanes = list[Lane]
+Shuffle = Callable[[Primitive, Scope], Callable[..., Value]]
+
+
+def _plain(function: Callable[..., Lanes]) -> Shuffle:
+    return lambda op, scope: function
+
+
+def _zipped(first: Lanes, second: Lanes) -> Lanes:
+    return [lane for pair in zip(first, second) for lane in pair]
+
+
+def _at_a_lane(function: Callable[..., Lanes]) -> Shuffle:
+    """The last input is the number of a lane. The result is cut or filled to its length."""
+
+    def meaning(op: Primitive, scope: Scope) -> Callable[..., Value]:
+        count, missing = scope.lane_count(op.kind), Poison(op, "there is no such lane")
+
+        def shuffle(*inputs: Value) -> Lanes:
+            if type(lane := inputs[-1]) is Poison:
+                return [lane.spread()] * count
+            return (function(*inputs) + [missing] * count)[:count]
+
+        return shuffle
+
+    return meaning
+
+
+def _splice(first: Lanes, second: Lanes, offset: int) -> Lanes:
+    return first[offset:] + second if offset <= len(first) else []
+
+
+def _insert(vector: Lanes, part: Lanes, first: int) -> Lanes:
+    return vector[:first] + part + vector[first + len(part) :]
+
+
+SHUFFLES: dict[o.Opcode, Shuffle] = {
+    o.Concat: _plain(lambda low, high: low + high),
+    o.SplitLow: _plain(lambda vector: vector[: len(vector) // 2]),
+    o.SplitHigh: _plain(lambda vector: vector[len(vector) // 2 :]),
+    o.ZipLow: _plain(lambda a, b: _zipped(a, b)[: len(a)]),
+    o.ZipHigh: _plain(lambda a, b: _zipped(a, b)[len(a) :]),
+    o.UnzipEven: _plain(lambda a, b: (a + b)[::2]),
+    o.UnzipOdd: _plain(lambda a, b: (a + b)[1::2]),
+    o.Splice: _at_a_lane(_splice),
+    o.Insert: _at_a_lane(lambda vector, scalar, lane: _insert(vector, [scalar], lane)),
+    o.InsertVector: _at_a_lane(_insert),
+    o.ExtractVector: _at_a_lane(lambda vector, first: vector[first:]),
+}
