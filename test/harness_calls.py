@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from vdialects.dialects.functions import SIGN_EXTEND, ZERO_EXTEND
-from vdialects.dialects.kinds import kind_of_type
+from vdialects.calling.invocations import freeze
 from vdialects.interpreter import Interpreter, InterpreterError, Pointer
-from vdialects.interpreter.arguments import as_pointer, expand_memrefs, extents_of
-from vdialects.toolchain.driver import Address, Buffer, Crash, Invocation, Outcome, Passed
+from vdialects.toolchain.driver import Address, Crash, Outcome
 
 
 class Call:
@@ -28,37 +26,10 @@ class Call:
         return f"{self.function}({', '.join(map(shown, self.arguments))})"
 
 
-def _passed(types, attributes):
-    attributes = [entry.data for entry in attributes or ()] + [{}] * len(types)
-    return tuple(
-        Passed(
-            kind_of_type(type),
-            "signed" if SIGN_EXTEND in given else "unsigned" if ZERO_EXTEND in given else None,
-        )
-        for type, given in zip(types, attributes)
-    )
-
-
 def _freeze(call, function, pointer_bits):
     """The call as plain data, and an element type for each of its buffers."""
-    values = expand_memrefs(function, call.arguments, pointer_bits)
-    extents = extents_of(pointer.array for pointer in map(as_pointer, values) if pointer)
-
-    def frozen(value):
-        if (pointer := as_pointer(value)) is None:
-            return value.item() if isinstance(value, np.generic) else 0 if value is None else value
-        number = [extent.holds(pointer.array) for extent in extents].index(True)
-        return Address(number, pointer.host_address - extents[number].low)
-
-    results = _passed(function.function_type.outputs.data, function.res_attrs)
-    assert not any(result.kind.is_pointer for result in results), "return an offset, not a pointer"
-    invocation = Invocation(
-        call.function,
-        _passed(function.function_type.inputs.data, function.arg_attrs),
-        results,
-        tuple(map(frozen, values)),
-        tuple(Buffer(bytes(extent.data), extent.low % 16) for extent in extents),
-    )
+    invocation, extents = freeze(function, call.arguments, pointer_bits)
+    assert not any(it.kind.is_pointer for it in invocation.results), "return an offset instead"
     dtypes = [{array.dtype for array in extent.arrays} for extent in extents]
     return invocation, [types.pop() if len(types) == 1 else np.dtype("u1") for types in dtypes]
 

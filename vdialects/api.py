@@ -15,12 +15,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from io import StringIO
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.printer import Printer
 
 from vdialects.diagnostics import (
+    ArgumentError,
     CompileError,
     Location,
     LoopDecision,
@@ -34,13 +35,19 @@ from vdialects.frontend.mlir import read_mlir, verify
 from vdialects.frontend.source_file import SourceFile
 from vdialects.transforms.passes import target_of
 from vdialects.transforms.pipeline import STAGE_NAMES, Compile
-from vdialects.transforms.targets import TARGET_NAMES, load_target
+from vdialects.transforms.targets import NATIVE, TARGET_NAMES, load_target
+
+if TYPE_CHECKING:
+    from vdialects.calling.callables import Function, Library
 
 __all__ = [
     "STAGE_NAMES",
     "TARGET_NAMES",
+    "ArgumentError",
     "CompileError",
+    "Function",
     "InternalError",
+    "Library",
     "Location",
     "LoopDecision",
     "Options",
@@ -48,12 +55,17 @@ __all__ = [
     "PlanPart",
     "Remark",
     "Result",
+    "c_header",
     "compile_module",
     "compile_source",
+    "interpret",
+    "load",
     "print_module",
     "read_source",
 ]
 
+LAST_GENERIC_STAGE = "select-banks"
+"""Internal: the last stage whose IR the interpreter can run."""
 _OTHER_LANGUAGES = (".cc", ".cpp", ".cxx", ".hpp", ".ll", ".s", ".o")
 _RECURSION_LIMIT = 20_000
 """Room for a chain of a thousand `else if`, which nests that deep."""
@@ -173,6 +185,65 @@ def compile_module(
 
             output = AssemblyOutput(options.debug, options.function_sections, options.data_sections)
             return Result(module, emit_assembly(module, output), tuple(remarks))
+
+
+def interpret(
+    source: bytes | str | ModuleOp,
+    name: str = "<source>",
+    options: Options | None = None,
+    *,
+    vector_bits: int | None = None,
+) -> Library:
+    """The functions of a source or a module, run by the interpreter. It needs no other program.
+
+    It runs the scalar code. With `vector_bits`, it runs the code as vectorized for the target.
+    """
+    from vdialects.calling.callables import interpreted
+    from vdialects.calling.signatures import Imported
+
+    return interpreted(Imported.read(source, name, options or Options("sve")), vector_bits)
+
+
+def load(
+    source: bytes | str | ModuleOp, name: str = "<source>", options: Options | None = None
+) -> Library:
+    """The functions of a source or a module, compiled for this machine and loaded into Python.
+
+    It needs an assembler and a linker: clang and lld, or GNU's.
+    """
+    from vdialects.calling.callables import loaded
+    from vdialects.calling.signatures import Imported
+
+    return loaded(Imported.read(source, name, options or Options(NATIVE)))
+
+
+def c_header(source: bytes | str | ModuleOp, name: str, options: Options) -> str:
+    """A header for C and C++ that declares the public functions."""
+    from vdialects.calling.header import header_of
+    from vdialects.calling.signatures import Imported
+
+    return header_of(Imported.read(source, name, options))
+
+
+def __getattr__(name: str) -> object:
+    """These need NumPy, which compiling does not load."""
+    if name not in ("Function", "Library"):
+        raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+    from vdialects.calling import callables
+
+    return getattr(callables, name)
+
+
+def copy_module(module: ModuleOp) -> ModuleOp:
+    """Internal: a clone, however deeply the module nests."""
+    with _stage("copy"):
+        return module.clone()
+
+
+def verify_module(module: ModuleOp) -> None:
+    """Internal: raises a located `CompileError` for IR that is not valid."""
+    with _stage("verify"):
+        verify(module)
 
 
 def print_module(module: ModuleOp) -> str:

@@ -43,6 +43,10 @@ class CompileError(DiagnosticException):
         return _located(self.location, "error", self.message)
 
 
+class ArgumentError(CompileError):
+    """A function was called from Python with something that it cannot take."""
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     """The end of a message about an unknown name: "; did you mean 'x'?", or nothing."""
     from difflib import get_close_matches

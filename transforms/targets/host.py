@@ -26,11 +26,22 @@ def host_target() -> str:
 
 def best_target(cpuinfo: str) -> str:
     """The best one that every processor in the text supports."""
-    lists = re.findall(r"^(?:flags|Features|isa)\s*:(.*)$", cpuinfo, re.MULTILINE)
-    for name, needs in _NEEDS.items():
-        if lists and all(needs <= _features(line) for line in lists):
+    for name in _NEEDS:
+        if _supports(cpuinfo, name):
             return name
     raise CompileError("this processor has none of AVX2, AVX-512, SVE and RISC-V V; name a target")
+
+
+def host_supports(target: str) -> bool:
+    try:
+        return target in _NEEDS and _supports(Path("/proc/cpuinfo").read_text(), target)
+    except OSError:
+        return False
+
+
+def _supports(cpuinfo: str, target: str) -> bool:
+    lists = re.findall(r"^(?:flags|Features|isa)\s*:(.*)$", cpuinfo, re.MULTILINE)
+    return bool(lists) and all(_NEEDS[target] <= _features(line) for line in lists)
 
 
 def _features(line: str) -> set[str]:

@@ -3,44 +3,55 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from collections.abc import Sequence
+from textwrap import fill
 
 from xdsl.dialects.builtin import ModuleOp
 
 from vdialects import api
-from vdialects.cli.files import read_input, write_output
-from vdialects.transforms.targets import NATIVE
+from vdialects.cli import options
+from vdialects.cli.files import read_input, require_apart, write_outputs
+from vdialects.cli.messages import printable
+from vdialects.transforms.passes import target_of
+
+EXAMPLES = """\
+vdc compile saxpy.mlir --target sve -o saxpy.s
+vdc compile gain.c --target mve -c -g -MD --header gain.h -o gain.o"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("file", metavar="FILE", help="a .c or .mlir file, or - for MLIR on standard input")
-    targets = (*api.TARGET_NAMES, NATIVE)
-    add("-t", "--target", required=True, choices=targets, help="the instruction set")
-    add("-o", "--output", metavar="OUT.s", default="-", help="default: standard output")
-    add("--function", metavar="NAME", help="compile only this function and what it refers to")
+    options.add_file(parser)
+    options.add_target(parser, required=True)
+    parser.add_argument("-o", "--output", metavar="OUT", help="default: standard output")
+    options.add_function(parser, "compile only this function and what it refers to")
+    options.add_code_flags(parser)
 
-    add_c_arguments(parser)
+    add = parser.add_argument_group("in a build").add_argument
 
-    add = parser.add_argument_group("floating point").add_argument
-    add("--fp-contract", action="store_true", help="allow fused multiply-adds")
-    add("--reassociate", action="store_true", help="allow sums and products in any order")
-    add("--fast-math", action="store_true", help="both, and assume no NaN, infinity or signed zero")
-    add("--keep-denormals", action="store_true", help="avoid a vector unit that flushes them")
+    def switch(flag: str, dest: str, about: str) -> None:
+        add(flag, dest=dest, action="store_true", help=about)
 
-    add = parser.add_argument_group("optimization").add_argument
-    add(
-        "--vectorize",
-        choices=("auto", "always", "never"),
-        default="auto",
-        help="always: even where scalar code is cheaper (default: auto)",
-    )
-    add("--optimize", choices=("speed", "size"), default="speed", help="default: speed")
+    switch("-c", "assemble", "write an object file, by default named after FILE")
+    add("--header", metavar="OUT.h", help="also write a header for C and C++")
+    switch("-g", "debug", "add line tables, for a debugger or a profiler")
+    switch("-ffunction-sections", "function_sections", "give each function its own section")
+    switch("-fdata-sections", "data_sections", "give each global its own section")
+    switch("-MD", "lists_inputs", "also write a rule for Make, named after OUT")
+    add("-MF", dest="rule_file", metavar="OUT.d", help="write that rule here")
+    add("-MT", dest="rule_target", metavar="NAME", help="its target (default: OUT)")
+    switch("-MP", "phony_headers", "keep Make going when a header has been deleted")
 
-    stages = ", ".join(api.STAGE_NAMES)
-    add = parser.add_argument_group("looking inside", f"The stages are {stages}.").add_argument
-    add("--remarks", action="store_true", help="say what became of each loop, and why")
+    stages = fill(f"The stages are {', '.join(api.STAGE_NAMES)}.", 76, break_on_hyphens=False)
+    add = parser.add_argument_group("looking inside", stages).add_argument
+    for flag, form, about in (
+        ("--remarks", "text", "say on standard error what became of each loop, and why"),
+        ("--remarks=text", "text", SUPPRESS),
+        ("--remarks=json", "json", "the same with every plan, as one JSON object on each line"),
+    ):
+        add(flag, dest="remarks", action="store_const", const=form, help=about)
     add(
         "--stop-after",
         metavar="STAGE",
@@ -57,18 +68,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def add_c_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("C").add_argument
-    add(
-        "-I",
-        dest="include_dirs",
-        metavar="DIR",
-        action="append",
-        default=[],
-        help="find headers here",
-    )
-    add("-D", dest="defines", metavar="NAME[=VALUE]", action="append", default=[], help="a macro")
-    add("-fshort-enums", dest="short_enums", action="store_true", help="enums as small as can be")
+def command_line_problem(arguments: Namespace) -> str | None:
+    has_name = arguments.output not in (None, "-") or (arguments.assemble and arguments.file != "-")
+    if arguments.assemble and arguments.stop_after:
+        return "-c needs every stage, so it does not go with --stop-after"
+    if arguments.assemble and arguments.file == "-" and arguments.output is None:
+        return "-c needs -o when the input is standard input"
+    wants_rule = arguments.lists_inputs or arguments.rule_file
+    if wants_rule and not has_name and not (arguments.rule_file and arguments.rule_target):
+        return "a rule for Make needs -o, or both -MF and -MT"
+    return None
 
 
 def run(arguments: Namespace) -> int:
@@ -76,31 +85,54 @@ def run(arguments: Namespace) -> int:
         if stage in arguments.print_after or "all" in arguments.print_after:
             sys.stderr.write(f"// After {stage}\n{api.print_module(module)}")
 
-    options = api.Options(
-        target=arguments.target,
-        fp_contract=arguments.fp_contract,
-        reassociate=arguments.reassociate,
-        fast_math=arguments.fast_math,
-        keep_denormals=arguments.keep_denormals,
-        vectorize=arguments.vectorize,
-        optimize=arguments.optimize,
-        stop_after=arguments.stop_after,
-        function=arguments.function,
-        include_dirs=arguments.include_dirs,
-        defines=arguments.defines,
-        short_enums=arguments.short_enums,
-    )
+    chosen = options.options_of(arguments, explain=arguments.remarks == "json")
     source, name = read_input(arguments.file)
-    if _is_same_file(arguments.file, arguments.output):
-        raise api.CompileError(f"the output would overwrite the input {name}")
-    result = api.compile_source(source, name, options, print_stage)
-    if arguments.remarks:
-        sys.stderr.writelines(f"{remark}\n" for remark in result.remarks)
-    text = api.print_module(result.module) if result.assembly is None else result.assembly
-    write_output(arguments.output, text)
+    stem = os.path.splitext(os.path.basename(arguments.file))[0]
+    output = arguments.output or (f"{stem}.o" if arguments.assemble else "-")
+    result = api.compile_source(source, name, chosen, print_stage)
+    _print_remarks(result.remarks, arguments.remarks)
+
+    inputs = [*[arguments.file] * (arguments.file != "-"), *result.includes]
+    files = [(output, _contents(result, arguments.assemble))]
+    if arguments.header:
+        files.append((arguments.header, api.c_header(source, name, chosen)))
+    if arguments.lists_inputs or arguments.rule_file:
+        rule = _rule(
+            arguments.rule_target or output, inputs, result.includes * arguments.phony_headers
+        )
+        files.append((arguments.rule_file or f"{os.path.splitext(output)[0]}.d", rule))
+    require_apart(inputs, [path for path, _ in files])
+    write_outputs(files)
     return 0
 
 
-def _is_same_file(source: str, output: str) -> bool:
-    both_are_files = "-" not in (source, output) and os.path.isfile(output)
-    return both_are_files and os.path.samefile(source, output)
+def _print_remarks(remarks: Sequence[api.Remark], form: str | None) -> None:
+    if form == "json":
+        from vdialects.explaining.as_json import json_lines
+
+        sys.stderr.write(json_lines(remarks))
+    elif form:
+        sys.stderr.writelines(f"{printable(str(remark))}\n" for remark in remarks)
+
+
+def _contents(result: api.Result, assembles: bool) -> str | bytes:
+    if result.assembly is None:
+        return api.print_module(result.module)
+    if not assembles:
+        return result.assembly
+    from vdialects.toolchain.platforms import platform_of
+    from vdialects.toolchain.program import assemble
+
+    return assemble(platform_of(target_of(result.module).name), result.assembly)
+
+
+def _rule(target: str, inputs: Sequence[str], phony: Sequence[str]) -> str:
+    rule = " \\\n  ".join([f"{_for_make(target)}:", *map(_for_make, inputs)])
+    return "\n".join([f"{rule}\n", *(f"{_for_make(path)}:\n" for path in phony)])
+
+
+def _for_make(path: str) -> str:
+    """Make has no dependable escape for what starts a recipe or an assignment."""
+    if found := re.search(r"[;=|%\\\x00-\x1f]", path):
+        raise api.CompileError(f"a rule for Make cannot name {path!r}, because of its {found[0]!r}")
+    return re.sub(r"[ #:*?\[]", r"\\\g<0>", path).replace("$", "$$")

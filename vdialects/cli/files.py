@@ -7,7 +7,8 @@ import os
 import re
 import stat
 import sys
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from vdialects.diagnostics import CompileError, Location
 
@@ -47,17 +48,56 @@ def source_line(where: Location) -> str | None:
     return lines[where.line - 1] if 1 <= where.line <= len(lines) else None
 
 
+def require_apart(inputs: Sequence[str], outputs: Sequence[str]) -> None:
+    """Refuses an output that would replace an input or another output."""
+    files = [path for path in outputs if path != "-" and not _is_device(path)]
+    for position, output in enumerate(files):
+        for source in inputs if os.path.exists(output) else ():
+            if source != "-" and os.path.exists(source) and os.path.samefile(source, output):
+                raise CompileError(f"the output would overwrite the input {source}")
+        if os.path.realpath(output) in map(os.path.realpath, files[:position]):
+            raise CompileError(f"two outputs would go to {output}")
+
+
 def write_output(path: str, text: str) -> None:
-    """Writes to standard output for `-`. A regular file is replaced in one step."""
-    data = text.encode("utf-8", "surrogateescape")
+    write_outputs([(path, text)])
+
+
+def write_outputs(files: Sequence[tuple[str, str | bytes]]) -> None:
+    """`-` is standard output. No regular file is replaced until all have been written in full."""
+    ready: list[tuple[str, str]] = []
     try:
-        if path == "-":
-            _write_standard_output(data)
-        elif os.path.exists(path) and not os.path.isfile(path):
-            with open(path, "wb") as device:
-                device.write(data)
-        else:
-            _replace(os.path.realpath(path), data)
+        for path, contents in files:
+            is_text = isinstance(contents, str)
+            data = contents.encode("utf-8", "surrogateescape") if is_text else contents
+            with _blaming(path):
+                if path == "-":
+                    _write_standard_output(data)
+                elif _is_device(path):
+                    with open(path, "wb") as device:
+                        device.write(data)
+                else:
+                    folder = os.path.dirname(os.path.realpath(path))
+                    ready.append((os.path.join(folder, f".vdc-{os.urandom(8).hex()}.tmp"), path))
+                    _write_stand_in(*ready[-1], data)
+        # The first is what a build looks at, so it changes last.
+        for temporary, path in reversed(ready):
+            with _blaming(path):
+                os.replace(temporary, os.path.realpath(path))
+    finally:
+        for temporary, _ in ready:
+            with suppress(OSError):
+                os.unlink(temporary)
+
+
+def _is_device(path: str) -> bool:
+    return os.path.exists(path) and not os.path.isfile(path)
+
+
+@contextmanager
+def _blaming(path: str) -> Iterator[None]:
+    try:
+        yield
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -80,14 +120,8 @@ def _write_standard_output(data: bytes) -> None:
         raise
 
 
-def _replace(path: str, data: bytes) -> None:
-    temporary = os.path.join(os.path.dirname(path), f".vdc-{os.urandom(8).hex()}.tmp")
-    try:
-        with open(temporary, "xb") as file:
-            file.write(data)
-        with suppress(FileNotFoundError):
-            os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
-        os.replace(temporary, path)
-    finally:
-        with suppress(OSError):
-            os.unlink(temporary)
+def _write_stand_in(temporary: str, path: str, data: bytes) -> None:
+    with open(temporary, "xb") as file:
+        file.write(data)
+    with suppress(FileNotFoundError):
+        os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))

@@ -8,14 +8,20 @@ import gc
 import os
 import signal
 import sys
+import textwrap
 from collections.abc import Sequence
 from importlib import import_module
 from types import FrameType
+from typing import Any, NoReturn
 
 _COMMANDS = {
-    "compile": "compile a file to assembly",
-    "run": "call a function on the interpreter",
+    "compile": "compile a file to assembly or an object file",
+    "run": "call a function, on the interpreter or on a target",
+    "doctor": "say which outside programs were found, and how to install the rest",
 }
+_EXAMPLES = """\
+vdc compile saxpy.mlir --target sve -o saxpy.s
+vdc check --help"""
 _FAILED, _OUR_BUG = 1, 70
 
 
@@ -45,7 +51,11 @@ def _set_up_process() -> None:
 
 
 def _run(words: Sequence[str]) -> int:
-    arguments = _parser(words).parse_args(words)
+    arguments, unknown = _parser(words).parse_known_args(words)
+    if unknown:
+        arguments.parser.refuse(unknown)
+    if problem := arguments.problem(arguments):
+        arguments.parser.error(problem)
 
     from vdialects.api import CompileError, InternalError
     from vdialects.cli.messages import report_bug, report_error
@@ -68,11 +78,39 @@ def _run(words: Sequence[str]) -> int:
         return _OUR_BUG
 
 
+class _Parser(argparse.ArgumentParser):
+    """Suggests what a misspelled word may have meant."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(formatter_class=argparse.RawDescriptionHelpFormatter, **options)
+
+    def _check_value(self, action: argparse.Action, value: Any) -> None:
+        if action.choices is not None and value not in action.choices:
+            from vdialects.diagnostics import suggestion
+
+            hint = suggestion(str(value).removeprefix("vd-"), action.choices)
+            listed = f"; the choices are {', '.join(action.choices)}"
+            raise argparse.ArgumentError(action, f"invalid choice {value!r}{hint or listed}")
+
+    def refuse(self, unknown: Sequence[str]) -> NoReturn:
+        from vdialects.diagnostics import suggestion
+
+        flags = self._option_string_actions if unknown[0].startswith("-") else ()
+        self.error(f"unrecognized arguments: {' '.join(unknown)}{suggestion(unknown[0], flags)}")
+
+    def error(self, message: str) -> NoReturn:
+        shown = "".join(c if c.isprintable() else "\ufffd" for c in message[:1000])
+        self.exit(2, f"{self.prog}: error: {shown}\nTry '{self.prog} --help'.\n")
+
+
+def _epilog(examples: str, details: str = "") -> str:
+    return f"{details}\n\nexamples:\n{textwrap.indent(examples, '  ')}".lstrip()
+
+
 def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     """Only the command that `words` name is loaded."""
-    parser = argparse.ArgumentParser(
-        prog="vdc", description="Compiles scalar loops to predicated vector assembly."
-    )
+    about = "Compiles scalar loops to predicated vector assembly."
+    parser = _Parser(prog="vdc", description=about, epilog=_epilog(_EXAMPLES))
     if "--version" in words[:1]:
         from importlib.metadata import version
 
@@ -85,5 +123,7 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
         if name in words[:2]:
             command = import_module(f"vdialects.cli.{name}")
             command.add_arguments(options)
-            options.set_defaults(run=command.run)
+            options.epilog = _epilog(command.EXAMPLES, getattr(command, "DETAILS", ""))
+            problem = getattr(command, "command_line_problem", lambda _: None)
+            options.set_defaults(run=command.run, parser=options, problem=problem)
     return parser

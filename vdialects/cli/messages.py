@@ -16,13 +16,17 @@ _LONGEST_MESSAGE = 1000
 
 
 def report_error(error: CompileError) -> None:
-    text = _printable(str(error))
+    text = printable(str(error))
     lines = [text if len(text) <= _LONGEST_MESSAGE else text[:_LONGEST_MESSAGE] + "..."]
     if error.location is None:
         lines[0] = f"vdc: {lines[0]}"
     elif (line := source_line(error.location)) is not None:
-        lines += _excerpt(_printable(line), max(error.location.column - 1, 0))
+        lines += _excerpt(printable(line), max(error.location.column - 1, 0))
     print(*lines, sep="\n", file=sys.stderr)
+
+
+def note(message: str) -> None:
+    print(printable(f"vdc: note: {message}"), file=sys.stderr)
 
 
 def report_bug(problem: str) -> None:
@@ -38,7 +42,7 @@ def report_bug(problem: str) -> None:
     )
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Keeps the input's control characters away from the terminal."""
     return "".join(c if c.isprintable() or c == "\t" else "\ufffd" for c in text)
 

@@ -2,97 +2,170 @@
 
 from __future__ import annotations
 
+import io
+import os
 import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
-from xdsl.dialects.builtin import ModuleOp, StringAttr
+from xdsl.dialects.builtin import StringAttr
 
 from vdialects import api
-from vdialects.cli.compile import add_c_arguments
-from vdialects.cli.files import read_input, write_output
+from vdialects.calling.invocations import freeze
+from vdialects.calling.signatures import Imported, Signature, assembly_exporting
+from vdialects.cli import options
+from vdialects.cli.files import read_input, write_outputs
+from vdialects.cli.messages import note
 from vdialects.cli.run_values import parse_arguments, show_array, show_results
-from vdialects.dialects.functions import TARGET, definitions
-from vdialects.interpreter import Interpreter
-from vdialects.transforms.targets import NATIVE, load_target
+from vdialects.dialects.functions import TARGET
+from vdialects.interpreter import Argument, Interpreter
+from vdialects.interpreter.arguments import Array, expand_memrefs
+from vdialects.toolchain.driver import Crash, Driver, Placement
+from vdialects.toolchain.platforms import HOST, Platform, platform_of
+from vdialects.toolchain.startup import LIBRARY_NAMES
+from vdialects.toolchain.tools import MissingTool
 
-_LAST_GENERIC_STAGE = "select-banks"
-_SHORTEST_VECTOR, _LONGEST_VECTOR = 128, 65536
-_EPILOG = """\
-An ARGUMENT is a number, true, false, or a list such as '[[1, 2], [3, 4]]' for a
-memref or a pointer. A list for a pointer may name its element type: 'u8:[1, 2]'.
+DETAILS = """\
+An ARGUMENT is a number, true, false or null. For a memref or a pointer it is one of:
+  '[[1, 2], [3, 4]]'    a list
+  x.npy                 an array that NumPy saved
+  zeros:100  ones:4x8   generated data of that shape, as are
+  ramp:100  random:100  random:100:-5..5
+An array for a pointer may name its element type first: 'u8:[1, 2]' or f32:ramp:8."""
+EXAMPLES = """\
+vdc run saxpy.mlir 2.5 '[1, 2, 3]' '[10, 20, 30]'
+vdc run saxpy.mlir 2.5 x.npy random:1000 --target sve --vector-bits 512 --save results"""
 
-example: vdc run saxpy.mlir 2.5 '[1, 2, 3]' '[10, 20, 30]' --target sve"""
+_MOST_SHOWN = 200
+"""The most elements that are printed of an array that was not typed out."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.epilog, parser.formatter_class = _EPILOG, RawDescriptionHelpFormatter
     parser.usage = "%(prog)s FILE [ARGUMENT ...] [options]"
     # Otherwise argparse takes -1e5, -0x10 and -inf for options.
     vars(parser)["_negative_number_matcher"] = re.compile(r"-(\.?\d|inf|nan)")
     add = parser.add_argument
-    add("file", metavar="FILE", help="the source, or - for MLIR on standard input")
+    options.add_file(parser)
     # With nargs="*", arguments could not follow an option.
     values = add("values", metavar="ARGUMENT", nargs="+", default=[], help="one per parameter")
     values.required = False
-    add("--function", metavar="NAME", help="default: the only public function")
-    targets = (*api.TARGET_NAMES, NATIVE)
-    add("-t", "--target", choices=targets, help="run the code as vectorized for it")
-    add(
-        "--vector-bits",
-        metavar="N",
-        type=_vector_bits,
-        default=_SHORTEST_VECTOR,
-        help="the length of a scalable vector register (default: %(default)s)",
-    )
-    add_c_arguments(parser)
-
-
-def _vector_bits(text: str) -> int:
-    bits = int(text) if re.fullmatch(r"[0-9]{1,9}", text) else 0
-    if bits.bit_count() != 1 or not _SHORTEST_VECTOR <= bits <= _LONGEST_VECTOR:
-        raise ArgumentTypeError(f"not a power of two from {_SHORTEST_VECTOR} to {_LONGEST_VECTOR}")
-    return bits
+    options.add_function(parser, "default: the only public function")
+    options.add_target(parser, f"run its machine code, natively or under QEMU: {options.TARGETS}")
+    add("--interpret", action="store_true", help="interpret the target's vector code instead")
+    about = f"the length of a scalable vector register (default: {options.SHORTEST_VECTOR})"
+    add("--vector-bits", metavar="N", type=options.vector_bits, help=about)
+    add("--seed", metavar="N", type=options.whole_number, default=0, help="for random data")
+    add("--save", metavar="DIR", help="also write each array that changed to DIR/NAME.npy")
+    options.add_code_flags(parser)
 
 
 def run(arguments: Namespace) -> int:
-    source, file = read_input(arguments.file)
-    target_name = arguments.target or api.TARGET_NAMES[0]
-    reading = api.Options(
-        target_name,
-        function=arguments.function,
-        include_dirs=arguments.include_dirs,
-        defines=arguments.defines,
-        short_enums=arguments.short_enums,
+    source, name = read_input(arguments.file)
+    chosen = options.options_of(arguments, target=arguments.target or api.TARGET_NAMES[0])
+    file = api.read_file(source, name, chosen)
+    saved = file.module.attributes.get(TARGET)
+    if arguments.target is None and isinstance(saved, StringAttr):
+        chosen = options.options_of(arguments, target=saved.data)
+    imported = Imported(file, name, chosen)
+    signature, pointer_bits = (
+        imported.signature(imported.chosen_function()),
+        imported.target.pointer_bits,
     )
-    module = api.read_source(source, file, reading)
-    if arguments.target is None and isinstance(saved := module.attributes.get(TARGET), StringAttr):
-        target_name = saved.data
-    target = load_target(target_name)
-    api.compile_module(module, api.Options(target_name, stop_after="import"))
+    values = parse_arguments(signature, arguments.values, pointer_bits, arguments.seed)
+    before = [value.tobytes() if isinstance(value, np.ndarray) else None for value in values]
 
-    name = arguments.function or _only_function(module, file)
-    # The scalar code tells more about its parameters than the code that is made from it.
-    function = Interpreter(module, pointer_bits=target.pointer_bits).function(name).clone()
-    named = parse_arguments(function, arguments.values, target.pointer_bits)
-    arrays = [(label, x, x.tobytes()) for label, x in named if isinstance(x, np.ndarray)]
-    if arguments.target is not None:
-        api.compile_module(module, api.Options(target_name, stop_after=_LAST_GENERIC_STAGE))
-
-    vscale = max(arguments.vector_bits // target.vscale_bits, 1)
-    interpreter = Interpreter(module, vscale=vscale, pointer_bits=target.pointer_bits)
-    lines = show_results(function, interpreter.call(name, *(value for _, value in named)))
-    lines += [f"{label} = {show_array(x)}" for label, x, before in arrays if x.tobytes() != before]
-    write_output("-", "".join(f"{line}\n" for line in lines))
+    results = _call(imported, signature, values, arguments)
+    lines, files = show_results(signature, results), list[tuple[str, str | bytes]]()
+    for parameter, text, value, old in zip(signature.parameters, arguments.values, values, before):
+        if isinstance(value, np.ndarray) and value.tobytes() != old:
+            is_short = value.size <= _MOST_SHOWN or text.rstrip().endswith("]")
+            lines.append(
+                f"{parameter.label} = {show_array(value) if is_short else _glimpse(value)}"
+            )
+            if arguments.save:
+                files.append(_saved(arguments.save, parameter.label, value))
+    write_outputs([*files, ("-", "".join(f"{line}\n" for line in lines))])
     return 0
 
 
-def _only_function(module: ModuleOp, file: str) -> str:
-    functions = list(definitions(module))
-    public = [f for f in functions if not f.sym_visibility or f.sym_visibility.data != "private"]
-    names = [function.sym_name.data for function in public or functions]
-    if not names:
-        raise api.CompileError(f"{file} defines no function")
-    if len(names) > 1:
-        raise api.CompileError(f"choose a function with --function: {', '.join(names)}")
-    return names[0]
+def _call(
+    imported: Imported, signature: Signature, values: Sequence[Argument], arguments: Namespace
+) -> Sequence[int | float]:
+    if arguments.target and not arguments.interpret:
+        try:
+            platform = platform_of(imported.target.name)
+            runner = _runner(imported, platform, arguments.vector_bits)
+            return _execute(imported, signature, values, platform, runner)
+        except MissingTool as lack:
+            note(f"{lack.message}, so the interpreter runs the {imported.target.name} vector code")
+    module = (
+        imported.compile(api.LAST_GENERIC_STAGE).module if arguments.target else imported.module
+    )
+    target, bits = imported.target, arguments.vector_bits or options.SHORTEST_VECTOR
+    vscale = max(bits // target.vscale_bits, 1)
+    interpreter = Interpreter(module, vscale=vscale, pointer_bits=target.pointer_bits)
+    # The scalar code tells more about its parameters than the code that is made from it.
+    expanded = expand_memrefs(signature.function, values, target.pointer_bits)
+    return interpreter.call_raw(signature.name, *expanded)
+
+
+def _runner(imported: Imported, platform: Platform, bits: int | None) -> str:
+    """Raises `MissingTool` if the machine code cannot run here."""
+    platform.compiler(), platform.linker()
+    outside = [name for name in imported.outside_calls() if name not in LIBRARY_NAMES]
+    outside += (name for name, op in imported.variables.items() if op.linkage.data == "external")
+    if outside:
+        raise MissingTool(f"a test program has no '{outside[0]}'")
+    machines = platform.machines()
+    if bits is None or not imported.target.vectors.lanes[0].scalable:
+        return HOST if platform.runs_on_host else machines[0]
+    runner = f"{bits} bits"
+    if runner not in (*platform.runners, *(platform.other_runners or ())):
+        raise MissingTool(f"QEMU has no {platform.target} vectors of {runner}")
+    platform.command(runner)
+    return runner
+
+
+def _execute(
+    imported: Imported,
+    signature: Signature,
+    values: Sequence[Argument],
+    platform: Platform,
+    runner: str,
+) -> Sequence[int | float]:
+    call, extents = freeze(signature.function, values, platform.pointer_bits)
+    code = {"code.s": assembly_exporting(imported.compile().module, [signature.name])}
+    with TemporaryDirectory(prefix="vdc-") as folder:
+        driver = Driver(platform, code, [call], Path(folder), [Placement.BEFORE_GUARD])
+        try:
+            if not (outcome := next(driver.outcomes(runner))).margins_intact:
+                raise Crash("it wrote outside its arrays")
+        except Crash as crash:
+            # Most often an array is too short, and then the interpreter can point at the access.
+            Interpreter(imported.module, pointer_bits=platform.pointer_bits).call(
+                call.function, *values
+            )
+            problem = f"{call.function} failed {platform.describe(runner)} ({crash})"
+            raise api.CompileError(
+                f"{problem}, but not on the interpreter; try vdc check"
+            ) from None
+    for extent, data in zip(extents, outcome.buffers):
+        extent.data[:] = data
+    return outcome.results
+
+
+def _glimpse(array: Array) -> str:
+    first, last = (show_array(part)[1:-1] for part in (array.flat[:8], array.flat[-4:]))
+    return f"[{first}, ..., {last}] ({'x'.join(map(str, array.shape))} elements)"
+
+
+def _saved(folder: str, label: str, array: Array) -> tuple[str, bytes]:
+    try:
+        os.makedirs(folder, exist_ok=True)
+    except OSError as error:
+        raise api.CompileError(f"cannot make the folder {folder}: {error.strerror}") from None
+    np.save(data := io.BytesIO(), array)
+    return os.path.join(folder, re.sub(r"\W", "_", label) + ".npy"), data.getvalue()

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from xdsl.dialects.func import FuncOp
 from xdsl.ir import SSAValue
 
+from vdialects.calling.callables import pointee_problem
+from vdialects.calling.signatures import Parameter, Signature
+from vdialects.diagnostics import suggestion
 from vdialects.dialects import opcodes, vloop
-from vdialects.dialects.functions import ZERO_EXTEND
-from vdialects.dialects.kinds import Kind, f32, f64, i1, integer, kind_of_type
+from vdialects.dialects.kinds import Kind, f32, f64, i1, integer
 from vdialects.dialects.primitive import Primitive
 from vdialects.interpreter import arguments as passing
 from vdialects.interpreter.arguments import Argument, Array, MemRef
@@ -23,6 +25,7 @@ _ELEMENTS = {"f32": f32, "f64": f64, "i1": i1} | {
     f"{sign}{bits}": integer(bits) for sign in "iu" for bits in (8, 16, 32, 64)
 }
 _WORDS = {"true": True, "false": False}
+_FILLINGS = ("zeros", "ones", "ramp", "random")
 _MOST_DIMENSIONS = 32
 _ACCESSES = (*opcodes.LOADS, *opcodes.STORES)
 
@@ -32,28 +35,75 @@ class _Malformed(Exception):
 
 
 def parse_arguments(
-    function: FuncOp, texts: Sequence[str], pointer_bits: int
-) -> list[tuple[str, Argument]]:
-    """The name and the value of each of the source's arguments."""
-    parameters = passing.source_parameters(function)
-    passing.check_count(function, len(parameters), len(texts))
-    named: list[tuple[str, Argument]] = []
-    first = 0
-    for position, (parameter, text) in enumerate(zip(parameters, texts)):
-        value = function.args[first]
-        first += parameter.argument_count if isinstance(parameter, MemRef) else 1
+    signature: Signature, texts: Sequence[str], pointer_bits: int, seed: int
+) -> list[Argument]:
+    """One value for each of the source's parameters."""
+    passing.check_count(signature.function, len(signature.parameters), len(texts))
+    values: list[Argument] = []
+    for parameter, text in zip(signature.parameters, map(str.strip, texts)):
+        arrays = _Arrays(pointer_bits, np.random.default_rng([seed, parameter.position]))
         try:
-            if isinstance(parameter, MemRef):
-                parsed = _laid_out(_array(text, parameter.element, pointer_bits), parameter)
-            elif parameter.is_pointer:
-                parsed = _pointed_to(text.strip(), value, pointer_bits)
+            if memref := parameter.memref:
+                values.append(_laid_out(arrays.make(text, memref.element), memref))
+            elif parameter.is_array:
+                values.append(_pointed_to(text, parameter, arrays))
             else:
-                parsed = _number(text.strip(), parameter)
+                values.append(_number(text, parameter.kind))
         except _Malformed as problem:
-            raise passing.wrong_argument(function, position, str(problem)) from None
-        is_named = value.name_hint not in (None, "arg")
-        named.append((f"{value.name_hint}" if is_named else f"argument {position + 1}", parsed))
-    return named
+            position = parameter.position
+            raise passing.wrong_argument(signature.function, position, str(problem)) from None
+    return values
+
+
+class _Arrays(NamedTuple):
+    pointer_bits: int
+    random: np.random.Generator
+
+    def make(self, text: str, element: Kind, unsigned: bool = False) -> Array:
+        if text.endswith(".npy"):
+            return _loaded(text)
+        if not text[:1].isalpha() or text in (*_WORDS, "inf", "nan"):
+            return _array(text, element, self.pointer_bits, unsigned)
+        filling, _, rest = text.partition(":")
+        if filling not in _FILLINGS:
+            kinds = f"a list, a .npy file or one of {', '.join(f'{it}:N' for it in _FILLINGS)}"
+            raise _Malformed(f"needs {kinds}, not '{text}'{suggestion(filling, _FILLINGS)}")
+        sizes, _, bounds = rest.partition(":")
+        if not re.fullmatch(rf"[0-9]{{1,18}}(x[0-9]{{1,18}}){{0,{_MOST_DIMENSIONS - 1}}}", sizes):
+            raise _Malformed(f"needs a shape, as in {filling}:100 or {filling}:4x8")
+        if bounds and filling != "random":
+            raise _Malformed("has a range, which only random data takes")
+        shape, dtype = [*map(int, sizes.split("x"))], passing.dtype_of(element, self.pointer_bits)
+        dtype = np.dtype(f"u{dtype.itemsize}") if unsigned and dtype.kind == "i" else dtype
+        if math.prod(size or 1 for size in shape) * dtype.itemsize > MEMORY_LIMIT:
+            raise _Malformed(f"would pass the limit of {MEMORY_LIMIT} bytes")
+        if filling == "random":
+            return self._random(shape, dtype, bounds)
+        if filling == "ramp":
+            return np.arange(math.prod(shape)).astype(dtype).reshape(shape)
+        return np.full(shape, filling == "ones", dtype)
+
+    def _random(self, shape: list[int], dtype: np.dtype[Any], bounds: str) -> Array:
+        usual = {"f": "-1..1", "i": "-100..100", "u": "0..200", "b": "0..1"}[dtype.kind]
+        try:
+            low, high = map(float if dtype.kind == "f" else int, (bounds or usual).split(".."))
+            if dtype.kind != "f":
+                return self.random.integers(int(low), int(high), shape, dtype, endpoint=True)
+            with np.errstate(all="ignore"):
+                return self.random.uniform(low, high, shape).astype(dtype)
+        except (ValueError, OverflowError):
+            raise _Malformed(f"needs a range of {dtype} such as {usual}, not '{bounds}'") from None
+
+
+def _loaded(path: str) -> Array:
+    try:
+        # Mapping it checks the size that its header claims before any memory is taken.
+        mapped = np.lib.format.open_memmap(path, "r")
+    except OSError as error:
+        raise _Malformed(f"cannot be read from {path}: {error.strerror}") from None
+    except Exception:  # NumPy's reader of headers fails in many ways.
+        raise _Malformed(f"names {path}, which is no whole .npy file of numbers") from None
+    return np.array(mapped, mapped.dtype.newbyteorder("="), order="C")
 
 
 def _number(text: str, kind: Kind) -> Number:
@@ -138,19 +188,25 @@ def _laid_out(array: Array, memref: MemRef) -> Array:
     return view
 
 
-def _pointed_to(text: str, pointer: SSAValue, pointer_bits: int) -> Array | None:
+def _pointed_to(text: str, parameter: Parameter, arrays: _Arrays) -> Array | None:
     if text == "null":
         return None
-    name, _, elements = text.rpartition(":")
-    if not elements.lstrip().startswith("["):
+    if text.endswith(".npy"):
+        if problem := pointee_problem(parameter, array := _loaded(text), arrays.pointer_bits):
+            raise _Malformed(problem)
+        return array
+    typed = re.fullmatch(r"(\w+):\s*([\[a-z].*)", text, re.DOTALL)
+    if not (typed or text.startswith("[") or text[:1].isalpha()):
         raise _Malformed(f"needs a list or null, not '{text}'")
-    if name:
-        if name not in _ELEMENTS:
+    if typed:
+        if (name := typed[1]) not in _ELEMENTS:
             raise _Malformed(f"names the type '{name}'; the types are {', '.join(_ELEMENTS)}")
-        return _array(elements, _ELEMENTS[name], pointer_bits, unsigned=name[0] == "u")
-    if len(accessed := _accessed_kinds(pointer)) != 1:
+        return arrays.make(typed[2], _ELEMENTS[name], unsigned=name[0] == "u")
+    if parameter.declared and parameter.declared.element:
+        return arrays.make(text, parameter.declared.element, parameter.declared.unsigned)
+    if len(accessed := _accessed_kinds(parameter.values[0])) != 1:
         raise _Malformed("needs the type of its elements, as in 'f32:[1, 2]' or 'u8:[1, 2]'")
-    return _array(elements, accessed.pop(), pointer_bits)
+    return arrays.make(text, accessed.pop())
 
 
 def _accessed_kinds(pointer: SSAValue) -> set[Kind]:
@@ -174,26 +230,20 @@ def _accessed_kinds(pointer: SSAValue) -> set[Kind]:
 
 
 def show_array(array: Any) -> str:
+    if isinstance(array, np.void):
+        return str(array)
     if np.ndim(array):
         return f"[{', '.join(map(show_array, array))}]"
     return str(np.asarray(array)[()]).lower()
 
 
-def show_results(function: FuncOp, results: Sequence[Number]) -> list[str]:
+def show_results(signature: Signature, results: Sequence[Number]) -> list[str]:
     lines: list[str] = []
-    for position, (type, result) in enumerate(zip(function.function_type.outputs, results)):
-        kind = kind_of_type(type)
-        assert kind is not None
+    for position, result in enumerate(signature.as_declared(results)):
+        kind = signature.results[position].kind
         if kind.is_float:
             text = show_array(np.array(result, f"f{kind.element_bytes}"))
-        elif kind.is_pointer:
-            text = hex(kind.unsigned(int(result)))
-        elif kind is i1:
-            text = show_array(bool(int(result) & 1))
         else:
-            is_unsigned = (
-                function.res_attrs and ZERO_EXTEND in function.res_attrs.data[position].data
-            )
-            text = str((kind.unsigned if is_unsigned else kind.signed)(int(result)))
+            text = hex(int(result)) if kind.is_pointer else str(result).lower()
         lines.append(f"result{f' {position + 1}' if len(results) > 1 else ''} = {text}")
     return lines

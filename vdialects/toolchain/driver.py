@@ -1,14 +1,16 @@
 """A program that makes a list of calls on embedded data, and reports what each call did.
 
 Each call is a record: its results, its arguments, then its buffers between margins. The program
-makes the call on the record itself and writes the record out, so a crash shows where it happened.
+in `driver.c` makes the call and writes the record out, so a crash shows where it happened.
 """
 
 from __future__ import annotations
 
 import struct
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import IntEnum
+from itertools import starmap
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -19,8 +21,11 @@ from vdialects.toolchain.program import Program, build
 
 _MARGIN = bytes(range(0xA0, 0xE0))
 _JUNK = 0x5BAD_C0DE_7E57_AB00
-_HEADER = struct.Struct("<QQQ")
-"""The record's size, the number of its thunk, and a bit for each argument that is an address."""
+_HEADER, _ROW = struct.Struct("<7Q"), struct.Struct("<4Q")
+"""As `driver.c` declares them. A row is a buffer or a fixup."""
+_MOST_GUARDED = 14
+"""The Cortex-M55 has sixteen regions to protect memory with."""
+_GUARD = 1 << 16
 
 
 class Passed(NamedTuple):
@@ -39,6 +44,10 @@ class Buffer(NamedTuple):
     data: bytes
     misalignment: int = 0
     """How far past a multiple of 64 it starts."""
+    pointers: tuple[tuple[int, Address], ...] = ()
+    """The offsets at which it holds an address."""
+    symbol: str | None = None
+    """It is the contents of this global variable."""
 
 
 @dataclass(frozen=True)
@@ -57,9 +66,12 @@ class Outcome:
     """Integers are signed, except for i1. One that lacks its type's extension is out of range."""
     buffers: tuple[bytes, ...]
     margins_intact: bool = True
+    addresses: tuple[int, ...] = field(default=(), compare=False)
+    """Where each buffer was."""
+    measured: int = field(default=0, compare=False)
 
 
-def _c_type(passed: Passed) -> str:
+def c_type(passed: Passed) -> str:
     kind = passed.kind
     if kind.is_float:
         return "float" if kind.bits == 32 else "double"
@@ -73,76 +85,71 @@ def _has_junk_above(passed: Passed) -> bool:
     return passed.kind.is_integer and passed.kind.bits < 64 and passed.extension is None
 
 
+def label(symbol: str) -> str:
+    """Gives a C declaration any name."""
+    return '__asm__("' + "".join(f"\\{byte:03o}" for byte in symbol.encode()) + '")'
+
+
 def _thunk(number: int, call: Invocation) -> str:
     """C that calls a function with the slots of a record."""
-    types = ["uintptr_t" if _has_junk_above(p) else _c_type(p) for p in call.parameters]
+    types = ["uintptr_t" if _has_junk_above(p) else c_type(p) for p in call.parameters]
     values = [f"*({type} *)&slots[{len(call.results) + k}]" for k, type in enumerate(types)]
     returned, before, results = "void", "", []
     if len(call.results) == 1:
-        returned, results = _c_type(call.results[0]), ["r"]
+        returned, results = c_type(call.results[0]), ["r"]
         before = f"{returned} r = "
     elif call.results:
-        fields = "".join(f"{_c_type(result)} f{k}; " for k, result in enumerate(call.results))
+        fields = "".join(f"{c_type(result)} f{k}; " for k, result in enumerate(call.results))
         before, results = f"struct {{ {fields}}} r; ", [f"r.f{k}" for k in range(len(call.results))]
         types, values = ["void *", *types], ["&r", *values]
     stores = "".join(
-        f" *({_c_type(passed) if passed.kind.is_float else 'long long'} *)&slots[{k}] = {result};"
+        f" *({c_type(passed) if passed.kind.is_float else 'long long'} *)&slots[{k}] = {result};"
         for k, (passed, result) in enumerate(zip(call.results, results))
     )
-    label = "".join(f"\\{byte:03o}" for byte in call.function.encode())
     return (
-        f'{returned} vd_callee{number}({", ".join(types) or "void"}) __asm__("{label}");\n'
+        f"{returned} vd_callee{number}({', '.join(types) or 'void'}) {label(call.function)};\n"
         f"static void vd_thunk{number}(uint64_t *slots) "
         f"{{ {before}vd_callee{number}({', '.join(values)});{stores} }}\n"
     )
 
 
-_MAIN = r"""
-__asm__(".pushsection .data\n.balign 64\nvd_records: .incbin \"records.bin\"\n"
-        ".zero 8\n.popsection");
-extern char vd_records[] __attribute__((visibility("hidden")));
-int main(void) {
-  uint64_t *header;
-  for (char *record = vd_records; *(header = (uint64_t *)record); ) {
-    size_t size = header[0];
-    uint64_t *slots = header + 3, addresses = header[2];
-    for (uint64_t *slot = slots; addresses; slot++, addresses >>= 1)
-      if (addresses & 1) *slot += (uintptr_t)record;
-    vd_thunks[header[1]](slots);
-    vd_write(record, size);
-    record += size;
-  }
-  return 0;
-}
-"""
+class Placement(IntEnum):
+    """Where the buffers are during a call."""
+
+    IN_RECORD = 0
+    BEFORE_GUARD = 1
+    """Each ends where a forbidden page starts."""
+    AFTER_GUARD = 2
 
 
 class _Record:
-    def __init__(self, call: Invocation, thunk: int) -> None:
+    def __init__(self, call: Invocation, thunk: int, symbols: list[str], where: Placement) -> None:
         self.call = call
-        first = len(call.results)
-        self.data = bytearray(_HEADER.size + 8 * (first + len(call.arguments)))
-        self.margins_start = len(self.data)
+        first, count = len(call.results), len(call.results) + len(call.arguments)
+        slots = [0] * first
+        fixups = [(k, *at) for k, b in enumerate(call.buffers, 1) for at in b.pointers]
+        for slot, (value, passed) in enumerate(zip(call.arguments, call.parameters), first):
+            if isinstance(value, Address):
+                fixups.append((0, _HEADER.size + 8 * slot, value))
+            slots.append(0 if isinstance(value, Address) else _bits(value, passed))
+        self.table = _HEADER.size + 8 * count
+        self.margins_start = self.table + _ROW.size * (len(call.buffers) + len(fixups))
+        self.data = bytearray(self.margins_start)
         self.spans: list[slice] = []
+        rows: list[tuple[int, ...]] = []
         for buffer in call.buffers:
             self._add_margin(buffer.misalignment)
             self.spans.append(slice(len(self.data), len(self.data) + len(buffer.data)))
-            self.data += buffer.data
+            symbol = 0 if buffer.symbol is None else symbols.index(buffer.symbol) + 1
+            rows.append((len(self.data), len(buffer.data), symbol, 0))
+            # Each has margins of its own, which move with it.
+            self.data += buffer.data + _MARGIN
         self._add_margin(0)
-        addresses = 0
-        for slot, (value, passed) in enumerate(zip(call.arguments, call.parameters), first):
-            kind = passed.kind
-            if isinstance(value, Address):
-                addresses |= 1 << slot
-                bits = (self.spans[value.buffer].start + value.offset) % 2**64
-            else:
-                bits = kind.unsigned(kind.encode(value))
-                if _has_junk_above(passed):
-                    bits |= _JUNK >> 8 * kind.element_bytes << 8 * kind.element_bytes
-            struct.pack_into("<Q", self.data, _HEADER.size + 8 * slot, bits)
-        if addresses >> 64:
-            raise ValueError("only the first 64 results and arguments can be addresses")
-        _HEADER.pack_into(self.data, 0, len(self.data), thunk, addresses)
+        rows += ((holder, at, to.buffer, to.offset % 2**64) for holder, at, to in fixups)
+        header = (len(self.data), thunk, count, len(call.buffers), len(fixups), where, 0)
+        self.data[: self.margins_start] = b"".join(
+            (_HEADER.pack(*header), struct.pack(f"<{count}Q", *slots), *starmap(_ROW.pack, rows))
+        )
 
     def _add_margin(self, misalignment: int) -> None:
         self.data += _MARGIN + _MARGIN[: (misalignment - len(self.data)) % 64]
@@ -152,11 +159,20 @@ class _Record:
         for span in self.spans:
             expected[span] = after[span]
         slots = struct.unpack_from(f"<{len(self.call.results)}q", after, _HEADER.size)
+        rows = _ROW.iter_unpack(after[self.table : self.table + _ROW.size * len(self.spans)])
         return Outcome(
             tuple(map(_result, slots, self.call.results)),
             tuple(after[span] for span in self.spans),
             expected[self.margins_start :] == after[self.margins_start :],
+            tuple(address for *_, address in rows),
+            _HEADER.unpack_from(after)[-1],
         )
+
+
+def _bits(value: int | float, passed: Passed) -> int:
+    kind = passed.kind
+    junk = _JUNK >> 8 * kind.element_bytes << 8 * kind.element_bytes
+    return kind.unsigned(kind.encode(value)) | (junk if _has_junk_above(passed) else 0)
 
 
 def _result(slot: int, passed: Passed) -> int | float:
@@ -181,19 +197,43 @@ class Driver:
     def __init__(
         self,
         platform: Platform,
-        sources: Mapping[str, str],
+        sources: Mapping[str, str | bytes],
         calls: Sequence[Invocation],
         folder: Path,
+        placements: Sequence[Placement] = (Placement.IN_RECORD,),
+        *,
+        timed: bool = False,
     ) -> None:
+        """Each call is made once for each of the `placements`. A `timed` program is hosted."""
         examples = {call.function: call for call in calls}
         numbers = {name: number for number, name in enumerate(examples)}
-        self._records = [_Record(call, numbers[call.function]) for call in calls]
+        buffers = [buffer for call in calls for buffer in call.buffers]
+        symbols = list(dict.fromkeys(each.symbol for each in buffers if each.symbol))
+        self._records = [
+            _Record(call, numbers[call.function], symbols, where)
+            for call in calls
+            for where in placements
+        ]
         (folder / "records.bin").write_bytes(b"".join(record.data for record in self._records))
         thunks = "".join(_thunk(numbers[name], call) for name, call in examples.items())
         names = "".join(f"vd_thunk{number}, " for number in numbers.values())
         table = f"static void (*const vd_thunks[])(uint64_t *) = {{{names}0}};\n"
-        main = startup.PRELUDE + thunks + table + _MAIN
-        self.program: Program = build(platform, {"driver.c": main, **sources}, folder)
+        table += "".join(f"extern char vd_global{k}[] {label(s)};\n" for k, s in enumerate(symbols))
+        variables = "".join(f"vd_global{k}, " for k in range(len(symbols)))
+        table += f"static char *const vd_globals[] = {{0, {variables}}};\n"
+        largest = max((len(each.data) for each in buffers if not each.symbol), default=0)
+        most = max((len(call.buffers) for call in calls), default=0) if any(placements) else 0
+        macros = {
+            "MARGIN": len(_MARGIN),
+            "GUARD": _GUARD,
+            "GUARDED": min(most, _MOST_GUARDED),
+            "ROOM": ((largest + len(_MARGIN)) // _GUARD + 1) * _GUARD if most else 0,
+            "TIMED": int(timed),
+        }
+        defines = "".join(f"#define {name} {value}\n" for name, value in macros.items())
+        main = Path(__file__).with_name("driver.c").read_text()
+        files = {"driver.c": startup.PRELUDE + thunks + table + defines + main, **sources}
+        self.program: Program = build(platform, files, folder, hosted=timed)
 
     def outcomes(self, runner: str, timeout: float = 60) -> Iterator[Outcome]:
         """One for each call, or a `Crash` in place of the first that did not return."""

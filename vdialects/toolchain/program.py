@@ -6,15 +6,24 @@ import signal
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from vdialects.toolchain import startup
 from vdialects.toolchain.bochs import run_in_bochs
 from vdialects.toolchain.platforms import Platform
-from vdialects.toolchain.tools import execute, find_tool, run_tool
+from vdialects.toolchain.tools import execute, run_tool
 
 # What surrounds the code under test stays plain and scalar.
-_C_OPTIONS = ("-O1", "-ffreestanding", "-fno-stack-protector", "-ffp-contract=off")
-_SCALAR = ("-fno-vectorize", "-fno-slp-vectorize", "-fno-strict-aliasing", "-fno-math-errno")
+_C_OPTIONS = (
+    "-O1",
+    "-ffreestanding",
+    "-fno-stack-protector",
+    "-ffp-contract=off",
+    "-fno-strict-aliasing",
+    "-fno-math-errno",
+)
+_SCALAR = ("-fno-vectorize", "-fno-slp-vectorize")
+"""Only clang needs these."""
 
 
 @dataclass(frozen=True)
@@ -39,18 +48,38 @@ class Program:
         return Run(done.stdout, f"{ending}{': ' if said else ''}{said}" if status else None)
 
 
-def build(platform: Platform, sources: Mapping[str, str], folder: Path) -> Program:
-    """Links `.s` and `.c` sources, given by file name. One of them defines `main`."""
-    clang = [find_tool("clang"), f"--target={platform.triple}", *platform.flags]
-    link = [find_tool("ld.lld"), "-static", "-o", "program"]
-    runtime = startup.PRELUDE + platform.startup + startup.LIBRARY
-    for name, text in {"runtime.c": runtime, **sources}.items():
-        (folder / name).write_text(text, encoding="utf-8")
-        options = (*_C_OPTIONS, *_SCALAR) if name.endswith(".c") else ()
-        run_tool([*clang, *options, "-c", f"./{name}", "-o", f"./{name}.o"], folder)
-        link.append(f"./{name}.o")
+def build(
+    platform: Platform, sources: Mapping[str, str | bytes], folder: Path, *, hosted: bool = False
+) -> Program:
+    """Links `.s`, `.c` and `.o` files, given by name, in their order. One of them defines `main`.
+
+    A `hosted` program is for this machine, and has its C library.
+    """
+    compiler, objects = platform.compiler(), list[str]()
+    is_clang = "clang" in Path(compiler[0]).name
+    system = startup.HOSTED if hosted else platform.startup + startup.LIBRARY
+    for name, contents in {"runtime.c": startup.PRELUDE + system, **sources}.items():
+        (folder / name).write_bytes(contents.encode() if isinstance(contents, str) else contents)
+        objects.append(f"./{name}" if name.endswith(".o") else f"./{name}.o")
+        if name.endswith(".c"):
+            options = (*_C_OPTIONS, *(_SCALAR if is_clang else ()), *["-fPIE"] * hosted)
+            run_tool([*compiler, *options, "-c", f"./{name}", "-o", objects[-1]], folder)
+        elif name.endswith(".s"):
+            run_tool([*platform.assembler(), f"./{name}", "-o", objects[-1]], folder)
+    link = [*compiler, *objects, "-lm"] if hosted else [platform.linker(), "-static", *objects]
+    if not hosted and "lld" not in Path(link[0]).name:
+        link.append("--no-relax")  # Nothing here sets RISC-V's global pointer.
     if platform.linker_script:
         (folder / "layout.ld").write_text(platform.linker_script)
         link.append("--script=layout.ld")
-    run_tool(link, folder)
+    run_tool([*link, "-o", "program"], folder)
     return Program(platform, folder.resolve() / "program")
+
+
+def assemble(platform: Platform, assembly: str) -> bytes:
+    """The object file."""
+    with TemporaryDirectory(prefix="vdc-") as name:
+        folder = Path(name)
+        (folder / "code.s").write_bytes(assembly.encode("utf-8", "surrogateescape"))
+        run_tool([*platform.assembler(), "code.s", "-o", "code.o"], folder)
+        return (folder / "code.o").read_bytes()

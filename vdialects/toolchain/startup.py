@@ -1,10 +1,13 @@
 """What a freestanding program needs around it, as C.
 
-Each system defines `_start`, which calls `main`, and `vd_write`, which writes to standard output.
+Each system defines `_start`, which calls `main`; `vd_write`, which writes to standard output; and
+`vd_guard`, which forbids the first `size` bytes of each of `count` blocks.
 """
 
 
-def _linux(instruction: str, registers: str, result: str, write: int, exit: int) -> str:
+def _linux(
+    instruction: str, registers: str, result: str, write: int, protect: int, exit: int
+) -> str:
     number, first, second, third = registers.split()
     return f"""
 static long system_call(long number, long first, long second, long third) {{
@@ -18,6 +21,10 @@ void vd_write(const char *data, size_t size) {{
   for (long done; size; data += done, size -= done)
     if ((done = system_call({write}, 1, (long)data, size)) <= 0) __builtin_trap();
 }}
+void vd_guard(char *block, size_t stride, size_t size, size_t count) {{
+  for (; count--; block += stride)
+    if (system_call({protect}, (long)block, size, 0)) __builtin_trap();
+}}
 ENTRY void _start(void) {{ system_call({exit}, main(), 0, 0); }}
 """
 
@@ -27,9 +34,9 @@ _X86 = """
 #define ENTRY __attribute__((force_align_arg_pointer))
 #define CLOBBERS "memory", "rcx", "r11"
 """
-LINUX_ARM64 = _PLAIN + _linux("svc 0", "x8 x0 x1 x2", "x0", write=64, exit=93)
-LINUX_RISCV = _PLAIN + _linux("ecall", "a7 a0 a1 a2", "a0", write=64, exit=93)
-LINUX_X86 = _X86 + _linux("syscall", "rax rdi rsi rdx", "rax", write=1, exit=60)
+LINUX_ARM64 = _PLAIN + _linux("svc 0", "x8 x0 x1 x2", "x0", write=64, protect=226, exit=93)
+LINUX_RISCV = _PLAIN + _linux("ecall", "a7 a0 a1 a2", "a0", write=64, protect=226, exit=93)
+LINUX_X86 = _X86 + _linux("syscall", "rax rdi rsi rdx", "rax", write=1, protect=10, exit=60)
 
 CORTEX_M = """
 enum { OPEN = 0x01, WRITE = 0x05, EXIT = 0x20, APPLICATION_EXIT = 0x20026, FOR_WRITING = 4 };
@@ -44,6 +51,21 @@ static long console;
 void vd_write(const char *data, size_t size) {
   for (long left; size; data += size - left, size = left)
     left = semihost(WRITE, console, (long)data, size);
+}
+#define MPU(offset) (*(volatile uint32_t *)(0xE000ED90 + offset))
+enum { CONTROL = 4, NUMBER = 8, BASE = 12, LIMIT = 16, ATTRIBUTES = 48 };
+static void allow(uint32_t region, uint32_t start, uint32_t end) {
+  MPU(NUMBER) = region, MPU(BASE) = start | 2, MPU(LIMIT) = (end - 32) | 1;
+}
+// The MPU cannot forbid a region, so it gets a list of everything else.
+void vd_guard(char *block, size_t stride, size_t size, size_t count) {
+  uint32_t start = 0;
+  MPU(ATTRIBUTES) = 0x44;  // Normal memory, where accesses may be unaligned.
+  for (size_t k = 0; k < count; k++, block += stride)
+    allow(k, start, (uint32_t)block), start = (uint32_t)block + size;
+  allow(count, start, 0x70000000);
+  MPU(CONTROL) = 1;
+  __asm__ volatile("dsb; isb" ::: "memory");
 }
 static void fault(void) { semihost(EXIT, APPLICATION_EXIT, 139, 0); }
 void _start(void) {
@@ -75,10 +97,26 @@ typedef __SIZE_TYPE__ size_t;
 typedef __UINTPTR_TYPE__ uintptr_t;
 typedef __UINT32_TYPE__ uint32_t;
 typedef __UINT64_TYPE__ uint64_t;
+// The code under test may have a `main` of its own.
+#define main vd_main
 int main(void);
 void vd_write(const char *data, size_t size);
+void vd_guard(char *block, size_t stride, size_t size, size_t count);
 """
 
+HOSTED = """
+long write(int, const void *, size_t);
+void vd_write(const char *data, size_t size) {
+  for (long done; size; data += done, size -= done)
+    if ((done = write(1, data, size)) <= 0) __builtin_trap();
+}
+void vd_guard(char *block, size_t stride, size_t size, size_t count) {}
+#undef main
+int main(void) { return vd_main(); }
+"""
+"""In place of a system and of `LIBRARY`: this machine's own C library."""
+
+LIBRARY_NAMES = ("memmove", "memcpy", "memset", "aligned_alloc", "malloc", "calloc", "free")
 # Weak, so that the code under test may bring its own.
 LIBRARY = """
 #define WEAK __attribute__((weak))

@@ -7,6 +7,8 @@ import re
 import shutil
 import subprocess
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from vdialects.diagnostics import CompileError
@@ -31,8 +33,26 @@ def find_tool(name: str) -> str:
     ]
     for candidate in (*(file for _, file in sorted(found, reverse=True)), name):
         if path := shutil.which(candidate):
-            return path
+            return os.path.abspath(path)
     raise MissingTool(f"{name} is not installed")
+
+
+def find_any(*names: str) -> str:
+    """The first that is installed."""
+    for name in names:
+        with suppress(MissingTool):
+            return find_tool(name)
+    if len(names) == 1:
+        raise MissingTool(f"{names[0]} is not installed")
+    raise MissingTool(f"neither {' nor '.join(names[:2])} is installed")
+
+
+@cache
+def version_of(path: str) -> tuple[int, ...]:
+    """Empty if the program does not tell."""
+    said = execute([path, "--version"], Path(path).parent, 20).stdout.decode(errors="replace")
+    found = re.search(r"(?<![\w.-])\d+(\.\d+)+", said)
+    return tuple(map(int, found[0].split("."))) if found else ()
 
 
 def execute(
@@ -46,9 +66,13 @@ def execute(
     except subprocess.TimeoutExpired as expired:
         reason = f"it ran for more than {timeout} s".encode()
         return subprocess.CompletedProcess(command, -1, expired.stdout or b"", reason)
+    except OSError as error:
+        raise ToolError(f"cannot run {command[0]}: {error.strerror}") from None
 
 
-def run_tool(command: Sequence[str | Path], folder: Path, timeout: float = 300) -> None:
+def run_tool(command: Sequence[str | Path], folder: Path, timeout: float = 300) -> str:
+    """Gives its output."""
     if (done := execute(command, folder, timeout)).returncode:
         output = done.stderr.decode(errors="replace").strip()
         raise ToolError(f"{Path(command[0]).name} failed: {output}")
+    return done.stdout.decode(errors="replace")

@@ -1,0 +1,1 @@
+"""What it takes to call a compiled function: from C, from Python or from a test program."""

@@ -1,0 +1,222 @@
+"""Functions of a source file as Python callables on NumPy arrays."""
+
+from __future__ import annotations
+
+import ctypes
+import ctypes.util
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import permutations
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from vdialects import api
+from vdialects.calling.signatures import Imported, Parameter, Signature, assembly_exporting, passed
+from vdialects.diagnostics import ArgumentError, CompileError, Remark, suggestion
+from vdialects.dialects.kinds import Kind
+from vdialects.interpreter import Argument, Interpreter
+from vdialects.interpreter import arguments as passing
+from vdialects.interpreter.arguments import Array
+from vdialects.toolchain.platforms import platform_of
+from vdialects.toolchain.program import assemble
+from vdialects.toolchain.tools import MissingTool, ToolError, run_tool
+
+_Runner = Callable[[Sequence[Argument]], Sequence[int | float]]
+
+
+class Function:
+    """Takes a number or a NumPy array for each parameter of the source, by position or by name.
+
+    Arrays change in place. It returns None, the result, or a tuple of several.
+    """
+
+    def __init__(self, signature: Signature, pointer_bits: int, run: _Runner) -> None:
+        self._signature, self._pointer_bits, self._run = signature, pointer_bits, run
+        self.__name__ = signature.name
+
+    def __repr__(self) -> str:
+        names = ", ".join(parameter.label for parameter in self._signature.parameters)
+        return f"<vdialects function {self.__name__}({names})>"
+
+    def __call__(self, *arguments: Argument, **named: Argument) -> Any:
+        pairs = list(zip(self._signature.parameters, self._in_order(arguments, named)))
+        for parameter, value in pairs:
+            if problem := _problem_with(parameter, value, self._pointer_bits):
+                raise self._error(f"{_quoted(parameter)} of {self.__name__} {problem}")
+        arrays = [(it, value) for it, value in pairs if isinstance(value, np.ndarray)]
+        for (one, first), (other, second) in permutations(arrays, 2):
+            is_promised = one.is_restrict and (one.is_written or other.is_written)
+            if is_promised and np.shares_memory(first, second):
+                promise = f"{self.__name__} declares it restrict or noalias"
+                raise self._error(f"{_quoted(one)} overlaps {_quoted(other)}, but {promise}")
+        results = self._signature.as_declared(self._run([value for _, value in pairs]))
+        return tuple(results) if len(results) > 1 else results[0] if results else None
+
+    def _in_order(self, given: Sequence[Argument], named: Mapping[str, Argument]) -> list[Argument]:
+        parameters = self._signature.parameters
+        rest = [parameter.label for parameter in parameters[len(given) :]]
+        for name in named:
+            if name not in rest:
+                problem = f"{self.__name__} has no parameter '{name}' that is still open"
+                raise self._error(problem + suggestion(name, rest))
+        if (count := len(given) + len(named)) != len(parameters):
+            takes = f"{len(parameters)} argument{'s' * (len(parameters) != 1)}"
+            raise self._error(f"{self.__name__} takes {takes}, not {count}")
+        return [*given, *(named[name] for name in rest)]
+
+    def _error(self, message: str) -> ArgumentError:
+        return ArgumentError(message, self._signature.function)
+
+
+def _quoted(parameter: Parameter) -> str:
+    return f"'{parameter.name}'" if parameter.name else parameter.label
+
+
+def _problem_with(parameter: Parameter, value: Argument, pointer_bits: int) -> str | None:
+    kind, declared = parameter.kind, parameter.declared
+    if not parameter.is_array:
+        if value is None or isinstance(value, np.ndarray):
+            return f"needs a number of type {kind}, not {'None' if value is None else 'an array'}"
+        problem = passing.problem_with(value, kind, pointer_bits)
+        if problem is None and declared and kind.is_integer and isinstance(value, int | np.integer):
+            wrap = kind.unsigned if declared.unsigned else kind.signed
+            sign = "an unsigned" if declared.unsigned else "a signed"
+            return None if wrap(int(value)) == value else f"is {value}, which is not {sign} {kind}"
+        return problem
+    if not isinstance(value, np.ndarray):
+        is_null = value is None and parameter.memref is None
+        return None if is_null else f"needs a NumPy array, not {type(value).__name__}"
+    if parameter.is_written and not value.flags.writeable:
+        return "is written to, but the array is read-only"
+    if not value.flags.aligned:
+        return "needs an array whose elements are aligned"
+    if parameter.memref:
+        return parameter.memref.problem_with(value, pointer_bits)
+    return pointee_problem(parameter, value, pointer_bits)
+
+
+def pointee_problem(parameter: Parameter, array: Array, pointer_bits: int) -> str | None:
+    """What keeps an array from being what a pointer points to."""
+    declared, given = parameter.declared, array.dtype
+    if given.hasobject:
+        return "cannot hold Python objects"
+    if declared and declared.element:
+        wanted = passing.dtype_of(declared.element, pointer_bits)
+        if wanted.kind == "i" and declared.unsigned:
+            wanted = np.dtype(f"u{wanted.itemsize}")
+        is_complex = given.kind == "c" and given == np.result_type(wanted, np.complex64)
+        is_text = declared.is_text and (given.kind == "S" or given in (np.int8, np.uint8))
+        if given != wanted and not (is_complex and wanted.kind == "f") and not is_text:
+            return f"needs elements of type {wanted}, not {given}"
+    elif declared and declared.stride and given.names and given.itemsize != declared.stride:
+        return f"needs records of {declared.stride} bytes, not {given.itemsize}"
+    return None if array.flags.c_contiguous else "needs a contiguous array"
+
+
+class Library(Mapping[str, Function]):
+    """The public functions of a file, as `library.name` or `library["name"]`."""
+
+    def __init__(self, functions: Mapping[str, Function], remarks: tuple[Remark, ...]) -> None:
+        self._functions, self.remarks = functions, remarks
+
+    def __getitem__(self, name: str) -> Function:
+        if name not in self._functions:
+            raise KeyError(f"there is no function '{name}'{suggestion(name, self._functions)}")
+        return self._functions[name]
+
+    def __getattr__(self, name: str) -> Function:
+        if name.startswith("__") or name == "_functions":
+            raise AttributeError(name)
+        try:
+            return self[name]
+        except KeyError as error:
+            raise AttributeError(*error.args) from None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._functions)
+
+    def __len__(self) -> int:
+        return len(self._functions)
+
+
+def _library(
+    imported: Imported, runner: Callable[[Signature], _Runner], remarks: tuple[Remark, ...]
+) -> Library:
+    signatures, bits = map(imported.signature, imported.entries), imported.target.pointer_bits
+    return Library({each.name: Function(each, bits, runner(each)) for each in signatures}, remarks)
+
+
+def interpreted(imported: Imported, vector_bits: int | None) -> Library:
+    """The scalar code, or with `vector_bits` the code as vectorized for the target."""
+    target = imported.target
+    compiled = imported.compile(api.LAST_GENERIC_STAGE) if vector_bits else None
+    vscale = max((vector_bits or 0) // target.vscale_bits, 1)
+    module = compiled.module if compiled else imported.module
+    interpreter = Interpreter(module, vscale=vscale, pointer_bits=target.pointer_bits)
+
+    def runner(signature: Signature) -> _Runner:
+        return lambda arguments: interpreter.call_raw(
+            signature.name,
+            *passing.expand_memrefs(signature.function, arguments, target.pointer_bits),
+        )
+
+    return _library(imported, runner, compiled.remarks if compiled else ())
+
+
+def loaded(imported: Imported) -> Library:
+    platform = platform_of(imported.target.name)
+    if not platform.runs_on_host:
+        problem = f"this processor cannot run {platform.target} code; use the target 'native'"
+        raise MissingTool(problem)
+    compiled = imported.compile()
+    code = assemble(platform, assembly_exporting(compiled.module, imported.entries))
+    with TemporaryDirectory(prefix="vdc-") as name:
+        folder = Path(name)
+        (folder / "code.o").write_bytes(code)
+        # Without -Bsymbolic, a call to a function named `index` would go to the C library's.
+        run_tool([platform.linker(), "-shared", "-Bsymbolic", "code.o", "-o", "code.so"], folder)
+        try:
+            if imported.outside_calls():
+                ctypes.CDLL(ctypes.util.find_library("m"), ctypes.RTLD_GLOBAL)
+            shared = ctypes.CDLL(str(folder / "code.so"))
+        except OSError as error:
+            reason = str(error).removeprefix(f"{folder / 'code.so'}: ")
+            raise ToolError(f"cannot load the code of {imported.name}: {reason}") from None
+    bits = platform.pointer_bits
+    return _library(imported, lambda each: _native(shared, each, bits), compiled.remarks)
+
+
+def _native(shared: ctypes.CDLL, signature: Signature, pointer_bits: int) -> _Runner:
+    function, entry = signature.function, shared[signature.name]
+    inputs = passed(function.function_type.inputs, function.arg_attrs)
+    types = [_ctype(each.kind, each.extension == "unsigned") for each in inputs]
+    outputs = [_ctype(each.kind, each.extension == "unsigned") for each in signature.results]
+    fields = [(f"r{k}", type) for k, type in enumerate(outputs)]
+    record = type("Results", (ctypes.Structure,), {"_fields_": fields})
+    entry.argtypes = [ctypes.POINTER(record)] * (len(outputs) > 1) + types
+    entry.restype = outputs[0] if len(outputs) == 1 else None
+
+    def plain(value: Argument) -> object:
+        if pointer := passing.as_pointer(value):
+            return pointer.host_address
+        return value.item() if isinstance(value, np.generic) else 0 if value is None else value
+
+    def run(arguments: Sequence[Argument]) -> Sequence[int | float]:
+        values = map(plain, passing.expand_memrefs(function, arguments, pointer_bits))
+        if len(outputs) < 2:
+            return [entry(*values)][: len(outputs)]
+        entry(results := record(), *values)
+        return [getattr(results, name) for name, _ in fields]
+
+    return run
+
+
+def _ctype(kind: Kind, unsigned: bool) -> Any:
+    if kind.is_float and kind.bits < 32:
+        raise CompileError(f"Python cannot pass a single {kind}; pass an array of them")
+    if kind.is_float:
+        return ctypes.c_float if kind.bits == 32 else ctypes.c_double
+    is_unsigned = unsigned or kind.is_pointer or kind.bits == 1
+    return getattr(ctypes, f"c_{'u' * is_unsigned}int{max(kind.bits, 8)}")

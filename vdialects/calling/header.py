@@ -1,0 +1,141 @@
+"""A C header that declares a file's public functions."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+
+from xdsl.dialects.builtin import IndexType
+from xdsl.dialects.func import FuncOp
+
+from vdialects.calling.signatures import Imported, Parameter, Signature, is_public
+from vdialects.dialects.functions import SIZE, argument_attribute, definitions
+from vdialects.dialects.kinds import Kind
+from vdialects.toolchain.driver import label
+
+_KEYWORDS = """
+alignas alignof and and_eq asm auto bitand bitor bool break case catch char class compl concept
+const constexpr continue decltype default delete do double else enum explicit export extern false
+float for friend goto if inline int long mutable namespace new noexcept not not_eq nullptr operator
+or or_eq private protected public register requires restrict return short signed sizeof static
+struct switch template this throw true try typedef typeid typename typeof union unsigned using
+virtual void volatile while xor xor_eq NULL linux unix offsetof
+"""
+_RESERVED = re.compile(rf"{'|'.join(_KEYWORDS.split())}|\w+_t|_[_A-Z]\w*")
+"""What C, C++ or the included headers may give another meaning."""
+_TEMPLATE = """\
+/* Made by vdc for the target {target}. */
+#ifndef {guard}
+#define {guard}
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {{
+#endif
+
+{declarations}
+#ifdef __cplusplus
+}}
+#endif
+
+#endif
+"""
+
+
+def header_of(imported: Imported) -> str:
+    sources = {function.sym_name.data: function for function in definitions(imported.file.module)}
+    functions = imported.origins.functions
+    signatures = [imported.signature(name) for name in functions if is_public(functions[name])]
+    tags = (tag for each in signatures if each.prototype for tag in each.prototype.tags)
+    lines = [f"{tag};" for tag in dict.fromkeys(tags)]
+    for signature in signatures:
+        if restricted := [it.label for it in signature.parameters if it.is_restrict]:
+            names = ", ".join(re.sub(r"[^\w ]", "_", name) for name in restricted)
+            lines.append(f"/* Must not overlap another array that is written: {names}. */")
+        if signature.prototype:
+            lines.append(_from_c(signature))
+        else:
+            lines += _from_ir(signature, sources.get(signature.name, signature.function))
+    stem = re.sub(r"\W", "_", os.path.basename(imported.name), flags=re.ASCII).upper()
+    return _TEMPLATE.format(
+        target=re.sub(r"[^\w-]", "_", imported.target.name),
+        guard=f"VDC_{stem}_H",
+        declarations="".join(f"{line}\n" for line in lines),
+    )
+
+
+def _from_c(signature: Signature) -> str:
+    """A parameter may be named like a keyword of C++."""
+    assert signature.prototype is not None
+    text = signature.prototype.declaration
+    for name in (
+        it.name for it in signature.parameters if it.name and _RESERVED.fullmatch(it.name)
+    ):
+        text = re.sub(rf"(?<=[ *]){re.escape(name)}(?=[,)])", f"{name}_", text)
+    return f"{text};"
+
+
+def _identifier(name: str) -> str:
+    plain = re.sub(r"\W", "_", name, flags=re.ASCII)
+    return f"vd_{plain}" if not plain or plain[0].isdigit() or _RESERVED.fullmatch(plain) else plain
+
+
+def _from_ir(signature: Signature, source: FuncOp) -> Iterator[str]:
+    """`source` is the function before import, where `index` can still be told from `i64`."""
+    name, taken = _identifier(signature.name), {"results"}
+    inputs, outputs = (
+        [isinstance(type, IndexType) for type in side] + [False] * len(signature.function.args)
+        for side in (source.function_type.inputs, source.function_type.outputs)
+    )
+
+    def declare(type: str, hint: str | None) -> str:
+        wanted = _identifier(hint) if hint and hint != "arg" else f"argument{len(taken)}"
+        while wanted in taken:
+            wanted += "_"
+        taken.add(wanted)
+        return _joined(type, wanted)
+
+    parameters = [
+        declare(type, value.name_hint)
+        for parameter in signature.parameters
+        for type, value in zip(_types(parameter, inputs[parameter.position]), parameter.values)
+    ]
+    results = [
+        _type(result.kind, result.extension == "unsigned", outputs[k : k + 1] == [True])
+        for k, result in enumerate(signature.results)
+    ]
+    if len(results) > 1:
+        fields = "".join(f"  {_joined(type, f'result{k}')};\n" for k, type in enumerate(results))
+        yield f"struct {name}_results {{\n{fields}}};"
+        parameters.insert(0, f"struct {name}_results *results")
+    declaration = f"{name}({', '.join(parameters) or 'void'})"
+    renamed = "" if name == signature.name else f" {label(signature.name)}"
+    yield f"{_joined(results[0] if len(results) == 1 else 'void', declaration)}{renamed};"
+
+
+def _joined(type: str, declarator: str) -> str:
+    return type + declarator if type.endswith("*") else f"{type} {declarator}"
+
+
+def _types(parameter: Parameter, is_index: bool) -> list[str]:
+    if not parameter.is_array:
+        return [_type(parameter.kind, parameter.is_unsigned, is_index)]
+    element = parameter.memref and parameter.memref.element
+    pointer = f"{_type(element, False, element.portable) if element else 'void'} *"
+    sizes = (argument_attribute(value, SIZE) for value in parameter.values[1:])
+    rest = ("ptrdiff_t" if size is None else "size_t" for size in sizes)
+    return [pointer if parameter.is_written else f"const {pointer}", *rest]
+
+
+def _type(kind: Kind, unsigned: bool, is_index: bool) -> str:
+    if kind.is_pointer:
+        return "void *"
+    if kind.is_float:
+        return {32: "float", 64: "double"}.get(kind.bits, f"uint{kind.bits}_t")
+    if is_index or kind.bits == 1:
+        return "intptr_t" if is_index else "bool"
+    return f"{'u' * unsigned}int{kind.bits}_t"

@@ -1,0 +1,78 @@
+"""The flags that several commands share. Each field of `api.Options` is the `dest` of one."""
+
+from __future__ import annotations
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import fields
+from typing import Any
+
+from vdialects import api
+from vdialects.transforms.targets import NATIVE, check_target_name
+
+SHORTEST_VECTOR, _LONGEST_VECTOR = 128, 65536
+TARGETS = f"{', '.join(api.TARGET_NAMES)}, or {NATIVE} for this machine's"
+
+
+def target_name(text: str) -> str:
+    try:
+        check_target_name(text)
+    except api.CompileError as error:
+        raise ArgumentTypeError(error.message) from None
+    return text
+
+
+def vector_bits(text: str) -> int:
+    bits = int(text) if re.fullmatch(r"[0-9]{1,9}", text) else 0
+    if bits.bit_count() != 1 or not SHORTEST_VECTOR <= bits <= _LONGEST_VECTOR:
+        raise ArgumentTypeError(f"not a power of two from {SHORTEST_VECTOR} to {_LONGEST_VECTOR}")
+    return bits
+
+
+def whole_number(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,9}", text):
+        raise ArgumentTypeError(f"not a whole number of up to nine digits: {text[:40]!r}")
+    return int(text)
+
+
+def add_file(parser: ArgumentParser) -> None:
+    about = "a .c or .mlir file, or - for MLIR on standard input"
+    parser.add_argument("file", metavar="FILE", help=about)
+
+
+def add_target(parser: ArgumentParser, about: str = TARGETS, **more: Any) -> None:
+    parser.add_argument("-t", "--target", metavar="T", type=target_name, help=about, **more)
+
+
+def add_function(parser: ArgumentParser, about: str) -> None:
+    parser.add_argument("--function", metavar="NAME", help=about)
+
+
+def add_code_flags(parser: ArgumentParser) -> None:
+    """Those that change the instructions."""
+    add = parser.add_argument_group("C").add_argument
+    several = {"action": "append", "default": []}
+    add("-I", dest="include_dirs", metavar="DIR", help="find headers here", **several)
+    add("-D", dest="defines", metavar="NAME[=VALUE]", help="a macro", **several)
+    add("-fshort-enums", dest="short_enums", action="store_true", help="enums as small as can be")
+
+    add = parser.add_argument_group("floating point").add_argument
+    add("--fp-contract", action="store_true", help="allow fused multiply-adds")
+    add("--reassociate", action="store_true", help="allow sums and products in any order")
+    add("--fast-math", action="store_true", help="both, and assume no NaN, infinity or signed zero")
+    add("--keep-denormals", action="store_true", help="avoid a vector unit that flushes them")
+
+    add = parser.add_argument_group("optimization").add_argument
+    add(
+        "--vectorize",
+        choices=("auto", "always", "never"),
+        default="auto",
+        help="always: even where scalar code is cheaper (default: auto)",
+    )
+    add("--optimize", choices=("speed", "size"), default="speed", help="default: speed")
+
+
+def options_of(arguments: Namespace, **overrides: Any) -> api.Options:
+    given = vars(arguments)
+    chosen = {field.name: given[field.name] for field in fields(api.Options) if field.name in given}
+    return api.Options(**chosen | overrides)

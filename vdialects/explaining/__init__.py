@@ -1,0 +1,1 @@
+"""Tells what the compiler decided and why: as text, as JSON and as a page."""
