@@ -7,7 +7,7 @@ void dependent(int *a, long n) {
   for (long i = 0; i < n; i++) a[i + 1] = a[i] * a[i];
 }
 
-// CHECK-NEXT: not vectorized: its trip count is not known when it starts
+// CHECK-NEXT: not vectorized: each iteration needs 'x' from the one before
 int collatz(unsigned x) {
   int steps = 0;
   for (; x != 1; steps++) x = x & 1 ? 3 * x + 1 : x / 2;

@@ -9,7 +9,8 @@
 
 !ptr = !vloop.ptr<64>
 
-// CHECK: not vectorized: it may leave early, by the exit
+// A counted loop with an exit is none of them.
+// CHECK: loop vectorized: [16] lanes up to the exit
 func.func @leaves(%p: !ptr, %n: i64, %x: i8) {
   %zero = vloop.const 0 : i64
   %one = vloop.const 1 : i64

@@ -70,6 +70,12 @@ def count_loop(loop: vloop.LoopOp, pointer_bits: int) -> bool:
     return True
 
 
+def passes_of(b: Builder, loop: vloop.LoopOp, exit: vloop.ExitOp) -> SSAValue | None:
+    """How many iterations are sure to get past one of several exits, if it compares a counter."""
+    test = _find_test(loop, exit)
+    return test and _passes(b, loop, test)
+
+
 def _is_harmless(op: Operation) -> bool:
     return effect_of(op) in (o.Effect.NONE, o.Effect.TRAPS, o.Effect.READS)
 

@@ -38,7 +38,7 @@ def close_inductions(loop: vloop.ForOp, exact: Mapping[int, Extension] | None = 
             continue
         b, inside = Builder.before(loop), Builder(loop.body, loop.body.first_op)
         increment, wide = step.build(b), kind_of(loop.index)
-        loop.results[position].replace_all_uses_with(_advanced(b, init, increment, loop.end))
+        loop.results[position].replace_all_uses_with(advanced(b, init, increment, loop.end))
         extension = (exact or {}).get(position)
         wide_step = step_of(loop, carried, wide, "signed") if not extension else None
         if kind.is_integer and kind.bits < wide.bits and (extension or wide_step):
@@ -47,16 +47,16 @@ def close_inductions(loop: vloop.ForOp, exact: Mapping[int, Extension] | None = 
             stride = (
                 wide_step.build(b) if wide_step else b.resize(increment, wide.bits, signed=True)
             )
-            counted = _advanced(inside, first, stride, loop.index)
+            counted = advanced(inside, first, stride, loop.index)
             current = inside(o.Trunc(counted, flags={"nsw" if signed else "nuw"}), kind)
         else:
-            current = _advanced(inside, init, increment, loop.index)
+            current = advanced(inside, init, increment, loop.index)
         carried.replace_all_uses_with(current)
         closed.add(position)
     drop_carried(loop, closed)
     return bool(closed)
 
 
-def _advanced(b: Builder, start: SSAValue, step: SSAValue, times: SSAValue) -> SSAValue:
+def advanced(b: Builder, start: SSAValue, step: SSAValue, times: SSAValue) -> SSAValue:
     distance = o.Mul(b.resize(times, kind_of(step).bits, signed=False), step)
     return b((o.PtrAdd if kind_of(start).is_pointer else o.Add)(start, distance))

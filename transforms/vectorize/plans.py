@@ -139,13 +139,19 @@ def build_plan(
 
 
 def build_vector_plan(b: Builder, candidate: Candidate, plan: Plan) -> Sequence[SSAValue]:
-    """Builds it with the loads and stores of the candidate's cells around it."""
+    return among_cells(b, candidate, lambda inits: _Chain(b, candidate, inits).run(plan))
+
+
+def among_cells(
+    b: Builder, candidate: Candidate, build: Callable[[list[SSAValue]], Sequence[SSAValue]]
+) -> Sequence[SSAValue]:
+    """Builds what stands for the candidate's loop, between the loads and stores of its cells."""
     mapping: dict[SSAValue, SSAValue] = {}
     first = len(b.created)
     for op in candidate.block.ops:
         if op is candidate.loop:
             inits = [mapping.get(value, value) for value in candidate.loop.inits]
-            mapping |= zip(op.results, _Chain(b, candidate, inits).run(plan))
+            mapping |= zip(op.results, build(inits))
         else:
             surgery.clone_op(b, op, mapping)
     # The widened loops still read the candidate's own loads of its cells.

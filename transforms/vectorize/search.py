@@ -68,7 +68,7 @@ class _Search:
     ) -> None:
         self.loop, self.candidate, self.target, self.unroll = loop, candidate, target, unroll
         self.trial, self.trips = _try_widening(candidate, target), known_trips(loop)
-        self.full, self.partial = _lane_choices(self.trial.widest, target)
+        self.full, self.partial = lane_choices(self.trial.widest, target)
         self.reason = f"the target has no vectors of {self.trial.widest}-bit elements"
 
     def timed(self, part: Part) -> Timed:
@@ -190,7 +190,7 @@ def _try_widening(candidate: Candidate, target: Target) -> _Trial:
     return _Trial(widest, can_mask)
 
 
-def _lane_choices(widest: int, target: Target) -> tuple[list[Lanes], list[Lanes]]:
+def lane_choices(widest: int, target: Target) -> tuple[list[Lanes], list[Lanes]]:
     """The lanes that fill registers, from few to many; then the others, from many to few."""
     vectors = target.vectors
     fitting = [each for each in vectors.lanes if each.minimum * widest <= vectors.group_bits]

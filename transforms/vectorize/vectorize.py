@@ -52,13 +52,13 @@ class Vectorize(FunctionPass):
         for loop in reversed(surgery.loops_inside_out(function)):
             if not is_innermost(loop) or SCALAR in loop.attributes or _has_vectors(loop):
                 continue
-            if isinstance(loop, vloop.ForOp) and is_canonical(loop):
+            if isinstance(loop, vloop.ForOp) and is_canonical(loop) and not loop.exits:
                 self._plan(loop, target)
-            elif self.vectorize != "never":
-                advice = "count an index by a fixed step, to a bound that the loop does not change"
-                refusal = Refusal("its trip count is not known when it starts", advice)
-                decision = decisions.refused(loop, target, refusal)
-                remark(loop, f"loop not vectorized: {refusal}", decision)
+            elif self.vectorize != "never" and isinstance(loop, vloop.ForOp | vloop.LoopOp):
+                from vdialects.transforms.vectorize.exits.planning import vectorize_with_exits
+
+                always = self.vectorize == "always"
+                vectorize_with_exits(loop, target, always, lambda run: self._plan(run, target))
 
     def _plan(self, loop: vloop.ForOp, target: Target, may_split: bool = True) -> None:
         scratch: list[Block] = []

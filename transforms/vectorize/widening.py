@@ -23,11 +23,21 @@ from vdialects.transforms.vectorize.scans import running_totals
 
 
 def widen(
-    b: Builder, candidate: Candidate, lanes: Lanes, start: SSAValue, inits: Sequence[SSAValue]
+    b: Builder,
+    candidate: Candidate,
+    lanes: Lanes,
+    start: SSAValue,
+    inits: Sequence[SSAValue],
+    vectors: dict[SSAValue, SSAValue] | None = None,
 ) -> vloop.VectorLoopOp:
-    """`inits` has a vector for each accumulator and a scalar for each other carried value."""
+    """`inits` has a vector for each accumulator and a scalar for each other carried value.
+
+    `vectors` is given the vector of each scalar value.
+    """
     loop = b.insert(vloop.VectorLoopOp(start, candidate.loop.end, lanes, inits))
-    _Widening(candidate, loop).run()
+    (widening := _Widening(candidate, loop)).run()
+    if vectors is not None:
+        vectors |= widening.vectors
     erase_dead(loop.body.ops)
     return loop
 

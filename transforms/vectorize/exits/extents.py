@@ -1,0 +1,74 @@
+"""Objects whose size is known, so that all of them may be read."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, ModuleOp, NoneAttr
+from xdsl.ir import BlockArgument, SSAValue
+from xdsl.traits import SymbolTable
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.functions import MEMREF, argument_attribute
+from vdialects.dialects.kinds import kind_of, kind_of_type
+from vdialects.dialects.primitive import producer
+from vdialects.transforms.analysis.aliasing import root_of
+from vdialects.transforms.analysis.polynomial import Polynomial
+from vdialects.transforms.analysis.ranges import signed_range, unsigned_range
+
+
+@dataclass(frozen=True)
+class Readable:
+    """From `start` on: `size` bytes, times each of the `factors`."""
+
+    start: SSAValue
+    size: int
+    factors: tuple[SSAValue, ...] = ()
+
+    def build_size(self, b: Builder) -> SSAValue:
+        total = b(self.size, kind_of(self.start).as_integer)
+        for factor in self.factors:
+            total = b(o.Mul(total, b.resize(factor, kind_of(total).bits, signed=False)))
+        return total
+
+    def surely_holds(self, address: Polynomial, size: int) -> bool:
+        """Whether an access is inside, whatever the values that its address depends on."""
+        low, high, starts = address.factor_of(), address.factor_of(), 0
+        for monomial, factor in address.keeping(bool).terms:
+            value = monomial[0].value
+            if value is self.start and len(monomial) == 1:
+                starts += factor
+                continue
+            if len(monomial) > 1 or value is None:
+                return False
+            bounds = (unsigned_range if monomial[0].extension == "unsigned" else signed_range)(
+                value
+            )
+            low += min(factor * bound for bound in bounds)
+            high += max(factor * bound for bound in bounds)
+        return starts == 1 and not self.factors and low >= 0 and high + size <= self.size
+
+
+def readable_around(address: SSAValue, module: ModuleOp) -> Readable | None:
+    """The variable or the contiguous memref that the address points into."""
+    root = root_of(address)
+    if fixed := producer(root, o.Alloca):
+        return Readable(root, fixed.number("size"))
+    if grown := producer(root, o.DynamicAlloca):
+        return Readable(root, 1, grown.inputs)
+    if symbol := producer(root, o.AddressOf):
+        variable = SymbolTable.lookup_symbol(module, symbol.symbol)
+        is_final = isinstance(variable, vloop.GlobalOp) and variable.linkage.data != "weak"
+        size = variable.size.value.data if is_final else 0  # pyright: ignore
+        return Readable(root, size) if size else None
+    type = argument_attribute(root, MEMREF)
+    if not (isinstance(type, MemRefType) and isinstance(type.layout, NoneAttr)):
+        return None
+    shape, element = type.get_shape(), kind_of_type(type.element_type)  # pyright: ignore
+    assert isinstance(root, BlockArgument) and element is not None
+    size = (kind_of(root) if element.portable else element).element_bytes
+    dynamic = root.block.args[root.index + 1 :][: shape.count(DYNAMIC_INDEX)]
+    return Readable(root, size * math.prod(n for n in shape if n != DYNAMIC_INDEX), dynamic)

@@ -1,0 +1,219 @@
+"""The iterations ahead of a general loop that take no exit, as a counted loop of their own.
+
+Exits that compare an induction with a bound limit its trips. Each other exit becomes a carried
+value, a stop, that only says whether the iteration would leave.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+from xdsl.dialects.builtin import IntAttr
+from xdsl.ir import Block, Operation, OpResult, SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import Kind, i1, kind_of
+from vdialects.dialects.primitive import Primitive, constant_of, int_attr, producer
+from vdialects.transforms.analysis.accesses import is_access, is_invariant
+from vdialects.transforms.analysis.aliasing import in_different_objects
+from vdialects.transforms.analysis.polynomial import Extension
+from vdialects.transforms.analysis.ranges import signed_limits, unsigned_limits
+from vdialects.transforms.loops import surgery
+from vdialects.transforms.loops.counting import passes_of
+from vdialects.transforms.loops.inductions import advanced, close_inductions, step_of
+from vdialects.transforms.rewriting.algebra import ALGEBRA
+from vdialects.transforms.rewriting.driver import apply_rules
+from vdialects.transforms.rewriting.editing import (
+    effect_of,
+    erase,
+    inline_before,
+    move_before,
+    nested_ops,
+    replace,
+    users,
+)
+
+_STOPS_BEFORE = "vd.stops_before"
+
+
+@dataclass
+class Run:
+    """`block` ends with `loop`, and starts with what that needs."""
+
+    block: Block
+    loop: vloop.ForOp
+    limit: SSAValue | None
+    steps: list[SSAValue | None]
+    """For each carried value of the general loop: its step, or None if `loop` carries it too."""
+    stops: range
+    """Their positions among the carried values, in the order of the exits."""
+    needs_one_iteration: bool
+    """It does something once at its start that is only safe after an iteration has done it."""
+
+    def state(
+        self, b: Builder, starts: Sequence[SSAValue], done: SSAValue, carried: Sequence[SSAValue]
+    ) -> list[SSAValue]:
+        """The general loop's carried values after `done` iterations."""
+        others = iter(carried)
+        return [
+            next(others) if step is None else advanced(b, start, step, done)
+            for start, step in zip(starts, self.steps)
+        ]
+
+
+def stops_before(load: Operation, run: Run) -> range:
+    """Those that the scalar loop tests before it does the load."""
+    count = load.attributes.get(_STOPS_BEFORE)
+    return run.stops[: count.data] if isinstance(count, IntAttr) else run.stops
+
+
+def least(b: Builder, counts: Sequence[SSAValue | None]) -> SSAValue | None:
+    """None stands for no limit."""
+    given = [count for count in counts if count is not None]
+    return reduce(lambda one, other: b(o.UMin(one, other)), given) if given else None
+
+
+def run_of(general: vloop.LoopOp, starts: Sequence[SSAValue], block: Block, kind: Kind) -> Run:
+    """Works on a copy in `block` that begins at `starts`, and counts in `kind`."""
+    block.add_op(copy := general.clone())
+    copy.operands = list(starts)
+    surgery.drop_results(copy, range(len(copy.results)))
+    while any(map(_split, copy.exits)):
+        pass
+    needs_one_iteration = _hoist_invariants(copy)
+    b, limits = Builder.before(copy), list[SSAValue]()
+    for exit in copy.exits:
+        if (passes := passes_of(b, copy, exit)) is not None:
+            if kind_of(passes).bits > kind.bits:
+                passes = b(o.UMin(passes, kind.unsigned(-1)))
+            limits.append(b.resize(passes, kind.bits, signed=False))
+            _remove(exit)
+    exact = _avoid_wrapping(b, copy, kind, limits)
+    limit = least(b, limits)
+    polynomials = [step_of(copy, value, kind_of(value).as_integer) for value in copy.carried]
+    steps = [step and step.build(b) for step in polynomials]
+    end = limit or b(signed_limits(kind.bits).high, kind)
+    loop = b.insert(vloop.ForOp(b(0, kind), end, b(1, kind), starts))
+    loop.location = general.location
+    for old, new in zip(general.carried, loop.carried):
+        new.name_hint = old.name_hint
+    surgery.move_body(copy.body, loop.body, loop.carried)
+    erase(copy)
+    count = _carry_stops(loop)
+    close_inductions(loop, exact)
+    apply_rules(loop, ALGEBRA)
+    stops = range(len(loop.carried) - count, len(loop.carried))
+    return Run(block, loop, limit, steps, stops, needs_one_iteration)
+
+
+def _split(exit: vloop.ExitOp) -> bool:
+    """`a || b` becomes two exits. An arm that always leads to the exit is of no concern here."""
+    condition, leaves = exit.condition, -1
+    while (negation := producer(condition, o.Xor)) and constant_of(negation.inputs[1]) == -1:
+        condition, leaves = negation.inputs[0], ~leaves
+
+    def exit_before(op: Operation, value: SSAValue, holds: bool) -> None:
+        b = Builder.before(op)
+        b.insert(vloop.ExitOp(value if holds else b(o.Not(value))))
+
+    if either := producer(condition, o.Or if leaves else o.And):
+        for part in either.inputs:
+            exit_before(exit, part, bool(leaves))
+        erase(exit)
+        return True
+    if not (isinstance(condition, OpResult) and isinstance(choice := condition.op, vloop.IfOp)):
+        return False
+    for arm, other in (choice.arms, choice.arms[::-1]) if choice.parent is exit.parent else ():
+        if constant_of(vloop.yield_of(arm).operands[condition.index]) == leaves:
+            exit_before(choice, choice.condition, arm is choice.arms[0])
+            inline_before(other, choice)
+            replace(choice, vloop.yield_of(other).values)
+            return True
+    return False
+
+
+def _hoist_invariants(loop: vloop.LoopOp) -> bool:
+    """Whether a load or a division was among them."""
+    ops = [op for op in nested_ops(loop) if isinstance(op, Primitive)]
+    stores, speculates = [op for op in ops if op.effect is o.Effect.WRITES], False
+    for op in ops:
+        if not all(is_invariant(value, loop) for value in op.operands):
+            continue
+        is_steady = op.opcode is o.Load and all(in_different_objects(op, each) for each in stores)
+        if op.effect is o.Effect.NONE:
+            move_before(op, loop)
+        elif op.parent is loop.body and (is_steady or op.effect is o.Effect.TRAPS):
+            move_before(op, loop)
+            speculates = True
+    return speculates
+
+
+def _remove(exit: vloop.ExitOp) -> None:
+    """What comes after it may take its condition to be false."""
+    body, condition = exit.parent, exit.condition
+    assert body is not None
+    for use in list(condition.uses):
+        user = body.find_ancestor_op_in_block(use.operation)
+        if user is not None and exit.is_before_in_block(user):
+            use.operation.operands[use.index] = Builder.before(user)(0, i1)
+    erase(exit)
+
+
+def _avoid_wrapping(
+    b: Builder, loop: vloop.LoopOp, kind: Kind, limits: list[SSAValue]
+) -> dict[int, Extension]:
+    """Limits the run to where each narrow induction that is extended does not wrap."""
+    exact: dict[int, Extension] = {}
+    for position, (carried, init) in enumerate(zip(loop.carried, loop.inits)):
+        own = kind_of(carried)
+        if not own.is_integer or own.bits >= kind.bits or step_of(loop, carried, kind, "signed"):
+            continue
+        step = step_of(loop, carried, own)
+        readers = (*users(carried), *users(loop.terminator.operands[position]))
+        extensions = [
+            op.opcode
+            for op in readers
+            if isinstance(op, Primitive) and op.opcode in (o.SExt, o.ZExt)
+        ]
+        if step is None or not step.constant or not extensions:
+            continue
+        exact[position], signed = extensions[0].reads_as, extensions[0] is o.SExt
+        low, high = (signed_limits if signed else unsigned_limits)(own.bits)
+        first = b.resize(init, kind.bits, signed=signed)
+        distance = o.Sub(high, first) if step.constant > 0 else o.Sub(first, low)
+        limits.append(b(o.UDiv(b(distance), abs(step.constant))))
+    return exact
+
+
+def _carry_stops(loop: vloop.ForOp) -> int:
+    """Gives their number."""
+    conditions: list[SSAValue] = []
+    for op in list(nested_ops(loop)):
+        if isinstance(op, vloop.ExitOp):
+            conditions.append(op.condition)
+            _remove(op)
+        elif is_access(op) and effect_of(op) is o.Effect.READS:
+            op.attributes[_STOPS_BEFORE] = int_attr(len(conditions))
+    for condition in conditions:
+        stop = surgery.add_carried(loop, Builder.before(loop)(0, i1))
+        surgery.set_next(loop, stop, condition)
+    return len(conditions)
+
+
+def as_general(loop: vloop.ForOp) -> vloop.LoopOp:
+    """Replaces a counted loop that has exits."""
+    b = Builder.before(loop)
+    general = b.insert(vloop.LoopOp([loop.start, *loop.inits], loop.result_types))
+    general.attributes |= loop.attributes
+    index, *carried = general.carried
+    with b.inside(general.body):
+        b.insert(vloop.ExitOp(b(o.Eq(index, loop.end)), *carried))
+        following = b((o.PtrAdd if kind_of(index).is_pointer else o.Add)(index, loop.step))
+    surgery.move_body(loop.body, general.body, general.carried)
+    general.terminator.operands = [following, *general.terminator.operands]
+    replace(loop, general.results)
+    return general

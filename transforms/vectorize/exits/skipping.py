@@ -1,0 +1,177 @@
+"""Vector code that takes a general loop forward, to just before the iteration that leaves.
+
+It may also stop sooner: at the end of a page, say. The scalar loop goes on from wherever it stops,
+so only that decides about exits and computes what they give.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from xdsl.ir import SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import Lanes, i1, kind_of
+from vdialects.transforms.analysis.overlap import all_of
+from vdialects.transforms.loops.surgery import build_if
+from vdialects.transforms.vectorize import reductions
+from vdialects.transforms.vectorize.checks import Apart, Extent, TripsBelow, WindowWithin
+from vdialects.transforms.vectorize.exits.probes import Probe
+from vdialects.transforms.vectorize.exits.runs import Run, least
+from vdialects.transforms.vectorize.exits.trips import Probing, Template, Whole
+from vdialects.transforms.vectorize.legality import Candidate
+from vdialects.transforms.vectorize.plans import among_cells
+
+_CHECKED_TRIPS = 1024
+"""An overlap check covers this many at a time, since a limit may lie far beyond the exit."""
+
+Values = Sequence[SSAValue]
+
+
+@dataclass(frozen=True)
+class Skip:
+    run: Run
+    candidate: Candidate
+    probe: Probe
+    template: Template
+    counts_lanes: bool
+    """Each trip takes a number of lanes. Otherwise it probes whole vectors, even past the limit."""
+    finishes: bool
+    """It also does the iterations before the stop in the last vector."""
+
+    @property
+    def lanes(self) -> Lanes:
+        return self.template.loop.lanes
+
+    @property
+    def may_stall(self) -> bool:
+        """Whether it may do nothing for several iterations in a row that take no exit."""
+        readings = self.probe.readings.values()
+        is_bounded = any(each.within or each.page_of is not None for each in readings)
+        is_bounded |= not self.counts_lanes and any(each.first_faulting for each in readings)
+        is_checked = bool(self.probe.checks) or self.candidate.max_window is not None
+        return is_checked or is_bounded or not self.finishes
+
+    def build(self, b: Builder) -> tuple[SSAValue, Values]:
+        """Gives how many iterations it did, and the run's carried values after those."""
+        done: list[SSAValue] = []
+
+        def vectors(inits: list[SSAValue]) -> Values:
+            count, *values = self._unless_empty(b, inits)
+            done.append(count)
+            return values
+
+        values = among_cells(b, self.candidate, vectors)
+        return done[0], values
+
+    def _unless_empty(self, b: Builder, inits: list[SSAValue]) -> Values:
+        candidate, kind = self.candidate, kind_of(self.run.loop.index)
+        lanes, end = b.lane_count(self.lanes, kind), self._end(b)
+        room = least(b, [reading.room(b) for reading in self.probe.readings.values()])
+        if self.counts_lanes:
+            until = least(b, [end, room])
+        else:
+            until = least(b, [end if self.finishes else self._whole(b, end), self._whole(b, room)])
+        conditions = [] if until is None else [b(o.Ne(until, 0))]
+        windows = [WindowWithin(candidate.max_window)] if candidate.max_window else []
+        extent = Extent(end or self.run.loop.end, lanes)
+        conditions += (check.holds(b, extent) for check in (*self.probe.checks, *windows))
+
+        def vectors() -> Values:
+            values = reductions.start_accumulators(b, candidate, inits, self.lanes)
+            loop = self._counted_trips if self.counts_lanes else self._whole_trips
+            done, rest, *carried = loop(b, until, end, [values[at] for at in self.template.kept])
+            done, *carried = self._finish(b, done, rest, carried)
+            for at, value in zip(self.template.kept, carried):
+                values[at] = value
+            return done, *reductions.finish_accumulators(b, candidate, inits, values)
+
+        nothing = [b(0, kind), *inits]
+        return build_if(b, all_of(b, conditions), vectors, lambda: nothing, nothing).results
+
+    def _end(self, b: Builder) -> SSAValue | None:
+        caps = [_CHECKED_TRIPS for check in self.probe.checks if isinstance(check, Apart)]
+        caps += [check.limit - 1 for check in self.probe.checks if isinstance(check, TripsBelow)]
+        cap = b(min(caps), kind_of(self.run.loop.index)) if caps else None
+        return least(b, [self.run.limit, cap])
+
+    def _whole(self, b: Builder, count: SSAValue | None) -> SSAValue | None:
+        """A whole vector fits in `count` iterations if it starts below this."""
+        others = count and b(o.Add(b.lane_count(self.lanes, kind_of(count)), -1))
+        return count and b(o.Sub(o.UMax(count, others), others))
+
+    def _count(self, b: Builder, wanted: SSAValue) -> SSAValue:
+        if self.lanes.scalable:
+            return b(o.ChooseCount(wanted, lanes=self.lanes.minimum))
+        return b(o.UMin(wanted, self.lanes.minimum))
+
+    def _counted_trips(
+        self, b: Builder, until: SSAValue | None, end: SSAValue | None, inits: Values
+    ) -> Values:
+        """Gives the iterations done, how many more take no exit, and the carried values."""
+        zero = b(0, kind_of(self.run.loop.index))
+        loop = b.insert(vloop.LoopOp([zero, *inits], [v.type for v in (zero, zero, *inits)]))
+        index, *carried = loop.carried
+        with b.inside(loop.body):
+            asked = until and self._count(b, b(o.Sub(until, index)))
+            probing = Probing(b, self.template, index, asked, carried)
+            count = probing.count or b.lane_count(self.lanes, kind_of(index))
+            first = b(o.FirstLane(probing.stopping_lanes()), kind_of(index))
+            b.insert(vloop.ExitOp(b(o.ULt(first, count)), index, first, *carried))
+            values = self.template.do_work(b, index, probing.count, carried, probing.values)
+            following = b(o.Add(index, count))
+            if until is not None:
+                b.insert(vloop.ExitOp(b(o.Eq(following, until)), following, zero, *values))
+            b.insert(vloop.YieldOp(following, *values))
+        return loop.results
+
+    def _whole_trips(
+        self, b: Builder, until: SSAValue | None, end: SSAValue | None, inits: Values
+    ) -> Values:
+        """The same. The next index does not wait for the data, and lanes are counted afterwards."""
+        kind, has_work = kind_of(self.run.loop.index), bool(self.template.work)
+        zero, lanes = b(0, kind), b.lane_count(self.lanes, kind)
+        everywhere = b(-1, kind_of(self.template.loop.active))
+        loop = b.insert(vloop.LoopOp([zero, *inits], [v.type for v in (zero, everywhere, *inits)]))
+        index, *carried = loop.carried
+
+        def leave_if(condition: o.Term, hits: SSAValue = everywhere) -> None:
+            b.insert(vloop.ExitOp(b(condition, i1), index, hits, *carried))
+
+        with b.inside(loop.body):
+            probing = Probing(b, self.template, index, None, carried, Whole(end, leave_if))
+            hits = probing.stopping_lanes()
+            leave_if(o.AnyLane(hits), hits)
+            if end is not None and has_work and self.finishes:
+                leave_if(o.ULe(self._whole(b, end), index), hits)
+            values = self.template.do_work(b, index, None, carried, probing.values)
+            following = b(o.Add(index, lanes))
+            if until is not None:
+                b.insert(vloop.ExitOp(b(o.ULe(until, following)), following, everywhere, *values))
+            b.insert(vloop.YieldOp(following, *values))
+        done, hits, *carried = loop.results
+        rest = b(o.FirstLane(hits), kind)
+        if end is None:
+            return done, rest, *carried
+        if has_work:
+            return done, b(o.UMin(rest, o.Sub(end, done))), *carried
+        return b(o.UMin(o.Add(done, rest), end)), zero, *carried
+
+    def _finish(self, b: Builder, done: SSAValue, rest: SSAValue, carried: Values) -> Values:
+        if not self.template.work:
+            return b(o.Add(done, rest)), *carried
+        before = [done, *carried]
+
+        def step() -> Values:
+            count = self._count(b, rest) if self.counts_lanes else rest
+            values = self.template.do_work(
+                b, done, count, carried, whole_is_readable=not self.counts_lanes
+            )
+            return b(o.Add(done, count)), *values
+
+        if not self.finishes:
+            return before
+        return build_if(b, b(o.Ne(rest, 0)), step, lambda: before, before).results

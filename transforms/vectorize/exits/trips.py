@@ -1,0 +1,192 @@
+"""One trip of a widened run, in two halves: the probe, and the work that it allows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from xdsl.ir import Block, Operation, SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects.builder import Builder, options_of
+from vdialects.dialects.kinds import Lanes, kind_of
+from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.loops.surgery import clone_op
+from vdialects.transforms.rewriting.editing import effect_of
+from vdialects.transforms.vectorize.exits.probes import Probe, Reading
+from vdialects.transforms.vectorize.legality import Candidate
+from vdialects.transforms.vectorize.reductions import start_accumulators
+from vdialects.transforms.vectorize.widening import widen
+
+
+class Template:
+    """The vector body of a run, in a scratch block, sorted into what each half needs."""
+
+    def __init__(self, candidate: Candidate, probe: Probe, lanes: Lanes, block: Block) -> None:
+        b, source, vectors = Builder(block), candidate.loop, dict[SSAValue, SSAValue]()
+        b.location = source.location
+        inits = start_accumulators(b, candidate, source.inits, lanes)
+        self.loop = widen(b, candidate, lanes, source.start, inits, vectors)
+        self.readings = {vectors[op.results[0]].owner: each for op, each in probe.readings.items()}
+        self.stops = [vectors[source.terminator.operands[stop]] for stop in probe.stops]
+        self.kept = [at for at in range(len(inits)) if at not in probe.stops]
+        """The positions of the carried values that are no stops."""
+        self.following = [self.loop.terminator.operands[at] for at in self.kept]
+        stores = (op for op in self.loop.body.ops if effect_of(op) is o.Effect.WRITES)
+        self.work = self.needed_by([*stores, *(value.owner for value in self.following)])
+        self.probe = self.needed_by(stop.owner for stop in self.stops)
+
+    def needed_by(self, roots: Iterable[Operation | Block]) -> list[Operation]:
+        found, pending = set[Operation](), list(roots)
+        while pending:
+            op = pending.pop()
+            if isinstance(op, Operation) and op.parent is self.loop.body and op not in found:
+                found.add(op)
+                pending += (value.owner for inner in op.walk() for value in inner.operands)
+        return [op for op in self.loop.body.ops if op in found]
+
+    def reads_whole(self, op: Operation) -> bool:
+        """Whether it is a load that a probe of whole vectors does in every lane."""
+        reading = self.readings.get(op)
+        return reading is not None and not (reading.is_masked or reading.first_faulting)
+
+    def do_work(
+        self,
+        b: Builder,
+        index: SSAValue,
+        count: SSAValue | None,
+        carried: Sequence[SSAValue],
+        probed: dict[SSAValue, SSAValue] | None = None,
+        *,
+        whole_is_readable: bool = False,
+    ) -> list[SSAValue]:
+        """For `count` iterations, or a whole vector. Gives the next carried values."""
+        mask = kind_of(self.loop.active)
+        active = b(-1 if count is None else o.LaneMask(0, count), mask)
+        count = count or b.lane_count(self.loop.lanes, kind_of(index))
+        # A mask of the probe may have more lanes than the work does.
+        values = {old: new for old, new in (probed or {}).items() if not kind_of(old).is_mask}
+        values |= self.arguments(index, count, active, carried)
+        for op in self.work:
+            if whole_is_readable and self.reads_whole(op):
+                values[op.results[0]] = _again(b, op, values, mask=None, flags={"ahead"})
+            elif not op.results or any(result not in values for result in op.results):
+                clone_op(b, op, values)
+        return [values.get(value, value) for value in self.following]
+
+    def arguments(
+        self, index: SSAValue, count: SSAValue, active: SSAValue, carried: Sequence[SSAValue]
+    ) -> dict[SSAValue, SSAValue]:
+        loop = self.loop
+        values = {loop.index: index, loop.count: count, loop.active: active}
+        return {**values, **{loop.carried[at]: value for at, value in zip(self.kept, carried)}}
+
+
+def _again(
+    b: Builder, op: Operation, values: dict[SSAValue, SSAValue], **changes: object
+) -> SSAValue:
+    assert isinstance(op, Primitive)
+    flags = op.flags | set(changes.pop("flags", ()))  # pyright: ignore
+    inputs = (values.get(value, value) for value in op.inputs)
+    return b(op.opcode(*inputs, **options_of(op, flags=flags, **changes)))
+
+
+@dataclass(frozen=True)
+class Whole:
+    """What a probe of whole vectors needs."""
+
+    end: SSAValue | None
+    """It may go past this."""
+    give_up_if: Callable[[o.Term], None]
+
+
+class Probing:
+    """Builds the probe, for `count` lanes or for all."""
+
+    def __init__(
+        self,
+        b: Builder,
+        template: Template,
+        index: SSAValue,
+        count: SSAValue | None,
+        carried: Sequence[SSAValue],
+        whole: Whole | None = None,
+    ) -> None:
+        self.b, self.template, self.index, self.whole = b, template, index, whole
+        self.count = count
+        """The lanes that have been read so far, if that may be fewer than all."""
+        self.hits: SSAValue | None = None
+        loop = template.loop
+        active = b(-1 if count is None else o.LaneMask(0, count), kind_of(loop.active))
+        lanes = count or b.lane_count(loop.lanes, kind_of(index))
+        self.values = template.arguments(index, lanes, active, carried)
+        for stop in template.stops:
+            for op in template.needed_by([stop.owner]):
+                if op.results[0] not in self.values:
+                    self._build(op)
+            self._stop_at(self.values.get(stop, stop))
+
+    @property
+    def active(self) -> SSAValue:
+        return self.values[self.template.loop.active]
+
+    def stopping_lanes(self) -> SSAValue:
+        return self.b(o.And(self.active, self.hits))
+
+    def _stop_at(self, lanes: SSAValue) -> None:
+        self.hits = lanes if self.hits is None else self.b(o.Or(self.hits, lanes))
+
+    def _activate(self, lanes: o.Term) -> None:
+        self.values[self.template.loop.active] = self.b(lanes, kind_of(self.active))
+
+    def _build(self, op: Operation) -> None:
+        if isinstance(op, Primitive) and op in self.template.readings:
+            self.values[op.result] = self._load(op, self.template.readings[op])
+        elif isinstance(op, Primitive) and op.effect is o.Effect.TRAPS and _may_trap(op):
+            self.values[op.result] = self._divide(op)
+        else:
+            clone_op(self.b, op, self.values)
+
+    def _reached(self, op: Primitive, exactly: bool) -> SSAValue:
+        """The lanes of the op before the first stop so far; `exactly`, also before any end."""
+        b, loop, rest = self.b, self.template.loop, list[SSAValue]()
+        if exactly and self.whole and self.whole.end:
+            self._activate(o.LaneMask(self.index, self.whole.end))
+        if self.hits is not None:
+            rest.append(b(o.BreakBefore(self.hits, mask=self.active)))
+        if op.mask is not None and op.mask is not loop.active:
+            guarded = producer(op.mask, o.And)
+            guard = guarded.inputs[1] if guarded and guarded.inputs[0] is loop.active else op.mask
+            rest.append(self.values.get(guard, guard))
+        own = b(o.And(*rest)) if len(rest) == 2 else next(iter(rest), None)
+        return self.active if own is None else b(o.And(self.active, own))
+
+    def _load(self, op: Primitive, reading: Reading) -> SSAValue:
+        b, mask = self.b, self.active
+        if reading.is_masked:
+            follows_stops = reading.first_faulting and op.mask is self.template.loop.active
+            mask = self._reached(op, exactly=not follows_stops)
+        if not reading.first_faulting:
+            return _again(b, op, self.values, mask=mask, flags={"ahead"})
+        address = self.values.get(op.address, op.address)
+        loaded = b(o.LoadFirstFaulting(address, mask=mask), op.kind)
+        count = b(o.LoadedCount(loaded), kind_of(self.index))
+        if self.whole:
+            self.whole.give_up_if(o.Ne(count, b.lane_count(op.kind.vector_lanes, kind_of(count))))
+        else:
+            self.count = count if self.count is None else b(o.UMin(count, self.count))
+            self._activate(o.LaneMask(0, self.count))
+        return loaded
+
+    def _divide(self, op: Primitive) -> SSAValue:
+        """A lane that might trap is a stop, and so is left to the scalar code."""
+        b, mask = self.b, self._reached(op, exactly=True)
+        dividend, divisor = (self.values.get(value, value) for value in op.inputs)
+        is_signed = op.opcode.reads_as == "signed"
+        risky = b(o.ULe(o.Add(divisor, 1), 1) if is_signed else o.Eq(divisor, 0))
+        self._stop_at(b(o.And(mask, risky)))
+        return b(op.opcode(dividend, b(o.Select(risky, 1, divisor)), mask=mask))
+
+
+def _may_trap(division: Primitive) -> bool:
+    return constant_of(division.inputs[1]) in (None, 0, -1)
