@@ -12,6 +12,7 @@ from vdialects.interpreter.arithmetic import LaneFunction
 from vdialects.interpreter.computations import over_lanes, step_of
 from vdialects.interpreter.machine import ALLOCAS, DYNAMIC_ALLOCAS, Frame, Scope, Step
 from vdialects.interpreter.memory import Memory
+from vdialects.interpreter.reading_ahead import first_faulting, within_pages
 from vdialects.interpreter.values import Lane, Poison, Trap, Value, defined, from_bits, to_bits
 
 
@@ -25,7 +26,7 @@ def _reader(op: Primitive, memory: Memory) -> LaneFunction:
             return Poison(op, "the memory was never written", (data, undefined))
         return from_bits(int.from_bytes(data, "little", signed=signed) & ones, kind)
 
-    return read
+    return within_pages(op, memory, read) if "ahead" in op.flags else read
 
 
 def _writer(op: Primitive, memory: Memory) -> LaneFunction:
@@ -91,6 +92,10 @@ def _access(op: Primitive, scope: Scope) -> Step:
         return masked(*operands[:first], addresses(*operands[first:end]), *operands[end:])
 
     return step_of(op, scope, vector_access)
+
+
+def _load_first_faulting(op: Primitive, scope: Scope) -> Step:
+    return step_of(op, scope, first_faulting(op, scope, _reader(op, scope.machine.memory)))
 
 
 def _records(op: Primitive, scope: Scope, base: Lane, fields: int) -> list[list[Lane]]:
@@ -195,6 +200,7 @@ def _stack_restore(op: Primitive, scope: Scope) -> Step:
 
 MEMORY_STEPS: dict[o.Opcode, Callable[[Primitive, Scope], Step]] = {
     **dict.fromkeys((*o.LOADS, *o.STORES), _access),
+    o.LoadFirstFaulting: _load_first_faulting,
     o.LoadField: _load_field,
     **dict.fromkeys(o.STORE_FIELDS.values(), _store_fields),
     o.LoadMask: _load_mask,

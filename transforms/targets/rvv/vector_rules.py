@@ -298,7 +298,7 @@ for combiner, name in {
 # Memory.
 rule(o.Load(x), rvv.vle(x))
 rule(o.LoadFirstFaulting(x), rvv.vleff(x))
-rule(o.LoadedCount(x), lambda s, x: extent_loaded(s, x, lambda _, load: rvv.vleff(load.address)))
+rule(o.LoadedCount(x), lambda s, x: extent_loaded(s, x))
 rule(o.Store(x, y), rvv.vse(x, y))
 rule(o.StridedLoad(x, y), rvv.vlse(x, y))
 rule(o.StridedStore(x, y, z), rvv.vsse(x, y, z))

@@ -65,7 +65,7 @@ NEOVERSE_V1 = Core(
         "predicate logic": takes(1, m0=1),
         "while": takes(3, m0=2),
         "vector load": takes(6, load=1, wide=1),
-        "first-faulting load": takes(8, load=1, wide=1, m0=2),
+        "first-faulting load": takes(8, load=1, wide=1, m0=1),
         "vector store": takes(2, load=1, wide=1),
         # The model prices these as a few micro-ops; the core takes about one access for each lane.
         "gather": _by_size(takes(11, load=8, vector=2), takes(9, load=4, vector=2)),

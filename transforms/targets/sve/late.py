@@ -23,7 +23,7 @@ def late_pass(function: FuncOp) -> None:
             if _can_prefix(first, second):
                 Emitter.before(first).emit(sve.movprfx(**first.fields))
                 erase(first)
-            elif second.row is sve.ptest and _sets_flags_for(first, second):
+            elif _sets_flags_for(first, second):
                 erase(second)
             elif pair := _pair(first, second):
                 Emitter.before(first).emit(pair)
@@ -32,8 +32,11 @@ def late_pass(function: FuncOp) -> None:
 
 
 def _sets_flags_for(op: MachineOp, test: MachineOp) -> bool:
-    """An integer comparison says by itself whether any lane of its result is true."""
-    return op.row in (sve.cmp, sve.cmp_imm) and op.field("d") is test.field("a")
+    """An integer comparison and a read of the FFR test their own results."""
+    if (op.row, test.row) == (sve.ldff1, sve.ptest_under):
+        return (op.field("read"), op.field("all")) == (test.field("a"), test.field("pg"))
+    is_comparison = op.row in (sve.cmp, sve.cmp_imm)
+    return is_comparison and test.row is sve.ptest and op.field("d") is test.field("a")
 
 
 def _can_prefix(move: MachineOp, op: MachineOp) -> bool:

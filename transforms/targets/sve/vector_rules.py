@@ -326,15 +326,15 @@ def _each(op: Primitive) -> dict[str, Any]:
     }
 
 
+@rule.on(o.LoadFirstFaulting())
 def _first_faulting(s: Selector, op: Primitive) -> Term:
     address = s.choose(INDEXED, op.address, size=op.memory_bytes)
-    return sve.ldff1(**(address or {"base": op.address}), **_access(op))
+    return sve.ldff1(**(address or {"base": op.address}), all=_all_lanes(op.kind), **_access(op))
 
 
-rule(o.LoadFirstFaulting(), lambda s, op: _first_faulting(s, op))
 rule(
     o.LoadedCount(x),
-    lambda s, x: sve.cntp(extent_loaded(s, x, _first_faulting), kind=kind_of(x)),
+    lambda s, x: sve.cntp(extent_loaded(s, x), kind=kind_of(x)),
 )
 rule(o.Load(), lambda s, op: sve.ld1(**_consecutive(s, op)))
 rule(o.Store(x), lambda s, op, x: sve.st1(x, **_consecutive(s, op)))

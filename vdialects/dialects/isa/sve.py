@@ -130,6 +130,7 @@ sve.each("punpklo punpkhi", _shape("{op} {d:h}, {a:b}", P, _PA), "predicate")
 sve.each("uzp1_p uzp2_p zip1_p zip2_p", _shape("{op} {d}, {a}, {b}", P, _PA, _PB), "predicate")
 sve("cntp", _shape("{op} {d:x}, {a:bare}, {a}", X, _PA), "predicate")
 sve("ptest", Shape("{op} {a:bare}, {a:b}", (slot("sets", FLAGS),), (_PA,)), "predicate")
+sve("ptest_under", Shape("{op} {pg:bare}, {a:b}", (slot("sets", FLAGS),), (_PA, _ANY_PG)), "predicate")
 sve.each("whilelo whilels", Shape("{op} {d}, {a}, {b}", (slot("d", P), slot("sets", FLAGS)), (slot("a", X), slot("b", X)), ("e", "r")), "while")
 
 sve("cnt_lanes", _shape("cnt{size} {d:x}|, all, mul #{times}", X), "predicate")
@@ -144,8 +145,8 @@ _INDEXED, _AT_EACH = (slot("base", X), slot("indices", Z)), "[{base:x}, {indices
 _LOAD, _STORE = "{op}{size} {{ {d} }}, {pg:bare}/z, ", "{op}{size} {{ {a} }}, {pg:bare}, "
 sve("ld1", _shape(_LOAD + _AT, Z, _PG, *_ADDRESS), "vector load", Effect.READS)
 # One op sets the FFR, loads and reads the FFR, so that the register is never live between ops.
-_WITH_FFR = "setffr\n\t" + _LOAD + "[{base:x}|, {index:x}|, lsl #{amount}|]\n\trdffr {read:b}"
-sve("ldff1", Shape(_WITH_FFR, (slot("d", Z), slot("read", P)), (_PG, *_ADDRESS), ("e",)), "first-faulting load", Effect.READS)
+_WITH_FFR = "setffr\n\t" + _LOAD + "[{base:x}|, {index:x}|, lsl #{amount}|]\n\trdffrs {read:b}, {all:bare}/z"
+sve("ldff1", Shape(_WITH_FFR, (slot("d", Z), slot("read", P)), (_PG, slot("all", P), *_ADDRESS), ("e",)), "first-faulting load", Effect.READS, clobbers=(NZCV,))
 sve("st1", _shape(_STORE + _AT, None, _A, _PG, *_ADDRESS), "vector store", Effect.WRITES)
 sve("ld1_gather", _shape(_LOAD + _AT_EACH, Z, _PG, *_INDEXED), "gather", Effect.READS)
 sve("st1_scatter", _shape(_STORE + _AT_EACH, None, _A, _PG, *_INDEXED), "scatter", Effect.WRITES)
