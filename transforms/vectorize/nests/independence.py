@@ -1,0 +1,153 @@
+"""Whether the iterations of one loop of a nest may run side by side, with the loops inside them.
+
+Accesses through different pointers are kept apart by `separation`. For two through the same pointer,
+the loop's stride splits the other loops in two. Those with shorter strides must stay within one
+step of it, as in a row. Those with longer ones move by multiples of a pitch, within which the whole
+loop must stay, as in a column.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+
+from vdialects.dialects import vloop
+from vdialects.dialects.kinds import kind_of
+from vdialects.transforms.analysis.polynomial import Monomial, Polynomial
+from vdialects.transforms.vectorize.nests.conditions import Assumptions, Condition, magnitude
+from vdialects.transforms.vectorize.nests.nest import Nest, Place
+from vdialects.transforms.vectorize.refusal import Refusal, at
+
+
+@dataclass(frozen=True)
+class Independence:
+    conditions: tuple[Condition, ...]
+    is_total: bool
+    """If not, an iteration needs what an earlier one did in an earlier trip of the inner loop."""
+
+
+def independence(nest: Nest, loop: vloop.LoopBase, outermost: vloop.LoopBase) -> Independence:
+    """For any two iterations of `loop` within one run of `outermost`. Raises a `Refusal`."""
+    assumed, is_total = Assumptions(nest), True
+    fixed = nest.path(outermost)[:-1]
+    for first, second in combinations_with_replacement(nest.places_in(loop), 2):
+        if (first.writes or second.writes) and first.base is second.base:
+            is_total &= _Pair(assumed, loop, fixed, first, second).never_meets()
+    return Independence(tuple(assumed.conditions), is_total)
+
+
+@dataclass
+class _Pair:
+    assumed: Assumptions
+    loop: vloop.LoopBase
+    fixed: Collection[vloop.LoopBase]
+    """The loops whose index is the same for both accesses."""
+    first: Place
+    second: Place
+
+    def require(self, holds: object) -> None:
+        if not holds:
+            other = "itself" if self.first is self.second else at(self.second.op)
+            raise Refusal(f"{at(self.first.op)} may meet {other} in another iteration")
+
+    def never_meets(self) -> bool:
+        """False if they meet, but in an order that running side by side keeps."""
+        first, second, stride = self.first, self.second, self.first.strides.get(self.loop)
+        self.require(first.start and second.start and stride)
+        assert first.start and second.start and stride
+        shared = (self.loop, *self.fixed)
+        self.require(all(first.strides.get(each) == second.strides.get(each) for each in shared))
+        step, distance = magnitude(stride), second.start - first.start
+        free = [[each for each in p.strides if each not in shared] for p in (first, second)]
+        longer = [
+            place.strides[each]
+            for place, loops in zip((first, second), free)
+            for each in loops
+            if _is_longer(place.strides[each], step)
+        ]
+        shorter = [
+            [each for each in loops if place.strides[each] not in longer]
+            for place, loops in zip((first, second), free)
+        ]
+        if not longer and distance.constant is None and _is_longer(distance, step):
+            longer = [distance]
+        pitch = self.pitch(longer) if longer else None
+        rows, offset = _divide(distance, pitch) if pitch else (distance * 0, distance)
+        self.require(offset.constant is not None)
+        self.does_not_wrap(rows, pitch)
+        low, high = self.assumed.reach(first, shorter[0])
+        other_low, other_high = (offset + end for end in self.assumed.reach(second, shorter[1]))
+        widths = (high - other_low, other_high - low)
+        if pitch is not None:
+            trips = self.assumed.nest.most_trips(self.loop)
+            self.require(trips)
+            assert trips is not None
+            for width in widths:
+                self.require(self.assumed.at_most(width + step * (trips - 1), pitch))
+        if pitch is not None and not any(shorter) and self.is_diagonal(rows, offset, pitch):
+            return False
+        self.require(all(self.assumed.at_most(width, step) for width in widths))
+        return True
+
+    def pitch(self, strides: list[Polynomial]) -> Polynomial:
+        """What all these strides are multiples of."""
+        common = math.gcd(*(factor for stride in strides for _, factor in stride.terms))
+        least = magnitude(min(strides, key=lambda stride: len(_leading(stride)[0])))
+        own = math.gcd(*(factor for _, factor in least.terms))
+        pitch = Polynomial.of(((m, f // own * common) for m, f in least.terms), least.kind)
+        for stride in strides:
+            times, rest = _divide(stride, pitch)
+            self.require(not rest.terms)
+            self.does_not_wrap(times, pitch)
+        return pitch
+
+    def does_not_wrap(self, times: Polynomial, pitch: Polynomial | None) -> None:
+        """A product that wrapped would be no multiple of the pitch. Trip counts are too small."""
+        nest = self.assumed.nest
+        counted = (loop for loop in nest.loops if isinstance(loop, vloop.ForOp))
+        trips = filter(None, map(nest.most_trips, counted)) if times.values else ()
+        known = {value for each in trips for value in each.values}
+        if pitch and any(kind_of(v).bits == nest.kind.bits for v in set(times.values) - known):
+            self.assumed.small(magnitude(times))
+            self.assumed.small(pitch)
+
+    def is_diagonal(self, rows: Polynomial, offset: Polynomial, pitch: Polynomial) -> bool:
+        """Whether the later iteration reaches their element in a later trip of the inner loop."""
+        first, second, inner = self.first, self.second, self.first.loops[-1]
+        along, down = first.strides[self.loop].constant, first.strides.get(inner)
+        if first.loops != second.loops or len(first.loops) != len(self.fixed) + 2:
+            return False
+        if not along or down is None or down != second.strides.get(inner):
+            return False
+        columns, rest = divmod(offset.factor_of(), along)
+        direction = {pitch: 1, pitch * -1: -1}.get(down, 0)
+        fits = rest == 0 and max(first.size, second.size) <= abs(along)
+        return fits and columns * (rows.constant or 0) * direction > 0
+
+
+def _leading(polynomial: Polynomial) -> tuple[Monomial, int]:
+    return max(polynomial.terms, key=lambda term: len(term[0]))
+
+
+def _is_longer(stride: Polynomial, step: Polynomial) -> bool:
+    """A guess, which the conditions bear out."""
+    (monomial, factor), (step_monomial, step_factor) = _leading(stride), _leading(step)
+    if monomial == step_monomial:
+        return abs(factor) > abs(step_factor)
+    return len(monomial) > len(step_monomial)
+
+
+def _divide(dividend: Polynomial, divisor: Polynomial) -> tuple[Polynomial, Polynomial]:
+    """A quotient, and the rest. A constant rest is as near to zero as can be."""
+    monomial, factor = _leading(divisor)
+    quotient = dividend * 0
+    for degree in reversed(range(max((len(m) for m, _ in dividend.terms), default=0) + 1)):
+        for own, own_factor in (dividend - quotient * divisor).terms:
+            if len(own) == degree and Counter(monomial) <= Counter(own):
+                others = tuple(sorted((Counter(own) - Counter(monomial)).elements()))
+                times = (2 * own_factor + factor) // (2 * factor)
+                quotient += Polynomial.of([(others, times)], dividend.kind)
+    return quotient, dividend - quotient * divisor
