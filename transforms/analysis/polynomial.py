@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -71,6 +71,14 @@ class Polynomial:
 
     def keeping(self, keeps: Callable[[Monomial], bool]) -> Polynomial:
         return Polynomial(tuple(term for term in self.terms if keeps(term[0])), self.kind)
+
+    def substituting(self, copies: Mapping[SSAValue, SSAValue]) -> Polynomial:
+        """The same over copies of its values, to be built where those are."""
+
+        def copied(atom: Atom) -> Atom:
+            return atom._replace(value=copies[atom.value]) if atom.value in copies else atom
+
+        return Polynomial(tuple((tuple(map(copied, m)), f) for m, f in self.terms), self.kind)
 
     def split_on(self, variable: SSAValue) -> tuple[Polynomial, Polynomial] | None:
         """(base, stride) such that this is base + stride * variable, if it is linear in it."""

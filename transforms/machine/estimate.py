@@ -10,7 +10,7 @@ from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block, Operation
 
 from vdialects.dialects.isa.instruction import MachineOp
-from vdialects.transforms.analysis.flow import Flow, Liveness
+from vdialects.transforms.analysis.flow import Flow, Liveness, Loop
 from vdialects.transforms.machine.pressure import excess_in_subsets, peak_pressure
 from vdialects.transforms.machine.timing import Core, Pipeline
 from vdialects.transforms.targets.target import Target
@@ -36,10 +36,8 @@ def estimate(function: FuncOp, target: Target) -> Estimate:
     blocks = flow.loops[0].blocks if flow.loops else []
     body = [op for block in blocks for op in block.ops]
     excess = _excess_pressure(function, blocks, target)
-    branches = sum(len(op.successors) > 1 and set(op.successors) <= set(blocks) for op in body)
     steady = cycles_per_trip(body, core)
-    per_trip = steady + _MISPREDICTION * branches
-    per_trip += sum(units * core.spill_cycles.get(file, 0) for file, units in excess.items())
+    per_trip = steady + _losses(blocks, excess, core)
     whole = max(_run(everything, core, Pipeline(core)).drained, _resource_bound(everything, core))
     return Estimate(
         per_trip,
@@ -48,6 +46,37 @@ def estimate(function: FuncOp, target: Target) -> Estimate:
         max(_count(everything), 1),
         excess.total(),
     )
+
+
+@dataclass(frozen=True)
+class LoopEstimate:
+    per_trip: float
+    """Without the loops inside it."""
+    inner: tuple[LoopEstimate, ...]
+    spills: int
+
+
+def estimate_nest(function: FuncOp, target: Target) -> LoopEstimate:
+    """The function, as a loop of one trip around its outermost loops."""
+    flow = Flow(function.body)
+
+    def of(loop: Loop | None) -> LoopEstimate:
+        blocks = [block for block in flow.order if flow.loop_of.get(block) is loop]
+        inner = tuple(of(each) for each in flow.loops if each.parent is loop)
+        excess = Counter[str]() if inner else _excess_pressure(function, blocks, target)
+        cycles = cycles_per_trip([op for block in blocks for op in block.ops], target.core)
+        spills = excess.total() + sum(each.spills for each in inner)
+        return LoopEstimate(cycles + _losses(blocks, excess, target.core), inner, spills)
+
+    return of(None)
+
+
+def _losses(blocks: list[Block], excess: Counter[str], core: Core) -> float:
+    """To branches between these blocks, and to spills."""
+    ops = (op for block in blocks for op in block.ops)
+    branches = sum(len(op.successors) > 1 and set(op.successors) <= set(blocks) for op in ops)
+    spilling = sum(units * core.spill_cycles.get(file, 0) for file, units in excess.items())
+    return _MISPREDICTION * branches + spilling
 
 
 def _count(ops: Sequence[Operation]) -> int:

@@ -46,6 +46,8 @@ class Core:
     """A quick instruction waits so that it does not finish before a slow one above it."""
     mode: Callable[[MachineOp], object] = lambda op: None
     """A change from one mode to another, neither None, takes an instruction."""
+    row_cycles: float = 0
+    """What the caches cost a long loop each time that it steps to another row of an array."""
 
     def timing(self, op: Operation) -> Timing:
         if not isinstance(op, MachineOp):

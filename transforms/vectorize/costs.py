@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
 from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, ModuleOp, UnitAttr
@@ -17,6 +18,7 @@ from vdialects.dialects.functions import NO_ALIAS
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import producer
 from vdialects.transforms.analysis.aliasing import SHARED, object_of
+from vdialects.transforms.loops.surgery import ENTERED
 from vdialects.transforms.machine.estimate import Estimate, estimate
 from vdialects.transforms.pipeline import lower_for_timing
 from vdialects.transforms.rewriting.editing import nested_ops
@@ -26,12 +28,42 @@ from vdialects.transforms.vectorize.plans import Part
 _SHORT_TRIPS, _LONG_TRIPS = (6, 23, 57), 1000
 """A loop of unknown length is taken to matter as much when it is short as when it is long."""
 _DISPATCH_CYCLES = 2
+Build = Callable[[Builder], Sequence[SSAValue]]
+_REMEMBERED_TIMINGS = 256
+_timings: dict[Hashable, tuple[Target, Estimate]] = {}
+"""A loop is often weighed more than once, as a part of several plans for its nest."""
 
 
-def time_part(
-    build: Callable[[Builder], Sequence[SSAValue]], origin: Operation, target: Target
-) -> Estimate:
+def time_part(build: Build, origin: Operation, target: Target) -> Estimate:
     """Raises `Unsupported` if the target has no code for something in it."""
+    function = as_function(build, origin, target)
+    key = (id(target), _shape(function))
+    if key not in _timings:
+        if len(_timings) == _REMEMBERED_TIMINGS:
+            _timings.clear()
+        _timings[key] = target, estimate(lowered(function, target), target)
+    return _timings[key][1]
+
+
+def _shape(function: FuncOp) -> Hashable:
+    """Equal for functions that differ only in names and source locations."""
+    numbers = {value: number for number, value in enumerate(function.args)}
+    shape: list[Hashable] = [function.function_type, function.arg_attrs]
+    for op in nested_ops(function):
+        made = (*op.results, *(value for region in op.regions for value in region.block.args))
+        operands, types = tuple(numbers[v] for v in op.operands), tuple(v.type for v in made)
+        shape.append((op.name, operands, types, *op.properties.items(), ENTERED in op.attributes))
+        numbers.update(zip(made, itertools.count(len(numbers))))
+    return tuple(shape)
+
+
+def lowered(function: FuncOp, target: Target) -> FuncOp:
+    with collect_remarks():
+        lower_for_timing(ModuleOp([function]), target)
+    return function
+
+
+def as_function(build: Build, origin: Operation, target: Target) -> FuncOp:
     block = Block()
     b = Builder(block)
     b.location = origin.location
@@ -42,10 +74,7 @@ def time_part(
     for position, result in enumerate(results):
         kept = b(o.ZExt(result), target.pointer.as_integer) if kind_of(result).bits == 1 else result
         b.op(o.Store(kept, b(o.PtrAdd(sink, 8 * position))))
-    function = _close_over(block)
-    with collect_remarks():
-        lower_for_timing(ModuleOp([function]), target)
-    return estimate(function, target)
+    return _close_over(block)
 
 
 def _close_over(block: Block) -> FuncOp:

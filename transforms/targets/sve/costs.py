@@ -75,4 +75,5 @@ NEOVERSE_V1 = Core(
     spill_cycles={"x": 0.5, "v": 1, "p": 1},
     vector_unrolling=(2, 4),
     scalar_unrolling=(),
+    row_cycles=3,
 )

@@ -92,6 +92,7 @@ ZEN_3 = Core(
     spill_cycles={"r": 0.5, "v": 1},
     vector_unrolling=(2, 4),
     scalar_unrolling=(4,),
+    row_cycles=3,
 )
 
 # While 512-bit instructions run, there are two vector ports, and one of them does all shuffles.
@@ -145,4 +146,5 @@ SKYLAKE_SERVER = Core(
     spill_cycles={"r": 0.5, "v": 1, "k": 1},
     vector_unrolling=(2, 4),
     scalar_unrolling=(4,),
+    row_cycles=3,
 )

@@ -71,11 +71,6 @@ class Place:
     def size(self) -> int:
         return self.op.memory_bytes
 
-    def is_scattered(self, loop: vloop.LoopBase) -> bool:
-        """Whether the lanes of `loop` would need more than one scalar or one plain vector."""
-        stride = self.strides.get(loop)
-        return self.start is None or (stride is not None and stride.constant != self.size)
-
 
 class Nest:
     def __init__(self, root: vloop.ForOp, index_kind: Kind) -> None:

@@ -51,4 +51,6 @@ class Uniformity:
             yield from op.results if self.any_varies(op.operands) else ()
             return
         diverges = self.diverges(op)
-        yield from [r for r, *values in zip(op.results, *sources) if diverges or self.any_varies(values)]
+        yield from [
+            r for r, *values in zip(op.results, *sources) if diverges or self.any_varies(values)
+        ]

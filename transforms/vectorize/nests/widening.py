@@ -18,8 +18,8 @@ from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
 from vdialects.transforms.loops.surgery import build_if, clone_op
 from vdialects.transforms.rewriting.editing import effect_of, nested_ops
+from vdialects.transforms.vectorize.gathers import indexed
 from vdialects.transforms.vectorize.nests.uniformity import Uniformity
-from vdialects.transforms.vectorize.widening import indexed
 
 Vectors = list[SSAValue]
 """One value of the source: a vector for each part of the window."""
@@ -215,7 +215,9 @@ class _Widening:
     def needs_a_lane(self, op: Operation) -> bool:
         """Whether it may fault or never end where no lane would run it."""
         if isinstance(op, Primitive):
-            return effect_of(op) is not o.Effect.NONE and not self.uniformity.any_varies(op.operands)
+            return effect_of(op) is not o.Effect.NONE and not self.uniformity.any_varies(
+                op.operands
+            )
         return isinstance(op, vloop.LoopBase)
 
     def uniform_loop(self, op: vloop.LoopBase, masks: Vectors) -> None:
