@@ -1,0 +1,193 @@
+"""The plans for an outer loop as the vector loop: how to build them, and which are worth timing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from xdsl.ir import Block, SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import Lanes, i1, kind_of
+from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.loops import surgery
+from vdialects.transforms.machine.estimate import LoopEstimate, estimate_nest
+from vdialects.transforms.machine.legality import Unsupported
+from vdialects.transforms.rewriting.editing import erase_dead, nested_ops
+from vdialects.transforms.targets.target import Target
+from vdialects.transforms.vectorize.costs import as_function, lowered
+from vdialects.transforms.vectorize.nests.costs import Cost, cache_losses, repeated
+from vdialects.transforms.vectorize.nests.nest import children_of, loops_in
+from vdialects.transforms.vectorize.nests.origins import Origin, Trips, origin_of
+from vdialects.transforms.vectorize.nests.preparation import prepared
+from vdialects.transforms.vectorize.nests.uniformity import Uniformity
+from vdialects.transforms.vectorize.nests.widening import Window, widen_iteration
+from vdialects.transforms.vectorize.plans import Part, Plan
+from vdialects.transforms.vectorize.refusal import Refusal
+from vdialects.transforms.vectorize.search import known_trips, lane_choices
+
+_MOST_VECTORS = 4
+"""Enough independent chains to hide the latency of an add."""
+_SPARE_VECTORS = 2
+"""Beside the accumulators: an operand and a product."""
+_LARGEST_BODY = 160
+"""In ops, with all its copies."""
+_WAITING = 1.5
+"""How many more trips the slowest lane of a divergent loop takes than the average one."""
+
+
+def build_outer_plan(
+    b: Builder, scalar: vloop.ForOp, source: vloop.ForOp, plan: Plan
+) -> Sequence[SSAValue]:
+    """`source` is the prepared copy of `scalar`."""
+    start, values = scalar.start, scalar.inits
+    for part in plan:
+        if part.lanes is None:
+            built = b.place(scalar.clone())
+            built.operands = [start, scalar.end, scalar.step, *values]
+            built.attributes.pop(surgery.ENTERED, None)
+        elif part.unroll is None:
+            built = b.insert(vloop.VectorLoopOp(start, scalar.end, part.lanes, values))
+            _fill(b, built, source, Window(part.lanes, [built.index], built.active))
+        else:
+            lanes = b.lane_count(part.lanes, kind_of(start))
+            step, active = b(o.Mul(lanes, part.unroll)), b(-1, i1.with_lanes(part.lanes))
+            # Each window divides those before it, so the end does not depend on the start.
+            built = b.insert(vloop.ForOp(start, b(o.And(scalar.end, o.Neg(step))), step, values))
+            with b.inside(built.body):
+                firsts = [b(o.Add(built.index, o.Mul(lanes, n))) for n in range(part.unroll)]
+            _fill(b, built, source, Window(part.lanes, firsts, active))
+        start, values = built.end, built.results
+    return values
+
+
+def _fill(b: Builder, loop: vloop.CountedLoop, source: vloop.ForOp, window: Window) -> None:
+    with b.inside(loop.body):
+        b.insert(vloop.YieldOp(*widen_iteration(b, source, window, loop.carried)))
+    erase_dead(nested_ops(loop))
+
+
+@dataclass(frozen=True)
+class _TimedPart:
+    part: Part
+    window: int
+    per_trip: Cost
+    spills: bool
+
+
+@dataclass(frozen=True)
+class OuterPlan:
+    origin: Origin
+    parts: tuple[_TimedPart, ...]
+
+    @property
+    def plan(self) -> Plan:
+        return tuple(timed.part for timed in self.parts)
+
+    def cycles(self, trips: Trips) -> float:
+        total, left = 0.0, self.origin.trips(trips)
+        for timed in self.parts:
+            rounds = left // timed.window if timed.part.unroll else -(-left // timed.window)
+            total += 2 + (rounds and rounds * timed.per_trip(trips))
+            left -= rounds * timed.window
+        return total
+
+
+def outer_plans(loop: vloop.ForOp, target: Target, unroll: bool) -> list[OuterPlan]:
+    """At least one plan, or a `Refusal`."""
+    search = _Search(loop, target)
+    if not (plans := list(search.plans(unroll))):
+        raise Refusal(search.reason)
+    return [OuterPlan(origin_of(loop), parts) for parts in plans]
+
+
+class _Search:
+    def __init__(self, loop: vloop.ForOp, target: Target) -> None:
+        self.loop, self.target = loop, target
+        self.source = prepared(loop, target.vectors)
+        self.uniformity = Uniformity(self.source)
+        b = Builder(Block())
+        build_outer_plan(b, loop, self.source, (Part(target.vectors.lanes[0]),))
+        ops = [op for op in nested_ops(b.block) if isinstance(op, Primitive) and op.kind.is_vector]
+        self.size, self.widest = len(ops), max((op.kind.bits for op in ops), default=8)
+        self.reason = f"the target has no vectors of {self.widest}-bit elements"
+        b.block.drop_all_references()
+
+    def attempt(self, part: Part) -> _TimedPart | None:
+        def build(b: Builder) -> Sequence[SSAValue]:
+            return build_outer_plan(b, self.loop, self.source, (part,))
+
+        try:
+            function = lowered(as_function(build, self.loop, self.target), self.target)
+        except Unsupported as lack:
+            self.reason = lack.message
+            return None
+        whole = estimate_nest(function, self.target)
+        timing = whole.inner[0] if whole.inner else whole
+        if len(timing.inner) < len(children_of(self.source, self.source)):
+            timing = whole  # It has a single trip.
+        inner = self.inner_costs(self.source, timing, _WAITING if part.lanes else 1)
+        window = part.window.at(self.target.core.vscale)
+        return _TimedPart(
+            part,
+            window,
+            lambda trips: timing.per_trip + sum(cost(trips) for cost in inner),
+            whole.spills > 0,
+        )
+
+    def inner_costs(self, loop: vloop.LoopBase, timing: LoopEstimate, waiting: float) -> list[Cost]:
+        costs: list[Cost] = []
+        for child, own in zip(children_of(loop, loop), timing.inner):
+            per_trip = own.per_trip * (waiting if self.uniformity.diverges(child) else 1)
+            costs.append(repeated(child, per_trip, self.inner_costs(child, own, waiting)))
+            costs.append(cache_losses(child, self.target.core))
+        return costs
+
+    def may_fit(self, part: Part) -> bool:
+        """Spares the timing of a part that the loop cannot fill, or that is sure to spill."""
+        assert part.lanes is not None
+        target, count = self.target, part.unroll or 1
+        kind = i1.with_bits(self.widest).with_lanes(part.lanes)
+        registers = target.banks.register_class(kind, target.banks.usual(kind))
+        carried = (self.uniformity.varying.intersection(e.carried) for e in loops_in(self.source))
+        needed = (count * max(map(len, carried)) + _SPARE_VECTORS) * registers.width
+        trips = known_trips(self.loop)
+        fills = trips is None or part.window.at(target.core.vscale) <= trips
+        is_small = count == 1 or count * self.size <= _LARGEST_BODY
+        return fills and is_small and needed <= target.convention.capacity[registers.file]
+
+    def largest(self, parts: Sequence[Part]) -> _TimedPart | None:
+        timings = (self.attempt(part) for part in parts if self.may_fit(part))
+        return next((timed for timed in timings if timed and not timed.spills), None)
+
+    def plans(self, unroll: bool) -> Iterator[tuple[_TimedPart, ...]]:
+        """The largest block of registers that fits, then single vectors."""
+        full, partial = lane_choices(self.widest, self.target)
+        for lanes in (*full[:2][::-1], *partial):
+            if tails := self.tails(lanes, unroll):
+                break
+        else:
+            return
+        yield from tails
+        if not unroll:
+            return
+        groups = [Part(wider) for wider in reversed(full) if wider.minimum > lanes.minimum]
+        if group := self.largest(groups):
+            yield (group,)
+            blocks = [Part(group.part.lanes, 1)]
+        else:
+            blocks = [Part(lanes, count) for count in (_MOST_VECTORS, _MOST_VECTORS // 2)]
+        if block := self.largest(blocks):
+            yield from ((block, *tail) for tail in tails)
+
+    def tails(self, lanes: Lanes, unroll: bool) -> list[tuple[_TimedPart, ...]]:
+        """The ways to cover any range with these lanes."""
+        vectors, masked = self.target.vectors, self.attempt(Part(lanes))
+        tails: list[tuple[_TimedPart, ...]] = [(masked,)] if masked else []
+        if vectors.prefers_whole and not (masked and (vectors.masks_are_cheap or not unroll)):
+            whole = self.attempt(Part(lanes, 1))
+            rest = masked or (whole and self.attempt(Part(None)))
+            tails += [(whole, rest)] if whole and rest else []
+        return tails

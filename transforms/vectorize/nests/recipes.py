@@ -1,0 +1,120 @@
+"""The shapes of a nest that are worth timing, and what makes each of them legal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from vdialects.dialects import vloop
+from vdialects.transforms.analysis.accesses import is_innermost
+from vdialects.transforms.rewriting.editing import nested_ops
+from vdialects.transforms.vectorize.nests.conditions import Condition
+from vdialects.transforms.vectorize.nests.independence import independence
+from vdialects.transforms.vectorize.nests.nest import Nest, Place, is_plain
+from vdialects.transforms.vectorize.nests.uniformity import Uniformity
+from vdialects.transforms.vectorize.refusal import Refusal
+from vdialects.transforms.vectorize.search import known_trips
+
+_ROWS, _LARGE_BODY = 4, 48
+"""A block has this many rows, or half as many if one of them takes more ops than that."""
+_FEW_TRIPS = 8
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Its loops are those of the source."""
+
+    vector: vloop.LoopBase
+    sunk: tuple[vloop.LoopBase, ...] = ()
+    """They move inside all the others."""
+    jammed: vloop.LoopBase | None = None
+    rows: int = 1
+
+    def order(self, nest: Nest) -> list[vloop.LoopBase]:
+        return [*(loop for loop in nest.spine if loop not in self.sunk), *self.sunk]
+
+    def conditions(self, nest: Nest) -> list[Condition]:
+        """Raises a `Refusal` if a dependence forbids it."""
+        order, found = self.order(nest), list[Condition]()
+        for loop in nest.spine:
+            # An interchange is legal if, of each two loops that trade places, one is independent.
+            passed = [e for e in nest.path(loop)[:-1] if e in self.sunk and loop not in self.sunk]
+            is_passed = passed and self.vector not in self.sunk
+            has_lanes = loop is self.vector and (loop is not order[-1] or loop in self.sunk)
+            if is_passed or has_lanes or loop is self.jammed:
+                free = independence(nest, loop, passed[0] if is_passed else loop)
+                if not free.is_total and (is_passed or self.jammed):
+                    raise Refusal("an iteration needs what an earlier one wrote")
+                found += free.conditions
+        return found
+
+
+def _work(nest: Nest) -> list[Place]:
+    return nest.places_in(nest.spine[-1]) or nest.places
+
+
+def scattered(nest: Nest, loop: vloop.LoopBase) -> float:
+    """How many of the busiest accesses would be neither one scalar nor one plain vector."""
+    if not isinstance(loop, vloop.ForOp) or not is_plain(loop):
+        return float("inf")
+    uniformity, count = Uniformity(loop), 0.0
+    for place in _work(nest):
+        parts = nest.polynomials.of(place.op.address).split_on(loop.index)
+        is_affine = parts and not uniformity.any_varies(parts[0].values)
+        if not (parts and is_affine and parts[1].constant in (0, place.size)):
+            count += 1.5 if place.writes else 1
+    return count
+
+
+def recipes(nest: Nest) -> Iterator[Recipe]:
+    """For each loop that could do better as the vector loop than the innermost one does now.
+
+    The loops whose lanes are the closest together in memory come first.
+    """
+    *outer, innermost = nest.spine
+    stores = [place for place in nest.places_in(innermost) if place.writes]
+    summed = tuple(e for e in outer if stores and all(e not in store.strides for store in stores))
+    counts = {loop: scattered(nest, loop) for loop in nest.spine}
+    stays_put = any(innermost not in store.strides for store in stores)
+    is_easy = not (counts[innermost] or innermost.carried or stays_put or _is_short(innermost))
+    for loop in sorted(reversed(nest.spine), key=lambda each: (_is_short(each), counts[each])):
+        if not is_plain(loop) or loop in summed or (is_easy and counts[loop]):
+            continue
+        # The lanes of a search along a row do better than a row in each lane.
+        if innermost.exits and counts[loop]:
+            continue
+        if summed and not stays_put:
+            yield Recipe(loop, summed)
+        if loop is not innermost:
+            yield Recipe(loop)
+        if loop is not innermost and counts[loop] < counts[innermost]:
+            yield Recipe(loop, (loop,))
+
+
+def _is_short(loop: vloop.LoopBase) -> bool:
+    trips = known_trips(loop) if isinstance(loop, vloop.ForOp) else None
+    return trips is not None and trips < _FEW_TRIPS
+
+
+def blocked(nest: Nest, recipe: Recipe) -> Iterator[Recipe]:
+    """The same with several rows at a time, where those share loads or fill each other's waits."""
+    *outer, innermost = recipe.order(nest)
+    loads = [place for place in _work(nest) if not place.writes and place.start]
+    size = sum(1 for _ in nested_ops(nest.spine[-1]))
+    for loop in reversed(outer):
+        if loop is recipe.vector or loop in recipe.sunk or not is_plain(loop) or loop.carried:
+            continue
+        moving = (load for load in loads if {innermost, recipe.vector} <= load.strides.keys())
+        shared = sum(_is_shared(load, loop, loads) for load in moving)
+        waits = innermost is recipe.vector and is_innermost(innermost) and innermost.carried
+        assert isinstance(loop, vloop.ForOp)
+        rows = min(_ROWS if size <= _LARGE_BODY else _ROWS // 2, known_trips(loop) or _ROWS)
+        if waits or (shared and 4 * shared >= len(loads)):
+            yield replace(recipe, jammed=loop, rows=rows)
+
+
+def _is_shared(load: Place, loop: vloop.LoopBase, loads: list[Place]) -> bool:
+    """Whether the iteration of `loop` before this one loads the same."""
+    assert load.start is not None
+    before = load.start + load.strides.get(loop, 0)
+    return any(other.start == before and other.strides == load.strides for other in loads)
