@@ -91,12 +91,28 @@ def _bounds_a_loop_around(value: SSAValue, loop: Operation) -> bool:
     return False
 
 
+def _is_in_a_column(access: Access, loop: Operation) -> bool:
+    """Whether a loop further out moves it by one element. Then this one hardly does so too."""
+    assert access.affine is not None
+    around = loop.parent_op()
+    while around is not None:
+        parts = (
+            access.affine.base.split_on(around.index) if isinstance(around, vloop.ForOp) else None
+        )
+        if parts and parts[1].constant == access.size:
+            return True
+        around = around.parent_op()
+    return False
+
+
 def assume_unit_strides(loop: vloop.ForOp) -> bool:
     strided = [a for a in accesses_of(loop, Polynomials()) if a.affine and a.stride is None]
     factors = dict.fromkeys(map(_stride_factor, strided))
     if not strided or loop.exits or not is_worth_copying(loop):
         return False
     if any(factor is None or _bounds_a_loop_around(factor, loop) for factor in factors):
+        return False
+    if any(_is_in_a_column(access, loop) for access in strided):
         return False
 
     def step_by_one(copy: vloop.ForOp, holds: bool) -> None:

@@ -17,6 +17,7 @@ from vdialects.transforms.analysis.ranges import is_nonnegative
 from vdialects.transforms.rewriting.editing import erase_dead
 from vdialects.transforms.vectorize.carried import Carried, OrderedSum, Reduction, RunningTotal
 from vdialects.transforms.vectorize.cursors import Cursor
+from vdialects.transforms.vectorize.gathers import indexed
 from vdialects.transforms.vectorize.legality import Candidate
 from vdialects.transforms.vectorize.records import Record
 from vdialects.transforms.vectorize.scans import running_totals
@@ -224,7 +225,8 @@ class _Widening:
         stored = [self.vector(op.operands[0])] if access.writes else []
         kind, mask = op.kind.with_lanes(self.loop.lanes), self.mask(op)
         if access.affine is None or (access.writes and access.stride == 0):
-            base, indices, options = self.indexed(self.candidate.polynomials.of(op.address), op)
+            address, lanes = self.candidate.polynomials.of(op.address), self.loop.lanes
+            base, indices, options = indexed(b, op, address, lanes, self.invariant, self.vector)
             term = (o.Scatter if stored else o.Gather)(*stored, base, indices, mask=mask, **options)
         else:
             first = self.first_lane(access.affine, access.affine.base.build_address(b))
@@ -235,32 +237,5 @@ class _Widening:
                 term = strided(*stored, first, access.affine.stride.build(b), mask=mask)
         return b.op(term, kind)
 
-    def indexed(self, address: Polynomial, op: Primitive) -> tuple[SSAValue, SSAValue, dict]:
-        """A base, a vector of indices as narrow as the source has them, and how to read those."""
-        b, source = self.b, self.source
-        fixed = address.keeping(
-            lambda m: all(a.value is None or is_invariant(a.value, source) for a in m)
-        )
-        match (address - fixed).terms:
-            case ():
-                zeros = b(0, op.kind.as_integer.with_lanes(self.loop.lanes))
-                return fixed.build_address(b), zeros, {"scale": 1}
-            case (((atom,), scale),) if (
-                atom.value is not None
-                and kind_of(atom.value).is_integer
-                and 1 < kind_of(atom.value).bits <= address.kind.bits
-                and scale > 0
-                and scale.bit_count() == 1
-            ):
-                flags = {"unsigned_index"} if atom.extension == "unsigned" else ()
-                return (
-                    fixed.build_address(b),
-                    self.vector(atom.value),
-                    {"scale": scale, "flags": flags},
-                )
-        added = producer(op.address, o.PtrAdd)
-        if added is not None and is_invariant(added.inputs[0], source):
-            return added.inputs[0], self.vector(added.inputs[1]), {"scale": 1}
-        pointers = self.vector(op.address)
-        addresses = b(o.Bitcast(pointers), kind_of(pointers).as_integer)
-        return b(0, kind_of(op.address)), addresses, {"scale": 1}
+    def invariant(self, value: SSAValue) -> SSAValue | None:
+        return value if is_invariant(value, self.source) else None

@@ -58,7 +58,9 @@ def cache_losses(loop: vloop.LoopBase, core: Core) -> Cost:
     return lambda trips: max(origin.trips(trips) - _CACHED_ROWS, 0) * cycles
 
 
-def cost_of(parent: Operation, core: Core, planned: Callable[[vloop.LoopBase], Cost | None]) -> Cost:
+def cost_of(
+    parent: Operation, core: Core, planned: Callable[[vloop.LoopBase], Cost | None]
+) -> Cost:
     """That of a loop, or of a function's loops. `planned` knows those that have a plan."""
     loop = parent if isinstance(parent, vloop.LoopBase) else None
     if loop and (cost := planned(loop)):

@@ -1,6 +1,6 @@
 """Whether the iterations of one loop of a nest may run side by side, with the loops inside them.
 
-Accesses through different pointers are kept apart by `separation`. For two through the same pointer,
+Accesses through different pointers are kept apart by `separation`. For two through one pointer,
 the loop's stride splits the other loops in two. Those with shorter strides must stay within one
 step of it, as in a row. Those with longer ones move by multiples of a pitch, within which the whole
 loop must stay, as in a column.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from xdsl.ir import Block, Operation, SSAValue
 
@@ -30,7 +31,7 @@ class Band:
             raise Refusal("the trip count of one loop depends on another")
         self.between: list[Primitive] = []
         self.guards: list[SSAValue] = []
-        for outer, inner in zip(loops, loops[1:]):
+        for outer, inner in pairwise(loops):
             self._descend(outer.body, inner)
             _require_threaded(outer, inner)
         _require_any_order(self.loops[-1])

@@ -1,4 +1,4 @@
-"""Chooses between a nest as it stands, whose innermost loops get their own plans, and its versions."""
+"""Chooses between a nest as it stands, with plans for its innermost loops, and its versions."""
 
 from __future__ import annotations
 
@@ -142,7 +142,9 @@ class _Search:
             self.nest, version.axes, version.cases, version.cost, self.cost, bool(conditions)
         )
         if not self.vectorizer.for_speed or self.is_forced(version):
-            time = costs.typical(version.cost, version.cases) / costs.typical(self.cost, version.cases)
+            time = costs.typical(version.cost, version.cases) / costs.typical(
+                self.cost, version.cases
+            )
             dispatch = Dispatch()
         return _Choice(version, conditions, dispatch, time)
 
@@ -158,7 +160,9 @@ class _Search:
             raise
 
     def is_forced(self, version: Version) -> bool:
-        return self.vectorizer.always and version.priced.has_vectors and not self.is_vectorized_inside
+        return (
+            self.vectorizer.always and version.priced.has_vectors and not self.is_vectorized_inside
+        )
 
     def choices(self) -> Iterator[_Choice]:
         """Those for the first loop that can be the vector loop, and for the innermost one."""

@@ -130,7 +130,9 @@ class Version:
         assert isinstance(loop, vloop.ForOp) and is_plain(loop)
         best = min(
             outer_plans(loop, self.vectorizer.target, self.vectorizer.for_speed),
-            key=lambda e: costs.typical(e.cycles, self.cases) * (1 + _PRICE_OF_A_PART) ** len(e.plan),
+            key=lambda e: (
+                costs.typical(e.cycles, self.cases) * (1 + _PRICE_OF_A_PART) ** len(e.plan)
+            ),
         )
         self._outer[loop], self.prices[number] = best.plan, Priced(best.plan, best.cycles)
         return best.cycles

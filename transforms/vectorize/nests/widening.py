@@ -242,7 +242,7 @@ class _Widening:
     def divergent_loop(self, op: vloop.LoopBase, masks: Vectors) -> None:
         """It runs until the last lane has left.
 
-        At each exit, every lane that is still in the loop takes the results that it would leave with.
+        At each exit, every lane that is still in it takes the results that it would leave with.
         """
         assert isinstance(op, vloop.LoopOp), "`spell_out_exits` leaves no other"
         b, count, results = self.b, len(self.parts), self.blanks(op.results)
