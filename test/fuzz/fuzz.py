@@ -44,6 +44,7 @@ def _parser():
     add("count", type=int, nargs="?", default=1, help="of kernels (default: 1)")
     add("-t", "--target", action="append", choices=TARGET_NAMES, help="default: all")
     add("-m", "--mode", action="append", choices=MODES, help="default: one each, by turns")
+    add("--exits", action="store_true", help="give every loop an exit, not one in five")
     add("--stages", action="store_true", help="also interpret the IR after each stage")
     add("--shrink", action="store_true", help="print a small kernel for each failure")
     add("--print", action="store_true", help="only print the kernels")
@@ -55,12 +56,12 @@ def main(argv=None):
     options = _parser().parse_args(argv)
     seeds = range(options.seed, options.seed + options.count)
     if options.print:
-        print(*(random_kernel(seed).source for seed in seeds), sep="\n")
+        print(*(random_kernel(seed, options.exits).source for seed in seeds), sep="\n")
         return 0
     checker, targets = Checker(options.stages), options.target or TARGET_NAMES
     modes_of = (lambda *_: options.mode) if options.mode else mode_by_turns
     for start in range(0, len(seeds), _BATCH):
-        kernels = [random_kernel(seed) for seed in seeds[start : start + _BATCH]]
+        kernels = [random_kernel(seed, options.exits) for seed in seeds[start : start + _BATCH]]
         for failure in checker.check_kernels(kernels, targets, modes_of):
             checker.counts["failures"] += 1
             if options.shrink:

@@ -43,8 +43,8 @@ class Kernel:
         return [Call(self.name, *(values[name] for name in names)) for values in self.arguments]
 
 
-def random_kernel(seed):
-    scope = Scope(seed)
+def random_kernel(seed, leaves=False):
+    scope = Scope(seed, leaves)
     dice, statements = scope.dice, Statements(scope)
     loops = [statements.top_level() for _ in range(dice.choice([1] * 7 + [2]))]
     counter = scope.counter_type

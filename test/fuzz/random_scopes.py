@@ -21,7 +21,7 @@ class Dice(Random):
 class Scope:
     """Also holds the kernel's policy: leanings that hold throughout, so that patterns form."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, leaves=False):
         self.dice = dice = Dice(seed)
         self.name = f"k{seed}"
         self.types = [dice.weighted(_TYPES) for _ in range(dice.choice([1, 1, 2, 2, 3]))]
@@ -34,6 +34,8 @@ class Scope:
         self.restricts = dice.choice([0, 0.5, 1, 1] if mixes else [1])
         self.reuses = dice.choice([0, 0.2, 0.6] if mixes else [0])
         self.counter_type = counter_type(dice, may_wrap=self.wild)
+        self.leaves = leaves or seed % 5 == 0
+        """Each long loop has an exit."""
 
         self.arrays, self.scalars = [], []
         self.helpers, self.declarations, self.results = [], [], []

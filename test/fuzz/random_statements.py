@@ -54,11 +54,23 @@ class Statements:
         else:
             loop = random_loop(self.dice, scope.counter_type, "i")
         scope.loop = loop
-        statements = self.body(self.dice.choice([1, 1, 2, 2, 3, 4]))
+        if scope.leaves:
+            statements = self.body_with_exits()
+        else:
+            statements = self.body(self.dice.choice([1, 1, 2, 2, 3, 4]))
         del scope.readable[visible:]
         body = block([*scope.advances, *statements])
         scope.loop, scope.advances = None, []
         return statement(loop.template, body)
+
+    def body_with_exits(self):
+        """The exits may test what the statements above them have made."""
+        statements = []
+        for _ in range(self.dice.choice([1, 1, 1, 2, 3])):
+            for _ in range(self.dice.choice([0, 0, 1])):
+                statements.append(self.dice.weighted(self.KINDS)(self))
+            statements.append(self.leave_late())
+        return statements + self.body(self.dice.choice([0, 0, 1, 1, 2]))
 
     def loop_with_bound_in_memory(self):
         """If a store raises the bound, the loop ends there."""
@@ -199,6 +211,25 @@ class Statements:
         where = self.scope.variable(I32, literal(-1))
         how = self.dice.choice(["break", "break", "return 1"])
         return statement(f"if ($0) {{ {where} = {self.scope.loop.counter}; {how}; }}", rare)
+
+    def leave_late(self):
+        """An exit that is often taken only after several vectors, and what leaves through it."""
+        scope, dice, type = self.scope, self.dice, self.scope.some_type()
+        counter = f"(int32_t){scope.loop.counter}"
+        rare = dice.choice(
+            [
+                truth(f"$0 == {dice.choice([0, 5, 8])}", scope.element(type)),
+                truth("$0 == $1", self.value(type, 1), scope.parameter(type)),
+                truth("$0 == $1", scope.element(type), scope.element(type)),
+                truth(f"({counter} & 31) == skew + 20"),
+            ]
+        )
+        other = self.make.condition(0)
+        template = dice.choice(["$0"] * 4 + ["$0 && $1", "$1 && $0", "$0 & $1", "$0 || $1 & !skew"])
+        last = [statement(f"{scope.variable(I32, literal(-1))} = {counter};")]
+        last += self.body(dice.choice([0, 0, 1]))
+        last.append(statement(dice.choice(["break;", "break;", "break;", "return 1;"])))
+        return statement("if ($0) $1", truth(template, rare, other), block(last))
 
     def accumulator(self, type):
         start = self.make.constant(type) if self.dice.chance(0.5) else self.scope.parameter(type)

@@ -50,10 +50,11 @@ class Vectorize(FunctionPass):
 
     def run(self, function: FuncOp, target: Target) -> None:
         for loop in reversed(surgery.loops_inside_out(function)):
-            if not is_innermost(loop) or SCALAR in loop.attributes or _has_vectors(loop):
+            if SCALAR in loop.attributes or _has_vectors(loop):
                 continue
-            if isinstance(loop, vloop.ForOp) and is_canonical(loop) and not loop.exits:
-                self._plan(loop, target)
+            if isinstance(loop, vloop.ForOp) and not loop.exits:
+                if is_innermost(loop) and is_canonical(loop):
+                    self._plan(loop, target)
             elif self.vectorize != "never" and isinstance(loop, vloop.ForOp | vloop.LoopOp):
                 from vdialects.transforms.vectorize.exits.planning import vectorize_with_exits
 

@@ -14,7 +14,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Lanes, kind_of
 from vdialects.dialects.primitive import Primitive
-from vdialects.transforms.analysis.accesses import is_invariant
+from vdialects.transforms.analysis.accesses import is_innermost, is_invariant
 from vdialects.transforms.analysis.ranges import unsigned_range
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.counting import passes_of
@@ -43,6 +43,8 @@ def vectorize_with_exits(
     plan_counted: Callable[[vloop.ForOp], None],
 ) -> None:
     """`plan_counted` gets the iterations of a loop whose exits all turn out to be limits."""
+    if isinstance(loop, vloop.ForOp) and not is_innermost(loop):
+        return
     general = as_general(loop) if isinstance(loop, vloop.ForOp) else loop
     search = _Search(general, target)
     try:
@@ -63,9 +65,12 @@ def vectorize_with_exits(
         else:
             plan_counted(_put_in_front(general, search.run_from(general.inits)))
     except Refusal as refusal:
-        remark(
-            general, f"loop not vectorized: {refusal}", decisions.refused(general, target, refusal)
-        )
+        if is_innermost(general):
+            remark(
+                general,
+                f"loop not vectorized: {refusal}",
+                decisions.refused(general, target, refusal),
+            )
     finally:
         for block in search.scratch:
             block.drop_all_references()
@@ -92,7 +97,10 @@ class _Search:
         return self.scratch[-1]
 
     def run_from(self, starts: Sequence[SSAValue]) -> Run:
-        return run_of(self.loop, starts, self.block(), self.target.pointer.as_integer)
+        run = run_of(self.loop, starts, self.block(), self.target.pointer.as_integer)
+        if run.members:
+            self.block().add_op(run.members.loop)
+        return run
 
     def best(self, run: Run, always: bool) -> tuple[Skip, TimedPlan]:
         """The lanes grow for as long as that pays."""
@@ -139,7 +147,7 @@ class _Search:
         probe = plan_probe(run, candidate, vectors, module, self.counts_lanes)
 
         def skip(lanes: Lanes) -> Skip:
-            template = Template(candidate, probe, lanes, self.block())
+            template = Template(candidate, probe, run.members, lanes, self.block())
             finishes = self.counts_lanes or all(
                 target.legality.is_legal(op)
                 for op in _primitives(template.work)
@@ -147,7 +155,7 @@ class _Search:
             )
             return Skip(run, candidate, probe, template, self.counts_lanes, finishes)
 
-        trial = Template(candidate, probe, vectors.lanes[0], self.block())
+        trial = Template(candidate, probe, run.members, vectors.lanes[0], self.block())
         ops = _primitives([*trial.probe, *trial.work])
         widths = (op.kind.bits for op in ops if op.kind.is_vector and op.opcode not in _DOTS)
         full, partial = lane_choices(max([8, *widths]), target)
@@ -201,6 +209,8 @@ def _put_at_head(general: vloop.LoopOp, skip: Skip) -> None:
         for use in value.uses
         if general.is_ancestor(use.operation)
     ]
+    for loop in (general, *surgery.loops_inside_out(general)):
+        loop.attributes[surgery.SCALAR] = UnitAttr()
     has_cells = skip.candidate.block.first_op is not skip.candidate.block.last_op
     looks_back = any(reading.page_of for reading in skip.probe.readings.values())
     waits = run.needs_one_iteration or has_cells or looks_back
@@ -223,4 +233,3 @@ def _put_at_head(general: vloop.LoopOp, skip: Skip) -> None:
         state = skipped()
     for use, position in uses:
         use.operation.operands[use.index] = state[position]
-    general.attributes[surgery.SCALAR] = UnitAttr()

@@ -36,6 +36,7 @@ from vdialects.transforms.rewriting.editing import (
     replace,
     users,
 )
+from vdialects.transforms.vectorize.exits.sets import SetWalk, take_out_set
 
 _STOPS_BEFORE = "vd.stops_before"
 
@@ -53,6 +54,8 @@ class Run:
     """Their positions among the carried values, in the order of the exits."""
     needs_one_iteration: bool
     """It does something once at its start that is only safe after an iteration has done it."""
+    members: SetWalk | None
+    """A stop that uses its values holds if it does for any member of this set."""
 
     def state(
         self, b: Builder, starts: Sequence[SSAValue], done: SSAValue, carried: Sequence[SSAValue]
@@ -93,6 +96,10 @@ def run_of(general: vloop.LoopOp, starts: Sequence[SSAValue], block: Block, kind
             limits.append(b.resize(passes, kind.bits, signed=False))
             _remove(exit)
     exact = _avoid_wrapping(b, copy, kind, limits)
+    if members := take_out_set(copy):
+        # What the test for a member reads is not read at all if the set is empty.
+        has_members = members.fold(b, b(0, i1), lambda *_: b(-1, i1))
+        limits.append(b(o.Select(has_members, signed_limits(kind.bits).high, 0), kind))
     limit = least(b, limits)
     polynomials = [step_of(copy, value, kind_of(value).as_integer) for value in copy.carried]
     steps = [step and step.build(b) for step in polynomials]
@@ -107,7 +114,7 @@ def run_of(general: vloop.LoopOp, starts: Sequence[SSAValue], block: Block, kind
     close_inductions(loop, exact)
     apply_rules(loop, ALGEBRA)
     stops = range(len(loop.carried) - count, len(loop.carried))
-    return Run(block, loop, limit, steps, stops, needs_one_iteration)
+    return Run(block, loop, limit, steps, stops, needs_one_iteration or bool(members), members)
 
 
 def _split(exit: vloop.ExitOp) -> bool:

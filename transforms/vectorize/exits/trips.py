@@ -14,6 +14,7 @@ from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.loops.surgery import clone_op
 from vdialects.transforms.rewriting.editing import effect_of
 from vdialects.transforms.vectorize.exits.probes import Probe, Reading
+from vdialects.transforms.vectorize.exits.sets import SetWalk
 from vdialects.transforms.vectorize.legality import Candidate
 from vdialects.transforms.vectorize.reductions import start_accumulators
 from vdialects.transforms.vectorize.widening import widen
@@ -22,7 +23,15 @@ from vdialects.transforms.vectorize.widening import widen
 class Template:
     """The vector body of a run, in a scratch block, sorted into what each half needs."""
 
-    def __init__(self, candidate: Candidate, probe: Probe, lanes: Lanes, block: Block) -> None:
+    def __init__(
+        self,
+        candidate: Candidate,
+        probe: Probe,
+        members: SetWalk | None,
+        lanes: Lanes,
+        block: Block,
+    ) -> None:
+        self.members = members
         b, source, vectors = Builder(block), candidate.loop, dict[SSAValue, SSAValue]()
         b.location = source.location
         inits = start_accumulators(b, candidate, source.inits, lanes)
@@ -44,6 +53,15 @@ class Template:
                 found.add(op)
                 pending += (value.owner for inner in op.walk() for value in inner.operands)
         return [op for op in self.loop.body.ops if op in found]
+
+    def for_each_member(self, ops: Sequence[Operation]) -> list[Operation]:
+        """Those of `ops` that depend on the member of the set."""
+        found: list[Operation] = []
+        for op in ops:
+            values = op.operands
+            if self.members and any(v.owner in found or self.members.defines(v) for v in values):
+                found.append(op)
+        return found
 
     def reads_whole(self, op: Operation) -> bool:
         """Whether it is a load that a probe of whole vectors does in every lane."""
@@ -121,10 +139,12 @@ class Probing:
         lanes = count or b.lane_count(loop.lanes, kind_of(index))
         self.values = template.arguments(index, lanes, active, carried)
         for stop in template.stops:
-            for op in template.needed_by([stop.owner]):
-                if op.results[0] not in self.values:
+            ops = template.needed_by([stop.owner])
+            repeated = template.for_each_member(ops)
+            for op in ops:
+                if op.results[0] not in self.values and op not in repeated:
                     self._build(op)
-            self._stop_at(self.values.get(stop, stop))
+            self._stop_at(self._for_any_member(stop, repeated) if repeated else self.values[stop])
 
     @property
     def active(self) -> SSAValue:
@@ -132,6 +152,18 @@ class Probing:
 
     def stopping_lanes(self) -> SSAValue:
         return self.b(o.And(self.active, self.hits))
+
+    def _for_any_member(self, stop: SSAValue, test: Sequence[Operation]) -> SSAValue:
+        b, members = self.b, self.template.members
+        assert members is not None
+
+        def add_hits(hits: SSAValue, member: dict[SSAValue, SSAValue]) -> SSAValue:
+            values = self.values | member
+            for op in test:
+                clone_op(b, op, values)
+            return b(o.Or(hits, values[stop]))
+
+        return members.fold(b, b(0, kind_of(stop)), add_hits)
 
     def _stop_at(self, lanes: SSAValue) -> None:
         self.hits = lanes if self.hits is None else self.b(o.Or(self.hits, lanes))
