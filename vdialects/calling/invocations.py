@@ -45,6 +45,9 @@ def freeze(
 
 
 class Invoker(Interpreter):
+    def limit_steps(self, steps: int) -> None:
+        self._machine.step_limit = steps
+
     def invoke(self, call: Invocation, names: Sequence[str]) -> Outcome:
         """`names` are those of the buffers, for errors."""
         memory, width = self._memory, self.pointer_bits // 8

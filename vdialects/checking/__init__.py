@@ -1,0 +1,1 @@
+"""Compares compiled functions with their scalar code, on inputs that it makes up. Internal."""
