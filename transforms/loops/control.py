@@ -9,6 +9,7 @@ from xdsl.ir import Block, BlockArgument, Operation, OpResult, SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.transforms.loops.surgery import drop_carried, drop_results
 from vdialects.transforms.rewriting.editing import (
@@ -46,15 +47,22 @@ def _simplify_if(op: vloop.IfOp) -> bool:
         return True
     choices = list(zip(op.results, *(vloop.yield_of(arm).values for arm in op.arms)))
     work = [inner for arm in op.arms for inner in list(arm.ops)[:-1]]
-    speculates = len(work) <= _SPECULATED_OPS and all(map(_is_cheap, work))
+    # A select of vectors would need a mask for its condition.
+    is_scalar = not any(kind_of(result).is_vector for result in op.results)
+    speculates = is_scalar and len(work) <= _SPECULATED_OPS and all(map(_is_cheap, work))
     if speculates:
         for arm in op.arms:
             inline_before(arm, op)
     b, changed = Builder.before(op), False
     for result, taken, other in choices:
         outside = all(value.owner.parent_op() is not op for value in (taken, other))
-        is_free = taken is other or all(constant_of(v) is not None for v in (taken, other))
-        if result.uses and (speculates or (outside and is_free)):
+        is_free = all(constant_of(v) is not None for v in (taken, other))
+        if result.uses and outside and taken is other:
+            result.replace_all_uses_with(taken)
+            changed = True
+        elif result.uses and (
+            speculates or (outside and is_free and not kind_of(result).is_vector)
+        ):
             result.replace_all_uses_with(b(o.Select(op.condition, taken, other)))
             changed = True
     if speculates:

@@ -16,10 +16,10 @@ enum { IN_RECORD, BEFORE_GUARD, AFTER_GUARD };
 __asm__(".pushsection .data\n.balign 64\nvd_records: .incbin \"records.bin\"\n"
         ".zero 8\n.popsection");
 extern char vd_records[] __attribute__((visibility("hidden")));
-static char arena[GUARDED ? (GUARDED + 1) * (GUARD + ROOM) + GUARD : 1];
+static char vd_arena[GUARDED ? (GUARDED + 1) * (GUARD + ROOM) + GUARD : 1];
 
 // The code under test may define memcpy.
-static void copy(volatile char *to, const char *from, size_t size) {
+static void vd_copy(volatile char *to, const char *from, size_t size) {
   while (size--) *to++ = *from++;
 }
 
@@ -27,7 +27,7 @@ static void copy(volatile char *to, const char *from, size_t size) {
 __attribute__((noinline)) void vd_mark(void) { __asm__ volatile(""); }
 
 // Moves a buffer to where the call uses it, or back. The margin away from the guard goes along.
-static void move(char *record, struct buffer *buffer, char *room, int placement, int back) {
+static void vd_move(char *record, struct buffer *buffer, char *room, int placement, int back) {
   char *home = record + buffer->offset, *place = home;
   size_t before = 0, after = 0;
   if (buffer->global) place = vd_globals[buffer->global];
@@ -35,22 +35,22 @@ static void move(char *record, struct buffer *buffer, char *room, int placement,
   else if (room && placement == AFTER_GUARD) place = room, after = MARGIN;
   buffer->address = (uintptr_t)place;
   if (place != home)
-    copy((back ? home : place) - before, (back ? place : home) - before,
+    vd_copy((back ? home : place) - before, (back ? place : home) - before,
          before + buffer->size + after);
 }
 
-static void move_all(struct header *header, char *blocks, int back) {
+static void vd_move_all(struct header *header, char *blocks, int back) {
   struct buffer *buffers = (struct buffer *)((uint64_t *)(header + 1) + header->slots);
   for (size_t k = 0; k < header->buffers; k++) {
     char *room = k < GUARDED ? blocks + k * (GUARD + ROOM) + GUARD : 0;
-    move((char *)header, &buffers[k], room, header->placement, back);
+    vd_move((char *)header, &buffers[k], room, header->placement, back);
   }
   struct fixup *fixup = (struct fixup *)(buffers + header->buffers);
   for (size_t k = 0; k < header->fixups && !back; k++, fixup++) {
     char *holder = fixup->holder ? (char *)(uintptr_t)buffers[fixup->holder - 1].address
                                  : (char *)header;
     uintptr_t address = buffers[fixup->target].address + fixup->addend;
-    copy(holder + fixup->offset, (char *)&address, sizeof address);
+    vd_copy(holder + fixup->offset, (char *)&address, sizeof address);
   }
 }
 
@@ -59,7 +59,7 @@ int clock_gettime(int clock, long *time);
 void *malloc(size_t size);
 void *memcpy(void *to, const void *from, size_t size);
 
-static uint64_t nanoseconds(void) {
+static uint64_t vd_nanoseconds(void) {
   enum { MONOTONIC = 1 };
   long time[2];
   clock_gettime(MONOTONIC, time);
@@ -68,16 +68,16 @@ static uint64_t nanoseconds(void) {
 
 // The least time of a call, in picoseconds. Batches are short, and each starts on the first data
 // again, so that a kernel that works in place does not drift to infinities or denormals.
-static uint64_t measure(struct header *header) {
+static uint64_t vd_measure(struct header *header) {
   enum { BATCH = 32, NANOSECONDS = 10000000 };
   void *first = memcpy(malloc(header->size), header, header->size);
-  uint64_t least = -1, clock = -1, end = nanoseconds() + NANOSECONDS, start, stop;
+  uint64_t least = -1, clock = -1, end = vd_nanoseconds() + NANOSECONDS, start, stop;
   do {
-    move_all(header, 0, 0);
-    uint64_t before = nanoseconds();
-    start = nanoseconds();
+    vd_move_all(header, 0, 0);
+    uint64_t before = vd_nanoseconds();
+    start = vd_nanoseconds();
     for (int k = 0; k < BATCH; k++) vd_thunks[header->thunk]((uint64_t *)(header + 1));
-    stop = nanoseconds();
+    stop = vd_nanoseconds();
     memcpy(header, first, header->size);
     least = stop - start < least ? stop - start : least;
     clock = start - before < clock ? start - before : clock;
@@ -87,18 +87,18 @@ static uint64_t measure(struct header *header) {
 #endif
 
 int main(void) {
-  char *blocks = arena + (-(uintptr_t)arena & (GUARD - 1));
+  char *blocks = vd_arena + (-(uintptr_t)vd_arena & (GUARD - 1));
   if (GUARDED) vd_guard(blocks, GUARD + ROOM, GUARD, GUARDED + 1);
   struct header *header;
   for (char *record = vd_records; (header = (struct header *)record)->size; ) {
     size_t size = header->size;
 #if TIMED
-    header->measured = measure(header);
+    header->measured = vd_measure(header);
 #endif
-    move_all(header, blocks, 0);
+    vd_move_all(header, blocks, 0);
     vd_mark();
     vd_thunks[header->thunk]((uint64_t *)(header + 1));
-    move_all(header, blocks, 1);
+    vd_move_all(header, blocks, 1);
     vd_write(record, size);
     record += size;
   }
