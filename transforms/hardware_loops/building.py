@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import SSAValue
 
 from vdialects.dialects import hwloop, vloop
 from vdialects.dialects import opcodes as o
@@ -13,9 +13,9 @@ from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import constant_of, producer
 from vdialects.transforms.analysis.ranges import fits, unsigned_range
 from vdialects.transforms.loops.surgery import ENTERED, build_if, move_body
-from vdialects.transforms.rewriting.editing import effect_of, erase, nested_ops, replace
+from vdialects.transforms.rewriting.editing import erase, replace
 from vdialects.transforms.targets.target import Tail
-from vdialects.transforms.vectorize.tails import BY_MASK
+from vdialects.transforms.vectorize.tails import BY_MASK, advance_by_whole_vectors
 
 Values = Sequence[SSAValue]
 
@@ -80,20 +80,6 @@ def count_iterations(loop: vloop.ForOp, trips: SSAValue) -> None:
     _rebuild(loop, setter, loop.step, lambda b, counter: ())
 
 
-def _needed_in_last_iteration(loop: vloop.VectorLoopOp) -> set[Operation]:
-    """The ops that do more than prepare the next iteration."""
-    ops = list(nested_ops(loop))[:-1]
-    kept = (value for value, result in zip(loop.terminator.values, loop.results) if result.uses)
-    pending = [value.owner for value in kept]
-    pending += (op for op in ops if effect_of(op) is not o.Effect.NONE)
-    needed, inside = set[Operation](), set(ops)
-    while pending:
-        if isinstance(op := pending.pop(), Operation) and op in inside and op not in needed:
-            needed.add(op)
-            pending += (value.owner for value in op.operands)
-    return needed
-
-
 def by_hardware(counter_bits: int) -> Tail:
     """The counter holds the elements that are left, and gives the mask."""
 
@@ -106,9 +92,7 @@ def by_hardware(counter_bits: int) -> Tail:
             BY_MASK.fold(loop)
             return
         total, lanes = b.resize(total, counter_bits, signed=False), b(loop.lanes.minimum, kind)
-        # Only the last iteration can be short, so pointers advance by a constant.
-        needed = _needed_in_last_iteration(loop) | {loop.terminator}
-        loop.count.replace_uses_with_if(lanes, lambda use: use.operation not in needed)
+        advance_by_whole_vectors(loop, lanes)
 
         def begin(b: Builder, counter: SSAValue) -> Values:
             count = b.resize(b(o.UMin(counter, loop.lanes.minimum)), kind.bits, signed=False)

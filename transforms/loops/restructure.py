@@ -16,6 +16,7 @@ from vdialects.transforms.loops.crossings import split_at_crossing
 from vdialects.transforms.loops.peeling import peel_first_iteration
 from vdialects.transforms.loops.simplify import Simplify
 from vdialects.transforms.loops.surgery import SCALAR, loops_inside_out
+from vdialects.transforms.loops.thresholds import split_at_threshold
 from vdialects.transforms.loops.unroll import unroll_if_short
 from vdialects.transforms.loops.wrapping import split_at_wraps
 from vdialects.transforms.passes import FunctionPass
@@ -29,8 +30,8 @@ class Restructure(FunctionPass):
     """Reshapes innermost loops so that more of them vectorize, and simplifies what it changed.
 
     It unrolls short constant loops fully, and splits a loop where an index wraps. For speed, it
-    also peels special first iterations, splits where two accesses cross, and makes versions: for a
-    bound in memory, for invariant conditions, and for strides of one.
+    also peels special first iterations, splits where two accesses cross or the index passes a
+    bound, and makes versions: for a bound in memory, invariant conditions, and strides of one.
     """
 
     name = "vd-restructure"
@@ -61,6 +62,7 @@ class Restructure(FunctionPass):
             for _ in range(_PEELED_ITERATIONS):
                 apply(peel_first_iteration)
             apply(split_at_crossing)
+            apply(split_at_threshold)
             apply(versioning.assume_unit_strides)
 
 

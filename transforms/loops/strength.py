@@ -13,10 +13,18 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import Form
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, constant_of
-from vdialects.transforms.analysis.accesses import Access, accesses_of, is_invariant
+from vdialects.transforms.analysis.accesses import (
+    Access,
+    accesses_of,
+    affine_in,
+    is_innermost,
+    is_invariant,
+)
 from vdialects.transforms.analysis.polynomial import VSCALE, Polynomial, Polynomials
 from vdialects.transforms.loops import surgery
+from vdialects.transforms.loops.carried_vectors import carry_previous_vectors, carry_ramps
 from vdialects.transforms.loops.control import remove_unused
+from vdialects.transforms.loops.handover import Handover, remaining
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import erase_dead, nested_ops, replace, retype
 from vdialects.transforms.targets.target import Target
@@ -30,16 +38,17 @@ class ReduceStrength(FunctionPass):
     """Gives each affine address the cheapest form: base plus scaled index, or a moving pointer.
 
     Accesses a fixed distance apart share one pointer. An index that is left with no use gives way
-    to a pointer, or counts down to zero.
+    to a pointer, or counts down to zero. The next loop of a plan goes on with the same pointers.
     """
 
     name = "vd-reduce-strength"
     takes = Form.STRUCTURED
 
     def run(self, function: FuncOp, target: Target) -> None:
-        for loop in surgery.loops_inside_out(function):
+        polynomials, handover = Polynomials(), Handover()
+        for loop in [op for op in function.walk(region_first=True) if op.regions]:
             if isinstance(loop, vloop.CountedLoop) and kind_of(loop.index).is_integer:
-                _reduce(loop, target)
+                _reduce(loop, target, polynomials, handover)
         remove_unused(function)
 
 
@@ -52,9 +61,9 @@ class _Stream:
     members: list[tuple[Access, Polynomial]]
 
 
-def _streams(loop: vloop.CountedLoop) -> list[_Stream]:
+def _streams(loop: vloop.CountedLoop, polynomials: Polynomials) -> list[_Stream]:
     streams: dict[tuple[Polynomial, Polynomial], _Stream] = {}
-    for access in accesses_of(loop, Polynomials()):
+    for access in accesses_of(loop, polynomials):
         if access.affine and access.stride != 0 and _loop_around(access) is loop:
             base, stride = access.affine.base, access.affine.stride
             anchor = base.keeping(lambda monomial: monomial not in ((), (VSCALE,)))
@@ -70,8 +79,14 @@ def _loop_around(access: Access) -> object:
     return parent
 
 
-def _reduce(loop: vloop.CountedLoop, target: Target) -> None:
-    streams = _streams(loop)
+def _reduce(
+    loop: vloop.CountedLoop, target: Target, polynomials: Polynomials, handover: Handover
+) -> None:
+    if isinstance(loop, vloop.ForOp | vloop.VectorLoopOp) and target.vectors.tail.counts_up:
+        carry_ramps(loop)
+        if isinstance(loop, vloop.ForOp):
+            carry_previous_vectors(loop)
+    streams, end, block = _streams(loop, polynomials), loop.end, loop.parent
     keeps_index = isinstance(loop, vloop.VectorLoopOp) and target.vectors.tail.counts_up
     indexed = [stream for stream in streams if _is_indexable(loop, stream, target, keeps_index)]
     # A lone pointer that starts at its base costs no more to set up than an index does.
@@ -83,13 +98,39 @@ def _reduce(loop: vloop.CountedLoop, target: Target) -> None:
         if keeps_index or stream in indexed or len(pointers) == _MAX_POINTERS:
             _address_by_index(loop, stream, share_base=not keeps_index)
         else:
-            pointers.append((stream, _address_by_pointer(loop, stream)))
+            pointers.append((stream, _address_by_pointer(loop, stream, handover)))
+    if isinstance(loop, vloop.ForOp) and not is_innermost(loop):
+        _carry_rows(loop, polynomials, _MAX_POINTERS - len(pointers))
     erase_dead(nested_ops(loop))
     if isinstance(loop, vloop.VectorLoopOp) and not keeps_index:
         _carry_shifted_index(loop)
     if isinstance(loop, vloop.ForOp) and not loop.index.uses:
         # A hardware loop wants the trip count, not the last address.
         _replace_index(loop, [] if target.hardware_loops else pointers)
+    elif isinstance(loop, vloop.VectorLoopOp) and not (loop.index.uses or keeps_index):
+        b = Builder.before(loop)
+        loop.operands = [b(0, kind_of(end)), remaining(b, loop), *loop.inits]
+    guarded = loop if loop.parent is block else loop.parent_op()
+    for stream, pointer in pointers if guarded and not loop.exits else ():
+        final = guarded.results[loop.carried.index(pointer)]
+        handover.leave((stream.base, stream.stride), end, final)
+
+
+def _carry_rows(loop: vloop.ForOp, polynomials: Polynomials, most: int) -> None:
+    """Pointers that the loops inside start from move by a stride too, and need no product."""
+    inner = (op for op in nested_ops(loop) if isinstance(op, Primitive) and op.opcode is o.PtrAdd)
+    rows: dict[tuple[Polynomial, Polynomial], tuple[Polynomial, SSAValue]] = {}
+    for op in [op for op in inner if op.parent is loop.body and not op.kind.is_vector]:
+        affine = affine_in(loop, polynomials.of(op.result)) if op.result.uses else None
+        if affine is None or affine.stride.constant is not None or loop.exits:
+            continue
+        key = affine.base.keeping(bool), affine.stride
+        if key not in rows and len(rows) < most:
+            stream = _Stream(affine.base, affine.stride, [])
+            rows[key] = affine.base, _address_by_pointer(loop, stream, Handover())
+        if key in rows:
+            base, pointer = rows[key]
+            replace(op, [Builder.before(op)(o.PtrAdd(pointer, (affine.base - base).factor_of()))])
 
 
 def _carry_shifted_index(loop: vloop.VectorLoopOp) -> None:
@@ -140,10 +181,14 @@ def _address_by_index(loop: vloop.CountedLoop, stream: _Stream, share_base: bool
         _set_address(access, b(o.PtrAdd(base, _scaled(b, loop.index, stride))), kept)
 
 
-def _address_by_pointer(loop: vloop.CountedLoop, stream: _Stream) -> SSAValue:
+def _address_by_pointer(loop: vloop.CountedLoop, stream: _Stream, handover: Handover) -> SSAValue:
+    def at(b: Builder, index: SSAValue) -> SSAValue:
+        offset = _scaled(b, index, stream.stride.build(b))
+        return b(o.PtrAdd(stream.base.build_address(b), offset))
+
     b = Builder.before(loop)
     stride = stream.stride.build(b)
-    first = b(o.PtrAdd(stream.base.build_address(b), _scaled(b, loop.start, stride)))
+    first = handover.take(b, (stream.base, stream.stride), loop.start, at)
     pointer = surgery.add_carried(loop, first)
     for access, offset in stream.members:
         _set_address(access, pointer, offset)
@@ -157,7 +202,7 @@ def _address_by_pointer(loop: vloop.CountedLoop, stream: _Stream) -> SSAValue:
 
 def _replace_index(loop: vloop.ForOp, pointers: list[tuple[_Stream, SSAValue]]) -> None:
     b = Builder.before(loop)
-    span = b(o.Sub(loop.end, loop.start))
+    span = remaining(b, loop)
     # A pointer that is really accessed each time cannot go round the address space.
     sure = (
         (stream, pointer)

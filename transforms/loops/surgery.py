@@ -10,7 +10,7 @@ from xdsl.ir import Block, BlockArgument, Operation, OpResult, SSAValue, SSAValu
 
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.opcodes import Ne
+from vdialects.dialects.opcodes import Add, Ne
 from vdialects.transforms.rewriting.editing import nested_ops
 
 ENTERED = "vd.entered"
@@ -42,6 +42,21 @@ def add_carried(loop: vloop.LoopBase, init: SSAValue) -> BlockArgument:
         for exit in loop.exits:
             append_operands(exit, argument)
     return argument
+
+
+def add_result(choice: vloop.IfOp, values: Sequence[SSAValue]) -> OpResult:
+    """`values` has what each arm gives for it."""
+    result = OpResult(values[0].type, choice, len(choice.results))
+    choice.results = SSAValues((*choice.results, result))
+    for arm, value in zip(choice.arms, values):
+        append_operands(vloop.yield_of(arm), value)
+    return result
+
+
+def shift_index(loop: vloop.CountedLoop, by: SSAValue | int) -> None:
+    """The body sees an index that is this much higher, which must not wrap."""
+    shifted = Builder(loop.body, loop.body.first_op)(Add(loop.index, by, flags={"nuw"}))
+    loop.index.replace_uses_with_if(shifted, lambda use: use.operation is not shifted.owner)
 
 
 def position_of(loop: vloop.LoopBase, carried: BlockArgument) -> int:

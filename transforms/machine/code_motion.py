@@ -15,6 +15,7 @@ from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import class_of
 from vdialects.dialects.opcodes import Effect
 from vdialects.transforms.analysis.flow import Flow, block_of, terminator_of
+from vdialects.transforms.machine.ordering import replaced_by
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import erase_dead, move_before, nested_ops, users
 from vdialects.transforms.rewriting.numbering import number_values
@@ -40,6 +41,7 @@ class MoveCode(FunctionPass):
             for op in reversed(list(block.ops)):
                 if is_movable(op):
                     _sink(op, flow)
+                    _follow_readers(op)
 
 
 def is_flags(value: SSAValue) -> bool:
@@ -80,6 +82,22 @@ def _sink(op: Operation, flow: Flow) -> None:
     if block is not home:
         assert block.first_op is not None
         move_before(op, block.first_op)
+
+
+def _follow_readers(op: Operation) -> None:
+    """The next value of a carried one can take its register, once nothing reads that any more."""
+    readers = {user for value in replaced_by(op) for user in users(value)}
+    if _sets_flags(op) or not any(user.parent is op.parent for user in readers - {op}):
+        return
+    last, below = None, op.next_op
+    while (
+        isinstance(below, MachineOp)
+        and below.next_op
+        and set(op.results).isdisjoint(below.operands)
+    ):
+        last, below = below if below in readers else last, below.next_op
+    if last is not None and last.next_op is not None:
+        move_before(op, last.next_op)
 
 
 def _is_worth_it(block: Block, home: Block, flow: Flow) -> bool:

@@ -35,8 +35,9 @@ class Finalize(FunctionPass):
         target.late_pass(function)
         _skip_empty_blocks(function.body)
         set_order(function.body, _layout(function.body))
+        above = set[Block]()
         for block in list(function.body.blocks):
-            _fall_through(block, target.frame_code)
+            _fall_through(block, above, target.frame_code)
         target.last_pass(function)
         relax_branches(function.body, target.frame_code)
         _restore_unwind_state(function.body)
@@ -74,7 +75,8 @@ def _layout(region: Region) -> list[Block]:
     return order
 
 
-def _fall_through(block: Block, code: type[FrameCode]) -> None:
+def _fall_through(block: Block, above: set[Block], code: type[FrameCode]) -> None:
+    above.add(block)
     end, following = terminator_of(block), block.next_block
     if isinstance(end, gmir.JumpOp) and end.destination is not following:
         only = end.destination.first_op
@@ -86,7 +88,7 @@ def _fall_through(block: Block, code: type[FrameCode]) -> None:
     elif isinstance(end, MachineOp) and len(end.successors) == 2:
         taken, other = end.successors
         # Of a branch and a jump, the branch is the one to close a loop.
-        if taken is following or (other is block and "cc" in end.properties):
+        if taken is following or (other in above and taken not in above and "cc" in end.properties):
             end.set_field("cc", code.opposite[str(end.field("cc"))])
             end.successors = taken, other = [other, taken]
         if other is not following:
@@ -94,7 +96,7 @@ def _fall_through(block: Block, code: type[FrameCode]) -> None:
             bridge = Block([gmir.JumpOp(other)])
             block.parent.insert_block_after(bridge, block)
             end.successors = [taken, bridge]
-            _fall_through(bridge, code)
+            _fall_through(bridge, above, code)
 
 
 def _restore_unwind_state(region: Region) -> None:

@@ -56,9 +56,19 @@ def _overwritten(op: Operation) -> list[SSAValue]:
     """Values whose register the op can reuse, saving a copy, if their other users come first."""
     slots = op.operand_slots if isinstance(op, MachineOp) else ()
     found = [value for slot, value in zip(slots, op.operands) if slot.tied]
-    for use in (use for result in op.results for use in result.uses):
-        if isinstance(use.operation, gmir.JumpOp):
-            found.append(use.operation.destination.args[use.index])
+    return found + replaced_by(op)
+
+
+def replaced_by(op: Operation) -> list[SSAValue]:
+    """The block arguments that its results become, also by way of one block where paths join."""
+    found: list[SSAValue] = []
+    for values in (op.results, found):
+        uses = [use for value in values for use in value.uses]
+        found += (
+            use.operation.destination.args[use.index]
+            for use in uses
+            if isinstance(use.operation, gmir.JumpOp)
+        )
     return found
 
 

@@ -216,26 +216,32 @@ class _Chain:
         if once and unroll == 1:
             self.values = list(run_once(b, whole, surely=part.overlaps))
             return
-        if unroll == 1 or not self.reductions:
+        is_first = whole.start is self.candidate.loop.start
+        if not is_first and (unroll == 1 or not self.reductions):
             self.values = [own[0] for own in parts]
             return
-        # A short run skips the merging of accumulators along with the loop.
+        # A short run skips the merging of accumulators along with the loop, and need not wait for
+        # the end of its range.
         whole.attributes[surgery.ENTERED] = UnitAttr()
 
         def run_and_merge() -> list[SSAValue]:
             whole.detach()
             b.place(whole)
-            return [
+            return [whole.end] + [
                 reductions.merge_accumulators(b, self.reductions[position], own)
                 if position in self.reductions
                 else own[0]
                 for position, own in enumerate(parts)
             ]
 
-        runs = b(o.Ne(whole.end, whole.start))
-        self.values = list(
-            surgery.build_if(b, runs, run_and_merge, lambda: skipped, skipped).results
+        runs = (
+            o.ULe(whole.step, self.candidate.loop.end) if is_first else o.Ne(whole.end, whole.start)
         )
+        skipped = [whole.start, *skipped]
+        reached, *self.values = surgery.build_if(
+            b, b(runs), run_and_merge, lambda: skipped, skipped
+        ).results
+        self.start = reached if is_first else whole.end
 
 
 def window_of(b: Builder, plan: Plan, index: SSAValue) -> SSAValue:

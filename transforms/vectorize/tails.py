@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from xdsl.ir import SSAValue
+from xdsl.ir import Operation, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
@@ -12,7 +12,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import i1, kind_of
 from vdialects.transforms.analysis.ranges import is_nonnegative, signed_range
 from vdialects.transforms.loops.surgery import build_if, move_body
-from vdialects.transforms.rewriting.editing import erase, replace
+from vdialects.transforms.rewriting.editing import effect_of, erase, nested_ops, replace
 from vdialects.transforms.targets.target import Tail
 
 Values = Sequence[SSAValue]
@@ -49,9 +49,30 @@ def _lower(
     replace(loop, build_if(b, runs, repeat, lambda: loop.inits, loop.results).results)
 
 
+def _needed_in_last_iteration(loop: vloop.VectorLoopOp) -> set[Operation]:
+    """The ops that do more than prepare the next iteration."""
+    ops = list(nested_ops(loop))[:-1]
+    kept = (value for value, result in zip(loop.terminator.values, loop.results) if result.uses)
+    pending = [value.owner for value in kept]
+    pending += (op for op in ops if effect_of(op) is not o.Effect.NONE)
+    needed, inside = set[Operation](), set(ops)
+    while pending:
+        if isinstance(op := pending.pop(), Operation) and op in inside and op not in needed:
+            needed.add(op)
+            pending += (value.owner for value in op.operands)
+    return needed
+
+
+def advance_by_whole_vectors(loop: vloop.VectorLoopOp, lanes: SSAValue) -> None:
+    """If only the last iteration can be short, what merely prepares the next has a fixed step."""
+    needed = _needed_in_last_iteration(loop) | {loop.terminator}
+    loop.count.replace_uses_with_if(lanes, lambda use: use.operation not in needed)
+
+
 def _fold_by_mask(loop: vloop.VectorLoopOp) -> None:
     b, mask = Builder.before(loop), kind_of(loop.active)
     lanes = b.lane_count(loop.lanes, kind_of(loop.index))
+    advance_by_whole_vectors(loop, lanes)
 
     def begin(control: Values) -> Values:
         index, active = control

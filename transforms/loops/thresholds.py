@@ -1,0 +1,87 @@
+"""Splits a loop in two where a comparison of its index with an invariant changes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from xdsl.ir import SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import i1, kind_of
+from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.analysis.accesses import is_invariant
+from vdialects.transforms.analysis.polynomial import Polynomials
+from vdialects.transforms.analysis.ranges import is_nonnegative, never_wraps
+from vdialects.transforms.loops import surgery
+from vdialects.transforms.loops.versioning import is_worth_copying
+from vdialects.transforms.rewriting.editing import replace
+
+
+@dataclass(frozen=True)
+class _Threshold:
+    """`test` compares index + offset with `bound`."""
+
+    test: Primitive
+    offset: int
+    bound: SSAValue
+    holds_at_first: bool
+
+    def iterations_before(self, b: Builder, trips: SSAValue) -> SSAValue:
+        signed, kind = self.test.opcode.reads_as == "signed", kind_of(trips)
+        bound = b.resize(self.bound, kind.bits, signed=signed)
+        below = b(o.Sub((o.SMax if signed else o.UMax)(bound, self.offset), self.offset))
+        count = b(o.UMin(below, trips))
+        if (self.test.opcode in (o.SLt, o.ULt)) is self.holds_at_first:
+            return count
+        reaches = o.And((o.SLe if signed else o.ULe)(self.offset, bound), o.ULt(below, trips))
+        return b(o.Add(count, b(o.ZExt(b(reaches)), kind)))
+
+
+def _offset_from_index(value: SSAValue, loop: vloop.ForOp, signed: bool) -> int | None:
+    """The constant c, if `value` is the index plus c and does not wrap."""
+    kind = kind_of(loop.index)
+    if signed and not is_nonnegative(loop.index):
+        return None
+    if kind_of(value).bits < kind.bits:
+        polynomials = Polynomials()
+        wide = polynomials.extended(value, kind, "signed" if signed else "unsigned")
+        return (wide - polynomials.of(loop.index)).constant
+    added = producer(value, o.Add)
+    if added and added.inputs[0] is loop.index and never_wraps(added, signed=signed):
+        return constant_of(added.inputs[1])
+    return 0 if value is loop.index else None
+
+
+def _threshold(loop: vloop.ForOp, condition: SSAValue) -> _Threshold | None:
+    test = producer(condition, o.SLt, o.SLe, o.ULt, o.ULe)
+    if test is None or not kind_of(test.inputs[0]).is_integer or test.parent is not loop.body:
+        return None
+    for position, (counter, bound) in enumerate((test.inputs, test.inputs[::-1])):
+        offset = _offset_from_index(counter, loop, test.opcode.reads_as == "signed")
+        if offset is not None and offset >= 0 and is_invariant(bound, loop):
+            return _Threshold(test, offset, bound, holds_at_first=position == 0)
+    return None
+
+
+def split_at_threshold(loop: vloop.ForOp) -> bool:
+    choices = (op for op in loop.body.ops if isinstance(op, vloop.IfOp))
+    found = next(filter(None, (_threshold(loop, op.condition) for op in choices)), None)
+    if found is None or loop.exits or not is_worth_copying(loop):
+        return False
+    b = Builder.before(loop)
+    middle = found.iterations_before(b, loop.end)
+    position, values = loop.body.get_operation_index(found.test), loop.inits
+    for is_first in (True, False):
+        trips = middle if is_first else b(o.Sub(loop.end, middle))
+        part = b.place(loop.clone())
+        part.operands = [loop.start, trips, loop.step, *values]
+        part.attributes.pop(surgery.ENTERED, None)
+        test = list(part.body.ops)[position]
+        replace(test, [Builder.before(test)(is_first is found.holds_at_first, i1)])
+        if not is_first:
+            surgery.shift_index(part, middle)
+        values = part.results
+    replace(loop, values)
+    return True
