@@ -97,6 +97,8 @@ class Options:
     data_sections: bool = False
     explain: bool = False
     """Gives the remark of each loop a `decision`, with every plan that was weighed."""
+    trapping_math: bool = False
+    """Float ops raise exceptions only where the source would."""
 
 
 @dataclass(frozen=True)
@@ -167,6 +169,7 @@ def compile_module(
         reassociate=options.reassociate,
         fast_math=options.fast_math,
         keep_denormals=options.keep_denormals,
+        trapping_math=options.trapping_math,
         vectorize=options.vectorize,
         optimize=options.optimize,
     )

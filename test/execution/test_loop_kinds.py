@@ -54,6 +54,13 @@ KINDS = {
     "filters": [
         ("i4", summed("size_t", "if (a[i] > b[i]) c[s++] = a[i]")),
         ("i2", f"T *p = c; {EACH} if (a[i] & 1) *p++ = b[i]; r[0] = p - c;"),
+        ("u4", summed("size_t", "if (a[i] > b[i]) c[i] = a[s++]")),
+        ("i2", f"const T *p = b; {EACH} c[i] = a[i] & 1 ? *p++ : 0; r[0] = p - b;"),
+        ("u4", summed("int", "{ T x = c[i + 3]; if (x & 1) c[s++] = x; }")),
+        (
+            "u4",
+            summed("int", "{ r[i] = s++; if (b[i] & 1) c[s++] = b[i]; }"),
+        ),
     ],
     "scans and recurrences": [
         ("u4", summed("uint32_t", "{ c[i] = s; s += a[i]; }")),
@@ -91,6 +98,9 @@ KINDS["peeling and splitting"] = [
     ),
     ("u4", f"{EACH} c[i] = i > 0 ? a[i] - a[i - 1] : a[i];"),
     ("u4", f"{EACH} c[i] = c[n / 2] + a[i];"),
+    ("u4", f"{EACH} if (i <= n / 3) c[i] = a[i]; else c[i] ^= b[i];"),
+    ("u2", "for (int i = 2; i < (int)n; i++) c[i] = (int)n - 9 < i ? a[i] : b[i];"),
+    ("u1", summed("unsigned", "s += i + 1 < n ? a[i + 1] : b[i]")),
     ("u2", f"{EACH} c[i] = c[n - 1 - i] * 3 + a[i];"),
     ("u1", f"{EACH} {{ c[n - i] = a[i]; r[i] = c[i]; }}"),
 ]

@@ -15,11 +15,14 @@ from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import class_of
 from vdialects.dialects.opcodes import Effect
 from vdialects.transforms.analysis.flow import Flow, block_of, terminator_of
-from vdialects.transforms.machine.ordering import replaced_by
+from vdialects.transforms.machine.ordering import overwritten_by
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import erase_dead, move_before, nested_ops, users
 from vdialects.transforms.rewriting.numbering import number_values
 from vdialects.transforms.targets.target import Target
+
+_REACH = 32
+"""How far down its block an op may move to save a copy."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class MoveCode(FunctionPass):
             for op in reversed(list(block.ops)):
                 if is_movable(op):
                     _sink(op, flow)
-                    _follow_readers(op)
+                _follow_readers(op)
 
 
 def is_flags(value: SSAValue) -> bool:
@@ -85,16 +88,17 @@ def _sink(op: Operation, flow: Flow) -> None:
 
 
 def _follow_readers(op: Operation) -> None:
-    """The next value of a carried one can take its register, once nothing reads that any more."""
-    readers = {user for value in replaced_by(op) for user in users(value)}
-    if _sets_flags(op) or not any(user.parent is op.parent for user in readers - {op}):
+    """An op can take over a value's register without a copy, once nothing reads that any more."""
+    readers = {user for value in overwritten_by(op) for user in users(value)} - {op}
+    is_load = isinstance(op, MachineOp) and op.effect is Effect.READS
+    if _sets_flags(op) or not (is_load or is_movable(op)) or not readers:
         return
     last, below = None, op.next_op
-    while (
-        isinstance(below, MachineOp)
-        and below.next_op
-        and set(op.results).isdisjoint(below.operands)
-    ):
+    for _ in range(_REACH):
+        if not isinstance(below, MachineOp) or not set(op.results).isdisjoint(below.operands):
+            break
+        if below.next_op is None or (is_load and below.effect in (Effect.WRITES, Effect.UNKNOWN)):
+            break
         last, below = below if below in readers else last, below.next_op
     if last is not None and last.next_op is not None:
         move_before(op, last.next_op)

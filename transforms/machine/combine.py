@@ -14,12 +14,14 @@ from vdialects.dialects.opcodes import (
     LOADS,
     STORES,
     And,
+    AShr,
     Effect,
     FAdd,
     Fma,
     FMul,
     FNeg,
     FSub,
+    LShr,
     Mul,
     Select,
     SExt,
@@ -30,6 +32,7 @@ from vdialects.dialects.opcodes import (
     ZExt,
 )
 from vdialects.dialects.primitive import Primitive, producer
+from vdialects.transforms.analysis.ranges import is_nonnegative
 from vdialects.transforms.machine.branches import simplify_branches
 from vdialects.transforms.machine.division import DIVISION
 from vdialects.transforms.passes import FunctionPass
@@ -71,6 +74,7 @@ rule(
     lambda x, c: Shl(x, c.bit_length() - 1),
     when=lambda x, c: c > 0 and c.bit_count() == 1 and not producer(x, VScale),
 )
+rule(AShr(x, c), LShr(x, c), when=lambda x: is_nonnegative(x))
 rule(FMul(x, 2.0), lambda x, op: FAdd(x, x, flags=op.flags))
 
 _EARLY = Rules(_CHEAPER, DIVISION)

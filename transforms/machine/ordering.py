@@ -30,7 +30,7 @@ def find_order(ops: Sequence[Operation]) -> Predecessors:
     writers: dict[str, list[Operation]] = {}
     for op in ops:
         order([value.owner for value in op.operands], op)
-        for value in _overwritten(op):
+        for value in overwritten_by(op):
             order(users(value), op)
         if effect_of(op) is not Effect.NONE:
             order([other for other in accesses if _conflict(other, op)], op)
@@ -52,14 +52,14 @@ def _single_files(values: Sequence[SSAValue]) -> list[str]:
     return [class_of(value).file for value in values if len(class_of(value).registers) == 1]
 
 
-def _overwritten(op: Operation) -> list[SSAValue]:
+def overwritten_by(op: Operation) -> list[SSAValue]:
     """Values whose register the op can reuse, saving a copy, if their other users come first."""
     slots = op.operand_slots if isinstance(op, MachineOp) else ()
     found = [value for slot, value in zip(slots, op.operands) if slot.tied]
-    return found + replaced_by(op)
+    return found + _replaced_by(op)
 
 
-def replaced_by(op: Operation) -> list[SSAValue]:
+def _replaced_by(op: Operation) -> list[SSAValue]:
     """The block arguments that its results become, also by way of one block where paths join."""
     found: list[SSAValue] = []
     for values in (op.results, found):

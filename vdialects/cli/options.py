@@ -60,6 +60,11 @@ def add_code_flags(parser: ArgumentParser) -> None:
     add("--fp-contract", action="store_true", help="allow fused multiply-adds")
     add("--reassociate", action="store_true", help="allow sums and products in any order")
     add("--fast-math", action="store_true", help="both, and assume no NaN, infinity or signed zero")
+    add(
+        "--trapping-math",
+        action="store_true",
+        help="raise no float exception that the source does not",
+    )
     add("--keep-denormals", action="store_true", help="avoid a vector unit that flushes them")
 
     add = parser.add_argument_group("optimization").add_argument

@@ -167,6 +167,14 @@ def _compress(op: Primitive, scope: Scope) -> Meaning:
     return compress
 
 
+def _expand(op: Primitive, scope: Scope) -> Meaning:
+    def expand(vector: list[Lane], picks: list[Lane]) -> list[Lane]:
+        lanes, skipped = iter(vector), Poison(op, "a lane that it did not pick")
+        return [next(lanes) if defined(on, "picks lanes by") else skipped for on in picks]
+
+    return expand
+
+
 def _dot(op: Primitive, scope: Scope) -> Meaning:
     narrow = kind_of(op.inputs[1])
     read = narrow.signed if op.opcode is o.SDot else narrow.unsigned
@@ -235,6 +243,7 @@ _MEANINGS: dict[o.Opcode, Callable[[Primitive, Scope], Meaning]] = {
     o.Reverse: lambda op, scope: lambda vector: vector[::-1],
     o.Permute: _permute,
     o.Compress: _compress,
+    o.Expand: _expand,
     o.CountLanes: lambda op, scope: (
         lambda mask: _first_poison(*mask) or op.kind.unsigned(sum(mask))
     ),

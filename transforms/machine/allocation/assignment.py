@@ -1,4 +1,4 @@
-"""Gives registers to bundles: wide and long ones first, and a heavy one may evict lighter ones."""
+"""Gives registers to bundles with a wish, then to wide and long ones. The heavy evict the light."""
 
 from __future__ import annotations
 
@@ -33,9 +33,9 @@ def assign_registers(bundles: Bundles) -> list[Bundle]:
     return failed
 
 
-def _priority(bundle: Bundle) -> tuple[int, bool, int]:
+def _priority(bundle: Bundle) -> tuple[bool, int, int]:
     has_wish = any(partner.is_fixed for _, partner, _ in bundle.partners)
-    return -bundle.cls.width, not has_wish, -bundle.points.bit_count()
+    return not has_wish, -bundle.cls.width, -bundle.points.bit_count()
 
 
 class _RegisterFile:

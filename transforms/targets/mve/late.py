@@ -11,6 +11,7 @@ from vdialects.dialects.opcodes import Effect
 from vdialects.transforms.machine.distances import Distances
 from vdialects.transforms.rewriting.editing import erase, move_before
 from vdialects.transforms.targets.mve import peepholes
+from vdialects.transforms.targets.mve.conditional import form_it_blocks, remove_short_branches
 from vdialects.transforms.targets.mve.liveness import LiveRegisters, instructions, reads, writes
 from vdialects.transforms.targets.mve.loops import enter_with_while, finish_loops, substitute
 from vdialects.transforms.targets.mve.predication import (
@@ -23,6 +24,11 @@ _SHORT_REACH = 126
 
 
 def late_pass(function: FuncOp) -> None:
+    remove_short_branches(function.body)
+    _empty_latches(function)
+
+
+def _empty_latches(function: FuncOp) -> None:
     """Moves the copies on a loop's way back above its end, which can then branch to the top."""
     live = None
     for block in function.body.blocks:
@@ -39,7 +45,7 @@ def late_pass(function: FuncOp) -> None:
 
 
 def _is_pure(op: object) -> bool:
-    return isinstance(op, MachineOp) and op.effect is Effect.NONE
+    return isinstance(op, MachineOp) and op.effect is Effect.NONE and "it" not in op.properties
 
 
 def last_pass(function: FuncOp) -> None:
@@ -55,6 +61,7 @@ def last_pass(function: FuncOp) -> None:
         make_tails_explicit(block, live)
         form_vpt_blocks(block, live)
         peepholes.shorten(block, live)
+        form_it_blocks(block)
     enter_with_while(function, live)
     for op in (op for block in blocks for op in instructions(block) if op.row is t32.keep):
         erase(op)

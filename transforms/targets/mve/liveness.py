@@ -26,6 +26,8 @@ def reads(op: Operation) -> Units:
     """The link register and the saved registers do not count as read by a return."""
     if not isinstance(op, MachineOp):
         return frozenset()
+    if "it" in op.properties:
+        return units([*op.reads, *op.writes, APSR])
     return units([LR] if op.row is t32.push else op.reads)
 
 

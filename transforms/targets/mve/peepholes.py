@@ -39,8 +39,12 @@ def _takes_step(access: MachineOp, step: int) -> bool:
     return _takes_offset(access, step) and (access.row.table is mve or abs(step) < 256)
 
 
+def _lacks(op: MachineOp, *fields: str) -> bool:
+    return op.properties.keys().isdisjoint(fields)
+
+
 def _uses_as_base(op: MachineOp, base: Register) -> bool:
-    is_plain = op.row in _MOVING and "index" not in op.properties
+    is_plain = op.row in _MOVING and _lacks(op, "index", "it")
     return is_plain and op.field("base") is base and [*op.reads, *op.writes].count(base) == 1
 
 
@@ -73,6 +77,8 @@ def fold_stack_addresses(block: Block, live: LiveRegisters) -> None:
     for op in instructions(block):
         if op.row not in (t32.add_imm, t32.mov) or op.reads != [SP] or op.writes == [SP]:
             continue
+        if "it" in op.properties:
+            continue
         base, accesses = op.writes[0], list[MachineOp]()
         needed_after, below = live.live_after(block, base), op.next_op
         while isinstance(below, MachineOp) and not _may_move_stack(below):
@@ -80,7 +86,7 @@ def fold_stack_addresses(block: Block, live: LiveRegisters) -> None:
                 is_scalar = below.row in _MOVING and below.row.table is t32
                 offset = op.number("imm") + below.number("offset")
                 is_base = below.field("base") is base and below.reads.count(base) == 1
-                is_plain = is_scalar and is_base and "index" not in below.properties
+                is_plain = is_scalar and is_base and _lacks(below, "index", "it")
                 if not (is_plain and _takes_offset(below, offset)):
                     break
                 accesses.append(below)
@@ -96,7 +102,7 @@ def fold_stack_addresses(block: Block, live: LiveRegisters) -> None:
 def fold_increments(block: Block) -> None:
     """An access at a pointer moves it, and the accesses that follow count from the new place."""
     for op in instructions(block):
-        if op.row not in (t32.add_step, t32.add_imm, t32.sub_imm):
+        if op.row not in (t32.add_step, t32.add_imm, t32.sub_imm) or "it" in op.properties:
             continue
         base, step = op.writes[0], op.number("imm") * (-1 if op.row is t32.sub_imm else 1)
         following, above = list[MachineOp](), op.prev_op
@@ -133,7 +139,7 @@ def pair_accesses(block: Block) -> None:
             continue
         both = sorted((first, second), key=lambda op: op.number("offset"))
         base, offset = first.field("base"), both[0].number("offset")
-        if any(op.attributes or {"size", "index"} & op.properties.keys() for op in both):
+        if any(op.attributes or not _lacks(op, "size", "index", "it") for op in both):
             continue
         if second.row is not first.row or second.field("base") is not base:
             continue
@@ -161,6 +167,6 @@ def shorten(block: Block, live: LiveRegisters) -> None:
     """Most 16-bit encodings set the flags, so they serve where those are dead."""
     needs_flags = live.live_after(block, APSR)
     for op in instructions(block):
-        is_plain = op.row.table is t32 and "shift" not in op.properties and _has_short_form(op)
+        is_plain = op.row.table is t32 and _lacks(op, "shift", "it") and _has_short_form(op)
         if is_plain and op not in needs_flags and all(r in LOW for r in (*op.reads, *op.writes)):
             op.set_field("s", "s")

@@ -70,7 +70,7 @@ SPACEMIT_X60 = Core(
         "vector convert width": _by_group("vfloat", (4, 8, 16, 16), (4, 8, 16, 16)),
         "slide": _by_group("vint", (4, 5, 9, 17), (3, 5, 9, 17)),
         "permute": _unpipelined("vint", lambda op: 4 * _group(op) ** 2),
-        "segment": _unpipelined("vmemory", lambda op: 4 * _group(op) * int(op.row.name[-1])),
+        "segment": _unpipelined("vmemory", lambda op: _lanes(op) * int(op.row.name[-1])),
         "mask": takes(4, vint=1),
         "mask test": takes(6, vint=2),
         "lane zero": takes(5, vint=5),

@@ -135,6 +135,7 @@ rules(*(each for each in o.IDIOMS if each not in (o.SAbd, o.UAbd))).legal(
 rules(o.Concat, *SPLITS, o.Splice).rewrite(mask_as_data, on_bits).legal()
 rules(*o.INTERLEAVINGS).rewrite(partial(through_memory, word=i64))
 rules(o.Insert).rewrite(insert_by_select)
+rules(o.Expand).legal(lambda op: op.kind.bits >= 16)
 rules(o.Permute, o.Compress).legal(lambda op: not on_bits(op))
 rules(o.Reverse).expand(lambda op: op.kind.bits >= 16)
 rules(o.CountLanes).legal()

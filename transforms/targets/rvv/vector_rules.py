@@ -14,7 +14,7 @@ from xdsl.ir import SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.isa.rv import rv
 from vdialects.dialects.isa.rvv import rvv
-from vdialects.dialects.kinds import Kind, bank_of, i1, kind_of
+from vdialects.dialects.kinds import Kind, bank_of, i1, i64, kind_of
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.machine.first_faulting import extent_loaded
@@ -127,6 +127,12 @@ def _compress(x: SSAValue, y: SSAValue) -> Term | SSAValue:
     return rvv.vcompress_vm(x, rest, vl=length) if rest else x
 
 
+@RULES.on(o.Expand(x, y))
+def _expand(x: SSAValue, y: SSAValue) -> Term | SSAValue:
+    length, rest = _split(y)
+    return rvv.vrgather_vv(x, rvv.viota_m(rest, vl=length), vl=length) if rest else x
+
+
 # Comparisons: the rows for vector against other, and for scalar against vector.
 for opcode, name, mirrored in (
     (o.Eq, "vmseq", None), (o.Ne, "vmsne", None), (o.SLt, "vmslt", "vmsgt"),
@@ -202,7 +208,25 @@ def _keeps_sum(op: Primitive, z: SSAValue) -> bool:
     return op.passthrough in (None, z)
 
 
+def _half_constant(s: Selector, x: SSAValue, c: int, signed: bool) -> SSAValue | None:
+    """A constant factor of the extended `x`, if it fits the same width."""
+    narrow = kind_of(x).element
+    fits = c == (narrow.signed if signed else narrow.unsigned)(c)
+    return s(c, i64) if fits and _are_halves(s.primitive, x, x) else None
+
+
 for extend, u in ((o.SExt, ""), (o.ZExt, "u")):
+
+    @RULES.on(o.Add(z, o.Mul(extend(x), c, once=True)), when=_keeps_sum, merges=True)
+    def _add_multiple(s: Selector, x: SSAValue, z: SSAValue, c: int, u: str = u) -> Term | None:
+        factor = _half_constant(s, x, c, signed=not u)
+        return factor and rvv[f"vwmacc{u}.vx"](z, factor, x, sew=kind_of(x).bits)
+
+    @RULES.on(o.Mul(extend(x), c), o.Shl(extend(x, once=True), c), merges=True)
+    def _multiple(s: Selector, op: Primitive, x: SSAValue, c: int, u: str = u) -> Term | None:
+        factor = _half_constant(s, x, c if op.opcode is o.Mul else 1 << (c & 63), signed=not u)
+        return factor and rvv[f"vwmul{u}.vx"](x, factor, sew=kind_of(x).bits)
+
     for form, second in (("v", extend(y)), ("x", o.Splat(extend(y)))):
         rule(
             o.Add(z, o.Mul(extend(x), second, once=True)),

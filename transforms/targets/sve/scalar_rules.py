@@ -183,6 +183,11 @@ rule(
     when=lambda kind: kind.is_float,
 )
 rule(o.Select(x, y, z), lambda s, x, y, z: a64.csel(or_zero(y), or_zero(z), **_if(s, x)))
+rule(
+    o.And(x, o.Not(o.AShr(x, c))),
+    a64.bic(x, x, shift="asr", amount=c),
+    when=lambda c, kind: 0 < c < kind.bits >= 32,
+)
 rule(o.Abs(x), a64.csneg(x, x, a64.cmp_imm(x, imm=0), cc="pl"))
 
 # Integer arithmetic.
@@ -260,6 +265,11 @@ rule(o.Trunc(x), x)
 rule(o.SExt(x), lambda s, x: a64.csetm(**_if(s, x)), when=lambda x: kind_of(x) is i1)
 rule(o.SExt(x), lambda x: a64.sbfx(x, lsb=0, width=kind_of(x).bits))
 rule(o.ZExt(x), x, when=lambda x, kind: kind_of(x) is i1 and kind is not i64)
+rule(
+    o.ZExt(o.Load(bind="load")),
+    lambda load: load.result,
+    when=lambda load: "signed" not in load.flags and bank_of(load.result) == "gpr",
+)
 rule(o.ZExt(x), a64.mov(x, r="w"), when=lambda x: kind_of(x) in (i1, i32))
 rule(o.ZExt(x), lambda x: a64.and_imm(x, imm=kind_of(x).unsigned(-1), r="w"))
 

@@ -178,7 +178,8 @@ def make_legality(avx512: bool) -> Legality:
     ).legal()
     rules(o.CountLanes, o.FirstLane).legal(lambda op: not on_bits(op))
     rules(o.LoadFirstFaulting, o.LoadedCount, o.BreakBefore, o.BreakAfter).expand()
-    rules(o.Compress).legal(lambda op: avx512 and op.kind.bits >= 32)
+    rules(o.Compress, o.Expand).legal(lambda op: avx512 and op.kind.bits >= 32)
+    rules(o.Expand).expand(lambda op: op.kind.bits >= 16)
     rules(o.Reverse).rewrite(lowering.reverse_as_data, on_bits).legal(
         lambda op: not _has_odd_length(op)
     )

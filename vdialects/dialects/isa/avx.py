@@ -138,7 +138,7 @@ avx("vpblendd", _shape("{op} ${imm}, {b}, {a}, {d}", _VEX_D, _VEX_A, _VEX_B), "v
 avx("vpermps", _PLAIN, "across lanes")
 avx("vperm", _INTEGER, "across lanes")
 avx("vpermq_imm", _unary(" ${imm},"), "across lanes")
-avx("vpcompress", _unary("{e}"), "across lanes")
+avx.each("vpcompress vpexpand", _unary("{e}"), "across lanes")
 avx("valignq", _binary(" ${imm},"), "across lanes")
 avx("vextract", _unary("{how} ${imm},", _SOURCE), "across lanes")
 avx("vinsert", _shape("{op}{how} ${imm}, {b:{source}}, {a}, {d}", _D, _A, _B), "shuffle")

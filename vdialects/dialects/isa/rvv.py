@@ -122,6 +122,7 @@ rvv.each("vfcvt.f.x.v vfcvt.f.xu.v vfcvt.rtz.x.f.v vfcvt.rtz.xu.f.v", _UNARY, "v
 rvv.each("vfwcvt.f.x.v vfwcvt.f.xu.v vfwcvt.rtz.x.f.v vfwcvt.rtz.xu.f.v vfwcvt.f.f.v", _RESIZING, "vector convert width")
 rvv.each("vfncvt.f.x.w vfncvt.f.xu.w vfncvt.rtz.x.f.w vfncvt.rtz.xu.f.w vfncvt.f.f.w", _RESIZING, "vector convert width")
 rvv("vcompress.vm", _shape("{op} {d}, {a}, {b}", _A, slot("b", M1), masks=False, apart=True), "permute")
+rvv("viota.m", _shape("{op} {d}, {a}", slot("a", M1), apart=True), "slide")
 rvv("vid.v", _shape("{op} {d}"), "vector")
 
 _CHOICE = slot("choice", M1, late=True, only=(V0,))
@@ -157,8 +158,8 @@ rvv("vluxei", _shape("{op}{eew}.v {d}, ({base}), {offsets}", _BASE, _OFFSETS), "
 rvv("vsoxei", _shape("{op}{eew}.v {a}, ({base}), {offsets}", _A, _BASE, _OFFSETS, result=None), "by element", Effect.WRITES)
 for _count in (2, 3, 4):
     _FIELDS, _SEGMENT = tuple(slot(f"field{n}", *_ANY, part=n) for n in range(_count)), "{op}e{sew}.v {field0}, ({base})"
-    rvv(f"vlseg{_count}", replace(_shape(_SEGMENT, _BASE, result=None), results=_FIELDS), "segment", Effect.READS, **_RATIO_ONLY)
-    rvv(f"vsseg{_count}", _shape(_SEGMENT, *_FIELDS, _BASE, result=None), "segment", Effect.WRITES, **_RATIO_ONLY)
+    rvv(f"vlseg{_count}", replace(_shape(_SEGMENT, _BASE, result=None), results=_FIELDS), "segment", Effect.READS)
+    rvv(f"vsseg{_count}", _shape(_SEGMENT, *_FIELDS, _BASE, result=None), "segment", Effect.WRITES)
 
 rvv("csrwi_vxrm", Shape("{op} vxrm, {imm}"), "alu", Effect.UNKNOWN)
 rvv("vmv_whole", Shape("{op}{count}r.v {d}, {a}", (_D,), (_A,)), "vector", traits={"any valid state"})

@@ -1,7 +1,8 @@
 """The scalar instructions of Armv8.1-M: Thumb-2, the floating-point unit and low-overhead loops.
 
 The field `f` (32 or 64) is the width of a float. The field `s` asks for the 16-bit encoding, which
-sets the flags. There are no literal pools: `movw` and `movt` make every constant and address.
+sets the flags, and `it` is the condition of an instruction in an IT block.
+There are no literal pools: `movw` and `movt` make every constant and address.
 """
 
 from __future__ import annotations
@@ -68,8 +69,8 @@ def with_writeback(shape: Shape, syntax: str) -> Shape:
 
 
 # fmt: off
-_TWO, _THREE, _FOUR = "{op}|{s}| {d}, {a}", "{op}|{s}| {d}, {a}, {b}", "{op} {d}, {a}, {b}, {c}"
-_SHIFTED, _IMMEDIATE = _THREE + "|, {shift} #{amount}", "{op}|{s}| {d}, {a}, #{imm}"
+_TWO, _THREE, _FOUR = "{op}|{s}|{it}| {d}, {a}", "{op}|{s}|{it}| {d}, {a}, {b}", "{op}|{it}| {d}, {a}, {b}, {c}"
+_SHIFTED, _IMMEDIATE = _THREE + "|, {shift} #{amount}", "{op}|{s}|{it}| {d}, {a}, #{imm}"
 _BITWISE: dict[str, Any] = {"traits": {"bitwise"}}
 
 t32.each("add sub rsb", _shape(_SHIFTED, "r", "rr"), "alu")
@@ -81,7 +82,7 @@ t32.each("mov mvn", _shape(_TWO, "r", "r"), "alu", **_BITWISE)
 t32.each("clz rbit sxtb sxth uxtb uxth", _shape(_TWO, "r", "r"), "alu")
 t32.each("sbfx ubfx", _shape("{op} {d}, {a}, #{lsb}, #{width}", "r", "r"), "slow alu")
 t32.each("ssat usat", _shape("{op} {d}, #{width}, {a}", "r", "r"), "slow alu")
-t32.each("mov_imm mvn_imm movw", _shape("{op}|{s}| {d}, #{imm}", "r"), "alu")
+t32.each("mov_imm mvn_imm movw", _shape("{op}|{s}|{it}| {d}, #{imm}", "r"), "alu")
 t32("movw_movt", _shape("movw {d}, #{low}\n\tmovt {d}, #{high}", "r"), "two")
 t32("movw_address", _shape("movw {d}, #:lower16:{symbol}\n\tmovt {d}, #:upper16:{symbol}", "r"), "two")
 t32("mov_sp", _shape(_TWO, "r", "r"), "alu", Effect.UNKNOWN)
@@ -126,10 +127,10 @@ t32("vmov_if", _shape("it {cc}\n\t{op}{cc}.f{f} {d}, {b}", "v", "Vvn"), "two")
 _ADDRESS = (slot("base", R), slot("index", R, optional=True))
 _AT = "[{base}|, #{offset}|, {index}|, lsl #{amount}|]"
 _D, _A, _FLOAT_D, _FLOAT_A = slot("d", R), slot("a", R), slot("d", S, D), slot("a", S, D)
-_LOAD = Shape("{op}|{size}| {d}, " + _AT, (_D,), _ADDRESS)
-_STORE = Shape("{op}|{size}| {a}, " + _AT, (), (_A, *_ADDRESS))
-_FLOAT_LOAD = Shape("{op} {d}, [{base}|, #{offset}|]", (_FLOAT_D,), _ADDRESS[:1])
-_FLOAT_STORE = Shape("{op} {a}, [{base}|, #{offset}|]", (), (_FLOAT_A, _ADDRESS[0]))
+_LOAD = Shape("{op}|{size}|{it}| {d}, " + _AT, (_D,), _ADDRESS)
+_STORE = Shape("{op}|{size}|{it}| {a}, " + _AT, (), (_A, *_ADDRESS))
+_FLOAT_LOAD = Shape("{op}|{it}| {d}, [{base}|, #{offset}|]", (_FLOAT_D,), _ADDRESS[:1])
+_FLOAT_STORE = Shape("{op}|{it}| {a}, [{base}|, #{offset}|]", (), (_FLOAT_A, _ADDRESS[0]))
 _BOTH, _BOTH_SYNTAX = (_A, slot("b", R)), "{op} {a}, {b}, [{base}, #{offset}]"
 t32("ldr", _LOAD, "ldr", Effect.READS)
 t32("str", _STORE, "str", Effect.WRITES)
@@ -147,6 +148,8 @@ t32.each("push pop", Shape("{op} {{|r{first}|-r{last}|, lr}}", fields=("first",)
 t32("pop_return", Shape("{op} {{|r{first}|-r{last}|, pc}}", fields=("first",)), "branch", successors=0)
 t32.each("vpush vpop", Shape("{op} {{|d{first}|-d{last}|}}", fields=("first",)), "alu", Effect.UNKNOWN)
 
+# `others` has a "t" or an "e" for each instruction of the block after its first.
+t32("it", _shape("{op}{others} {cc}", "", "n"), "free", Effect.UNKNOWN)
 t32("b", Shape("{op} {target}"), "branch", successors=1)
 t32("b_if", _shape("b{cc} {target}", "", "n"), "branch", successors=2)
 t32("cb", _shape("{op}{cc} {a}, {target}", "", "r"), "branch", successors=2, clobbers=(APSR,))
