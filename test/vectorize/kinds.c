@@ -61,8 +61,8 @@ void mark_records(int n, const int *a, int *restrict marks) {
 
 // CHECK-LABEL: @filter
 // CHECK: %[[KEPT:.*]] = svec.count_lanes
-// CHECK: %[[PACKED:.*]] = svec.compress
 // CHECK: %[[FRONT:.*]] = svec.lane_mask %{{.*}}, %[[KEPT]]
+// CHECK: %[[PACKED:.*]] = svec.compress
 // CHECK: svec.store %[[PACKED]], %{{.*}} mask %[[FRONT]]
 void filter(size_t n, const int *a, int *restrict kept) {
   for (size_t i = 0; i < n; i++)
