@@ -131,7 +131,7 @@ def read_source(source: bytes | str, name: str, options: Options) -> ModuleOp:
 
 def read_file(source: bytes | str, name: str, options: Options) -> SourceFile:
     """Internal: `read_source`, with what else the front end learned."""
-    with _stage("read"):
+    with stage("read"):
         if name.lower().endswith((".c", ".h")):
             return _read_c(source.encode() if isinstance(source, str) else source, name, options)
         if name.lower().endswith(_OTHER_LANGUAGES):
@@ -175,15 +175,15 @@ def compile_module(
     )
     stages = pipeline.run_stages(module, target_of(module, options.target))
     with collect_remarks(options.explain) as remarks:
-        for stage in STAGE_NAMES:
-            with _stage(stage):
+        for name in STAGE_NAMES:
+            with stage(name):
                 next(stages)
-                _verify_if_asked(stage, module)
+                _verify_if_asked(name, module)
             if after_stage is not None:
-                after_stage(stage, module)
-            if stage == options.stop_after:
+                after_stage(name, module)
+            if name == options.stop_after:
                 return Result(module, None, tuple(remarks))
-        with _stage("emit"):
+        with stage("emit"):
             from vdialects.transforms.machine.emit import AssemblyOutput, emit_assembly
 
             output = AssemblyOutput(options.debug, options.function_sections, options.data_sections)
@@ -239,20 +239,20 @@ def __getattr__(name: str) -> object:
 
 def copy_module(module: ModuleOp) -> ModuleOp:
     """Internal: a clone, however deeply the module nests."""
-    with _stage("copy"):
+    with stage("copy"):
         return module.clone()
 
 
 def verify_module(module: ModuleOp) -> None:
     """Internal: raises a located `CompileError` for IR that is not valid."""
-    with _stage("verify"):
+    with stage("verify"):
         verify(module)
 
 
 def print_module(module: ModuleOp) -> str:
     """The module as text that `vdc` and `xdsl-opt` read again."""
     text = StringIO()
-    with _stage("print"):
+    with stage("print"):
         Printer(text).print_op(module)
     return text.getvalue() + "\n"
 
@@ -282,8 +282,8 @@ def _verify_if_asked(stage: str, module: ModuleOp) -> None:
 
 
 @contextmanager
-def _stage(name: str) -> Iterator[None]:
-    """Gives a stage room to recurse, and tells our faults from the input's."""
+def stage(name: str) -> Iterator[None]:
+    """Internal: gives a stage room to recurse, and tells our faults from the input's."""
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
     try:

@@ -9,8 +9,9 @@ import stat
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 
-from vdialects.diagnostics import CompileError, Location
+from vdialects.diagnostics import CompileError
 
 STANDARD_INPUT = "<stdin>"
 _LARGEST_INPUT = 256 << 20
@@ -36,16 +37,18 @@ def read_input(path: str) -> tuple[bytes, str]:
     return data, name
 
 
-def source_line(where: Location) -> str | None:
-    """The text at a location, which may be in a file that the input only refers to."""
-    if where.file not in _inputs and os.path.isfile(where.file):
+def source_lines(file: str) -> list[str] | None:
+    """The text of the input, or of a file that it only refers to."""
+    if file not in _inputs and file != "-" and os.path.isfile(file):
         with suppress(CompileError):
-            read_input(where.file)
-    if (data := _inputs.get(where.file)) is None:
-        return None
+            read_input(file)
+    return _lines(_inputs[file]) if file in _inputs else None
+
+
+@lru_cache(maxsize=4)
+def _lines(data: bytes) -> list[str]:
     is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    lines = re.split(r"\r\n?|\n", data.decode("utf-16" if is_utf16 else "utf-8-sig", "replace"))
-    return lines[where.line - 1] if 1 <= where.line <= len(lines) else None
+    return re.split(r"\r\n?|\n", data.decode("utf-16" if is_utf16 else "utf-8-sig", "replace"))
 
 
 def require_apart(inputs: Sequence[str], outputs: Sequence[str]) -> None:

@@ -18,6 +18,7 @@ _COMMANDS = {
     "compile": "compile a file to assembly or an object file",
     "run": "call a function, on the interpreter or on a target",
     "check": "compare the compiled code with the scalar code, on many inputs",
+    "explain": "show the plans for each loop, the one chosen, and why",
     "doctor": "say which outside programs were found, and how to install the rest",
 }
 _EXAMPLES = """\

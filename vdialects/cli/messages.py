@@ -7,8 +7,8 @@ import sys
 import traceback
 from unicodedata import combining, east_asian_width
 
-from vdialects.cli.files import source_line
-from vdialects.diagnostics import CompileError
+from vdialects.cli.files import source_lines
+from vdialects.diagnostics import CompileError, Location
 
 _CONTEXT = 80
 """How many characters of a long line are shown on each side of the caret."""
@@ -20,9 +20,17 @@ def report_error(error: CompileError) -> None:
     lines = [text if len(text) <= _LONGEST_MESSAGE else text[:_LONGEST_MESSAGE] + "..."]
     if error.location is None:
         lines[0] = f"vdc: {lines[0]}"
-    elif (line := source_line(error.location)) is not None:
-        lines += _excerpt(printable(line), max(error.location.column - 1, 0))
+    else:
+        lines += quote(error.location)
     print(*lines, sep="\n", file=sys.stderr)
+
+
+def quote(where: Location) -> list[str]:
+    """The source line and a caret under it, or nothing if the line cannot be read."""
+    lines = source_lines(where.file) or []
+    if not 1 <= where.line <= len(lines):
+        return []
+    return _excerpt(printable(lines[where.line - 1]), max(where.column - 1, 0))
 
 
 def note(message: str) -> None:
