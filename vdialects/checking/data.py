@@ -39,6 +39,8 @@ class Setup:
     """The count that gets `trips`, while the others stay small. None: all do."""
     overlap: tuple[int, int, int] | None = None
     """The positions of two parameters, and how many elements the second starts after the first."""
+    is_typical: bool = False
+    """A search takes all its trips, and a stride is one."""
 
 
 class Data:
@@ -50,10 +52,10 @@ class Data:
         self._drawn = Counter[SSAValue]()
         self._first_counts: dict[SSAValue, int] = {}
         self._run: list[Number] = []
-        self._run_is_flat = random.random() < 0.3
+        self._run_is_flat = random.random() < 0.3 and not setup.is_typical
         trips = setup.trips
         early = (trips, trips, max(trips - 1, 0), random.randint(0, trips))
-        self._run_length = random.choice(early) if roles.counts else trips
+        self._run_length = random.choice(early) if roles.counts and not setup.is_typical else trips
 
     def number(self, source: SSAValue | None, kind: Kind, limits: Range | None = None) -> Number:
         """The next value of an argument or a load."""
@@ -94,7 +96,7 @@ class Data:
             return self._data(kind)
         most = {Style.SMALL: 7, Style.POSITIVE: 1}.get(style, max(self.setup.trips, 3))
         # A stride of one often has code of its own.
-        is_one = ordinal == 0 and self.random.random() < 0.4
+        is_one = ordinal == 0 and (self.setup.is_typical or self.random.random() < 0.4)
         return 1 if is_one else self.random.randint(0, min(most, (1 << kind.bits - 1) - 1))
 
     def _sentinel(self, ordinal: int, kind: Kind) -> Number:

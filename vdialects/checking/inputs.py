@@ -39,7 +39,9 @@ class Inputs:
         try:
             self._maker = CaseMaker(imported, name, wishes, denormals)
         except CompileError as error:
-            raise CannotCheck(f"cannot check {name}: {error.message}", error.location) from None
+            raise CannotCheck(
+                f"found no input for {name}: {error.message}", error.location
+            ) from None
         self.roles, self.signature = self._maker.roles, self._maker.signature
         memrefs = (it.memref for it in self.signature.parameters if it.memref)
         has_size = any(None in memref.shape for memref in memrefs)
@@ -64,6 +66,19 @@ class Inputs:
                 return found + list(self._overlapping(found))
             if not ran_out:
                 break
+        raise self._refusal()
+
+    def typical(self, trips: int) -> Case:
+        """One call to measure. Of a nest that would take too long, only one loop gets `trips`."""
+        nests = [None, *self.roles.counts[-1:]] if self.roles.counts[1:] else [None]
+        for longest in nests:
+            limit = _STEPS_OF_LAST_RESORT if longest is nests[-1] else _STEPS_OF_ONE
+            for style in (Style.FULL, Style.HALF, Style.SMALL, Style.POSITIVE):
+                setup = Setup(trips, style, self._wishes.seed, longest, is_typical=True)
+                if case := self._defined(setup, limit):
+                    return case
+                if self._maker.steps > limit:
+                    break
         raise self._refusal()
 
     def small_cases(self, like: Case) -> Iterator[Case]:
@@ -151,5 +166,7 @@ class Inputs:
             advice = (
                 "say what it takes, as in --value stride=1..4, --value x=0..255 or --size x=2*n"
             )
-        problem = f"cannot check {self._name}: on every input tried, {error.message}; {advice}"
+        problem = (
+            f"found no input for {self._name}: on each that was tried, {error.message}; {advice}"
+        )
         return CannotCheck(problem, error.location)

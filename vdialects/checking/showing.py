@@ -32,6 +32,17 @@ def input_lines(case: Case) -> Iterator[str]:
             yield f"{layout.name} = {_contents(case, number)}"
 
 
+def number_lines(case: Case) -> Iterator[str]:
+    """The integers among the arguments, or else the sizes of the arrays."""
+    given = zip(case.signature.function.args, case.call.arguments)
+    numbers = [(it.name_hint, n) for it, n in given if it.name_hint and isinstance(n, int)]
+    yield from (f"{name} = {number}" for name, number in numbers)
+    if not numbers:
+        yield ", ".join(
+            f"{it.name}: {len(b.data)} bytes" for it, b in zip(case.layouts, case.call.buffers)
+        )
+
+
 def _contents(case: Case, number: int) -> str:
     layout, buffer = case.layouts[number], case.call.buffers[number]
     if kind := layout.element:

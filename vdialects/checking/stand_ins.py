@@ -6,7 +6,7 @@ So a function on numbers becomes a simple one, which still shows a wrong argumen
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from vdialects.toolchain.driver import Passed, c_type, label
 from vdialects.toolchain.startup import LIBRARY_NAMES
 
 _UNKNOWN_SIZE = 1 << 16
+_NEVER_RETURN = ("abort", "exit")
 
 
 def size_of(variable: GlobalOp) -> int:
@@ -53,14 +54,15 @@ def externals_of(imported: Imported) -> dict[str, External | Array]:
     }
     for name, call in replaced_functions(imported).items():
         kind, positions = _summed(call)
-        # One that gives no number may write to memory or never return, so it stays undefined.
+        # One that may write to memory or never return stays undefined.
         takes_pointer = any(kind_of(value).is_pointer for value in call.operands)
-        if kind is not None and not takes_pointer:
+        if (kind or not call.results) and not takes_pointer and name not in _NEVER_RETURN:
             externals[name] = stand_in(positions)
     return externals
 
 
-def stand_ins_in_c(imported: Imported) -> str:
+def stand_ins_in_c(imported: Imported, real: Collection[str] = ()) -> str:
+    """`real` are the functions that the program has anyway."""
     lines: list[str] = []
     for name, size in _outside_variables(imported).items():
         lines.append(
@@ -69,9 +71,10 @@ def stand_ins_in_c(imported: Imported) -> str:
     functions = replaced_functions(imported)
     used = (name for each in imported.origins.functions for name in imported.symbols_used_by(each))
     defined = (*imported.variables, *imported.origins.functions, *LIBRARY_NAMES)
-    for name in dict.fromkeys([*functions, *(name for name in used if name not in defined)]):
+    needed = dict.fromkeys([*functions, *(name for name in used if name not in defined)])
+    for name in (name for name in needed if name not in real):
         kind, positions = _summed(functions[name]) if name in functions else (None, [])
-        head, body = f"void vd_function{len(lines)}(void)", "__builtin_trap();"
+        head, body = f"void vd_function{len(lines)}(void)", ""
         if kind is not None:
             types = (_type(kind_of(value)) for value in functions[name].operands)
             parameters = ", ".join(f"{type} a{k}" for k, type in enumerate(types)) or "void"

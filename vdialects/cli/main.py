@@ -19,6 +19,7 @@ _COMMANDS = {
     "run": "call a function, on the interpreter or on a target",
     "check": "compare the compiled code with the scalar code, on many inputs",
     "explain": "show the plans for each loop, the one chosen, and why",
+    "bench": "measure a function against clang's code for it",
     "doctor": "say which outside programs were found, and how to install the rest",
 }
 _EXAMPLES = """\

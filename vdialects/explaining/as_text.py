@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from vdialects.diagnostics import Location, LoopDecision, PlanCost, Remark
 from vdialects.transforms.targets.target import Target
 
+CHOICE_NOTE = "Short and long runs both count, and more code must pay for itself."
+
 
 def by_location(remarks: Iterable[Remark]) -> dict[Location | None, list[Remark]]:
     """In the order of the source, within each file."""
@@ -24,7 +26,7 @@ def model_note(target: Target) -> str:
     bits = target.core.vscale * target.vscale_bits
     length = f" with vectors of {bits} bits" if target.vectors.lanes[0].scalable else ""
     scale = f" [N] lanes are N for each {target.vscale_bits} bits." if length else ""
-    return f"Cycles are modelled, on one {target.name} core{length}, without caches.{scale}"
+    return f"Cycles are modelled, for {target.core.name}{length}.{scale}"
 
 
 def explanation(
@@ -41,6 +43,7 @@ def explanation(
             yield from (f"  {line}".rstrip() for line in lines)
         yield ""
     if any(remark.decision and remark.decision.plans for remark in remarks):
+        yield f"* marks the chosen plan. {CHOICE_NOTE}"
         yield model_note(target)
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from string import Template
 
 from vdialects.diagnostics import Remark
-from vdialects.explaining.as_text import by_location, model_note
+from vdialects.explaining.as_text import CHOICE_NOTE, by_location, model_note
 from vdialects.explaining.listings import Line
 from vdialects.transforms.targets.target import Target
 
@@ -45,7 +45,7 @@ def page_of(
     used = {next(iter(sources)), *(file for file, _ in links)}
     data = {
         "target": target.name,
-        "model": model_note(target),
+        "model": f"{model_note(target)} {CHOICE_NOTE}",
         "vscale": target.core.vscale,
         "vscaleBits": target.vscale_bits,
         "sources": [

@@ -21,6 +21,8 @@ class Model:
 
     cpu: str
     runner: str
+    repairs: tuple[tuple[str, str], ...] = ()
+    """What to put in place of instructions that it gets wrong."""
 
 
 @dataclass(frozen=True)
@@ -149,6 +151,17 @@ _CORTEX_M55 = (
     *("-semihosting", "-kernel"),
 )
 
+_SEPARATE_UPDATES = (
+    (r"^(st.*\[(\w+)\]), (#-?\d+|x\d+)$", r"\1\nadd \2, \2, \3"),
+    (r"^(st.*\[(\w+), (#-?\d+)\])!$", r"\1\nadd \2, \2, \3"),
+)
+"""llvm-mca makes a store's address update wait for the stored value, which the core does not."""
+_LOOP_INSTRUCTIONS = (
+    (r"^le(tp)? .*", ""),
+    (r"^(?:[dw]ls(?:tp)?\b|nop\.w|lctp(\w*)|vmrs(\w*) APSR).*", r"add\1\2.w r12, r12, #0"),
+)
+"""llvm-mca has no timing for these. A loop's end is free, and the others take a cycle."""
+
 PLATFORMS = {
     "sve": Platform(
         "sve",
@@ -158,7 +171,7 @@ PLATFORMS = {
         startup.LINUX_ARM64,
         {f"{bits} bits": _sve(bits) for bits in (128, 256, 512, 2048)},
         {"1024 bits": _sve(1024)},
-        model=Model("neoverse-v1", "256 bits"),
+        model=Model("neoverse-v1", "256 bits", _SEPARATE_UPDATES),
     ),
     "rvv": Platform(
         "rvv",
@@ -180,7 +193,7 @@ PLATFORMS = {
         startup.CORTEX_M,
         {"128 bits": _CORTEX_M55},
         oldest_qemu=(7, "it may lack the Cortex-M55's vector unit"),
-        model=Model("cortex-m55", "128 bits"),
+        model=Model("cortex-m55", "128 bits", _LOOP_INSTRUCTIONS),
         pointer_bits=32,
         linker_script=startup.CORTEX_M_LAYOUT,
         flushes_denormals=True,

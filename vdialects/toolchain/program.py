@@ -66,7 +66,9 @@ def build(
             run_tool([*compiler, *options, "-c", f"./{name}", "-o", objects[-1]], folder)
         elif name.endswith(".s"):
             run_tool([*platform.assembler(), f"./{name}", "-o", objects[-1]], folder)
-    link = [*compiler, *objects, "-lm"] if hosted else [platform.linker(), "-static", *objects]
+    link = [platform.linker(), "-static", "--gc-sections", *objects]
+    if hosted:
+        link = [*compiler, "-Wl,--gc-sections", *objects, "-lm"]
     if not hosted and "lld" not in Path(link[0]).name:
         link.append("--no-relax")  # Nothing here sets RISC-V's global pointer.
     if platform.linker_script:

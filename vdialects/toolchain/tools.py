@@ -73,6 +73,7 @@ def execute(
 def run_tool(command: Sequence[str | Path], folder: Path, timeout: float = 300) -> str:
     """Gives its output."""
     if (done := execute(command, folder, timeout)).returncode:
-        output = done.stderr.decode(errors="replace").strip()
+        lines = done.stderr.decode(errors="replace").splitlines()
+        output = "; ".join([line for line in lines if "error" in line.lower()][:5] or lines)
         raise ToolError(f"{Path(command[0]).name} failed: {output}")
     return done.stdout.decode(errors="replace")

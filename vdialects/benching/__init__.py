@@ -1,0 +1,1 @@
+"""Measures a function against what clang makes of it. Internal."""
