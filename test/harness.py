@@ -81,17 +81,15 @@ def check_program(platform, sources, reference):
                 raise Mismatch(f"on {platform.triple} at {runner}", problems)
 
 
-def check_at_each_vscale(
-    source, target, calls, vscales, *, support=None, externals=None, **options
-):
-    """For `svec` code, whose results may depend on the length of the vectors."""
+def check_at_each_vscale(source, target, calls, vscales, *, support=None, twin="", **options):
+    """For `svec` code, whose results may depend on the length of the vectors.
+
+    `twin` is IR that does for the interpreter what the C in `support` does.
+    """
     platform, machine = platform_of(target), load_target(target)
-    module = api.compile_source(
-        source, "test.mlir", api.Options(target, stop_after="import")
-    ).module
-    reference = Reference(
-        module, calls, machine.pointer_bits, externals, expected=[Outcome((), ())]
-    )
+    imported = api.Options(target, stop_after="import")
+    module = api.compile_source(source + twin, "test.mlir", imported).module
+    reference = Reference(module, calls, machine.pointer_bits, expected=[Outcome((), ())])
     assembly = api.compile_source(source, "test.mlir", api.Options(target, **options)).assembly
     sources = {"code.s": assembly} | ({"support.c": support} if support else {})
     with TemporaryDirectory() as folder:

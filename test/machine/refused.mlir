@@ -11,13 +11,6 @@ builtin.module attributes {vd.target = "rvv"} {
 
 // -----
 
-// CHECK: error: vectors cannot be arguments or results of functions
-func.func @f(%a: vector<[4]xi32>) {
-  func.return
-}
-
-// -----
-
 // Saved IR is checked before it resumes.
 // CHECK: error: in the selected function @f, rv.li has no place
 func.func @f() attributes {vd.form = "selected"} {

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, StringAttr, UnitAttr
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Operation, SSAValue
 
@@ -18,9 +18,16 @@ from vdialects.dialects.functions import SIGN_EXTEND, ZERO_EXTEND, update_signat
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.kinds import Kind, i64, kind_of, kind_of_type, low_level
 from vdialects.dialects.primitive import Primitive, producer
-from vdialects.transforms.machine.convention import Convention, Place
+from vdialects.transforms.machine.convention import (
+    VECTOR_CALL,
+    VECTOR_CALLEES,
+    Convention,
+    Passing,
+    Place,
+)
 from vdialects.transforms.machine.frame_needs import FrameNeeds, aligned
 from vdialects.transforms.machine.legality import Unsupported
+from vdialects.transforms.machine.symbols import is_local
 from vdialects.transforms.rewriting.editing import copy_to, nested_ops, replace
 
 
@@ -46,16 +53,29 @@ def _struct_layout(kinds: Sequence[Kind]) -> tuple[list[int], int]:
     return offsets, size
 
 
+def _has_hidden(results: Sequence[Kind], passing: Passing, op: Operation) -> bool:
+    in_struct = len(results) > 1 and not passing.results_in_registers
+    if in_struct and any(kind.is_vector for kind in results):
+        raise Unsupported("a vector among several results needs vd-translate", op)
+    return in_struct
+
+
+def _is_vector_call(kinds: Sequence[Kind], passing: Passing) -> bool:
+    return not passing.base_convention and any(kind.bit_size.scalable for kind in kinds)
+
+
 class _Lowering:
     def __init__(self, function: FuncOp, convention: Convention) -> None:
         self.function, self.convention, self.word = function, convention, convention.word
-        self.needs = FrameNeeds()
+        self.needs, self.vector_callees = FrameNeeds(), dict[str, None]()
 
     def run(self) -> None:
         function, ops = self.function, list(nested_ops(self.function))
         results = [kind for type in function.function_type.outputs if (kind := kind_of_type(type))]
-        self.check_scalar([*map(kind_of, function.body.blocks[0].args), *results], function)
-        hidden = self.arguments(has_hidden=len(results) > 1)
+        passing = Passing.take(function)
+        if _is_vector_call([*map(kind_of, function.body.blocks[0].args), *results], passing):
+            function.attributes[VECTOR_CALL] = UnitAttr()
+        hidden = self.arguments(_has_hidden(results, passing, function), passing)
         for op in ops:
             if isinstance(op, gmir.CallOp):
                 self.call(op)
@@ -69,17 +89,32 @@ class _Lowering:
 
             dissolve_pairs(function)
         function.arg_attrs = function.res_attrs = None
-        returned = [self.convention.result_registers(kind) for kind in results if not hidden]
+        returned = [] if hidden else self.result_registers(results, function)
         update_signature(function, [register.type for each in returned for register in each])
         self.needs.record(function)
+        if self.vector_callees:
+            function.attributes[VECTOR_CALLEES] = ArrayAttr(map(StringAttr, self.vector_callees))
 
-    @staticmethod
-    def check_scalar(kinds: Sequence[Kind], op: Operation) -> None:
-        if any(kind.is_vector for kind in kinds):
-            raise Unsupported("vectors cannot be arguments or results of functions", op)
+    def places(
+        self, kinds: Sequence[Kind], op: Operation, passing: Passing, named: int | None = None
+    ) -> list[Place]:
+        places = self.convention.places(kinds, named, passing)
+        for kind, place in zip(kinds, places):
+            if kind.is_vector and isinstance(place, int):
+                raise Unsupported(f"no register is left for {kind}; vd-translate sees to that", op)
+        return places
+
+    def result_registers(
+        self, kinds: Sequence[Kind], op: Operation, variadic: bool = False
+    ) -> list[tuple[Register, ...]]:
+        if len(kinds) == 1 and not kinds[0].is_vector:
+            return [self.convention.result_registers(kinds[0], variadic)]
+        return [*map(_registers, self.places(kinds, op, Passing()))]
 
     def carrier(self, kind: Kind, place: Place) -> Kind:
         """The kind that a value has in its place."""
+        if kind.is_vector:
+            return kind
         in_integer = isinstance(place, Register) and place.cls is self.convention.integer_result.cls
         return self.word if kind.is_integer or in_integer else kind
 
@@ -90,7 +125,7 @@ class _Lowering:
 
     def is_split(self, kind: Kind) -> bool:
         """Whether no register holds it whole."""
-        return kind.is_integer and self.convention.is_pair(kind)
+        return kind is i64 and self.convention.is_pair(kind)
 
     def store(self, b: Builder, value: SSAValue, address: SSAValue) -> None:
         if self.is_split(kind_of(value)):
@@ -128,11 +163,11 @@ class _Lowering:
     def stack_address(self, b: Builder, area: str, offset: int) -> SSAValue:
         return b.insert(gmir.StackAddressOp(area, offset, low_level(self.word))).result
 
-    def arguments(self, has_hidden: bool) -> SSAValue | None:
+    def arguments(self, has_hidden: bool, passing: Passing) -> SSAValue | None:
         entry = self.function.body.blocks[0]
         old, b = list(entry.args), Builder(entry, entry.first_op, generic=True)
         kinds = [self.word] * has_hidden + [kind_of(argument) for argument in old]
-        places = self.convention.places(kinds)
+        places = self.places(kinds, self.function, passing.shifted(has_hidden))
         # All copies come first, so that nothing overwrites an argument register.
         raw = {
             register: copy_to(
@@ -146,7 +181,8 @@ class _Lowering:
         for position, (argument, place) in enumerate(zip(old, places[has_hidden:])):
             kind, declared = kind_of(argument), _declared(self.function.arg_attrs, position)
             if isinstance(place, int):
-                value = self.load(b, self.stack_address(b, "incoming", place), kind)
+                value = self.stack_address(b, "incoming", place)
+                value = value if position in passing.copied else self.load(b, value, kind)
             else:
                 value = self.from_registers(b, [raw[r] for r in _registers(place)], kind, declared)
             argument.replace_all_uses_with(value)
@@ -163,20 +199,24 @@ class _Lowering:
 
     def call(self, op: gmir.CallOp) -> None:
         b, results = Builder.before(op), [kind_of(result) for result in op.results]
-        self.check_scalar([*map(kind_of, op.arguments), *results], op)
+        passing = Passing.take(op)
         declared = (
             [how.data for how in op.extensions] if op.extensions else [""] * len(op.arguments)
         )
         values, offsets, local = list(op.arguments), list[int](), 0
-        if has_hidden := len(results) > 1:
+        if has_hidden := _has_hidden(results, passing, op):
             offsets, size = _struct_layout(results)
             local = self.needs.add_local(size, 8)
             values, declared = [self.stack_address(b, "local", local), *values], ["", *declared]
         named = op.named.data + has_hidden if op.named else None
-        places = self.convention.places([kind_of(value) for value in values], named)
+        passing = passing.shifted(has_hidden)
+        places = self.places([*map(kind_of, values)], op, passing, named)
+        mark = self.align_stack(b, max((each[1] for each in passing.copied.values()), default=1))
         packed: list[tuple[SSAValue, Register]] = []
-        for value, place, how in zip(values, places, declared):
-            if isinstance(place, int):
+        for position, (value, place, how) in enumerate(zip(values, places, declared)):
+            if isinstance(place, int) and position in passing.copied:
+                self.copy_out(b, value, place, passing.copied[position][0])
+            elif isinstance(place, int):
                 whole = value if self.is_split(kind_of(value)) else self.pack(b, value, place, how)
                 self.store(b, whole, self.stack_address(b, "outgoing", place))
                 self.needs.outgoing = max(self.needs.outgoing, place + kind_of(whole).element_bytes)
@@ -184,26 +224,45 @@ class _Lowering:
                 registers = _registers(place)
                 packed += zip(self.to_registers(b, value, registers, how), registers)
         if named is not None and (counter := self.convention.counts_variadic_floats):
-            floats = sum(place in self.convention.float_arguments for place in places)
+            floats = sum(register.cls is not counter.cls for _, register in packed)
             packed.append((b(floats, self.word), counter))
-        direct = results[0] if len(results) == 1 else None
-        returned = self.convention.result_registers(direct, named is not None) if direct else ()
+        returned = [] if has_hidden else self.result_registers(results, op, named is not None)
         call = gmir.CallOp.create(
             operands=[copy_to(b, value, register.type) for value, register in packed],
-            result_types=[register.type for register in returned],
+            result_types=[register.type for each in returned for register in each],
             properties={"callee": op.callee},
         )
         b.insert(call)
-        values = []
-        if direct is not None:
-            raw = [
-                copy_to(b, result, low_level(self.carrier(direct, register)))
-                for result, register in zip(call.results, returned)
-            ]
-            values.append(self.from_registers(b, raw, direct, ""))
+        if _is_vector_call([*map(kind_of, op.arguments), *results], passing):
+            self.vector_callees[op.symbol] = None
+            if self.convention.vectors.others_preserve or is_local(op):
+                call.attributes[VECTOR_CALL] = UnitAttr()
+        given = iter(call.results)
+        raw = [
+            [copy_to(b, next(given), low_level(self.carrier(kind, each))) for each in registers]
+            for kind, registers in zip(results, returned)
+        ]
+        if mark is not None:
+            b.op(o.StackRestore(mark))
+        values = [self.from_registers(b, parts, kind, "") for parts, kind in zip(raw, results)]
         for offset, kind in zip(offsets, results):
             values.append(self.load(b, self.stack_address(b, "local", local + offset), kind))
         replace(op, values)
+
+    def align_stack(self, b: Builder, alignment: int) -> SSAValue | None:
+        """For an argument that needs more than the stack has. Gives the mark to go back to."""
+        if alignment <= self.convention.stack_alignment:
+            return None
+        self.needs.grows = True
+        mark = b(o.StackSave(), self.word)
+        b.op(o.StackRestore(b(o.And(mark, -alignment))))
+        return mark
+
+    def copy_out(self, b: Builder, source: SSAValue, place: int, size: int) -> None:
+        for offset in range(0, size, self.word.element_bytes):
+            word = b(o.Load(b(o.Add(source, offset))), self.word)
+            b.op(o.Store(word, self.stack_address(b, "outgoing", place + offset)))
+        self.needs.outgoing = max(self.needs.outgoing, place + size)
 
     def leave(self, op: gmir.ReturnOp, hidden: SSAValue | None) -> None:
         b = Builder.before(op)
@@ -212,12 +271,15 @@ class _Lowering:
                 stored = b.resize(value, 8, signed=False) if kind_of(value).bits == 1 else value
                 self.store(b, stored, b(o.Add(hidden, offset)))
             op.operands = []
-        for value in op.values:
-            registers, parts = self.convention.result_registers(kind_of(value)), [value]
+        packed: list[tuple[SSAValue, Register]] = []
+        returned = self.result_registers([*map(kind_of, op.values)], op)
+        for value, registers in zip(op.values, returned):
+            parts = [value]
             if kind_of(value).bits != 32 or self.convention.promises_extension:
                 declared = _declared(self.function.res_attrs, 0)
                 parts = self.to_registers(b, value, registers, declared)
-            op.operands = [copy_to(b, part, r.type) for part, r in zip(parts, registers)]
+            packed += zip(parts, registers)
+        op.operands = [copy_to(b, part, register.type) for part, register in packed]
 
     def alloca(self, op: Primitive) -> None:
         b, alignment = Builder.before(op), self.convention.stack_alignment

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from typing import IO
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp, StringAttr
+from xdsl.dialects.builtin import ArrayAttr, ModuleOp, StringAttr
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Operation
+from xdsl.utils.hints import isa
 from xdsl.utils.target import Target as Output
 
 from vdialects.diagnostics import CompileError
@@ -20,6 +21,7 @@ from vdialects.dialects.functions import SECTION, WEAK, Form, definitions, form_
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.transforms.analysis.flow import Flow
 from vdialects.transforms.forms import check_form, require_form
+from vdialects.transforms.machine.convention import VECTOR_CALL, VECTOR_CALLEES
 from vdialects.transforms.machine.line_tables import LineTables
 from vdialects.transforms.passes import target_of
 from vdialects.transforms.targets.target import Target
@@ -119,6 +121,10 @@ def _function(
     syntax, name = target.syntax, _name(function.sym_name.data, function, target)
     is_private = function.sym_visibility and function.sym_visibility.data != "public"
     linkage = "weak" if WEAK in function.attributes else "private" if is_private else "public"
+    callees = function.attributes.get(VECTOR_CALLEES)
+    marked = [function.sym_name] * (VECTOR_CALL in function.attributes)
+    for symbol in (*marked, *(callees if isa(callees, ArrayAttr[StringAttr]) else ())):
+        yield f"\t{target.convention.vectors.directive} {_name(symbol.data, function, target)}"
     yield from _symbol_start(name, "function", linkage, syntax.function_alignment)
     yield from tables.start_function(function, prefix) if tables else ()
     yield from (f"\t{line}" for line in (*syntax.function_start, ".cfi_startproc"))

@@ -11,6 +11,7 @@ from vdialects.dialects import gmir
 from vdialects.dialects.functions import Form, update_signature
 from vdialects.dialects.isa.instruction import MachineOp, Symbol
 from vdialects.dialects.isa.registers import Register, RegisterClass, register_of
+from vdialects.transforms.machine.convention import VECTOR_CALL
 from vdialects.transforms.machine.frame_code import Frame, FrameCode, Offset
 from vdialects.transforms.machine.frame_needs import FrameNeeds, aligned
 from vdialects.transforms.passes import FunctionPass
@@ -32,7 +33,9 @@ class LayOutFrame(FunctionPass):
     def run(self, function: FuncOp, target: Target) -> None:
         ops = list(nested_ops(function))
         layout = _Layout(function, ops, target)
-        target.frame_code.at(ops[0]).prologue(layout.frame)
+        entry = target.frame_code.at(ops[0])
+        entry.prologue(layout.frame)
+        _save_vectors(entry, layout)
         for op in ops:
             _lower(op, target.frame_code.at(op), layout)
         for op in ops:
@@ -56,6 +59,10 @@ class _Layout:
                 self.slots[slot], scalable = Offset(0, scalable), scalable + cls.size
             else:
                 self.slots[slot] = Offset(needs.add_local(cls.size, min(cls.size, alignment)))
+        self.vector_saves: dict[Register, Offset] = {}
+        for register in _vectors_to_save(function, ops, target):
+            self.vector_saves[register] = Offset(0, start := aligned(scalable, register.cls.size))
+            scalable = start + register.cls.size
         self.in_scalable_area = {slot for slot, cls in _slot_classes(ops).items() if cls.scalable}
         self.scalable, self.locals = aligned(scalable, alignment), aligned(needs.locals, alignment)
         self.outgoing, self.grows = aligned(needs.outgoing, alignment), bool(needs.grows)
@@ -72,9 +79,9 @@ class _Layout:
     def _saved(
         self, ops: list[Operation], target: Target, calls: bool, has_pointer: bool
     ) -> list[Register]:
-        written = [register for op in ops for v in op.results if (register := register_of(v))]
-        written += (r for op in ops if isinstance(op, MachineOp) for r in op.row.clobbers)
+        written = _written(ops)
         units = {unit for register in written for unit in register.units}
+        units -= {unit for register in self.vector_saves for unit in register.units}
         link = self.code.link
         saves_link = link is not None and (calls or has_pointer or link in written)
         record = [
@@ -103,6 +110,34 @@ class _Layout:
         return self.address(area, self.slots[value.type])
 
 
+def _written(ops: list[Operation]) -> list[Register]:
+    written = [register for op in ops for v in op.results if (register := register_of(v))]
+    return written + [r for op in ops if isinstance(op, MachineOp) for r in op.row.clobbers]
+
+
+def _vectors_to_save(function: FuncOp, ops: list[Operation], target: Target) -> list[Register]:
+    """A call in the base convention may overwrite them all. The widest registers come first."""
+    if VECTOR_CALL not in function.attributes:
+        return []
+    kept = sorted(target.convention.vectors.preserved, key=lambda each: -each.cls.size)
+    loses_all = any(isinstance(op, gmir.CallOp) and VECTOR_CALL not in op.attributes for op in ops)
+    units = {unit for register in (kept if loses_all else _written(ops)) for unit in register.units}
+    saved: list[Register] = []
+    for register in kept:
+        if units.issuperset(register.units):
+            saved.append(register)
+            units.difference_update(register.units)
+    return saved
+
+
+def _save_vectors(code: FrameCode, layout: _Layout) -> None:
+    below = layout.frame.body + Offset(layout.frame.save_bytes - layout.outgoing)
+    for register, offset in layout.vector_saves.items():
+        code.store(register, *layout.address("scalable", offset))
+        for directive in code.scalable_unwinding.saved_at(register, offset - below):
+            code.unwind(directive)
+
+
 def _slot_classes(ops: list[Operation]) -> dict[object, RegisterClass]:
     classes: dict[object, RegisterClass] = {}
     for op in filter(is_copy, ops):
@@ -128,7 +163,7 @@ def _lower(op: Operation, code: FrameCode, layout: _Layout) -> None:
         case gmir.CallOp(), _:
             code.call_symbol(Symbol(op.symbol))
         case gmir.ReturnOp(), _:
-            _return(code, layout.frame)
+            _return(code, layout)
         case gmir.StackAddressOp(), [Register() as to]:
             area, size = op.area.data, op.offset.data
             offset = Offset(0, size) if area == "scalable" else Offset(size)
@@ -143,9 +178,14 @@ def _lower(op: Operation, code: FrameCode, layout: _Layout) -> None:
             pass  # An undefined value needs no code.
 
 
-def _return(code: FrameCode, frame: Frame) -> None:
+def _return(code: FrameCode, layout: _Layout) -> None:
     """`vd-finalize` restores the unwind state for the blocks below the epilogue."""
+    frame = layout.frame
     if frame.save_bytes > code.entry_depth or frame.body:
         code.unwind("remember_state")
+        for register, offset in layout.vector_saves.items():
+            code.load(register, *layout.address("scalable", offset))
+            for number, _ in code.scalable_unwinding.parts(register):
+                code.unwind(f"restore {number}")
         code.epilogue(frame)
     code.leave()

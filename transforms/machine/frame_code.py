@@ -28,6 +28,7 @@ from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.sizes import Size
 from vdialects.transforms.analysis.flow import block_of
+from vdialects.transforms.machine.scalable_saves import ScalableUnwinding
 
 Offset = Size
 """In bytes."""
@@ -63,6 +64,7 @@ class FrameCode(Emitter, ABC):
     """How far below them the stack pointer is on entry."""
     opposite: ClassVar[dict[str, str]]
     """For each `cc` of a conditional branch, the one that holds when it does not."""
+    scalable_unwinding: ClassVar[ScalableUnwinding]
     branch_reach: ClassVar[int | None] = None
     """The bytes that a conditional branch can cover, unless the assembler sees to that."""
 

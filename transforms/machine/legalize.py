@@ -48,7 +48,7 @@ class Legalize(FunctionPass):
     def run(self, function: FuncOp, target: Target) -> None:
         _lower_pointers(function)
         pin_vscale(function, target.vectors)
-        _refuse_vector_calls(function, target)
+        _check_carriers(function, target)
         fits = all(target.legality.holds(kind_of(value)) for value in values_in(function))
         while not (fits and _legalize_ops(function, target)):
             from vdialects.transforms.machine.vector_types.fitting import fit_vectors
@@ -104,9 +104,11 @@ def _lower_pointers(function: FuncOp) -> None:
             replace(op, op.inputs)
 
 
-def _refuse_vector_calls(function: FuncOp, target: Target) -> None:
+def _check_carriers(function: FuncOp, target: Target) -> None:
     for op in (function, *nested_ops(function)):
         if isinstance(op, FuncOp | gmir.CallOp | gmir.ReturnOp):
             values = function.body.blocks[0].args if op is function else (*op.operands, *op.results)
             if not all(target.legality.holds(kind_of(value)) for value in values):
-                raise Unsupported("vectors cannot be arguments or results of functions", op)
+                raise Unsupported(
+                    "no register holds this argument or result; vd-translate splits it", op
+                )

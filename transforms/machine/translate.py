@@ -20,7 +20,9 @@ from vdialects.transforms.analysis.aliasing import object_of
 from vdialects.transforms.hardware_loops.lower import left_after, set_results
 from vdialects.transforms.loops.surgery import ENTERED
 from vdialects.transforms.machine.mask_accesses import expand_mask_accesses
+from vdialects.transforms.machine.vector_types.pinning import pin_vscale
 from vdialects.transforms.passes import FunctionPass
+from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.targets.target import Target
 
 
@@ -37,6 +39,11 @@ class Translate(FunctionPass):
     gives = Form.GENERIC
 
     def run(self, function: func.FuncOp, target: Target) -> None:
+        pin_vscale(function, target.vectors)
+        if _passes_vectors(function):
+            from vdialects.transforms.machine.vector_passing import pass_vectors
+
+            pass_vectors(function, target)
         expand_mask_accesses(function, target.legality)
         translator = _Translator(function)
         translator.block(function.body.block)
@@ -44,6 +51,13 @@ class Translate(FunctionPass):
         function.detach_region(0).drop_all_references()
         function.add_region(translator.region)
         update_signature(function, results)
+
+
+def _passes_vectors(function: func.FuncOp) -> bool:
+    calls = (op for op in nested_ops(function) if isinstance(op, vloop.CallOp))
+    types = [type for op in calls for type in (*op.operand_types, *op.result_types)]
+    types += (*function.function_type.inputs, *function.function_type.outputs)
+    return any((kind := kind_of_type(type)) and kind.is_vector for type in types)
 
 
 def _low_level(type: Attribute, user: Operation) -> Attribute:
@@ -131,9 +145,11 @@ class _Translator:
             operands=self.mapped(op.operands),
             result_types=[_low_level(type, op) for type in op.result_types],
             properties=op.properties,
+            attributes=op.attributes if isinstance(op, vloop.CallOp) else {},
         )
         if isinstance(op, Primitive) and is_access(op) and (home := object_of(op.address)):
-            made.properties["object"] = int_attr(self.objects.setdefault(home, len(self.objects)))
+            number = o.SCRATCH if op.number("object") == o.SCRATCH else len(self.objects)
+            made.properties["object"] = int_attr(self.objects.setdefault(home, number))
         self.define(op.results, self.b.insert(made).results)
 
     def choice(self, op: vloop.IfOp) -> None:

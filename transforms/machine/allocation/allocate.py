@@ -14,6 +14,7 @@ from vdialects.transforms.machine.allocation.assignment import assign_registers
 from vdialects.transforms.machine.allocation.bundles import Bundles
 from vdialects.transforms.machine.allocation.constraints import isolate_constraints
 from vdialects.transforms.machine.allocation.spilling import Spiller
+from vdialects.transforms.machine.convention import VECTOR_CALL
 from vdialects.transforms.machine.frame_needs import FrameNeeds
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import is_copy, nested_ops, replace, retype
@@ -37,6 +38,8 @@ class Allocate(FunctionPass):
         convention = target.convention
         if FrameNeeds.of(function).grows:
             convention = convention.reserving(target.frame_code.frame_pointer)
+        if VECTOR_CALL in function.attributes:
+            convention = convention.sparing(convention.vectors.preserved)
         while True:
             bundles = Bundles(function, flow, convention, spiller.brief)
             if not (failed := assign_registers(bundles)):

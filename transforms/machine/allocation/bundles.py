@@ -82,7 +82,8 @@ class Bundles:
         self.ops = [op for block in function.body.blocks for op in block.ops]
         self.clobbered: dict[str, int] = {}
         """The points at which instructions overwrite each unit."""
-        self.calls = 0
+        self.calls: dict[tuple[Register, ...], int] = {}
+        """The points of the calls that preserve these registers."""
         self.of = {
             value: self._bundle(value, points)
             for value, points in self._live_ranges(function).items()
@@ -124,7 +125,8 @@ class Bundles:
                 last = writes if late and late[index] else writes - 1
                 end[value] = max(end.get(value, 0), last)
             if isinstance(op, gmir.CallOp):
-                self.calls |= 1 << writes
+                kept = self.convention.kept_by(op)
+                self.calls[kept] = self.calls.get(kept, 0) | 1 << writes
             for register in op.row.clobbers if isinstance(op, MachineOp) else ():
                 for unit in register.units:
                     self.clobbered[unit] = self.clobbered.get(unit, 0) | 1 << writes
@@ -200,10 +202,10 @@ class Bundles:
             if not internal and not isinstance(op, gmir.JumpOp):
                 for bundle in bundles:
                     bundle.weight += self.flow.frequency(block_of(op))
-        preserved = set(self.convention.preserved)
         for bundle in self:
             bundle.weight /= (bundle.points.bit_count() + 20) * (4 if constant_maker(bundle) else 1)
             if bundle.cls.size == 0 or any(value in self.brief for value in bundle.values):
                 bundle.weight = math.inf
-            if bundle.points & self.calls and not bundle.is_fixed:
-                bundle.allowed = tuple(each for each in bundle.allowed if each in preserved)
+            for kept, points in self.calls.items():
+                if bundle.points & points and not bundle.is_fixed:
+                    bundle.allowed = tuple(each for each in bundle.allowed if each in kept)

@@ -88,7 +88,7 @@ def _run_block(block: Block, contents: Contents, convention: Convention) -> Cont
                 raise _fail(op, f"reads operand {position} from {place}, which does not hold it")
         if isinstance(op, gmir.CallOp):
             for part, (place, _) in list(contents.items()):
-                if isinstance(place, Register) and place not in convention.preserved:
+                if isinstance(place, Register) and place not in convention.kept_by(op):
                     del contents[part]
         for register in op.row.clobbers if isinstance(op, MachineOp) else ():
             for unit in register.units:

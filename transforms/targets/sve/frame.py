@@ -9,6 +9,7 @@ from vdialects.dialects.isa.instruction import Symbol
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.sve import P, Z, sve
 from vdialects.transforms.machine.frame_code import FrameCode, Offset
+from vdialects.transforms.machine.scalable_saves import ScalableUnwinding
 from vdialects.transforms.targets.sve.immediates import move_steps
 from vdialects.transforms.targets.sve.scalar_rules import OPPOSITE, fits_offset
 
@@ -19,6 +20,8 @@ class A64FrameCode(FrameCode):
     stack_pointer, frame_pointer, link = SP, FP, LR
     pointer_depth = 16
     opposite = OPPOSITE
+    # An unwinder restores only d8 to d15, the low bits of z8 to z15. Register 46 is VG.
+    scalable_unwinding = ScalableUnwinding({f"v{n}": 64 + n for n in range(8, 16)}, 46, 2)
 
     def unwind_name(self, register: Register) -> str:
         return f"d{register.number}" if register.cls is V else register.name

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
+from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import Block
 
 from vdialects.diagnostics import CompileError
-from vdialects.dialects.isa.avx import F, K, Y, avx
-from vdialects.dialects.isa.instruction import Symbol
+from vdialects.dialects.isa.avx import F, K, Y, Z, avx
+from vdialects.dialects.isa.instruction import MachineOp, Symbol
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.x64 import RBP, RSP, R, x64
 from vdialects.transforms.machine.frame_code import Frame, FrameCode, Offset
@@ -24,6 +26,7 @@ class X86FrameCode(FrameCode):
     stack_pointer, frame_pointer, link = RSP, RBP, None
     pointer_depth, entry_depth = 16, 8
     opposite = OPPOSITE
+    _passes_vectors = False
 
     def _at(self, base: Register, offset: Offset) -> dict[str, Any]:
         if not fits_immediate(offset.fixed):
@@ -57,14 +60,21 @@ class X86FrameCode(FrameCode):
         row = {R: x64.mov_store, K: avx.kmov_store}.get(source.cls, avx.vmov_store)
         self.emit(row(source, **self._at(base, offset), **self._transfer(source)))
 
+    def keep(self, registers: Sequence[Register]) -> None:
+        self._passes_vectors = any(register.cls in (Y, Z) for register in registers)
+
+    def _mark(self, transfer: MachineOp) -> None:
+        if self._passes_vectors:
+            transfer.attributes["vectors"] = UnitAttr()
+
     def call_symbol(self, symbol: Symbol) -> None:
-        self.emit(x64.call(symbol=symbol))
+        self._mark(self.emit(x64.call(symbol=symbol)))
 
     def jump(self, destination: Block) -> None:
         self.emit(x64.jmp(successors=[destination]))
 
     def leave(self) -> None:
-        self.emit(x64.ret())
+        self._mark(self.emit(x64.ret()))
 
     def _below_saves(self, frame: Frame) -> Offset:
         return frame.body + Offset(frame.save_bytes - self.entry_depth - 8 * len(frame.saves))

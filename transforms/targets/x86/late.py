@@ -117,13 +117,17 @@ def _uses_upper_half(op: Operation) -> bool:
 
 
 def _leaves(op: Operation) -> bool:
-    return isinstance(op, MachineOp) and op.row in (x64.call, x64.ret)
+    return (
+        isinstance(op, MachineOp)
+        and op.row in (x64.call, x64.ret)
+        and "vectors" not in op.attributes
+    )
 
 
 def _clear_upper_halves(function: FuncOp) -> None:
     """Code with legacy SSE instructions runs slowly while they hold anything.
 
-    No vector lives across a call, so there is nothing to lose there.
+    No vector lives across a call, so there is nothing to lose where none is passed.
     """
     needed: dict[Operation, None] = {}
     reached_dirty: set[Block] = set()
