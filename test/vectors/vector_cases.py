@@ -306,6 +306,35 @@ def _permute(c, opcode):
     c.each_way(f"svec.permute {c.given()}, {c.given(c.kind.as_integer, between)}")
 
 
+@writes(o.FieldMask, o.Swizzle, o.NegateFields)
+def _fields(c, opcode):
+    allowed = not opcode.signature.check(*[c.kind] * (opcode.signature.arity + 1))
+    sizes = [size for size in (2, 4, 8) if allowed and c.lanes.minimum % size == 0]
+    name, limit = ("order", None) if opcode is o.Swizzle else ("picks", 2)
+    for size in sizes:
+        special = [range(size)[::-1], [size - 1] * size] if name == "order" else []
+        first = [1] + [0] * (size - 1)
+        for pattern in (*special, first, c.random.integers(0, limit or size, size)):
+            options = f"fields({size}) {name}({int(''.join(map(str, pattern)))})"
+            c.keep(f"svec.{opcode} {c.given() if opcode.signature.arity else ''} {options}")
+    if sizes and opcode is not o.FieldMask:
+        whole_records = c.first_lanes(c.const(2), c.kind)
+        c.keep(
+            f"svec.{opcode} {c.given()} mask {whole_records} else {c.given()} fields(2) {name}(10)"
+        )
+    return bool(sizes)
+
+
+@writes(o.CAdd, o.CMul, o.CMla)
+def _complex(c, opcode):
+    if c.lanes.minimum % 2 or opcode.signature.check(*[c.kind] * (opcode.signature.arity + 1)):
+        return False
+    text = f"svec.{opcode} {', '.join(c.given() for _ in range(opcode.signature.arity))}"
+    for rotation in (90, 270) if opcode is o.CAdd else (0, 90, 180, 270):
+        c.keep(f"{text} rotation({rotation})")
+    c.keep(f"{text} mask {c.first_lanes(c.const(2), c.kind)} else {c.given()} rotation(90)")
+
+
 @writes(o.Compress)
 def _compress(c, opcode):
     picks = c.mask()

@@ -10,7 +10,13 @@ from xdsl.dialects.func import FuncOp
 
 from vdialects.dialects import vloop
 from vdialects.dialects.functions import Form
-from vdialects.transforms.analysis.accesses import is_canonical, is_innermost
+from vdialects.transforms.analysis.accesses import (
+    accesses_of,
+    is_access,
+    is_canonical,
+    is_innermost,
+)
+from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops import versioning
 from vdialects.transforms.loops.crossings import split_at_crossing
 from vdialects.transforms.loops.peeling import peel_first_iteration
@@ -29,9 +35,10 @@ _UNSWITCHED_CONDITIONS = _PEELED_ITERATIONS = 2
 class Restructure(FunctionPass):
     """Reshapes innermost loops so that more of them vectorize, and simplifies what it changed.
 
-    It unrolls short constant loops fully, and splits a loop where an index wraps. For speed, it
-    also peels special first iterations, splits where two accesses cross or the index passes a
-    bound, and makes versions: for a bound in memory, invariant conditions, and strides of one.
+    It rolls up loops that were unrolled by hand, and splits a loop where an index wraps. For speed,
+    it also unrolls short constant loops fully, peels special first iterations, splits where two
+    accesses cross or the index passes a bound, and makes versions: for a bound in memory, invariant
+    conditions, and strides of one.
     """
 
     name = "vd-restructure"
@@ -54,6 +61,8 @@ class Restructure(FunctionPass):
                 Simplify().run(function, target)
         while for_speed and apply(unroll_if_short):
             pass
+        if for_vectors:
+            apply(_reroll)
         for _ in range(_UNSWITCHED_CONDITIONS * for_speed):
             apply(versioning.unswitch)
         if for_vectors:
@@ -69,3 +78,13 @@ class Restructure(FunctionPass):
 def _innermost(function: FuncOp) -> list[vloop.LoopBase]:
     loops = loops_inside_out(function)
     return [loop for loop in loops if is_innermost(loop) and SCALAR not in loop.attributes]
+
+
+def _reroll(loop: vloop.ForOp) -> bool:
+    # Each copy of a body has an access of its own, and each of those then skips elements.
+    accesses = [op for op in loop.body.ops if is_access(op)]
+    if len(accesses) < 2 or all(a.stride == a.size for a in accesses_of(loop, Polynomials())):
+        return False
+    from vdialects.transforms.vectorize.slp.rerolling import reroll
+
+    return reroll(loop)

@@ -141,7 +141,7 @@ _NEED_A_POWER_OF_TWO = frozenset(
 )
 _READS_DENORMALS = (
     *(o.FAdd, o.FSub, o.FMul, o.FDiv, o.Fma, o.Sqrt, o.FExt, o.FNarrow, o.Floor, o.Ceil),
-    *(o.MinNum, o.MaxNum, o.Minimum, o.Maximum, *o.FLOAT_COMPARISONS),
+    *(o.MinNum, o.MaxNum, o.Minimum, o.Maximum, *o.FLOAT_COMPARISONS, o.CAdd, o.CMul, o.CMla),
 )
 
 

@@ -16,6 +16,7 @@ from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.transforms.analysis import ranges
 from vdialects.transforms.analysis.ranges import is_nonnegative, signed_range, unsigned_range
+from vdialects.transforms.machine.vector_types.counts import size_of
 from vdialects.transforms.rewriting.patterns import Rules, c, d, x, y, z
 
 ALGEBRA = rule = Rules()
@@ -259,3 +260,10 @@ def _multiply_by_reciprocal(x: SSAValue, c: float, op: Primitive) -> Expression 
 
 rule(o.Extract(o.Splat(x), y), x)
 rule(o.AnyLane(o.Splat(x)), x)
+
+
+@rule.on(o.LaneMask(x, y))
+def _covers_all_lanes(x: SSAValue, y: SSAValue, kind: Kind) -> int | None:
+    first, end = size_of(x), size_of(y)
+    is_known = first is not None and end is not None
+    return -1 if is_known and (first + kind.vector_lanes.size).known_at_most(end) else None

@@ -31,6 +31,8 @@ class Tail:
     fold: Callable[[VectorLoopOp], None]
     counts_up: bool
     """The folded loop needs its index, so addresses may as well use it."""
+    fills_trips: bool = True
+    """Only the last trip can have fewer than all lanes."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ class Vectors:
     """One masked step is the best way to do that rest, wherever it is legal."""
     least_vscale: int = 1
     """Without scalable registers, this is the only vscale."""
+    longest_vscale: int = 16
     fewest_computed_bits: int = 0
     """A float instruction computes this many bits, even for a narrower vector."""
     has_pages: bool = False

@@ -4,14 +4,19 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from xdsl.dialects.builtin import IntAttr
 from xdsl.dialects.func import FuncOp
 
 from vdialects.dialects import vloop
+from vdialects.dialects.fields import RECORD_SIZES
 from vdialects.dialects.functions import Form
 from vdialects.transforms.loops.control import remove_unused
 from vdialects.transforms.loops.surgery import loops_inside_out
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.targets.target import Target
+
+FIELDS = "vd.fields"
+"""On a vector loop: its values have this many lanes for each index. Their count cannot wrap."""
 
 
 @dataclass(frozen=True)
@@ -24,5 +29,14 @@ class FoldTail(FunctionPass):
     def run(self, function: FuncOp, target: Target) -> None:
         for loop in loops_inside_out(function):
             if isinstance(loop, vloop.VectorLoopOp):
-                target.vectors.tail.fold(loop)
+                target.vectors.tail.fold(_in_elements(loop, target))
         remove_unused(function)
+
+
+def _in_elements(loop: vloop.VectorLoopOp, target: Target) -> vloop.VectorLoopOp:
+    count = next((n for n in RECORD_SIZES if loop.attributes.get(FIELDS) == IntAttr(n)), None)
+    if count is None or not target.vectors.tail.fills_trips:
+        return loop
+    from vdialects.transforms.vectorize.slp.tails import count_elements
+
+    return count_elements(loop, count)

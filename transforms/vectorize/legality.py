@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from heapq import heapify, heappop, heappush
+from typing import TYPE_CHECKING
 
 from xdsl.dialects.builtin import IntegerAttr
 from xdsl.ir import Block, BlockArgument, Operation, SSAValue
@@ -40,6 +41,11 @@ from vdialects.transforms.vectorize.preparation import (
 from vdialects.transforms.vectorize.records import Record, find_records
 from vdialects.transforms.vectorize.refusal import Refusal, at
 
+if TYPE_CHECKING:
+    from vdialects.transforms.machine.estimate import Estimate
+    from vdialects.transforms.vectorize.plans import Part
+    from vdialects.transforms.vectorize.slp.packing import Packing
+
 INDEPENDENT = "vd.independent"
 """On a loop: its author promises that accesses which may overlap do not hinder vectorization."""
 SAFE_LANES = "vd.safe_lanes"
@@ -68,6 +74,11 @@ class Candidate:
     records: dict[Operation, Record]
     """By their leaders. Their other accesses are not in `order`."""
     approach: Approach
+    packing: Packing | None = None
+    """What turns its interleaved loops into compound or partial ones."""
+    layout: str | None = None
+    """For a remark: which of those it is, and what each would cost."""
+    timings: dict[Part, Estimate] = field(default_factory=lambda: {})
 
     @property
     def accumulators(self) -> dict[int, Reduction | Choice]:
@@ -93,6 +104,8 @@ class Approach:
     likely_vscale: int
     forwards: bool = False
     """A value that one iteration stores and the next loads becomes a carried value."""
+    groups: bool = False
+    """The accesses to each record stay together, so that its fields can be packed."""
 
 
 def analyze(original: vloop.ForOp, block: Block, approach: Approach) -> Candidate:
@@ -119,7 +132,7 @@ def analyze(original: vloop.ForOp, block: Block, approach: Approach) -> Candidat
         checks += [TripsBelow(limit)] if unsigned_range(loop.end).high > limit else []
     polynomials = Polynomials()
     accesses = accesses_of(loop, polynomials)
-    records = find_records(accesses, guards, approach.vectors.record_sizes)
+    records = find_records(accesses, guards, approach.vectors.record_sizes, approach.groups)
     order, limits = _order(loop, guards, carried, dependences, records)
     if adjacent := next((backward for backward in limits if backward.distance == 1), None):
         raise Refusal(str(adjacent))

@@ -9,6 +9,9 @@ from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.analysis.accesses import Access, Affine
 from vdialects.transforms.vectorize.if_conversion import Guards
 
+GROUP_SIZES = range(2, 9)
+"""The numbers of fields that a compound value may have."""
+
 
 @dataclass(frozen=True)
 class Record:
@@ -16,6 +19,8 @@ class Record:
     size: int
     fields: tuple[tuple[int, Primitive], ...]
     """In the order of the body."""
+    is_one_access: bool = True
+    """Otherwise its fields are accessed one right after the other."""
 
     @property
     def leader(self) -> Primitive:
@@ -24,15 +29,19 @@ class Record:
 
 
 def find_records(
-    accesses: Iterable[Access], guards: Guards, sizes: Collection[int]
+    accesses: Iterable[Access], guards: Guards, sizes: Collection[int], groups: bool = False
 ) -> list[Record]:
-    """A load may skip fields, but not the first or the last: past those there may be nothing."""
+    """A load may skip fields, but not the first or the last: past those there may be nothing.
+
+    With `groups`, the fields of records that no one access can move are kept together as well.
+    """
     streams: dict[object, list[tuple[int, Access]]] = {}
     for access in accesses:
-        if access.affine is None or (access.stride or 0) not in (n * access.size for n in sizes):
+        if access.affine is None or _record_size(access) not in (GROUP_SIZES if groups else sizes):
             continue
         base, op = access.affine.base, access.op
-        key = (base.keeping(bool), access.stride, op.opcode, op.kind, guards.get(op))
+        guard = None if groups and access.writes else guards.get(op)
+        key = (base.keeping(bool), access.stride, op.opcode, op.kind, guard)
         streams.setdefault(key, []).append((base.factor_of(), access))
     records: list[Record] = []
     for stream in streams.values():
@@ -46,6 +55,18 @@ def find_records(
             numbers = sorted(number for number, _ in fields)
             is_whole = numbers == [*range(size)]
             spans = numbers[-1] == size - 1 and all(number.is_integer() for number in numbers)
-            if is_whole or (spans and not first.writes):
-                records.append(Record(first.affine, size, tuple((int(n), op) for n, op in fields)))
+            is_one = size in sizes and (is_whole or (spans and not first.writes))
+            is_one &= len({guards.get(op) for _, op in fields}) == 1
+            is_group = groups and len(set(map(int, numbers))) == len(numbers) > 1
+            if is_one or (is_group and all(number.is_integer() for number in numbers)):
+                members = tuple((int(number), op) for number, op in fields)
+                records.append(Record(first.affine, size, members, is_one))
     return records
+
+
+def _record_size(access: Access) -> float:
+    return (access.stride or 0) / access.size
+
+
+def has_records(accesses: Iterable[Access]) -> bool:
+    return any(_record_size(access) in GROUP_SIZES for access in accesses)

@@ -28,7 +28,7 @@ def start_accumulators(
             values[position] = b(o.Splat(scalars[position]), vector)
         else:
             values[position] = b(kind.identity, _sums(kind.dot, lanes) if kind.dot else vector)
-    return values
+    return candidate.packing.start_accumulators(b, values) if candidate.packing else values
 
 
 def _sums(dot: DotShape, lanes: Lanes) -> Kind:
@@ -42,6 +42,8 @@ def finish_accumulators(
     b: Builder, candidate: Candidate, scalars: Sequence[SSAValue], lanes: Sequence[SSAValue]
 ) -> list[SSAValue]:
     """`scalars` are the carried values before the loop, and `lanes` those after it."""
+    if candidate.packing:
+        lanes = candidate.packing.separate_accumulators(b, scalars, lanes)
     values = dict(enumerate(lanes))
     for position, kind in candidate.accumulators.items():
         if isinstance(kind, Reduction):
@@ -55,8 +57,8 @@ def finish_accumulators(
 
 def merge_accumulators(b: Builder, reduction: Reduction, parts: list[SSAValue]) -> SSAValue:
     while len(parts) > 1:
-        pairs = zip(parts[::2], parts[1::2], strict=True)
-        parts = [b(reduction.combiner(*pair, flags=_ANY_ORDER)) for pair in pairs]
+        pairs, odd = zip(parts[::2], parts[1::2]), parts[len(parts) & ~1 :]
+        parts = [*(b(reduction.combiner(*pair, flags=_ANY_ORDER)) for pair in pairs), *odd]
     return parts[0]
 
 

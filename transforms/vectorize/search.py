@@ -62,6 +62,28 @@ def vector_plans(
     return [TimedPlan(parts, target.core.vscale) for parts in plans]
 
 
+def steady_cost(
+    loop: vloop.ForOp, candidate: Candidate, target: Target, unroll: bool
+) -> float | None:
+    """The cycles for each iteration of a long run, from timing one loop rather than every plan."""
+    search, vectors = _Search(loop, candidate, target, unroll), target.vectors
+    # Fewer records fit a compound vector. Unrolling spreads the loop's overhead as thin again.
+    fields = candidate.packing.fields if candidate.packing else 1
+    most = max(target.core.vector_unrolling) if vectors.group_bits == vectors.register_bits else 1
+    factors = dict.fromkeys((min(fields, most) if unroll and candidate.may_unroll else 1, 1))
+    cheapest = None
+    for lanes in (*search.full[::-1], *search.partial):
+        for factor in factors if unroll or vectors.prefers_whole else (None,):
+            if timed := search.attempt(Part(lanes, factor)):
+                cost = search.alone(timed).per_element
+                cheapest = min(cheapest or cost, cost)
+                if not timed[1].spills:
+                    return cheapest
+        if cheapest and lanes in search.full[:1]:
+            break
+    return cheapest
+
+
 class _Search:
     def __init__(
         self, loop: vloop.ForOp, candidate: Candidate, target: Target, unroll: bool
@@ -69,13 +91,17 @@ class _Search:
         self.loop, self.candidate, self.target, self.unroll = loop, candidate, target, unroll
         self.trial, self.trips = _try_widening(candidate, target), known_trips(loop)
         self.full, self.partial = lane_choices(self.trial.widest, target)
+        if packing := candidate.packing:
+            self.full, self.partial = packing.lanes(self.full), packing.lanes(self.partial)
         self.reason = f"the target has no vectors of {self.trial.widest}-bit elements"
 
     def timed(self, part: Part) -> Timed:
         def build(b: Builder) -> Sequence[SSAValue]:
             return build_vector_plan(b, self.candidate, (part,))
 
-        return part, time_part(build, self.candidate.loop, self.target)
+        if part not in self.candidate.timings:
+            self.candidate.timings[part] = time_part(build, self.candidate.loop, self.target)
+        return part, self.candidate.timings[part]
 
     def attempt(self, part: Part) -> Timed | None:
         """None if the part is not allowed, or the target has no code for it."""
@@ -180,7 +206,8 @@ class _Trial(NamedTuple):
 
 def _try_widening(candidate: Candidate, target: Target) -> _Trial:
     block = Block()
-    b, lanes = Builder(block), target.vectors.lanes[0]
+    choices, packing = target.vectors.lanes, candidate.packing
+    b, lanes = Builder(block), (packing.lanes(choices) if packing else choices)[0]
     inits = start_accumulators(b, candidate, candidate.loop.inits, lanes)
     trial = widen(b, candidate, lanes, candidate.loop.start, inits)
     ops = [op for op in nested_ops(trial) if isinstance(op, Primitive) and op.kind.is_vector]

@@ -113,5 +113,5 @@ def _fold_by_length(loop: vloop.VectorLoopOp) -> None:
 
 BY_MASK = Tail(_fold_by_mask, counts_up=True)
 """Every iteration but the last is full, and the mask for the next one is also the exit test."""
-BY_LENGTH = Tail(_fold_by_length, counts_up=False)
+BY_LENGTH = Tail(_fold_by_length, counts_up=False, fills_trips=False)
 """The hardware chooses each count from what remains."""

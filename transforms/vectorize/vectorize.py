@@ -3,19 +3,28 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from dataclasses import replace as replace_fields
 from typing import Literal
 
 from xdsl.dialects.func import FuncOp
-from xdsl.ir import Block
+from xdsl.ir import Block, Operation
 
 from vdialects.diagnostics import remark
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import Form
 from vdialects.dialects.kinds import Lanes
-from vdialects.transforms.analysis.accesses import is_access, is_canonical, is_innermost
+from vdialects.dialects.opcodes import Store
+from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.analysis.accesses import (
+    accesses_of,
+    is_access,
+    is_canonical,
+    is_innermost,
+)
+from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.forwarding import forward_stores, forwardings
 from vdialects.transforms.loops.surgery import SCALAR
@@ -28,6 +37,7 @@ from vdialects.transforms.vectorize.distribution import distribute
 from vdialects.transforms.vectorize.emission import emit
 from vdialects.transforms.vectorize.legality import Approach, Candidate, analyze
 from vdialects.transforms.vectorize.plans import describe
+from vdialects.transforms.vectorize.records import has_records
 from vdialects.transforms.vectorize.refusal import Refusal
 from vdialects.transforms.vectorize.search import known_trips, scalar_plans, vector_plans
 
@@ -60,6 +70,20 @@ class Vectorize(FunctionPass):
 
                 always = self.vectorize == "always"
                 vectorize_with_exits(loop, target, always, lambda run: self._plan(run, target))
+        if self.vectorize != "never":
+            self._pack_statements(function, target)
+
+    def _pack_statements(self, function: FuncOp, target: Target) -> None:
+        blocks = [function.body.block]
+        for block in blocks:
+            holders = (op for op in block.ops if not _is_innermost_loop(op))
+            blocks += (region.block for op in holders for region in op.regions)
+        if blocks := [each for each in blocks if sum(map(_is_scalar_store, each.ops)) > 1]:
+            from vdialects.transforms.vectorize.slp.straight_line import StraightLine
+
+            packer = StraightLine(target, self.vectorize == "always", self.optimize == "size")
+            for block in blocks:
+                packer.run(block)
 
     def _plan(self, loop: vloop.ForOp, target: Target, may_split: bool = True) -> None:
         scratch: list[Block] = []
@@ -79,6 +103,7 @@ class Vectorize(FunctionPass):
         else:
             checks = f", behind {n} run-time checks" if (n := len(candidate.checks)) else ""
             cost = f"{best.per_element:.2f} cycles an element, modelled"
+            cost += f"; {candidate.layout}" if candidate.layout else ""
             decision = decisions.vectorized(loop, target, choices, best, candidate.checks)
             remark(loop, f"loop vectorized: {describe(best.plan)}{checks} ({cost})", decision)
             masked = _fewest_masked_lanes(choices) if self.optimize == "speed" else None
@@ -98,12 +123,22 @@ class Vectorize(FunctionPass):
         ]
         if forwardings(loop):
             approaches.append(Approach(plain, target.core.vscale, forwards=True))
-        reason = None
-        for approach in approaches:
+        reason, unroll = None, self.optimize == "speed"
+
+        def analyzed(approach: Approach) -> Candidate:
             scratch.append(Block())
+            return analyze(loop, scratch[-1], approach)
+
+        if has_records(accesses_of(loop, Polynomials())):
+            from vdialects.transforms.vectorize.slp.layouts import cheapest_layout
+
+            with suppress(Refusal):
+                if candidate := cheapest_layout(loop, analyzed, approaches, target, unroll):
+                    return candidate, vector_plans(loop, candidate, target, unroll)
+        for approach in approaches:
             try:
-                candidate = analyze(loop, scratch[-1], approach)
-                return candidate, vector_plans(loop, candidate, target, self.optimize == "speed")
+                candidate = analyzed(approach)
+                return candidate, vector_plans(loop, candidate, target, unroll)
             except Refusal as refusal:
                 reason = reason if approach.forwards else refusal
         assert reason is not None
@@ -153,6 +188,14 @@ class Vectorize(FunctionPass):
 def _has_vectors(loop: vloop.LoopBase) -> bool:
     is_vector_loop = isinstance(loop, vloop.VectorLoopOp)
     return is_vector_loop or any(op.dialect_name() == "svec" for op in nested_ops(loop))
+
+
+def _is_innermost_loop(op: Operation) -> bool:
+    return isinstance(op, vloop.LoopBase) and is_innermost(op)
+
+
+def _is_scalar_store(op: Operation) -> bool:
+    return isinstance(op, Primitive) and op.opcode is Store and not op.kind.is_vector
 
 
 def _doublings(plan: TimedPlan) -> float:

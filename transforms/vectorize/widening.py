@@ -35,11 +35,15 @@ def widen(
 
     `vectors` is given the vector of each scalar value.
     """
-    loop = b.insert(vloop.VectorLoopOp(start, candidate.loop.end, lanes, inits))
+    packing = candidate.packing
+    separate = packing.interleaved_inits(b, inits, lanes) if packing else inits
+    loop = b.insert(vloop.VectorLoopOp(start, candidate.loop.end, lanes, separate))
     (widening := _Widening(candidate, loop)).run()
     if vectors is not None:
         vectors |= widening.vectors
     erase_dead(loop.body.ops)
+    if packing:
+        packing.apply(loop, inits)
     return loop
 
 
@@ -164,6 +168,10 @@ class _Widening:
         return self.from_index(op) or self.lanewise(op)
 
     def record(self, record: Record) -> None:
+        if not record.is_one_access:
+            for _, op in record.fields:
+                self.vectors |= zip(op.results, self.access(op).results)
+            return
         b, leader = self.b, record.leader
         first, mask = (
             self.first_lane(record.first, record.first.base.build_address(b)),

@@ -240,6 +240,17 @@ FirstLane = _op("first_lane", sig.LANE_NUMBER, "The number of the first true lan
 BreakBefore = _op("break_before", sig.BREAK, "True before the first active lane that is true.", "vector")
 BreakAfter = _op("break_after", sig.BREAK, "True up to and including the first active lane that is true.", "vector")
 
+# The lanes of these form records; `fields.py` explains their patterns. Under a mask, they read an
+# inactive lane as poison. A complex number is two lanes, and a rotation multiplies it by a power of i.
+_ROTATING: dict[str, Any] = {"required": ("rotation",), "flags": FAST_MATH_FLAGS}
+FieldMask = _op("field_mask", sig.CONSTANT_MASK, "True in the picked fields of each record.", "vector", required=("fields", "picks"))
+Swizzle = _op("swizzle", sig.within_records("ifp", 1), "The fields of each record, in another order.", "vector", required=("fields", "order"))
+NegateFields = _op("negate_fields", sig.within_records("if", 1), "Negates the picked fields of each record.", "vector", required=("fields", "picks"))
+CAdd = _op("cadd", sig.within_records("if", 2), "The first plus the second, rotated.", "vector", **_ROTATING)
+CMul = _op("cmul", sig.within_records("f", 2), "One part of the first times the second, rotated: the real part for 0 and 180.", "vector", **_ROTATING)
+CMla = _op("cmla", sig.within_records("f", 3), "`cmul` plus the third, with one rounding.", "vector", **_ROTATING)
+FIELD_OPS = (FieldMask, Swizzle, NegateFields, CAdd, CMul, CMla)
+
 Copy = _op("copy", sig.COPY, "The same value, in another bank, register or stack slot.", "machine")
 Pair = _op("pair", sig.PAIR, "An i64 or f64 with this low and high half.", "machine")
 LowHalf = _op("low_half", sig.HALF, "The low 32 bits of an i64 or f64.", "machine")

@@ -22,8 +22,10 @@ from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, NoMemoryEffect, OpT
 from xdsl.utils.exceptions import VerifyException
 
 from vdialects.dialects import syntax
+from vdialects.dialects.fields import record_problem
 from vdialects.dialects.kinds import Kind, LowLevelType, i1, kind_of, kind_of_type
 from vdialects.dialects.opcodes import (
+    FIELD_OPS,
     STORE_FIELDS,
     STORES,
     Alloca,
@@ -199,7 +201,7 @@ class Primitive(Operation):
             return "needs the result of a load_first_faulting"
         if self.opcode is Alloca and self.number("size") < 0:
             return "size must not be negative"
-        return None
+        return record_problem(self) if self.opcode in FIELD_OPS else None
 
     def print(self, printer: Printer) -> None:
         if self.opcode is Const:

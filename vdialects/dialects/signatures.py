@@ -149,6 +149,14 @@ def store_fields(count: int) -> Signature:
     return _store(count + 1, check)
 
 
+def within_records(categories: str, arity: int) -> Signature:
+    def check(*kinds: Kind) -> str | None:
+        data = _unless(not kinds[0].is_mask, "does not work on masks")
+        return _alike(*kinds) or _vector(kinds[0]) or _of(categories, kinds[0]) or data
+
+    return Signature(arity, check, result_like=0, masked_like=-1)
+
+
 def _dot(total: Kind, left: Kind, right: Kind, result: Kind) -> str | None:
     own, theirs = total.lanes, left.lanes
     divides = own is None or (
@@ -208,6 +216,7 @@ SHUFFLE = Signature(
 )
 PERMUTE = Signature(2, _permute, result_like=0, masked_like=-1)
 COMPRESS = Signature(2, _compress, result_like=0)
+CONSTANT_MASK = Signature(0, _mask)
 MASK_COUNT = Signature(1, lambda mask, count: _mask(mask) or _scalar("i", count))
 LOAD_MASK = Signature(1, lambda address, mask: _address(address) or _mask(mask))
 STORE_MASK = Signature(2, lambda mask, address: _address(address) or _mask(mask), has_result=False)

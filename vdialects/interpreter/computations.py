@@ -8,6 +8,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive
 from vdialects.interpreter.arithmetic import LaneFunction, lane_function
+from vdialects.interpreter.fields import field_meaning
 from vdialects.interpreter.machine import NO_RESULT, Frame, Scope, Step
 from vdialects.interpreter.shuffles import SHUFFLES
 from vdialects.interpreter.values import Lane, Poison, Value, defined, from_bits, to_bits
@@ -224,6 +225,7 @@ def _loop_step(op: Primitive, scope: Scope) -> Meaning:
 
 _MEANINGS: dict[o.Opcode, Callable[[Primitive, Scope], Meaning]] = {
     **SHUFFLES,
+    **dict.fromkeys(o.FIELD_OPS, field_meaning),
     o.Const: _constant,
     o.Undef: _undef,
     o.Copy: lambda op, scope: lambda value: value,

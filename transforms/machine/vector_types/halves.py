@@ -9,10 +9,12 @@ from xdsl.ir import SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression, options_of
+from vdialects.dialects.fields import record_size
 from vdialects.dialects.kinds import Kind, i1, kind_of
 from vdialects.dialects.opcodes import Opcode, Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.dialects.sizes import Size
+from vdialects.transforms.machine.field_ops import without_records
 from vdialects.transforms.machine.vector_types.counts import advanced, size_of, value_of
 
 SPLITS = (o.SplitLow, o.SplitHigh)
@@ -134,6 +136,14 @@ def _dot(b: Builder, op: Primitive) -> Expression:
         mask = op.mask and half(b, op.mask, high)
         total = b(op.opcode(total, *(half(b, factor, high) for factor in factors), mask=mask))
     return total
+
+
+@_halving(*o.FIELD_OPS)
+def _in_records(b: Builder, op: Primitive) -> Expression:
+    if op.kind.vector_lanes.half.minimum % record_size(op) == 0:
+        return concat(b, b(_part(b, op, False)), _part(b, op, True), op.kind)
+    result = b(without_records(b, op), op.kind)
+    return result if op.passthrough is None else o.Select(op.mask, result, op.passthrough)
 
 
 @_halving(o.AnyLane)

@@ -133,7 +133,8 @@ class _Padded:
         op, place = self.op, self.op.opcode.signature.masked_like
         if place is None:
             return None
-        saves_time = self.vectors.are_scalable and op.opcode.signature.lanewise and op.mask is None
+        is_local = op.opcode.signature.lanewise or op.opcode in o.FIELD_OPS
+        saves_time = self.vectors.are_scalable and is_local and op.mask is None
         if op.effect is o.Effect.NONE and place < 0 and not saves_time:
             return None
         kind = kind_of((*op.inputs, *op.results)[place])

@@ -14,7 +14,7 @@ from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.kinds import Kind, i32, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import Range, unsigned_limits
-from vdialects.transforms.machine import actions, pairs
+from vdialects.transforms.machine import actions, field_ops, pairs
 from vdialects.transforms.machine.expansions import identity_of
 from vdialects.transforms.machine.legality import (
     Legality,
@@ -179,6 +179,14 @@ def _stores_halves(op: Primitive) -> bool:
     return producer(op.inputs[0], o.Concat) is not None
 
 
+def _stays_in_halves(op: Primitive) -> bool:
+    return max(field_ops.distances(op)) * container_bits(op.kind) < 64
+
+
+def _is_one_reversal(op: Primitive) -> bool:
+    return set(field_ops.distances(op)) == {op.number("fields") - 1} and _stays_in_halves(op)
+
+
 LEGALITY = rules = Legality(_holds, _merges)
 
 rules(*pairs.PAIR_OPCODES).legal()
@@ -232,3 +240,8 @@ _EXTREMES = [o.REDUCTIONS[each] for each in (o.SMin, o.SMax, o.UMin, o.UMax)]
 rules(*_EXTREMES).rewrite(_to_container, _is_unpacked).legal()
 rules(o.REDUCTIONS[o.Add]).widen(8).legal()
 rules(*o.REDUCTIONS.values()).widen(8).rewrite(_fold_lanes)
+rules(o.FieldMask).legal()
+rules(o.Swizzle).legal(_is_one_reversal).rewrite(field_ops.swizzle_by_reversals, _stays_in_halves)
+rules(o.Swizzle).rewrite(field_ops.swizzle_by_indices)
+rules(o.NegateFields).rewrite(field_ops.negate_by_bits)
+rules(o.CAdd, o.CMul, o.CMla).legal()

@@ -86,7 +86,8 @@ class _InactiveLane:
                 self.implicit[to] = object()
 
     def vector(self, op: MachineOp) -> str | None:
-        if "across lanes" in op.row.traits:
+        may_look_beyond = "within records" in op.row.traits and op.field("tail") is not LR
+        if "across lanes" in op.row.traits or may_look_beyond:
             return "it has a cross-lane operation"
         # A copy of a whole register has no element size.
         if op.number("e") not in (0, self.bits):

@@ -15,7 +15,7 @@ from vdialects.transforms.machine.convention import Convention
 from vdialects.transforms.machine.emit import Syntax
 from vdialects.transforms.machine.selector import Selection
 from vdialects.transforms.rewriting.patterns import Rules
-from vdialects.transforms.targets.mve import scalar_rules, vector_rules
+from vdialects.transforms.targets.mve import field_rules, scalar_rules, vector_rules
 from vdialects.transforms.targets.mve.costs import CORTEX_M55
 from vdialects.transforms.targets.mve.frame import T32FrameCode
 from vdialects.transforms.targets.mve.late import last_pass, late_pass
@@ -84,7 +84,7 @@ MVE = Target(
     banks=Banks(_usual_bank, lambda op: {}, _register_class),
     convention=_CONVENTION,
     selection=Selection(
-        Rules(vector_rules.RULES, vector_rules.PAIR_RULES, scalar_rules.RULES),
+        Rules(field_rules.RULES, vector_rules.RULES, vector_rules.PAIR_RULES, scalar_rules.RULES),
         scalar_rules.branch,
         {**scalar_rules.IMPLIED, **vector_rules.IMPLIED},
     ),

@@ -8,12 +8,14 @@ from __future__ import annotations
 
 from functools import partial
 
+from xdsl.ir import SSAValue
+
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import Kind, i64, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import unsigned_range, vscale_multiple
-from vdialects.transforms.machine import actions
+from vdialects.transforms.machine import actions, field_ops
 from vdialects.transforms.machine.legality import Legality, on_bits, on_scalars, on_vectors, source
 from vdialects.transforms.machine.vector_types.halves import SPLITS
 from vdialects.transforms.machine.vector_types.shuffles import (
@@ -34,7 +36,13 @@ def _holds(kind: Kind) -> bool:
 def _merges(op: Primitive) -> bool:
     if op.opcode is o.Fma:
         return op.passthrough is op.inputs[2]
-    return not op.kind.is_mask and op.opcode not in (o.Select, o.Bitcast, o.Splat, o.LoadField)
+    return not op.kind.is_mask and op.opcode not in (
+        o.Swizzle,
+        o.Select,
+        o.Bitcast,
+        o.Splat,
+        o.LoadField,
+    )
 
 
 def _is_one_step(op: Primitive) -> bool:
@@ -60,6 +68,14 @@ def _is_trimmed_already(least: Primitive) -> bool:
     return prefix is not None and prefix.inputs[1] is least.inputs[1] and _is_vector_length(prefix)
 
 
+def _counts_records(count: SSAValue, lanes: int) -> bool:
+    """Whether it is the fields of as many records as were chosen for vectors of these lanes."""
+    scaled = producer(count, o.Shl)
+    chosen = producer(scaled.inputs[0], o.ChooseCount) if scaled else None
+    shift = constant_of(scaled.inputs[1]) if scaled else None
+    return bool(chosen and shift in (1, 2, 3) and chosen.number("lanes") << shift == lanes)
+
+
 def _is_vector_length(op: Primitive) -> bool:
     """Whether a lane mask is the first n lanes, for an n that is no more than there are."""
     first, count, lanes = *op.inputs, op.kind.vector_lanes.minimum
@@ -70,7 +86,9 @@ def _is_vector_length(op: Primitive) -> bool:
         counted
     ).lanes is op.kind.lanes:
         is_limited = True
-    is_limited |= unsigned_range(count).high <= lanes * LEAST_VSCALE
+    is_limited |= (
+        _counts_records(count, lanes) or unsigned_range(count).high <= lanes * LEAST_VSCALE
+    )
     return constant_of(first) == 0 and (
         is_limited or (chosen is not None and chosen.number("lanes") == lanes)
     )
@@ -144,3 +162,6 @@ rules(o.LoadField, *o.STORE_FIELDS.values()).legal(_fits_eight_registers)
 rules(o.Extract, o.SlideIn).expand(on_bits).legal()
 rules(o.REDUCTIONS[o.Minimum], o.REDUCTIONS[o.Maximum]).expand()
 rules(*o.REDUCTIONS.values()).widen(8).legal()
+rules(o.FieldMask, o.Swizzle).legal()
+rules(o.NegateFields).rewrite(field_ops.negate_by_mask)
+rules(o.CAdd, o.CMul, o.CMla).rewrite(field_ops.complex_by_swizzles)

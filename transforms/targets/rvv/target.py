@@ -19,7 +19,7 @@ from vdialects.transforms.machine.convention import Convention
 from vdialects.transforms.machine.emit import Syntax
 from vdialects.transforms.machine.selector import Selection
 from vdialects.transforms.rewriting.patterns import Rules
-from vdialects.transforms.targets.rvv import scalar_rules, shuffle_rules, vector_rules
+from vdialects.transforms.targets.rvv import field_rules, scalar_rules, shuffle_rules, vector_rules
 from vdialects.transforms.targets.rvv.configure import insert_vsetvli
 from vdialects.transforms.targets.rvv.costs import SPACEMIT_X60
 from vdialects.transforms.targets.rvv.frame import RiscvFrameCode
@@ -85,6 +85,7 @@ RVV = Target(
         BY_LENGTH,
         record_sizes=(2, 3, 4),
         least_vscale=LEAST_VSCALE,
+        longest_vscale=1024,
         has_pages=True,
         loads_first_faulting=True,
     ),
@@ -93,7 +94,7 @@ RVV = Target(
     banks=Banks(_usual_bank, _bank_choices, _register_class),
     convention=_CONVENTION,
     selection=Selection(
-        Rules(shuffle_rules.RULES, vector_rules.RULES, scalar_rules.RULES),
+        Rules(field_rules.RULES, shuffle_rules.RULES, vector_rules.RULES, scalar_rules.RULES),
         scalar_rules.branch,
         {**scalar_rules.IMPLIED, **vector_rules.IMPLIED},
     ),

@@ -46,6 +46,8 @@ NEOVERSE_V1 = Core(
         "vector shift": takes(2, vector=1, v1=1),
         "vector multiply": _by_size(takes(4, vector=1, v0=1), takes(5, vector=2, v0=2)),
         "vector float multiply": takes(3, vector=1),
+        "vector complex add": takes(3, vector=1),
+        "vector complex fused": takes(5, vector=1),
         "vector fused": takes(4, vector=1),
         "vector divide": _by_size(takes(12, vector=7, v0=7), takes(20, vector=7, v0=7)),
         "vector round": takes(4, vector=1, v0=1),

@@ -7,11 +7,12 @@ The bits above a narrow integer, in a container or a general register, hold anyt
 from __future__ import annotations
 
 from vdialects.dialects import opcodes as o
-from vdialects.dialects.builder import Builder, Expression
+from vdialects.dialects.builder import Builder, Expression, options_of
+from vdialects.dialects.fields import IMAGINARY_TWICE, REAL_TWICE, pattern_of, record_size
 from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.analysis.ranges import Range, signed_limits
-from vdialects.transforms.machine import actions
+from vdialects.transforms.machine import actions, field_ops
 from vdialects.transforms.machine.expansions import (
     is_backward,
     reverse_access,
@@ -81,6 +82,19 @@ def _extend_before_split(b: Builder, op: Primitive) -> Expression:
     return op.opcode(half(b, b(op.opcode(*split.inputs), packed), split.opcode is o.SplitHigh))
 
 
+def _starts_each_record(op: Primitive) -> bool:
+    first, *others = pattern_of(op)
+    return first == 1 and not any(others) and record_size(op) * container_bits(op.kind) <= 64
+
+
+def _is_packed_floats(op: Primitive) -> bool:
+    return op.kind.is_float and op.kind.bits == container_bits(op.kind)
+
+
+def _add_to_zero(b: Builder, op: Primitive) -> Expression:
+    return o.CMla(*op.inputs, b(-0.0, op.kind), **options_of(op))
+
+
 LEGALITY = rules = Legality(_holds, _merges)
 
 rules(
@@ -128,3 +142,12 @@ rules(o.StridedLoad, o.StridedStore).rewrite(reverse_access, is_backward).expand
 rules(o.Gather, o.Scatter).legal(_has_native_indices).rewrite(_native_indices)
 rules(o.REDUCTIONS[o.FAdd]).legal(lambda op: "reassoc" not in op.flags)
 rules(*o.REDUCTIONS.values()).widen(8).legal(starts_from_identity).expand()
+rules(o.FieldMask).legal(_starts_each_record).rewrite(
+    lambda b, op: field_ops.mask_from_steps(b, op, container_bits(op.kind))
+)
+rules(o.Swizzle).legal(lambda op: pattern_of(op) in (REAL_TWICE, IMAGINARY_TWICE))
+rules(o.Swizzle).rewrite(field_ops.swizzle_by_indices)
+rules(o.NegateFields).rewrite(field_ops.negate_by_mask)
+rules(o.CAdd, o.CMla).legal(_is_packed_floats)
+rules(o.CMul).rewrite(_add_to_zero, lambda op: _is_packed_floats(op) and "contract" in op.flags)
+rules(o.CAdd, o.CMul, o.CMla).rewrite(field_ops.complex_by_swizzles)

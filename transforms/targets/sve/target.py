@@ -17,7 +17,7 @@ from vdialects.transforms.machine.convention import Convention
 from vdialects.transforms.machine.emit import Syntax
 from vdialects.transforms.machine.selector import Selection
 from vdialects.transforms.rewriting.patterns import Rules
-from vdialects.transforms.targets.sve import scalar_rules, shuffle_rules, vector_rules
+from vdialects.transforms.targets.sve import field_rules, scalar_rules, shuffle_rules, vector_rules
 from vdialects.transforms.targets.sve.costs import NEOVERSE_V1
 from vdialects.transforms.targets.sve.frame import A64FrameCode
 from vdialects.transforms.targets.sve.late import late_pass
@@ -105,7 +105,7 @@ SVE = Target(
     banks=Banks(_usual_bank, _bank_choices, lambda kind, bank: _CLASSES[bank]),
     convention=_CONVENTION,
     selection=Selection(
-        Rules(shuffle_rules.RULES, vector_rules.RULES, scalar_rules.RULES),
+        Rules(field_rules.RULES, shuffle_rules.RULES, vector_rules.RULES, scalar_rules.RULES),
         scalar_rules.branch,
         {**scalar_rules.IMPLIED, **vector_rules.IMPLIED},
     ),

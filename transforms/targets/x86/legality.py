@@ -8,6 +8,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.kinds import Kind, i64, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import is_nonnegative, unsigned_range
+from vdialects.transforms.machine import field_ops
 from vdialects.transforms.machine.expansions import (
     is_backward,
     reverse_access,
@@ -198,4 +199,7 @@ def make_legality(avx512: bool) -> Legality:
     ).rewrite(lane_by_lane, _has_odd_length)
     rules(o.REDUCTIONS[o.FAdd]).rewrite(lane_by_lane, lambda op: "reassoc" not in op.flags)
     rules(*o.COMBINERS).legal(starts_from_identity).expand()
+    rules(o.FieldMask, o.Swizzle).legal()
+    rules(o.NegateFields).legal(lambda op: op.kind.is_float).rewrite(field_ops.negate_by_bits)
+    rules(o.CAdd, o.CMul, o.CMla).rewrite(field_ops.complex_by_swizzles)
     return rules

@@ -16,6 +16,7 @@ from vdialects.transforms.targets.target import DotShape, Target, Vectors
 from vdialects.transforms.targets.x86 import (
     banks,
     conditions,
+    field_rules,
     float_rules,
     lane_rules,
     mask_lanes,
@@ -65,6 +66,7 @@ def _target(name: str, bits: int) -> Target:
     avx512 = bits == 512
     rules = Rules(
         shuffle_rules.RULES,
+        field_rules.RULES,
         float_rules.RULES,
         (mask_registers if avx512 else mask_lanes).RULES,
         vector_rules.RULES,

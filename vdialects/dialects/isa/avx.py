@@ -118,6 +118,8 @@ _FUSED = replace(_shape("{op}{t} {b}, {c}, {d}|{{{k}}}", _D, slot("a", *_ANY, ti
 for _name in ("vfmadd", "vfmsub", "vfnmadd", "vfnmsub"):
     _rows(f"{_name}231", _FUSED, "fused", *_LANEWISE, commutes=(f"{_name}213", "a", "b"))
     _rows(f"{_name}213", _FUSED, "fused", *_LANEWISE)
+_rows("vfmaddsub231 vfmsubadd231", _FUSED, "fused", *_LANEWISE)
+_rows("vaddsub", _shape("{op}{t} {b}, {a}, {d}", _VEX_D, _VEX_A, _VEX_B), "float")
 _rows("vucomi", _shape("{op}{t} {b}, {a}", slot("sets", FLAGS), _A, _B), "from vector")
 
 # Conversions. `how` is the rest of the mnemonic, such as "dq2ps" or "bd".

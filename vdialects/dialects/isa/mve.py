@@ -68,6 +68,18 @@ _ACROSS: dict[str, Any] = {"traits": {"across lanes"}}
 mve("vshlc", _shape(" {d}, {b}, #{e}", (*_D, slot("out", R)), _TIED, slot("b", R, tied=True, tied_to=1)), "vector bits", **_ACROSS)
 mve("vmov_lane", Shape("{op}.|{t}|{e} {d}, {a}[{lane}]", (slot("d", R),), (_A,), ("e", "lane")), "reduce", **_ACROSS)
 
+# These read the other lanes of a record. The forms named `_apart` may not overwrite what they read.
+_IN_RECORDS: dict[str, Any] = {"traits": {"within records"}}
+_LATE_A, _LATE_B, _LATE_C = (slot(name, Q, late=True) for name in "abc")
+_REVERSING, _ROTATING = "{span}.{e} {d}, {a}", ".{t}{e} {d}, {a}, {b}, #{rotation}"
+for _name, _syntax, _operands, _cost in (
+    ("vrev", _REVERSING, (_A,), "vector bits"), ("vrev_apart", _REVERSING, (_LATE_A,), "vector bits"),
+    ("vcadd", _ROTATING, (_A, _B), "vector"), ("vcadd_apart", _ROTATING, (_A, _LATE_B), "vector"),
+    ("vcmul", _ROTATING, (_LATE_A, _LATE_B), "vector multiply"),
+    ("vcmla", _ACCUMULATING + ", #{rotation}", (_TIED, _LATE_B, _LATE_C), "vector multiply"),
+):
+    mve(_name, _shape(_syntax, _D, *_operands), _cost, **_IN_RECORDS)
+
 # Reductions add to a general register, or to a low and a high one.
 _SUM, _TOTAL = (slot("d", R, only=EVEN),), slot("a", R, tied=True, only=EVEN)
 _LONG_SUM, _LONG_TOTAL = (*_SUM, slot("h", R, only=ODD)), (_TOTAL, slot("high", R, tied=True, tied_to=1, only=ODD))

@@ -92,6 +92,7 @@ _binary("vnsrl vnsra", "wi", "vector narrow", apart=True)
 _binary("vslide1up vslideup", "vx", "slide", apart=True)
 _binary("vfslide1up", "vf", "slide", apart=True)
 _binary("vslidedown", "vx", "slide")
+_binary("vslideup vslidedown", "vi", "slide", apart=True)
 for _name in ("vwadd", "vwaddu"):
     rvv(f"{_name}.wv", _shape("{op} {d}, {a}, {b}", _A, replace(_B, late=True)), "vector widen")
 

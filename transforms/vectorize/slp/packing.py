@@ -1,0 +1,215 @@
+"""Turns an interleaved vector loop into a compound or a partial one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from xdsl.dialects.builtin import IntAttr
+from xdsl.ir import Operation, SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import Lanes, fixed, i1, kind_of, scalable
+from vdialects.dialects.primitive import producer
+from vdialects.transforms.machine.legality import Unsupported
+from vdialects.transforms.rewriting.editing import effect_of, erase, erase_dead, retype
+from vdialects.transforms.rewriting.numbering import number_values
+from vdialects.transforms.targets.target import Vectors
+from vdialects.transforms.vectorize.carried import Reduction
+from vdialects.transforms.vectorize.fold_tail import FIELDS
+from vdialects.transforms.vectorize.reductions import merge_accumulators
+from vdialects.transforms.vectorize.slp.building import NodeBuilder
+from vdialects.transforms.vectorize.slp.nodes import Fetch, Leaf, Node, Picked
+from vdialects.transforms.vectorize.slp.pieces import Pieces, unzipped
+from vdialects.transforms.vectorize.slp.plan_graph import PlanGraph
+
+
+@dataclass(frozen=True)
+class Packing:
+    """How a plan keeps fields together. The lanes of its parts count records."""
+
+    name: str
+    vectors: Vectors
+    reductions: Mapping[int, Reduction]
+    blends: bool
+    longest_swizzle: int
+    groups: tuple[tuple[int, ...], ...]
+    """The positions of the reductions that share accumulators."""
+    fields: int
+    """A compound value of this many fields is one vector. If 1, it has a piece for each field."""
+    fewest_lanes: int
+
+    def lanes(self, choices: Iterable[Lanes]) -> list[Lanes]:
+        """The records that vectors of each of these lanes hold, where they are long enough."""
+        return [
+            (scalable if each.scalable else fixed)(each.minimum // self.fields)
+            for each in choices
+            if each.minimum >= self.fewest_lanes
+        ]
+
+    def piece_count(self, fields: int) -> int:
+        return fields // self.fields
+
+    def start_accumulators(self, b: Builder, values: Sequence[SSAValue]) -> list[SSAValue]:
+        """From splats for single fields. The first positions of a group get its pieces."""
+        packed = list(values)
+        for group in self.groups:
+            splats = [producer(values[position], o.Splat) for position in group]
+            pieces = Pieces(kind_of(values[group[0]]).vector_lanes.times(self.fields), self.vectors)
+            scalars = [splat and splat.inputs[0] for splat in splats]
+            if self.reductions[group[0]].identity is not None:
+                scalars = scalars[:1] * len(group)
+            for piece, position in enumerate(group):
+                packed[position] = pieces.repeated(b, scalars, piece)
+        return packed
+
+    def separate_accumulators(
+        self, b: Builder, scalars: Sequence[SSAValue], values: Sequence[SSAValue]
+    ) -> list[SSAValue]:
+        """Gives each reduction a vector in which the lanes of the other fields do not count."""
+        separate = list(values)
+        for group in self.groups:
+            kind, reduction = kind_of(values[group[0]]), self.reductions[group[0]]
+            pieces = Pieces(kind.vector_lanes, self.vectors)
+            for position in group:
+                identity, picks = reduction.identity, [each == position for each in group]
+                idle = b(o.Splat(scalars[position]) if identity is None else identity, kind)
+                own = [
+                    b(o.Select(pieces.mask(b, picks, piece), values[group[piece]], idle))
+                    for piece in range(self.piece_count(len(group)))
+                ]
+                separate[position] = merge_accumulators(b, reduction, own)
+        return separate
+
+    def interleaved_inits(
+        self, b: Builder, inits: Sequence[SSAValue], lanes: Lanes
+    ) -> list[SSAValue]:
+        """Stand-ins of the types that the loop has until `apply`."""
+        grouped = {position for group in self.groups for position in group}
+        return [
+            b(o.Undef(), kind_of(init).with_lanes(lanes)) if position in grouped else init
+            for position, init in enumerate(inits)
+        ]
+
+    def apply(self, loop: vloop.VectorLoopOp, inits: Sequence[SSAValue]) -> None:
+        plan = graph_of(loop, self.reductions, self.blends, self.longest_swizzle)
+        is_as_tried = tuple(root.positions for root in plan.reductions) == self.groups
+        if not is_as_tried or (self.fields > 1 and not plan.is_compound):
+            raise Unsupported("its fields do not pack at these lanes", loop)
+        stand_ins = [init.owner for init in loop.inits if producer(init, o.Undef)]
+        loop.operands = [loop.start, loop.end, *inits]
+        _Rewrite(plan, self).run()
+        erase_dead(op for op in stand_ins if isinstance(op, Operation))
+        if self.fields > 1:
+            loop.attributes[FIELDS] = IntAttr(self.fields)
+
+
+def graph_of(
+    loop: vloop.VectorLoopOp, reductions: Mapping[int, Reduction], blends: bool, swizzle: int
+) -> PlanGraph:
+    number_values(loop.regions[0])
+    combiners = {position: each.combiner for position, each in reductions.items()}
+    return PlanGraph(loop, combiners, blends, swizzle)
+
+
+class _Rewrite(NodeBuilder):
+    """Each node goes right after the last of its members. What is then unused is erased."""
+
+    def __init__(self, plan: PlanGraph, packing: Packing) -> None:
+        super().__init__(plan.loop.lanes.times(packing.fields))
+        self.plan, self.loop, self.packing = plan, plan.loop, packing
+        self.pieces = Pieces(self.lanes, packing.vectors)
+        self.ops = list(self.loop.body.ops)
+        self.rank = {op: rank for rank, op in enumerate(self.ops)}
+        self._after: dict[Node, int] = {}
+        self._active: dict[tuple[int, int], SSAValue] = {}
+
+    def run(self) -> None:
+        loop, following = self.loop, list(self.loop.terminator.values)
+        for position in (position for root in self.plan.reductions for position in root.positions):
+            retype(loop.carried[position], loop.inits[position].type)
+            retype(loop.results[position], loop.inits[position].type)
+            following[position] = loop.carried[position]
+        for root in self.plan.stores:
+            last = root.stores[-1]
+            self.require_before(last, root.data, root.mask)
+            for piece in self.pieces_of(root.data):
+                data, b = self.vector(root.data, piece), Builder.before(last)
+                mask = root.mask and self.vector(root.mask, piece)
+                b.op(o.Store(data, self.address(b, root.lowest, 0, piece), mask=mask))
+        for root in self.plan.reductions:
+            for piece, position in zip(self.pieces_of(root.total), root.positions):
+                total, active = self.vector(root.total, piece), self.active(root.total, piece)
+                kept = o.Select(active, total, loop.carried[position])
+                following[position] = Builder.before(loop.terminator)(kept)
+        loop.terminator.operands = following
+        self.unzip_for_others()
+        for store in (store for root in self.plan.stores for store in root.stores):
+            erase(store)
+        erase_dead(loop.body.ops)
+
+    def unzip_for_others(self) -> None:
+        """Later users of a single field take it from the compound, and do not compute it again."""
+        built = set(self.plan.nodes)
+        for value, (node, field) in self.plan.graph.homes.items():
+            size = len(node.members)
+            if (
+                node in built
+                and self.packing.fields == size.bit_count() == 1
+                and node.kind is not i1
+            ):
+                pieces, after = [self.vector(node, n) for n in range(size)], self.after(node)
+                single = unzipped(Builder.before(self.ops[after + 1]), pieces, field)
+                for use in list(value.uses):
+                    if self.rank.get(use.operation, -1) > after:
+                        use.operation.operands[use.index] = single
+
+    def pieces_of(self, node: Node) -> range:
+        return range(self.packing.piece_count(len(node.members)))
+
+    def after(self, node: Node) -> int:
+        if node not in self._after:
+            own = (self.rank.get(value.owner, -1) for value in node.values)  # pyright: ignore[reportCallIssue, reportArgumentType]
+            self._after[node] = max((-1, *own, *map(self.after, node.sources)))
+        return self._after[node]
+
+    def require_before(self, op: Operation, *nodes: Node | None) -> None:
+        if any(node and self.after(node) >= self.rank[op] for node in nodes):
+            raise Unsupported("its fields are not all at hand in time", op)
+
+    def active(self, node: Node, piece: int) -> SSAValue:
+        size = len(node.members)
+        if (size, piece) not in self._active:
+            b, count = Builder.before(self.ops[0]), self.loop.count
+            first = b.lane_count(self.lanes.times(piece), kind_of(count)) if piece else 0
+            mask = o.LaneMask(first, b(o.Mul(count, size)))
+            self._active[size, piece] = b(mask, i1.with_lanes(self.lanes))
+        return self._active[size, piece]
+
+    def builder_for(self, node: Node, piece: int) -> Builder:
+        if isinstance(node, Fetch):
+            later = self.ops[self.rank[node.load] :]
+            store = next(op for op in later if effect_of(op) in (o.Effect.WRITES, o.Effect.UNKNOWN))
+            self.require_before(store, node)
+        active, b = self.active(node, piece), Builder.before(self.ops[self.after(node) + 1])
+        b.mask, b.location = active, self.ops[self.after(node)].location
+        return b
+
+    def mask(self, b: Builder, picks: Picked, piece: int) -> SSAValue:
+        return self.pieces.mask(b, picks, piece)
+
+    def leaf(self, b: Builder, node: Leaf, piece: int) -> SSAValue:
+        if set(node.values) == {self.loop.active}:
+            return self.active(node, piece)
+        for root in self.plan.reductions:
+            if self.plan.holds_accumulators(node, root.positions) and node.values:
+                return self.loop.carried[root.positions[piece]]
+        kind = node.kind.with_lanes(self.loop.lanes)
+        constants = {n: b(n, kind) for n in node.members if isinstance(n, int)}
+        fields = [constants[each] if isinstance(each, int) else each for each in node.members]
+        splats = [producer(field, o.Splat) for field in fields]
+        if all(splat or not field for splat, field in zip(splats, fields)):
+            return self.pieces.repeated(b, [splat and splat.inputs[0] for splat in splats], piece)
+        return self.pieces.zipped(b, [field or node.values[0] for field in fields], piece)

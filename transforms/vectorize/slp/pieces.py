@@ -1,0 +1,84 @@
+"""Compound values in a loop: the field in each lane, and the ways to and from single fields."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+
+from xdsl.ir import SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import Lanes, i32, integer, kind_of
+from vdialects.transforms.machine.field_ops import blend
+from vdialects.transforms.machine.legality import Unsupported
+from vdialects.transforms.targets.target import Vectors
+from vdialects.transforms.vectorize.slp.building import picked_lanes
+from vdialects.transforms.vectorize.slp.nodes import Picked
+
+
+class Pieces:
+    """Vectors of `lanes`, one after the other, hold the fields of records in turn."""
+
+    def __init__(self, lanes: Lanes, vectors: Vectors) -> None:
+        self.lanes, self._most = lanes, lanes.at(vectors.longest_vscale)
+        self._container_bits = min(vectors.register_bits // lanes.minimum, 32)
+
+    def mask(self, b: Builder, picks: Sequence[bool], piece: int) -> SSAValue:
+        """True in the lanes that hold the picked fields."""
+        picks = tuple(picks)
+        return picked_lanes(b, picks, self.lanes) or self._shifting_mask(b, picks, piece)
+
+    def _shifting_mask(self, b: Builder, picks: Picked, piece: int) -> SSAValue:
+        """For records that straddle vectors, so that each piece starts with another field."""
+        size = len(picks)
+        bits = next(n for n in (8, 16, 32) if n >= self._container_bits and self._most <= 1 << n)
+        numbers = integer(bits).with_lanes(self.lanes)
+        phase = b(o.URem(b(o.Step(mask=None), numbers), size, mask=None))
+        behind = b(o.Mul(b.lane_count(self.lanes, i32), (size - 1) * piece))
+
+        def holds(field: int) -> SSAValue:
+            first = b.resize(b(o.URem(o.Add(behind, field), size)), bits, signed=False)
+            return b(o.Eq(phase, b(o.Splat(first, mask=None), numbers), mask=None))
+
+        masks = [holds(field) for field, is_picked in enumerate(picks) if is_picked]
+        return reduce(lambda one, other: b(o.Or(one, other, mask=None)), masks)
+
+    def repeated(self, b: Builder, scalars: Sequence[SSAValue | None], piece: int) -> SSAValue:
+        """The same record throughout."""
+
+        def splat(scalar: SSAValue) -> SSAValue:
+            return b(o.Splat(scalar, mask=None), kind_of(scalar).with_lanes(self.lanes))
+
+        return blend(b, scalars, splat, lambda picks: self.mask(b, picks, piece))
+
+    def zipped(self, b: Builder, fields: Sequence[SSAValue], piece: int) -> SSAValue:
+        """One of as many pieces as there are fields."""
+        if len(fields) == 1:
+            return fields[0]
+        if len(fields) % 2:
+            return self._permuted(b, fields, piece)
+        halves = (self.zipped(b, fields[first::2], piece // 2) for first in (0, 1))
+        return b((o.ZipHigh if piece % 2 else o.ZipLow)(*halves))
+
+    def _permuted(self, b: Builder, fields: Sequence[SSAValue], piece: int) -> SSAValue:
+        numbers = kind_of(fields[0]).as_integer
+        if self._most * len(fields) > 1 << numbers.bits:
+            raise Unsupported(f"{numbers} cannot number the lanes of {len(fields)} vectors", None)
+        start = o.Mul(b.lane_count(self.lanes, numbers.element), piece)
+        lanes = b(o.Add(b(o.Step(mask=None), numbers), o.Splat(b(start), mask=None), mask=None))
+        records = b(o.UDiv(lanes, len(fields), mask=None))
+        return blend(
+            b,
+            fields,
+            lambda field: b(o.Permute(field, records, mask=None)),
+            lambda picks: self.mask(b, picks, piece),
+        )
+
+
+def unzipped(b: Builder, pieces: Sequence[SSAValue], field: int) -> SSAValue:
+    """One of as many fields as there are pieces, which is a power of two."""
+    if len(pieces) == 1:
+        return pieces[0]
+    opcode = o.UnzipOdd if field % 2 else o.UnzipEven
+    return unzipped(b, [b(opcode(*pair)) for pair in zip(pieces[::2], pieces[1::2])], field // 2)

@@ -1,0 +1,200 @@
+"""The SLP graph of an interleaved vector loop. Its roots are groups of stores and of reductions."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from xdsl.ir import SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.analysis.polynomial import Polynomials
+from vdialects.transforms.rewriting.editing import effect_of
+from vdialects.transforms.vectorize.records import GROUP_SIZES
+from vdialects.transforms.vectorize.slp.graph import Graph, Scope, family_of
+from vdialects.transforms.vectorize.slp.memory import Place, locate, places_of
+from vdialects.transforms.vectorize.slp.nodes import Bundle, Fetch, Leaf, Node, reachable
+
+_STORE_FIELDS = tuple(o.STORE_FIELDS.values())
+
+
+@dataclass(frozen=True)
+class StoreRoot:
+    stores: tuple[Primitive, ...]
+    """In the order of the body, with no other access between them."""
+    lowest: Primitive
+    data: Node
+    mask: Node | None
+
+
+@dataclass(frozen=True)
+class ReductionRoot:
+    positions: tuple[int, ...]
+    """Those of the carried values, field by field."""
+    total: Node
+
+
+class PlanGraph:
+    def __init__(
+        self,
+        loop: vloop.VectorLoopOp,
+        combiners: Mapping[int, o.Opcode],
+        blends: bool,
+        longest_swizzle: int,
+    ) -> None:
+        """`combiners` has those of the carried values that are plain reductions, by position."""
+        self.loop, self._polynomials = loop, Polynomials()
+        places = places_of(_record_loads(loop), self._polynomials)
+        self.graph = Graph(Scope(self._packs, places, _are_splats, blends, longest_swizzle))
+        self.stores = list(filter(None, map(self._store_root, self._store_groups())))
+        groups = self._reduction_groups(combiners, places)
+        self.reductions = list(filter(None, map(self._reduction_root, groups)))
+
+    def _packs(self, op: Primitive) -> bool:
+        return op.parent is self.loop.body and op.kind.is_vector and op.opcode.signature.lanewise
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        stored = (node for root in self.stores for node in (root.data, root.mask) if node)
+        return reachable((*stored, *(root.total for root in self.reductions)))
+
+    @property
+    def is_compound(self) -> bool:
+        """Whether the loop would need no vector of a single field."""
+        packed = {store for root in self.stores for store in root.stores}
+        effects = (op for op in self.loop.body.ops if effect_of(op) is o.Effect.WRITES)
+        return (
+            all(op in packed for op in effects)
+            and sum(len(root.positions) for root in self.reductions) == len(self.loop.carried)
+            and not any(map(self._is_zipped, self.nodes))
+        )
+
+    def _is_zipped(self, node: Node) -> bool:
+        def is_given(value: SSAValue) -> bool:
+            return bool(producer(value, o.Splat)) or value is self.loop.active
+
+        if not isinstance(node, Leaf) or all(map(is_given, node.values)):
+            return False
+        return not any(self.holds_accumulators(node, root.positions) for root in self.reductions)
+
+    def holds_accumulators(self, leaf: Node, positions: tuple[int, ...]) -> bool:
+        own = [self.loop.carried[position] for position in positions]
+        return len(own) == len(leaf.members) and all(
+            member is None or member is carried for member, carried in zip(leaf.members, own)
+        )
+
+    def _store_groups(self) -> Iterator[dict[int, Primitive]]:
+        """Each by the elements that its stores start at."""
+        group, shared = dict[int, Primitive](), None
+        for op in self.loop.body.ops:
+            if not isinstance(op, Primitive) or op.opcode not in o.ACCESSES:
+                continue
+            line, offset = locate(op, self._polynomials)
+            size = None if op.results else _record_size(op)
+            joins = op.opcode is o.StridedStore and (line, size) == shared and offset not in group
+            if not (joins and size and max(offset, *group) - min(offset, *group) < size):
+                yield from [group] if group else ()
+                group = {}
+            shared = (line, size) if size and op.opcode is o.StridedStore else None
+            group |= {offset: op} if size else {}
+        yield from [group] if group else ()
+
+    def _store_root(self, group: dict[int, Primitive]) -> StoreRoot | None:
+        lowest = group[min(group)]
+        size, is_one_access = _record_size(lowest) or 0, lowest.opcode in _STORE_FIELDS
+        stores = [lowest if is_one_access else group.get(min(group) + at) for at in range(size)]
+        data: Bundle = tuple(
+            op and op.inputs[field if is_one_access else 0] for field, op in enumerate(stores)
+        )
+        node = self.graph.node(data)
+        # Where nothing is loaded as records, only stores that would go one by one can gain.
+        if not any(isinstance(each, Fetch) for each in reachable([node])):
+            is_fill = isinstance(node, Leaf) and _are_splats(*node.values)
+            if not is_fill and (is_one_access or 2 * len(group) < size):
+                return None
+        masks = tuple(op and op.mask for op in stores)
+        mask = self.graph.mask(masks, tuple(op is not None for op in stores))
+        return StoreRoot(tuple(group.values()), lowest, node, mask)
+
+    def _total(self, position: int) -> SSAValue | None:
+        """What the active lanes of an accumulator become."""
+        kept = producer(self.loop.terminator.values[position], o.Select)
+        return kept.inputs[1] if kept and kept.inputs[0] is self.loop.active else None
+
+    def _reduction_groups(
+        self, combiners: Mapping[int, o.Opcode], places: Mapping[SSAValue, Place]
+    ) -> Iterator[tuple[int, ...]]:
+        """Like reductions, as many as the records that they read have fields, in that order."""
+        streams = list(dict.fromkeys(place.stream for place in places.values()))
+        sorts: dict[tuple[int, Hashable], list[tuple[int, int, int]]] = {}
+        for position, combiner in combiners.items():
+            values = _computed_from(self._total(position), self.graph)
+            read = [places[value] for value in values if value in places]
+            if len(sizes := {place.stream.record_size or 0 for place in read}) == 1:
+                ops = frozenset(family_of(op) for op in map(self.graph.op_of, values) if op)
+                sort = sizes.pop(), (combiner, kind_of(self.loop.carried[position]), ops)
+                stream = min(streams.index(place.stream) for place in read)
+                offsets = sum(place.offset for place in read)
+                sorts.setdefault(sort, []).append((stream, offsets, position))
+        for (size, _), members in sorts.items():
+            positions = tuple(position for *_, position in sorted(members))
+            for first in range(0, len(positions) - size + 1, size):
+                group = positions[first : first + size]
+                # Both parts of a complex sum read both fields.
+                yield min(group, group[::-1], key=self._weight) if size == 2 else group
+
+    def _totals(self, positions: tuple[int, ...]) -> Bundle:
+        return tuple(map(self._total, positions))
+
+    def _weight(self, positions: tuple[int, ...]) -> int:
+        return len(reachable([Graph(self.graph.scope).node(self._totals(positions))]))
+
+    def _reduction_root(self, positions: tuple[int, ...]) -> ReductionRoot | None:
+        total = self.graph.node(self._totals(positions))
+        nodes, carried = reachable([total]), {self.loop.carried[at] for at in positions}
+        needs_a_field = (
+            not carried.isdisjoint(_computed_from(value, self.graph))
+            for leaf in nodes
+            if isinstance(leaf, Leaf) and not self.holds_accumulators(leaf, positions)
+            for value in leaf.values
+        )
+        if any(needs_a_field) or not any(isinstance(node, Fetch) for node in nodes):
+            return None
+        return ReductionRoot(positions, total)
+
+
+def _are_splats(*values: SSAValue) -> bool:
+    return all(producer(value, o.Splat) for value in values)
+
+
+def _record_size(op: Primitive) -> int | None:
+    if op.opcode is o.LoadField or op.opcode in _STORE_FIELDS:
+        return op.number("fields", op.address_position)
+    if op.opcode not in (o.StridedLoad, o.StridedStore) or op.flags or "bits" in op.properties:
+        return None
+    size, rest = divmod(constant_of(op.inputs[-1]) or 0, op.memory_bytes)
+    return size if size in GROUP_SIZES and not rest else None
+
+
+def _record_loads(loop: vloop.VectorLoopOp) -> Iterator[tuple[Primitive, Hashable, int]]:
+    last_store = None
+    for op in loop.body.ops:
+        if effect_of(op) in (o.Effect.WRITES, o.Effect.UNKNOWN):
+            last_store = op
+        elif isinstance(op, Primitive) and op.passthrough is None and (size := _record_size(op)):
+            yield op, (last_store, op.mask), size
+
+
+def _computed_from(value: SSAValue | None, graph: Graph) -> list[SSAValue]:
+    """The value, and all that it comes from through lanewise ops."""
+    found: dict[SSAValue, None] = {}
+    pending = [value] if value else []
+    while pending:
+        if (current := pending.pop()) not in found:
+            found[current] = None
+            pending += op.inputs if (op := graph.op_of(current)) else ()
+    return list(found)
