@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from vdialects.data_model import CDialect
 from vdialects.dialects.isa.mve import P0, P
 from vdialects.dialects.isa.registers import RegisterClass
 from vdialects.dialects.isa.t32 import APSR, FLAGS, LR, D, Q, R, S
-from vdialects.dialects.kinds import Kind, fixed, i32
+from vdialects.dialects.kinds import Kind, f64, fixed, i32
 from vdialects.transforms.hardware_loops.building import by_hardware
 from vdialects.transforms.machine.banks import Banks
-from vdialects.transforms.machine.convention import Convention
+from vdialects.transforms.machine.convention import Convention, VectorConvention
 from vdialects.transforms.machine.emit import Syntax
 from vdialects.transforms.machine.selector import Selection
 from vdialects.transforms.rewriting.patterns import Rules
@@ -21,6 +22,19 @@ from vdialects.transforms.targets.mve.frame import T32FrameCode
 from vdialects.transforms.targets.mve.late import last_pass, late_pass
 from vdialects.transforms.targets.mve.legality import LEGALITY
 from vdialects.transforms.targets.target import DotShape, HardwareLoops, Target, Vectors
+
+
+def _carriers(element: Kind, size: int) -> Sequence[Kind]:
+    lane = i32 if element.bits == 64 else element
+    return [f64] if size == 8 else [lane.with_lanes(fixed(128 // lane.bits))] * (size // 16)
+
+
+_VECTOR_CONVENTION = VectorConvention(
+    registers=lambda kind: () if kind.is_mask else Q.numbered(range(4)),
+    carriers=_carriers,
+    most_alignment=8,
+    mask_bits=16,
+)
 
 # r12 serves the frame code and the last pass. The link register is best left to loop counters.
 _CONVENTION = Convention(
@@ -44,6 +58,7 @@ _CONVENTION = Convention(
     integer_result=R["r0"],
     float_result=S["s0"],
     word=i32,
+    vectors=_VECTOR_CONVENTION,
     stack_alignment=8,
     promises_extension=True,
     variadic_without_floats=True,

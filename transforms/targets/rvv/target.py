@@ -9,13 +9,13 @@ from xdsl.dialects.func import FuncOp
 
 from vdialects.data_model import CDialect
 from vdialects.dialects import opcodes as o
-from vdialects.dialects.isa.registers import RegisterClass
+from vdialects.dialects.isa.registers import Register, RegisterClass
 from vdialects.dialects.isa.rv import RA, F, X
-from vdialects.dialects.isa.rvv import GROUPS, M1
+from vdialects.dialects.isa.rvv import GROUPS, M1, V0
 from vdialects.dialects.kinds import Kind, i64, scalable
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.machine.banks import RESULT, Banks
-from vdialects.transforms.machine.convention import Convention
+from vdialects.transforms.machine.convention import Convention, VectorConvention
 from vdialects.transforms.machine.emit import Syntax
 from vdialects.transforms.machine.selector import Selection
 from vdialects.transforms.rewriting.patterns import Rules
@@ -30,6 +30,26 @@ from vdialects.transforms.vectorize.tails import BY_LENGTH
 
 _SAVED = X.named("s1 s2 s3 s4 s5 s6 s7 s8 s9 s10 s11")
 _SAVED_FLOATS = F.numbered((8, 9), range(18, 28))
+
+
+def _vector_arguments(kind: Kind) -> Sequence[Register]:
+    groups = [each for each in _register_class(kind, "vector").registers if 8 <= each.number < 24]
+    return [V0] * kind.is_mask + groups
+
+
+_VECTOR_CONVENTION = VectorConvention(
+    registers=_vector_arguments,
+    carriers=lambda element, size: [i64] * (size // 8) if size <= 16 else (),
+    preserved=tuple(
+        each
+        for cls in GROUPS.values()
+        for each in cls.registers
+        if 0 < each.number < 8 or each.number >= 24
+    ),
+    # Clang keeps them only in a function that is declared `riscv_vector_cc`.
+    others_preserve=False,
+    directive=".variant_cc",
+)
 
 # t5 and t6 serve the frame code and `vsetvli`, and s0 is the frame pointer. Registers that have
 # compressed encodings come first, and the group of the mask register v0 last.
@@ -48,6 +68,7 @@ _CONVENTION = Convention(
     integer_result=X["a0"],
     float_result=F["fa0"],
     word=i64,
+    vectors=_VECTOR_CONVENTION,
     tuple_starts=(8, 16, 24),
     floats_fall_back_to_integers=True,
     promises_extension=True,

@@ -10,10 +10,10 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.isa.a64 import FLAGS, LR, NZCV, V, X
 from vdialects.dialects.isa.registers import RegisterClass
 from vdialects.dialects.isa.sve import P, Z
-from vdialects.dialects.kinds import Kind, i64, kind_of, scalable
+from vdialects.dialects.kinds import Kind, f64, i64, kind_of, scalable
 from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.transforms.machine.banks import RESULT, Banks
-from vdialects.transforms.machine.convention import Convention
+from vdialects.transforms.machine.convention import Convention, VectorConvention
 from vdialects.transforms.machine.emit import Syntax
 from vdialects.transforms.machine.selector import Selection
 from vdialects.transforms.rewriting.patterns import Rules
@@ -24,6 +24,20 @@ from vdialects.transforms.targets.sve.late import late_pass
 from vdialects.transforms.targets.sve.legality import LEGALITY
 from vdialects.transforms.targets.target import DotShape, Target, Vectors
 from vdialects.transforms.vectorize.tails import BY_MASK
+
+
+def _carriers(element: Kind, size: int) -> Sequence[Kind]:
+    """The vectors of Advanced SIMD are the low 8 or 16 bytes of a register."""
+    return {8: [f64], 16: [element.with_lanes(scalable(128 // element.bits))]}.get(size, ())
+
+
+_VECTOR_CONVENTION = VectorConvention(
+    registers=lambda kind: P.numbered(range(4)) if kind.is_mask else Z.numbered(range(8)),
+    carriers=_carriers,
+    result_address=X["x8"],
+    preserved=(*Z.numbered(range(8, 24)), *P.numbered(range(4, 16))),
+    directive=".variant_pcs",
+)
 
 # x16 and x17 serve the frame code, x18 belongs to the platform, and x29 is the frame pointer.
 _CONVENTION = Convention(
@@ -41,6 +55,7 @@ _CONVENTION = Convention(
     integer_result=X["x0"],
     float_result=V["v0"],
     word=i64,
+    vectors=_VECTOR_CONVENTION,
     tuple_starts=(16, 20, 24, 28),
 )
 

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from vdialects.data_model import CDialect
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.isa.avx import F, K, Y, Z
+from vdialects.dialects.isa.registers import RegisterClass
 from vdialects.dialects.isa.x64 import FLAGS, RAX, RFLAGS, R
-from vdialects.dialects.kinds import fixed, i64
+from vdialects.dialects.kinds import Kind, fixed, i64
 from vdialects.dialects.primitive import Primitive
-from vdialects.transforms.machine.convention import Convention
+from vdialects.transforms.machine.convention import Convention, VectorConvention
 from vdialects.transforms.machine.emit import Syntax
 from vdialects.transforms.machine.selector import Selection
 from vdialects.transforms.rewriting.patterns import Rules
@@ -38,6 +41,18 @@ _DOTS = (DotShape(8, 32, 4), DotShape(16, 32, 2, (o.SDot,)))
 _MACROS = ("__x86_64__", "__x86_64", "__amd64__", "__amd64", "__linux__")
 
 
+def _vector_convention(cls: RegisterClass) -> VectorConvention:
+    def carriers(element: Kind, size: int) -> Sequence[Kind]:
+        return [element.with_lanes(fixed(size // element.element_bytes))] * (size <= cls.size)
+
+    return VectorConvention(
+        registers=lambda kind: () if kind.is_mask else cls.numbered(range(8)),
+        carriers=carriers,
+        copies_wide=True,
+        most_alignment=1024,
+    )
+
+
 def _convention(avx512: bool) -> Convention:
     """k0 comes last, since it cannot be a write mask."""
     vectors = {Z: tuple(Z.registers), K: K.numbered(range(1, 8), [0])} if avx512 else {}
@@ -54,6 +69,7 @@ def _convention(avx512: bool) -> Convention:
         integer_result=RAX,
         float_result=F["xmm0"],
         word=i64,
+        vectors=_vector_convention(Z if avx512 else Y),
         counts_variadic_floats=RAX,
     )
 

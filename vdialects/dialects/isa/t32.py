@@ -158,7 +158,7 @@ t32("bx", Shape("{op} lr"), "branch", successors=0)
 
 # Pseudo-instructions, which the last pass replaces. `keep` says that a call or return reads `a`.
 _PSEUDO: dict[str, Any] = {"traits": {"pseudo"}}
-t32("keep", Shape("keep {a}", (), (slot("a", R, S, D),)), "free", Effect.UNKNOWN, **_PSEUDO)
+t32("keep", Shape("keep {a}", (), (slot("a", R, S, D, Q),)), "free", Effect.UNKNOWN, **_PSEUDO)
 t32("loop_start", Shape("loop_start {d}, {a}", (slot("d", R, only=(LR,)),), (slot("a", R),)), "alu", Effect.UNKNOWN, **_PSEUDO)
 t32("loop_step", _shape("loop_step {d}, {a}, #{lanes}", "r", "R"), "free", clobbers=(APSR,), **_PSEUDO)
 t32("loop_end", _shape("loop_end {cc} {a}, {target}", "", "r"), "free", successors=2, clobbers=(APSR,), **_PSEUDO)
