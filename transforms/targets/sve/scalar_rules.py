@@ -14,6 +14,7 @@ from vdialects.dialects.kinds import Kind, bank_of, i1, i32, i64, kind_of
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import vscale_multiple
+from vdialects.transforms.machine.first_faulting import extent_loaded
 from vdialects.transforms.machine.selector import Selector
 from vdialects.transforms.machine.symbols import is_local
 from vdialects.transforms.rewriting.editing import users
@@ -116,6 +117,15 @@ def _flags(s: Selector, value: SSAValue) -> tuple[SSAValue, str]:
 def _negated(s: Selector, x: SSAValue) -> tuple[SSAValue, str]:
     flags, code = _flags(s, x)
     return flags, OPPOSITE[code]
+
+
+@condition.on(
+    o.Ne(o.LoadedCount(x), _SCALED), when=lambda x, c: c == kind_of(x).vector_lanes.minimum
+)
+def _was_cut_short(s: Selector, x: SSAValue) -> tuple[SSAValue, str]:
+    """The carry says that the last lane is false."""
+    lanes = s(sve.ptrue(), kind_of(x).condition)
+    return s(sve.ptest_under(extent_loaded(s, x), lanes), kind_of(x)), "hs"
 
 
 @condition.on(*(opcode(x, y) for opcode in INTEGER_CODES))

@@ -38,15 +38,13 @@ class Readable:
         """Whether an access is inside, whatever the values that its address depends on."""
         low, high, starts = address.factor_of(), address.factor_of(), 0
         for monomial, factor in address.keeping(bool).terms:
-            value = monomial[0].value
-            if value is self.start and len(monomial) == 1:
+            (_, value, extension), *others = monomial
+            if others or value is None:
+                return False
+            if value is self.start:
                 starts += factor
                 continue
-            if len(monomial) > 1 or value is None:
-                return False
-            bounds = (unsigned_range if monomial[0].extension == "unsigned" else signed_range)(
-                value
-            )
+            bounds = (unsigned_range if extension == "unsigned" else signed_range)(value)
             low += min(factor * bound for bound in bounds)
             high += max(factor * bound for bound in bounds)
         return starts == 1 and not self.factors and low >= 0 and high + size <= self.size
