@@ -1,4 +1,4 @@
-"""xDSL's `scf` dialect, with all of upstream's custom syntax for `if`, `for` and `parallel`."""
+"""xDSL's `scf` dialect, with `forall` and all of upstream's custom syntax."""
 
 from __future__ import annotations
 
@@ -8,20 +8,31 @@ from typing import Self
 from xdsl.dialects import scf
 from xdsl.dialects.builtin import IndexType, UnitAttr, i1
 from xdsl.dialects.utils import parse_assignment
-from xdsl.ir import Attribute, Dialect, Operation, Region, SSAValue
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.parser import Parser, UnresolvedOperand
-from xdsl.traits import IsTerminator
+from xdsl.traits import IsTerminator, NoTerminator
+from xdsl.utils.exceptions import VerifyException
+
+from vdialects.frontend.mlir.syntax import (
+    SEGMENTS,
+    UpstreamOp,
+    extended,
+    numbers,
+    parse_arrow_types,
+    parse_mixed,
+    segment_sizes,
+    traits,
+)
 
 
-def _parse_arrow_types(parser: Parser) -> list[Attribute]:
-    """Parses `-> type`, `-> (type, type)`, or nothing."""
-    if parser.parse_optional_punctuation("->") is None:
-        return []
-    several = parser.parse_optional_comma_separated_list(parser.Delimiter.PAREN, parser.parse_type)
-    return [parser.parse_type()] if several is None else [*several]
+def parse_index_names(parser: Parser) -> list[Parser.Argument]:
+    return parser.parse_comma_separated_list(
+        parser.Delimiter.PAREN,
+        lambda: parser.parse_argument(expect_type=False).resolve(IndexType()),
+    )
 
 
-def _parse_body(
+def parse_body(
     parser: Parser,
     arguments: Sequence[Parser.Argument] = (),
     terminator: Callable[[], Operation] = scf.YieldOp,
@@ -37,9 +48,9 @@ def _parse_body(
 class IfOp(scf.IfOp):
     @classmethod
     def parse(cls, parser: Parser) -> Self:
-        condition, types = parser.parse_operand(i1), _parse_arrow_types(parser)
-        taken = _parse_body(parser)
-        other = _parse_body(parser) if parser.parse_optional_keyword("else") else Region()
+        condition, types = parser.parse_operand(i1), parse_arrow_types(parser)
+        taken = parse_body(parser)
+        other = parse_body(parser) if parser.parse_optional_keyword("else") else Region()
         return cls(condition, types, taken, other, parser.parse_optional_attr_dict())
 
 
@@ -56,12 +67,12 @@ class ForOp(scf.ForOp):
         if parser.parse_optional_keyword("iter_args"):
             paren = parser.Delimiter.PAREN
             carried = parser.parse_comma_separated_list(paren, lambda: parse_assignment(parser))
-        types = _parse_arrow_types(parser)
+        types = parse_arrow_types(parser)
         inits = parser.resolve_operands([init for _, init in carried], types, start)
         counter = parser.parse_type() if parser.parse_optional_punctuation(":") else IndexType()
         first, limit, step = (parser.resolve_operand(bound, counter) for bound in bounds)
         names = [index, *(name for name, _ in carried)]
-        body = _parse_body(parser, [n.resolve(type) for n, type in zip(names, [counter, *types])])
+        body = parse_body(parser, [n.resolve(type) for n, type in zip(names, [counter, *types])])
         loop = cls(first, limit, step, inits, body)
         loop.attributes |= parser.parse_optional_attr_dict()
         if is_unsigned:
@@ -78,16 +89,14 @@ class ParallelOp(scf.ParallelOp):
             parser.parse_characters(before)
             return parser.parse_comma_separated_list(paren, lambda: parser.parse_operand(index))
 
-        names = parser.parse_comma_separated_list(
-            paren, lambda: parser.parse_argument(expect_type=False)
-        )
+        indices = parse_index_names(parser)
         lower, upper, steps = map(parse_bounds, ("=", "to", "step"))
         start, unresolved = parser.pos, list[UnresolvedOperand]()
         if parser.parse_optional_keyword("init"):
             unresolved = parser.parse_comma_separated_list(paren, parser.parse_unresolved_operand)
-        types = _parse_arrow_types(parser)
+        types = parse_arrow_types(parser)
         inits = parser.resolve_operands(unresolved, types, start)
-        body = _parse_body(parser, [name.resolve(index) for name in names], scf.ReduceOp.create)
+        body = parse_body(parser, indices, scf.ReduceOp.create)
         return cls.build(
             operands=[lower, upper, steps, inits],
             result_types=[types],
@@ -96,5 +105,45 @@ class ParallelOp(scf.ParallelOp):
         )
 
 
-_OWN = {op.name: op for op in (IfOp, ForOp, ParallelOp)}
-Scf = Dialect("scf", [_OWN.get(op.name, op) for op in scf.Scf.operations])
+class InParallelOp(UpstreamOp):
+    """Ends a `forall`. It holds ops only while there are tensors."""
+
+    name = "scf.forall.in_parallel"
+    traits = traits(IsTerminator(), NoTerminator())
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        return cls.create(regions=[parser.parse_region(())])
+
+
+class ForallOp(UpstreamOp):
+    name = "scf.forall"
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        def parse_bounds(before: str) -> tuple[Attribute, list[UnresolvedOperand]]:
+            parser.parse_characters(before)
+            return parse_mixed(parser, parser.Delimiter.PAREN)
+
+        indices = parse_index_names(parser)
+        if parser.parse_optional_keyword("in"):
+            zeros, ones = ((numbers([n] * len(indices)), []) for n in (0, 1))
+            bounds = [zeros, parse_mixed(parser, parser.Delimiter.PAREN), ones]
+        else:
+            bounds = [*map(parse_bounds, ("=", "to", "step"))]
+        statics, groups = zip(*bounds)
+        properties = dict(zip(("staticLowerBound", "staticUpperBound", "staticStep"), statics))
+        body = parse_body(parser, indices, lambda: InParallelOp.create(regions=[Region(Block())]))
+        return cls.create(
+            operands=[parser.resolve_operand(x, IndexType()) for group in groups for x in group],
+            properties=properties | {SEGMENTS: segment_sizes(*groups, ())},
+            attributes=parser.parse_optional_attr_dict(),
+            regions=[body],
+        )
+
+    def verify_(self) -> None:
+        if len(self.regions) != 1:
+            raise VerifyException("it has one region")
+
+
+DIALECT = extended(scf.Scf, IfOp, ForOp, ParallelOp, ForallOp, InParallelOp)

@@ -17,31 +17,37 @@ from xdsl.dialects.builtin import (
     ModuleOp,
     ShapedType,
     StringAttr,
+    UnregisteredOp,
 )
 from xdsl.ir import AttributeInvT, Dialect, Operation, SSAValue
+from xdsl.ir.affine import AffineMap, AffineSet
 from xdsl.parser import AttrParser, Parser, ParserState, UnresolvedOperand
 from xdsl.utils.exceptions import ParseError
 from xdsl.utils.lexer import Input
-from xdsl.utils.mlir_lexer import MLIRLexer
+from xdsl.utils.mlir_lexer import MLIRLexer, MLIRTokenKind
 
 from vdialects.diagnostics import CompileError, Location
 from vdialects.dialects.kinds import kind_of_type
+from vdialects.dialects.upstream import BUFFERIZE
+from vdialects.frontend.mlir.affine_maps import SemiAffineParser, Subscripts
+from vdialects.frontend.mlir.locations import LocationParser
+from vdialects.frontend.mlir.resources import parse_resource
 from vdialects.registry import DIALECTS
 
 _UPSTREAM = {
-    "affine": "xdsl.dialects.affine:Affine",
-    "arith": "vdialects.frontend.mlir_arith:Arith",
-    "func": "xdsl.dialects.func:Func",
-    "linalg": "xdsl.dialects.linalg:Linalg",
-    "math": "xdsl.dialects.math:Math",
-    "memref": "vdialects.frontend.mlir_memref:MemRef",
-    "scf": "vdialects.frontend.mlir_scf:Scf",
+    name: f"{__package__}.{name}:DIALECT"
+    for name in ("affine", "arith", "bufferization", "func", "linalg", "math", "memref", "scf")
+} | {
+    "cf": "xdsl.dialects.cf:Cf",
+    "ub": "xdsl.dialects.ub:UB",
+    "vector": f"{__package__}.vector:DIALECT",
 }
 _ADVICE = {
-    "cf": "; lift it to scf first, with mlir-opt --lift-cf-to-scf",
-    "linalg": "; run mlir-opt --linalg-generalize-named-ops first",
-    "tensor": "; bufferize first, with mlir-opt --one-shot-bufferize",
+    "bufferization.dealloc": "; run mlir-opt --bufferization-lower-deallocations first",
+    "bufferization": f"; {BUFFERIZE}",
+    "tensor": f"; {BUFFERIZE}",
 }
+_OPENING, _CLOSING = "({[", ")}]"
 _MOST_DENSE_ELEMENTS = 1 << 25
 
 
@@ -56,7 +62,9 @@ def parse(text: str, name: str) -> ModuleOp:
         raise
     except ParseError as error:
         message = _sentence(error.msg)
-        if message.startswith("unexpected character"):
+        if BUFFERIZE not in message and parser and parser.is_at_tensors():
+            message = f"this op works on tensors; {BUFFERIZE}"
+        elif message.startswith("unexpected character"):
             character = text[error.span.start]
             message = f"unexpected character {character!r} (U+{ord(character):04X})"
         elif message.startswith("end of file reached before closing string"):
@@ -99,7 +107,7 @@ def _upstream_loader(name: str) -> Callable[[], Dialect]:
 
 
 def _context() -> Context:
-    context = Context()
+    context = Context(allow_unregistered=True)
     context.load_dialect(Builtin)
     for name, loader in ({name: _upstream_loader(name) for name in _UPSTREAM} | DIALECTS).items():
         context.register_dialect(name, loader)
@@ -123,7 +131,7 @@ class _Lexer(MLIRLexer):
     _unescaped_characters_regex = re.compile(r'"(?:[^"\\\n\v\f]++|\\(?:["nt\\]|[0-9A-Fa-f]{2}))*+"')
 
 
-class _LocatingParser(Parser):
+class _LocatingParser(LocationParser):
     def __init__(self, text: str, lines: _Lines) -> None:
         # The first token is read at once, so the text must wait until our lexer is in place.
         super().__init__(_context(), "", lines.name)
@@ -137,7 +145,7 @@ class _LocatingParser(Parser):
         if self.pos >= len(self.lexer.input):
             return ModuleOp([])
         try:
-            return self.parse_module()
+            return _without_schedules(self.parse_module())
         except ParseError as error:
             if error.msg.startswith("values used but not defined"):
                 name = next(iter(self.forward_ssa_references))
@@ -145,6 +153,27 @@ class _LocatingParser(Parser):
             if error.msg.startswith("Could not parse entire input"):
                 self.raise_error("expected an operation", error.span.start)
             raise
+
+    def is_at_tensors(self) -> bool:
+        """Whether the line being read names a tensor, other than as a constant's type."""
+        text = self.lexer.input.content
+        line = text[text.rfind("\n", 0, self.pos) + 1 :].partition("\n")[0]
+        return "tensor<" in line and "dense" not in line
+
+    def parse_optional_operation(self) -> Operation | None:
+        if self._current_token.text.lstrip('"').startswith("transform."):
+            self._skip_operation()
+            return ModuleOp([])
+        return super().parse_optional_operation()
+
+    def _skip_operation(self) -> None:
+        """Moves to the first token that starts a line outside of all brackets."""
+        depth, text = 0, self.lexer.input.content
+        while (token := self._consume_token()).kind is not MLIRTokenKind.EOF:
+            depth += (token.text in _OPENING) - (token.text in _CLOSING)
+            ends = "\n" in text[token.span.end : self.pos] or self._current_token.text == "}"
+            if depth == 0 and ends:
+                return
 
     def parse_operation(self) -> Operation:
         self.op_starts.append(self.pos)
@@ -163,6 +192,28 @@ class _LocatingParser(Parser):
         ):
             self.first_uses[operand.operand_name] = operand.span.start
         return super().resolve_operand(operand, type)
+
+    def parse_affine_map(self) -> AffineMap:
+        return SemiAffineParser(self._parser_state).parse_affine_map()
+
+    def parse_affine_set(self) -> AffineSet:
+        return SemiAffineParser(self._parser_state).parse_affine_set()
+
+    def parse_affine_map_of_ssa_ids(self) -> tuple[AffineMap, Any]:
+        subscripts = Subscripts(self)
+        self.parse_comma_separated_list(self.Delimiter.SQUARE, subscripts.parse_one)
+        return subscripts.map, subscripts.operands
+
+    def _parse_builtin_dense_resource_attr(self) -> Any:
+        return parse_resource(self)
+
+    def _parse_file_metadata_dictionary(self) -> None:
+        """Each resource has been read where it is used."""
+        while self._consume_token().kind not in (
+            MLIRTokenKind.FILE_METADATA_END,
+            MLIRTokenKind.EOF,
+        ):
+            pass
 
     def _parse_tensor_literal_element(self) -> Parser._TensorLiteralElement:
         element = super()._parse_tensor_literal_element()
@@ -184,11 +235,25 @@ class _LocatingParser(Parser):
         return type
 
     def _get_op_by_name(self, name: str) -> type[Operation]:
-        try:
-            return super()._get_op_by_name(name)
-        except ParseError:
-            position = self.lexer.input.content.find(name, self.op_starts[-1])
-            advice = _ADVICE.get(name.partition(".")[0], "")
-            self.raise_error(
-                f"the op {name} is not supported{advice}", max(position, self.op_starts[-1])
-            )
+        if not issubclass(found := super()._get_op_by_name(name), UnregisteredOp):
+            return found
+        dialect = name.partition(".")[0]
+        if dialect == "linalg":
+            from vdialects.frontend.mlir.linalg import named_op
+
+            return named_op(name)
+        position = max(self.lexer.input.content.find(name, self.op_starts[-1]), self.op_starts[-1])
+        advice = _ADVICE.get(name) or _ADVICE.get(dialect, "")
+        self.raise_error(f"the op {name} is not supported{advice}", position)
+
+
+def _without_schedules(module: ModuleOp) -> ModuleOp:
+    """Drops the empty modules that stand for `transform` ops, and those that held nothing else."""
+    for op in list(module.ops):
+        if isinstance(op, ModuleOp) and not _without_schedules(op).ops:
+            module.body.block.erase_op(op)
+    if len(module.ops) == 1 and isinstance(inner := module.ops.first, ModuleOp):
+        inner.detach()
+        module.body.block.add_ops([inner.body.block.detach_op(op) for op in list(inner.ops)])
+        module.attributes |= inner.attributes
+    return module

@@ -13,7 +13,7 @@ from xdsl.traits import NoTerminator
 
 from vdialects.diagnostics import CompileError, Location
 from vdialects.dialects.dominance import UseBeforeDefinition, verify_dominance
-from vdialects.frontend.mlir_parser import describe, parse
+from vdialects.frontend.mlir.parser import describe, parse
 
 
 def read_mlir(data: bytes | str, name: str) -> ModuleOp:
