@@ -60,4 +60,6 @@ PASSES = _lazy(
     }
 )
 OUTPUTS = _lazy({"vd-asm": "transforms.machine.emit:AssemblyOutput"})
-FRONTENDS = _lazy({"c": "frontend.c.plugin:CFrontend"})
+FRONTENDS = _lazy(
+    {"c": "frontend.c.plugin:CFrontend", "vd-mlir": "frontend.mlir.plugin:MLIRFrontend"}
+)

@@ -51,27 +51,27 @@ def _evaluate(
         return add(b, left, right)
     if expression.kind is AffineBinaryOpKind.Mul:
         return multiply(b, left, right)
-    if not isinstance(right, int) or right <= 0:
-        raise CompileError(f"the divisor in {expression} must be a positive constant")
+    if isinstance(right, int) and right <= 0:
+        raise CompileError(f"the divisor in {expression} must be a positive constant or a variable")
     dividend = b(left, ctx.types.index)
     if expression.kind is AffineBinaryOpKind.FloorDiv:
-        return _floor_quotient(b, dividend, right)
+        return floor_quotient(b, dividend, right)
     if expression.kind is AffineBinaryOpKind.Mod:
-        return _modulus(b, dividend, right)
-    floor = _floor_quotient(b, dividend, right)
+        return modulus(b, dividend, right)
+    floor = floor_quotient(b, dividend, right)
     is_inexact = b(Ne(Mul(floor, right), dividend))
     return add(b, floor, b.resize(is_inexact, ctx.types.index.bits, signed=False))
 
 
-def _floor_quotient(b: Builder, dividend: SSAValue, divisor: int) -> SSAValue:
-    if divisor.bit_count() == 1:
+def floor_quotient(b: Builder, dividend: SSAValue, divisor: Index) -> SSAValue:
+    if isinstance(divisor, int) and divisor.bit_count() == 1:
         return b(AShr(dividend, divisor.bit_length() - 1))
     # Below zero, floor(x / d) is ~(~x / d).
     sign = b(AShr(dividend, kind_of(dividend).bits - 1))
     return b(Xor(UDiv(Xor(dividend, sign), divisor), sign))
 
 
-def _modulus(b: Builder, dividend: SSAValue, divisor: int) -> SSAValue:
-    if divisor.bit_count() == 1:
+def modulus(b: Builder, dividend: SSAValue, divisor: Index) -> SSAValue:
+    if isinstance(divisor, int) and divisor.bit_count() == 1:
         return b(And(dividend, divisor - 1))
-    return b(Sub(dividend, Mul(_floor_quotient(b, dividend, divisor), divisor)))
+    return b(Sub(dividend, Mul(floor_quotient(b, dividend, divisor), divisor)))

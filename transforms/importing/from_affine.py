@@ -7,17 +7,22 @@ from functools import reduce
 from itertools import islice
 
 from xdsl.dialects import affine
-from xdsl.dialects.builtin import AffineMapAttr, DenseIntElementsAttr
-from xdsl.ir import SSAValue
+from xdsl.dialects.builtin import AffineMapAttr
+from xdsl.ir import Operation, SSAValue
 from xdsl.ir.affine import AffineConstraintKind, AffineMap
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects.kinds import i1
-from vdialects.dialects.opcodes import And, Eq, Opcode, SLe, SMax, SMin
-from vdialects.transforms.importing.affine_maps import evaluate_map
+from vdialects.dialects.opcodes import And, Eq, FAdd, Opcode, SLe, SMax, SMin
+from vdialects.dialects.upstream import ATOMIC_KINDS
+from vdialects.transforms.importing.affine_maps import evaluate_map, floor_quotient, modulus
+from vdialects.transforms.importing.combiners import combiner_named, neutral
 from vdialects.transforms.importing.from_scf import lower_branches, lower_loop
 from vdialects.transforms.importing.loops import loop_nest, range_between
 from vdialects.transforms.importing.lowering import Lowering, Value, lowers
+from vdialects.transforms.importing.properties import numbers, operand_groups, required
+from vdialects.transforms.importing.vector_accesses import plain_transfer
+from vdialects.transforms.importing.views import Index, add, multiply
 
 
 def _apply(ctx: Lowering, map: AffineMapAttr, operands: Sequence[SSAValue]) -> list[SSAValue]:
@@ -30,9 +35,53 @@ def _fold(ctx: Lowering, opcode: Opcode, values: Sequence[SSAValue]) -> SSAValue
     return reduce(lambda left, right: ctx.b(opcode(left, right)), values)
 
 
-@lowers("affine.apply", "affine.min")
-def _minimum(ctx: Lowering, op: affine.ApplyOp | affine.MinOp) -> SSAValue:
-    return _fold(ctx, SMin, _apply(ctx, op.map, op.operands))
+@lowers("affine.apply", "affine.min", "affine.max")
+def _extreme(ctx: Lowering, op: affine.ApplyOp | affine.MinOp) -> SSAValue:
+    return _fold(ctx, SMax if op.name == "affine.max" else SMin, _apply(ctx, op.map, op.operands))
+
+
+@lowers("affine.delinearize_index")
+def _delinearize(ctx: Lowering, op: Operation) -> list[SSAValue]:
+    rest, digits = ctx[op.operands[0]], list[SSAValue]()
+    for size in reversed(_inner_sizes(ctx, op, op.operands[1:], len(op.results))):
+        digits.append(modulus(ctx.b, rest, size))
+        rest = floor_quotient(ctx.b, rest, size)
+    return [rest, *reversed(digits)]
+
+
+@lowers("affine.linearize_index")
+def _linearize(ctx: Lowering, op: Operation) -> SSAValue:
+    b, (digits, sizes) = ctx.b, operand_groups(op, 2)
+    inner, (flat, *rest) = _inner_sizes(ctx, op, sizes, len(digits)), ctx.all(digits)
+    for digit, size in zip(rest, inner):
+        flat = b(add(b, multiply(b, flat, size), digit), ctx.types.index)
+    return flat
+
+
+def _inner_sizes(
+    ctx: Lowering, op: Operation, dynamic: Sequence[SSAValue], rank: int
+) -> list[Index]:
+    """The outermost size may be left out, and changes nothing."""
+    sizes = ctx.mixed(numbers(op, "static_basis"), dynamic)
+    if (
+        rank == 0
+        or rank - len(sizes) not in (0, 1)
+        or any(isinstance(n, int) and n < 1 for n in sizes)
+    ):
+        raise CompileError(f"{op.name} needs a positive size for each index")
+    return sizes[len(sizes) - rank + 1 :]
+
+
+@lowers("affine.vector_load")
+def _vector_load(ctx: Lowering, op: affine.VectorLoadOp) -> Value:
+    transfer = plain_transfer(ctx, op.memref, _apply(ctx, op.map, op.indices), op.result)
+    return transfer.read(ctx.axes.of(op.result), None)
+
+
+@lowers("affine.vector_store")
+def _vector_store(ctx: Lowering, op: affine.VectorStoreOp) -> None:
+    transfer = plain_transfer(ctx, op.memref, _apply(ctx, op.map, op.indices), op.value)
+    transfer.write(ctx.rows(op.value), transfer.shape.natural_axis)
 
 
 @lowers("affine.load")
@@ -68,22 +117,30 @@ def _if(ctx: Lowering, op: affine.IfOp) -> list[Value]:
 
 
 @lowers("affine.parallel")
-def _parallel(ctx: Lowering, op: affine.ParallelOp) -> None:
-    if op.results or op.reductions.data:
-        raise CompileError("affine.parallel with reductions is not supported; use affine.for")
+def _parallel(ctx: Lowering, op: Operation) -> Sequence[SSAValue]:
+    b, operands = ctx.b, iter(op.operands)
 
-    def bounds(
-        opcode: Opcode, values: Sequence[SSAValue], groups: DenseIntElementsAttr
-    ) -> list[SSAValue]:
-        rest = iter(values)
-        return [_fold(ctx, opcode, [*islice(rest, max(n, 0))]) for n in groups.get_values()]
+    def bounds(side: str, opcode: Opcode) -> list[SSAValue]:
+        map = required(op, f"{side}BoundsMap", AffineMapAttr)
+        rest = iter(_apply(ctx, map, [*islice(operands, map.data.num_dims + map.data.num_symbols)]))
+        groups = numbers(op, f"{side}BoundsGroups")
+        return [_fold(ctx, opcode, [*islice(rest, max(n, 0))]) for n in groups]
 
-    split = op.lowerBoundsMap.data.num_dims + op.lowerBoundsMap.data.num_symbols
-    operands = tuple(op.operands)
-    lowers = bounds(SMax, _apply(ctx, op.lowerBoundsMap, operands[:split]), op.lowerBoundsGroups)
-    uppers = bounds(SMin, _apply(ctx, op.upperBoundsMap, operands[split:]), op.upperBoundsGroups)
-    steps = [ctx.constant(step.value.data, ctx.types.index) for step in op.steps]
+    lowers, uppers = bounds("lower", SMax), bounds("upper", SMin)
+    steps = [ctx.constant(step, ctx.types.index) for step in numbers(op, "steps")]
     if not len(lowers) == len(uppers) == len(steps):
         raise CompileError("affine.parallel needs two bounds and a step for each dimension")
+    ways = [dict(enumerate(ATOMIC_KINDS)).get(n, str(n)) for n in numbers(op, "reductions")]
+    if len(ways) != len(op.results):
+        raise CompileError("affine.parallel needs a reduction for each result")
+    kinds = [*map(ctx.types.kind, op.result_types)]
+    combiners = [*map(combiner_named, ways, kinds)]
+
+    def body(indices: Sequence[SSAValue], totals: Sequence[SSAValue]) -> list[SSAValue]:
+        terms = ctx.lower_region(op.regions[0], indices, op.result_types)
+        return [b(combiner(*pair)) for combiner, pair in zip(combiners, zip(totals, terms))]
+
+    # Upstream starts a sum from +0.
+    starts = [b(0, kind) if c is FAdd else neutral(b, c, kind) for c, kind in zip(combiners, kinds)]
     ranges = [range_between(ctx, *bound) for bound in zip(lowers, uppers, steps)]
-    loop_nest(ctx, ranges, (), lambda indices, _: ctx.lower_region(op.body, indices, ()))
+    return loop_nest(ctx, ranges, starts, body)

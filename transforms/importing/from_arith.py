@@ -1,4 +1,4 @@
-"""Arithmetic, comparisons and casts, on scalars and on vectors of one dimension."""
+"""Arithmetic, comparisons and casts, on scalars and on the rows of vectors."""
 
 from __future__ import annotations
 
@@ -11,8 +11,12 @@ from xdsl.ir import Operation, SSAValue
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as o
-from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.transforms.importing.lowering import Lowering, Value, lowers
+from vdialects.transforms.importing.properties import required
+from vdialects.transforms.importing.rows import Shape, filled, for_each_lane, of_elements
+from vdialects.transforms.importing.types import is_memref
 
 # fmt: off
 _OPCODES = {
@@ -62,55 +66,57 @@ def lower_to_opcode(ctx: Lowering, op: Operation, opcode: o.Opcode) -> SSAValue:
 
 @lowers(*(f"arith.{name}" for name in _OPCODES))
 def _one_opcode(ctx: Lowering, op: Operation) -> SSAValue:
+    if (mode := op.properties.get("roundingmode")) not in (None, IntegerAttr(0, 32)):
+        raise CompileError(f"floats round to nearest even, not in the mode {mode}")
     return lower_to_opcode(ctx, op, _OPCODES[op.name.removeprefix("arith.")])
 
 
 @lowers("arith.constant")
-def _constant(ctx: Lowering, op: arith.ConstantOp) -> SSAValue:
-    kind = ctx.result_kind(op)
-    match op.value:
-        case IntegerAttr() | FloatAttr():
-            number = op.value.value.data
-        case _:
-            dense = op.value.get_values() if isinstance(op.value, DenseIntOrFPElementsAttr) else ()
-            lanes = cast(Sequence[int | float], dense)
-            if len({*map(kind.encode, lanes)}) != 1:
-                raise CompileError("a vector constant must have the same value in every lane")
-            number = lanes[0]
-    return ctx.b(number, kind) if kind.is_float else ctx.constant(int(number), kind)
+def _constant(ctx: Lowering, op: arith.ConstantOp) -> Value:
+    b, shape, kind = ctx.b, Shape.of(op.result.type), ctx.types.scalar(op.result.type)
+
+    def scalar(number: int | float) -> SSAValue:
+        return b(number, kind) if kind.is_float else ctx.constant(int(number), kind)
+
+    if isinstance(op.value, IntegerAttr | FloatAttr):
+        return scalar(op.value.value.data)
+    dense = required(op, "value", DenseIntOrFPElementsAttr).get_values()
+    elements = cast(Sequence[int | float], dense)
+    if len({*map(kind.encode, elements)}) == 1:
+        return filled(b, shape, scalar(elements[0]))
+    numbers = dict(zip(shape.positions(None), elements))
+    return of_elements(b, shape, kind, lambda at: scalar(numbers[at]))
 
 
 @lowers("arith.cmpi")
-def _compare_integers(ctx: Lowering, op: arith.CmpiOp) -> SSAValue:
+def _compare_integers(ctx: Lowering, op: Operation) -> SSAValue:
     opcode, swaps = _INTEGER_PREDICATES[_predicate(op, arith.CMPI_COMPARISON_OPERATIONS)]
     return ctx.b(opcode(*ctx.all(op.operands)[:: -1 if swaps else 1]))
 
 
 @lowers("arith.cmpf")
-def _compare_floats(ctx: Lowering, op: arith.CmpfOp) -> SSAValue:
+def _compare_floats(ctx: Lowering, op: Operation) -> SSAValue:
     predicate = _predicate(op, arith.CMPF_COMPARISON_OPERATIONS)
     if predicate in ("true", "false"):
         return ctx.b(predicate == "true", ctx.result_kind(op))
     ordered = _ORDERED_PREDICATES[_NEGATIONS.get(predicate, predicate)]
-    holds = ctx.b(ordered(ctx[op.lhs], ctx[op.rhs], flags_of(op)))
+    holds = ctx.b(ordered(ctx[op.operands[0]], ctx[op.operands[1]], flags_of(op)))
     return ctx.b(o.Not(holds)) if predicate in _NEGATIONS else holds
 
 
-def _predicate(op: arith.CmpiOp | arith.CmpfOp, names: Sequence[str]) -> str:
-    if not 0 <= (number := op.predicate.value.data) < len(names):
+def _predicate(op: Operation, names: Sequence[str]) -> str:
+    if not 0 <= (number := required(op, "predicate", IntegerAttr).value.data) < len(names):
         raise CompileError(f"{op.name} has no predicate {number}")
     return names[number]
 
 
 @lowers("arith.select")
-def _select(ctx: Lowering, op: arith.SelectOp) -> list[Value]:
-    b, condition = ctx.b, ctx[op.cond]
-    chosen: list[SSAValue] = []
-    for first, second in zip(ctx.flatten([op.lhs]), ctx.flatten([op.rhs])):
-        wanted = kind_of(first).condition
-        lanes = condition if kind_of(condition) is wanted else b(o.Splat(condition), wanted)
-        chosen.append(b(o.Select(lanes, first, second)))
-    return ctx.unflatten(op.result_types, chosen)
+def _select(ctx: Lowering, op: Operation) -> Value | list[Value]:
+    condition, taken, other = op.operands
+    if not is_memref(taken.type):
+        return ctx.select(ctx[condition], ctx[taken], ctx[other])
+    pairs = zip(ctx.flatten([taken]), ctx.flatten([other]))
+    return ctx.unflatten(op.result_types, [ctx.select(ctx[condition], *pair) for pair in pairs])
 
 
 @lowers("arith.index_cast", "arith.index_castui")
@@ -153,13 +159,30 @@ def _full_product(ctx: Lowering, op: Operation) -> list[SSAValue]:
 
 @lowers("arith.remf")
 def _float_remainder(ctx: Lowering, op: Operation) -> SSAValue:
-    return lower_to_libm(ctx, op, "fmod")
+    return call_libm(ctx, "fmod", ctx.all(op.operands))
 
 
-def lower_to_libm(ctx: Lowering, op: Operation, name: str) -> SSAValue:
-    """`name` is that of the function for `double`."""
-    kind = ctx.result_kind(op)
-    if kind.is_vector or not kind.is_float:
-        raise CompileError(f"{op.name} is supported on f32 and f64 only")
-    suffix = "f" if kind.bits == 32 else ""
-    return ctx.call_library(name + suffix, ctx.all(op.operands), kind).results[0]
+def call_libm(ctx: Lowering, name: str, arguments: Sequence[SSAValue]) -> SSAValue:
+    """`name` is that of the function for `double`. A vector makes a call for each lane."""
+    b, kind = ctx.b, kind_of(arguments[0])
+    if not kind.is_float or kind.bits not in (32, 64):
+        raise CompileError(f"{name} is supported on f32 and f64 only")
+    if not kind.is_vector:
+        return ctx.call_library(name + "f" * (kind.bits == 32), arguments, kind).results[0]
+
+    def step(done: SSAValue, lane: SSAValue, elements: list[SSAValue]) -> SSAValue:
+        return b(o.Insert(done, call_libm(ctx, name, elements), lane))
+
+    return for_each_lane(b, arguments, b(0, kind), step, ctx.types.index)
+
+
+def convert(b: Builder, value: SSAValue, wanted: Kind, *, signed: bool = True) -> SSAValue:
+    """The same number in another type."""
+    kind = kind_of(value)
+    if kind is wanted or (kind.is_integer and wanted.is_integer):
+        return b.resize(value, wanted.bits, signed=signed)
+    if kind.is_integer:
+        return b((o.SIToFP if signed else o.UIToFP)(value), wanted)
+    if wanted.is_integer:
+        return b((o.FPToSI if signed else o.FPToUI)(value), wanted)
+    return b((o.FExt if wanted.bits > kind.bits else o.FNarrow)(value), wanted)

@@ -4,60 +4,111 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from math import inf
 
-from xdsl.dialects.linalg import Linalg, ops
-from xdsl.dialects.linalg.abstract_ops import LinalgStructuredOperation
-from xdsl.ir import Operation, SSAValue
+from xdsl.dialects.builtin import IntegerAttr
+from xdsl.ir import Block, Operation, SSAValue
 from xdsl.ir.affine import AffineDimExpr, AffineMap
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as o
-from vdialects.dialects.builder import Builder
-from vdialects.dialects.kinds import Kind, i1, kind_of
 from vdialects.transforms.importing.affine_maps import evaluate_map
-from vdialects.transforms.importing.loops import for_each_index
+from vdialects.transforms.importing.from_math import math_function
+from vdialects.transforms.importing.linalg_names import (
+    Element,
+    named_element,
+    named_maps,
+    projection,
+    require_known,
+)
+from vdialects.transforms.importing.loops import Range, for_each_index, loop_nest
 from vdialects.transforms.importing.lowering import Lowering, Value, lowers, only_block
+from vdialects.transforms.importing.properties import maps, numbers, operand_groups, required
 from vdialects.transforms.importing.types import is_memref
 from vdialects.transforms.importing.views import Index, View
 
-_STRUCTURED = [op.name for op in Linalg.operations if issubclass(op, LinalgStructuredOperation)]
-
-
-Element = Callable[[], SSAValue]
-"""Reads an operand's element of this iteration."""
 Computation = Callable[[Sequence[SSAValue], Sequence[Element]], Sequence[SSAValue]]
 """Takes the loop indices and the operands' elements, and gives the outputs' new elements."""
 
 
-@lowers(*_STRUCTURED)
-def _structured(ctx: Lowering, op: LinalgStructuredOperation) -> None:
-    maps = [map.data for map in op.get_indexing_maps()]
-    _lower_nest(ctx, op, maps, op.outputs, _named_meaning(ctx, op) or _body(ctx, op, op.outputs))
+def _ranks(ctx: Lowering, op: Operation) -> list[int]:
+    if not op.operands:
+        raise CompileError(f"{op.name} needs an output")
+    return [
+        len(each.sizes) if isinstance(each, View) else 0 for each in map(ctx.value, op.operands)
+    ]
 
 
-@lowers("linalg.broadcast")
-def _broadcast(ctx: Lowering, op: ops.BroadcastOp) -> None:
-    rank = len(ctx.view(op.init).sizes)
-    maps = [_without(rank, op.dimensions.get_values()), _without(rank, ())]
-    _lower_nest(ctx, op, maps, [op.init], _body(ctx, op, [op.init]))
+@lowers("linalg.*")
+def _named(ctx: Lowering, op: Operation) -> None:
+    require_known(op)
+    indexing, output = named_maps(op, _ranks(ctx, op)), op.operands[-1]
+    kind = ctx.view(output).element
+    _lower_nest(ctx, op, indexing, [output], lambda _, each: [named_element(ctx, op, each, kind)])
+
+
+@lowers("linalg.generic")
+def _generic(ctx: Lowering, op: Operation) -> None:
+    _, outputs = operand_groups(op, 2)
+    _lower_nest(ctx, op, maps(op), outputs, _body(ctx, op, outputs))
+
+
+@lowers("linalg.map")
+def _map(ctx: Lowering, op: Operation) -> None:
+    indexing, outputs = [*map(AffineMap.identity, _ranks(ctx, op))], op.operands[-1:]
+    _lower_nest(ctx, op, indexing, outputs, _body(ctx, op, outputs))
 
 
 @lowers("linalg.reduce")
-def _reduce(ctx: Lowering, op: ops.ReduceOp) -> None:
-    rank = len(ctx.view(op.input).sizes)
-    maps = [_without(rank, ()), _without(rank, op.dimensions.get_values())]
-    _lower_nest(ctx, op, maps, [op.init], _body(ctx, op, [op.init]))
+def _reduce(ctx: Lowering, op: Operation) -> None:
+    rank, count = _ranks(ctx, op)[0], len(op.operands) // 2
+    kept = projection(rank, [d for d in range(rank) if d not in numbers(op, "dimensions")])
+    indexing, outputs = [AffineMap.identity(rank)] * count + [kept] * count, op.operands[count:]
+    _lower_nest(ctx, op, indexing, outputs, _body(ctx, op, outputs))
 
 
 @lowers("linalg.index")
-def _index(ctx: Lowering, op: ops.IndexOp) -> SSAValue:
-    if op.result not in ctx.values:
-        raise CompileError(f"the op around this has no dimension {op.dim.value.data}")
-    return ctx[op.result]
+def _index(ctx: Lowering, op: Operation) -> SSAValue:
+    if op.results[0] not in ctx.values:
+        raise CompileError(f"the op around this has no dimension {_dimension(op, 'dim')}")
+    return ctx[op.results[0]]
 
 
-def _without(rank: int, dropped: Sequence[int]) -> AffineMap:
-    return AffineMap(rank, 0, tuple(AffineDimExpr(d) for d in range(rank) if d not in dropped))
+def _dimension(op: Operation, name: str) -> int:
+    return required(op, name, IntegerAttr).value.data
+
+
+@lowers("linalg.softmax")
+def _softmax(ctx: Lowering, op: Operation) -> None:
+    """The sum has a loop of its own, so that its order does not hold the exponentials back."""
+    b, ranks, along = ctx.b, _ranks(ctx, op), _dimension(op, "dimension")
+    if ranks != [ranks[0]] * 2 or not 0 <= along < ranks[0]:
+        raise CompileError(f"{op.name} needs an input and an output that have dimension {along}")
+    source, result = map(ctx.view, op.operands)
+    line = [Range(b(source.sizes[along], ctx.types.index))]
+
+    def normalize(rest: Sequence[SSAValue]) -> None:
+        def at(index: Sequence[SSAValue]) -> list[SSAValue]:
+            return [*rest[:along], *index, *rest[along:]]
+
+        def fold(view: View, opcode: o.Opcode, start: float) -> SSAValue:
+            first = [b(start, view.element)]
+            return loop_nest(ctx, line, first, lambda k, x: [b(opcode(*x, view.load(b, at(k))))])[0]
+
+        def fill(view: View, change: Callable[[SSAValue], SSAValue]) -> None:
+            sizes = source.sizes[along : along + 1]
+            for_each_index(
+                ctx, sizes, lambda k: result.store(b, change(view.load(b, at(k))), at(k))
+            )
+
+        largest = fold(source, o.MaxNum, -inf)
+        fill(source, lambda x: math_function(ctx, "exp", [b(o.FSub(x, largest))]))
+        total = fold(result, o.FAdd, 0.0)
+        fill(result, lambda x: b(o.FDiv(x, total)))
+
+    if not source.element.is_float or result.element is not source.element:
+        raise CompileError(f"{op.name} works on floats of one type")
+    for_each_index(ctx, [*source.sizes[:along], *source.sizes[along + 1 :]], normalize)
 
 
 def _lower_nest(
@@ -69,6 +120,8 @@ def _lower_nest(
 ) -> None:
     """`outputs` are the last of the op's operands, and `maps` has a map for each operand."""
     operands = [ctx.value(operand) for operand in op.operands]
+    if len(maps) != len(operands) or len({map.num_dims for map in maps}) > 1:
+        raise CompileError(f"{op.name} needs {len(maps)} operands, with maps of the same loops")
 
     def read(operand: Value, place: Sequence[SSAValue]) -> SSAValue:
         return operand.load(ctx.b, place) if isinstance(operand, View) else operand
@@ -90,15 +143,15 @@ def _lower_nest(
 
 
 def _body(ctx: Lowering, op: Operation, outputs: Sequence[SSAValue]) -> Computation:
-    block = only_block(op.regions[0])
+    block = only_block(op.regions[0]) if len(op.regions) == 1 else Block()
     if len(block.args) != len(op.operands):
         raise CompileError(f"the body of {op.name} needs an argument for each operand")
     gives = [output.type.element_type for output in outputs if is_memref(output.type)]
 
     def compute(indices: Sequence[SSAValue], elements: Sequence[Element]) -> list[SSAValue]:
-        for inner in block.ops:
-            if isinstance(inner, ops.IndexOp) and 0 <= inner.dim.value.data < len(indices):
-                ctx.values[inner.result] = indices[inner.dim.value.data]
+        for inner in block.walk():
+            if inner.name == "linalg.index" and 0 <= _dimension(inner, "dim") < len(indices):
+                ctx.values[inner.results[0]] = indices[_dimension(inner, "dim")]
         arguments = [
             read() if argument.first_use else ctx.b(o.Undef(), ctx.types.kind(argument.type))
             for argument, read in zip(block.args, elements)
@@ -106,41 +159,3 @@ def _body(ctx: Lowering, op: Operation, outputs: Sequence[SSAValue]) -> Computat
         return ctx.lower_region(op.regions[0], arguments, gives)
 
     return compute
-
-
-def _named_meaning(ctx: Lowering, op: LinalgStructuredOperation) -> Computation | None:
-    """Upstream's meaning of the named ops to which xDSL gives another body.
-
-    Its fill and copy do not cast, its pooling reads the window in place of the output, and it adds
-    booleans with a carry.
-    """
-    if op.name == "linalg.generic":
-        return None
-    if len(op.outputs) != 1:
-        raise CompileError(f"{op.name} needs one output")
-    if "cast" in op.attributes:
-        raise CompileError(f"{op.name} with a cast attribute is not supported; use linalg.generic")
-    b, kind = ctx.b, ctx.view(op.outputs[0]).element
-
-    def cast(element: Element) -> SSAValue:
-        return _convert_as_signed(b, element(), kind)
-
-    if op.name in ("linalg.fill", "linalg.copy"):
-        return lambda _, elements: [cast(elements[0])]
-    if op.name == "linalg.pooling_nchw_max":
-        larger = o.Maximum if kind.is_float else o.SMax
-        return lambda _, elements: [b(larger(elements[-1](), cast(elements[0])))]
-    if kind is i1 and any(inner.name == "arith.addi" for inner in op.body.block.ops):
-        raise CompileError(f"{op.name} on i1 is not supported; write it as linalg.generic")
-    return None
-
-
-def _convert_as_signed(b: Builder, value: SSAValue, wanted: Kind) -> SSAValue:
-    kind = kind_of(value)
-    if kind is wanted or (kind.is_integer and wanted.is_integer):
-        return b.resize(value, wanted.bits, signed=True)
-    if kind.is_integer:
-        return b(o.SIToFP(value), wanted)
-    if wanted.is_integer:
-        return b(o.FPToSI(value), wanted)
-    return b((o.FExt if wanted.bits > kind.bits else o.FNarrow)(value), wanted)

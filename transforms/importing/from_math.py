@@ -1,8 +1,9 @@
-"""Mathematical functions: an opcode where there is one, else a call to libm."""
+"""Mathematical functions: an opcode where there is one, else libm's or an inline one."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from math import inf
 
 from xdsl.ir import Operation, SSAValue
 
@@ -10,8 +11,8 @@ from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.kinds import kind_of
-from vdialects.transforms.importing.from_arith import flags_of, lower_to_libm, lower_to_opcode
+from vdialects.dialects.kinds import i1, kind_of
+from vdialects.transforms.importing.from_arith import call_libm, flags_of
 from vdialects.transforms.importing.lowering import Lowering, lowers
 
 # fmt: off
@@ -21,33 +22,61 @@ _OPCODES = {
     "floor": o.Floor, "ceil": o.Ceil, "trunc": o.FTrunc, "round": o.Round, "roundeven": o.RoundEven,
 }
 _LIBM = (
-    "acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "cos", "cosh", "erf", "exp",
-    "exp2", "expm1", "log", "log10", "log1p", "log2", "powf", "sin", "sinh", "tan", "tanh",
+    "acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "cos", "cosh", "erf",
+    "erfc", "exp", "exp2", "expm1", "log", "log10", "log1p", "log2", "powf", "sin", "sinh", "tan",
+    "tanh",
 )
 # fmt: on
 
 
-@lowers(*(f"math.{name}" for name in _OPCODES))
-def _one_opcode(ctx: Lowering, op: Operation) -> SSAValue:
-    return lower_to_opcode(ctx, op, _OPCODES[op.name.removeprefix("math.")])
+@lowers(*(f"math.{name}" for name in (*_OPCODES, *_LIBM, "rsqrt")))
+def _function(ctx: Lowering, op: Operation) -> SSAValue:
+    return math_function(ctx, op.name.removeprefix("math."), ctx.all(op.operands), flags_of(op))
 
 
-@lowers(*(f"math.{name}" for name in _LIBM))
-def _library(ctx: Lowering, op: Operation) -> SSAValue:
-    name = op.name.removeprefix("math.")
-    return lower_to_libm(ctx, op, "pow" if name == "powf" else name)
+@lowers("math.sincos")
+def _sine_and_cosine(ctx: Lowering, op: Operation) -> list[SSAValue]:
+    return [math_function(ctx, name, ctx.all(op.operands), flags_of(op)) for name in ("sin", "cos")]
 
 
-@lowers("math.rsqrt")
-def _reciprocal_root(ctx: Lowering, op: Operation) -> SSAValue:
-    return ctx.b(o.FDiv(1.0, lower_to_opcode(ctx, op, o.Sqrt), flags=flags_of(op)))
+def math_function(
+    ctx: Lowering, name: str, arguments: Sequence[SSAValue], flags: Sequence[str] = ()
+) -> SSAValue:
+    """The function that has this name in the `math` dialect."""
+    b, opcode = ctx.b, _OPCODES.get(name)
+    if len(arguments) != (opcode.signature.arity if opcode else 1 + (name in ("atan2", "powf"))):
+        raise CompileError(f"{name} does not take {len(arguments)} arguments")
+    if opcode is not None:
+        return b(opcode(*arguments, flags=flags))
+    if name == "rsqrt":
+        return b(o.FDiv(1.0, o.Sqrt(*arguments, flags=flags), flags=flags))
+    return call_libm(ctx, "pow" if name == "powf" else name, arguments)
+
+
+@lowers("math.clampf")
+def _clamp(ctx: Lowering, op: Operation) -> SSAValue:
+    (x, low, high), flags = ctx.all(op.operands), flags_of(op)
+    return ctx.b(o.Maximum(o.Minimum(x, high, flags=flags), low, flags=flags))
+
+
+@lowers("math.isnan", "math.isinf", "math.isfinite", "math.isnormal")
+def _classify(ctx: Lowering, op: Operation) -> SSAValue:
+    b, size = ctx.b, ctx.b(o.FAbs(ctx[op.operands[0]]))
+    if op.name == "math.isnan":
+        return b(o.Not(o.FEq(size, size)))
+    if op.name == "math.isinf":
+        return b(o.FEq(size, inf))
+    is_finite = b(o.FLt(size, inf))
+    if op.name == "math.isfinite":
+        return is_finite
+    if (bits := kind_of(size).bits) not in (32, 64):
+        raise CompileError(f"{op.name} is supported on f32 and f64 only")
+    return b(o.And(is_finite, o.FLe(2.0 ** (-126 if bits == 32 else -1022), size)))
 
 
 @lowers("math.ipowi", "math.fpowi")
 def _integer_power(ctx: Lowering, op: Operation) -> SSAValue:
     b, (base, exponent) = ctx.b, ctx.all(op.operands)
-    if kind_of(base).is_vector or kind_of(exponent).is_vector:
-        raise CompileError(f"{op.name} is supported on scalars only")
     exponent = b.resize(exponent, max(kind_of(exponent).bits, 32), signed=True)
     times = o.FMul if kind_of(base).is_float else o.Mul
     power = _by_squaring(b, base, b(o.Abs(exponent)), lambda x, y: times(x, y, flags=flags_of(op)))
@@ -64,7 +93,9 @@ def _by_squaring(
     loop = b.insert(vloop.LoopOp([b(1, kind_of(base)), base, exponent], [base.type]))
     power, square, rest = loop.carried
     with b.inside(loop.body):
-        b.insert(vloop.ExitOp(b(o.Eq(rest, 0)), power))
+        remains = b(o.Ne(rest, 0))
+        remains = b(o.AnyLane(remains), i1) if kind_of(rest).is_vector else remains
+        b.insert(vloop.ExitOp(b(o.Not(remains)), power))
         grown = b(o.Select(o.Ne(o.And(rest, 1), 0), times(power, square), power))
         b.insert(vloop.YieldOp(grown, b(times(square, square)), b(o.LShr(rest, 1))))
     return loop.results[0]

@@ -9,7 +9,7 @@ from math import prod
 from typing import cast
 
 from xdsl.dialects import memref
-from xdsl.dialects.builtin import DYNAMIC_INDEX, DenseArrayBase, IntegerType, MemRefType, UnitAttr
+from xdsl.dialects.builtin import AffineMapAttr, DenseArrayBase, IntegerType, MemRefType, UnitAttr
 from xdsl.ir import Operation, SSAValue
 
 from vdialects.diagnostics import CompileError
@@ -19,6 +19,7 @@ from vdialects.dialects.kinds import Kind
 from vdialects.dialects.primitive import constant_of
 from vdialects.transforms.importing.loops import for_each_index
 from vdialects.transforms.importing.lowering import Lowering, Value, lowers
+from vdialects.transforms.importing.properties import dimensions, required
 from vdialects.transforms.importing.types import TypeConverter, is_memref
 from vdialects.transforms.importing.views import (
     Index,
@@ -55,8 +56,18 @@ def _store(ctx: Lowering, op: memref.StoreOp) -> None:
 
 
 @lowers("memref.copy")
-def _copy(ctx: Lowering, op: memref.CopyOp) -> None:
-    b, source, destination = ctx.b, ctx.view(op.source), ctx.view(op.destination)
+def _copy(ctx: Lowering, op: Operation) -> None:
+    source, destination = map(ctx.view, op.operands)
+    if source.element is not destination.element or any(
+        isinstance(one, int) and isinstance(other, int) and one != other
+        for one, other in zip(source.sizes, destination.sizes)
+    ):
+        raise CompileError("memref.copy needs two memrefs of one shape and element type")
+    _copy_elements(ctx, source, destination)
+
+
+def _copy_elements(ctx: Lowering, source: View, destination: View) -> None:
+    b = ctx.b
     for_each_index(ctx, source.sizes, lambda at: destination.store(b, source.load(b, at), at))
 
 
@@ -74,20 +85,20 @@ def _dim(ctx: Lowering, op: memref.DimOp) -> SSAValue:
 
 
 @lowers("memref.rank")
-def _rank(ctx: Lowering, op: memref.RankOp) -> SSAValue:
-    return ctx.b(len(ctx.view(op.source).sizes), ctx.types.index)
+def _rank(ctx: Lowering, op: Operation) -> SSAValue:
+    return ctx.b(len(ctx.view(op.operands[0]).sizes), ctx.types.index)
 
 
 @lowers("memref.extract_aligned_pointer_as_index")
-def _pointer_as_index(ctx: Lowering, op: memref.ExtractAlignedPointerAsIndexOp) -> SSAValue:
-    return ctx.b(o.Bitcast(ctx.view(op.source).base), ctx.types.index)
+def _pointer_as_index(ctx: Lowering, op: Operation) -> SSAValue:
+    return ctx.b(o.Bitcast(ctx.view(op.operands[0]).base), ctx.types.index)
 
 
 @lowers("memref.extract_strided_metadata")
 def _metadata(ctx: Lowering, op: memref.ExtractStridedMetaDataOp) -> list[Value]:
     view = ctx.view(op.source)
     numbers = (ctx.b(n, ctx.types.index) for n in (view.offset, *view.sizes, *view.strides))
-    return [View(view.base, view.element, (), 0, ()), *numbers]
+    return [replace(view, sizes=(), offset=0, strides=()), *numbers]
 
 
 # Allocations
@@ -157,7 +168,18 @@ def _alloc(ctx: Lowering, op: memref.AllocOp) -> Value:
 
 @lowers("memref.dealloc")
 def _dealloc(ctx: Lowering, op: memref.DeallocOp) -> None:
-    ctx.call_library("free", [ctx.view(op.memref).base])
+    view = ctx.view(op.memref)
+    ctx.call_library("free", [view.allocation or view.base])
+
+
+@lowers("bufferization.clone")
+def _clone(ctx: Lowering, op: Operation) -> View:
+    b, source = ctx.b, ctx.view(op.operands[0])
+    size = multiply(b, product(b, source.sizes), source.element.element_bytes)
+    base = ctx.call_library("malloc", [b(size, ctx.types.index)], ctx.types.pointer).results[0]
+    copy = View(base, source.element, source.sizes, 0, row_major_strides(b, source.sizes))
+    _copy_elements(ctx, source, copy)
+    return _typed(ctx, op, copy, trusts=True)
 
 
 # Globals
@@ -204,11 +226,7 @@ def _get_global(ctx: Lowering, op: memref.GetGlobalOp) -> Value:
 def _mixed(
     ctx: Lowering, static: DenseArrayBase[IntegerType], dynamic: Sequence[SSAValue]
 ) -> list[Index]:
-    """Fills the gaps in a list of numbers with operands."""
-    if (gaps := static.get_values().count(DYNAMIC_INDEX)) != len(dynamic):
-        raise CompileError(f"expected {gaps} dynamic numbers, not {len(dynamic)}")
-    rest = iter(ctx.all(dynamic))
-    return [next(rest) if number == DYNAMIC_INDEX else number for number in static.get_values()]
+    return ctx.mixed(static.get_values(), dynamic)
 
 
 def _typed(ctx: Lowering, op: Operation, view: View, *, trusts: bool = False) -> View:
@@ -241,7 +259,18 @@ def _cast(ctx: Lowering, op: Operation) -> View:
     # Going through the operand's type forgets what earlier casts hid: a cast may be in dead code.
     [source] = ctx.unflatten(op.operand_types, ctx.flatten(op.operands))
     assert isinstance(source, View)
-    return _typed(ctx, op, source, trusts=True)
+    allocation = ctx.view(op.operands[0]).allocation
+    return _typed(ctx, op, replace(source, allocation=allocation), trusts=True)
+
+
+@lowers("memref.transpose")
+def _transpose(ctx: Lowering, op: Operation) -> View:
+    source, map = ctx.view(op.operands[0]), required(op, "permutation", AffineMapAttr).data
+    order = [d for d in dimensions(map) if d is not None]
+    if sorted(order) != [*range(len(source.sizes))]:
+        raise CompileError("the map must be a permutation of the memref's dimensions")
+    sizes, strides = ([each[d] for d in order] for each in (source.sizes, source.strides))
+    return _typed(ctx, op, replace(source, sizes=sizes, strides=strides))
 
 
 @lowers("memref.subview")

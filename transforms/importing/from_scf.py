@@ -13,6 +13,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.opcodes import Eq, Not
 from vdialects.transforms.importing.loops import Range, loop_nest, range_between
 from vdialects.transforms.importing.lowering import Lowering, Value, lowers
+from vdialects.transforms.importing.properties import numbers, operand_groups
 from vdialects.transforms.importing.types import is_memref
 
 
@@ -96,6 +97,17 @@ def _while(ctx: Lowering, op: scf.WhileOp) -> list[Value]:
             following = ctx.lower_region(op.after_region, ctx.unflatten(given, passed), carried)
         b.insert(vloop.YieldOp(*following))
     return ctx.unflatten(given, loop.results)
+
+
+@lowers("scf.forall")
+def _forall(ctx: Lowering, op: Operation) -> None:
+    names, index = ("staticLowerBound", "staticUpperBound", "staticStep"), ctx.types.index
+    bounds = [ctx.mixed(numbers(op, name), own) for name, own in zip(names, operand_groups(op, 4))]
+    if len({*map(len, bounds)}) != 1:
+        raise CompileError("scf.forall needs two bounds and a step for each dimension")
+    values = [[ctx.constant(n, index) if isinstance(n, int) else n for n in row] for row in bounds]
+    ranges = [range_between(ctx, *bound) for bound in zip(*values)]
+    loop_nest(ctx, ranges, (), lambda indices, _: ctx.lower_region(op.regions[0], indices, ()))
 
 
 @lowers("scf.parallel")

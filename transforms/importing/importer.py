@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, repeat
 
 from xdsl.dialects.builtin import (
     ArrayAttr,
@@ -25,7 +26,13 @@ from vdialects.dialects.functions import MEMREF, SIZE, Form, form_of
 from vdialects.dialects.opcodes import FAST_MATH_FLAGS
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.forms import check_form
-from vdialects.transforms.importing.lowering import Lowering, blaming, only_block
+from vdialects.transforms.importing.c_interface import (
+    connect,
+    declare_c_interface,
+    wants_c_interface,
+)
+from vdialects.transforms.importing.from_func import with_descriptors
+from vdialects.transforms.importing.lowering import Lowering, blaming
 from vdialects.transforms.importing.types import TypeConverter, is_memref
 from vdialects.transforms.importing.views import View
 from vdialects.transforms.passes import TargetPass
@@ -49,14 +56,17 @@ class Import(TargetPass):
     def run_on_module(self, module: ModuleOp, target: Target) -> None:
         types = TypeConverter(target.pointer_bits)
         symbols: dict[str, Operation] = {}
-        functions: list[FuncOp] = []
+        functions: dict[FuncOp, FunctionType] = {}
+        twins: dict[FuncOp, FuncOp] = {}
         # Calls look at the converted signatures, and accesses at the unconverted globals.
         for op in list(module.ops):
             with blaming(op):
                 if isinstance(op, FuncOp):
                     if op.is_declaration or form_of(op) is Form.STRUCTURED:
+                        if wants_c_interface(op):
+                            twins[op] = declare_c_interface(op, types)
+                        functions[op] = op.function_type
                         _convert_signature(op, types)
-                        functions.append(op)
                     else:
                         check_form(op, target)
                 elif op.name == "memref.global":
@@ -65,19 +75,27 @@ class Import(TargetPass):
                     raise CompileError(f"a module holds functions and globals, not {op.name}")
             if isinstance(name := op.properties["sym_name"], StringAttr):
                 symbols[name.data] = op
-        for function in functions:
+        for function, source in functions.items():
             if not function.is_declaration:
                 with blaming(function):
-                    _convert_body(function, types, symbols)
-                self._finish(function)
+                    entry = Block(arg_types=function.function_type.inputs.data)
+                    ctx = Lowering(Builder(entry), types, symbols, self.fast_math)
+                    _convert_body(function, source.outputs.data, ctx)
+                self._finish(function, ctx.exact)
+        for function, twin in twins.items():
+            with blaming(function):
+                connect(function, twin, functions[function], types, symbols)
+        module.body.block.add_ops(
+            op for op in symbols.values() if op.parent is None and op.name != "memref.global"
+        )
 
-    def _finish(self, function: FuncOp) -> None:
+    def _finish(self, function: FuncOp, exact: set[Operation]) -> None:
         """Adds the options' flags, and rejects type errors that xDSL's verifiers miss."""
         options = {"contract": self.fp_contract, "reassoc": self.reassociate}
         flags = {flag for flag in FAST_MATH_FLAGS if self.fast_math or options.get(flag)}
         for op in function.walk():
             if isinstance(op, Primitive):
-                if flags:
+                if flags and op not in exact:
                     op.flags |= flags
                 try:
                     op.verify_()
@@ -95,40 +113,48 @@ def _replace_global(op: Operation, types: TypeConverter) -> None:
 
 def _convert_signature(function: FuncOp, types: TypeConverter) -> None:
     signature = function.function_type
-    if any(map(is_memref, signature.outputs)):
-        raise CompileError("a function cannot return a memref; take it as an argument instead")
-    given = [attributes.data for attributes in function.arg_attrs or ()]
-    given += [{}] * (len(signature.inputs) - len(given))
-    converted: list[Mapping[str, Attribute]] = []
-    for type, attributes in zip(signature.inputs, given):
+    arguments: list[Mapping[str, Attribute]] = []
+    for type, attributes in _with_attributes(signature.inputs, function.arg_attrs):
+        count = len(types.flat([type]))
         if is_memref(type):
-            layout = types.layout(type)
-            sizes = layout.sizes.count(None)
-            converted += [{**attributes, MEMREF: type}, *[{SIZE: UnitAttr()}] * sizes]
-            converted += [{}] * (layout.passed.count(None) - sizes)
+            sizes = types.layout(type).sizes.count(None)
+            arguments += [{**attributes, MEMREF: type}, *[{SIZE: UnitAttr()}] * sizes]
+            arguments += [{}] * (count - 1 - sizes)
         else:
-            converted.append(attributes)
-    function.arg_attrs = ArrayAttr(map(DictionaryAttr, converted)) if any(converted) else None
+            arguments += [attributes] * count
+    results: list[Mapping[str, Attribute]] = []
+    for type, attributes in _with_attributes(signature.outputs, function.res_attrs):
+        results.append({**attributes, MEMREF: type} if is_memref(type) else attributes)
+        results += [{}] * (len(types.returned([type])) - 1)
+    function.arg_attrs, function.res_attrs = (
+        ArrayAttr(map(DictionaryAttr, each)) if any(each) else None for each in (arguments, results)
+    )
     function.function_type = FunctionType.from_lists(
-        types.flat(signature.inputs), types.flat(signature.outputs)
+        types.flat(signature.inputs), types.returned(signature.outputs)
     )
 
 
-def _convert_body(function: FuncOp, types: TypeConverter, symbols: Mapping[str, Operation]) -> None:
-    old, new = only_block(function.body), Block(arg_types=function.function_type.inputs.data)
-    b = Builder(new)
+def _with_attributes(
+    types: Iterable[Attribute], given: Iterable[DictionaryAttr] | None
+) -> Iterable[tuple[Attribute, Mapping[str, Attribute]]]:
+    return zip(types, chain((attributes.data for attributes in given or ()), repeat({})))
+
+
+def _convert_body(function: FuncOp, gives: Sequence[Attribute], ctx: Lowering) -> None:
+    b, old, new = ctx.b, [*function.body.blocks], ctx.b.block
     b.location = function.location
-    ctx = Lowering(b, types, symbols)
-    arguments = ctx.unflatten(old.arg_types, new.args)
-    for source, argument in zip(old.args, arguments):
+    arguments = ctx.unflatten(old[0].arg_types, new.args)
+    for source, argument in zip(old[0].args, arguments):
         if isinstance(argument, View) and source.name_hint:
             _name_parts(argument, source.name_hint, new)
-    terminator = ctx.lower_ops(old, arguments)
-    if not isinstance(terminator, ReturnOp):
-        raise CompileError("a function must end in func.return", terminator)
-    b.location = terminator.location
-    b.insert(ReturnOp(*ctx.all(terminator.operands)))
-    function.body.detach_block(old)
+    ends = [op for block in old if (op := block.last_op) and not op.successors]
+    if wrong := [op for op in ends if op.name not in ("func.return", "ub.unreachable")]:
+        raise CompileError("a function must end in func.return", wrong[0])
+    results = ctx.region_results(function.body, arguments, gives)
+    b.location = ends[-1].location if ends else function.location
+    b.insert(ReturnOp(*with_descriptors(ctx, results)))
+    for block in old:
+        function.body.detach_block(block)
     function.body.add_block(new)
 
 

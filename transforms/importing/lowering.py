@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from typing import Any, TypeVar
 
-from xdsl.dialects.builtin import FileLineColLoc
+from xdsl.dialects.builtin import DYNAMIC_INDEX, FileLineColLoc, VectorType
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.traits import IsTerminator
 
 from vdialects.diagnostics import CompileError, location_of
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, kind_of
-from vdialects.dialects.opcodes import StackRestore, StackSave
+from vdialects.dialects.opcodes import Select, Splat, StackRestore, StackSave
+from vdialects.transforms.importing.axes import Axes, is_elementwise, on_vectors
+from vdialects.transforms.importing.rows import Position, Rows, Shape, computed, stored
 from vdialects.transforms.importing.types import TypeConverter, is_memref
-from vdialects.transforms.importing.views import View
+from vdialects.transforms.importing.views import Index, View
 
-Value = SSAValue | View
+Value = SSAValue | View | Rows
 Rule = Callable[["Lowering", Any], Value | Sequence[Value] | None]
 """Builds what stands for an op, and returns what stands for its results."""
 RuleT = TypeVar("RuleT", bound=Rule)
@@ -27,12 +29,15 @@ _RULES: dict[str, Rule] = {}
 # Importing an xDSL dialect is slow, so its rules load only when one of its ops is met.
 _HOMES = {
     name: f"from_{name}"
-    for name in ("affine", "arith", "func", "linalg", "math", "memref", "scf", "vloop")
-} | {"svec": "from_vloop", "hwloop": "from_vloop"}
+    for name in ("affine", "arith", "cf", "func", "linalg", "math", "memref", "scf", "ub", "vector")
+}
+_HOMES |= {"bufferization": "from_memref"} | dict.fromkeys(
+    ("vloop", "svec", "hwloop"), "from_vloop"
+)
 
 
 def lowers(*names: str) -> Callable[[RuleT], RuleT]:
-    """Registers the rule for the ops with these names."""
+    """Registers the rule for the ops with these names. `linalg.*` is any other of a dialect."""
 
     def register(rule: RuleT) -> RuleT:
         _RULES.update(dict.fromkeys(names, rule))
@@ -44,9 +49,9 @@ def lowers(*names: str) -> Callable[[RuleT], RuleT]:
 def _rule_for(op: Operation) -> Rule:
     if op.name not in _RULES and (home := _HOMES.get(op.dialect_name())):
         import_module(f"{__package__}.{home}")
-    if op.name not in _RULES:
+    if (rule := _RULES.get(op.name) or _RULES.get(f"{op.dialect_name()}.*")) is None:
         raise CompileError(f"the op {op.name} is not supported")
-    return _RULES[op.name]
+    return rule
 
 
 @contextmanager
@@ -61,7 +66,7 @@ def blaming(op: Operation) -> Iterator[None]:
 
 def only_block(region: Region) -> Block:
     if len(region.blocks) != 1:
-        raise CompileError("only structured control flow is supported: a region needs one block")
+        raise CompileError("this region needs one block")
     return region.block
 
 
@@ -72,8 +77,18 @@ def _listed(types: Iterable[Attribute]) -> str:
 class Lowering:
     """Builds a new function body from an old one, which it leaves as it is."""
 
-    def __init__(self, b: Builder, types: TypeConverter, symbols: Mapping[str, Operation]) -> None:
-        self.b, self.types, self.symbols = b, types, symbols
+    def __init__(
+        self,
+        b: Builder,
+        types: TypeConverter,
+        symbols: dict[str, Operation],
+        fast_math: bool = False,
+    ) -> None:
+        self.b, self.types, self.symbols, self.fast_math = b, types, symbols, fast_math
+        self.axes = Axes()
+        self.exact: set[Operation] = set()
+        """The new ops that must round as they are written, whatever the options."""
+        self._row_kinds: dict[SSAValue, Kind] = {}
         self.values: dict[SSAValue, Value] = {}
         self.allocas_may_escape = False
         """An alloca here may still be in use when its loop comes round to it again."""
@@ -81,9 +96,24 @@ class Lowering:
 
     def __getitem__(self, old: SSAValue) -> SSAValue:
         new = self.value(old)
-        if isinstance(new, View):
+        if isinstance(new, Rows) and len(new.shape) == 1:
+            return new.row((0,), 0)
+        if not isinstance(new, SSAValue):
             raise CompileError(f"a value of type {old.type} is not supported here")
         return new
+
+    def rows(self, old: SSAValue) -> Rows:
+        return self.as_rows(self.value(old))
+
+    def as_rows(self, new: Value) -> Rows:
+        """A scalar is a vector without dimensions."""
+        if isinstance(new, View):
+            raise CompileError("expected a vector or a scalar, not a memref")
+        if isinstance(new, Rows):
+            return new
+        if (lanes := kind_of(new).lanes) is None:
+            return stored(self.b, Shape(()), None, {(): new})
+        return stored(self.b, Shape((lanes,)), 0, {(0,): new})
 
     def view(self, old: SSAValue) -> View:
         new = self.value(old)
@@ -100,7 +130,21 @@ class Lowering:
         return [self[old] for old in olds]
 
     def result_kind(self, op: Operation) -> Kind:
-        return self.types.kind(op.results[0].type)
+        """While a vector op is lowered row by row, it is that of a row."""
+        return self._row_kinds.get(op.results[0]) or self.types.kind(op.results[0].type)
+
+    def mixed(self, static: Sequence[int], dynamic: Sequence[SSAValue]) -> list[Index]:
+        """Fills the gaps in a list of numbers with operands."""
+        if (gaps := static.count(DYNAMIC_INDEX)) != len(dynamic):
+            raise CompileError(f"expected {gaps} dynamic numbers, not {len(dynamic)}")
+        rest = iter(self.all(dynamic))
+        return [next(rest) if number == DYNAMIC_INDEX else number for number in static]
+
+    def select(self, condition: SSAValue, taken: SSAValue, other: SSAValue) -> SSAValue:
+        """The condition may be one for all lanes."""
+        if kind_of(taken).is_vector and not kind_of(condition).is_vector:
+            condition = self.b(Splat(condition), kind_of(taken).condition)
+        return self.b(Select(condition, taken, other))
 
     def constant(self, number: int, kind: Kind) -> SSAValue:
         """An integer of the source, which may have been written for a wider `index`."""
@@ -112,13 +156,18 @@ class Lowering:
         if len(olds) != len(news):
             raise CompileError(f"expected {len(news)} results or block arguments, not {len(olds)}")
         for old, new in zip(olds, news):
+            if isinstance(new, Rows) and not new.shape and not isinstance(old.type, VectorType):
+                new = new.scalar
             if not self._stands_for(new, old.type):
                 raise CompileError(f"the type {old.type} does not agree with the operands")
-            named = new.base if isinstance(new, View) else new
-            named.name_hint = named.name_hint or old.name_hint
+            if not isinstance(new, Rows):
+                named = new.base if isinstance(new, View) else new
+                named.name_hint = named.name_hint or old.name_hint
             self.values[old] = new
 
     def _stands_for(self, new: Value, type: Attribute) -> bool:
+        if isinstance(new, Rows):
+            return (new.shape, new.element) == (Shape.of(type), self.types.scalar(type))
         if not is_memref(type):
             return self.types.kind(type) is (kind_of(new) if isinstance(new, SSAValue) else None)
         shape = (self.types.element(type), type.get_num_dims())
@@ -130,6 +179,8 @@ class Lowering:
         for old in olds:
             if is_memref(old.type):
                 flat += self.view(old).take_apart(self.b, self.types.layout(old.type))
+            elif isinstance(rows := self.value(old), Rows):
+                flat += rows.parts(rows.shape.passing_axis).values()
             else:
                 flat.append(self[old])
         return flat
@@ -139,20 +190,25 @@ class Lowering:
         rest = iter(flat)
         values: list[Value] = []
         for type in types:
-            first = next(rest)
             if is_memref(type):
                 element, layout = self.types.element(type), self.types.layout(type)
-                values.append(View.assemble(self.b, first, element, layout, rest))
+                values.append(View.assemble(self.b, next(rest), element, layout, rest))
+            elif isinstance(type, VectorType) and len(shape := Shape.of(type)) != 1:
+                values.append(computed(self.b, shape, shape.passing_axis, lambda _: next(rest)))
             else:
-                values.append(first)
+                values.append(next(rest))
         return values
 
     def lower_ops(self, block: Block, arguments: Sequence[Value] = ()) -> Operation:
         """Lowers a block at the builder's place, except for its terminator, which it returns."""
+        self.bind(block.args, arguments)
+        return self.lower_body(block)
+
+    def lower_body(self, block: Block) -> Operation:
+        """The same for a block whose arguments are bound."""
         terminator = block.last_op
         if terminator is None or not terminator.has_trait(IsTerminator):
             raise CompileError("a region must end in a terminator")
-        self.bind(block.args, arguments)
         around = self.b.location
         for op in block.ops:
             self.b.location = op.location if isinstance(op.location, FileLineColLoc) else around
@@ -165,21 +221,63 @@ class Lowering:
         self, region: Region, arguments: Sequence[Value], gives: Sequence[Attribute]
     ) -> list[SSAValue]:
         """Lowers a region at the builder's place, and returns what it yields, flattened."""
+        return self.flatten(self.region_results(region, arguments, gives))
+
+    def region_results(
+        self, region: Region, arguments: Sequence[Value], gives: Sequence[Attribute]
+    ) -> Sequence[SSAValue]:
+        """The same, but it returns old values, which are bound."""
+        if len(region.blocks) > 1:
+            from vdialects.transforms.importing.from_cf import lower_blocks
+
+            results = Block(arg_types=gives).args
+            self.bind(results, lower_blocks(self, region, arguments, gives))
+            return results
         terminator = self.lower_ops(only_block(region), arguments)
-        return self.yielded(terminator, terminator.operands, gives)
+        self._require_types(terminator, terminator.operands, gives)
+        return terminator.operands
 
     def yielded(
         self, terminator: Operation, olds: Sequence[SSAValue], wanted: Sequence[Attribute]
     ) -> list[SSAValue]:
+        self._require_types(terminator, olds, wanted)
         with blaming(terminator):
-            if (types := [old.type for old in olds]) != list(wanted):
-                raise CompileError(f"this must give {_listed(wanted)}, not {_listed(types)}")
             return self.flatten(olds)
+
+    def _require_types(
+        self, terminator: Operation, olds: Sequence[SSAValue], wanted: Sequence[Attribute]
+    ) -> None:
+        if (types := [old.type for old in olds]) != list(wanted):
+            problem = f"this must give {_listed(wanted)}, not {_listed(types)}"
+            raise CompileError(problem, terminator)
 
     def _lower(self, op: Operation) -> None:
         with blaming(op):
-            made = _rule_for(op)(self, op)
-            self.bind(op.results, [made] if isinstance(made, Value) else made or [])
+            lower = self._by_rows if is_elementwise(op) and on_vectors(op) else self._apply_rule
+            self.bind(op.results, lower(op))
+
+    def _apply_rule(self, op: Operation) -> Sequence[Value]:
+        made = _rule_for(op)(self, op)
+        return [made] if isinstance(made, Value) else made or []
+
+    def _by_rows(self, op: Operation) -> Sequence[Value]:
+        """Applies the rule for scalars to each row, with the operands bound to that row."""
+        shape, axis = Shape.of(op.results[0].type), self.axes.for_computing(op.results[0])
+        whole = {old: self.value(old) for old in op.operands}
+        vectors = {old: self.rows(old) for old in whole if isinstance(old.type, VectorType)}
+        shaped = op.operands[1:] if op.name == "arith.select" else op.operands
+        if any(rows.shape != shape for rows in vectors.values()) or not vectors.keys() >= {*shaped}:
+            raise CompileError(f"the operands and results of {op.name} need one shape")
+        for result in op.results:
+            self._row_kinds[result] = self.types.scalar(result.type).with_lanes(shape.lanes(axis))
+        made: dict[Position, Sequence[Any]] = {}
+        for at in shape.positions(axis):
+            self.values |= {old: rows.row(at, axis) for old, rows in vectors.items()}
+            made[at] = self._apply_rule(op)
+        self.values |= whole
+        if len(shape) == 1 and axis == 0:
+            return made[0,]
+        return [stored(self.b, shape, axis, dict(zip(made, each))) for each in zip(*made.values())]
 
     @contextmanager
     def stack_scope(self, *, passes_memrefs: bool = False) -> Iterator[None]:
@@ -195,9 +293,13 @@ class Lowering:
             self.stack_grew = False
         self.allocas_may_escape, self.stack_grew = may_escape, grew or self.stack_grew
 
+    def is_defined(self, name: str) -> bool:
+        """Whether the module does more than declare a function of this name."""
+        own = self.symbols.get(name)
+        return own is not None and not (own.name == "func.func" and not own.regions[0].blocks)
+
     def call_library(self, name: str, arguments: Sequence[SSAValue], *results: Kind) -> Operation:
         """Calls the C library, and never a namesake in the module."""
-        own = self.symbols.get(name)
-        if own is not None and not (own.name == "func.func" and not own.regions[0].blocks):
+        if self.is_defined(name):
             raise CompileError(f"this needs the C library's {name}; rename the module's @{name}")
         return self.b.call(name, arguments, *results)

@@ -5,17 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TypeGuard
 
-from xdsl.dialects.builtin import MemRefType, TensorType
+from xdsl.dialects.builtin import MemRefType, TensorType, VectorType
 from xdsl.ir import Attribute
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects.kinds import Kind, LowLevelType, integer, kind_of_type, pointer
+from vdialects.dialects.upstream import BUFFERIZE
+from vdialects.transforms.importing.rows import Shape
 from vdialects.transforms.importing.views import Layout
-
-_BUFFERIZE = (
-    "mlir-opt --one-shot-bufferize='bufferize-function-boundaries"
-    " function-boundary-type-conversion=identity-layout-map' --buffer-results-to-out-params"
-)
 
 
 def is_memref(type: Attribute) -> TypeGuard[MemRefType]:
@@ -30,7 +27,7 @@ class TypeConverter:
         """The kind of a type that is one value."""
         kind = kind_of_type(type)
         if isinstance(type, TensorType):
-            raise CompileError(f"{type} is a tensor; bufferize first, with {_BUFFERIZE}")
+            raise CompileError(f"{type} is a tensor; {BUFFERIZE}")
         if kind is None or isinstance(type, LowLevelType):
             raise CompileError(
                 f"the type {type} is not supported here;"
@@ -42,11 +39,14 @@ class TypeConverter:
             raise CompileError(f"this target's pointers have {self.pointer.bits} bits, not {type}")
         return kind
 
+    def scalar(self, type: Attribute) -> Kind:
+        """The kind of a scalar, or of the elements of a vector."""
+        return self.kind(type.element_type if isinstance(type, VectorType) else type)
+
     def element(self, type: MemRefType) -> Kind:
-        kind = self.kind(type.element_type)
-        if kind.is_vector:
+        if isinstance(type.element_type, VectorType):
             raise CompileError(f"a memref of vectors is not supported: {type}")
-        return kind
+        return self.kind(type.element_type)
 
     def layout(self, type: MemRefType) -> Layout:
         layout = Layout.of(type)
@@ -56,12 +56,28 @@ class TypeConverter:
         return layout
 
     def flat(self, types: Iterable[Attribute]) -> list[Attribute]:
-        """The types of the values that stand for `types`; a memref takes several."""
+        """The types of the values that stand for `types`; a memref or a vector may take several."""
         kinds: list[Kind] = []
         for type in types:
             if is_memref(type):
                 self.element(type)
                 kinds += [self.pointer, *[self.index] * self.layout(type).passed.count(None)]
+            elif isinstance(type, VectorType):
+                shape = Shape.of(type)
+                row = self.scalar(type).with_lanes(shape.lanes(shape.passing_axis))
+                kinds += [row for _ in shape.positions(shape.passing_axis)]
             else:
                 kinds.append(self.kind(type))
         return [kind.type for kind in kinds]
+
+    def returned(self, types: Iterable[Attribute]) -> list[Attribute]:
+        """The same for the results of a function, where a memref is its whole descriptor."""
+        flat: list[Attribute] = []
+        for type in types:
+            own = self.flat([type])
+            flat += [kind.type for kind in self.descriptor(type)] if is_memref(type) else own
+        return flat
+
+    def descriptor(self, type: MemRefType) -> list[Kind]:
+        """The address to free, that of the data, the offset, the sizes and the strides."""
+        return [self.pointer] * 2 + [self.index] * (1 + 2 * type.get_num_dims())

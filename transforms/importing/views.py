@@ -90,6 +90,8 @@ class View:
     sizes: Sequence[Index]
     offset: Index
     strides: Sequence[Index]
+    allocation: SSAValue | None = None
+    """What to free, if a descriptor names something other than `base`."""
 
     @classmethod
     def assemble(
@@ -106,6 +108,18 @@ class View:
         """The base, then the numbers that `layout` leaves open."""
         numbers = zip((*self.sizes, self.offset, *self.strides), layout.passed)
         return [self.base, *(b(n, self._index) for n, static in numbers if static is None)]
+
+    @classmethod
+    def described(cls, element: Kind, layout: Layout, fields: Iterator[SSAValue]) -> Self:
+        """Takes the fields of one of upstream's descriptors."""
+        allocation, base, rank = next(fields), next(fields), len(layout.sizes)
+        pairs = zip((layout.offset, *layout.sizes, *layout.strides), fields)
+        offset, *numbers = (field if static is None else static for static, field in pairs)
+        return cls(base, element, numbers[:rank], offset, numbers[rank:], allocation)
+
+    def descriptor(self, b: Builder) -> list[SSAValue]:
+        numbers = (b(n, self._index) for n in (self.offset, *self.sizes, *self.strides))
+        return [self.allocation or self.base, self.base, *numbers]
 
     def element_offset(self, b: Builder, indices: Sequence[Index]) -> Index:
         if len(indices) != len(self.sizes):

@@ -9,3 +9,7 @@ ATOMIC_KINDS = (
     *("minimumf", "minnumf", "mins", "minu", "mulf", "muli", "ori", "xori"),
 )
 """The reductions of `affine.parallel`, in the order of their numbers."""
+C_INTERFACE, C_PREFIX = "llvm.emit_c_interface", "_mlir_ciface_"
+"""On a function: it has a twin, with this before its name, that takes descriptors for memrefs."""
+WRAPPER = "vd.wrapper"
+"""On the one of those two that only calls the other."""

@@ -17,7 +17,7 @@ def _first_known(*locations: LocationAttr) -> LocationAttr:
 class LocationParser(Parser):
     @cached_property
     def _aliases(self) -> dict[str, int | LocationAttr]:
-        """Each alias's location, or where that is written: upstream defines most after their use."""
+        """Each alias's location, or where that is written. Most are defined after their use."""
         definitions = re.finditer(r"(?m)^[ \t]*(#[\w$.-]+) *= *loc *\(", self.lexer.input.content)
         return {found[1]: found.end() for found in definitions}
 

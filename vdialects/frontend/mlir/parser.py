@@ -193,6 +193,12 @@ class _LocatingParser(LocationParser):
             self.first_uses[operand.operand_name] = operand.span.start
         return super().resolve_operand(operand, type)
 
+    def parse_optional_argument(self, expect_type: bool = True) -> Any:
+        argument = super().parse_optional_argument(expect_type)
+        if argument is not None and not expect_type:
+            self.parse_optional_location()
+        return argument
+
     def parse_affine_map(self) -> AffineMap:
         return SemiAffineParser(self._parser_state).parse_affine_map()
 

@@ -1,0 +1,116 @@
+"""Upstream's `_mlir_ciface_` convention, in which a memref is the address of its descriptor."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, FunctionType, StringAttr, UnitAttr
+from xdsl.dialects.func import FuncOp, ReturnOp
+from xdsl.ir import Attribute, Block, Operation, SSAValue
+
+from vdialects.diagnostics import CompileError
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import Kind
+from vdialects.dialects.upstream import C_INTERFACE, C_PREFIX, WRAPPER
+from vdialects.transforms.importing.from_func import take_extensions_from_callee
+from vdialects.transforms.importing.lowering import Lowering
+from vdialects.transforms.importing.types import TypeConverter, is_memref
+from vdialects.transforms.importing.views import View
+
+
+def wants_c_interface(function: FuncOp) -> bool:
+    signature, visibility = function.function_type, function.sym_visibility
+    is_exported = not function.is_declaration and visibility in (None, StringAttr("public"))
+    has_memrefs = any(map(is_memref, (*signature.inputs, *signature.outputs)))
+    returns_struct = len(signature.outputs) > 1 or any(map(is_memref, signature.outputs))
+    return C_INTERFACE in function.attributes or (is_exported and has_memrefs and returns_struct)
+
+
+def declare_c_interface(function: FuncOp, types: TypeConverter) -> FuncOp:
+    """Takes a function whose signature is not converted yet."""
+    inputs = function.function_type.inputs.data
+    given = [*(function.arg_attrs or ()), *[DictionaryAttr({})] * len(inputs)]
+    parameters = [
+        (kind, DictionaryAttr({}) if is_memref(type) else attributes)
+        for type, attributes in zip(inputs, given)
+        for kind in ([types.pointer.type] if is_memref(type) else types.flat([type]))
+    ]
+    results = types.returned(function.function_type.outputs)
+    twin = FuncOp.external(C_PREFIX + function.sym_name.data, [t for t, _ in parameters], results)
+    if any(attributes.data for _, attributes in parameters):
+        twin.arg_attrs = ArrayAttr(attributes for _, attributes in parameters)
+    twin.location = function.location
+    return twin
+
+
+def connect(
+    function: FuncOp,
+    twin: FuncOp,
+    source: FunctionType,
+    types: TypeConverter,
+    symbols: dict[str, Operation],
+) -> None:
+    """Makes the one of the two that has no body call the other. `source` is the first's old type."""
+    is_asked_for = function.attributes.pop(C_INTERFACE, None) is not None
+    if symbols.setdefault(twin.sym_name.data, twin) is not twin:
+        if is_asked_for:
+            raise CompileError(f"@{twin.sym_name.data} is already defined")
+        return
+    wrapper, callee = (function, twin) if function.is_declaration else (twin, function)
+    wrapper.body.add_block(entry := Block(arg_types=wrapper.function_type.inputs.data))
+    wrapper.attributes[WRAPPER] = UnitAttr()
+    twin.res_attrs = function.res_attrs
+    b = Builder(entry)
+    ctx = Lowering(b, types, symbols)
+    if wrapper is twin:
+        twin.sym_visibility = None
+        arguments, views = _unpack(ctx, source.inputs.data, entry.args)
+    else:
+        arguments, views = _pack(ctx, source.inputs.data, entry.args), []
+    kinds = map(types.kind, callee.function_type.outputs)
+    call = b.call(callee.sym_name.data, arguments, *kinds)
+    assert isinstance(call, vloop.CallOp)
+    take_extensions_from_callee(ctx, call)
+    results, first = list[SSAValue](call.results), 0
+    for type in source.outputs:
+        # A memref that came in goes back with the address that its owner must free.
+        for view in views if is_memref(type) else ():
+            is_same = o.Eq(results[first + 1], view.base)
+            results[first] = b(o.Select(is_same, view.allocation, results[first]))
+        first += len(types.returned([type]))
+    b.insert(ReturnOp(*results))
+
+
+def _field(b: Builder, descriptor: SSAValue, number: int, word: Kind) -> SSAValue:
+    return b(o.PtrAdd(descriptor, number * word.element_bytes))
+
+
+def _unpack(
+    ctx: Lowering, sources: Sequence[Attribute], given: Sequence[SSAValue]
+) -> tuple[list[SSAValue], list[View]]:
+    b, types, rest = ctx.b, ctx.types, iter(given)
+    arguments, views = list[SSAValue](), list[View]()
+    for type in sources:
+        if not is_memref(type):
+            arguments += [next(rest) for _ in types.flat([type])]
+            continue
+        address, kinds, layout = next(rest), types.descriptor(type), types.layout(type)
+        fields = [b(o.Load(_field(b, address, n, kind)), kind) for n, kind in enumerate(kinds)]
+        views.append(View.described(types.element(type), layout, iter(fields)))
+        arguments += views[-1].take_apart(b, layout)
+    return arguments, views
+
+
+def _pack(ctx: Lowering, sources: Sequence[Attribute], given: Sequence[SSAValue]) -> list[SSAValue]:
+    b, pointer, rest, arguments = ctx.b, ctx.types.pointer, iter(given), list[SSAValue]()
+    for type in sources:
+        parts = [next(rest) for _ in ctx.types.flat([type])]
+        if isinstance(view := ctx.unflatten([type], parts)[0], View):
+            fields, word = view.descriptor(b), pointer.element_bytes
+            parts = [b(o.Alloca(size=len(fields) * word, align=word), pointer)]
+            for number, field in enumerate(fields):
+                b.op(o.Store(field, _field(b, parts[0], number, pointer)))
+        arguments += parts
+    return arguments
