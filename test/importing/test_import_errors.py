@@ -6,6 +6,7 @@ from vdialects.diagnostics import CompileError
 
 ARGUMENTS = "%m: memref<4x4xf32>, %i: index, %c: i1, %x: f32"
 CORNER = "%v = memref.subview %m[0, 0] [2, 2] [1, 1] : memref<4x4xf32> to"
+ROW = "%v = vector.broadcast %x : f32 to vector<4xf32>"
 GAPPED = "memref<2x2xf32, strided<[4, 1]>>"
 
 # The third line of a function with ARGUMENTS, and what its error says.
@@ -14,12 +15,28 @@ BODIES = [
     ("%h = arith.constant 1.0 : f16", "type f16 is not supported"),
     ("%w = arith.constant 1 : i128", "type i128 is not supported"),
     ("%t = arith.constant dense<1> : tensor<4xi8>", "bufferize first"),
-    ("%v = arith.constant dense<[1, 2]> : vector<2xi8>", "same value in every lane"),
-    ("%v = arith.constant dense<[0.0, -0.0]> : vector<2xf32>", "same value in every lane"),
+    ("%v = arith.constant dense<1> : vector<[2]x[2]xi8>", "one scalable dimension at most"),
+    ("%v = arith.constant dense<1> : vector<99x99x4xi8> %w = arith.addi %v, %v : vector<99x99x4xi8>",
+        "tile it first"),
+    ("%v = vector.broadcast %x : f32 to vector<2x[4]xf32>"
+        " %w = vector.shape_cast %v : vector<2x[4]xf32> to vector<[8]xf32>", "splits or joins"),
+    (f"{ROW} %w = vector.broadcast %v : vector<4xf32> to vector<8xf32>", "do not go together"),
+    (f"{ROW} %w = vector.extract %v[4] : f32 from vector<4xf32>", "do not go together"),
+    (f"{ROW} %w = vector.reduction <xor>, %v : vector<4xf32> into f32", "no way to reduce"),
+    ("%v = vector.load %m[%i] : memref<4x4xf32>, vector<4xf32>", "needs 2 indices, not 1"),
+    ("%v = vector.create_mask %i : vector<4x4xi1>", "do not go together"),
+    ('%v = "vector.extract"() : () -> f32', "wrong number of operands"),
+    ("%v = vector.deinterleave", "vector.deinterleave is not supported"),
+    ("%t = tensor.empty() : tensor<4xf32>", "mlir-opt --one-shot-bufferize="),
+    ("%t = scf.forall (%j) in (4) shared_outs(%o = %m) -> tensor<4xf32> {}", "one-shot-bufferize"),
+    ("linalg.fill_rng_2d ins(%x : f32) outs(%m : memref<4x4xf32>)", "generalize-named-ops"),
+    ("linalg.dot ins(%m : memref<4x4xf32>) outs(%m : memref<4x4xf32>)", "needs 3 operands"),
+    ("%v = arith.constant dense_resource<gone> : vector<4xf32>", "does not hold the resource gone"),
+    ("cf.cond_br %c, ^a, ^b ^a: cf.br ^b ^b: cf.cond_br %c, ^a, ^end ^end:", "another entry"),
     ("%v = memref.alloca() : memref<4xvector<4xf32>>", "memref of vectors"),
     ("%v = memref.alloca() : memref<4xf32, affine_map<(d) -> (d mod 2)>>", "not strided"),
     ("%v = memref.alloc() : memref<1073741824x1073741824x1073741824xi8>", "too (many|large)"),
-    ("%v = affine.vector_load %m[0, 0] : memref<4x4xf32>, vector<4xf32>", "not supported"),
+    ("%v = vector.load %m[%i, %i] : memref<4x4xf32>, vector<4xi32>", "cannot be read"),
     ("%v = affine.load %m[%i] : memref<4x4xf32>", "needs 2 indices, not 1"),
     ("%v = affine.apply affine_map<(d) -> (d mod 0)>(%i)", "positive constant"),
     ("affine.for %j = 0 to 4 step 0 {}", "step must be positive"),
@@ -52,11 +69,15 @@ def test_bad_op(imported, line, message):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("func.func private @f() -> memref<4xf32>", "cannot return a memref"),
+        ("func.func private @f(tensor<4xf32>)", "is a tensor; bufferize first"),
         ("func.func private @f(ui8)", "type ui8 is not supported"),
         ("func.func private @f(memref<*xf32>)", "not supported"),
         ("%x = arith.constant 1 : i32", "holds functions and globals"),
-        ("func.func @f() { return ^next: return }", "structured control flow"),
+        (
+            "func.func private @f() attributes {llvm.emit_c_interface}"
+            " func.func private @_mlir_ciface_f(i32)",
+            "@_mlir_ciface_f is already defined",
+        ),
     ],
 )
 def test_bad_top_level_op(imported, line, message):

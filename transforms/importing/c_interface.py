@@ -52,7 +52,7 @@ def connect(
     types: TypeConverter,
     symbols: dict[str, Operation],
 ) -> None:
-    """Makes the one of the two that has no body call the other. `source` is the first's old type."""
+    """Makes the one that has no body call the other. `source` is the old type of `function`."""
     is_asked_for = function.attributes.pop(C_INTERFACE, None) is not None
     if symbols.setdefault(twin.sym_name.data, twin) is not twin:
         if is_asked_for:

@@ -133,7 +133,7 @@ class Transfer:
                 b, b(o.Select(inside, count, 0)) if inside else count, lanes, index
             )
         chosen = [mask.row(at, axis) for mask in self.masks]
-        return indices, all_of(b, chosen + [inside] if inside else chosen)
+        return indices, all_of(b, [*chosen, inside] if inside else chosen)
 
 
 def plain_transfer(

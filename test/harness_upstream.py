@@ -1,0 +1,39 @@
+"""Runs upstream's MLIR tools."""
+
+import os
+import subprocess
+from functools import cache
+
+import pytest
+
+from vdialects.toolchain.platforms import PLATFORMS
+from vdialects.toolchain.tools import MissingTool, find_tool
+
+CUSTOM, GENERIC = "--mlir-print-debuginfo", "--mlir-print-op-generic"
+TO_LLVM = """--convert-linalg-to-loops --scf-forall-to-for --lower-vector-mask
+    --lower-vector-multi-reduction --convert-vector-to-scf=full-unroll --expand-strided-metadata
+    --lower-affine --convert-vector-to-llvm --convert-scf-to-cf"""
+
+
+def _run(tool, arguments, text):
+    try:
+        command = [find_tool(tool), *arguments]
+    except MissingTool as missing:
+        (pytest.fail if os.environ.get("VD_REQUIRE_TOOLS") == "1" else pytest.skip)(missing.message)
+    done = subprocess.run(command, input=text, text=True, capture_output=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@cache
+def mlir_opt(text, *options):
+    return _run("mlir-opt", options, text)
+
+
+def compiled_by_llvm(text, target, *, bare_pointers=False):
+    """Assembly from upstream's own lowering and clang."""
+    functions = f"--convert-func-to-llvm=use-bare-ptr-memref-call-conv={bare_pointers:d}"
+    last = ("--convert-to-llvm", "--reconcile-unrealized-casts")
+    ir = _run("mlir-translate", ["--mlir-to-llvmir"], mlir_opt(text, *TO_LLVM.split(), functions, *last))
+    machine = [f"--target={PLATFORMS[target].triple}", *PLATFORMS[target].flags]
+    return _run("clang", [*machine, "-O1", "-w", "-S", "-x", "ir", "-", "-o", "-"], ir)
