@@ -65,4 +65,4 @@ def test_each_form_computes_the_same(name, options):
 
 @pytest.mark.parametrize("name", FILES)
 def test_compiled(name, target):
-    check_execution(source_of(name), target, reference(name).calls)
+    check_execution(source_of(name), target, reference(name).calls, vectorize="never")
