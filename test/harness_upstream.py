@@ -34,6 +34,8 @@ def compiled_by_llvm(text, target, *, bare_pointers=False):
     """Assembly from upstream's own lowering and clang."""
     functions = f"--convert-func-to-llvm=use-bare-ptr-memref-call-conv={bare_pointers:d}"
     last = ("--convert-to-llvm", "--reconcile-unrealized-casts")
-    ir = _run("mlir-translate", ["--mlir-to-llvmir"], mlir_opt(text, *TO_LLVM.split(), functions, *last))
+    ir = _run(
+        "mlir-translate", ["--mlir-to-llvmir"], mlir_opt(text, *TO_LLVM.split(), functions, *last)
+    )
     machine = [f"--target={PLATFORMS[target].triple}", *PLATFORMS[target].flags]
     return _run("clang", [*machine, "-O1", "-w", "-S", "-x", "ir", "-", "-o", "-"], ir)

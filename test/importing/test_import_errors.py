@@ -16,8 +16,8 @@ BODIES = [
     ("%w = arith.constant 1 : i128", "type i128 is not supported"),
     ("%t = arith.constant dense<1> : tensor<4xi8>", "bufferize first"),
     ("%v = arith.constant dense<1> : vector<[2]x[2]xi8>", "one scalable dimension at most"),
-    ("%v = arith.constant dense<1> : vector<99x99x4xi8> %w = arith.addi %v, %v : vector<99x99x4xi8>",
-        "tile it first"),
+    ("%v = arith.constant dense<1> : vector<99x99x4xi8>"
+        " %w = arith.addi %v, %v : vector<99x99x4xi8>", "tile it first"),
     ("%v = vector.broadcast %x : f32 to vector<2x[4]xf32>"
         " %w = vector.shape_cast %v : vector<2x[4]xf32> to vector<[8]xf32>", "splits or joins"),
     (f"{ROW} %w = vector.broadcast %v : vector<4xf32> to vector<8xf32>", "do not go together"),
