@@ -87,6 +87,8 @@ class Legality:
         """Whether an op that is otherwise legal can keep its pass-through value."""
         self.has_last_resorts = True
         """Whether a vector op that has no rule gets slow code rather than an error."""
+        self.at_vscale: Callable[[Legality, int], Legality] = lambda legality, vscale: legality
+        """Adds what is legal only once vscale is known."""
         self._lists: dict[Opcode, list[RuleList]] = {}
 
     def __call__(self, *opcodes: Opcode) -> RuleList:
@@ -103,6 +105,12 @@ class Legality:
             opcode: [refusal, *self._lists.get(opcode, ())] for opcode in _READS_DENORMALS
         }
         return exact
+
+    def with_legal(self, opcode: Opcode, when: Condition) -> Legality:
+        """A copy in which this rule comes first."""
+        more = copy(self)
+        more._lists = self._lists | {opcode: [RuleList().legal(when), *self._lists.get(opcode, ())]}
+        return more
 
     def without_last_resorts(self) -> Legality:
         strict = copy(self)

@@ -13,7 +13,8 @@ from vdialects.dialects.functions import Form
 from vdialects.transforms.loops.control import remove_unused
 from vdialects.transforms.loops.surgery import loops_inside_out
 from vdialects.transforms.passes import FunctionPass
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.targets.target import Target, Vectors
+from vdialects.transforms.vectorize.known_counts import fold_known_count
 
 FIELDS = "vd.fields"
 """On a vector loop: its values have this many lanes for each index. Their count cannot wrap."""
@@ -29,8 +30,14 @@ class FoldTail(FunctionPass):
     def run(self, function: FuncOp, target: Target) -> None:
         for loop in loops_inside_out(function):
             if isinstance(loop, vloop.VectorLoopOp):
-                target.vectors.tail.fold(_in_elements(loop, target))
+                _fold(_in_elements(loop, target), target.vectors)
         remove_unused(function)
+
+
+def _fold(loop: vloop.VectorLoopOp, vectors: Vectors) -> None:
+    vscale = vectors.known_vscale if vectors.are_scalable else None
+    if vscale is None or not fold_known_count(loop, vscale):
+        vectors.tail.fold(loop)
 
 
 def _in_elements(loop: vloop.VectorLoopOp, target: Target) -> vloop.VectorLoopOp:

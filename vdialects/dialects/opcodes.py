@@ -176,7 +176,7 @@ SIToFP = _op("sitofp", sig.cast("i", "f"), "Signed integer to float.", flags=_TR
 UIToFP = _op("uitofp", sig.cast("i", "f"), "Unsigned integer to float.", flags=_TRAPS, **_U)
 FPToSI = _op("fptosi", sig.cast("f", "i"), "Rounds to zero; poison if out of the signed range.", flags=_TRAPS)
 FPToUI = _op("fptoui", sig.cast("f", "i"), "Rounds to zero; poison if out of the unsigned range.", flags=_TRAPS)
-Bitcast = _op("bitcast", sig.cast("ifp", "ifp", "as wide as"), "The same bits as another type.")
+Bitcast = _op("bitcast", sig.BITCAST, "The same bits as another type.")
 PtrAdd = _op("ptradd", sig.POINTER_ADD, "Adds bytes. The result points into the same object.")
 
 # `bits` is the width of an element in memory, if narrower: a load extends it, with zeros unless

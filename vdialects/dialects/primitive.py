@@ -29,7 +29,9 @@ from vdialects.dialects.opcodes import (
     STORE_FIELDS,
     STORES,
     Alloca,
+    Bitcast,
     Const,
+    Copy,
     Effect,
     LoadedCount,
     LoadField,
@@ -38,6 +40,8 @@ from vdialects.dialects.opcodes import (
     Splat,
     StoreMask,
 )
+from vdialects.dialects.signatures import changes_scalability
+from vdialects.dialects.sizes import recorded_vscale
 
 _ADDRESS_LAST = (*STORE_FIELDS.values(), StoreMask)
 int_attr = lru_cache(maxsize=4096)(IntAttr)
@@ -199,9 +203,28 @@ class Primitive(Operation):
             return "takes no pass-through value"
         if self.opcode is LoadedCount and not producer(self.inputs[0], LoadFirstFaulting):
             return "needs the result of a load_first_faulting"
+        if self.opcode in (Bitcast, Copy) and (problem := self._length_problem()):
+            return problem
         if self.opcode is Alloca and self.number("size") < 0:
             return "size must not be negative"
         return record_problem(self) if self.opcode in FIELD_OPS else None
+
+    def _length_problem(self) -> str | None:
+        """Between a fixed and a scalable vector. `vd-simplify` checks a cast once vscale is known."""
+        source, result = (kind_of_type(v.type) for v in (self.operands[0], self.result))
+        if source is None or result is None or not changes_scalability(source, result):
+            return None
+        if self.mask is not None:
+            return "takes no mask between a fixed and a scalable vector"
+        vscale = recorded_vscale(self.get_toplevel_object())
+        given, room = source.bit_size, result.bit_size
+        if self.opcode is Bitcast or (vscale and given.at(vscale) == room.at(vscale)):
+            return None
+        return (
+            None
+            if given.known_at_most(room, vscale or 1) and room.scalable
+            else f"{source} may not fit {result}"
+        )
 
     def print(self, printer: Printer) -> None:
         if self.opcode is Const:

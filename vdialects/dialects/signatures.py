@@ -182,6 +182,22 @@ def _lane_number(kind: Kind) -> str | None:
     return _scalar("i", kind) or _unless(kind.bits >= 32, f"{kind} is too narrow to number lanes")
 
 
+def changes_scalability(source: Kind, result: Kind) -> bool:
+    """The op's own verifier, or the target, then says whether the sizes agree."""
+    own, other = source.lanes, result.lanes
+    return own is not None and other is not None and own.scalable != other.scalable
+
+
+def _copy(source: Kind, result: Kind) -> str | None:
+    elements = changes_scalability(source, result)
+    return _alike(source.element, result.element) if elements else _alike(source, result)
+
+
+def _bitcast(source: Kind, result: Kind) -> str | None:
+    result = result.with_lanes(source.lanes) if changes_scalability(source, result) else result
+    return cast("ifp", "ifp", "as wide as").check(source, result)
+
+
 def _doubles(half: Kind, whole: Kind) -> str | None:
     fits = half.lanes is not None and whole is half.with_lanes(half.lanes.times(2))
     return _unless(fits, f"{half} is not half of {whole}")
@@ -228,7 +244,8 @@ BREAK = Signature(
 LOAD_FIELD = VECTOR_LOAD = _load(1, lambda data, address: _vector(data) or _access(data, address))
 SELECT = _lanewise(3, _select, like=1)
 POINTER_ADD = _lanewise(2, _pointer_add)
-COPY = Signature(1, _alike, result_like=0)
+COPY = Signature(1, _copy, result_like=0)
+BITCAST = _lanewise(1, _bitcast, like=None)
 PAIR = Signature(2, lambda low, high, whole: _halves(whole, low, high))
 HALF = Signature(1, _halves)
 ANY_VALUE = Signature(0, lambda result: None)

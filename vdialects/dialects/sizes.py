@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from xdsl.dialects.builtin import IntegerAttr
+from xdsl.ir import Operation
+
 
 @dataclass(frozen=True)
 class Size:
@@ -60,3 +63,12 @@ class Size:
 
     def __lt__(self, other: object) -> bool:
         return not other <= self if isinstance(other, Size) else NotImplemented
+
+
+VSCALE = "vd.vscale"
+"""On a module: the one vscale that its code is for."""
+
+
+def recorded_vscale(module: object) -> int | None:
+    found = module.attributes.get(VSCALE) if isinstance(module, Operation) else None
+    return found.value.data if isinstance(found, IntegerAttr) else None

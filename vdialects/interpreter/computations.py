@@ -7,18 +7,21 @@ from collections.abc import Callable
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.signatures import changes_scalability
 from vdialects.interpreter.arithmetic import LaneFunction, lane_function
 from vdialects.interpreter.fields import field_meaning
 from vdialects.interpreter.machine import NO_RESULT, Frame, Scope, Step
 from vdialects.interpreter.shuffles import SHUFFLES
-from vdialects.interpreter.values import Lane, Poison, Value, defined, from_bits, to_bits
+from vdialects.interpreter.values import Lane, Poison, Trap, Value, defined, from_bits, to_bits
 
 Meaning = Callable[..., Value]
 """Takes the values of all of an op's operands, and gives that of its result."""
 
 
 def computation_step(op: Primitive, scope: Scope) -> Step:
-    if op.opcode.signature.lanewise:
+    if op.opcode in (o.Bitcast, o.Copy) and changes_scalability(kind_of(op.inputs[0]), op.kind):
+        meaning = _other_length(op, scope)
+    elif op.opcode.signature.lanewise:
         meaning = lane_function(op, op.opcode)
         if op.kind.is_vector:
             meaning = over_lanes(op, meaning)
@@ -66,6 +69,20 @@ def over_lanes(op: Primitive, function: LaneFunction, arity: int | None = None) 
         return result
 
     return masked
+
+
+def _other_length(op: Primitive, scope: Scope) -> Meaning:
+    """Between a fixed and a scalable vector."""
+    count, convert = scope.lane_count(op.kind), lane_function(op, o.Bitcast)
+
+    def resize(vector: list[Lane]) -> list[Lane]:
+        if len(vector) != count and op.opcode is o.Bitcast:
+            raise Trap(f"casts {len(vector)} lanes to {count} at this vscale")
+        return [*map(convert, vector)] + [Poison(op, "nothing was copied there")] * (
+            count - len(vector)
+        )
+
+    return resize
 
 
 def _constant(op: Primitive, scope: Scope) -> Meaning:

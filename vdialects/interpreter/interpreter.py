@@ -18,6 +18,7 @@ from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import definitions
 from vdialects.dialects.kinds import Kind, kind_of, kind_of_type
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.sizes import recorded_vscale
 from vdialects.interpreter import arguments as passing
 from vdialects.interpreter.arguments import Argument, Array
 from vdialects.interpreter.control import function_runner
@@ -47,6 +48,7 @@ class Interpreter:
     Globals and the heap last from call to call. `externals` supplies what the module only
     declares: an array for a variable, and for a function one that takes and returns numbers.
     The step limit counts the ops of each call. `pointer_bits` is read from the IR unless given.
+    A module that was compiled for one vector length runs at that, whatever `vscale` says.
     """
 
     def __init__(
@@ -60,6 +62,7 @@ class Interpreter:
         step_limit: int = STEP_LIMIT,
         memory_limit: int = MEMORY_LIMIT,
     ) -> None:
+        vscale = recorded_vscale(module) or vscale
         if vscale < 1 or vscale.bit_count() != 1:
             raise InterpreterError(f"vscale must be a power of two, not {vscale}")
         self.pointer_bits = pointer_bits or _pointer_bits(module)

@@ -66,7 +66,7 @@ def _known_lane(c: int, d: int) -> int | None:
         for opcode in o.OPCODES
         if opcode.signature.masked_like and opcode.signature.has_result
     ),
-    when=lambda op: constant_of(op.mask) == 0,
+    when=lambda op: constant_of(op.mask) == 0 and op.opcode is not o.LoadFirstFaulting,
     merges=True,
 )
 def _no_active_lane(op: Primitive) -> Expression:

@@ -70,6 +70,8 @@ def halve(b: Builder, op: Primitive) -> Expression:
 
 def _half_options(b: Builder, op: Primitive, high: bool, **changes: Any) -> dict[str, Any]:
     options = options_of(op, **{"kind": half_kind(op.kind), **changes})
+    if op.opcode.signature.lanewise and op.effect is o.Effect.NONE and op.passthrough is None:
+        options["mask"] = None  # Its halves would cost more than they save.
     masking = {name: options[name] for name in ("mask", "passthrough") if options[name]}
     return options | {name: half(b, value, high) for name, value in masking.items()}
 

@@ -9,7 +9,7 @@ from xdsl.ir import SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.kinds import Kind, kind_of
-from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.machine.vector_types.counts import (
     advanced,
     at_most,
@@ -19,11 +19,19 @@ from vdialects.transforms.machine.vector_types.counts import (
 from vdialects.transforms.machine.vector_types.halves import halves
 
 
+def _as_bytes(b: Builder, mask: SSAValue) -> SSAValue:
+    if joined := producer(mask, o.Concat):
+        return b(
+            o.Concat(*(_as_bytes(b, part) for part in joined.inputs)), joined.kind.with_bits(8)
+        )
+    return b.resize(mask, 8, signed=False)
+
+
 def mask_as_data(b: Builder, op: Primitive) -> Expression:
     """Shuffles the lanes of a mask as bytes."""
     moved = 1 if op.opcode is o.Compress else len(op.inputs)
     inputs = [
-        b.resize(value, 8, signed=False) if place < moved and kind_of(value).is_mask else value
+        _as_bytes(b, value) if place < moved and kind_of(value).is_mask else value
         for place, value in enumerate(op.inputs)
     ]
     return o.Ne(b(op.opcode(*inputs, **options_of(op, kind=op.kind.with_bits(8)))), 0)

@@ -14,9 +14,9 @@ from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block, BlockArgument, SSAValue
 
 from vdialects.dialects import opcodes as o
-from vdialects.dialects.builder import Builder, Expression
+from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.kinds import Kind, i32, kind_of, low_level
-from vdialects.dialects.primitive import Primitive, constant_of
+from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.machine import actions
 from vdialects.transforms.machine.lane_by_lane import lanes_of, vector_of
 from vdialects.transforms.machine.legality import Action, Unsupported
@@ -30,9 +30,20 @@ from vdialects.transforms.machine.vector_types.halves import (
     has_cheap_halves,
 )
 from vdialects.transforms.machine.vector_types.last_resorts import last_resort
-from vdialects.transforms.machine.vector_types.shuffles import insert_by_select, through_memory
+from vdialects.transforms.machine.vector_types.shuffles import (
+    in_scratch,
+    insert_by_select,
+    through_memory,
+)
 from vdialects.transforms.rewriting.driver import rewrite
-from vdialects.transforms.rewriting.editing import erase, is_dead, nested_ops, replace, users
+from vdialects.transforms.rewriting.editing import (
+    erase,
+    is_dead,
+    nested_ops,
+    replace,
+    users,
+    values_in,
+)
 from vdialects.transforms.targets.target import Target
 
 
@@ -43,7 +54,7 @@ def split(function: FuncOp, target: Target) -> None:
         while wide := next((v for v in block.args if not splitter.holds(kind_of(v))), None):
             splitter.split_argument(block, wide)
     pending = [op for op in nested_ops(function) if isinstance(op, Primitive)]
-    while pending:
+    while pending or (pending := splitter.reload_halves(function)):
         if (op := pending.pop()).parent is None:
             continue
         if op.opcode is o.Concat:
@@ -86,6 +97,46 @@ class _Splitter:
         )
         block.erase_arg(old)
 
+    def is_better_in_halves(self, op: Primitive) -> bool:
+        """For an op that fits a register. A load of each half can also extend it."""
+        splits = _splits_of(op.result) if op.results else []
+        if not splits or len(splits) < len(users(op.result)):
+            return False
+        if op.opcode.signature.compares:
+            return not self.target.legality.is_legal(splits[0])
+        return op.opcode is o.Load and "volatile" not in op.flags
+
+    def reload_halves(self, function: FuncOp) -> list[Primitive]:
+        """Where no instruction splits a vector, all of its parts come from one copy in memory.
+
+        A mask is split as bytes. Gives the new ops.
+        """
+        made: list[Primitive] = []
+        for value in list(values_in(function)):
+            splits = _splits_of(value)
+            if not splits or producer(value, *SPLITS) or self.target.legality.is_legal(splits[0]):
+                continue
+            whole = self.made_again(value)
+            for each in splits:
+                each.operands[0] = whole.result
+            made += rewrite(whole, halve)
+        return made
+
+    def made_again(self, value: SSAValue) -> Primitive:
+        """A second op for the value: one whose halves need no shuffle of that value."""
+        load, maker = producer(value, o.Load), value.owner
+        b = (
+            Builder(maker, maker.first_op, generic=True)
+            if isinstance(maker, Block)
+            else Builder.after(maker)
+        )
+        if kind_of(value).is_mask:
+            return b.op(o.Ne(b.resize(value, 8, signed=False), 0))
+        if load is not None and "volatile" not in load.flags:
+            return b.op(o.Load(load.address, **options_of(load)))
+        place = in_scratch(b, [value], self.target.convention.word)
+        return b.op(o.Load(place, object=o.SCRATCH), kind_of(value))
+
     def action_for(self, op: Primitive) -> Action | None:
         kinds = [kind for kind in map(kind_of, (*op.inputs, *op.results)) if not self.holds(kind)]
         if op.opcode in SPLITS:
@@ -96,10 +147,7 @@ class _Splitter:
                 else None
             )
         if not kinds:
-            only_halves = op.opcode is o.Load and len(_splits_of(op.result)) == len(
-                users(op.result)
-            )
-            return halve if only_halves and "volatile" not in op.flags else None
+            return halve if self.is_better_in_halves(op) else None
         if op.opcode is o.Insert:
             return insert_by_select
         if op.opcode in (o.LoadFirstFaulting, o.LoadedCount, o.BreakBefore, o.BreakAfter):
