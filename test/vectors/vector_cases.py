@@ -350,18 +350,18 @@ def _access(c, opcode):
         c.kind.is_integer and c.kind.bits > 8
     )
     size = c.kind.element_bytes
-    for variant, options in enumerate(["", *narrower]):
+    for variant, options in enumerate(["", *narrower, *["align(1)"] * (size > 1)]):
         for mask in ("", f" mask {c.mask()}"):
             address, place = c.memory(c.kind, 4 * c.most + 256), ""
             address = c.op(
-                f"vloop.ptradd {address}, {c.const((2 * c.most + 128) * size)}",
+                f"vloop.ptradd {address}, {c.const((2 * c.most + 128) * size + ('align' in options))}",
                 pointer(c.word.bits),
             )
             if opcode in (o.StridedLoad, o.StridedStore):
                 step = c.given(c.word, values=np.array([2 * size], f"i{c.word.element_bytes}"))
                 place = f", {step if mask else c.const(-size)}"
             elif opcode in (o.Gather, o.Scatter):
-                index = [i8, i32, i64, i16][2 * variant + bool(mask)].with_lanes(c.lanes)
+                index = [i8, i32, i64, i16][(2 * variant + bool(mask)) % 4].with_lanes(c.lanes)
                 place, options = (
                     f", {c.given(index, (-100, 100))}",
                     f"scale({size}) {options.removeprefix(f'scale({size}) ')}",
@@ -410,25 +410,27 @@ def _first_faulting(c, opcode):
     return c.keep(f"vloop.ult {last}, {c.const(c.most, i32)}", i1)
 
 
-def vscales_of(target):
+def vscales_of(target, vector_bits=None):
+    if vector_bits:
+        return (vector_bits // load_target(target).vscale_bits,)
     least = load_target(target).vectors.least_vscale
     return tuple(dict.fromkeys((least, least * LONG_VSCALE.get(target, 1))))
 
 
-def write_case(target, opcode, element, lanes):
+def write_case(target, opcode, element, lanes, vector_bits=None):
     """None if the op does not exist at that type."""
     word = pointer(load_target(target).pointer_bits)
     kind = (ELEMENTS[element] or word).with_lanes(lanes)
     name = f"{opcode}_{kind}"
     random = np.random.default_rng(zlib.crc32(name.encode()))
-    case = Case(name, kind, word.as_integer, vscales_of(target), random)
+    case = Case(name, kind, word.as_integer, vscales_of(target, vector_bits), random)
     return None if WRITERS[opcode](case, opcode) is False else case
 
 
 def check_cases(target, cases, **options):
     source = "".join(case.source for case in cases)
     calls = [Call(case.name, *case.arguments) for case in cases]
-    check_at_each_vscale(source, target, calls, vscales_of(target), **options)
+    check_at_each_vscale(source, target, calls, cases[0].vscales, **options)
 
 
 def _main():

@@ -181,9 +181,10 @@ PtrAdd = _op("ptradd", sig.POINTER_ADD, "Adds bytes. The result points into the 
 
 # `bits` is the width of an element in memory, if narrower: a load extends it, with zeros unless
 # flagged `signed`, and a store truncates. Accesses with different `object` numbers never overlap.
+# `align` is the least alignment of the elements of a vector, if that is below their size.
 # A load flagged `ahead` gives arbitrary bits for memory that is unwritten, or past its object in a page.
 _READ: dict[str, Any] = {
-    "effect": Effect.READS, "optional": ("bits", "object"), "flags": frozenset({"signed", "volatile", "ahead"})
+    "effect": Effect.READS, "optional": ("bits", "align", "object"), "flags": frozenset({"signed", "volatile", "ahead"})
 }
 _WRITE: dict[str, Any] = {**_READ, "effect": Effect.WRITES, "flags": frozenset({"volatile"})}
 # Lane k is at base + indices[k] * scale. Indices are signed unless flagged `unsigned_index`.

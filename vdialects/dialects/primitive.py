@@ -194,6 +194,12 @@ class Primitive(Operation):
             and self.number("bits") < self.kind.bits
         ):
             return "bits must be 8, 16 or 32, and below the width of an integer element"
+        if (
+            "align" in self.properties
+            and self.dialect_name() == "vloop"
+            and self.opcode is not Alloca
+        ):
+            return "takes no align: a scalar is aligned to its size"
         for name in ("align", "scale", "lanes"):
             if (number := self.number(name, 1)) < 1 or number.bit_count() != 1:
                 return f"{name} must be a power of two"
@@ -210,7 +216,7 @@ class Primitive(Operation):
         return record_problem(self) if self.opcode in FIELD_OPS else None
 
     def _length_problem(self) -> str | None:
-        """Between a fixed and a scalable vector. `vd-simplify` checks a cast once vscale is known."""
+        """Between a fixed and a scalable vector. A cast is checked once vscale is known."""
         source, result = (kind_of_type(v.type) for v in (self.operands[0], self.result))
         if source is None or result is None or not changes_scalability(source, result):
             return None

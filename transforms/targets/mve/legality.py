@@ -22,6 +22,7 @@ from vdialects.transforms.machine.legality import (
     on_scalars,
     on_vectors,
 )
+from vdialects.transforms.machine.misaligned import byte_by_byte, is_misaligned
 from vdialects.transforms.machine.vector_types.halves import SPLITS, halve
 from vdialects.transforms.machine.vector_types.shuffles import insert_by_select, through_memory
 
@@ -190,6 +191,7 @@ def _is_one_reversal(op: Primitive) -> bool:
 LEGALITY = rules = Legality(_holds, _merges)
 
 rules(*pairs.PAIR_OPCODES).legal()
+rules(*o.LOADS, *o.STORES).rewrite(byte_by_byte, is_misaligned)
 rules(*o.OPCODES).rewrite(pairs.split, pairs.can_split)
 
 rules(o.Const, o.Undef, o.Copy, o.AddressOf, o.LoopStart, o.LoopStep).legal()

@@ -17,6 +17,7 @@ from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import unsigned_range, vscale_multiple
 from vdialects.transforms.machine import actions, field_ops
 from vdialects.transforms.machine.legality import Legality, on_bits, on_scalars, on_vectors, source
+from vdialects.transforms.machine.misaligned import byte_by_byte, is_misaligned
 from vdialects.transforms.machine.vector_types.halves import SPLITS
 from vdialects.transforms.machine.vector_types.shuffles import (
     insert_by_select,
@@ -76,7 +77,7 @@ def _counts_records(count: SSAValue, lanes: int) -> bool:
     return bool(chosen and shift in (1, 2, 3) and chosen.number("lanes") << shift == lanes)
 
 
-def _is_vector_length(op: Primitive) -> bool:
+def _is_vector_length(op: Primitive, least_vscale: int = LEAST_VSCALE) -> bool:
     """Whether a lane mask is the first n lanes, for an n that is no more than there are."""
     first, count, lanes = *op.inputs, op.kind.vector_lanes.minimum
     chosen, limited = producer(count, o.ChooseCount), producer(count, o.UMin)
@@ -87,7 +88,7 @@ def _is_vector_length(op: Primitive) -> bool:
     ).lanes is op.kind.lanes:
         is_limited = True
     is_limited |= (
-        _counts_records(count, lanes) or unsigned_range(count).high <= lanes * LEAST_VSCALE
+        _counts_records(count, lanes) or unsigned_range(count).high <= lanes * least_vscale
     )
     return constant_of(first) == 0 and (
         is_limited or (chosen is not None and chosen.number("lanes") == lanes)
@@ -111,7 +112,23 @@ def _byte_offsets(b: Builder, op: Primitive) -> Expression:
     return actions.rescale_indices(b, op, bits, 1, unsigned=True)
 
 
+def _moves_as_bytes(op: Primitive) -> bool:
+    """Whether an access of consecutive elements can be one of more lanes, each a byte."""
+    is_plain = op.kind.is_vector and "bits" not in op.properties and op.passthrough is None
+    return is_plain and (op.mask is None or producer(op.mask, o.LaneMask) is not None)
+
+
+def _at_vscale(legality: Legality, vscale: int) -> Legality:
+    return legality.with_legal(o.LaneMask, lambda op: _is_vector_length(op, vscale))
+
+
 LEGALITY = rules = Legality(_holds, _merges)
+LEGALITY.at_vscale = _at_vscale
+
+rules(o.Load, o.Store).legal(lambda op: is_misaligned(op) and _moves_as_bytes(op))
+rules(*o.LOADS, *o.STORES).rewrite(byte_by_byte, is_misaligned)
+# With fewer lanes, `vsm` would leave the rest of its last byte open.
+rules(o.LoadMask, o.StoreMask).legal(lambda op: op.kind.minimum_bits * LEAST_VSCALE >= 8)
 
 rules(
     o.Const, o.Undef, o.Copy, o.AddressOf, o.Alloca, o.DynamicAlloca, o.StackSave, o.StackRestore

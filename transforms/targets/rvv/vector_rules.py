@@ -14,11 +14,12 @@ from xdsl.ir import SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.isa.rv import rv
 from vdialects.dialects.isa.rvv import rvv
-from vdialects.dialects.kinds import Kind, bank_of, i1, i64, kind_of
+from vdialects.dialects.kinds import Kind, bank_of, i1, i8, i64, kind_of
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.machine.first_faulting import extent_loaded
 from vdialects.transforms.machine.legality import on_vectors
+from vdialects.transforms.machine.misaligned import is_misaligned
 from vdialects.transforms.machine.records import load_all_fields
 from vdialects.transforms.machine.selector import Selector
 from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
@@ -319,7 +320,21 @@ for combiner, name in {
         o.REDUCTIONS[combiner](x, y), lambda x, y, row=rvv[f"{name}.vs"]: row(x, y, kind=kind_of(y))
     )
 
+
 # Memory.
+@RULES.on(o.Load(), o.Store(), when=lambda op: is_misaligned(op))
+def _as_bytes(s: Selector, op: Primitive, kind: Kind) -> Term:
+    length, rest = _split(op.mask)
+    if rest is not None:
+        length = s(o.CountLanes(rest), i64)
+    size = kind.element_bytes
+    count = length and s(o.Shl(s.resize(length, 64, signed=False), size.bit_length() - 1))
+    fields = {"kind": i8.with_lanes(kind.vector_lanes.times(size)), "vl": count, "mask": None}
+    return (rvv.vle if op.results else rvv.vse)(*op.inputs, **fields)
+
+
+rule(o.LoadMask(x), rvv.vlm_v(x))
+rule(o.StoreMask(x, y), rvv.vsm_v(x, y))
 rule(o.Load(x), rvv.vle(x))
 rule(o.LoadFirstFaulting(x), rvv.vleff(x))
 rule(o.LoadedCount(x), lambda s, x: extent_loaded(s, x))

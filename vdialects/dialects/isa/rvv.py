@@ -153,6 +153,8 @@ rvv("vle", _shape("{op}{sew}.v {d}, ({base})", _BASE), "vector load", Effect.REA
 _TRIMMING = _shape("vle{sew}ff.v {d}, ({base})", _BASE)
 rvv("vleff", replace(_TRIMMING, syntax=_TRIMMING.syntax + "|\n\tcsrr {count}, vl", results=(_D, slot("count", X))), "vector load", Effect.READS)
 rvv("vse", _shape("{op}{sew}.v {a}, ({base})", _A, _BASE, result=None), "vector store", Effect.WRITES, **_RATIO_ONLY)
+rvv("vlm.v", _shape("{op} {d}, ({base})", _BASE, result=_MD, masks=False), "vector load", Effect.READS, **_RATIO_ONLY)
+rvv("vsm.v", _shape("{op} {a}, ({base})", _MA, _BASE, result=None, masks=False), "vector store", Effect.WRITES, **_RATIO_ONLY)
 rvv("vlse", _shape("{op}{sew}.v {d}, ({base}), {stride}", _BASE, _STRIDE), "by element", Effect.READS, **_RATIO_ONLY)
 rvv("vsse", _shape("{op}{sew}.v {a}, ({base}), {stride}", _A, _BASE, _STRIDE, result=None), "by element", Effect.WRITES, **_RATIO_ONLY)
 rvv("vluxei", _shape("{op}{eew}.v {d}, ({base}), {offsets}", _BASE, _OFFSETS), "by element", Effect.READS)
