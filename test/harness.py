@@ -87,10 +87,13 @@ def check_at_each_vscale(source, target, calls, vscales, *, support=None, twin="
     `twin` is IR that does for the interpreter what the C in `support` does.
     """
     platform, machine = platform_of(target), load_target(target)
-    imported = api.Options(target, stop_after="import")
-    module = api.compile_source(source + twin, "test.mlir", imported).module
+    ours = api.read_source(source, "test.mlir", api.Options(target))
+    module = (
+        api.read_source(source + twin, "test.mlir", api.Options(target)) if twin else ours.clone()
+    )
+    api.compile_module(module, api.Options(target, stop_after="import"))
     reference = Reference(module, calls, machine.pointer_bits, expected=[Outcome((), ())])
-    assembly = api.compile_source(source, "test.mlir", api.Options(target, **options)).assembly
+    assembly = api.compile_module(ours, api.Options(target, **options)).assembly
     sources = {"code.s": assembly} | ({"support.c": support} if support else {})
     with TemporaryDirectory() as folder:
         driver = Driver(platform, sources, reference.invocations, Path(folder))

@@ -8,6 +8,7 @@ runs each of them at each of those lanes, such as 5 or [4].
 import argparse
 import sys
 import zlib
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -62,6 +63,16 @@ class Case:
     lines: list = field(default_factory=list)
     parameters: list = field(default_factory=list)
     arguments: list = field(default_factory=list)
+    shared: dict = field(default_factory=dict)
+    """The inputs and constants so far, which the next opcode may use again."""
+    taken: Counter = field(default_factory=Counter)
+
+    def add(self, opcode):
+        self.taken.clear()
+        return WRITERS[opcode](self, opcode) is not False
+
+    def once(self, key, make):
+        return self.shared.get(key) or self.shared.setdefault(key, make())
 
     @property
     def lanes(self):
@@ -82,7 +93,9 @@ class Case:
         return f"%v{len(self.lines) - 1}"
 
     def const(self, number, kind=None):
-        return self.op(f"vloop.const {number}", kind or self.word)
+        return self.once(
+            (number, kind), lambda: self.op(f"vloop.const {number}", kind or self.word)
+        )
 
     def argument(self, value, kind=None):
         self.parameters.append(
@@ -112,6 +125,13 @@ class Case:
     def given(self, kind=None, between=None, values=None):
         """A value that the compiler knows nothing about."""
         kind = kind or self.kind
+        if values is None:
+            self.taken[kind, between] += 1
+            key = kind, between, self.taken[kind, between]
+            return self.once(key, lambda: self._loaded(kind, between, None))
+        return self._loaded(kind, between, values)
+
+    def _loaded(self, kind, between, values):
         count = kind.lanes.at(self.vscales[-1]) if kind.lanes else 1
         address = self.argument(self.data(kind, count, between) if values is None else values)
         dialect = "svec" if kind.is_vector else "vloop"
@@ -129,13 +149,14 @@ class Case:
         return value
 
     def mask(self):
-        return self.given(self.kind.condition)
+        return self.once("mask", lambda: self._loaded(self.kind.condition, None, None))
 
     def each_way(self, text, kind=None, options=""):
         """Without a mask, and under one with a pass-through value."""
         kind = kind or self.kind
         self.keep(f"{text} {options}", kind)
-        self.keep(f"{text} mask {self.mask()} else {self.given(kind)} {options}", kind)
+        old = self.once(("old", kind), lambda: self._loaded(kind, None, None))
+        self.keep(f"{text} mask {self.mask()} else {old} {options}", kind)
 
     def lane_numbers(self, end):
         """Constants and a variable below `end`."""
@@ -178,6 +199,8 @@ def _lanewise(c, opcode):
     results = [
         kind for each in others if not signature.check(*inputs, kind := each.with_lanes(c.lanes))
     ]
+    if not results:
+        return False
     values = [c.given(kind, _bounds(opcode, kind, place)) for place, kind in enumerate(inputs)]
     for result in results:
         if opcode in (o.FPToSI, o.FPToUI) and result.bits == 1:
@@ -185,7 +208,6 @@ def _lanewise(c, opcode):
             c.each_way(f"svec.{opcode} {c.given(between=bounds)}", result)
         else:
             c.each_way(f"svec.{opcode} {', '.join(values)}", result)
-    return bool(results)
 
 
 @writes(*o.COMBINERS)
@@ -353,10 +375,8 @@ def _access(c, opcode):
     for variant, options in enumerate(["", *narrower, *["align(1)"] * (size > 1)]):
         for mask in ("", f" mask {c.mask()}"):
             address, place = c.memory(c.kind, 4 * c.most + 256), ""
-            address = c.op(
-                f"vloop.ptradd {address}, {c.const((2 * c.most + 128) * size + ('align' in options))}",
-                pointer(c.word.bits),
-            )
+            middle = c.const((2 * c.most + 128) * size + ("align" in options))
+            address = c.op(f"vloop.ptradd {address}, {middle}", pointer(c.word.bits))
             if opcode in (o.StridedLoad, o.StridedStore):
                 step = c.given(c.word, values=np.array([2 * size], f"i{c.word.element_bytes}"))
                 place = f", {step if mask else c.const(-size)}"
@@ -410,6 +430,23 @@ def _first_faulting(c, opcode):
     return c.keep(f"vloop.ult {last}, {c.const(c.most, i32)}", i1)
 
 
+@writes(*o.FIELD_OPS)
+def _in_records(c, opcode):
+    """Both lanes of a record are on or off together, since each may read the other."""
+    inputs = [c.kind] * opcode.signature.arity
+    if c.lanes.minimum % 2 or opcode.signature.check(*inputs, c.kind):
+        return False
+    options = {o.Swizzle: "fields(2) order(10)", o.NegateFields: "fields(2) picks(1)"}
+    options = options.get(
+        opcode, "fields(2) picks(10)" if opcode is o.FieldMask else "rotation(90)"
+    )
+    text = f"svec.{opcode} {', '.join(c.given() for _ in inputs)}"
+    c.keep(f"{text} {options}")
+    if opcode.signature.masked_like is not None:
+        pairs = c.given(c.kind.condition, values=np.repeat(c.data(i1, c.most // 2), 2))
+        c.keep(f"{text} mask {pairs} else {c.given()} {options}")
+
+
 def vscales_of(target, vector_bits=None):
     if vector_bits:
         return (vector_bits // load_target(target).vscale_bits,)
@@ -417,14 +454,15 @@ def vscales_of(target, vector_bits=None):
     return tuple(dict.fromkeys((least, least * LONG_VSCALE.get(target, 1))))
 
 
-def write_case(target, opcode, element, lanes, vector_bits=None):
-    """None if the op does not exist at that type."""
+def write_case(target, opcodes, element, lanes, vector_bits=None):
+    """One function for those of the ops that exist at the type. None if there are none."""
     word = pointer(load_target(target).pointer_bits)
     kind = (ELEMENTS[element] or word).with_lanes(lanes)
-    name = f"{opcode}_{kind}"
+    name = f"{'_'.join(dict.fromkeys(map(str, (opcodes[0], opcodes[-1]))))}_{kind}"
     random = np.random.default_rng(zlib.crc32(name.encode()))
     case = Case(name, kind, word.as_integer, vscales_of(target, vector_bits), random)
-    return None if WRITERS[opcode](case, opcode) is False else case
+    exist = [case.add(opcode) for opcode in opcodes]
+    return case if any(exist) else None
 
 
 def check_cases(target, cases, **options):
@@ -447,7 +485,7 @@ def _main():
         if opcode.name in given.opcodes
         for element in given.elements
         for lanes in given.lanes
-        if (case := write_case(given.target, opcode, element, lanes))
+        if (case := write_case(given.target, [opcode], element, lanes))
     ]
     if given.print:
         print("".join(case.source for case in cases))
