@@ -5,6 +5,8 @@ from random import Random
 from unittest.mock import patch
 
 from vdialects.transforms.vectorize import costs, search
+from vdialects.transforms.vectorize.nests import costs as nest_costs
+from vdialects.transforms.vectorize.nests import dispatch
 
 
 @contextmanager
@@ -20,5 +22,7 @@ def any_plan(seed, *, trusting):
     with (
         patch.object(search, "time_part", time_once),
         patch.object(costs.TimedPlan, "score", lambda *_: random.random()),
+        patch.object(nest_costs, "typical", lambda *_: random.uniform(0.1, 1)),
+        patch.object(dispatch, "geometric_mean", lambda _: random.uniform(0.6, 0.8)),
     ):
         yield

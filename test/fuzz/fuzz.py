@@ -4,12 +4,14 @@ import argparse
 import gc
 import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 sys.path.insert(1, str(Path(__file__).parents[1]))
 
 from kernel_checks import MODES, Checker
 from random_kernels import random_kernel
+from random_nests import random_nest
 from shrinking import shrink
 
 from vdialects.api import TARGET_NAMES
@@ -45,6 +47,7 @@ def _parser():
     add("-t", "--target", action="append", choices=TARGET_NAMES, help="default: all")
     add("-m", "--mode", action="append", choices=MODES, help="default: one each, by turns")
     add("--exits", action="store_true", help="give every loop an exit, not one in five")
+    add("--nests", action="store_true", help="make nests over arrays of several dimensions")
     add("--stages", action="store_true", help="also interpret the IR after each stage")
     add("--shrink", action="store_true", help="print a small kernel for each failure")
     add("--print", action="store_true", help="only print the kernels")
@@ -55,20 +58,21 @@ def _parser():
 def main(argv=None):
     options = _parser().parse_args(argv)
     seeds = range(options.seed, options.seed + options.count)
+    kernel_of = random_nest if options.nests else partial(random_kernel, leaves=options.exits)
     if options.print:
-        print(*(random_kernel(seed, options.exits).source for seed in seeds), sep="\n")
+        print(*(kernel_of(seed).source for seed in seeds), sep="\n")
         return 0
     checker, targets = Checker(options.stages), options.target or TARGET_NAMES
     modes_of = (lambda *_: options.mode) if options.mode else mode_by_turns
     for start in range(0, len(seeds), _BATCH):
-        kernels = [random_kernel(seed, options.exits) for seed in seeds[start : start + _BATCH]]
+        kernels = [kernel_of(seed) for seed in seeds[start : start + _BATCH]]
         for failure in checker.check_kernels(kernels, targets, modes_of):
             checker.counts["failures"] += 1
             if options.shrink:
                 failure = shrunk(failure, options.stages)
             print(f"FAILED {failure.case}: {failure.detail}", flush=True)
             print(failure.case.kernel.source * options.shrink, end="", flush=True)
-        names = ("kernels", "compilations", "vectorized loops", "scalar loops", "failures")
+        names = ("kernels", "compilations", "vectorized loops", "scalar loops", "nests", "failures")
         print(", ".join(f"{checker.counts[name]} {name}" for name in names), flush=True)
     for reason, count in checker.refusals.most_common() if options.refusals else ():
         print(f"{count:6} {reason}")

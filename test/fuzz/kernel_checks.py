@@ -114,9 +114,10 @@ class Checker:
             result = api.compile_source(source, _FILE, api.Options(case.target, **case.options))
         self.counts["compilations"] += 1
         for remark in result.remarks:
-            if remark.message.startswith("loop vectorized"):
+            self.counts["nests"] += "with the innermost loop alone" in remark.message
+            if remark.message.startswith(("loop vectorized", "outer loop vectorized")):
                 self.counts["vectorized loops"] += 1
-            elif remark.message.startswith("loop not vectorized"):
+            elif remark.message.startswith(("loop not vectorized", "outer loop not vectorized")):
                 self.counts["scalar loops"] += 1
                 self.refusals[re.sub(r"[\d.]*\d|'\w+'", "_", remark.message.split(": ", 1)[1])] += 1
         return result.assembly.replace(".L", f".L{kernel.name}_")
