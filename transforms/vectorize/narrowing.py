@@ -57,9 +57,9 @@ class Widths:
         """The widest lanes that the loop will need."""
         self._resizes: list[Primitive] = []
         self._read: dict[SSAValue, int] = {}
-        addressing = _address_arithmetic(loop)
+        addressing = address_arithmetic(loop)
         for op in reversed(list(nested_ops(loop))):
-            if op in ignored or op in addressing:
+            if op in ignored or op in addressing or (isinstance(op, Primitive) and op.opcode is o.Const):
                 self._use(op, 64)
             elif isinstance(op, Primitive):
                 self._visit(op)
@@ -130,7 +130,7 @@ class Widths:
             replace(op, [made if is_test else b.resize(made, op.kind.bits, signed=narrow.signed)])
 
 
-def _address_arithmetic(loop: vloop.ForOp) -> set[Operation]:
+def address_arithmetic(loop: vloop.ForOp) -> set[Operation]:
     """It stays as it is, so that addresses stay affine. It will not become vectors."""
     pending = [op.address for op in nested_ops(loop) if isinstance(op, Primitive) and is_access(op)]
     found: set[Operation] = set()

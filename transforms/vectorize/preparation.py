@@ -18,7 +18,8 @@ from vdialects.transforms.rewriting.patterns import Rules, x, y, z
 from vdialects.transforms.targets.target import DotShape, Vectors
 from vdialects.transforms.vectorize.dots import find_sum
 from vdialects.transforms.vectorize.idioms import IDIOMS
-from vdialects.transforms.vectorize.narrowing import Widths
+from vdialects.transforms.vectorize.narrowing import Widths, address_arithmetic
+from vdialects.transforms.vectorize.weighted_sums import regroup_sums
 
 _RULES = rule = Rules(IDIOMS)
 
@@ -44,6 +45,7 @@ def prepare(loop: vloop.ForOp, vectors: Vectors) -> dict[int, DotShape]:
             for found in sums.values():
                 found.rewrite(shape)
             apply_rules(loop, _RULES)
+    regroup_sums(loop, address_arithmetic(loop))
     widths = Widths(loop, 8)
     if vectors.group_bits == vectors.register_bits:
         # Lanes narrower than the widest would save nothing here, and would need extending.

@@ -86,4 +86,5 @@ SPACEMIT_X60 = Core(
     spill_cycles={"x": 4, "f": 4, "v": 12},
     vector_unrolling=(1, 2),
     scalar_unrolling=(2, 4),
+    row_cycles=6,
 )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, UnitAttr
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, ModuleOp, UnitAttr
 from xdsl.dialects.func import FuncOp, ReturnOp
 from xdsl.ir import Block, Region, SSAValue
 
@@ -37,6 +37,7 @@ class Outline:
         promises = ArrayAttr(_promises(value, separate) for value in self.inputs)
         signature = (block.arg_types, loop.result_types)
         self.function = FuncOp("nest", signature, Region(block), arg_attrs=promises)
+        ModuleOp([self.function])
 
     def _bring(self, value: SSAValue, depth: int) -> None:
         if value in self._mapping:
