@@ -40,14 +40,17 @@ def _overwrites(later: Operation | None, store: Primitive, polynomials: Polynomi
 
 def _in_block(block: Block, polynomials: Polynomials) -> bool:
     unread, changed = list[Primitive](), False
-    """The stores whose bytes nothing has touched since."""
     for op in list(block.ops):
         if op.regions:
-            inner = [each for each in nested_ops(op) if isinstance(each, Primitive) and is_access(each)] if unread else []
+            inner = (
+                [each for each in nested_ops(op) if isinstance(each, Primitive) and is_access(each)]
+                if unread
+                else []
+            )
             if unread and has_unknown_effects(op):
                 unread = []
-            for store in unread if isinstance(op, vloop.IfOp) else ():
-                changed |= _move_to_other_arm(store, op, inner, polynomials)
+            if unread and isinstance(op, vloop.IfOp) and _has_a_loop(op):
+                changed |= sum(_move_to_other_arm(s, op, inner, polynomials) for s in unread) > 0
             kept = (store for store in unread if store.parent is block)
             unread = [s for s in kept if all(in_different_objects(s, each) for each in inner)]
         elif isinstance(op, Primitive) and is_access(op) and op.effect is not o.Effect.UNKNOWN:
@@ -60,6 +63,11 @@ def _in_block(block: Block, polynomials: Polynomials) -> bool:
         elif effect_of(op) is o.Effect.UNKNOWN:
             unread = []
     return changed
+
+
+def _has_a_loop(choice: vloop.IfOp) -> bool:
+    """Any other may become masks, and then one plain store is better than a second masked one."""
+    return any(isinstance(op, vloop.LoopBase) for op in nested_ops(choice))
 
 
 def _move_to_other_arm(

@@ -10,6 +10,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.functions import Form
 from vdialects.transforms.loops.control import simplify_control
 from vdialects.transforms.loops.counting import count_loop
+from vdialects.transforms.loops.dead_stores import remove_dead_stores
 from vdialects.transforms.loops.hoisting import hoist_invariants
 from vdialects.transforms.loops.inductions import close_inductions
 from vdialects.transforms.loops.redundancy import remove_redundancy
@@ -42,6 +43,7 @@ class Simplify(FunctionPass):
             changed |= fold_tables(function)
             changed |= hoist_invariants(function)
             changed |= remove_redundancy(function)
+            changed |= remove_dead_stores(function)
             if not changed and not _find_inductions(function, target):
                 return
 

@@ -59,7 +59,11 @@ class Widths:
         self._read: dict[SSAValue, int] = {}
         addressing = address_arithmetic(loop)
         for op in reversed(list(nested_ops(loop))):
-            if op in ignored or op in addressing or (isinstance(op, Primitive) and op.opcode is o.Const):
+            if (
+                op in ignored
+                or op in addressing
+                or (isinstance(op, Primitive) and op.opcode is o.Const)
+            ):
                 self._use(op, 64)
             elif isinstance(op, Primitive):
                 self._visit(op)
