@@ -11,6 +11,7 @@ from xdsl.ir import Block, BlockArgument, Operation, OpResult, SSAValue, SSAValu
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.opcodes import Add, Ne
+from vdialects.dialects.primitive import constant_of, producer
 from vdialects.transforms.rewriting.editing import nested_ops
 
 ENTERED = "vd.entered"
@@ -126,11 +127,25 @@ def build_if(
     return choice
 
 
+def _follows_an_index(value: SSAValue) -> bool:
+    """Whether it is one more than the index of a loop from 0 by 1, which is below its end."""
+    added = producer(value, Add)
+    if added is None or constant_of(added.inputs[1]) != 1:
+        return False
+    index = added.inputs[0]
+    loop = index.block.parent_op() if isinstance(index, BlockArgument) else None
+    if not isinstance(loop, vloop.ForOp) or index is not loop.index:
+        return False
+    return constant_of(loop.start) == 0 and constant_of(loop.step) == 1
+
+
 def guard(loop: vloop.CountedLoop) -> None:
     """Makes sure that code placed right before or after the loop runs only if its body does."""
     if ENTERED in loop.attributes:
         return
     loop.attributes[ENTERED] = UnitAttr()
+    if constant_of(loop.start) == 0 and _follows_an_index(loop.end):
+        return
     b = Builder.before(loop)
     runs = b(Ne(loop.end, loop.start))
     choice = build_if(b, runs, lambda: loop.inits, lambda: loop.inits, like=loop.results)

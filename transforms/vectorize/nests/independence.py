@@ -18,7 +18,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.kinds import kind_of
 from vdialects.transforms.analysis.polynomial import Monomial, Polynomial
 from vdialects.transforms.vectorize.nests.conditions import Assumptions, Condition, magnitude
-from vdialects.transforms.vectorize.nests.nest import Nest, Place
+from vdialects.transforms.vectorize.nests.nest import Nest, Place, is_plain
 from vdialects.transforms.vectorize.refusal import Refusal, at
 
 
@@ -86,11 +86,21 @@ class _Pair:
             self.require(trips)
             assert trips is not None
             for width in widths:
-                self.require(self.assumed.at_most(width + step * (trips - 1), pitch))
+                self.require(self.fits(width + step * (trips - 1), pitch))
         if pitch is not None and not any(shorter) and self.is_diagonal(rows, offset, pitch):
             return False
-        self.require(all(self.assumed.at_most(width, step) for width in widths))
+        self.require(all(self.fits(width, step) for width in widths))
         return True
+
+    def fits(self, width: Polynomial, room: Polynomial) -> bool:
+        """The pair matters only if each loop around it runs, so their trip counts are positive."""
+        counted = (each for each in self.first.loops if is_plain(each))
+        for trips in filter(None, map(self.assumed.nest.most_trips, counted)):
+            if trips.constant is None:
+                times, rest = (each.constant for each in _divide(room - width, trips - 1))
+                if times is not None and rest is not None and min(times, rest) >= 0:
+                    return True
+        return self.assumed.at_most(width, room)
 
     def pitch(self, strides: list[Polynomial]) -> Polynomial:
         """What all these strides are multiples of."""

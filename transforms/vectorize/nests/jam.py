@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
@@ -40,7 +41,7 @@ def unroll_and_jam(loop: vloop.ForOp, factor: int) -> None:
 
 
 class _Jam:
-    """Each op is repeated for every copy before the next begins. What is uniform is done once."""
+    """What is uniform is done once, and the rest for every copy."""
 
     def __init__(
         self, b: Builder, uniformity: Uniformity, copies: list[dict[SSAValue, SSAValue]]
@@ -63,20 +64,33 @@ class _Jam:
                 copy[old] = shared or next(remaining)
 
     def block(self, block: Block, yields: Sequence[SSAValue]) -> None:
-        for op in block.ops:
-            if isinstance(op, vloop.YieldOp):
-                self.b.insert(vloop.YieldOp(*self.spread(op.values, yields)))
-            elif isinstance(op, vloop.ExitOp):
-                results = block.parent_op().results  # pyright: ignore[reportOptionalMemberAccess]
-                condition = self.copies[0].get(op.condition, op.condition)
-                self.b.insert(vloop.ExitOp(condition, *self.spread(op.values, results)))
-            elif op.regions and not self.uniformity.diverges(op):
-                self.fuse(op)
-            elif self.uniformity.any_varies(op.operands):
-                for copy in self.copies:
+        for is_shared, ops in groupby(block.ops, key=self.is_structure):
+            if not is_shared:
+                self.repeat(list(ops))
+                continue
+            for op in ops:
+                if isinstance(op, vloop.YieldOp):
+                    self.b.insert(vloop.YieldOp(*self.spread(op.values, yields)))
+                elif isinstance(op, vloop.ExitOp):
+                    loop = block.parent_op()
+                    assert loop is not None
+                    condition = self.copies[0].get(op.condition, op.condition)
+                    self.b.insert(vloop.ExitOp(condition, *self.spread(op.values, loop.results)))
+                else:
+                    self.fuse(op)
+
+    def is_structure(self, op: Operation) -> bool:
+        is_shared = bool(op.regions) and not self.uniformity.diverges(op)
+        return is_shared or isinstance(op, vloop.YieldOp | vloop.ExitOp)
+
+    def repeat(self, ops: list[Operation]) -> None:
+        """One copy after the other, which needs the fewest registers."""
+        for copy in self.copies:
+            for op in ops:
+                if self.uniformity.any_varies(op.operands):
                     clone_op(self.b, op, copy)
-            else:
-                self.bind(op.results, clone_op(self.b, op, self.copies[0]).results)
+                elif copy is self.copies[0]:
+                    self.bind(op.results, clone_op(self.b, op, copy).results)
 
     def fuse(self, op: Operation) -> None:
         """One loop or condition for all the copies."""

@@ -113,6 +113,10 @@ class _Search:
         ops = [op for op in nested_ops(b.block) if isinstance(op, Primitive) and op.kind.is_vector]
         self.size, self.widest = len(ops), max((op.kind.bits for op in ops), default=8)
         self.reason = f"the target has no vectors of {self.widest}-bit elements"
+        plain = (op for op in ops if op.opcode in (o.Load, o.Store))
+        self.can_mask = not target.vectors.prefers_whole or all(
+            map(target.legality.is_legal, plain)
+        )
         b.block.drop_all_references()
 
     def attempt(self, part: Part) -> _TimedPart | None:
@@ -184,10 +188,11 @@ class _Search:
 
     def tails(self, lanes: Lanes, unroll: bool) -> list[tuple[_TimedPart, ...]]:
         """The ways to cover any range with these lanes."""
-        vectors, masked = self.target.vectors, self.attempt(Part(lanes))
-        tails: list[tuple[_TimedPart, ...]] = [(masked,)] if masked else []
-        if vectors.prefers_whole and not (masked and (vectors.masks_are_cheap or not unroll)):
-            whole = self.attempt(Part(lanes, 1))
-            rest = masked or (whole and self.attempt(Part(None)))
-            tails += [(whole, rest)] if whole and rest else []
-        return tails
+        if masked := self.can_mask and self.attempt(Part(lanes)):
+            return [(masked,)]
+        whole = self.attempt(Part(lanes, 1)) if self.target.vectors.prefers_whole else None
+        if whole is None or (scalar := self.attempt(Part(None))) is None:
+            return []
+        fewer = [each for each in self.target.vectors.lanes if each.minimum * 4 == lanes.minimum]
+        steps = (self.attempt(Part(each, 1)) for each in fewer if unroll and each.minimum >= 4)
+        return [(whole, scalar), *((whole, step, scalar) for step in steps if step)]

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from vdialects.dialects import vloop
-from vdialects.transforms.analysis.accesses import is_innermost
+from vdialects.dialects.kinds import kind_of
+from vdialects.transforms.loops.inductions import step_of
 from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.vectorize.nests.conditions import Condition
 from vdialects.transforms.vectorize.nests.independence import independence
@@ -81,7 +82,7 @@ def recipes(nest: Nest) -> Iterator[Recipe]:
         if not is_plain(loop) or loop in summed or (is_easy and counts[loop]):
             continue
         # The lanes of a search along a row do better than a row in each lane.
-        if innermost.exits and counts[loop]:
+        if counts[loop] and _is_a_search(innermost):
             continue
         if summed and not stays_put:
             yield Recipe(loop, summed)
@@ -89,6 +90,11 @@ def recipes(nest: Nest) -> Iterator[Recipe]:
             yield Recipe(loop)
         if loop is not innermost and counts[loop] < counts[innermost]:
             yield Recipe(loop, (loop,))
+
+
+def _is_a_search(loop: vloop.LoopBase) -> bool:
+    steps = (step_of(loop, value, kind_of(value).as_integer) for value in loop.carried)
+    return bool(loop.exits) and all(steps)
 
 
 def _is_short(loop: vloop.LoopBase) -> bool:
@@ -106,7 +112,7 @@ def blocked(nest: Nest, recipe: Recipe) -> Iterator[Recipe]:
             continue
         moving = (load for load in loads if {innermost, recipe.vector} <= load.strides.keys())
         shared = sum(_is_shared(load, loop, loads) for load in moving)
-        waits = innermost is recipe.vector and is_innermost(innermost) and innermost.carried
+        waits = innermost is recipe.vector and innermost.carried
         assert isinstance(loop, vloop.ForOp)
         rows = min(_ROWS if size <= _LARGE_BODY else _ROWS // 2, known_trips(loop) or _ROWS)
         if waits or (shared and 4 * shared >= len(loads)):
