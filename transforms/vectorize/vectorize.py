@@ -32,7 +32,7 @@ from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import nested_ops, replace
 from vdialects.transforms.targets.target import Target
 from vdialects.transforms.vectorize import decisions, plans
-from vdialects.transforms.vectorize.costs import TimedPlan, score_of
+from vdialects.transforms.vectorize.costs import TimedPlan, score_of, time_part
 from vdialects.transforms.vectorize.distribution import distribute
 from vdialects.transforms.vectorize.emission import emit
 from vdialects.transforms.vectorize.legality import Approach, Candidate, analyze
@@ -49,6 +49,7 @@ _PRICE_OF_SIZE = 0.04
 class Vectorize(FunctionPass):
     """Replaces each innermost counted loop with its cheapest plan, behind any checks that it needs.
 
+    A nest may first get a plan as a whole, with another loop in the lanes or in another order.
     Needs the canonical loops of `vd-simplify`. A remark gives the plan, or why there is none.
     """
 
@@ -59,6 +60,39 @@ class Vectorize(FunctionPass):
     optimize: Literal["speed", "size"] = "speed"
 
     def run(self, function: FuncOp, target: Target) -> None:
+        if self.vectorize != "never" and not all(
+            map(is_innermost, surgery.loops_inside_out(function))
+        ):
+            from vdialects.transforms.vectorize.nests.planning import Vectorizer, plan_nests
+
+            vectorizer = Vectorizer(
+                target,
+                for_speed=self.optimize == "speed",
+                always=self.vectorize == "always",
+                price=lambda loop: self._price(loop, target),
+                run=lambda copy: self._plan_innermost(copy, target),
+            )
+            plan_nests(function, vectorizer)
+        self._plan_innermost(function, target)
+
+    def _price(self, loop: vloop.LoopBase, target: Target) -> TimedPlan:
+        """The plan that an innermost loop would get. One with exits is timed as scalar code."""
+        if not isinstance(loop, vloop.ForOp) or not is_canonical(loop) or loop.exits:
+            timing = time_part(lambda b: b.place(loop.clone()).results, loop, target)
+            return TimedPlan(((plans.Part(None), timing),), 1)
+        scratch: list[Block] = []
+        try:
+            best = self._cheapest(loop, self._search(loop, scratch, target)[1])
+            if self.vectorize == "auto":
+                _require_gain(loop, best, target)
+            return best
+        except Refusal:
+            return next(scalar_plans(loop, target, unroll=False))
+        finally:
+            for block in scratch:
+                block.drop_all_references()
+
+    def _plan_innermost(self, function: FuncOp, target: Target) -> None:
         for loop in reversed(surgery.loops_inside_out(function)):
             if SCALAR in loop.attributes or _has_vectors(loop):
                 continue
