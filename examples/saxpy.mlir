@@ -1,5 +1,6 @@
 // y[i] = a * x[i] + y[i]. From C, this is
 //   void saxpy(float a, const float *restrict x, size_t nx, float *restrict y, size_t ny);
+//   vdc run examples/saxpy.mlir 2.5 '[1, 2, 3]' '[10, 20, 30]'
 func.func @saxpy(%a: f32, %x: memref<?xf32> {llvm.noalias}, %y: memref<?xf32> {llvm.noalias}) {
   %zero = arith.constant 0 : index
   %one = arith.constant 1 : index

@@ -1,25 +1,68 @@
-"""The examples compile and run on every target."""
+"""The example kernels are right on every target, and the example projects build and run."""
 
+import shutil
+import sys
 from pathlib import Path
 
-import numpy as np
 import pytest
-from harness import Call, check_execution
+from commands import EXAMPLES, run, tool, vdc_output
+from harness import platform_of
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
-_N = 77
-_SIGNED = np.arange(_N) * 7919 % 1001 - 500
-_FLOATS = (_SIGNED / 3).astype(np.float32)
-_SAMPLES = (_SIGNED * 60).astype(np.int16)
+from vdialects.checking import checker
 
-CALLS = {
-    "saxpy.mlir": Call("saxpy", 2.5, _FLOATS, _FLOATS[::-1].copy()),
-    "dot.mlir": Call("dot", _FLOATS, _FLOATS[::-1].copy()),
-    "threshold.mlir": Call("threshold", 2, _SIGNED.astype(np.int32), np.zeros(_N, np.int32)),
-    "gain.c": Call("apply_gain", np.zeros(_N, np.int16), _SAMPLES, 512, _N),
-}
+KERNELS = sorted(path.name for path in EXAMPLES.iterdir() if path.is_file())
 
 
-@pytest.mark.parametrize("name", CALLS)
-def test_example_gives_the_scalar_result(name, target):
-    check_execution((EXAMPLES / name).read_text(), target, [CALLS[name]], file=name)
+@pytest.mark.parametrize("name", KERNELS)
+def test_kernel_passes_its_check_and_gnu_as(name, target, scratch, monkeypatch):
+    def keep(*arguments, export=checker.assembly_exporting):
+        scratch("code.s", assembly := export(*arguments))
+        return assembly
+
+    monkeypatch.setattr(checker, "assembly_exporting", keep)
+    platform = platform_of(target)
+    report = vdc_output("check", EXAMPLES / name, "-t", target, "--trips", "0,1,7,150")
+    assert "equals the scalar code" in report and "executed:" in report
+    run(tool(*platform.gnu_names("as")), "--fatal-warnings", "code.s", "-o", "code.o")
+
+
+@pytest.fixture
+def projects(tmp_path):
+    return Path(shutil.copytree(EXAMPLES, tmp_path / "examples")) / "projects"
+
+
+def test_make_builds_firmware_and_rebuilds_it_when_a_header_changes(projects):
+    tool("arm-none-eabi-gcc"), platform_of("mve")
+    folder, kernel = projects / "make-cortex-m55", projects.parent / "gain.c"
+    (header := kernel.with_name("settings.h")).write_text("")
+    kernel.write_text(f'#include "settings.h"\n{kernel.read_text()}')
+    assert "101 samples doubled" in run("sh", "-c", "make run 2>&1", folder=folder)
+    assert "vdc compile" not in run("make", "-n", folder=folder)
+    assert "vdc compile" in run("make", "-n", "-W", f"../../{header.name}", folder=folder)
+
+
+def test_cmake_builds_a_program_for_this_machine(projects):
+    folder = projects / "cmake"
+    run(tool("cmake"), "-B", "build", "-DVDC_TARGET=avx2", folder=folder)
+    run(tool("cmake"), "--build", "build", folder=folder)
+    assert run(folder / "build" / "demo") == "y = 12.5 25 37.5\nsamples = 200 -400 32767\n"
+
+
+def test_another_dialect_compiles_for_its_own_target(projects):
+    platform_of("rvv")
+    script = """
+from dsp_opt.target import make_target
+from dsp_opt.tool import DspOpt
+from vdialects.cli.main import main
+from vdialects.extending import register_target
+
+register_target("rvv-zbs", make_target)
+DspOpt(args=["channel.mlir", "-p", "dsp-to-vloop", "-o", "lowered.mlir"]).run()
+DspOpt(args=["channel.mlir", "-p", "dsp-to-vloop,vd-compile{target=rvv-zbs}", "-t", "vd-asm"]).run()
+main(["run", "lowered.mlir", "[1, 2]", "2", "1.5", "1", "40", "--target", "rvv-zbs"])
+"""
+    output = run(
+        "sh", "-c", '"$0" -c "$1" 2>&1', sys.executable, script, folder=projects / "embedding"
+    )
+    assert "\tbset " in output and "\tvfmul.vf " in output and "note:" not in output
+    assert output.endswith(f"result = {2**40 + 1}\nsamples = [1.5, 3.0]\n")

@@ -17,8 +17,9 @@ ENVIRONMENT = {
 }
 
 
-def run(*command, folder):
-    done = subprocess.run(command, cwd=folder, env=ENVIRONMENT, text=True, capture_output=True)
+def run(*command, folder, **variables):
+    environment = ENVIRONMENT | variables
+    done = subprocess.run(command, cwd=folder, env=environment, text=True, capture_output=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -63,3 +64,25 @@ def test_installed_vdc_and_xdsl_opt_print_the_same_assembly(tmp_path, package):
     assert run(programs / "vdc", "run", "next.c", "41", folder=tmp_path).split()[-1] == "42"
     ran = run(programs / "vdc", "run", example, "2", "[1, 2]", "[10, 20]", folder=tmp_path)
     assert ran == "y = [12.0, 24.0]\n"
+    if package is as_wheel:
+        use_without_other_programs(programs, tmp_path)
+        plug_in_a_target(pip, programs, tmp_path)
+
+
+def use_without_other_programs(programs, folder):
+    shutil.copytree(ROOT / "examples", folder / "examples")
+    script = shutil.copy(ROOT / "test" / "first_steps.py", folder)
+    output = run(programs / "python", script, folder=folder, PATH=str(programs))
+    kernels = sum(path.is_file() for path in (ROOT / "examples").iterdir())
+    assert output.count("left out: instruction selection and all after it") == kernels
+    assert "the first stage that goes wrong is 'fold-tail'" in output
+
+
+def plug_in_a_target(pip, programs, folder):
+    project = folder / "examples" / "projects" / "embedding"
+    run(*pip, "install", "--no-deps", project, folder=folder)
+    lowering = (programs / "dsp-opt", project / "channel.mlir", "-p", "dsp-to-vloop")
+    (folder / "lowered.mlir").write_text(run(*lowering, folder=folder))
+    assert "bset" in run(
+        programs / "vdc", "compile", "lowered.mlir", "-t", "rvv-zbs", folder=folder
+    )

@@ -38,6 +38,8 @@ class Syntax:
     function_end: tuple[str, ...] = ()
     is_reserved: Callable[[str], object] = lambda name: False
     """Whether the assembler would take a bare symbol of this name for something else."""
+    notes_stack: bool = True
+    """Says that the stack need not be executable. On bare metal that makes GNU ld warn."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,8 @@ def emit_assembly(module: ModuleOp, output: AssemblyOutput | None = None) -> str
         elif isinstance(op, FuncOp) and WEAK in op.attributes:
             lines.append(f"\t.weak {_name(op.sym_name.data, op, target)}")
     lines += tables.sections() if tables else ()
-    return "\n".join([*lines, '\n\t.section .note.GNU-stack,"",%progbits\n'])
+    lines += ['\n\t.section .note.GNU-stack,"",%progbits'] * target.syntax.notes_stack
+    return "\n".join([*lines, ""])
 
 
 def _name(name: str, user: Operation, target: Target) -> str:

@@ -28,6 +28,7 @@ _ENTRY_POINTS = "vdialects.targets"
 
 _registered: dict[str, Callable[[], Target]] = {}
 _loaded: dict[str, Target] = {}
+_parents: dict[str, str] = {}
 
 
 def register_target(name: str, make: Callable[[], Target]) -> None:
@@ -51,6 +52,11 @@ def with_rules(target: Target, rules: Rules) -> Target:
     return replace(target, selection=selection)
 
 
+def ancestor_of(name: str) -> str:
+    """The built-in target that a loaded one was made from, or else its own name."""
+    return _parents.get(name, name)
+
+
 def check_target_name(name: str) -> None:
     if name in (*_HOMES, *_registered, NATIVE):
         return
@@ -70,7 +76,8 @@ def load_target(name: str) -> Target:
         name = host_target()
     check_target_name(name)
     if name in _registered and name not in _loaded:
-        _loaded[name] = replace(_registered[name](), name=name)
+        made = _registered[name]()
+        _loaded[name], _parents[name] = replace(made, name=name), ancestor_of(made.name)
     if name in _loaded:
         return _loaded[name]
     module, variable = _HOMES[name].split(":")

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from vdialects.toolchain import startup
 from vdialects.toolchain.tools import MissingTool, find_any, find_tool, version_of
+from vdialects.transforms.targets import ancestor_of
 from vdialects.transforms.targets.host import host_supports
 
 HOST = "this processor"
@@ -131,7 +132,8 @@ class Platform:
 
 
 def platform_of(target: str) -> Platform:
-    if target not in PLATFORMS:
+    """A target that was made from one of ours is built and run like that one."""
+    if (target := ancestor_of(target)) not in PLATFORMS:
         raise MissingTool(f"vdc knows no tools for the target '{target}'")
     return PLATFORMS[target]
 

@@ -1,0 +1,1 @@
+"""A small dialect, and a tool that compiles it through vdialects."""

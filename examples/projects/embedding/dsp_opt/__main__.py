@@ -1,0 +1,3 @@
+from dsp_opt.tool import main
+
+main()
