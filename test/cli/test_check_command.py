@@ -26,7 +26,9 @@ extern int limit;
 static int calls;
 int between(const short *p, const short *end) { int s = 0; while (p < end) s += *p++; return s; }
 const char *last(const char *s) { while (*s) s++; return s; }
-void held(const struct filter *f) { for (int i = 0; i < f->taps; i++) f->state[i] += f->weights[i]; }
+void held(const struct filter *f) {
+  for (int i = 0; i < f->taps; i++) f->state[i] += f->weights[i];
+}
 int walk(const struct node *p) { int s = 0; for (; p; p = p->next) s ^= p->value; return s; }
 void before(int *restrict to, const int *x, int n, int by) {
   for (int i = 0; i < n; i++) to[i] = x[i - 2] * x[i] >> by;
@@ -34,7 +36,7 @@ void before(int *restrict to, const int *x, int n, int by) {
 void gathered(float *restrict y, const float *x, const int *at, long n) {
   for (long i = 0; i < n; i++) y[i] = expf(x[at[i]]);
 }
-int globals(void) { for (int i = 0; i < limit % 40; i++) samples[i] *= 2; return ++calls; }
+int globals(void) { for (int i = limit % 40; i > 0; i--) samples[i] *= 2; return ++calls; }
 """
 
 

@@ -12,7 +12,7 @@ from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.select import Select
 
 HOSTILE = """\
-// </script><script>document.title = "run"</script><img src=x onerror="document.title='run'"> \x1b[2J
+// </script><script>document.title = "run"</script><img src=x onerror="document.title='run'">
 void scale(float *restrict y, const float *restrict x, long n) {
   for (long i = 0; i < n; i++)  // <!-- $data \x1b[2J
     y[i] = 3 * x[i];

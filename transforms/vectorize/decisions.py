@@ -13,6 +13,7 @@ from vdialects.transforms.analysis.polynomial import Polynomial
 from vdialects.transforms.machine.legality import Unsupported
 from vdialects.transforms.targets.target import Target
 from vdialects.transforms.vectorize import checks as c
+from vdialects.transforms.vectorize.advice import advice_for
 from vdialects.transforms.vectorize.costs import TimedPlan
 from vdialects.transforms.vectorize.plans import describe
 from vdialects.transforms.vectorize.refusal import Refusal
@@ -48,7 +49,8 @@ def refused(
         plans += (_cost(each, loop, True) for each in _scalar(loop, target))
         plans += (_cost(each, loop, False) for each in choices)
         trips = known_trips(loop)
-    return LoopDecision(False, tuple(plans), (), cause, advice or refusal.advice, trips)
+    advice = advice or refusal.advice or advice_for(cause)
+    return LoopDecision(False, tuple(plans), (), cause, advice, trips)
 
 
 def _scalar(loop: vloop.ForOp, target: Target) -> list[TimedPlan]:

@@ -145,7 +145,8 @@ def _library(
     imported: Imported, runner: Callable[[Signature], _Runner], remarks: tuple[Remark, ...]
 ) -> Library:
     signatures, bits = map(imported.signature, imported.entries), imported.target.pointer_bits
-    return Library({each.name: Function(each, bits, runner(each)) for each in signatures}, remarks)
+    usable = (each for each in signatures if not each.has_vectors)
+    return Library({each.name: Function(each, bits, runner(each)) for each in usable}, remarks)
 
 
 def interpreted(imported: Imported, vector_bits: int | None) -> Library:

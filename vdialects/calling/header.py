@@ -56,7 +56,9 @@ def header_of(imported: Imported) -> str:
         if restricted := [it.label for it in signature.parameters if it.is_restrict]:
             names = ", ".join(re.sub(r"[^\w ]", "_", name) for name in restricted)
             lines.append(f"/* Must not overlap another array that is written: {names}. */")
-        if signature.prototype:
+        if signature.has_vectors:
+            lines.append(f"/* {_identifier(signature.name)} takes or gives vectors. */")
+        elif signature.prototype:
             lines.append(_from_c(signature))
         else:
             lines += _from_ir(signature, sources.get(signature.name, signature.function))

@@ -19,6 +19,7 @@ from vdialects.dialects.functions import NO_ALIAS, SIGN_EXTEND, ZERO_EXTEND, arg
 from vdialects.dialects.kinds import Kind, kind_of, kind_of_type
 from vdialects.dialects.opcodes import AddressOf
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.upstream import WRAPPER
 from vdialects.frontend.source_file import SourceFile
 from vdialects.interpreter.arguments import MemRef, source_parameters
 from vdialects.prototypes import Declared, Prototype
@@ -74,6 +75,12 @@ class Signature:
     @property
     def results(self) -> tuple[Passed, ...]:
         return passed(self.function.function_type.outputs, self.function.res_attrs)
+
+    @property
+    def has_vectors(self) -> bool:
+        """No test program and no Python code can call such a function."""
+        type = self.function.function_type
+        return any(it and it.is_vector for it in map(kind_of_type, (*type.inputs, *type.outputs)))
 
     def as_declared(self, results: Sequence[int | float]) -> list[int | float]:
         """Makes integers unsigned where the source says that they are."""
@@ -136,8 +143,9 @@ class Imported:
 
     @cached_property
     def entries(self) -> list[str]:
-        """The public functions, or all if none is."""
-        functions = self.origins.functions
+        """The public functions of the source, or all if none is."""
+        made = self.origins.functions.items()
+        functions = {name: it for name, it in made if WRAPPER not in it.attributes}
         return [name for name in functions if is_public(functions[name])] or list(functions)
 
     @cached_property

@@ -105,7 +105,10 @@ class CaseMaker:
             Roles(self.signature, imported.origins),
             imported.target.pointer_bits,
         )
-        self._imported, self._variables = imported, _variables(imported, name)
+        if self.signature.has_vectors:
+            problem = "it takes or gives vectors; check a function that calls it"
+            raise CompileError(problem, self.signature.function)
+        self._variables = _variables(imported, name)
         self._prober = Prober(
             imported.module, pointer_bits=self._bits, externals=externals_of(imported)
         )
@@ -224,7 +227,7 @@ class CaseMaker:
                 raise CompileError(problem, self.signature.function)
             if lacking > 0:
                 rows[position] = rows.get(position, 0) - (-lacking // view.row_bytes)
-                short = parameter
+                short = short or parameter
         return short
 
     def _frozen(self, data: Data, arguments: Sequence[Number | _View]) -> Case:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import signal
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -56,13 +57,12 @@ def build(
     A `hosted` program is for this machine, and has its C library.
     """
     compiler, objects = platform.compiler(), list[str]()
-    is_clang = "clang" in Path(compiler[0]).name
     system = startup.HOSTED if hosted else platform.startup + startup.LIBRARY
     for name, contents in {"runtime.c": startup.PRELUDE + system, **sources}.items():
         (folder / name).write_bytes(contents.encode() if isinstance(contents, str) else contents)
         objects.append(f"./{name}" if name.endswith(".o") else f"./{name}.o")
         if name.endswith(".c"):
-            options = (*_C_OPTIONS, *(_SCALAR if is_clang else ()), *["-fPIE"] * hosted)
+            options = (*_C_OPTIONS, *(_SCALAR if _is_clang(compiler) else ()), *["-fPIE"] * hosted)
             run_tool([*compiler, *options, "-c", f"./{name}", "-o", objects[-1]], folder)
         elif name.endswith(".s"):
             run_tool([*platform.assembler(), f"./{name}", "-o", objects[-1]], folder)
@@ -78,10 +78,17 @@ def build(
     return Program(platform, folder.resolve() / "program")
 
 
+def _is_clang(command: Sequence[str]) -> bool:
+    return "clang" in Path(command[0]).name
+
+
 def assemble(platform: Platform, assembly: str) -> bytes:
     """The object file."""
     with TemporaryDirectory(prefix="vdc-") as name:
         folder = Path(name)
         (folder / "code.s").write_bytes(assembly.encode("utf-8", "surrogateescape"))
-        run_tool([*platform.assembler(), "code.s", "-o", "code.o"], folder)
+        assembler = platform.assembler()
+        if _is_clang(assembler):  # It would name the temporary folder in the line tables.
+            assembler.append(f"-fdebug-compilation-dir={os.getcwd()}")
+        run_tool([*assembler, "code.s", "-o", "code.o"], folder)
         return (folder / "code.o").read_bytes()
