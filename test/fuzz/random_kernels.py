@@ -8,6 +8,7 @@ from c_tree import F64, I32, U64, Code, statement
 from harness import Call
 from random_loops import LONGEST
 from random_memory import place_arrays, random_data
+from random_records import POLICIES, Records, RecordScope
 from random_scopes import Scope
 from random_statements import Statements
 
@@ -43,9 +44,14 @@ class Kernel:
         return [Call(self.name, *(values[name] for name in names)) for values in self.arguments]
 
 
-def random_kernel(seed, leaves=False):
-    scope = Scope(seed, leaves)
-    dice, statements = scope.dice, Statements(scope)
+def random_kernel(seed, leaves=False, records=False):
+    """With `records`, and otherwise for one seed in seven, it is one of `random_records.py`."""
+    if records or (seed % 7 == 6 and not leaves):
+        scope = RecordScope(seed, POLICIES[seed % len(POLICIES)])
+        dice, statements = scope.own, Records(scope)
+    else:
+        scope = Scope(seed, leaves)
+        dice, statements = scope.dice, Statements(scope)
     loops = [statements.top_level() for _ in range(dice.choice([1] * 7 + [2]))]
     counter = scope.counter_type
     bound = dice.choice([counter, counter, I32])

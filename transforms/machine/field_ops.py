@@ -23,9 +23,12 @@ def blend(
     value_of: Callable[[T], SSAValue],
     mask_of: Callable[[Sequence[bool]], SSAValue] | None = None,
 ) -> SSAValue:
-    """Each field comes from the vector of its choice. None will take any."""
-    first, *others = (each for each in dict.fromkeys(choices) if each is not None)
-    result = value_of(first)
+    """Each field comes from the vector of its choice. None will take any.
+
+    Pairs always take the mask of their first field, which saves a mask register.
+    """
+    *others, last = (each for each in dict.fromkeys(choices) if each is not None)
+    result = value_of(last)
     for choice in others:
         picks = [each == choice for each in choices]
         mask = mask_of(picks) if mask_of else b(field_mask(picks), kind_of(result).condition)

@@ -18,7 +18,7 @@ from vdialects.transforms.machine.estimate import Estimate
 from vdialects.transforms.machine.legality import Unsupported
 from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.targets.target import Target
-from vdialects.transforms.vectorize.costs import TimedPlan, time_part
+from vdialects.transforms.vectorize.costs import TimedPlan, score_of, time_part
 from vdialects.transforms.vectorize.legality import Candidate
 from vdialects.transforms.vectorize.plans import Part, build_scalar_plan, build_vector_plan
 from vdialects.transforms.vectorize.reductions import start_accumulators
@@ -65,7 +65,7 @@ def vector_plans(
 def steady_cost(
     loop: vloop.ForOp, candidate: Candidate, target: Target, unroll: bool
 ) -> float | None:
-    """The cycles for each iteration of a long run, from timing one loop rather than every plan."""
+    """Cycles an iteration with their share of the set-up, from one loop rather than every plan."""
     search, vectors = _Search(loop, candidate, target, unroll), target.vectors
     # Fewer records fit a compound vector. Unrolling spreads the loop's overhead as thin again.
     fields = candidate.packing.fields if candidate.packing else 1
@@ -75,7 +75,7 @@ def steady_cost(
     for lanes in (*search.full[::-1], *search.partial):
         for factor in factors if unroll or vectors.prefers_whole else (None,):
             if timed := search.attempt(Part(lanes, factor)):
-                cost = search.alone(timed).per_element
+                cost = search.spread(timed)
                 cheapest = min(cheapest or cost, cost)
                 if not timed[1].spills:
                     return cheapest
@@ -159,6 +159,11 @@ class _Search:
 
     def alone(self, part: Timed) -> TimedPlan:
         return TimedPlan((part,), self.target.core.vscale)
+
+    def spread(self, part: Timed) -> float:
+        each = self.alone(part).per_element
+        whole = score_of(lambda trips: part[1].once + each * trips, self.trips)
+        return whole / max(score_of(float, self.trips), 1)
 
     def keeps_gaining(self, folded: list[Timed]) -> bool:
         """Whether the last doubling of the lanes paid, so that another may."""

@@ -10,6 +10,7 @@ from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.sizes import Size
 from vdialects.transforms.machine import actions
+from vdialects.transforms.machine.field_ops import without_records
 from vdialects.transforms.machine.lane_by_lane import lane_by_lane
 from vdialects.transforms.machine.legality import Action, refuse
 from vdialects.transforms.machine.vector_types.counts import advanced
@@ -38,6 +39,8 @@ def last_resort(op: Primitive, target: Target) -> Action:
         return actions.select_passthrough
     if opcode in (*o.SHUFFLES, o.Permute, o.Compress):
         return partial(through_memory, word=target.convention.word)
+    if opcode in o.FIELD_OPS:
+        return without_records
     if opcode in (o.SDot, o.UDot):
         return sum_products
     if opcode in (o.LoadField, *o.STORE_FIELDS.values()):

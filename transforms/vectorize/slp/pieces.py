@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
+from itertools import groupby
 
 from xdsl.ir import SSAValue
 
@@ -30,19 +31,28 @@ class Pieces:
         return picked_lanes(b, picks, self.lanes) or self._shifting_mask(b, picks, piece)
 
     def _shifting_mask(self, b: Builder, picks: Picked, piece: int) -> SSAValue:
-        """For records that straddle vectors, so that each piece starts with another field."""
+        """For records that straddle vectors, so that each piece starts with another field.
+
+        An element's number over the record size, in fixed point, has its field in the fraction.
+        """
         size = len(picks)
-        bits = next(n for n in (8, 16, 32) if n >= self._container_bits and self._most <= 1 << n)
-        numbers = integer(bits).with_lanes(self.lanes)
-        phase = b(o.URem(b(o.Step(mask=None), numbers), size, mask=None))
-        behind = b(o.Mul(b.lane_count(self.lanes, i32), (size - 1) * piece))
-
-        def holds(field: int) -> SSAValue:
-            first = b.resize(b(o.URem(o.Add(behind, field), size)), bits, signed=False)
-            return b(o.Eq(phase, b(o.Splat(first, mask=None), numbers), mask=None))
-
-        masks = [holds(field) for field, is_picked in enumerate(picks) if is_picked]
+        bits = next(n for n in (8, 16, 32) if n >= self._container_bits and self._is_exact(n, size))
+        numbers, unit = integer(bits).with_lanes(self.lanes), -(-(1 << bits) // size)
+        start = b(o.Mul(b.lane_count(self.lanes, i32), unit * piece))
+        first = b(o.Splat(b.resize(start, bits, signed=False), mask=None), numbers)
+        steps = b(o.Mul(b(o.Step(mask=None), numbers), unit, mask=None))
+        fraction, masks = b(o.Add(steps, first, mask=None)), list[SSAValue]()
+        for is_picked, run in groupby(range(size), picks.__getitem__):
+            low, *others = run
+            if is_picked:
+                above = b(o.Sub(fraction, low * unit, mask=None))
+                limit = min((len(others) + 1) * unit, (1 << bits) - low * unit)
+                masks.append(b(o.ULt(above, limit, mask=None)))
         return reduce(lambda one, other: b(o.Or(one, other, mask=None)), masks)
+
+    def _is_exact(self, bits: int, size: int) -> bool:
+        """Rounding 1 / size up leaves an error that grows with each record."""
+        return (self._most + 1) * (-(1 << bits) % size) < (1 << bits) // size
 
     def repeated(self, b: Builder, scalars: Sequence[SSAValue | None], piece: int) -> SSAValue:
         """The same record throughout."""
