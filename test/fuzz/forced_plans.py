@@ -7,6 +7,7 @@ from unittest.mock import patch
 from vdialects.transforms.vectorize import costs, search
 from vdialects.transforms.vectorize.nests import costs as nest_costs
 from vdialects.transforms.vectorize.nests import dispatch
+from vdialects.transforms.vectorize.slp import layouts
 
 
 @contextmanager
@@ -19,9 +20,13 @@ def any_plan(seed, *, trusting):
             timings.append(costs.time_part(*arguments, **options))
         return timings[-1]
 
+    def any_cost(*arguments):
+        return search.steady_cost(*arguments) and random.uniform(0.1, 1)
+
     with (
         patch.object(search, "time_part", time_once),
         patch.object(costs.TimedPlan, "score", lambda *_: random.random()),
+        patch.object(layouts, "steady_cost", any_cost),
         patch.object(nest_costs, "typical", lambda *_: random.uniform(0.1, 1)),
         patch.object(dispatch, "geometric_mean", lambda _: random.uniform(0.6, 0.8)),
     ):

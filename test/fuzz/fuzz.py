@@ -47,6 +47,7 @@ def _parser():
     add("-t", "--target", action="append", choices=TARGET_NAMES, help="default: all")
     add("-m", "--mode", action="append", choices=MODES, help="default: one each, by turns")
     add("--exits", action="store_true", help="give every loop an exit, not one in five")
+    add("--records", action="store_true", help="make only structs, complex numbers and copies")
     add("--nests", action="store_true", help="make nests over arrays of several dimensions")
     add("--stages", action="store_true", help="also interpret the IR after each stage")
     add("--shrink", action="store_true", help="print a small kernel for each failure")
@@ -58,7 +59,8 @@ def _parser():
 def main(argv=None):
     options = _parser().parse_args(argv)
     seeds = range(options.seed, options.seed + options.count)
-    kernel_of = random_nest if options.nests else partial(random_kernel, leaves=options.exits)
+    kernel_of = partial(random_kernel, leaves=options.exits, records=options.records)
+    kernel_of = random_nest if options.nests else kernel_of
     if options.print:
         print(*(kernel_of(seed).source for seed in seeds), sep="\n")
         return 0

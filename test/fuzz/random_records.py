@@ -90,7 +90,8 @@ class Records:
     def each_field(self, make):
         """What `make` gives for each. Now and then a field goes its own way."""
         scope, shape, made = self.scope, self.own.random(), []
-        for scope.field in range(scope.size):
+        for field in range(scope.size):
+            scope.field = field
             scope.dice.seed(self.own.random() if self.own.chance(scope.unlike / 3) else shape)
             made.append(make())
         return made
@@ -155,7 +156,9 @@ class Records:
         values, ahead = self.values(type), []
         if own.chance(0.4):
             names = [expression(type, scope.fresh("t")) for _ in values]
-            ahead = [Code((f"{type} {name} = ", value, ";\n")) for name, value in zip(names, values)]
+            ahead = [
+                Code((f"{type} {name} = ", value, ";\n")) for name, value in zip(names, values)
+            ]
             values = names
         guards = self.each_field(self.make.condition) if own.chance(0.12) else None
         stores = [
@@ -189,7 +192,9 @@ class Records:
         if scope.policy == "unrolled" and not type.is_float and own.chance(0.6):
             del scope.results[-len(totals) :]
             scope.results.append(
-                expression(type, " + ".join(f"({type.unsigned.promoted.unsigned}){t}" for t in totals))
+                expression(
+                    type, " + ".join(f"({type.unsigned.promoted.unsigned}){t}" for t in totals)
+                )
             )
 
         def step(total, value):

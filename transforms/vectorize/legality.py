@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
 from typing import TYPE_CHECKING
 
@@ -42,8 +42,6 @@ from vdialects.transforms.vectorize.records import Record, find_records
 from vdialects.transforms.vectorize.refusal import Refusal, at
 
 if TYPE_CHECKING:
-    from vdialects.transforms.machine.estimate import Estimate
-    from vdialects.transforms.vectorize.plans import Part
     from vdialects.transforms.vectorize.slp.packing import Packing
 
 INDEPENDENT = "vd.independent"
@@ -78,7 +76,6 @@ class Candidate:
     """What turns its interleaved loops into compound or partial ones."""
     layout: str | None = None
     """For a remark: which of those it is, and what each would cost."""
-    timings: dict[Part, Estimate] = field(default_factory=lambda: {})
 
     @property
     def accumulators(self) -> dict[int, Reduction | Choice]:

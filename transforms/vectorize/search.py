@@ -99,9 +99,7 @@ class _Search:
         def build(b: Builder) -> Sequence[SSAValue]:
             return build_vector_plan(b, self.candidate, (part,))
 
-        if part not in self.candidate.timings:
-            self.candidate.timings[part] = time_part(build, self.candidate.loop, self.target)
-        return part, self.candidate.timings[part]
+        return part, time_part(build, self.candidate.loop, self.target)
 
     def attempt(self, part: Part) -> Timed | None:
         """None if the part is not allowed, or the target has no code for it."""
@@ -214,7 +212,11 @@ def _try_widening(candidate: Candidate, target: Target) -> _Trial:
     choices, packing = target.vectors.lanes, candidate.packing
     b, lanes = Builder(block), (packing.lanes(choices) if packing else choices)[0]
     inits = start_accumulators(b, candidate, candidate.loop.inits, lanes)
-    trial = widen(b, candidate, lanes, candidate.loop.start, inits)
+    try:
+        trial = widen(b, candidate, lanes, candidate.loop.start, inits)
+    except Unsupported as lack:
+        block.drop_all_references()
+        raise Refusal(lack.message, "give its fields the same operations") from None
     ops = [op for op in nested_ops(trial) if isinstance(op, Primitive) and op.kind.is_vector]
     widest = max((op.kind.bits for op in ops if op.opcode not in (o.SDot, o.UDot)), default=8)
     can_mask = all(target.legality.is_legal(op) for op in ops if op.opcode in (o.Load, o.Store))

@@ -42,9 +42,11 @@ def cheapest_layout(
         return None
     costed: dict[str, tuple[float, Candidate]] = {}
     for packing in _packings(grouped, target):
-        candidate = replace(grouped, packing=packing, timings={})
-        if cost := steady_cost(loop, candidate, target, unroll):
-            costed[packing.name] = cost, candidate
+        with suppress(Refusal):
+            if cost := steady_cost(
+                loop, packed := replace(grouped, packing=packing), target, unroll
+            ):
+                costed[packing.name] = cost, packed
     if not costed:
         return None
     for approach in approaches:

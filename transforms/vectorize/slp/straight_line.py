@@ -66,11 +66,11 @@ class StraightLine:
         return self.always or cost < self._cost(run, packed=False)
 
     def _cost(self, run: _Run, packed: bool) -> float:
-        """Both the time until the last result and the issue slots count."""
+        """The code around it can hide some of its latency, but none of its instructions."""
         timing = time_part(lambda b: run.build_copy(b, packed), run.last, self.target)
         if self.for_size:
             return timing.instructions
-        return timing.once + timing.instructions / self.target.core.issue_width
+        return timing.once + timing.instructions / 2
 
 
 def _stretches(block: Block) -> list[list[Primitive]]:

@@ -71,14 +71,16 @@ mve("vmov_lane", Shape("{op}.|{t}|{e} {d}, {a}[{lane}]", (slot("d", R),), (_A,),
 # These read the other lanes of a record. The forms named `_apart` may not overwrite what they read.
 _IN_RECORDS: dict[str, Any] = {"traits": {"within records"}}
 _LATE_A, _LATE_B, _LATE_C = (slot(name, Q, late=True) for name in "abc")
-_REVERSING, _ROTATING = "{span}.{e} {d}, {a}", ".{t}{e} {d}, {a}, {b}, #{rotation}"
+_REVERSING, _ROTATING = ".{e} {d}, {a}", ".{t}{e} {d}, {a}, {b}, #{rotation}"
 for _name, _syntax, _operands, _cost in (
     ("vrev", _REVERSING, (_A,), "vector bits"), ("vrev_apart", _REVERSING, (_LATE_A,), "vector bits"),
     ("vcadd", _ROTATING, (_A, _B), "vector"), ("vcadd_apart", _ROTATING, (_A, _LATE_B), "vector"),
     ("vcmul", _ROTATING, (_LATE_A, _LATE_B), "vector multiply"),
     ("vcmla", _ACCUMULATING + ", #{rotation}", (_TIED, _LATE_B, _LATE_C), "vector multiply"),
 ):
-    mve(_name, _shape(_syntax, _D, *_operands), _cost, **_IN_RECORDS)
+    _form = _shape(_syntax, _D, *_operands)
+    _form = _form.written(_form.syntax.replace("{op}", "{op}{span}")) if _syntax is _REVERSING else _form
+    mve(_name, _form, _cost, **_IN_RECORDS)
 
 # Reductions add to a general register, or to a low and a high one.
 _SUM, _TOTAL = (slot("d", R, only=EVEN),), slot("a", R, tied=True, only=EVEN)
