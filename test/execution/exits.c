@@ -9,8 +9,6 @@
     return -1;                                                                                     \
   }
 FIND(find_u8, uint8_t)
-FIND(find_i16, int16_t)
-FIND(find_f32, float)
 FIND(find_f64, double)
 
 int find_last(const int32_t *end, int n) {
@@ -84,6 +82,11 @@ int count_threes(const uint8_t *s, int n) {
   for (; *s; s++) count += *s == 3;
   return count;
 }
+unsigned steep_pair(const int16_t *a, int n) {
+  unsigned i = 0;
+  while (i < n && a[i] && a[i + 1] - a[i] != 8) i++;
+  return i;
+}
 int large_step(const int16_t *a, int n) {
   int16_t previous = 0;
   for (int i = 0; i < n; i++) {
@@ -107,6 +110,11 @@ int compare(const uint8_t *a, const uint8_t *b, int n) {
 int both(const int32_t *a, const int32_t *b, int n) {
   for (int i = 0; i < n; i++)
     if (a[i] == 0 || (a[i] > 5 && b[i] > a[i])) return i;
+  return -1;
+}
+int late_match(const int32_t *a, const int32_t *b, int n) {
+  for (int i = 0; i < n && a[i]; i++)
+    if (i % 16 == 10 && b[i] > 0 && i > 20) return i;
   return -1;
 }
 int copy(const uint8_t *from, uint8_t *to, int n) {

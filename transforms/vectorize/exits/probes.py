@@ -142,8 +142,9 @@ def _ahead(
         others = (candidate.loop.terminator.operands[s] for s in run.stops if s not in known)
         if not (is_sure and all(_facts(guard) <= _facts(stop) for stop in others)):
             raise Refusal(f"{at(op)} is conditional, and the loop may leave before it happens")
-    if is_sure and vectors.loads_first_faulting and stride == access.size:
-        return Reading(access, guard is not None or bool(earlier), first_faulting=True)
+    # QEMU's `ldff1` loads the wrong lanes if the first ones are off, as they may be under a guard.
+    if is_sure and guard is None and vectors.loads_first_faulting and stride == access.size:
+        return Reading(access, bool(earlier), first_faulting=True)
     return Reading(access, guard is not None, page_of=-1 if earlier and guard is None else 0)
 
 

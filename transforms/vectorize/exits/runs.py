@@ -18,9 +18,9 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, i1, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, int_attr, producer
-from vdialects.transforms.analysis.accesses import is_access, is_invariant
+from vdialects.transforms.analysis.accesses import accesses_of, affine_in, is_access, is_invariant
 from vdialects.transforms.analysis.aliasing import in_different_objects
-from vdialects.transforms.analysis.polynomial import Extension
+from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.analysis.ranges import signed_limits, unsigned_limits
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.counting import passes_of
@@ -34,7 +34,6 @@ from vdialects.transforms.rewriting.editing import (
     move_before,
     nested_ops,
     replace,
-    users,
 )
 from vdialects.transforms.vectorize.exits.sets import SetWalk, take_out_set
 
@@ -95,7 +94,6 @@ def run_of(general: vloop.LoopOp, starts: Sequence[SSAValue], block: Block, kind
                 passes = b(o.UMin(passes, kind.unsigned(-1)))
             limits.append(b.resize(passes, kind.bits, signed=False))
             _remove(exit)
-    exact = _avoid_wrapping(b, copy, kind, limits)
     if members := take_out_set(copy):
         # What the test for a member reads is not read at all if the set is empty.
         has_members = members.fold(b, b(0, i1), lambda *_: b(-1, i1))
@@ -111,7 +109,9 @@ def run_of(general: vloop.LoopOp, starts: Sequence[SSAValue], block: Block, kind
     surgery.move_body(copy.body, loop.body, loop.carried)
     erase(copy)
     count = _carry_stops(loop)
-    close_inductions(loop, exact)
+    close_inductions(loop)
+    if limit := least(Builder.before(loop), [limit, *_avoid_wrapping(loop)]):
+        loop.operands[1] = limit
     apply_rules(loop, ALGEBRA)
     stops = range(len(loop.carried) - count, len(loop.carried))
     return Run(block, loop, limit, steps, stops, needs_one_iteration or bool(members), members)
@@ -170,30 +170,25 @@ def _remove(exit: vloop.ExitOp) -> None:
     erase(exit)
 
 
-def _avoid_wrapping(
-    b: Builder, loop: vloop.LoopOp, kind: Kind, limits: list[SSAValue]
-) -> dict[int, Extension]:
-    """Limits the run to where each narrow induction that is extended does not wrap."""
-    exact: dict[int, Extension] = {}
-    for position, (carried, init) in enumerate(zip(loop.carried, loop.inits)):
-        own = kind_of(carried)
-        if not own.is_integer or own.bits >= kind.bits or step_of(loop, carried, kind, "signed"):
+def _avoid_wrapping(loop: vloop.ForOp) -> list[SSAValue]:
+    """Makes the narrow indices of accesses affine. Gives the trips for which each does not wrap."""
+    kind, polynomials, limits = kind_of(loop.index), Polynomials(), list[SSAValue]()
+    addresses = [polynomials.of(access.op.address) for access in accesses_of(loop, polynomials)]
+    atoms = (atom for each in addresses for monomial, _ in each.terms for atom in monomial)
+    narrow = {atom.value: atom.extension for atom in atoms if atom.value and atom.extension}
+    b, inside = Builder.before(loop), Builder(loop.body, loop.body.first_op)
+    for value, extension in narrow.items():
+        affine, own = affine_in(loop, polynomials.of(value)), kind_of(value)
+        if affine is None or not (step := affine.stride.constant):
             continue
-        step = step_of(loop, carried, own)
-        readers = (*users(carried), *users(loop.terminator.operands[position]))
-        extensions = [
-            op.opcode
-            for op in readers
-            if isinstance(op, Primitive) and op.opcode in (o.SExt, o.ZExt)
-        ]
-        if step is None or not step.constant or not extensions:
-            continue
-        exact[position], signed = extensions[0].reads_as, extensions[0] is o.SExt
+        signed = extension == "signed"
         low, high = (signed_limits if signed else unsigned_limits)(own.bits)
-        first = b.resize(init, kind.bits, signed=signed)
-        distance = o.Sub(high, first) if step.constant > 0 else o.Sub(first, low)
-        limits.append(b(o.UDiv(b(distance), abs(step.constant))))
-    return exact
+        first = b.resize(affine.base.build(b), kind.bits, signed=signed)
+        distance = b(o.Sub(high, first) if step > 0 else o.Sub(first, low))
+        limits.append(b(o.UDiv(distance, abs(step))))
+        wide = inside(o.Add(first, o.Mul(loop.index, step)))
+        value.replace_all_uses_with(inside(o.Trunc(wide, flags={"nsw" if signed else "nuw"}), own))
+    return limits
 
 
 def _carry_stops(loop: vloop.ForOp) -> int:

@@ -196,8 +196,7 @@ class Probing:
     def _load(self, op: Primitive, reading: Reading) -> SSAValue:
         b, mask = self.b, self.active
         if reading.is_masked:
-            follows_stops = reading.first_faulting and op.mask is self.template.loop.active
-            mask = self._reached(op, exactly=not follows_stops)
+            mask = self._reached(op, exactly=not reading.first_faulting)
         if not reading.first_faulting:
             return _again(b, op, self.values, mask=mask, flags={"ahead"})
         address = self.values.get(op.address, op.address)
