@@ -5,9 +5,15 @@ import subprocess
 from functools import cache
 
 import pytest
+from xdsl.dialects.builtin import StringAttr
+from xdsl.dialects.func import FuncOp, ReturnOp
 
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.functions import MEMREF, definitions
+from vdialects.dialects.kinds import kind_of_type
 from vdialects.toolchain.platforms import PLATFORMS
 from vdialects.toolchain.tools import MissingTool, find_tool
+from vdialects.transforms.exporting.exporter import export_mlir
 
 CUSTOM, GENERIC = "--mlir-print-debuginfo", "--mlir-print-op-generic"
 TO_LLVM = """--convert-linalg-to-loops --scf-forall-to-for --lower-vector-mask
@@ -39,3 +45,19 @@ def compiled_by_llvm(text, target, *, bare_pointers=False):
     )
     machine = [f"--target={PLATFORMS[target].triple}", *PLATFORMS[target].flags]
     return _run("clang", [*machine, "-O1", "-w", "-S", "-x", "ir", "-", "-o", "-"], ir)
+
+
+def with_our_convention(module):
+    """The exported module, in which each public function takes its memrefs as `vdc` passes them."""
+    callers = []
+    for function in list(definitions(module)):
+        if function.sym_visibility is None and MEMREF in str(function.arg_attrs):
+            name, signature = function.sym_name.data, function.function_type
+            caller = FuncOp(name, signature, res_attrs=function.res_attrs)
+            function.sym_name, b = StringAttr(f"{name}.inner"), Builder(caller.body.block)
+            function.sym_visibility = StringAttr("private")
+            call = b.call(f"{name}.inner", caller.args, *map(kind_of_type, signature.outputs))
+            b.insert(ReturnOp(*call.results))
+            callers.append(caller)
+    module.body.block.add_ops(callers)
+    return export_mlir(module)

@@ -59,7 +59,12 @@ PASSES = _lazy(
         "vd-finalize": "transforms.machine.finalize:Finalize",
     }
 )
-OUTPUTS = _lazy({"vd-asm": "transforms.machine.emit:AssemblyOutput"})
+OUTPUTS = _lazy(
+    {
+        "vd-asm": "transforms.machine.emit:AssemblyOutput",
+        "vd-mlir": "transforms.exporting.exporter:MLIROutput",
+    }
+)
 FRONTENDS = _lazy(
     {"c": "frontend.c.plugin:CFrontend", "vd-mlir": "frontend.mlir.plugin:MLIRFrontend"}
 )

@@ -6,10 +6,12 @@ from collections.abc import Iterable
 
 from xdsl.dialects import func
 from xdsl.dialects.builtin import ArrayAttr, StringAttr
-from xdsl.ir import Attribute, SSAValue
+from xdsl.ir import Attribute, Operation, SSAValue
 
 from vdialects.dialects import vloop
 from vdialects.dialects.functions import SIGN_EXTEND, ZERO_EXTEND
+from vdialects.dialects.kinds import f32, f64
+from vdialects.transforms.importing.inline_math import INLINE, inline
 from vdialects.transforms.importing.lowering import Lowering, Value, lowers
 from vdialects.transforms.importing.types import is_memref
 from vdialects.transforms.importing.views import View
@@ -29,8 +31,20 @@ def take_extensions_from_callee(ctx: Lowering, call: vloop.CallOp) -> None:
         call.extensions = ArrayAttr(map(StringAttr, padded))
 
 
+def in_place_of_call(ctx: Lowering, call: Operation, name: str) -> SSAValue | None:
+    """The inline code for a call to libm, if the options allow it."""
+    function = name if name in INLINE else name.removesuffix("f")
+    type = (f64 if function == name else f32).type
+    is_libm = (call.operand_types, call.result_types) == ((type,), (type,))
+    if ctx.fast_math and function in INLINE and is_libm and not ctx.is_defined(name):
+        return inline(ctx, function, ctx[call.operands[0]])
+    return None
+
+
 @lowers("func.call")
 def _call(ctx: Lowering, op: func.CallOp) -> list[Value]:
+    if inline := in_place_of_call(ctx, op, op.callee.root_reference.data):
+        return [inline]
     results = map(ctx.types.kind, ctx.types.returned(op.result_types))
     call = ctx.b.call(op.callee.root_reference.data, ctx.flatten(op.arguments), *results)
     assert isinstance(call, vloop.CallOp)

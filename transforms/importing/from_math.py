@@ -11,8 +11,9 @@ from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.kinds import i1, kind_of
+from vdialects.dialects.kinds import f32, f64, i1, kind_of
 from vdialects.transforms.importing.from_arith import call_libm, flags_of
+from vdialects.transforms.importing.inline_math import INLINE, inline
 from vdialects.transforms.importing.lowering import Lowering, lowers
 
 # fmt: off
@@ -50,6 +51,9 @@ def math_function(
         return b(opcode(*arguments, flags=flags))
     if name == "rsqrt":
         return b(o.FDiv(1.0, o.Sqrt(*arguments, flags=flags), flags=flags))
+    kind = kind_of(arguments[0])
+    if name in INLINE and (ctx.fast_math or "afn" in flags) and kind.element in (f32, f64):
+        return inline(ctx, name, arguments[0])
     return call_libm(ctx, "pow" if name == "powf" else name, arguments)
 
 

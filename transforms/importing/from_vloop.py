@@ -10,7 +10,7 @@ from vdialects.dialects import hwloop, svec, vloop
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.opcodes import Bitcast, Const, Select, SExt, Trunc, ZExt
 from vdialects.dialects.primitive import Primitive
-from vdialects.transforms.importing.from_func import take_extensions_from_callee
+from vdialects.transforms.importing.from_func import in_place_of_call, take_extensions_from_callee
 from vdialects.transforms.importing.lowering import Lowering, blaming, lowers, only_block
 
 _STRUCTURE = (vloop.ForOp, vloop.VectorLoopOp, vloop.LoopOp, vloop.IfOp, vloop.ExitOp)
@@ -43,6 +43,8 @@ def _structure(ctx: Lowering, op: Operation) -> Sequence[SSAValue]:
 
 @lowers(vloop.CallOp.name)
 def _call(ctx: Lowering, op: vloop.CallOp) -> Sequence[SSAValue]:
+    if inline := in_place_of_call(ctx, op, op.symbol):
+        return [inline]
     call = _copy(ctx, op)
     assert isinstance(call, vloop.CallOp)
     take_extensions_from_callee(ctx, call)

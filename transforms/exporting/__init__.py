@@ -1,0 +1,1 @@
+"""Prints structured code in upstream's dialects."""

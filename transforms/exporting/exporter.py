@@ -1,0 +1,98 @@
+"""The output format `vd-mlir`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import IO
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import (
+    ArrayAttr,
+    DictionaryAttr,
+    ModuleOp,
+    SymbolRefAttr,
+    UnitAttr,
+)
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import Operation
+from xdsl.utils.target import Target as Output
+
+from vdialects.diagnostics import CompileError
+from vdialects.dialects import vloop
+from vdialects.dialects.data import GlobalOp
+from vdialects.dialects.functions import TARGET, Form, definitions, form_of
+from vdialects.dialects.upstream import C_INTERFACE, C_PREFIX, WRAPPER
+from vdialects.transforms.exporting.expansions import expand_opcodes
+from vdialects.transforms.exporting.functions import write_function
+from vdialects.transforms.exporting.loops import reshape_loops
+from vdialects.transforms.forms import check_form
+from vdialects.transforms.importing.types import TypeConverter
+from vdialects.transforms.passes import target_of
+
+_LINKAGES = {"private": "internal", "public": "external", "weak": "weak", "external": "external"}
+
+
+@dataclass(frozen=True)
+class MLIROutput(Output):
+    name = "vd-mlir"
+
+    def emit(self, ctx: Context, module: ModuleOp, output: IO[str]) -> None:
+        output.write(export_mlir(module))
+
+
+def export_mlir(module: ModuleOp) -> str:
+    """Takes structured functions, from import on, and leaves them as they are."""
+    if TARGET not in module.attributes:
+        raise CompileError("vd-mlir prints imported code; run vd-import first", module)
+    target = target_of(module := module.clone())
+    for function in definitions(module):
+        check_form(function, target)
+        if form_of(function) is not Form.STRUCTURED:
+            raise CompileError("vd-mlir prints structured code; stop before vd-translate", function)
+        reshape_loops(function)
+        expand_opcodes(function, target.pointer_bits)
+    symbols, lines = _symbols(module), ["module {"]
+    for name, op in symbols.items():
+        if isinstance(op, GlobalOp):
+            lines.append(_global(op))
+        elif isinstance(op, FuncOp) and not _is_twin(name, symbols):
+            # Upstream makes its own wrapper again.
+            has_twin = _is_twin(C_PREFIX + name, symbols)
+            if has_twin and WRAPPER in op.attributes:
+                op.body.detach_block(op.body.block)
+            trailer = f" attributes {{{C_INTERFACE}}}" if has_twin else ""
+            lines += write_function(op, TypeConverter(target.pointer_bits), symbols, trailer)
+    return "\n".join([*lines, "}\n"])
+
+
+def _is_twin(name: str, symbols: dict[str, Operation]) -> bool:
+    pair = [symbols.get(name), symbols.get(name.removeprefix(C_PREFIX))]
+    return name.startswith(C_PREFIX) and any(op and WRAPPER in op.attributes for op in pair)
+
+
+def _symbols(module: ModuleOp) -> dict[str, Operation]:
+    """Also declares the functions that are only called."""
+    symbols: dict[str, Operation] = {
+        op.sym_name.data: op for op in module.ops if isinstance(op, FuncOp | GlobalOp)
+    }
+    for call in module.walk():
+        if isinstance(call, vloop.CallOp) and call.symbol not in symbols:
+            callee = FuncOp.external(call.symbol, call.operand_types, call.result_types)
+            callee.arg_attrs = ArrayAttr(
+                DictionaryAttr({f"llvm.{how.data}": UnitAttr()} if how.data else {})
+                for how in call.extensions or ()
+            )
+            symbols[call.symbol] = callee
+    return symbols
+
+
+def _global(op: GlobalOp) -> str:
+    if op.relocations:
+        raise CompileError("vd-mlir cannot print a global that holds addresses", op)
+    size, linkage = op.size.value.data, op.linkage.data
+    contents = f'"0x{op.data.ljust(size, bytes(1)).hex()}"' if any(op.data) else "0"
+    value = "" if linkage == "external" else f"dense<{contents}> : tensor<{size}xi8>"
+    head = f"llvm.mlir.global {_LINKAGES[linkage]}{' constant' * (op.constant is not None)}"
+    section = f", section = {op.section}" if op.section else ""
+    attributes = f"{{alignment = {op.align.value.data} : i64{section}}}"
+    return f"  {head} {SymbolRefAttr(op.sym_name)}({value}) {attributes} : !llvm.array<{size} x i8>"
