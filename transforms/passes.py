@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from xdsl.context import Context
@@ -13,14 +13,14 @@ from xdsl.dialects.func import FuncOp
 from xdsl.passes import ModulePass
 
 from vdialects.diagnostics import CompileError, collect_remarks
-from vdialects.dialects.functions import TARGET, Form, definitions, form_of, set_form
+from vdialects.dialects.functions import CPU, TARGET, Form, definitions, form_of, set_form
 from vdialects.transforms.forms import check_form, require_form
 from vdialects.transforms.targets import load_target
 from vdialects.transforms.targets.target import Target
 
 
-def target_of(module: ModuleOp, wanted: str | None = None) -> Target:
-    """The target that is asked for or that the module names. The module remembers it."""
+def target_of(module: ModuleOp, wanted: str | None = None, cpu: str | None = None) -> Target:
+    """The target and core that are asked for or that the module names. It remembers them."""
     recorded = module.attributes.get(TARGET)
     wanted = wanted and load_target(wanted).name
     name = recorded.data if isinstance(recorded, StringAttr) else wanted
@@ -30,6 +30,10 @@ def target_of(module: ModuleOp, wanted: str | None = None) -> Target:
         raise CompileError(f"this IR was made for the target {name}, not for {wanted}", module)
     target = load_target(name)
     module.attributes[TARGET] = StringAttr(target.name)
+    if cpu is not None:
+        module.attributes[CPU] = StringAttr(cpu)
+    if isinstance(core := module.attributes.get(CPU), StringAttr):
+        target = target.tuned_for(core.data)
     return target
 
 
@@ -39,9 +43,11 @@ class TargetPass(ModulePass):
     """May be left out once an earlier pass has named it."""
     remarks: bool = False
     """Prints the pass's remarks to standard error."""
+    cpu: str | None = field(default=None, kw_only=True)
+    """The core whose costs decide. Later passes keep to it."""
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        target = target_of(op, self.target)
+        target = target_of(op, self.target, self.cpu)
         self.check_input(op, target)
         if not self.remarks:
             self.run_on_module(op, target)

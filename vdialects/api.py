@@ -99,6 +99,8 @@ class Options:
     """Gives the remark of each loop a `decision`, with every plan that was weighed."""
     trapping_math: bool = False
     """Float ops raise exceptions only where the source would."""
+    cpu: str | None = None
+    """The core whose costs decide between plans and schedules, if not the target's first."""
 
 
 @dataclass(frozen=True)
@@ -173,7 +175,7 @@ def compile_module(
         vectorize=options.vectorize,
         optimize=options.optimize,
     )
-    stages = pipeline.run_stages(module, target_of(module, options.target))
+    stages = pipeline.run_stages(module, target_of(module, options.target, options.cpu))
     with collect_remarks(options.explain) as remarks:
         for name in STAGE_NAMES:
             with stage(name):

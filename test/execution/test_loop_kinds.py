@@ -52,6 +52,7 @@ KINDS = {
         ("f4", "float m = 9; " + summed("int", "if (a[i] < m) { m = a[i]; s = i; }")),
     ],
     "filters": [
+        ("u2", summed("int", "if (a[i] & 1) c[s++] = a[i]; else c[s++] = b[i]")),
         ("i4", summed("size_t", "if (a[i] > b[i]) c[s++] = a[i]")),
         ("i2", f"T *p = c; {EACH} if (a[i] & 1) *p++ = b[i]; r[0] = p - c;"),
         ("u4", summed("size_t", "if (a[i] > b[i]) c[i] = a[s++]")),

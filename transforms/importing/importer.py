@@ -52,6 +52,7 @@ class Import(TargetPass):
     fp_contract: bool = False
     reassociate: bool = False
     fast_math: bool = False
+    trapping_math: bool = False
 
     def run_on_module(self, module: ModuleOp, target: Target) -> None:
         types = TypeConverter(target.pointer_bits)
@@ -93,6 +94,7 @@ class Import(TargetPass):
         """Adds the options' flags, and rejects type errors that xDSL's verifiers miss."""
         options = {"contract": self.fp_contract, "reassoc": self.reassociate}
         flags = {flag for flag in FAST_MATH_FLAGS if self.fast_math or options.get(flag)}
+        flags |= {"traps"} if self.trapping_math else set()
         for op in function.walk():
             if isinstance(op, Primitive):
                 if flags and op not in exact:

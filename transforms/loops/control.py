@@ -11,6 +11,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, constant_of
+from vdialects.transforms.loops.arms import merge_arms
 from vdialects.transforms.loops.surgery import drop_carried, drop_results
 from vdialects.transforms.rewriting.editing import (
     effect_of,
@@ -30,6 +31,7 @@ def simplify_control(function: Operation) -> bool:
     changed = False
     for op in reversed(list(nested_ops(function))):
         if isinstance(op, vloop.IfOp):
+            changed |= merge_arms(op)
             changed |= _simplify_if(op)
         elif isinstance(op, vloop.LoopBase):
             changed |= _simplify_loop(op)

@@ -19,6 +19,7 @@ from vdialects.transforms.analysis.accesses import (
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops import versioning
 from vdialects.transforms.loops.crossings import split_at_crossing
+from vdialects.transforms.loops.fixed_memory import assume_fixed_memory
 from vdialects.transforms.loops.peeling import peel_first_iteration
 from vdialects.transforms.loops.simplify import Simplify
 from vdialects.transforms.loops.surgery import SCALAR, loops_inside_out
@@ -37,8 +38,8 @@ class Restructure(FunctionPass):
 
     It rolls up loops that were unrolled by hand, and splits a loop where an index wraps. For speed,
     it also unrolls short constant loops fully, peels special first iterations, splits where two
-    accesses cross or the index passes a bound, and makes versions: for a bound in memory, invariant
-    conditions, and strides of one.
+    accesses cross or the index passes a bound, and makes versions: for bounds and pointers in
+    memory, invariant conditions, and strides of one.
     """
 
     name = "vd-restructure"
@@ -56,8 +57,13 @@ class Restructure(FunctionPass):
 
         for_speed, for_vectors = self.optimize == "speed", self.vectorize != "never"
         if for_speed and for_vectors:
-            general = (loop for loop in _innermost(function) if isinstance(loop, vloop.LoopOp))
-            if sum(versioning.assume_fixed_bound(loop, target.pointer_bits) for loop in general):
+            loops = (
+                each
+                for each in _innermost(function)
+                if isinstance(each, vloop.LoopOp)
+                or (isinstance(each, vloop.ForOp) and is_canonical(each))
+            )
+            if sum(assume_fixed_memory(loop, target.pointer_bits) for loop in loops):
                 Simplify().run(function, target)
         while for_speed and apply(unroll_if_short):
             pass

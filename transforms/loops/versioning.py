@@ -4,26 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from xdsl.dialects.builtin import UnitAttr
-from xdsl.ir import Block, Operation, SSAValue
+from xdsl.ir import Operation, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import i1, kind_of
-from vdialects.dialects.primitive import Primitive, producer
+from vdialects.dialects.primitive import producer
 from vdialects.transforms.analysis.accesses import (
     Access,
     accesses_of,
     has_unknown_effects,
     is_invariant,
 )
-from vdialects.transforms.analysis.aliasing import in_different_objects
-from vdialects.transforms.analysis.overlap import Span, all_of, apart
+from vdialects.transforms.analysis.overlap import all_of
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops import surgery
-from vdialects.transforms.loops.counting import count_loop
-from vdialects.transforms.rewriting.editing import move_before, nested_ops, replace
+from vdialects.transforms.rewriting.editing import nested_ops, replace
 
 _COPIED_OPS = 120
 """The largest loop that is worth having twice."""
@@ -129,54 +126,4 @@ def assume_unit_strides(loop: vloop.ForOp) -> bool:
 
     b = Builder.before(loop)
     _version(loop, all_of(b, [b(o.Eq(factor, 1)) for factor in factors]), step_by_one)
-    return True
-
-
-def _bound_in_memory(loop: vloop.LoopOp) -> Primitive | None:
-    """A load from a fixed address that the first thing the loop does compares with."""
-    test = (
-        producer(loop.exits[0].condition, *o.INTEGER_COMPARISONS) if len(loop.exits) == 1 else None
-    )
-    for value in test.inputs if test else ():
-        widened = producer(value, o.SExt, o.ZExt)
-        load = producer(widened.inputs[0] if widened else value, o.Load)
-        if load and load.parent is loop.body and is_invariant(load.address, loop):
-            return load
-    return None
-
-
-def assume_fixed_bound(loop: vloop.LoopOp, pointer_bits: int) -> bool:
-    """A loop that reads its bound each time is a counted loop, if its stores miss the bound."""
-    if _bound_in_memory(loop) is None or not is_worth_copying(loop):
-        return False
-    scratch = Block([copy := loop.clone(), ending := vloop.YieldOp(*copy.results)])
-    bound = _bound_in_memory(copy)
-    assert bound is not None
-    for op in (bound, *(use.operation for use in bound.result.uses)):
-        if op is bound or producer(op.results[0] if op.results else None, o.SExt, o.ZExt):
-            move_before(op, copy)
-    counted = count_loop(copy, pointer_bits) and next(op for op in scratch.ops if op.regions)
-    polynomials = Polynomials()
-    accesses = accesses_of(counted, polynomials) if isinstance(counted, vloop.ForOp) else []
-    stores = [a for a in accesses if a.writes and not in_different_objects(a.op, bound)]
-    if not isinstance(counted, vloop.ForOp) or any(store.stride is None for store in stores):
-        scratch.drop_all_references()
-        return False
-    while scratch.first_op is not counted and scratch.first_op is not None:
-        move_before(scratch.first_op, loop)
-    b, address = Builder.before(loop), polynomials.of(bound.address)
-    cell = Span(address, address * 0, bound.memory_bytes, always=True)
-    # The stores may not all happen, so their range proves nothing.
-    misses = [apart(b, cell, Span.of(store, always=False), counted.end) for store in stores]
-    choice = surgery.build_if(b, all_of(b, misses), lambda: (), lambda: (), loop.results)
-    for old, new in zip(loop.results, choice.results):
-        old.replace_all_uses_with(new)
-    loop.attributes[surgery.SCALAR] = UnitAttr()
-    for arm, ops, results in zip(
-        choice.arms, (list(scratch.ops)[:-1], [loop]), (ending.values, loop.results)
-    ):
-        for op in ops:
-            move_before(op, vloop.yield_of(arm))
-        vloop.yield_of(arm).operands = results
-    scratch.drop_all_references()
     return True

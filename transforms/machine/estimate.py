@@ -15,6 +15,7 @@ from vdialects.transforms.machine.pressure import excess_in_subsets, peak_pressu
 from vdialects.transforms.machine.timing import Core, Pipeline
 from vdialects.transforms.targets.target import Target
 
+_CONTROL_UNITS = ("alu", "branch")
 _MISPREDICTION = 3
 """What a branch on data loses on average."""
 
@@ -28,6 +29,9 @@ class Estimate:
     instructions: int
     spills: int
     """Units of registers that do not fit."""
+    core: Core
+    is_saturated: bool
+    """A unit that the loop's control does not use is always busy, so unrolling gains nothing."""
 
 
 def estimate(function: FuncOp, target: Target) -> Estimate:
@@ -45,6 +49,8 @@ def estimate(function: FuncOp, target: Target) -> Estimate:
         _count(body),
         max(_count(everything), 1),
         excess.total(),
+        core,
+        not core.in_order and per_trip <= _busiest(body, core, besides=_CONTROL_UNITS),
     )
 
 
@@ -104,10 +110,14 @@ def cycles_per_trip(body: Sequence[Operation], core: Core) -> float:
 
 
 def _resource_bound(ops: Sequence[Operation], core: Core) -> float:
+    return max(_count(ops) / core.issue_width, _busiest(ops, core))
+
+
+def _busiest(ops: Sequence[Operation], core: Core, besides: Sequence[str] = ()) -> float:
     busy = Counter[str]()
     for op in ops:
         busy.update(dict(core.timing(op).busy))
-    return max(_count(ops) / core.issue_width, 0, *(n / core.units[u] for u, n in busy.items()))
+    return max((n / core.units[u] for u, n in busy.items() if u not in besides), default=0)
 
 
 def _excess_pressure(function: FuncOp, blocks: list[Block], target: Target) -> Counter[str]:

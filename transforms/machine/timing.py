@@ -46,6 +46,10 @@ class Core:
     """A quick instruction waits so that it does not finish before a slow one above it."""
     mode: Callable[[MachineOp], object] = lambda op: None
     """A change from one mode to another, neither None, takes an instruction."""
+    dispatch_cycles: float = 2
+    """What it costs to share a range between two loops."""
+    price_of_size: float = 0.04
+    """A plan of twice the size must be this much faster."""
     row_cycles: float = 0
     """What the caches cost a long loop each time that it steps to another row of an array."""
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from vdialects.data_model import CDialect
+from vdialects.diagnostics import CompileError, suggestion
 from vdialects.dialects.kinds import Kind, Lanes, pointer
 from vdialects.dialects.opcodes import Opcode, SDot, UDot
 
@@ -113,6 +114,14 @@ class Target:
     hardware_loops: HardwareLoops | None = None
     last_pass: Callable[[FuncOp], None] = lambda function: None
     """Runs once the blocks have their final order."""
+    other_cores: tuple[Core, ...] = ()
+
+    def tuned_for(self, cpu: str) -> Target:
+        cores = {core.name: core for core in (self.core, *self.other_cores)}
+        if cpu not in cores:
+            listed = f"those of {self.name} are {', '.join(cores)}{suggestion(cpu, cores)}"
+            raise CompileError(f"unknown cpu '{cpu}'; {listed}")
+        return replace(self, core=cores[cpu])
 
     def keeping_denormals(self) -> Target:
         """The same target without the vector ops that would flush them."""

@@ -113,7 +113,8 @@ def _key(
 def _takes(update: Primitive, test: SSAValue, old: SSAValue, new: SSAValue, best: o.Opcode) -> bool:
     if update.opcode is o.Select:
         return update.inputs == (test, new, old)
-    is_plain = producer(test, o.And) is None and update.kind.is_integer
+    compare = producer(test, *_ORDERS)
+    is_plain = compare is not None and (update.kind.is_integer or compare.flags >= {"nnan", "nsz"})
     return is_plain and update.opcode is best and set(update.inputs) == {old, new}
 
 

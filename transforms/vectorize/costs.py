@@ -27,7 +27,6 @@ from vdialects.transforms.vectorize.plans import Part
 
 _SHORT_TRIPS, _LONG_TRIPS = (6, 23, 57), 1000
 """A loop of unknown length is taken to matter as much when it is short as when it is long."""
-_DISPATCH_CYCLES = 2
 Build = Callable[[Builder], Sequence[SSAValue]]
 _REMEMBERED_TIMINGS = 256
 _timings: dict[Hashable, tuple[Target, Estimate]] = {}
@@ -122,18 +121,22 @@ class TimedPlan:
             if part.overlaps and trips < given:
                 return total + timing.per_trip
             if part.lanes is None and trips == 0:
-                return total + _DISPATCH_CYCLES
+                return total + timing.core.dispatch_cycles
             trips = max(trips - rounds * window, 0)
             # Loops of the same lanes share the start and the end of their accumulators.
             shares = previous is not None and previous.lanes is part.lanes
             skipped = rounds == 0 and part.unroll is not None
             total += rounds * timing.per_trip + (0 if skipped else timing.once / (1 + shares))
-            total += _DISPATCH_CYCLES if part.unroll else 0
+            total += timing.core.dispatch_cycles if part.unroll else 0
             previous = part
         return total
 
     def score(self, trips: int | None) -> float:
         return score_of(self.cycles, trips)
+
+    def priced_score(self, trips: int | None) -> float:
+        price = self.parts[0][1].core.price_of_size
+        return self.score(trips) * (1 + price) ** math.log2(self.instructions)
 
     @property
     def per_element(self) -> float:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from contextlib import suppress
 from dataclasses import dataclass
 from dataclasses import replace as replace_fields
@@ -16,7 +15,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import Form
 from vdialects.dialects.kinds import Lanes
-from vdialects.dialects.opcodes import Store
+from vdialects.dialects.opcodes import Mul, Store
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.analysis.accesses import (
     accesses_of,
@@ -40,9 +39,6 @@ from vdialects.transforms.vectorize.plans import describe
 from vdialects.transforms.vectorize.records import has_records
 from vdialects.transforms.vectorize.refusal import Refusal
 from vdialects.transforms.vectorize.search import known_trips, scalar_plans, vector_plans
-
-_PRICE_OF_SIZE = 0.04
-"""A plan of twice the size must be this much faster."""
 
 
 @dataclass(frozen=True)
@@ -208,7 +204,7 @@ class Vectorize(FunctionPass):
 
     def _cheapest(self, loop: vloop.ForOp, choices: list[TimedPlan]) -> TimedPlan:
         trips = known_trips(loop)
-        return min(choices, key=lambda p: p.score(trips) * (1 + _PRICE_OF_SIZE) ** _doublings(p))
+        return min(choices, key=lambda plan: plan.priced_score(trips))
 
     def _keep_scalar(self, loop: vloop.ForOp, target: Target) -> None:
         if pairs := forwardings(loop):
@@ -228,17 +224,18 @@ def _is_innermost_loop(op: Operation) -> bool:
     return isinstance(op, vloop.LoopBase) and is_innermost(op)
 
 
+def _is_address(op: Operation) -> bool:
+    return isinstance(op, Primitive) and (op.kind.is_pointer or op.opcode is Mul)
+
+
 def _is_scalar_store(op: Operation) -> bool:
     return isinstance(op, Primitive) and op.opcode is Store and not op.kind.is_vector
 
 
-def _doublings(plan: TimedPlan) -> float:
-    return math.log2(plan.instructions)
-
-
 def _require_gain(loop: vloop.ForOp, vector: TimedPlan, target: Target) -> None:
-    # Each op takes a scalar loop at least an issue slot, which often settles it without timing.
-    trips, work = known_trips(loop), sum(map(is_access, loop.body.ops)) + 2
+    # An access or three other ops take an issue slot at least, which often settles it at once.
+    trips = known_trips(loop)
+    work = 2 + sum(1 if is_access(op) else 1 / 3 for op in loop.body.ops if not _is_address(op))
     if vector.score(trips) < score_of(lambda n: n * work / target.core.issue_width, trips):
         return
     (scalar,) = scalar_plans(loop, target, unroll=False)

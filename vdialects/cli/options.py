@@ -74,6 +74,7 @@ def add_code_flags(parser: ArgumentParser) -> None:
         default="auto",
         help="always: even where scalar code is cheaper (default: auto)",
     )
+    add("--cpu", help="the core to tune for, such as neoverse-v2; the code runs on any")
     add("--optimize", choices=("speed", "size"), default="speed", help="default: speed")
 
 

@@ -11,6 +11,8 @@ from xdsl.ir import Attribute, BlockArgument, SSAValue
 
 from vdialects.diagnostics import CompileError
 
+CPU = "vd.cpu"
+"""On a module: the core that its code is tuned for."""
 TARGET = "vd.target"
 """On the module: the name of the target that it is being compiled for."""
 WEAK, SECTION = "vd.weak", "vd.section"

@@ -40,6 +40,7 @@ from vdialects.dialects.opcodes import (
     Splat,
     StoreMask,
 )
+from vdialects.dialects.quick_checks import QuickChecks
 from vdialects.dialects.signatures import changes_scalability
 from vdialects.dialects.sizes import recorded_vscale
 
@@ -65,7 +66,7 @@ class FlagsAttr(Data[frozenset[str]]):
 flags_attr = cache(FlagsAttr)
 
 
-class Primitive(Operation):
+class Primitive(Operation, metaclass=QuickChecks):
     """An op that an `Opcode` describes. Operands: its inputs, then a mask, then a pass-through."""
 
     opcode: ClassVar[Opcode]

@@ -26,6 +26,7 @@ from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.kinds import Lanes, PointerType, fixed, i1, kind_of, kind_of_type, scalable
 from vdialects.dialects.opcodes import OPCODES
 from vdialects.dialects.primitive import FlagsAttr, define_primitives
+from vdialects.dialects.quick_checks import QuickChecks
 
 
 def _require(holds: bool, problem: str) -> None:
@@ -38,7 +39,7 @@ def _types(values: Sequence[SSAValue]) -> list[Attribute]:
 
 
 @irdl_op_definition
-class YieldOp(IRDLOperation):
+class YieldOp(IRDLOperation, metaclass=QuickChecks):
     """Ends a region: with the next carried values of a loop, or the results of an `if`."""
 
     name = "vloop.yield"
@@ -85,7 +86,7 @@ def _print_body(printer: Printer, region: Region) -> None:
 
 
 @irdl_op_definition
-class ExitOp(IRDLOperation):
+class ExitOp(IRDLOperation, metaclass=QuickChecks):
     """If the condition holds, leaves the loop directly around it with these results."""
 
     name = "vloop.exit"
@@ -117,7 +118,7 @@ class ExitOp(IRDLOperation):
         return cls(condition, *values)
 
 
-class LoopBase(IRDLOperation):
+class LoopBase(IRDLOperation, metaclass=QuickChecks):
     """What all loops have: control operands and block arguments first, then the carried values."""
 
     CONTROL_OPERANDS: ClassVar[int]
@@ -381,7 +382,7 @@ class VectorLoopOp(CountedLoop):
 
 
 @irdl_op_definition
-class IfOp(IRDLOperation):
+class IfOp(IRDLOperation, metaclass=QuickChecks):
     """Runs one of two regions, and gives what that one yields."""
 
     name = "vloop.if"

@@ -11,12 +11,12 @@ from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.transforms.machine.timing import Core, Timing, takes
 
 
-def _float(single: int, double: int) -> Callable[[MachineOp], Timing]:
+def on_floats(single: int, double: int) -> Callable[[MachineOp], Timing]:
     timings = takes(single, issue=1, multiply=1), takes(double, issue=1, multiply=1)
     return lambda op: timings[op.field("f") == 64]
 
 
-def _vector(
+def on_vectors(
     latency: int, unit: str, float_unit: str | None = None
 ) -> Callable[[MachineOp], Timing]:
     def timing(op: MachineOp) -> Timing:
@@ -30,7 +30,7 @@ def _vector(
 
 def _store(op: MachineOp) -> Timing:
     """It takes each half of its data as that arrives, so it need not wait for a multiply."""
-    return replace(_vector(1, "memory")(op), slack=1)
+    return replace(on_vectors(1, "memory")(op), slack=1)
 
 
 def _each_lane(op: MachineOp) -> Timing:
@@ -58,17 +58,17 @@ CORTEX_M55 = Core(
         "vstr": takes(1, issue=1, memory=1),
         "float move": takes(1, issue=1, multiply=1),
         "convert": takes(2, issue=1, multiply=1),
-        "float": _float(2, 15),
-        "float multiply": _float(2, 21),
-        "fused": _float(2, 24),
-        "float divide": _float(16, 30),
-        "vector": _vector(1, "vector", "multiply"),
-        "vector bits": _vector(1, "vector"),
-        "vector multiply": _vector(2, "multiply"),
-        "compare": _vector(1, "multiply"),
-        "reduce": _vector(2, "multiply"),
+        "float": on_floats(2, 15),
+        "float multiply": on_floats(2, 21),
+        "fused": on_floats(2, 24),
+        "float divide": on_floats(16, 30),
+        "vector": on_vectors(1, "vector", "multiply"),
+        "vector bits": on_vectors(1, "vector"),
+        "vector multiply": on_vectors(2, "multiply"),
+        "compare": on_vectors(1, "multiply"),
+        "reduce": on_vectors(2, "multiply"),
         "predicate": takes(1, issue=1),
-        "vector load": _vector(1, "memory"),
+        "vector load": on_vectors(1, "memory"),
         "vector store": _store,
         "gather": _each_lane,
         "scatter": _each_lane,
@@ -77,4 +77,5 @@ CORTEX_M55 = Core(
     spill_cycles={"r": 2, "f": 1, "p": 3},
     vector_unrolling=(2,),
     scalar_unrolling=(2, 4),
+    dispatch_cycles=6,
 )

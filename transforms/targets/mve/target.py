@@ -17,6 +17,7 @@ from vdialects.transforms.machine.emit import Syntax
 from vdialects.transforms.machine.selector import Selection
 from vdialects.transforms.rewriting.patterns import Rules
 from vdialects.transforms.targets.mve import field_rules, scalar_rules, vector_rules
+from vdialects.transforms.targets.mve.cortex_m85 import CORTEX_M85
 from vdialects.transforms.targets.mve.costs import CORTEX_M55
 from vdialects.transforms.targets.mve.frame import T32FrameCode
 from vdialects.transforms.targets.mve.late import last_pass, late_pass
@@ -104,6 +105,7 @@ MVE = Target(
         {**scalar_rules.IMPLIED, **vector_rules.IMPLIED},
     ),
     core=CORTEX_M55,
+    other_cores=(CORTEX_M85,),
     frame_code=T32FrameCode,
     late_pass=late_pass,
     last_pass=last_pass,

@@ -8,7 +8,7 @@ from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.transforms.machine.timing import Core, Timing, takes
 
 
-def _group(op: MachineOp) -> int:
+def group_of(op: MachineOp) -> int:
     return max(op.number("sew") * op.number("lanes") // 64, 1)
 
 
@@ -17,7 +17,7 @@ def _by_group(
 ) -> Callable[[MachineOp], Timing]:
     """For groups of 1, 2, 4 and 8 registers."""
     timings = {1 << size: Timing(latencies[size], ((unit, busy[size]),)) for size in range(4)}
-    return lambda op: timings[_group(op)]
+    return lambda op: timings[group_of(op)]
 
 
 def _unpipelined(unit: str, cycles: Callable[[MachineOp], int]) -> Callable[[MachineOp], Timing]:
@@ -58,18 +58,18 @@ SPACEMIT_X60 = Core(
         "vector": _by_group("vint", (4, 4, 8, 16), (2, 4, 8, 16)),
         "vector minimum": _by_group("vint", (4, 4, 5, 8), (1, 2, 4, 8)),
         "vector multiply": _by_group("vint", (7, 8, 16, 32), (1, 2, 4, 8)),
-        "vector divide": _unpipelined("vint", lambda op: 24 * _group(op)),
+        "vector divide": _unpipelined("vint", lambda op: 24 * group_of(op)),
         "vector widen": _by_group("vint", (4, 5, 8, 8), (2, 4, 8, 8)),
         "vector narrow": _by_group("vint", (4, 8, 16, 16), (4, 8, 16, 16)),
         "vector compare": _by_group("vint", (4, 6, 10, 18), (2, 4, 8, 18)),
         "vector float": _by_group("vfloat", (4, 4, 5, 8), (1, 2, 4, 8)),
         "vector fused": _by_group("vfloat", (5, 5, 5, 8), (1, 2, 4, 8)),
-        "vector float divide": _unpipelined("vfloat", lambda op: 40 * _group(op)),
+        "vector float divide": _unpipelined("vfloat", lambda op: 40 * group_of(op)),
         "vector float compare": _by_group("vfloat", (4, 6, 10, 18), (2, 4, 8, 18)),
         "vector convert": _by_group("vfloat", (4, 4, 8, 16), (2, 4, 8, 16)),
         "vector convert width": _by_group("vfloat", (4, 8, 16, 16), (4, 8, 16, 16)),
         "slide": _by_group("vint", (4, 5, 9, 17), (3, 5, 9, 17)),
-        "permute": _unpipelined("vint", lambda op: 4 * _group(op) ** 2),
+        "permute": _unpipelined("vint", lambda op: 4 * group_of(op) ** 2),
         "segment": _unpipelined("vmemory", lambda op: _lanes(op) * int(op.row.name[-1])),
         "mask": takes(4, vint=1),
         "mask test": takes(6, vint=2),

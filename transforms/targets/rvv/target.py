@@ -25,6 +25,7 @@ from vdialects.transforms.targets.rvv.costs import SPACEMIT_X60
 from vdialects.transforms.targets.rvv.frame import RiscvFrameCode
 from vdialects.transforms.targets.rvv.legality import LANES, LEAST_VSCALE, LEGALITY
 from vdialects.transforms.targets.rvv.rounding import set_rounding_modes
+from vdialects.transforms.targets.rvv.sifive_p670 import SIFIVE_P670
 from vdialects.transforms.targets.target import Target, Vectors
 from vdialects.transforms.vectorize.tails import BY_LENGTH
 
@@ -120,6 +121,7 @@ RVV = Target(
         {**scalar_rules.IMPLIED, **vector_rules.IMPLIED},
     ),
     core=SPACEMIT_X60,
+    other_cores=(SIFIVE_P670,),
     frame_code=RiscvFrameCode,
     late_pass=_late_pass,
     syntax=Syntax(

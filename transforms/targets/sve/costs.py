@@ -6,7 +6,7 @@ from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.transforms.machine.timing import Core, Timing, takes
 
 
-def _by_size(narrow: Timing, wide: Timing) -> Callable[[MachineOp], Timing]:
+def by_size(narrow: Timing, wide: Timing) -> Callable[[MachineOp], Timing]:
     return lambda op: wide if op.field("e") == "d" else narrow
 
 
@@ -44,17 +44,17 @@ NEOVERSE_V1 = Core(
         "from vector": takes(3, vector=1, v1=1),
         "vector": takes(2, vector=1),
         "vector shift": takes(2, vector=1, v1=1),
-        "vector multiply": _by_size(takes(4, vector=1, v0=1), takes(5, vector=2, v0=2)),
+        "vector multiply": by_size(takes(4, vector=1, v0=1), takes(5, vector=2, v0=2)),
         "vector float multiply": takes(3, vector=1),
         "vector complex add": takes(3, vector=1),
         "vector complex fused": takes(5, vector=1),
         "vector fused": takes(4, vector=1),
-        "vector divide": _by_size(takes(12, vector=7, v0=7), takes(20, vector=7, v0=7)),
+        "vector divide": by_size(takes(12, vector=7, v0=7), takes(20, vector=7, v0=7)),
         "vector round": takes(4, vector=1, v0=1),
-        "vector convert": _by_size(takes(4, vector=2, v0=2), takes(3, vector=1, v0=1)),
+        "vector convert": by_size(takes(4, vector=2, v0=2), takes(3, vector=1, v0=1)),
         "vector compare": takes(4, m0=1, vector=1, v0=1),
         "vector float compare": takes(2, vector=1, v0=1),
-        "dot": _by_size(takes(3, vector=1), takes(4, vector=1, v0=1)),
+        "dot": by_size(takes(3, vector=1), takes(4, vector=1, v0=1)),
         "load 2": takes(8, wide=2, vector=2),
         "load 3": takes(11, wide=3, vector=3),
         "load 4": takes(12, wide=4, vector=8),
@@ -62,7 +62,7 @@ NEOVERSE_V1 = Core(
         "store 3": takes(7, wide=9, vector=9),
         "store 4": takes(11, wide=9, vector=9),
         "reduce": takes(11, vector=4, v1=3),
-        "reduce in order": _by_size(takes(11, vector=10, v0=10), takes(8, vector=3)),
+        "reduce in order": by_size(takes(11, vector=10, v0=10), takes(8, vector=3)),
         "predicate": takes(2, m0=1),
         "predicate logic": takes(1, m0=1),
         "while": takes(3, m0=2),
@@ -70,8 +70,8 @@ NEOVERSE_V1 = Core(
         "first-faulting load": takes(8, load=1, wide=1, m0=1),
         "vector store": takes(2, load=1, wide=1),
         # The model prices these as a few micro-ops; the core takes about one access for each lane.
-        "gather": _by_size(takes(11, load=8, vector=2), takes(9, load=4, vector=2)),
-        "scatter": _by_size(takes(10, wide=8, vector=4), takes(6, wide=4, vector=2)),
+        "gather": by_size(takes(11, load=8, vector=2), takes(9, load=4, vector=2)),
+        "scatter": by_size(takes(10, wide=8, vector=4), takes(6, wide=4, vector=2)),
     },
     vscale=2,
     spill_cycles={"x": 0.5, "v": 1, "p": 1},

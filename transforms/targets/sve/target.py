@@ -22,6 +22,7 @@ from vdialects.transforms.targets.sve.costs import NEOVERSE_V1
 from vdialects.transforms.targets.sve.frame import A64FrameCode
 from vdialects.transforms.targets.sve.late import late_pass
 from vdialects.transforms.targets.sve.legality import LEGALITY
+from vdialects.transforms.targets.sve.neoverse_v2 import NEOVERSE_V2
 from vdialects.transforms.targets.target import DotShape, Target, Vectors
 from vdialects.transforms.vectorize.tails import BY_MASK
 
@@ -125,6 +126,7 @@ SVE = Target(
         {**scalar_rules.IMPLIED, **vector_rules.IMPLIED},
     ),
     core=NEOVERSE_V1,
+    other_cores=(NEOVERSE_V2,),
     frame_code=A64FrameCode,
     late_pass=late_pass,
     syntax=Syntax(

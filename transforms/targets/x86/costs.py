@@ -1,11 +1,13 @@
 """Timings, rounded to classes of instructions. Each unit listed with its subset shares it.
 
-They are estimates: unlike the other targets', they have not been compared with `llvm-mca`'s tables.
+Those of Zen 4 and Sapphire Rapids follow `llvm-mca -instruction-tables`, except for Zen 4's gathers
+and scatters, which it prices as one access. The others are estimates.
 
 A loop is taken to need two cycles a trip at least, since the front end seldom sustains less.
 """
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.transforms.machine.timing import Core, Timing, takes
@@ -83,6 +85,9 @@ ZEN_3 = Core(
             "masked load": takes(8, load=1, vector=1),
             # These two are microcoded.
             "masked store": _by("w", takes(12, vector_store=6), y=takes(18, vector_store=12)),
+            "compare to mask": takes(3, vector=1, float_add=1),
+            "mask logic": takes(1, float_add=1),
+            "scatter": _by("w", takes(22, vector_store=22), z=takes(66, vector_store=66)),
             "gather": _by("w", takes(17, load=10, vector=16), y=takes(22, load=16, vector=32)),
         },
         scalar=takes(4, load=1),
@@ -136,6 +141,8 @@ SKYLAKE_SERVER = Core(
             "from vector": takes(3, vector=1, p0=1),
             "compare to mask": takes(3, vector=1, p5=1),
             "mask logic": takes(1, p0=1),
+            "masked load": takes(9, load=1, vector=1),
+            "masked store": takes(14, store=1, p0=1),
             "gather": _by("w", takes(22, load=8, vector=2), z=takes(26, load=16, vector=3)),
             "scatter": _by("w", takes(11, store=8), z=takes(16, store=16)),
         },
@@ -147,4 +154,41 @@ SKYLAKE_SERVER = Core(
     vector_unrolling=(2, 4),
     scalar_unrolling=(4,),
     row_cycles=3,
+)
+
+
+def _in_two_halves(timing: Timing | Callable[[MachineOp], Timing]) -> Callable[[MachineOp], Timing]:
+    def timed(op: MachineOp) -> Timing:
+        own = timing if isinstance(timing, Timing) else timing(op)
+        halves = 2 if op.field("w") == "z" else 1
+        return Timing(own.latency, tuple((unit, halves * cycles) for unit, cycles in own.busy))
+
+    return timed
+
+
+# Zen 3's units, each of which a 512-bit instruction takes twice.
+ZEN_4 = replace(
+    ZEN_3,
+    name="znver4",
+    timings={
+        **{name: _in_two_halves(timing) for name, timing in ZEN_3.timings.items()},
+        "scatter": ZEN_3.timings["scatter"],
+        "gather": _by(
+            "w", takes(17, load=16, vector=16), y=takes(22, load=20), z=takes(36, load=36)
+        ),
+    },
+    spill_cycles={**ZEN_3.spill_cycles, "k": 1},
+)
+
+SAPPHIRE_RAPIDS = replace(
+    SKYLAKE_SERVER,
+    name="sapphirerapids",
+    issue_width=6,
+    units={**SKYLAKE_SERVER.units, "alu": 5, "load": 3},
+    timings={
+        **SKYLAKE_SERVER.timings,
+        "divide": _by("r", takes(15, divide=6), q=takes(18, divide=10)),
+        "float": takes(3, vector=1),
+        "blend": takes(3, vector=2),
+    },
 )

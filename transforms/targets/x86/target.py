@@ -28,7 +28,7 @@ from vdialects.transforms.targets.x86 import (
     shuffle_rules,
     vector_rules,
 )
-from vdialects.transforms.targets.x86.costs import SKYLAKE_SERVER, ZEN_3
+from vdialects.transforms.targets.x86.costs import SAPPHIRE_RAPIDS, SKYLAKE_SERVER, ZEN_3, ZEN_4
 from vdialects.transforms.targets.x86.folding import fold_load
 from vdialects.transforms.targets.x86.frame import X86FrameCode
 from vdialects.transforms.targets.x86.late import late_pass
@@ -112,6 +112,7 @@ def _target(name: str, bits: int) -> Target:
         convention=_convention(avx512),
         selection=Selection(rules, conditions.branch, IMPLIED, fold_load=fold_load),
         core=SKYLAKE_SERVER if avx512 else ZEN_3,
+        other_cores=(ZEN_4, SAPPHIRE_RAPIDS, *(() if avx512 else [SKYLAKE_SERVER])),
         frame_code=X86FrameCode,
         late_pass=late_pass,
         syntax=Syntax((".code64",), function_alignment=4, loop_alignment=5),

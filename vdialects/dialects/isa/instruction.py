@@ -24,6 +24,7 @@ from vdialects.dialects import syntax
 from vdialects.dialects.isa.registers import Register, RegisterType, register_of
 from vdialects.dialects.opcodes import Effect
 from vdialects.dialects.primitive import int_attr
+from vdialects.dialects.quick_checks import QuickChecks
 
 if TYPE_CHECKING:
     from vdialects.dialects.isa.table import Instruction, Slot
@@ -55,7 +56,7 @@ def _field(attribute: Attribute | None) -> Field | None:
     return Symbol(attribute.root_reference.data) if isinstance(attribute, SymbolRefAttr) else None
 
 
-class MachineOp(Operation):
+class MachineOp(Operation, metaclass=QuickChecks):
     row: ClassVar[Instruction]
 
     @staticmethod

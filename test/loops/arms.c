@@ -1,0 +1,25 @@
+// RUN: xdsl-opt %s -p 'vd-import{target=sve},vd-simplify' | filecheck %s
+
+// Both arms step the position and store there, so it is an induction and there is one store.
+// CHECK-LABEL: @either
+// CHECK:       vloop.for
+// CHECK-NOT:   carry
+// CHECK:       %[[VALUE:.*]] = vloop.select
+// CHECK-NEXT:  vloop.store %[[VALUE]]
+// CHECK-NOT:   vloop.store
+void either(int *restrict a, int *b, long n) {
+  long at = 0;
+  for (long i = 0; i < n; i++)
+    if (b[i] > 0) a[at++] = b[i] * 3;
+    else a[at++] = 1;
+}
+
+// A load stays below the store that may change what it reads.
+// CHECK-LABEL: @ordered
+// CHECK:       vloop.if
+// CHECK:       vloop.store
+// CHECK-NEXT:  vloop.load
+int ordered(int *a, int *b, int c) {
+  if (c) { *a = 1; return *b; }
+  return *b + 1;
+}

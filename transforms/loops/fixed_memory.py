@@ -1,0 +1,148 @@
+"""Gives a loop that reads its bound or its pointers from memory a version that reads them once."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from xdsl.dialects.builtin import UnitAttr
+from xdsl.ir import Block, Operation, SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import i1, kind_of
+from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.analysis.accesses import Access, accesses_of, is_invariant
+from vdialects.transforms.analysis.aliasing import in_different_objects, may_overlap
+from vdialects.transforms.analysis.overlap import Span, all_of, apart
+from vdialects.transforms.analysis.polynomial import Polynomials
+from vdialects.transforms.loops import surgery
+from vdialects.transforms.loops.counting import count_loop
+from vdialects.transforms.loops.versioning import is_worth_copying
+from vdialects.transforms.rewriting.editing import effect_of, move_before, nested_ops
+
+_MAX_CHECKS = 8
+
+
+def assume_fixed_memory(loop: vloop.ForOp | vloop.LoopOp, pointer_bits: int) -> bool:
+    """That version runs if the loop's stores miss what was read."""
+    is_counted = isinstance(loop, vloop.ForOp)
+    if len(loop.exits) != (not is_counted) or not _rereads(loop) or not is_worth_copying(loop):
+        return False
+    scratch = Block([copy := loop.clone(), vloop.YieldOp(*copy.results)])
+    try:
+        early: list[Operation] = []
+        if isinstance(copy, vloop.LoopOp):
+            early = _hoist(copy, until=copy.exits[0])
+            if not _loads(early) or not count_loop(copy, pointer_bits):
+                return False
+        counted = next(op for op in scratch.ops if isinstance(op, vloop.ForOp))
+        irregular = _irregular_accesses(counted)
+        late = _hoist(counted, until=counted.terminator) if irregular else []
+        pairs = _rival_spans(counted, _loads([*early, *late]))
+        if pairs is None or (is_counted and _irregular_accesses(counted) == irregular):
+            return False
+        _install(loop, scratch, counted, late, pairs)
+        return True
+    finally:
+        scratch.drop_all_references()
+
+
+def _loads(ops: Sequence[Operation]) -> list[Primitive]:
+    return [op for op in ops if isinstance(op, Primitive) and op.opcode is o.Load]
+
+
+def _rereads(loop: vloop.LoopBase) -> bool:
+    return any(is_invariant(op.address, loop) for op in _loads(list(loop.body.ops)))
+
+
+def _irregular_accesses(loop: vloop.ForOp) -> int:
+    return sum(access.affine is None for access in accesses_of(loop, Polynomials()))
+
+
+def _hoist(loop: vloop.LoopBase, until: Operation) -> list[Operation]:
+    """Moves invariant computations out, and the loads of integers and pointers above `until`."""
+    stores = (op for op in nested_ops(loop) if effect_of(op) is o.Effect.WRITES)
+    written = {op.address for op in stores if isinstance(op, Primitive)}
+    moved: list[Operation] = []
+    loaded: set[SSAValue] = set()
+    is_reached, has_stored = True, False
+    for op in list(nested_ops(loop)):
+        is_reached &= op is not until
+        has_stored |= effect_of(op) is o.Effect.WRITES
+        if not isinstance(op, Primitive) or not all(is_invariant(v, loop) for v in op.operands):
+            continue
+        is_chained = not loaded.isdisjoint(op.operands)
+        # A store may yet change the pointer that a chained load goes through.
+        is_sure = is_reached and op.parent is loop.body and not (is_chained and has_stored)
+        is_cell = op.opcode is o.Load and op.address not in written and not op.kind.is_float
+        if op.effect is o.Effect.NONE or (is_cell and is_sure and not op.kind.is_vector):
+            move_before(op, loop)
+            moved.append(op)
+            loaded.update(op.results if is_chained or is_cell else ())
+    return moved
+
+
+def _rival_spans(loop: vloop.ForOp, loads: list[Primitive]) -> list[tuple[Span, Span]] | None:
+    """The pairs that must be apart. Neighbouring fields share one."""
+    polynomials, pairs = Polynomials(), dict[object, tuple[Span, Span]]()
+    stores = [access for access in accesses_of(loop, polynomials) if access.writes]
+    for load in loads:
+        address = polynomials.of(load.address)
+        for store in (each for each in stores if _may_reach(each, load, polynomials)):
+            if store.stride is None:
+                return None
+            # The stores may not all happen, so their range proves nothing.
+            own = Span(address, address * 0, load.memory_bytes, True), Span.of(store, always=False)
+            key = own[0].stream, own[1].stream
+            cell, range = pairs.get(key, own)
+            pairs[key] = cell.joined(own[0]), range.joined(own[1])
+    return list(pairs.values()) if len(pairs) <= _MAX_CHECKS else None
+
+
+def _may_reach(store: Access, load: Primitive, polynomials: Polynomials) -> bool:
+    if store.stride == 0:
+        return may_overlap(store.op, load, polynomials)
+    return not in_different_objects(store.op, load)
+
+
+def _install(
+    loop: vloop.LoopBase,
+    scratch: Block,
+    counted: vloop.ForOp,
+    late: list[Operation],
+    pairs: list[tuple[Span, Span]],
+) -> None:
+    """`late` are the ops above `counted` that may only run if it does."""
+    ops = list(scratch.ops)
+    for op in ops[: ops.index(counted) - len(late)]:
+        move_before(op, loop)
+    b, values = Builder.before(loop), [value for op in late for value in op.results]
+
+    def check() -> Sequence[SSAValue]:
+        for op in late:
+            op.detach()
+            b.place(op)
+        return [all_of(b, [apart(b, *pair, counted.end) for pair in pairs]), *values]
+
+    def no_trips() -> Sequence[SSAValue]:
+        return [b(0, i1), *(b(0, kind_of(value)) for value in values)]
+
+    if _loads(late):
+        runs = b(o.Ne(counted.end, 0))
+        first = surgery.build_if(b, runs, check, no_trips, [runs, *values])
+        is_safe, *known = first.results
+        for old, new in zip(values, known):
+            old.replace_uses_with_if(new, lambda use: not first.is_ancestor(use.operation))
+        counted.attributes[surgery.ENTERED] = UnitAttr()
+    else:
+        is_safe = check()[0]
+    choice = surgery.build_if(b, is_safe, lambda: (), lambda: (), loop.results)
+    for old, new in zip(loop.results, choice.results):
+        old.replace_all_uses_with(new)
+    loop.attributes[surgery.SCALAR] = UnitAttr()
+    *fast, ending = scratch.ops
+    for arm, ops, results in zip(choice.arms, (fast, [loop]), (ending.operands, loop.results)):
+        for op in ops:
+            move_before(op, vloop.yield_of(arm))
+        vloop.yield_of(arm).operands = list(results)

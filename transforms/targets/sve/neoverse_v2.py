@@ -1,0 +1,37 @@
+"""Where the Neoverse V2 differs from the V1, by `llvm-mca -instruction-tables`.
+
+It has four vector pipes of 128 bits. Here v0 and v1 each stand for two of them.
+"""
+
+from dataclasses import replace
+
+from vdialects.transforms.machine.timing import takes
+from vdialects.transforms.targets.sve.costs import NEOVERSE_V1, by_size
+
+NEOVERSE_V2 = replace(
+    NEOVERSE_V1,
+    name="neoverse-v2",
+    vscale=1,
+    units={**NEOVERSE_V1.units, "alu": 6, "m0": 2, "vector": 4, "v0": 2, "v1": 2},
+    timings={
+        **NEOVERSE_V1.timings,
+        "divide": takes(12, m0=24),
+        "float divide": takes(10, float=4),
+        "to vector": takes(3, m0=2),
+        "from vector": takes(2, vector=2),
+        "vector divide": by_size(takes(10, vector=9, v0=9), takes(15, vector=14, v0=14)),
+        "vector round": takes(4, vector=2, v0=2),
+        "vector compare": takes(5, m0=2, vector=1, v0=2),
+        "vector float compare": takes(2, vector=1, v0=2),
+        "load 2": takes(8, load=2, vector=2),
+        "load 3": takes(9, load=3, vector=3),
+        "load 4": takes(9, load=4, vector=8),
+        "store 2": takes(4, wide=1, vector=2),
+        "reduce": takes(6, vector=4),
+        "reduce in order": by_size(takes(6, vector=5, v1=10), takes(4, vector=1)),
+        "predicate logic": takes(1, m0=2),
+        "vector load": takes(6, load=1),
+        "gather": by_size(takes(10, load=6, vector=2), takes(9, load=2, vector=2)),
+        "scatter": by_size(takes(4, wide=4, vector=4), takes(2, wide=2, vector=2)),
+    },
+)

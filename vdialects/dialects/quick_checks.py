@@ -1,0 +1,9 @@
+"""A metaclass for the ops that passes ask `isinstance` about all the time."""
+
+from abc import ABCMeta
+
+
+class QuickChecks(ABCMeta):
+    """Leaves out the search for virtual subclasses, which xDSL's abstract base classes bring."""
+
+    __instancecheck__ = type.__instancecheck__
