@@ -2,6 +2,7 @@
 
 from itertools import cycle
 
+import pytest
 from vector_cases import ELEMENTS, WRITERS, check_cases, parse_lanes, write_case
 
 from vdialects.dialects import opcodes as o
@@ -9,8 +10,11 @@ from vdialects.dialects import svec
 from vdialects.dialects.kinds import scalable
 
 OPCODES = list(WRITERS)
-ONE_REGISTER = {"i1": 4, "i8": 16, "i16": 8, "i32": 4, "i64": 2, "f32": 4, "f64": 2, "ptr": 2}
-AWKWARD = [("i32", "[8]"), ("i16", "3"), ("f32", "[1]"), ("i8", "[3]"), ("f32", "12"), ("i1", "5")]
+LANES = {"sve": "[2]", "rvv": "[2]", "mve": "4", "avx512": "4", "avx2": "4"}
+AWKWARD = [
+    *(("i32", "[8]"), ("i16", "3"), ("f32", "[1]"), ("i8", "[3]")),
+    *(("f32", "6"), ("i1", "5"), ("i1", "[32]")),
+]
 """Wider than a register or narrower, odd, and fixed."""
 TO_A_FUNCTION = 12
 
@@ -22,7 +26,7 @@ def test_each_op_has_a_writer():
 def test_each_op_at_each_element_type(target):
     groups = [OPCODES[at : at + TO_A_FUNCTION] for at in range(0, len(OPCODES), TO_A_FUNCTION)]
     cases = [
-        write_case(target, group, element, scalable(ONE_REGISTER[element]))
+        write_case(target, group, element, parse_lanes(LANES[target]))
         for element in ELEMENTS
         for group in groups
     ]
@@ -40,6 +44,7 @@ def test_ops_across_lanes_at_awkward_types(target):
     check_cases(target, cases)
 
 
+@pytest.mark.parametrize("target", ["sve", "rvv"])
 def test_each_type_that_a_group_of_riscv_registers_holds(target):
     """From nxv1i8 to nxv8i64."""
     cases = [

@@ -60,6 +60,7 @@ class Case:
     word: object
     vscales: tuple
     random: np.random.Generator
+    is_thorough: bool
     lines: list = field(default_factory=list)
     parameters: list = field(default_factory=list)
     arguments: list = field(default_factory=list)
@@ -70,6 +71,10 @@ class Case:
     def add(self, opcode):
         self.taken.clear()
         return WRITERS[opcode](self, opcode) is not False
+
+    def some(self, variants):
+        """One of them at random, which keeps the function small, unless it is to have all."""
+        return variants if self.is_thorough else [variants[self.random.integers(len(variants))]]
 
     def once(self, key, make):
         return self.shared.get(key) or self.shared.setdefault(key, make())
@@ -202,7 +207,7 @@ def _lanewise(c, opcode):
     if not results:
         return False
     values = [c.given(kind, _bounds(opcode, kind, place)) for place, kind in enumerate(inputs)]
-    for result in results:
+    for result in c.some(results):
         if opcode in (o.FPToSI, o.FPToUI) and result.bits == 1:
             bounds = (-1.9, 0.9) if opcode is o.FPToSI else (0, 1.9)
             c.each_way(f"svec.{opcode} {c.given(between=bounds)}", result)
@@ -226,7 +231,7 @@ def _dot(c, opcode):
     if not c.kind.is_integer or c.kind.bits == 64:
         return False
     factors, mask = f"{c.given()}, {c.given()}", c.mask()
-    for ratio in (2, 4):
+    for ratio in c.some((2, 4)):
         wide = c.kind.with_bits(min(max(ratio * c.kind.bits, 8), 64))
         c.keep(f"svec.{opcode} {c.given(wide.element)}, {factors} mask {mask}", wide.element)
         if c.lanes.minimum % ratio == 0:
@@ -264,7 +269,7 @@ def _lane_mask(c, opcode):
     if not c.kind.is_integer:
         return False
     element = c.kind.element
-    for first, end in ((0, c.most // 2), (3, c.fewest + 1), (-3, -1), (5, 2), (0, -1)):
+    for first, end in c.some([(0, c.most // 2), (3, c.fewest + 1), (-3, -1), (5, 2), (0, -1)]):
         bounds = [
             np.array([element.unsigned(n)], f"u{element.element_bytes}") for n in (first, end)
         ]
@@ -293,7 +298,7 @@ def _at_a_lane(c, opcode):
     vector, other = c.given(), c.given(c.kind if opcode is o.Splice else c.kind.element)
     count = c.op(f"vloop.mul {c.op('svec.vscale', c.word)}, {c.const(c.lanes.minimum)}", c.word)
     last = [c.op(f"vloop.add {count}, {c.const(-1)}", c.word)] * c.lanes.scalable
-    for lane in (*c.lane_numbers(c.fewest + (opcode is not o.Extract)), *last):
+    for lane in c.some([*c.lane_numbers(c.fewest + (opcode is not o.Extract)), *last]):
         if opcode is o.Extract:
             c.keep(f"svec.extract {vector}, {lane}", c.kind.element)
         else:
@@ -303,10 +308,10 @@ def _at_a_lane(c, opcode):
 @writes(o.InsertVector, o.ExtractVector)
 def _subvector(c, opcode):
     vector = c.given()
-    for lanes in (fixed(3), scalable(2), fixed(max(c.lanes.minimum // 2, 1))):
+    for lanes in c.some([fixed(3), scalable(2), fixed(max(c.lanes.minimum // 2, 1))]):
         kind = c.kind.with_lanes(lanes)
         part = c.given(kind)
-        for first in c.lane_numbers(c.fewest)[lanes is fixed(3) :]:
+        for first in c.some(c.lane_numbers(c.fewest)):
             if opcode is o.InsertVector:
                 c.keep(f"svec.insert_vector {vector}, {part}, {first}")
             else:
@@ -364,6 +369,12 @@ def _compress(c, opcode):
     c.keep(f"svec.compress {c.given()}, {picks}", mask=kept)
 
 
+@writes(o.Expand)
+def _expand(c, opcode):
+    picks = c.mask()
+    c.keep(f"svec.expand {c.given()}, {picks}", mask=picks)
+
+
 @writes(*o.LOADS, *o.STORES)
 def _access(c, opcode):
     if c.kind.bits == 1:
@@ -372,7 +383,7 @@ def _access(c, opcode):
         c.kind.is_integer and c.kind.bits > 8
     )
     size = c.kind.element_bytes
-    for variant, options in enumerate(["", *narrower, *["align(1)"] * (size > 1)]):
+    for variant, options in c.some([*enumerate(["", *narrower, *["align(1)"] * (size > 1)])]):
         for mask in ("", f" mask {c.mask()}"):
             address, place = c.memory(c.kind, 4 * c.most + 256), ""
             middle = c.const((2 * c.most + 128) * size + ("align" in options))
@@ -398,7 +409,7 @@ def _records(c, opcode):
     if c.kind.bits == 1:
         return False
     if opcode is o.LoadField:
-        for fields in (2, 5):
+        for fields in c.some((2, 3, 5)):
             address = c.memory(c.kind, fields * c.most)
             c.each_way(f"svec.load_field {address}", options=f"field(1) fields({fields})")
         return None
@@ -454,13 +465,13 @@ def vscales_of(target, vector_bits=None):
     return tuple(dict.fromkeys((least, least * LONG_VSCALE.get(target, 1))))
 
 
-def write_case(target, opcodes, element, lanes, vector_bits=None):
+def write_case(target, opcodes, element, lanes, vector_bits=None, thorough=False):
     """One function for those of the ops that exist at the type. None if there are none."""
     word = pointer(load_target(target).pointer_bits)
     kind = (ELEMENTS[element] or word).with_lanes(lanes)
     name = f"{'_'.join(dict.fromkeys(map(str, (opcodes[0], opcodes[-1]))))}_{kind}"
     random = np.random.default_rng(zlib.crc32(name.encode()))
-    case = Case(name, kind, word.as_integer, vscales_of(target, vector_bits), random)
+    case = Case(name, kind, word.as_integer, vscales_of(target, vector_bits), random, thorough)
     exist = [case.add(opcode) for opcode in opcodes]
     return case if any(exist) else None
 
@@ -485,7 +496,7 @@ def _main():
         if opcode.name in given.opcodes
         for element in given.elements
         for lanes in given.lanes
-        if (case := write_case(given.target, [opcode], element, lanes))
+        if (case := write_case(given.target, [opcode], element, lanes, thorough=True))
     ]
     if given.print:
         print("".join(case.source for case in cases))

@@ -187,6 +187,7 @@ def _start_apart(b: Builder, op: Primitive, x: SSAValue, y: SSAValue, kind: Kind
 
 @rule.on(o.LaneMask(x, y))
 def _mask_from_zero(b: Builder, x: SSAValue, y: SSAValue, kind: Kind) -> Expression:
+    x, y = (b.resize(bound, max(kind_of(bound).bits, 32), signed=False) for bound in (x, y))
     return o.LaneMask(
         0, b(o.UMin(o.Sub(o.UMax(y, x), x), b.lane_count(kind.vector_lanes, kind_of(x))))
     )

@@ -145,7 +145,7 @@ class Legality:
 
 
 _NEED_A_POWER_OF_TWO = frozenset(
-    {*o.SHUFFLES, o.Permute, o.Compress, o.LoadField, *o.STORE_FIELDS.values()}
+    {*o.SHUFFLES, o.Permute, o.Compress, o.Expand, o.LoadField, *o.STORE_FIELDS.values()}
 )
 _READS_DENORMALS = (
     *(o.FAdd, o.FSub, o.FMul, o.FDiv, o.Fma, o.Sqrt, o.FExt, o.FNarrow, o.Floor, o.Ceil),

@@ -53,7 +53,7 @@ def concat(b: Builder, low: Expression, high: Expression, kind: Kind) -> SSAValu
 def can_halve(op: Primitive) -> bool:
     if op.opcode is o.Splice:
         return _splice_start(op) is not None
-    return op.opcode not in (o.Permute, o.Compress, o.LoadMask, o.StoreMask)
+    return op.opcode not in (o.Permute, o.Compress, o.Expand, o.LoadMask, o.StoreMask)
 
 
 def halve(b: Builder, op: Primitive) -> Expression:

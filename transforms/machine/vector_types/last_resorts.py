@@ -39,8 +39,12 @@ def last_resort(op: Primitive, target: Target) -> Action:
         return actions.select_passthrough
     if opcode in (*o.SHUFFLES, o.Permute, o.Compress):
         return partial(through_memory, word=target.convention.word)
+    if opcode in o.FIELD_OPS and not lanes.scalable:
+        return without_records
     if opcode in o.FIELD_OPS:
         return without_records
+    if opcode is o.Expand:
+        return _spread_by_indices
     if opcode in (o.SDot, o.UDot):
         return sum_products
     if opcode in (o.LoadField, *o.STORE_FIELDS.values()):
@@ -49,6 +53,13 @@ def last_resort(op: Primitive, target: Target) -> Action:
         return _in_wider_integers if kinds[-(opcode is not o.LaneMask)].bits < 32 else lane_by_lane
     is_simple = opcode.signature.lanewise or opcode in (*o.LOADS, *o.STORES, *o.COMBINERS)
     return lane_by_lane if is_simple and not lanes.scalable else refuse
+
+
+def _spread_by_indices(b: Builder, op: Primitive) -> Expression:
+    """The lanes must be wide enough to number them."""
+    if op.kind.bits >= 16:
+        return actions.expand(b, op)
+    return o.Trunc(b(o.Expand(b.resize(op.inputs[0], 16, signed=False), op.inputs[1])))
 
 
 def sum_products(b: Builder, op: Primitive) -> Expression:

@@ -114,7 +114,7 @@ class _Padded:
                 return o.Select(inside, picked, 0, mask=op.mask, passthrough=op.passthrough)
             case o.LoadedCount:
                 return o.UMin(b(o.LoadedCount(*inputs), kind), value_of(b, count, kind))
-            case o.AnyLane | o.CountLanes | o.FirstLane | o.Compress:
+            case o.AnyLane | o.CountLanes | o.FirstLane | o.Compress | o.Expand:
                 return op.opcode(*inputs[:-1], self.only_own(inputs[-1], kind_of(inputs[-1])))
             case o.LoadMask | o.StoreMask:
                 return self.mask_access()

@@ -16,7 +16,7 @@ from vdialects.transforms.machine.vector_types.counts import (
     first_lanes,
     names_a_lane,
 )
-from vdialects.transforms.machine.vector_types.halves import halves
+from vdialects.transforms.machine.vector_types.halves import concat, half_kind, halves
 
 
 def _as_bytes(b: Builder, mask: SSAValue) -> SSAValue:
@@ -29,7 +29,7 @@ def _as_bytes(b: Builder, mask: SSAValue) -> SSAValue:
 
 def mask_as_data(b: Builder, op: Primitive) -> Expression:
     """Shuffles the lanes of a mask as bytes."""
-    moved = 1 if op.opcode is o.Compress else len(op.inputs)
+    moved = 1 if op.opcode in (o.Compress, o.Expand) else len(op.inputs)
     inputs = [
         _as_bytes(b, value) if place < moved and kind_of(value).is_mask else value
         for place, value in enumerate(op.inputs)
@@ -94,7 +94,7 @@ def through_memory(b: Builder, op: Primitive, word: Kind) -> Expression:
         return o.Load(advanced(b, base, kind.byte_size * (op.opcode is o.ZipHigh)), **own)
     if op.opcode is o.Compress:
         return _compress(b, op, word)
-    base = in_scratch(b, op.inputs[: 1 if op.opcode is o.Permute else 2], word)
+    base = in_scratch(b, op.inputs[: 1 if op.opcode in (o.Permute, o.Expand) else 2], word)
     match op.opcode:
         case o.UnzipEven | o.UnzipOdd:
             return o.LoadField(base, field=int(op.opcode is o.UnzipOdd), fields=2, **own)
@@ -104,6 +104,11 @@ def through_memory(b: Builder, op: Primitive, word: Kind) -> Expression:
         case o.Reverse:
             last = b(o.Add(advanced(b, base, kind.byte_size), -size))
             return o.StridedLoad(last, b(-size, word), **own)
+        case o.Expand:
+            low, high = halves(b, op.inputs[1])
+            rest = b(o.Add(base, o.Mul(b(o.CountLanes(low), word), size)))
+            first, second = (b(o.Load(at, **own), half_kind(kind)) for at in (base, rest))
+            return concat(b, o.Expand(first, low), o.Expand(second, high), kind)
         case o.Permute:
             inside = names_a_lane(b, op.inputs[1], count)
             mask = b(o.And(op.mask, inside)) if op.mask else inside

@@ -295,6 +295,16 @@ _WHOLE_ACCESSES(
     lambda x, c, span: {"base": x, "vectors": c // span},
     when=lambda c, span: c % span == 0 and -8 <= c // span < 8,
 )
+
+
+@_WHOLE_ACCESSES.on(o.Add(x, c))
+def _whole_at_one_length(s: Selector, x: SSAValue, c: int, span: int) -> dict[str, Any] | None:
+    if (vscale := s.target.vectors.known_vscale) is None:
+        return None
+    vectors, rest = divmod(c, span * vscale)
+    return {"base": x, "vectors": vectors} if not rest and -8 <= vectors < 8 else None
+
+
 _ADDRESSES = Rules(_WHOLE_ACCESSES, INDEXED)
 
 
@@ -338,6 +348,8 @@ rule(
 )
 rule(o.Load(), lambda s, op: sve.ld1(**_consecutive(s, op)))
 rule(o.Store(x), lambda s, op, x: sve.st1(x, **_consecutive(s, op)))
+rule(o.LoadMask(x), sve.ldr(x, vectors=0))
+rule(o.StoreMask(x, y), sve.str(x, y, vectors=0))
 rule(o.Gather(), lambda op: sve.ld1_gather(**_each(op)))
 rule(o.Scatter(x), lambda op, x: sve.st1_scatter(x, **_each(op)))
 
