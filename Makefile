@@ -4,7 +4,7 @@ PYTHON ?= python3
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 BIN := .venv/bin
 
-.PHONY: example test lint tools clean
+.PHONY: example docs test lint tools clean
 
 example: .venv/has-vdc
 	$(BIN)/vdc compile examples/saxpy.mlir --target sve --remarks
@@ -18,6 +18,10 @@ test: .venv/has-test tools
 	$(BIN)/lit -sv -j $(JOBS) --xunit-xml-output build/lit.xml test || status=1; \
 	$(BIN)/pytest -q -rfEs -n $(JOBS) --junit-xml build/pytest.xml || status=1; \
 	exit $$status
+
+# Writes the reference pages, and the output of the commands that the manual shows.
+docs: .venv/has-test tools
+	$(BIN)/python test/manual/update.py
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import math
 import os
 import subprocess
 import sys
@@ -10,11 +11,14 @@ from typing import NamedTuple
 
 import pytest
 
+from vdialects.cli import progress
 from vdialects.cli.main import main
 from vdialects.toolchain.tools import MissingTool, find_any
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "examples"
+# What a command prints must not depend on how busy the machine is.
+progress._LOG_SECONDS = math.inf
 
 
 class Done(NamedTuple):

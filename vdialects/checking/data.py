@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import Enum
 from random import Random
 
-from xdsl.ir import SSAValue
+from xdsl.ir import BlockArgument, SSAValue
 
 from vdialects.checking.roles import Role, Roles
 from vdialects.dialects.kinds import Kind
@@ -40,7 +40,7 @@ class Setup:
     overlap: tuple[int, int, int] | None = None
     """The positions of two parameters, and how many elements the second starts after the first."""
     is_typical: bool = False
-    """A search takes all its trips, and a stride is one."""
+    """A search takes all its trips, a stride is one, and other arguments are small."""
 
 
 class Data:
@@ -65,7 +65,8 @@ class Data:
                 return low if low == high else self.random.uniform(low, high)
             return self.random.randint(math.ceil(low), max(math.floor(high), math.ceil(low)))
         if source is None or (role := self.roles[source]) is Role.DATA:
-            return self._data(kind)
+            is_plain = self.setup.is_typical and isinstance(source, BlockArgument)
+            return self._as(kind, self.random.randint(2, 9)) if is_plain else self._data(kind)
         ordinal = self._drawn[source]
         self._drawn[source] += 1
         if role is Role.COUNT:

@@ -1,0 +1,47 @@
+"""The manual says what the product does. `make docs` brings it up to date."""
+
+import re
+
+import pytest
+from commands import ROOT, tool, vdc_output
+from harness import platform_of
+from reference import GENERATED
+from transcripts import PAGES, refreshed
+
+from vdialects import api, extending
+from vdialects.cli import main
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_print_what_the_page_shows(page):
+    platform_of("sve"), platform_of("mve"), tool("llvm-mca")
+    assert refreshed(page, keeps_figures=True) == page.read_text(), "run make docs"
+
+
+@pytest.mark.parametrize("name", GENERATED)
+def test_the_reference_is_up_to_date(name):
+    assert GENERATED[name]() == (ROOT / "docs" / name).read_text(), "run make docs"
+
+
+def test_links_lead_somewhere_and_each_page_is_listed():
+    def anchors(path):
+        headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
+        return [re.sub(r"[^\w -]", "", it).lower().replace(" ", "-") for it in headings]
+
+    broken = []
+    for page in PAGES:
+        prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
+        for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose):
+            path = page.parent / file if file else page
+            if not path.exists() or (anchor and anchor not in anchors(path)):
+                broken.append(f"{page.name}: {file}#{anchor}")
+    readme = PAGES[0].read_text()
+    assert broken + [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+
+
+def test_each_flag_and_public_name_is_described():
+    manual = "".join(page.read_text() for page in PAGES)
+    usages = (vdc_output(name, "--help").partition("examples:")[0] for name in main._COMMANDS)
+    flags = {flag for usage in usages for flag in re.findall(r"(?<= )--?[a-zA-Z][\w-]*", usage)}
+    names = sorted({*flags, *api.__all__, *extending.__all__} - {"-h"})
+    assert [name for name in names if not re.search(rf"[` ]{name}\b", manual)] == []

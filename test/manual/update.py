@@ -1,0 +1,13 @@
+"""Writes the reference pages, and the output of each command that the manual shows."""
+
+import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1]))
+from reference import GENERATED
+from transcripts import PAGES, ROOT, refreshed
+
+for name, make in GENERATED.items():
+    (ROOT / "docs" / name).write_text(make())
+for page in [Path(name).resolve() for name in sys.argv[1:]] or PAGES:
+    page.write_text(refreshed(page, keeps_figures=False))
