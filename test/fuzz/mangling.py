@@ -24,7 +24,7 @@ _EXTRA = {
     mask else carry unit true loc(unknown) {} () ""
     """,
 }
-_DIRECTIVES = ["define", "undef", "if", "ifdef", "elif", "else", "endif", "include", "line", "pragma", "error"]
+_DIRECTIVES = "define undef if ifdef elif else endif include line pragma error"
 _PREPROCESSOR = """\
 #include <limits.h>
 #define JOIN(a, b) a ## b
@@ -107,7 +107,7 @@ def sources(draw, language):
         elif edit < 9:
             tokens[at : at + random.randint(0, 1)] = [" " + random.choice(_EXTRA[ending].split())]
         elif edit == 9:
-            directive = f"\n#{random.choice(_DIRECTIVES)} " * (ending == ".c")
+            directive = f"\n#{random.choice(_DIRECTIVES.split())} " * (ending == ".c")
             tokens.insert(at, directive or draw(st.text(max_size=3)))
         else:
             lines = "".join(tokens).split("\n")

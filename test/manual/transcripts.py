@@ -50,7 +50,7 @@ def _refreshed(block, keeps_figures):
     fresh = ""
     for command in re.findall(r"^\$ (.*)", body, re.MULTILINE):
         status, printed = _execute(command)
-        assert status == 0 or (status == 1 and "error: " in printed), f"{command}\n{printed}"
+        assert status == 0 or (status == 1 and "error: " in body), f"{command}\n{printed}"
         fresh += f"$ {command}\n{printed.expandtabs(4)}"
     if keeps_figures and "figures" in words and _without_figures(fresh) == _without_figures(body):
         return block[0]

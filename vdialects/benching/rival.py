@@ -23,10 +23,11 @@ _INNER = "vd.descriptors"
 
 
 def _clang(platform: Platform, options: api.Options, is_native: bool) -> list[str]:
-    tuning = "native" if is_native or platform.model is None else platform.model.cpu
+    tuning = options.cpu or ("native" if is_native or not platform.model else platform.model.cpu)
+    names_core = any(flag.startswith("-mcpu=") for flag in platform.flags)
     return [
         *platform.clang(),
-        *[f"-mtune={tuning}"] * (f"-mcpu={tuning}" not in platform.flags),
+        f"-mcpu={tuning}" if names_core else f"-mtune={tuning}",
         "-O3" if options.optimize == "speed" else "-Os",
         *("-fno-math-errno", "-fno-stack-protector", "-ffunction-sections", "-w"),
         # A loop that became a call of memset would no longer be clang's code.

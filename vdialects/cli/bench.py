@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -50,7 +51,11 @@ def run(arguments: Namespace) -> int:
     source, file = read_input(arguments.file)
     imported = Imported.read(source, file, options.options_of(arguments))
     name, platform = imported.chosen_function(), platform_of(imported.target.name)
-    model = None if platform.runs_on_host else platform.model
+    core, model = imported.target.core, None if platform.runs_on_host else platform.model
+    if model:
+        model = replace(
+            model, cpu=core.name, runner=f"{core.vscale * imported.target.vscale_bits} bits"
+        )
     if not (platform.runs_on_host or model):
         raise MissingTool(
             f"this processor cannot run {platform.target}, and there is no model of one"

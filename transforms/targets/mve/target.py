@@ -113,13 +113,17 @@ MVE = Target(
     syntax=Syntax(
         (
             ".syntax unified",
-            ".cpu cortex-m55",
+            # GNU as 2.40 does not know the Cortex-M55 by name.
+            ".arch armv8.1-m.main",
+            ".fpu fpv5-d16",
+            ".arch_extension mve.fp",
             ".thumb",
             ".eabi_attribute Tag_ABI_VFP_args, 1",
             ".eabi_attribute Tag_ABI_align_preserved, 1",
             ".cfi_sections .debug_frame",
         ),
         function_alignment=2,
+        notes_stack=False,
         function_start=(".fnstart",),
         function_end=(".cantunwind", ".fnend"),
         is_reserved=re.compile(
