@@ -8,19 +8,25 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp, StringAttr
+from xdsl.dialects.builtin import IntegerAttr, ModuleOp, StringAttr, i64
 from xdsl.dialects.func import FuncOp
 from xdsl.passes import ModulePass
 
 from vdialects.diagnostics import CompileError, collect_remarks
 from vdialects.dialects.functions import CPU, TARGET, Form, definitions, form_of, set_form
+from vdialects.dialects.sizes import VSCALE, recorded_vscale
 from vdialects.transforms.forms import check_form, require_form
 from vdialects.transforms.targets import load_target
 from vdialects.transforms.targets.target import Target
 
 
-def target_of(module: ModuleOp, wanted: str | None = None, cpu: str | None = None) -> Target:
-    """The target and core that are asked for or that the module names. It remembers them."""
+def target_of(
+    module: ModuleOp,
+    wanted: str | None = None,
+    cpu: str | None = None,
+    vector_bits: int | None = None,
+) -> Target:
+    """The target, core and length that are asked for or that the module names. It keeps them."""
     recorded = module.attributes.get(TARGET)
     wanted = wanted and load_target(wanted).name
     name = recorded.data if isinstance(recorded, StringAttr) else wanted
@@ -34,7 +40,24 @@ def target_of(module: ModuleOp, wanted: str | None = None, cpu: str | None = Non
         module.attributes[CPU] = StringAttr(cpu)
     if isinstance(core := module.attributes.get(CPU), StringAttr):
         target = target.tuned_for(core.data)
-    return target
+    return _for_one_length(module, target, vector_bits)
+
+
+def _for_one_length(module: ModuleOp, target: Target, bits: int | None) -> Target:
+    vectors, unit, recorded = target.vectors, target.vscale_bits, recorded_vscale(module)
+    if recorded is not None and bits not in (None, recorded * unit):
+        raise CompileError(f"this IR was made for {recorded * unit} bits, not for {bits}", module)
+    if (bits := bits if recorded is None else recorded * unit) is None:
+        return target
+    least, most = (
+        vectors.least_vscale * unit,
+        (vectors.known_vscale or vectors.longest_vscale) * unit,
+    )
+    if not least <= bits <= most or bits.bit_count() != 1:
+        lengths = f"a power of two from {least} to {most}" if least < most else least
+        raise CompileError(f"the vectors of {target.name} have {lengths} bits, not {bits}")
+    module.attributes[VSCALE] = IntegerAttr(bits // unit, i64)
+    return target.with_vscale(bits // unit)
 
 
 @dataclass(frozen=True)
@@ -45,9 +68,11 @@ class TargetPass(ModulePass):
     """Prints the pass's remarks to standard error."""
     cpu: str | None = field(default=None, kw_only=True)
     """The core whose costs decide. Later passes keep to it."""
+    vector_bits: int | None = field(default=None, kw_only=True)
+    """The one vector length that the code must work at. Later passes keep to it."""
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        target = target_of(op, self.target, self.cpu)
+        target = target_of(op, self.target, self.cpu, self.vector_bits)
         self.check_input(op, target)
         if not self.remarks:
             self.run_on_module(op, target)

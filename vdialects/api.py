@@ -101,6 +101,8 @@ class Options:
     """Float ops raise exceptions only where the source would."""
     cpu: str | None = None
     """The core whose costs decide between plans and schedules, if not the target's first."""
+    vector_bits: int | None = None
+    """Makes code that works at this vector length only."""
 
 
 @dataclass(frozen=True)
@@ -175,7 +177,9 @@ def compile_module(
         vectorize=options.vectorize,
         optimize=options.optimize,
     )
-    stages = pipeline.run_stages(module, target_of(module, options.target, options.cpu))
+    stages = pipeline.run_stages(
+        module, target_of(module, options.target, options.cpu, options.vector_bits)
+    )
     with collect_remarks(options.explain) as remarks:
         for name in STAGE_NAMES:
             with stage(name):

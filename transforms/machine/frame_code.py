@@ -5,11 +5,11 @@ From high addresses to low:
     incoming arguments
     saved registers       the return address, the frame pointer, then the others
     locals and spills
-    scalable spills
+    scalable area         saved vector registers, spills and locals
     dynamic allocas
     outgoing arguments    at the stack pointer
 
-There is a frame pointer if the size is not a constant, so unwinding never depends on vscale.
+There is a frame pointer if the size is not a constant, so finding the frame never needs vscale.
 """
 
 from __future__ import annotations

@@ -32,7 +32,10 @@ from vdialects.transforms.targets.target import Target
 
 @dataclass(frozen=True)
 class Legalize(FunctionPass):
-    """Turns pointers into integers, and each op that the target lacks into ops that it has."""
+    """Turns pointers into integers, and each op that the target lacks into ops that it has.
+
+    Vectors are padded and split until registers hold them.
+    """
 
     name = "vd-legalize"
     takes = Form.GENERIC

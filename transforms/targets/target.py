@@ -69,6 +69,8 @@ class Vectors:
     """One masked step is the best way to do that rest, wherever it is legal."""
     least_vscale: int = 1
     """Without scalable registers, this is the only vscale."""
+    is_pinned: bool = False
+    """It is with them too, since the code is for one length."""
     longest_vscale: int = 16
     fewest_computed_bits: int = 0
     """A float instruction computes this many bits, even for a narrower vector."""
@@ -82,7 +84,7 @@ class Vectors:
 
     @property
     def known_vscale(self) -> int | None:
-        return None if self.are_scalable else self.least_vscale
+        return None if self.are_scalable and not self.is_pinned else self.least_vscale
 
 
 @dataclass(frozen=True)
@@ -123,6 +125,14 @@ class Target:
             raise CompileError(f"unknown cpu '{cpu}'; {listed}")
         return replace(self, core=cores[cpu])
 
+    def with_vscale(self, vscale: int) -> Target:
+        """The same target for one length of its scalable vectors."""
+        vectors = replace(self.vectors, least_vscale=vscale, longest_vscale=vscale, is_pinned=True)
+        legality = self.legality.at_vscale(self.legality, vscale)
+        return replace(
+            self, vectors=vectors, core=replace(self.core, vscale=vscale), legality=legality
+        )
+
     def keeping_denormals(self) -> Target:
         """The same target without the vector ops that would flush them."""
         if not self.vectors.flushes_denormals:
@@ -136,6 +146,11 @@ class Target:
     @property
     def pointer(self) -> Kind:
         return pointer(self.pointer_bits)
+
+    @property
+    def pinned_bits(self) -> int | None:
+        """The one vector length that the code is for, if one was asked for."""
+        return self.vectors.least_vscale * self.vscale_bits if self.vectors.is_pinned else None
 
     @property
     def vscale_bits(self) -> int:

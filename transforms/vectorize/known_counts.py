@@ -6,17 +6,17 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
-from vdialects.dialects.primitive import constant_of
+from vdialects.transforms.analysis.ranges import unsigned_range
 from vdialects.transforms.loops.surgery import copy_body
 from vdialects.transforms.rewriting.editing import replace
 
 
 def fold_known_count(loop: vloop.VectorLoopOp, vscale: int) -> bool:
     """Makes it a single step, or a loop on whole vectors. False if it is neither."""
-    start, end, kind = constant_of(loop.start), constant_of(loop.end), kind_of(loop.index)
-    if start is None or end is None or loop.exits:
+    start, end, kind = unsigned_range(loop.start), unsigned_range(loop.end), kind_of(loop.index)
+    if start.low < start.high or end.low < end.high or loop.exits:
         return False
-    trips, lanes = kind.unsigned(end) - kind.unsigned(start), loop.lanes.at(vscale)
+    trips, lanes = end.low - start.low, loop.lanes.at(vscale)
     if trips <= 0 or (trips > lanes and trips % lanes):
         return False
     b, mask = Builder.before(loop), kind_of(loop.active)

@@ -101,6 +101,8 @@ class Checker:
     def machines(self) -> list[Machine]:
         if not self.imported.target.vectors.lanes[0].scalable:
             return [Machine(None)]
+        if bits := self.imported.target.pinned_bits:
+            return [Machine(bits), Machine(bits, is_uneven=True)]
         return [Machine(128), Machine(512, is_uneven=True), Machine(2048)]
 
     def _comparison(self, subject: Subject, on_hardware: bool) -> Comparison:
@@ -150,8 +152,13 @@ class Checker:
                 return Failure(case, problem)
         return None
 
+    def runners(self, platform: Platform) -> list[str]:
+        bits = self.imported.target.pinned_bits
+        is_pinned = bits is not None and self.imported.target.vectors.are_scalable
+        return [f"{bits} bits"] if is_pinned else platform.machines()
+
     def execute(self, subject: Subject, platform: Platform) -> Mismatch | None:
-        runners = platform.machines()
+        runners = self.runners(platform)
         if (
             found := self._executed(subject, self._final, platform, runners, subject.cases)
         ) is None:

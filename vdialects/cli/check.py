@@ -40,6 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--interpret", action="store_true", help=about)
     wishes.add_arguments(parser, "the trip counts to try (default: 37 of them, from 0 to 1003)")
     options.add_code_flags(parser)
+    options.add_vector_length(parser)
 
 
 def run(arguments: Namespace) -> int:
@@ -148,14 +149,14 @@ def _listed(words: Sequence[object]) -> str:
 
 
 def _coverage(checker: Checker, platform: Platform | None, lack: str) -> Iterator[str]:
-    lengths = [machine.bits for machine in checker.machines if machine.bits]
+    lengths = [*dict.fromkeys(machine.bits for machine in checker.machines if machine.bits)]
     yield "interpreted: each stage down to gmir" + (
         f", at {_listed(lengths)} bits" if lengths else ""
     )
     if platform is None:
         yield f"left out: instruction selection and all after it, because {lack}"
     else:
-        runners = platform.machines()
+        runners = checker.runners(platform)
         bits = dict.fromkeys(runner.split()[0] for runner in runners if runner != HOST)
         at = f" at {_listed(list(bits))} bits" if bits else ""
         yield f"executed: {platform.describe(runners[0])}{at}, against guard pages"

@@ -28,6 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="OUT", help="default: standard output")
     options.add_function(parser, "compile only this function and what it refers to")
     options.add_code_flags(parser)
+    options.add_vector_length(parser)
 
     add = parser.add_argument_group("in a build").add_argument
 

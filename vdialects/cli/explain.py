@@ -32,6 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--remarks=json", dest="as_json", action="store_true", help=about)
     add("--remarks", "--remarks=text", dest="as_text", action="store_true", help=SUPPRESS)
     options.add_code_flags(parser)
+    options.add_vector_length(parser)
 
 
 def run(arguments: Namespace) -> int:

@@ -78,6 +78,11 @@ def add_code_flags(parser: ArgumentParser) -> None:
     add("--optimize", choices=("speed", "size"), default="speed", help="default: speed")
 
 
+def add_vector_length(parser: ArgumentParser) -> None:
+    about = "make SVE or RVV code for this vector length only"
+    parser.add_argument("--vector-bits", metavar="N", type=vector_bits, help=about)
+
+
 def options_of(arguments: Namespace, **overrides: Any) -> api.Options:
     given = vars(arguments)
     chosen = {field.name: given[field.name] for field in fields(api.Options) if field.name in given}

@@ -7,6 +7,7 @@ import os
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -27,6 +28,7 @@ from vdialects.toolchain.driver import Crash, Driver, Placement
 from vdialects.toolchain.platforms import HOST, Platform, platform_of
 from vdialects.toolchain.startup import LIBRARY_NAMES
 from vdialects.toolchain.tools import MissingTool
+from vdialects.transforms.machine.vector_types.pinning import needs_vscale
 
 DETAILS = """\
 An ARGUMENT is a number, true, false or null. For a memref or a pointer it is one of:
@@ -64,11 +66,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     source, name = read_input(arguments.file)
-    chosen = options.options_of(arguments, target=arguments.target or api.TARGET_NAMES[0])
+    chosen = options.options_of(
+        arguments, target=arguments.target or api.TARGET_NAMES[0], vector_bits=None
+    )
     file = api.read_file(source, name, chosen)
     saved = file.module.attributes.get(TARGET)
     if arguments.target is None and isinstance(saved, StringAttr):
-        chosen = options.options_of(arguments, target=saved.data)
+        chosen = options.options_of(arguments, target=saved.data, vector_bits=None)
+    if needs_vscale(file.module):
+        chosen = replace(chosen, vector_bits=arguments.vector_bits)
     imported = Imported(file, name, chosen)
     signature, pointer_bits = (
         imported.signature(imported.chosen_function()),
@@ -97,7 +103,9 @@ def _call(
     if arguments.target and not arguments.interpret:
         try:
             platform = platform_of(imported.target.name)
-            runner = _runner(imported, platform, arguments.vector_bits)
+            runner = _runner(
+                imported, platform, imported.target.pinned_bits or arguments.vector_bits
+            )
             return _execute(imported, signature, values, platform, runner)
         except MissingTool as lack:
             note(f"{lack.message}, so the interpreter runs the {imported.target.name} vector code")

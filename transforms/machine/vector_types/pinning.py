@@ -25,12 +25,22 @@ def pin_vscale(function: FuncOp, vectors: Vectors) -> None:
             continue
         if op.opcode is o.VScale and vscale is not None:
             replace(op, [Builder.before(op)(vscale, op.kind)])
-        elif op.opcode in (o.Bitcast, o.Copy) and changes_scalability(
-            kind_of(op.inputs[0]), op.kind
-        ):
+        elif _changes_length(op):
             _change_length(op, vscale)
     if vscale is not None and not vectors.are_scalable:
         _fix_lengths(function, vscale)
+
+
+def _changes_length(op: Primitive) -> bool:
+    return op.opcode in (o.Bitcast, o.Copy) and changes_scalability(kind_of(op.inputs[0]), op.kind)
+
+
+def needs_vscale(module: Operation) -> bool:
+    """Whether it casts between fixed and scalable vectors."""
+    casts = (
+        op for op in nested_ops(module) if isinstance(op, Primitive) and op.opcode is o.Bitcast
+    )
+    return any(map(_changes_length, casts))
 
 
 def _change_length(op: Primitive, vscale: int | None) -> None:
