@@ -4,6 +4,7 @@ import numpy as np
 
 from vdialects.calling.invocations import freeze
 from vdialects.interpreter import Interpreter, InterpreterError, Pointer
+from vdialects.interpreter.arguments import BF16_BITS
 from vdialects.toolchain.driver import Address, Crash, Outcome
 
 
@@ -105,6 +106,8 @@ def _exactly(number):
 
 def _without_nan_payloads(data, dtype):
     element = np.frombuffer(bytearray(data), dtype)
+    if dtype.metadata == BF16_BITS.metadata:
+        element = (element.astype("u4") << 16).view("f4")
     for field in [element[name] for name in dtype.names] if dtype.names else [element]:
         if field.dtype.kind == "f":
             field[np.isnan(field)] = np.nan

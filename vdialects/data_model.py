@@ -12,3 +12,5 @@ class CDialect:
     """The predefined macros, as "NAME" or "NAME=VALUE"."""
     unaligned_access: bool = False
     """Whether any load or store, of vectors too, works at any address."""
+    computes_in_f16: bool = False
+    """Whether each operation on `_Float16` is rounded, as clang and GCC do where that is native."""

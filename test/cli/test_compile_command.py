@@ -231,7 +231,7 @@ def test_function_keeps_what_it_reaches(vdc):
     source = """
     memref.global @used : memref<i8> = dense<1>
     memref.global @unused : memref<i8> = dense<1>
-    func.func @other(%h: f16) { return }
+    func.func @other(%h: f80) { return }
     func.func @helper() { %g = memref.get_global @used : memref<i8> return }
     func.func @wanted() { call @helper() : () -> () return }"""
     status, output, _ = vdc(source, *IMPORT, "--function", "wanted")

@@ -82,9 +82,9 @@ func.func @f(%i: i32) {
 
 // -----
 
-// CHECK: {{^}}vloop.fneg: does not work on the type f16
-func.func @f(%h: f16) {
-  %r = vloop.fneg %h : f16
+// CHECK: {{^}}vloop.fneg: does not work on the type f80
+func.func @f(%h: f80) {
+  %r = vloop.fneg %h : f80
   func.return
 }
 

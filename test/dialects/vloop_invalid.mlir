@@ -106,7 +106,7 @@ func.func @f(%v: vector<4xi32>) {
 // -----
 
 // CHECK: {{^}}counts in an integer or a pointer
-func.func @f(%h: f16) {
+func.func @f(%h: f80) {
   vloop.for %k = %h until %h step %h {}
   func.return
 }

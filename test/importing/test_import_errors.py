@@ -12,7 +12,7 @@ GAPPED = "memref<2x2xf32, strided<[4, 1]>>"
 # The third line of a function with ARGUMENTS, and what its error says.
 # fmt: off
 BODIES = [
-    ("%h = arith.constant 1.0 : f16", "type f16 is not supported"),
+    ("%h = arith.constant 1.0 : f80", "type f80 is not supported"),
     ("%w = arith.constant 1 : i128", "type i128 is not supported"),
     ("%t = arith.constant dense<1> : tensor<4xi8>", "bufferize first"),
     ("%v = arith.constant dense<1> : vector<[2]x[2]xi8>", "one scalable dimension at most"),

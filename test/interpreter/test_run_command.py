@@ -104,7 +104,7 @@ def test_the_only_public_function_is_the_default(run):
         ("corner [[1],[2]] 256", "argument 2 of corner has 256, which does not fit i8"),
         ("double 1 null", "needs a list or null, not '1'"),
         ("double [1] [1]", "argument 2 of double needs the type of its elements"),
-        ("double f16:[1] null", "names the type 'f16'"),
+        ("double f80:[1] null", "names the type 'f80'"),
     ],
     ids=lambda text: text[:30],
 )

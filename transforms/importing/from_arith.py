@@ -165,8 +165,11 @@ def _float_remainder(ctx: Lowering, op: Operation) -> SSAValue:
 def call_libm(ctx: Lowering, name: str, arguments: Sequence[SSAValue]) -> SSAValue:
     """`name` is that of the function for `double`. A vector makes a call for each lane."""
     b, kind = ctx.b, kind_of(arguments[0])
-    if not kind.is_float or kind.bits not in (32, 64):
-        raise CompileError(f"{name} is supported on f32 and f64 only")
+    if not kind.is_float:
+        raise CompileError(f"{name} is supported on floats only")
+    if kind.is_half:
+        wide = [b(o.FExt(argument), kind.with_bits(32)) for argument in arguments]
+        return b(o.FNarrow(call_libm(ctx, name, wide)), kind)
     if not kind.is_vector:
         return ctx.call_library(name + "f" * (kind.bits == 32), arguments, kind).results[0]
 
@@ -185,4 +188,6 @@ def convert(b: Builder, value: SSAValue, wanted: Kind, *, signed: bool = True) -
         return b((o.SIToFP if signed else o.UIToFP)(value), wanted)
     if wanted.is_integer:
         return b((o.FPToSI if signed else o.FPToUI)(value), wanted)
+    if kind.is_half and wanted.is_half:
+        return b(o.FNarrow(b(o.FExt(value), kind.with_bits(32))), wanted)
     return b((o.FExt if wanted.bits > kind.bits else o.FNarrow)(value), wanted)

@@ -11,7 +11,7 @@ from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.kinds import f32, f64, i1, kind_of
+from vdialects.dialects.kinds import f16, f32, f64, i1, kind_of
 from vdialects.transforms.importing.from_arith import call_libm, flags_of
 from vdialects.transforms.importing.inline_math import INLINE, inline
 from vdialects.transforms.importing.lowering import Lowering, lowers
@@ -52,6 +52,9 @@ def math_function(
     if name == "rsqrt":
         return b(o.FDiv(1.0, o.Sqrt(*arguments, flags=flags), flags=flags))
     kind = kind_of(arguments[0])
+    if kind.is_half:
+        wide = [b(o.FExt(argument), kind.with_bits(32)) for argument in arguments]
+        return b(o.FNarrow(math_function(ctx, name, wide, flags)), kind)
     if name in INLINE and (ctx.fast_math or "afn" in flags) and kind.element in (f32, f64):
         return inline(ctx, name, arguments[0])
     return call_libm(ctx, "pow" if name == "powf" else name, arguments)
@@ -73,9 +76,8 @@ def _classify(ctx: Lowering, op: Operation) -> SSAValue:
     is_finite = b(o.FLt(size, inf))
     if op.name == "math.isfinite":
         return is_finite
-    if (bits := kind_of(size).bits) not in (32, 64):
-        raise CompileError(f"{op.name} is supported on f32 and f64 only")
-    return b(o.And(is_finite, o.FLe(2.0 ** (-126 if bits == 32 else -1022), size)))
+    exponent = {f16: -14, f64: -1022}.get(kind_of(size).element, -126)
+    return b(o.And(is_finite, o.FLe(2.0**exponent, size)))
 
 
 @lowers("math.ipowi", "math.fpowi")

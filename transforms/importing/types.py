@@ -31,7 +31,7 @@ class TypeConverter:
         if kind is None or isinstance(type, LowLevelType):
             raise CompileError(
                 f"the type {type} is not supported here;"
-                " the scalar types are i1, i8, i16, i32, i64, index, f32 and f64"
+                " the scalar types are i1, i8, i16, i32, i64, index, f16, bf16, f32 and f64"
             )
         if kind.portable:
             return kind.with_bits(self.index.bits)

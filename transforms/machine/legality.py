@@ -87,6 +87,8 @@ class Legality:
         """Whether an op that is otherwise legal can keep its pass-through value."""
         self.has_last_resorts = True
         """Whether a vector op that has no rule gets slow code rather than an error."""
+        self.has_half: Condition = lambda op: False
+        """Whether the rules serve an op on f16. Any other gets shared code, as do those on bf16."""
         self.at_vscale: Callable[[Legality, int], Legality] = lambda legality, vscale: legality
         """Adds what is legal only once vscale is known."""
         self._lists: dict[Opcode, list[RuleList]] = {}
@@ -133,9 +135,33 @@ class Legality:
         entries = (entry for rules in self._lists.get(op.opcode, ()) for entry in rules.entries)
         otherwise = actions.expand if op.opcode in IDIOMS and op.kind.bits > 1 else refuse
         action = next((action for condition, action in entries if condition(op)), otherwise)
+        if self.lacks_half(op):
+            from vdialects.transforms.machine.half_floats import without_instruction
+
+            action = without_instruction
         if op.passthrough is not None and not (action is None and self.merges(op)):
             return actions.select_passthrough
         return action
+
+    def lacks_half(self, op: Primitive) -> bool:
+        halves = [kind for kind in map(kind_of, (*op.inputs, *op.results)) if kind.is_half]
+        if not halves or op.opcode in (o.Undef, o.Copy):
+            return False
+        if op.opcode is o.Bitcast:
+            return len(halves) > 1
+        return any(kind.truncated for kind in halves) or not self.has_half(op)
+
+    def blank(self) -> Legality:
+        """For the same registers, without any rules."""
+        return Legality(self.holds, self.merges)
+
+    def with_more(self, more: Legality) -> Legality:
+        """A copy that tries the rules of `more` first."""
+        both = copy(self)
+        both._lists = self._lists | {
+            opcode: [*rules, *self._lists.get(opcode, ())] for opcode, rules in more._lists.items()
+        }
+        return both
 
     def _fits(self, value: SSAValue) -> bool:
         return self.holds(kind_of(value))

@@ -11,9 +11,9 @@ from xdsl.ir import BlockArgument, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression, options_of
-from vdialects.dialects.kinds import Kind, i1, kind_of
+from vdialects.dialects.kinds import Kind, f16, i1, kind_of
 from vdialects.dialects.opcodes import Term
-from vdialects.dialects.primitive import Primitive, constant_of
+from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis import ranges
 from vdialects.transforms.analysis.ranges import is_nonnegative, signed_range, unsigned_range
 from vdialects.transforms.machine.vector_types.counts import size_of
@@ -251,9 +251,44 @@ rule(o.FNeg(o.FNeg(x)), x)
 rule(o.FAdd(x, o.FNeg(y)), lambda x, y, op: o.FSub(x, y, flags=op.flags))
 
 
+def _as_half(value: SSAValue, kind: Kind) -> SSAValue | float | None:
+    """The value of `kind` that it is an extension of."""
+    if (pattern := constant_of(value)) is not None:
+        number = kind_of(value).decode(pattern)
+        return number if kind.decode(kind.encode(number)) == number else None
+    extension = producer(value, o.FExt)
+    return extension.inputs[0] if extension and kind_of(extension.inputs[0]) is kind else None
+
+
+@rule.on(
+    *(
+        o.FNarrow(opcode(bind="inner", once=True))
+        for opcode in (o.FAdd, o.FSub, o.FMul, o.FDiv, o.Sqrt, o.FNeg, o.FAbs, o.MinNum, o.MaxNum)
+    ),
+    when=lambda kind: kind.is_half,
+)
+def _compute_in_half(inner: Primitive, kind: Kind) -> Term | None:
+    """A wider float has enough digits that rounding twice changes nothing."""
+    inputs = [_as_half(value, kind) for value in inner.inputs]
+    return None if None in inputs else inner.opcode(*inputs, flags=inner.flags)
+
+
+@rule.on(
+    *(compare(o.FExt(x), y) for compare in o.FLOAT_COMPARISONS),
+    *(compare(y, o.FExt(x)) for compare in (o.FLt, o.FLe)),
+)
+def _compare_halves(op: Primitive, x: SSAValue) -> Term | None:
+    inputs = [_as_half(value, kind_of(x)) if kind_of(x).is_half else None for value in op.inputs]
+    return None if None in inputs else op.opcode(*inputs, flags=op.flags)
+
+
+rule(o.FNarrow(o.FExt(x)), x, when=lambda x, kind: kind.is_half and kind_of(x) is kind)
+
+
 @rule.on(o.FDiv(x, c))
 def _multiply_by_reciprocal(x: SSAValue, c: float, op: Primitive) -> Expression | None:
-    moderate = 2.0**-100 < abs(c) < 2.0**100
+    limit = 2.0 ** (14 if op.kind.element is f16 else 100)
+    moderate = 1 / limit < abs(c) < limit
     exact = abs(math.frexp(c)[0]) == 0.5
     return o.FMul(x, 1 / c, flags=op.flags) if moderate and (exact or "arcp" in op.flags) else None
 

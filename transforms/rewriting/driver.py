@@ -64,7 +64,8 @@ def apply_rules(
 def _rewrite(
     op: Primitive, rules: Rules, accepts: Accepts | None, context: dict[str, Any]
 ) -> tuple[Sequence[SSAValue], list[Operation]] | None:
-    if (folded := fold(op)) is not None:
+    # Not every target has constants of the 16-bit floats.
+    if (folded := fold(op)) is not None and not (accepts and op.kind.is_half):
         b = Builder.before(op)
         return [b.pattern(folded, op.kind)], b.created
     for rule, bindings in rules.matches(op, **context):

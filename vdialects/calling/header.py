@@ -137,7 +137,7 @@ def _type(kind: Kind, unsigned: bool, is_index: bool) -> str:
     if kind.is_pointer:
         return "void *"
     if kind.is_float:
-        return {32: "float", 64: "double"}.get(kind.bits, f"uint{kind.bits}_t")
+        return {"f16": "_Float16", "bf16": "__bf16", "f32": "float", "f64": "double"}[str(kind)]
     if is_index or kind.bits == 1:
         return "intptr_t" if is_index else "bool"
     return f"{'u' * unsigned}int{kind.bits}_t"

@@ -78,7 +78,7 @@ class Comparison:
             return int(wanted) == int(got)
         if repr(float(wanted)) == repr(float(got)):
             return True
-        if self.flushes_denormals and kind.bits == 32 and abs(wanted) + abs(got) < _NEAR_DENORMAL:
+        if self.flushes_denormals and kind.bits <= 32 and abs(wanted) + abs(got) < _NEAR_DENORMAL:
             return max(abs(wanted), abs(got)) > 0
         tolerance = TOLERANCES[kind.bits]
         return self.is_relaxed and math.isclose(wanted, got, rel_tol=tolerance, abs_tol=tolerance)

@@ -146,7 +146,9 @@ class Data:
         if style is Style.EDGES and random.random() < 0.4:
             specials = [-0.0, self._edge(kind), self._edge(kind)]
             specials += () if self.roles.sees_nan_bits else (math.nan, math.inf, -math.inf)
-            specials += [2.0 ** (-140 if kind.bits == 32 else -1060)] * self.denormals
+            specials += [
+                2.0 ** {"f16": -20, "bf16": -130, "f32": -140, "f64": -1060}[str(kind)]
+            ] * self.denormals
             return random.choice(specials)
         if style in (Style.SMALL, Style.POSITIVE):
             return random.randint(-18 if style is Style.SMALL else 1, 18) / 2

@@ -14,14 +14,14 @@ from vdialects.calling.callables import pointee_problem
 from vdialects.calling.signatures import Parameter, Signature
 from vdialects.diagnostics import suggestion
 from vdialects.dialects import opcodes, vloop
-from vdialects.dialects.kinds import Kind, f32, f64, i1, integer
+from vdialects.dialects.kinds import Kind, bf16, f16, f32, f64, i1, integer
 from vdialects.dialects.primitive import Primitive
 from vdialects.interpreter import arguments as passing
 from vdialects.interpreter.arguments import Argument, Array, MemRef
 from vdialects.interpreter.interpreter import MEMORY_LIMIT
 from vdialects.interpreter.values import Number, to_lane
 
-_ELEMENTS = {"f32": f32, "f64": f64, "i1": i1} | {
+_ELEMENTS = {"f16": f16, "bf16": bf16, "f32": f32, "f64": f64, "i1": i1} | {
     f"{sign}{bits}": integer(bits) for sign in "iu" for bits in (8, 16, 32, 64)
 }
 _WORDS = {"true": True, "false": False}
@@ -77,11 +77,14 @@ class _Arrays(NamedTuple):
         dtype = np.dtype(f"u{dtype.itemsize}") if unsigned and dtype.kind == "i" else dtype
         if math.prod(size or 1 for size in shape) * dtype.itemsize > MEMORY_LIMIT:
             raise _Malformed(f"would pass the limit of {MEMORY_LIMIT} bytes")
+        dtype = np.dtype("f4") if element is bf16 else dtype
         if filling == "random":
-            return self._random(shape, dtype, bounds)
-        if filling == "ramp":
-            return np.arange(math.prod(shape)).astype(dtype).reshape(shape)
-        return np.full(shape, filling == "ones", dtype)
+            array = self._random(shape, dtype, bounds)
+        elif filling == "ramp":
+            array = np.arange(math.prod(shape)).astype(dtype).reshape(shape)
+        else:
+            array = np.full(shape, filling == "ones", dtype)
+        return _as_bf16(array) if element is bf16 else array
 
     def _random(self, shape: list[int], dtype: np.dtype[Any], bounds: str) -> Array:
         usual = {"f": "-1..1", "i": "-100..100", "u": "0..200", "b": "0..1"}[dtype.kind]
@@ -119,12 +122,19 @@ def _number(text: str, kind: Kind) -> Number:
     return number
 
 
+def _as_bf16(numbers: Array) -> Array:
+    patterns = [bf16.unsigned(bf16.encode(float(number))) for number in numbers.flat]
+    return np.array(patterns, passing.BF16_BITS).reshape(numbers.shape)
+
+
 def _array(text: str, element: Kind, pointer_bits: int, unsigned: bool = False) -> Array:
     """Integers are unsigned if asked for, or if one of them is too large to be signed."""
     element = element.with_bits(pointer_bits) if element.portable else element
     shape, words = _split_list(text)
     numbers = [_number(word, element) for word in words]
     dtype = passing.dtype_of(element, pointer_bits)
+    if element is bf16:
+        return _as_bf16(np.array(numbers).reshape(shape))
     if dtype.kind == "i":
         unsigned = unsigned or any(number > element.signed(int(number)) for number in numbers)
         wrap = element.unsigned if unsigned else element.signed
@@ -230,6 +240,8 @@ def _accessed_kinds(pointer: SSAValue) -> set[Kind]:
 
 
 def show_array(array: Any) -> str:
+    if isinstance(array, np.ndarray) and array.dtype.metadata == passing.BF16_BITS.metadata:
+        array = (array.astype("u4") << 16).view("f4")
     if isinstance(array, np.void):
         return str(array)
     if np.ndim(array):
@@ -242,7 +254,7 @@ def show_results(signature: Signature, results: Sequence[Number]) -> list[str]:
     for position, result in enumerate(signature.as_declared(results)):
         kind = signature.results[position].kind
         if kind.is_float:
-            text = show_array(np.array(result, f"f{kind.element_bytes}"))
+            text = show_array(np.array(result, "f4" if kind is bf16 else f"f{kind.element_bytes}"))
         else:
             text = hex(int(result)) if kind.is_pointer else str(result).lower()
         lines.append(f"result{f' {position + 1}' if len(results) > 1 else ''} = {text}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import struct
 from dataclasses import dataclass
@@ -17,7 +18,8 @@ from xdsl.printer import Printer
 from vdialects.dialects.sizes import Size
 
 Category = Literal["i", "f", "p"]
-_WIDTHS = {"i": (1, 8, 16, 32, 64), "f": (32, 64), "p": (32, 64)}
+_WIDTHS = {"i": (1, 8, 16, 32, 64), "f": (16, 32, 64), "p": (32, 64)}
+_FORMATS = {16: "<e", 32: "<f", 64: "<d"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,9 +68,11 @@ class Kind:
     lanes: Lanes | None
     portable: bool
     """`index` or a bare `!vloop.ptr`: 64 bits until `vd-import` gives it the target's width."""
+    truncated: bool = False
+    """`bf16`: the upper half of an f32."""
 
     def __repr__(self) -> str:
-        element = f"{self.category}{self.bits}"
+        element = f"{'b' * self.truncated}{self.category}{self.bits}"
         if self.lanes is None:
             return element
         return f"{'nxv' if self.lanes.scalable else 'v'}{self.lanes.minimum}{element}"
@@ -80,6 +84,11 @@ class Kind:
     @property
     def is_float(self) -> bool:
         return self.category == "f"
+
+    @property
+    def is_half(self) -> bool:
+        """Whether its elements are f16 or bf16."""
+        return self.bits == 16 and self.category == "f"
 
     @property
     def is_pointer(self) -> bool:
@@ -130,10 +139,10 @@ class Kind:
         return _intern("i", self.bits, self.lanes, self.portable)
 
     def with_lanes(self, lanes: Lanes | None) -> Kind:
-        return _intern(self.category, self.bits, lanes, self.portable)
+        return _intern(self.category, self.bits, lanes, self.portable, self.truncated)
 
     def with_bits(self, bits: int) -> Kind:
-        return _intern(self.category, bits, self.lanes, False)
+        return _intern(self.category, bits, self.lanes, False, self.truncated and bits == 16)
 
     def signed(self, value: int) -> int:
         """`value` wrapped to one element and read as signed, which is how constants are kept."""
@@ -148,7 +157,9 @@ class Kind:
         if not self.is_float:
             return self.signed(int(value))
         try:
-            data = struct.pack("<f" if self.bits == 32 else "<d", value)
+            if self.truncated:
+                return f32.encode(_with_eight_bits(value)) >> 16
+            data = struct.pack(_FORMATS[self.bits], value)
         except OverflowError:
             return self.encode(float("inf") if value > 0 else float("-inf"))
         return int.from_bytes(data, "little", signed=True)
@@ -156,8 +167,10 @@ class Kind:
     def decode(self, pattern: int) -> int | float:
         if not self.is_float:
             return pattern
+        if self.truncated:
+            return f32.decode(pattern << 16)
         data = self.unsigned(pattern).to_bytes(self.element_bytes, "little")
-        return struct.unpack("<f" if self.bits == 32 else "<d", data)[0]
+        return struct.unpack(_FORMATS[self.bits], data)[0]
 
     @cached_property
     def type(self) -> Attribute:
@@ -168,16 +181,28 @@ class Kind:
         elif self.is_pointer:
             made = PointerType(None if self.portable else self.bits)
         elif self.is_float:
-            made = builtin.f32 if self.bits == 32 else builtin.f64
+            made = getattr(builtin, repr(self))
         else:
             made = builtin.IndexType() if self.portable else builtin.IntegerType(self.bits)
         _KIND_BY_TYPE_ID[id(made)] = self
         return made
 
 
-@cache
-def _intern(category: Category, bits: int, lanes: Lanes | None, portable: bool) -> Kind:
-    return Kind(category, bits, lanes, portable)
+def _with_eight_bits(number: float) -> float:
+    """Rounded as a bf16 is, in one step."""
+    if not math.isfinite(number):
+        return number
+    last = max(math.frexp(number)[1] - 8, -133)
+    return math.copysign(math.ldexp(round(math.ldexp(number, -last)), last), number)
+
+
+_unique_kind = cache(Kind)
+
+
+def _intern(
+    category: Category, bits: int, lanes: Lanes | None, portable: bool, truncated: bool = False
+) -> Kind:
+    return _unique_kind(category, bits, lanes, portable, truncated)
 
 
 def integer(bits: int) -> Kind:
@@ -193,7 +218,8 @@ def pointer(bits: int) -> Kind:
 
 
 i1, i8, i16, i32, i64 = map(integer, _WIDTHS["i"])
-f32, f64 = map(floating, _WIDTHS["f"])
+f16, f32, f64 = map(floating, _WIDTHS["f"])
+bf16 = _intern("f", 16, None, False, truncated=True)
 
 # Hashing an xDSL type is slow. The types listed here live forever, so their ids are safe keys.
 _KIND_BY_TYPE_ID: dict[int, Kind] = {}
@@ -242,7 +268,7 @@ class LowLevelType(Data[tuple[Kind, str | None]], TypeAttribute):
         start = parser.pos
         if (name := parser.parse_optional_identifier()) is None:
             return None
-        parts = re.fullmatch(r"(?:(nxv|v)([1-9]\d{0,5}))?([ifp])(\d{1,2})", name)
+        parts = re.fullmatch(r"(?:(nxv|v)([1-9]\d{0,5}))?(?:b(?=f16))?([ifp])(\d{1,2})", name)
         if not parts or int(parts[4]) not in _WIDTHS[parts[3]]:
             parser.raise_error(f"'{name}' is no low-level type", start, start + len(name))
         lanes = (scalable if parts[1] == "nxv" else fixed)(int(parts[2])) if parts[1] else None
@@ -250,7 +276,9 @@ class LowLevelType(Data[tuple[Kind, str | None]], TypeAttribute):
         if parser.parse_optional_punctuation("("):
             bank = parser.parse_identifier()
             parser.parse_punctuation(")")
-        return low_level(_intern(cast(Category, parts[3]), int(parts[4]), lanes, False), bank)
+        return low_level(
+            _intern(cast(Category, parts[3]), int(parts[4]), lanes, False, "b" in name), bank
+        )
 
     @classmethod
     def parse_parameter(cls, parser: AttrParser) -> tuple[Kind, str | None]:
@@ -281,6 +309,10 @@ def kind_of_type(type: Attribute) -> Kind | None:
             return _intern("i", 64, None, True)
         case builtin.IntegerType() if type.signedness.data is builtin.Signedness.SIGNLESS:
             return integer(type.bitwidth) if type.bitwidth in _WIDTHS["i"] else None
+        case builtin.Float16Type():
+            return f16
+        case builtin.BFloat16Type():
+            return bf16
         case builtin.Float32Type():
             return f32
         case builtin.Float64Type():

@@ -43,9 +43,15 @@ Argument = int | float | np.generic | Array | Pointer | None
 """None is the null pointer."""
 
 
+BF16_BITS = np.dtype("u2", metadata={"holds": "bf16"})
+"""NumPy has no bf16, so an array holds the bit patterns."""
+
+
 def dtype_of(kind: Kind, pointer_bits: int) -> np.dtype[Any]:
     if kind.bits == 1:
         return np.dtype(np.bool_)
+    if kind.truncated:
+        return BF16_BITS
     size = pointer_bits // 8 if kind.portable else kind.element_bytes
     return np.dtype(f"{'f' if kind.is_float else 'i'}{size}")
 

@@ -18,7 +18,7 @@ from vdialects.interpreter.values import (
     Trap,
     defined,
     from_bits,
-    round_to_f32,
+    rounded,
     to_bits,
 )
 
@@ -82,7 +82,7 @@ _INTEGER_OF_WIDTH: dict[Opcode, Callable[[int], LaneFunction]] = {
     o.Ctlz: lambda bits: lambda a: bits - a.bit_length(),
     o.Cttz: lambda bits: lambda a: (a & -a).bit_length() - 1 if a else bits,
 }
-# On doubles, which are precise enough that rounding the result again to f32 is exact.
+# On doubles, which are precise enough that rounding the result again is exact.
 _ROUNDED_FLOAT: dict[Opcode, LaneFunction] = {
     o.FAdd: operator.add,
     o.FSub: operator.sub,
@@ -164,13 +164,13 @@ def _on_numbers(op: Primitive, opcode: Opcode, source: Kind, result: Kind) -> La
     if opcode in _EXACT_FLOAT:
         return _EXACT_FLOAT[opcode]
     if (function := _ROUNDED_FLOAT.get(opcode)) is not None:
-        return function if result.bits == 64 else lambda *lanes: round_to_f32(function(*lanes))
+        return function if result.bits == 64 else lambda *lanes: rounded(function(*lanes), result)
     if opcode is o.Fma:
-        return lambda a, b, c: floats.fma(a, b, c, result.bits)
+        return lambda a, b, c: floats.fma(a, b, c, result)
     if opcode is o.SIToFP:
-        return lambda a: floats.nearest(source.signed(a), 1, result.bits)
+        return lambda a: floats.nearest(source.signed(a), 1, result)
     if opcode is o.UIToFP:
-        return lambda a: floats.nearest(a, 1, result.bits)
+        return lambda a: floats.nearest(a, 1, result)
     if opcode in (o.FPToSI, o.FPToUI):
         return _to_integer(op, result.signed if opcode is o.FPToSI else result.unsigned)
     return _on_integers(op, opcode, source, result)

@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
-from vdialects.interpreter.values import round_to_f32
+from vdialects.dialects.kinds import Kind
+from vdialects.interpreter.values import rounded
 
 
-def nearest(numerator: int, denominator: int, bits: int) -> float:
+def nearest(numerator: int, denominator: int, kind: Kind) -> float:
     """The float nearest to a fraction whose denominator is a power of two."""
     sign, magnitude = -1.0 if numerator < 0 else 1.0, abs(numerator)
-    if bits == 32 and (excess := magnitude.bit_length() - 53) > 0:
+    if kind.bits < 64 and (excess := magnitude.bit_length() - 53) > 0:
         # Rounding to odd first makes the second rounding harmless.
         sticky = magnitude & (1 << excess) - 1 != 0
         magnitude = (magnitude >> excess | sticky) << excess
@@ -19,16 +20,16 @@ def nearest(numerator: int, denominator: int, bits: int) -> float:
         result = sign * (magnitude / denominator)
     except OverflowError:
         return sign * math.inf
-    return round_to_f32(result) if bits == 32 else result
+    return rounded(result, kind)
 
 
-def fma(a: float, b: float, c: float, bits: int) -> float:
+def fma(a: float, b: float, c: float, kind: Kind) -> float:
     if not (math.isfinite(a) and math.isfinite(b) and a and b):
         return a * b + c
     if not math.isfinite(c):
         return c
     (an, ad), (bn, bd), (cn, cd) = (x.as_integer_ratio() for x in (a, b, c))
-    return nearest(an * bn * cd + cn * ad * bd, ad * bd * cd, bits)
+    return nearest(an * bn * cd + cn * ad * bd, ad * bd * cd, kind)
 
 
 def divide(a: float, b: float) -> float:

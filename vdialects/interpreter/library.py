@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from vdialects.dialects.kinds import f32, f64
 from vdialects.interpreter import floats
 from vdialects.interpreter.memory import Buffer, Memory
 from vdialects.interpreter.values import Trap
@@ -48,8 +49,8 @@ _MATH: dict[str, External] = {
 # The `f` forms compute in double, and the call rounds the result.
 LIBM: dict[str, External] = {
     **{name + suffix: function for name, function in _MATH.items() for suffix in ("", "f")},
-    "fma": partial(floats.fma, bits=64),
-    "fmaf": partial(floats.fma, bits=32),
+    "fma": partial(floats.fma, kind=f64),
+    "fmaf": partial(floats.fma, kind=f32),
 }
 
 

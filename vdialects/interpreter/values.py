@@ -6,6 +6,7 @@ and a vector is a list of lanes that nobody changes.
 
 from __future__ import annotations
 
+import math
 import struct
 from ctypes import c_float
 from dataclasses import dataclass
@@ -55,19 +56,35 @@ def round_to_f32(number: float) -> float:
     return c_float(number).value
 
 
+def rounded(number: float, kind: Kind) -> float:
+    if kind.bits == 16:
+        return kind.decode(kind.encode(number))
+    return round_to_f32(number) if kind.bits == 32 else number
+
+
 _F32, _F64 = struct.Struct("<f"), struct.Struct("<d")
-_F32_FRACTION, _F32_EXPONENT, _F64_EXPONENT = (1 << 23) - 1, 0xFF << 23, 0x7FF << 52
+_F64_EXPONENT = 0x7FF << 52
+
+
+def _fraction_bits(kind: Kind) -> int:
+    return 23 if kind.bits == 32 else 7 if kind.truncated else 10
 
 
 def from_bits(pattern: int, kind: Kind) -> Number:
     """The lane with this unsigned bit pattern."""
     if not kind.is_float:
         return pattern
-    if kind.bits == 32:
-        if pattern & _F32_EXPONENT != _F32_EXPONENT:
-            return _F32.unpack(pattern.to_bytes(4, "little"))[0]
+    if kind.bits < 64:
+        is_single = kind.bits == 32
+        number = (
+            _F32.unpack(pattern.to_bytes(4, "little"))[0] if is_single else kind.decode(pattern)
+        )
+        if number == number:
+            return number
         # The processor's own conversion would change a signalling NaN.
-        pattern = pattern >> 31 << 63 | _F64_EXPONENT | (pattern & _F32_FRACTION) << 29
+        width = _fraction_bits(kind)
+        payload = pattern % (1 << width) << 52 - width
+        pattern = pattern >> kind.bits - 1 << 63 | _F64_EXPONENT | payload
     return _F64.unpack(pattern.to_bytes(8, "little"))[0]
 
 
@@ -76,17 +93,19 @@ def to_bits(lane: Lane, kind: Kind) -> int:
         return lane
     if kind.bits == 32 and lane == lane:
         return int.from_bytes(_F32.pack(lane), "little")
+    if kind.bits == 16 and lane == lane:
+        return kind.unsigned(kind.encode(lane))
     wide = int.from_bytes(_F64.pack(lane), "little")
     if kind.bits == 64:
         return wide
-    return wide >> 63 << 31 | _F32_EXPONENT | wide >> 29 & _F32_FRACTION
+    width = _fraction_bits(kind)
+    payload = (wide >> 52 - width) % (1 << width) or 1 << width - 1
+    return wide >> 63 << kind.bits - 1 | kind.encode(math.inf) | payload
 
 
 def to_lane(number: Number, kind: Kind) -> Number:
     """A Python number, wrapped or rounded to `kind`."""
-    if not kind.is_float:
-        return kind.unsigned(int(number))
-    return round_to_f32(number) if kind.bits == 32 else float(number)
+    return rounded(float(number), kind) if kind.is_float else kind.unsigned(int(number))
 
 
 def to_number(lane: Lane, kind: Kind) -> Number:

@@ -74,7 +74,7 @@ class Outcome:
 def c_type(passed: Passed) -> str:
     kind = passed.kind
     if kind.is_float:
-        return "float" if kind.bits == 32 else "double"
+        return {"f16": "_Float16", "bf16": "__bf16", "f32": "float", "f64": "double"}[str(kind)]
     if kind.bits == 1:
         return "_Bool" if passed.extension else "unsigned char"
     name = {8: "char", 16: "short", 32: "int", 64: "long long"}[kind.bits]

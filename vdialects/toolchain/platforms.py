@@ -145,6 +145,7 @@ def _sve(bits: int) -> tuple[str, ...]:
 def _rvv(bits: int, more: str = "") -> tuple[str, ...]:
     """Agnostic lanes become ones, so code that relies on their keeping a value fails."""
     cpu = f"rv64,v=true,elen=64,vlen={bits},rvv_ta_all_1s=true,rvv_ma_all_1s=true{more}"
+    cpu += ",zba=true,zbb=true,zfhmin=true,zvfh=true"
     return "qemu-riscv64", "-cpu", cpu
 
 

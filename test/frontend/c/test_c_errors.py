@@ -23,7 +23,7 @@ UNSUPPORTED = [
     ("long double f(void) { return @0; }", "long double"),
     ("double f(void) { return @1.0L; }", "long double"),
     ("void f(void) { __int128 @x; }", "__int128"),
-    ("void f(_Float16 *x) { @x[1] = 0; }", "_Float16"),
+    ("void f(_Float128 *x) { @x[1] = 0; }", "_Float128"),
     ("_Atomic int @x;", "_Atomic"),
     ("_Thread_local int @x;", "thread-local"),
     ("int f(int (*g)(void)) { return @g(); }", "function pointer"),

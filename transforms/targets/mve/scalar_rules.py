@@ -346,6 +346,8 @@ for opcode, name in (FLOAT_ROWS | {o.FDiv: "vdiv"}).items():
 for opcode, name in {o.FNeg: "vneg", o.FAbs: "vabs", o.Sqrt: "vsqrt", **ROUNDING_ROWS}.items():
     rule(opcode(x), t32[name](x))
 rule(o.Extract(), lambda op: t32.vmov(**_float_operand("a", op.result)))
+rule(o.FExt(x), t32.vcvtb(x, to="f32", source="f16"), when=lambda kind: kind is f32)
+rule(o.FNarrow(x), t32.vcvtb(x, to="f16", source="f32"), when=lambda kind: kind.is_half)
 rule(o.FExt(x), t32.vcvt(x, to="f64", source="f32"))
 rule(o.FNarrow(x), t32.vcvt(x, to="f32", source="f64"))
 for to_float, to_integer, name in ((o.SIToFP, o.FPToSI, "s32"), (o.UIToFP, o.FPToUI, "u32")):

@@ -24,7 +24,7 @@ OPPOSITE |= {second: first for first, second in OPPOSITE.items()}
 
 
 def _format(kind: Kind) -> str:
-    return "d" if kind.bits == 64 else "s"
+    return "d" if kind.bits == 64 else "h" if kind.is_half else "s"
 
 
 IMPLIED = {"f": lambda s, kind: _format(kind)}
@@ -44,6 +44,8 @@ def _sized(name: str, kind: Kind) -> Any:
 
 
 def _bits_to_float(value: Any, kind: Kind) -> Term:
+    """The bits above a narrow float must be ones."""
+    value = rv["or"](value, rv.li(imm=-1 << 16)) if kind.is_half else value
     return rv.fmv_in(value, to="d" if kind.bits == 64 else "w", source="x")
 
 

@@ -65,6 +65,8 @@ def _pair(first: MachineOp, second: MachineOp) -> Term | None:
         name in op.properties for op in (first, second) for name in ("size", "index")
     ):
         return None
+    if first.field("f") == "h":
+        return None
     if first.writes and first.writes[0] in (first.field("base"), *second.writes):
         return None
     view = {name: value for name in "rf" if (value := first.field(name))}

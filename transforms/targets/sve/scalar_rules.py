@@ -45,7 +45,7 @@ def integer_view(kind: Kind) -> str:
 
 
 def float_view(kind: Kind) -> str:
-    return "d" if kind.bits == 64 else "s"
+    return "d" if kind.bits == 64 else "h" if kind.is_half else "s"
 
 
 IMPLIED = {"r": lambda s, kind: integer_view(kind), "f": lambda s, kind: float_view(kind)}
@@ -295,11 +295,12 @@ for opcode, name in {
     o.FNeg: "fneg",
     o.FAbs: "fabs",
     o.Sqrt: "fsqrt",
-    o.FExt: "fcvt_up",
-    o.FNarrow: "fcvt_down",
     **ROUNDING_ROWS,
 }.items():
     rule(opcode(x), a64[name](x))
+for opcode, row in ((o.FExt, a64.fcvt_up), (o.FNarrow, a64.fcvt_down)):
+    rule(opcode(x), row(x), when=lambda x, kind: not (kind.is_half or kind_of(x).is_half))
+    rule(opcode(x), lambda x: a64.fcvt_half(x, source=float_view(kind_of(x))))
 for opcode, name in ((o.SIToFP, "scvtf"), (o.UIToFP, "ucvtf")):
     rule(opcode(x), a64[f"{name}_v"](x), when=lambda x: bank_of(x) == "fpr")
     rule(opcode(x), lambda x, row=a64[name]: row(x, r=integer_view(kind_of(x))))

@@ -104,6 +104,7 @@ SVE = Target(
             "__WCHAR_TYPE__=unsigned int",
         ),
         unaligned_access=True,
+        computes_in_f16=True,
     ),
     vectors=Vectors(
         tuple(map(scalable, (2, 4, 8, 16))),

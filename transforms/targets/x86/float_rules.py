@@ -143,7 +143,16 @@ RULES = rule = Rules(_FLOATS)
 def _same_bits(x: SSAValue, kind: Kind) -> Term | SSAValue:
     if kind.is_vector:
         return x
-    return avx.vmov_in(x, source=register_size(kind)) if kind.is_float else avx.vmov_out(x)
+    size = {"e": ELEMENTS[max(kind.bits, 32)]}
+    if kind.is_float:
+        return avx.vmov_in(x, source=register_size(kind), **size)
+    return avx.vmov_out(x, **size)
+
+
+@rule.on(o.FExt(x), o.FNarrow(x), when=lambda x, kind: kind.is_half or kind_of(x).is_half)
+def _convert_half(x: SSAValue, kind: Kind) -> Term:
+    """A scalar is the first lane of a vector."""
+    return (avx.vcvtps2ph if kind.is_half else avx.vcvtph2ps)(x, source=view(kind_of(x)))
 
 
 def _format(kind: Kind, unsigned: bool) -> str:

@@ -99,6 +99,9 @@ def make_legality(avx512: bool) -> Legality:
         return avx512
 
     rules = Legality(holds, merges)
+    rules.has_half = lambda op: (
+        op.opcode in (o.FExt, o.FNarrow) and op.kind.bits + source(op).bits == 48
+    )
 
     rules(o.Undef).rewrite(lambda b, op: 0, lambda op: op.kind.is_mask).legal()
     rules(o.Const, o.Copy, o.Bitcast, o.AddressOf, o.Alloca, o.DynamicAlloca).legal()

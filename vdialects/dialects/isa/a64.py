@@ -1,6 +1,6 @@
 """The scalar instructions of AArch64.
 
-The field `r` ("w" or "x") is the view of general registers, and `f` ("s" or "d") that of floats.
+The field `r` ("w" or "x") is the view of general registers, and `f` ("h", "s" or "d") that of floats.
 """
 
 from __future__ import annotations
@@ -75,6 +75,7 @@ a64.each("fmov fneg fabs", _shape(_TWO, "v", "v"), "float")
 a64.each("frintm frintp frintz frinta frintn scvtf_v ucvtf_v", _shape(_TWO, "v", "v"), "convert")
 a64("fcvt_up", _shape("{op} {d:d}, {a:s}", "v", "v"), "convert")
 a64("fcvt_down", _shape("{op} {d:s}, {a:d}", "v", "v"), "convert")
+a64("fcvt_half", _shape("{op} {d}, {a:{source}}", "v", "v"), "convert")
 a64.each("scvtf ucvtf fmov_in", _shape(_TWO, "v", "x"), "to vector")
 a64.each("fcvtzs fcvtzu fmov_out", _shape(_TWO, "x", "v"), "from vector")
 a64("fmov_imm", _shape("{op} {d}, #{imm}", "v"), "float")

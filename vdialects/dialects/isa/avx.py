@@ -125,6 +125,8 @@ _rows("vucomi", _shape("{op}{t} {b}, {a}", slot("sets", FLAGS), _A, _B), "from v
 # Conversions. `how` is the rest of the mnemonic, such as "dq2ps" or "bd".
 _rows("vcvt", _unary("{how}", _SOURCE), "convert")
 avx("vcvt_down", _unary("{how}", _SOURCE), "convert")
+avx("vcvtph2ps", _shape("{op} {b:{source}}, {d}", _D, _B), "convert")
+avx("vcvtps2ph", _shape("{op} $4, {b:{source}}, {d}", _D, _B), "convert")
 _rows("vcvt_in", Shape("{op}{how}{r} {b}, {a:x}, {d:x}", (_D,), (_A, slot("b", R)), ("r",)), "to float")
 avx("vcvt_out", Shape("{op}{how} {b:x}, {d}", (slot("d", R),), (_B,), ("r",)), "from vector")
 _rows("vpmovsx vpmovzx", _unary("{how}", _SOURCE), "extend")

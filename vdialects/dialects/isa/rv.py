@@ -40,6 +40,11 @@ rv("lla", _shape("{op} {d}, {symbol}", "x"), "alu")
 rv("la", _shape("{op} {d}, {symbol}", "x"), "load")
 rv("mv_sp", _shape("{op} {d}, {a}", "x", "x"), "alu", Effect.UNKNOWN)
 
+# Zba and Zbb.
+rv.each("sh1add sh2add sh3add sh1add.uw sh2add.uw sh3add.uw add.uw min max minu maxu andn orn xnor", _REGISTERS, "alu")
+rv.each("slli.uw rori roriw", _IMMEDIATE, "alu")
+rv.each("zext.w zext.h sext.b sext.h clz clzw ctz ctzw cpop cpopw", _shape("{op} {d}, {a}", "x", "x"), "alu")
+
 _FLOAT_TWO, _FLOAT_THREE = "{op}.{f} {d}, {a}", "{op}.{f} {d}, {a}, {b}"
 rv.each("fadd fsub fmul fmin fmax fsgnj", _shape(_FLOAT_THREE, "f", "ff"), "float")
 rv("fdiv", _shape(_FLOAT_THREE, "f", "ff"), "float divide")
@@ -53,7 +58,7 @@ rv.each("fcvt_in fmv_in", _shape(_CONVERT, "f", "x"), "convert")
 rv.each("fcvt_out fmv_out", _shape(_CONVERT, "x", "f"), "convert")
 
 _BASE = slot("base", X)
-for _loads, _stores, _class in (("lb lbu lh lhu lw lwu ld", "sb sh sw sd", X), ("flw fld", "fsw fsd", F)):
+for _loads, _stores, _class in (("lb lbu lh lhu lw lwu ld", "sb sh sw sd", X), ("flh flw fld", "fsh fsw fsd", F)):
     rv.each(_loads, Shape("{op} {d}, {offset}({base})", (slot("d", _class),), (_BASE,)), "load", Effect.READS)
     rv.each(_stores, Shape("{op} {a}, {offset}({base})", (), (slot("a", _class), _BASE)), "store", Effect.WRITES)
 

@@ -112,6 +112,7 @@ t32.each("vfma vfms vfnms", _shape("{op}.f{f} {d}, {b}, {c}", "v", "Vvv"), "fuse
 t32.each("vmov vneg vabs", _shape(_FLOAT_TWO, "v", "l", "a_lane"), "float move")
 t32.each("vrintm vrintp vrintz vrinta vrintn", _shape(_FLOAT_TWO, "v", "v"), "convert")
 t32("vcvt", _shape("{op}.{to}.{source} {d}, {a}", "v", "v"), "convert")
+t32("vcvtb", _shape("{op}.{to}.{source} {d}, {a}", "s", "s"), "convert")
 t32("vcvt_integer", _shape("{op}.{to}.{source} {d}, {a}", "s", "v"), "convert")
 t32("vmov_imm", _shape("{op}.f{f} {d}, #{imm}", "v"), "float move")
 t32("vmov_in", _shape("{op} {d}, {a}", "s", "r"), "convert")

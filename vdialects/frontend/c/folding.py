@@ -62,7 +62,7 @@ def fold(opcode: Opcode, result: Kind, source: Kind, patterns: Sequence[int]) ->
     if opcode.effect is op.Effect.TRAPS and inputs[1] == 0:
         return None
     if opcode in (op.SIToFP, op.UIToFP):
-        return result.encode(nearest_float(int(first), 1, result.bits))
+        return result.encode(nearest_float(int(first), 1, result))
     if opcode in (op.FPToSI, op.FPToUI):
         wrap = result.signed if opcode is op.FPToSI else result.unsigned
         fits = math.isfinite(first) and wrap(int(first)) == int(first)

@@ -6,17 +6,22 @@ import math
 import re
 from typing import NamedTuple
 
+from vdialects.dialects.kinds import Kind, bf16, f16, f32, f64
 from vdialects.frontend.c.tokens import Token
 
 _INTEGER = re.compile(
     r"(?:0x([0-9a-f]+)|0b([01]+)|(0[0-7]*)|([1-9][0-9]{0,99}))(u?l{0,2}|l{1,2}u)", re.IGNORECASE
 )
-_DECIMAL = re.compile(r"(?=\.?\d)(\d*)\.?(\d*)(?:e([+-]?\d{1,9}))?([fl]?[ij]?|[ij][fl])", re.ASCII)
-_HEXADECIMAL = re.compile(r"0x([0-9a-f]*)\.?([0-9a-f]*)p([+-]?\d{1,9})([fl]?[ij]?|[ij][fl])")
+_DECIMAL = re.compile(
+    r"(?=\.?\d)(\d*)\.?(\d*)(?:e([+-]?\d{1,9}))?(f16|[fl]?[ij]?|[ij][fl])", re.ASCII
+)
+_HEXADECIMAL = re.compile(r"0x([0-9a-f]*)\.?([0-9a-f]*)p([+-]?\d{1,9})(f16|[fl]?[ij]?|[ij][fl])")
 _CHARACTER = re.compile(
     r"\\(?:([0-7]{1,3})|x([0-9a-fA-F]+)|(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})|(.))|([^\\]+)"
 )
 _ESCAPES = dict(zip("abefnrtv\\'\"?", "\a\b\x1b\f\n\r\t\v\\'\"?"))
+_FORMATS = {f16: (11, -24, 16), bf16: (8, -133, 128), f32: (24, -149, 128), f64: (53, -1074, 1024)}
+"""The digits, and the exponents of the least number and of the first that is too large."""
 _UNIT_BITS = {"": 8, "u8": 8, "u": 16, "U": 32, "L": 32}
 
 
@@ -51,14 +56,16 @@ def floating(token: Token) -> tuple[float, str]:
     # Beyond this limit the value is zero or infinite anyway.
     scale = base ** min(abs(exponent), 4 * len(text) + 1100)
     ratio = (digits * scale, 1) if exponent >= 0 else (digits, scale)
-    return nearest_float(*ratio, 32 if "f" in found[4] else 64), found[4]
+    return nearest_float(
+        *ratio, f16 if found[4] == "f16" else f32 if "f" in found[4] else f64
+    ), found[4]
 
 
-def nearest_float(numerator: int, denominator: int, bits: int) -> float:
-    """A ratio in `bits` bits. Going through a double would round a float twice."""
+def nearest_float(numerator: int, denominator: int, kind: Kind) -> float:
+    """A ratio as a `kind`. Going through a double would round a float twice."""
     if numerator < 0:
-        return -nearest_float(-numerator, denominator, bits)
-    precision, lowest, highest = (24, -149, 128) if bits == 32 else (53, -1074, 1024)
+        return -nearest_float(-numerator, denominator, kind)
+    precision, lowest, highest = _FORMATS[kind]
     exponent = max(numerator.bit_length() - denominator.bit_length() - precision, lowest)
     numerator, denominator = numerator << max(-exponent, 0), denominator << max(exponent, 0)
     if numerator // denominator >> precision:

@@ -29,7 +29,7 @@ _STANDARD = """
     _Atomic _Alignas __builtin_va_arg
 """
 EXOTIC_TYPES = (
-    *("__int128", "__int128_t", "__uint128_t", "_Float16", "__fp16", "__bf16", "_Float128"),
+    *("__int128", "__int128_t", "__uint128_t", "_Float128"),
     *("__float128", "__builtin_va_list"),
 )
 # Each keyword's token type and usual spelling. Some borrow the grammar of another token.
@@ -39,7 +39,7 @@ _KEYWORDS |= {
     for word in ("const", "inline", "restrict", "signed", "volatile")
     for spelling in (f"__{word}", f"__{word}__")
 }
-_KEYWORDS |= {name: ("__INT128", name) for name in EXOTIC_TYPES}
+_KEYWORDS |= {name: ("__INT128", name) for name in (*EXOTIC_TYPES, "_Float16", "__fp16", "__bf16")}
 _KEYWORDS |= dict.fromkeys(("typeof", "__typeof", "__typeof__"), ("TYPEOF", "typeof"))
 _KEYWORDS |= dict.fromkeys(("_Alignof", "__alignof", "__alignof__"), ("SIZEOF", "_Alignof"))
 _KEYWORDS |= dict.fromkeys(("__real", "__real__"), ("NOT", "__real__"))

@@ -104,13 +104,18 @@ class Integer(Scalar):
         return self.name
 
 
+@dataclass(frozen=True, repr=False)
 class Floating(Scalar):
+    name: str
+    has_excess_precision: bool = False
+    """An expression of this type is computed in float, and rounded at its end."""
+
     @property
     def kind(self) -> Kind:
-        return kinds.floating(self.bits)
+        return kinds.bf16 if self.name == "__bf16" else kinds.floating(self.bits)
 
     def __str__(self) -> str:
-        return "float" if self.bits == 32 else "double"
+        return self.name
 
 
 @dataclass(frozen=True, repr=False)
@@ -242,7 +247,8 @@ SCHAR, UCHAR = Integer(8, True, 1, "signed char"), Integer(8, False, 1, "unsigne
 SHORT, USHORT = Integer(16, True, 2, "short"), Integer(16, False, 2, "unsigned short")
 INT, UINT = Integer(32, True, 3, "int"), Integer(32, False, 3, "unsigned int")
 LLONG, ULLONG = Integer(64, True, 5, "long long"), Integer(64, False, 5, "unsigned long long")
-FLOAT, DOUBLE = Floating(32), Floating(64)
+FLOAT, DOUBLE = Floating(32, "float"), Floating(64, "double")
+FP16, BF16 = Floating(16, "__fp16"), Floating(16, "__bf16", has_excess_precision=True)
 UNSIGNED_BY_SIZE = {1: UCHAR, 2: USHORT, 4: UINT, 8: ULLONG}
 
 Aggregate = Record | Array
@@ -257,6 +263,7 @@ class DataModel:
         self.char = Integer(8, dialect.signed_char, 1, "char")
         self.long = Integer(bits, True, 4, "long")
         self.ulong = Integer(bits, False, 4, "unsigned long")
+        self.float16 = Floating(16, "_Float16", not dialect.computes_in_f16)
 
     @property
     def size_t(self) -> Integer:

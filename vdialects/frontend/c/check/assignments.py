@@ -14,8 +14,10 @@ from vdialects.frontend.c.check.values import (
     as_field_value,
     bind,
     convert_implicitly,
+    excess_of,
     named_object,
     rvalue,
+    with_excess,
 )
 from vdialects.frontend.c.tree import Address, Assign, Compute, Expression, Place, Retype, Variable
 from vdialects.frontend.c.types import Array, FunctionType
@@ -33,6 +35,8 @@ def assign(scope: Scope, symbol: str, target: Expression, value: Expression) -> 
             place, lambda it: _store(scope, it, operators.binary(symbol[:-1], rvalue(it), value))
         )
 
+    if wide := excess_of(value):
+        return bind(wide, lambda bound: update(with_excess(bound, value.type)))
     return bind(value, update)
 
 

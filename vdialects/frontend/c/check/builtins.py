@@ -234,14 +234,18 @@ def _floating(value: Expression) -> Floating:
 
 def _classify(name: str, value: Expression) -> Expression:
     type = _floating(value)
+    if type.bits == 16:
+        value = convert(value, FLOAT)
     if name == "signbit":
-        return binary("<", compute(INT if type == FLOAT else LLONG, op.Bitcast, value), _int(0))
+        return binary(
+            "<", compute(INT if value.type == FLOAT else LLONG, op.Bitcast, value), _int(0)
+        )
     if name == "isnan":
         return bind(value, lambda x: binary("!=", x, x))
-    size, infinity = compute(type, op.FAbs, value), constant(type, math.inf)
+    size, infinity = compute(value.type, op.FAbs, value), constant(value.type, math.inf)
     if name != "isnormal":
         return binary("==" if name == "isinf" else "<", size, infinity)
-    smallest = constant(type, 2.0 ** (-126 if type == FLOAT else -1022))
+    smallest = constant(value.type, 2.0 ** {"f16": -14, "f64": -1022}.get(str(type.kind), -126))
     return bind(size, lambda x: binary("&", binary("<", x, infinity), binary(">=", x, smallest)))
 
 

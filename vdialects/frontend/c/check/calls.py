@@ -14,6 +14,7 @@ from vdialects.frontend.c.tree import Address, Call, Constant, Expression, Funct
 from vdialects.frontend.c.types import (
     DOUBLE,
     FLOAT,
+    FP16,
     CType,
     FunctionType,
     Pointer,
@@ -96,7 +97,7 @@ def _arguments(
         raise CompileError(f"this function takes {len(parameters)} arguments, not {len(nodes)}")
     written, passed = [expressions.value(scope, it) for it in nodes], list[Expression]()
     for position, (node, argument) in enumerate(zip(nodes, written)):
-        default = DOUBLE if argument.type == FLOAT else values.promoted(argument.type)
+        default = DOUBLE if argument.type in (FLOAT, FP16) else values.promoted(argument.type)
         with expressions.located(token_of(node)):
             type = parameters[position] if position < len(parameters) else default
             passed.append(values.convert_implicitly(argument, type))

@@ -36,6 +36,8 @@ def number(scope: Scope, token: Token) -> Expression:
     value, suffix = literals.floating(token)
     if "l" in suffix:
         raise token.error("long double is not supported")
+    if suffix == "f16":
+        return constant(scope.model.float16, value)
     type = FLOAT if "f" in suffix else DOUBLE
     if suffix.strip("f"):
         return Pair(Complex(type), constant(type, 0), constant(type, value))

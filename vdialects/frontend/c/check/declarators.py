@@ -13,9 +13,11 @@ from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.parser import EXOTIC_TYPES, Node, token_of
 from vdialects.frontend.c.tree import Assign, Constant, Variable
 from vdialects.frontend.c.types import (
+    BF16,
     BOOL,
     DOUBLE,
     FLOAT,
+    FP16,
     INT,
     LLONG,
     SCHAR,
@@ -39,6 +41,7 @@ _TYPE_CHANGING = ("vector_size", "ext_vector_type", "neon_vector_type", "mode", 
 _LARGEST_ALIGNMENT = 1 << 28
 _BASIC_TYPES: dict[str, CType] = {
     **{"void": VOID, "_Bool": BOOL, "float": FLOAT, "double": DOUBLE},
+    **{"__fp16": FP16, "__bf16": BF16},
     **{"char signed": SCHAR, "char unsigned": UCHAR, "short": SHORT, "short unsigned": USHORT},
     **{"": INT, "unsigned": UINT, "long long": LLONG, "long long unsigned": ULLONG},
     "double long": Unsupported("long double"),
@@ -91,12 +94,18 @@ def _named(scope: Scope, node: Node) -> CType:
             if implied in words:
                 words.remove(implied)
     model, key = scope.model, " ".join(words)
-    by_target = {"char": model.char, "long": model.long, "long unsigned": model.ulong}
+    by_target: dict[str, CType] = {
+        "char": model.char,
+        "long": model.long,
+        "long unsigned": model.ulong,
+    }
+    by_target["_Float16"] = model.float16
     type = DOUBLE if names == ["_Complex"] else by_target.get(key) or _BASIC_TYPES.get(key)
     if type is None:
         raise token_of(node).error(f"'{' '.join(names)}' is no type")
     if "_Complex" in names:
-        return Complex(type) if isinstance(type, Floating) else Unsupported(f"{type} _Complex")
+        is_real = isinstance(type, Floating) and type.bits > 16
+        return Complex(type) if is_real else Unsupported(f"{type} _Complex")
     return type
 
 

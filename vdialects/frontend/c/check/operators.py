@@ -13,14 +13,17 @@ from vdialects.frontend.c.check.values import (
     constant,
     convert,
     either,
+    excess_of,
     negation,
     promote,
     size_of,
     truth,
+    with_excess,
 )
 from vdialects.frontend.c.tree import Constant, Expression
 from vdialects.frontend.c.types import (
     BOOL,
+    FLOAT,
     INT,
     Arithmetic,
     Complex,
@@ -68,6 +71,11 @@ def _arithmetic(symbol: str, left: Expression, right: Expression) -> Expression 
         return complex_numbers.binary(symbol, type, left, right)
     if symbol in ("<<", ">>") and isinstance(type, Integer):
         type = promote(left).type
+    if isinstance(type, Floating) and type.has_excess_precision and symbol not in _COMPARISONS:
+        result = _apply(
+            symbol, *(excess_of(it) or convert(convert(it, type), FLOAT) for it in (left, right))
+        )
+        return result and with_excess(result, type)
     return _apply(symbol, convert(left, type), convert(right, type))
 
 
@@ -125,6 +133,8 @@ def _distance(left: Expression, right: Expression) -> Expression:
 def unary(symbol: str, operand: Expression) -> Expression:
     if symbol == "!":
         return convert(negation(truth(operand)), INT)
+    if symbol in "+-" and (wide := excess_of(operand)):
+        return with_excess(unary(symbol, wide), operand.type)
     value = promote(operand)
     match symbol, type := value.type:
         case "+", Integer() | Floating() | Complex():

@@ -30,6 +30,9 @@ from vdialects.frontend.c.tree import (
 )
 from vdialects.frontend.c.types import (
     BOOL,
+    DOUBLE,
+    FLOAT,
+    FP16,
     INT,
     UINT,
     VOID,
@@ -48,6 +51,7 @@ from vdialects.frontend.c.types import (
     ptrdiff_type,
 )
 
+_EXCESS = ("excess",)
 NO_SIGNED_WRAP = ("nsw",)
 
 
@@ -255,8 +259,10 @@ def convert(value: Expression, type: CType) -> Expression:
             return compute(type, op.SIToFP if signed else op.UIToFP, value)
         case Floating(), Integer(signed=signed):
             return compute(type, op.FPToSI if signed else op.FPToUI, value)
-        case Floating(bits=bits), Floating():
-            return compute(type, op.FExt if bits == 32 else op.FNarrow, value)
+        case Floating(bits=16), Floating(bits=16):
+            return convert(convert(value, FLOAT), type)
+        case Floating(bits=bits), Floating(bits=wanted):
+            return compute(type, op.FExt if bits < wanted else op.FNarrow, value)
         case Integer(), Pointer(bits=bits):
             return compute(type, op.Bitcast, convert(value, ptrdiff_type(bits)))
         case Pointer(bits=bits), Integer():
@@ -265,6 +271,16 @@ def convert(value: Expression, type: CType) -> Expression:
             raise CompileError(f"{type} is not supported")
         case _:
             raise CompileError(f"cannot convert '{source}' to '{type}'")
+
+
+def with_excess(value: Expression, type: CType) -> Expression:
+    """A float as a 16-bit result that further arithmetic may use without rounding it."""
+    return compute(type, op.FNarrow, value, flags=_EXCESS)
+
+
+def excess_of(value: Expression) -> Expression | None:
+    """The float behind such a result."""
+    return value.operands[0] if isinstance(value, Compute) and value.flags == _EXCESS else None
 
 
 def is_null(value: Expression) -> bool:
@@ -283,6 +299,8 @@ def convert_implicitly(value: Expression, type: CType) -> Expression:
 
 
 def promoted(type: CType) -> CType:
+    if type == FP16:
+        return FLOAT
     return INT if isinstance(type, Integer) and type.rank < INT.rank else type.unqualified
 
 
@@ -301,5 +319,6 @@ def common_type(a: CType, b: CType) -> CType:
         high, low = (a, b) if a.rank >= b.rank else (b, a)
         return _unsigned(high) if high.signed and not low.signed and low.bits == high.bits else high
     reals = [it.element if isinstance(it, Complex) else it for it in (a, b)]
-    real = Floating(max(it.bits for it in reals if isinstance(it, Floating)))
+    floats = {it for it in reals if isinstance(it, Floating)}
+    real = floats.pop() if len(floats) == 1 else DOUBLE if DOUBLE in floats else FLOAT
     return Complex(real) if isinstance(a, Complex) or isinstance(b, Complex) else real

@@ -3,6 +3,11 @@
 #define FLT_ROUNDS 1
 #define FLT_EVAL_METHOD 0
 
+#define FLT16_MANT_DIG __FLT16_MANT_DIG__
+#define FLT16_MAX __FLT16_MAX__
+#define FLT16_MIN __FLT16_MIN__
+#define FLT16_EPSILON __FLT16_EPSILON__
+
 #define FLT_MANT_DIG 24
 #define FLT_DIG 6
 #define FLT_DECIMAL_DIG 9

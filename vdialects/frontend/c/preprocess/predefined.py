@@ -23,6 +23,8 @@ _EVERYWHERE = """
     __UINT64_TYPE__=unsigned __INT64_TYPE__; __SIZE_TYPE__=unsigned __PTRDIFF_TYPE__
     __INTPTR_TYPE__=__PTRDIFF_TYPE__; __UINTPTR_TYPE__=__SIZE_TYPE__
     __FLT_MAX__=0x1.fffffep127F; __FLT_MIN__=0x1p-126F; __FLT_EPSILON__=0x1p-23F
+    __FLT16_MAX__=65504.0F16; __FLT16_MIN__=0x1p-14F16; __FLT16_EPSILON__=0x1p-10F16
+    __FLT16_MANT_DIG__=11
     __DBL_MAX__=0x1.fffffffffffffp1023; __DBL_MIN__=0x1p-1022; __DBL_EPSILON__=0x1p-52
 """
 _BY_POINTER_BITS = {
