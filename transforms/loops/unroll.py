@@ -11,10 +11,12 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import constant_of
+from vdialects.transforms.analysis.accesses import Access, accesses_of, affine_in
+from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops.surgery import clone_op, copy_body
 from vdialects.transforms.rewriting.editing import nested_ops, replace
 
-_SHORT_TRIPS, _UNROLLED_OPS = 5, 256
+_SHORT_TRIPS, _RECORD_TRIPS, _UNROLLED_OPS = 5, 8, 256
 
 
 def _whole_range(b: Builder, loop: vloop.CountedLoop, stride: SSAValue) -> SSAValue:
@@ -28,13 +30,31 @@ def unroll_if_short(loop: vloop.ForOp) -> bool:
     Its own lanes would be mostly idle, and a loop around it becomes the one to vectorize.
     """
     trips, size = constant_of(loop.end), sum(1 for _ in nested_ops(loop))
-    if trips is None or loop.exits or not 0 < trips <= _SHORT_TRIPS or trips * size > _UNROLLED_OPS:
+    if not trips or trips < 0 or loop.exits or trips * size > _UNROLLED_OPS:
+        return False
+    if trips > _SHORT_TRIPS and not (trips <= _RECORD_TRIPS and _walks_records(loop, trips)):
         return False
     b, carried = Builder.before(loop), loop.inits
     for trip in range(trips):
         carried = copy_body(b, loop, (b(trip, kind_of(loop.index)), *carried))
     replace(loop, carried)
     return True
+
+
+def _walks_records(loop: vloop.ForOp, fields: int) -> bool:
+    """Whether it goes through the fields of records that the loop around it goes through."""
+    outer = loop.parent_op()
+    if not isinstance(outer, vloop.ForOp) or loop.carried:
+        return False
+
+    def is_field(access: Access) -> bool:
+        around = access.affine and affine_in(outer, access.affine.base)
+        if not around or access.stride not in (0, access.size):
+            return False
+        step = around.stride.constant
+        return step == fields * access.stride != 0 or (step == 0 and not access.writes)
+
+    return all(map(is_field, accesses_of(loop, Polynomials())))
 
 
 def unroll_scalar(

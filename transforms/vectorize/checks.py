@@ -101,9 +101,15 @@ class Apart:
 
     first: Span
     second: Span
+    may_coincide: bool = False
+    """Or they are fields of the same records, as when a loop works in place."""
 
     def holds(self, b: Builder, extent: Extent) -> SSAValue:
-        return apart(b, self.first, self.second, extent.trips)
+        are_apart = apart(b, self.first, self.second, extent.trips)
+        if not self.may_coincide:
+            return are_apart
+        distance = (self.first.base - self.second.base).keeping(bool)
+        return b(o.Or(are_apart, b(o.Eq(distance.build(b), 0))))
 
 
 Check = FarEnough | NotAhead | WindowWithin | WideStride | Entered | TripsBelow | Apart

@@ -84,7 +84,8 @@ def _condition(check: c.Check) -> str:
         case c.FarEnough(distance=distance):
             return f"the accesses at {_names(distance)} are far enough apart for one trip"
         case c.Apart(first=first, second=second):
-            return f"the accesses at {_names(first.base, second.base)} do not overlap"
+            unless = ", or go to the same records" * check.may_coincide
+            return f"the accesses at {_names(first.base, second.base)} do not overlap{unless}"
         case c.WindowWithin(distance=distance):
             return f"one trip takes at most {distance} iterations"
         case c.WideStride(stride=stride, size=size):

@@ -15,6 +15,7 @@ from vdialects.dialects import vloop
 from vdialects.transforms.analysis.accesses import Access
 from vdialects.transforms.analysis.aliasing import in_different_objects
 from vdialects.transforms.analysis.overlap import Span
+from vdialects.transforms.analysis.polynomial import Polynomial
 from vdialects.transforms.vectorize.checks import Apart, Check, FarEnough, NotAhead, WideStride
 from vdialects.transforms.vectorize.refusal import Refusal, at, restrict_would_help
 
@@ -57,7 +58,7 @@ def find_dependences(
     for earlier, later in rivals(accesses):
         if cell_of.get(earlier, -1) != cell_of.get(later, -2):
             in_register = earlier in cell_of or later in cell_of
-            _add_pair(found, earlier, later, trusted and not in_register, in_register)
+            _add_pair(found, earlier, later, trusted and not in_register, in_register, True)
         if len(found.checks) > _MAX_CHECKS:
             hint = restrict_would_help(*(access.op for access in accesses))
             raise Refusal(f"it needs more than {_MAX_CHECKS} overlap checks{hint}")
@@ -82,8 +83,9 @@ def rivals(accesses: list[Access]) -> Iterator[tuple[Access, Access]]:
 
 
 def _add_pair(
-    found: Dependences, earlier: Access, later: Access, trusted: bool, in_register: bool
+    found: Dependences, earlier: Access, later: Access, trusted: bool, in_register: bool, in_place: bool = False,
 ) -> None:
+    """With `in_place`, a check may also let two pointers be equal."""
     a, b = earlier.affine, later.affine
     in_step = a is not None and b is not None and a.stride == b.stride
     filters = later.lags and earlier.always and not earlier.writes and earlier.size == later.size
@@ -113,8 +115,22 @@ def _add_pair(
         spans = [Span.of(earlier), Span.of(later)]
     if spans is None:
         found.ordered.append((earlier, later))
+    elif in_place and distance is not None and stride and not in_register:
+        may_coincide = _allow_in_place(found, earlier, later, distance, stride)
+        _keep_apart(found, *spans, may_coincide=may_coincide)
     else:
-        _keep_apart(found, *spans)
+        _keep_apart(found, *spans, may_coincide=False)
+
+
+def _allow_in_place(
+    found: Dependences, earlier: Access, later: Access, distance: Polynomial, stride: int
+) -> bool:
+    """Whether with equal pointers a field would at most be read before it is overwritten."""
+    _add_known(if_equal := Dependences(), earlier, later, distance.factor_of(), stride)
+    if if_equal.backward or (if_equal.ordered and earlier.writes):
+        return False
+    found.ordered += if_equal.ordered
+    return True
 
 
 def _may_overlap(earlier: Access, later: Access, unchecked: str) -> Refusal:
@@ -122,15 +138,16 @@ def _may_overlap(earlier: Access, later: Access, unchecked: str) -> Refusal:
     return Refusal(f"{at(earlier.op)} and {at(later.op)} may overlap, and {unchecked}{hint}")
 
 
-def _keep_apart(found: Dependences, first: Span, second: Span) -> None:
+def _keep_apart(found: Dependences, first: Span, second: Span, may_coincide: bool) -> None:
     """One check serves all the fields of two streams."""
     for check in [each for each in found.checks if isinstance(each, Apart)]:
         for one, other in ((first, second), (second, first)):
             if one.stream == check.first.stream != other.stream == check.second.stream:
                 del found.checks[check]
-                found.checks[Apart(check.first.joined(one), check.second.joined(other))] = None
+                joined = check.first.joined(one), check.second.joined(other)
+                found.checks[Apart(*joined, may_coincide and check.may_coincide)] = None
                 return
-    found.checks[Apart(first, second)] = None
+    found.checks[Apart(first, second, may_coincide)] = None
 
 
 def _exclude_each_other(first: Operation, second: Operation) -> bool:

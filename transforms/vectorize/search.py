@@ -70,7 +70,8 @@ def steady_cost(
     # Fewer records fit a compound vector. Unrolling spreads the loop's overhead as thin again.
     fields = candidate.packing.fields if candidate.packing else 1
     most = max(target.core.vector_unrolling) if vectors.group_bits == vectors.register_bits else 1
-    factors = dict.fromkeys((min(fields, most) if unroll and candidate.may_unroll else 1, 1))
+    most = most if candidate.accumulators else min(fields, most)
+    factors = [n for n in (4, 2, 1) if n == 1 or (n <= most and unroll and candidate.may_unroll)]
     cheapest = None
     for lanes in (*search.full[::-1], *search.partial):
         for factor in factors if unroll or vectors.prefers_whole else (None,):
@@ -79,7 +80,7 @@ def steady_cost(
                 cheapest = min(cheapest or cost, cost)
                 if not timed[1].spills:
                     return cheapest
-        if cheapest and lanes in search.full[:1]:
+        if cheapest and lanes not in search.full[1:]:
             break
     return cheapest
 

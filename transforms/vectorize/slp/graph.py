@@ -50,6 +50,8 @@ class Scope:
     blends: bool = True
     """Unlike ops are each done on all fields, and blended. Otherwise they make a leaf."""
     longest_swizzle: int = 0
+    splats: bool = False
+    """One value in every field is made once, and is a leaf."""
 
 
 class Graph:
@@ -93,7 +95,8 @@ class Graph:
         for at, member in enumerate(bundle):
             if member is not None:
                 groups.setdefault(self._sort_of(member), [None] * len(bundle))[at] = member
-        if None in groups and len(groups) == 1:
+        is_splat = self.scope.splats and len(set(bundle)) == 1
+        if is_splat or (None in groups and len(groups) == 1):
             return None
         if len(groups) == 1 and isinstance(next(iter(groups)), Stream):
             return self._fetch(bundle, kind)

@@ -21,9 +21,9 @@ from vdialects.transforms.vectorize.carried import Reduction
 from vdialects.transforms.vectorize.fold_tail import FIELDS
 from vdialects.transforms.vectorize.reductions import merge_accumulators
 from vdialects.transforms.vectorize.slp.building import NodeBuilder
-from vdialects.transforms.vectorize.slp.nodes import Fetch, Leaf, Node, Picked
+from vdialects.transforms.vectorize.slp.nodes import Apply, Fetch, Leaf, Node, Picked
 from vdialects.transforms.vectorize.slp.pieces import Pieces, unzipped
-from vdialects.transforms.vectorize.slp.plan_graph import PlanGraph
+from vdialects.transforms.vectorize.slp.plan_graph import PlanGraph, ReductionRoot
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,6 @@ class Packing:
             if each.minimum >= self.fewest_lanes
         ]
 
-    def piece_count(self, fields: int) -> int:
-        return fields // self.fields
-
     def start_accumulators(self, b: Builder, values: Sequence[SSAValue]) -> list[SSAValue]:
         """From splats for single fields. The first positions of a group get its pieces."""
         packed = list(values)
@@ -72,13 +69,16 @@ class Packing:
         separate = list(values)
         for group in self.groups:
             kind, reduction = kind_of(values[group[0]]), self.reductions[group[0]]
-            pieces = Pieces(kind.vector_lanes, self.vectors)
+            pieces, parts = Pieces(kind.vector_lanes, self.vectors), [values[at] for at in group]
+            if self.fields > 1:
+                used = parts[: 2 if reduction.combiner is o.FAdd else 1]
+                parts = [merge_accumulators(b, reduction, used)]
             for position in group:
                 identity, picks = reduction.identity, [each == position for each in group]
                 idle = b(o.Splat(scalars[position]) if identity is None else identity, kind)
                 own = [
-                    b(o.Select(pieces.mask(b, picks, piece), values[group[piece]], idle))
-                    for piece in range(self.piece_count(len(group)))
+                    b(o.Select(pieces.mask(b, picks, piece), part, idle))
+                    for piece, part in enumerate(parts)
                 ]
                 separate[position] = merge_accumulators(b, reduction, own)
         return separate
@@ -140,15 +140,25 @@ class _Rewrite(NodeBuilder):
                 mask = root.mask and self.vector(root.mask, piece)
                 b.op(o.Store(data, self.address(b, root.lowest, 0, piece), mask=mask))
         for root in self.plan.reductions:
-            for piece, position in zip(self.pieces_of(root.total), root.positions):
-                total, active = self.vector(root.total, piece), self.active(root.total, piece)
-                kept = o.Select(active, total, loop.carried[position])
+            for position, (total, piece) in zip(root.positions, self.totals(root)):
+                kept = o.Select(self.active(root.total, piece), total, loop.carried[position])
                 following[position] = Builder.before(loop.terminator)(kept)
         loop.terminator.operands = following
         self.unzip_for_others()
         for store in (store for root in self.plan.stores for store in root.stores):
             erase(store)
         erase_dead(loop.body.ops)
+
+    def totals(self, root: ReductionRoot) -> list[tuple[SSAValue, int]]:
+        """What each accumulator becomes, and its piece."""
+        node = root.total
+        if self.packing.fields == 1 or not (isinstance(node, Apply) and node.opcode is o.CMla):
+            return [(self.vector(node, piece), piece) for piece in self.pieces_of(node)]
+        # The second half of a complex product takes the spare accumulator, and so need not wait.
+        first, second, total = (self.vector(operand, 0) for operand in node.operands)
+        spare, b = self.loop.carried[root.positions[1]], self.builder_for(node, 0)
+        rest = b(o.CMla(first, second, spare, flags=node.flags, rotation=node.rotation))
+        return [(total, 0), (rest, 0)]
 
     def unzip_for_others(self) -> None:
         """Later users of a single field take it from the compound, and do not compute it again."""
@@ -167,7 +177,7 @@ class _Rewrite(NodeBuilder):
                         use.operation.operands[use.index] = single
 
     def pieces_of(self, node: Node) -> range:
-        return range(self.packing.piece_count(len(node.members)))
+        return range(len(node.members) // self.packing.fields)
 
     def after(self, node: Node) -> int:
         if node not in self._after:

@@ -64,13 +64,13 @@ def _reductions(loop: vloop.ForOp) -> list[_Reduction] | None:
     found: dict[Hashable, _Reduction] = {}
     for carried, following, result in zip(loop.carried, loop.terminator.values, loop.results):
         last = producer(following, o.Mul, o.FMul, *o.REDUCTIONS)
-        if last is None or not (carried.has_one_use() and following.has_one_use()):
+        chain = _combinations(carried, last.opcode) if last else []
+        if last is None or chain[-1:] != [last] or not following.has_one_use():
             return None
-        leaves, flags = _leaves(last, carried)
-        if carried not in leaves:
-            return None
-        leaves.remove(carried)
-        terms, key = tuple(leaves), _last_combination(result, last)
+        leaves, flags = _terms(chain, carried)
+        after = _combinations(result, last.opcode)
+        is_shared = after and all(map(_is_associative, (*chain, *after)))
+        terms, key = tuple(leaves), after[-1] if is_shared else result
         if other := found.get(key):
             found[key] = _Reduction(
                 (*other.carried, carried), last.opcode, flags & other.flags, (*other.terms, *terms)
@@ -84,37 +84,30 @@ def _is_associative(op: Primitive) -> bool:
     return op.effect is o.Effect.NONE and (not op.kind.is_float or "reassoc" in op.flags)
 
 
-def _leaves(last: Primitive, carried: SSAValue) -> tuple[list[SSAValue], frozenset[str]]:
-    """What a tree of one opcode combines, in order. A strict one may only be a chain."""
-    chain, value = list[Primitive](), carried
-    while isinstance(user := value.get_user_of_unique_use(), Primitive):
-        if user.opcode is not last.opcode or user.parent is not last.parent:
-            break
-        chain.append(user)
-        value = user.result
-    if last not in chain:
-        return [], last.flags
-    flags, leaves, is_free = last.flags - o.WRAP_FLAGS, [carried], all(map(_is_associative, chain))
+def _terms(chain: list[Primitive], carried: SSAValue) -> tuple[list[SSAValue], frozenset[str]]:
+    """What a chain combines with `carried`, in order, and the flags that all of that shares."""
+    flags, is_free = chain[0].flags - o.WRAP_FLAGS, all(map(_is_associative, chain))
+    terms: list[SSAValue] = []
     for link, previous in zip(chain, (carried, *(each.result for each in chain))):
         flags &= link.flags
         pending = [link.inputs[link.inputs[0] is previous]]
         while pending:
-            op = producer(term := pending.pop(), last.opcode)
-            if op and is_free and _is_associative(op) and op.parent is last.parent:
+            op = producer(term := pending.pop(), link.opcode)
+            if op and is_free and _is_associative(op) and op.parent is link.parent:
                 flags &= op.flags
                 pending += op.inputs[::-1]
             else:
-                leaves.append(term)
-    return leaves, flags
+                terms.append(term)
+    return terms, flags
 
 
-def _last_combination(result: SSAValue, like: Primitive) -> Hashable:
-    """Results that give the same are used for nothing but being combined into that one value."""
-    while _is_associative(like) and isinstance(user := result.get_user_of_unique_use(), Primitive):
-        if user.opcode is not like.opcode or not _is_associative(user) or user.flags & o.WRAP_FLAGS:
-            break
-        result = user.result
-    return result, like.opcode
+def _combinations(value: SSAValue, combiner: o.Opcode) -> list[Primitive]:
+    """The ops that in turn combine it with other values, as long as it has no other use."""
+    chain: list[Primitive] = []
+    while isinstance(user := value.get_user_of_unique_use(), Primitive) and user.opcode is combiner:
+        chain.append(user)
+        value = user.result
+    return chain
 
 
 class _Rolling:
@@ -247,7 +240,11 @@ def _replace_results(loop: vloop.ForOp, sums: list[_Reduction], totals: Sequence
     for reduction, total in zip(sums, totals):
         first, *others = (loop.results[carried.index - 1] for carried in reduction.carried)
         first.replace_all_uses_with(total)
+        for op in _combinations(total, reduction.combiner) if others else ():
+            op.flags -= o.WRAP_FLAGS
         for result in others:
+            for op in _combinations(result, reduction.combiner):
+                op.flags -= o.WRAP_FLAGS
             user = result.get_user_of_unique_use()
             assert isinstance(user, Primitive)
             replace(user, [user.inputs[user.inputs[0] is result]])

@@ -27,7 +27,7 @@ from vdialects.transforms.vectorize.slp.graph import Graph, Scope
 from vdialects.transforms.vectorize.slp.memory import locate, places_of
 from vdialects.transforms.vectorize.slp.nodes import Bundle, Leaf, Node, Picked, reachable
 
-_MOST_LANES, _LONGEST_STRETCH = 32, 600
+_LONGEST_STRETCH = 600
 _LEAST_GAIN = 3
 """A run that saves fewer ops is not worth timing."""
 
@@ -46,10 +46,12 @@ class StraightLine:
                 stretch = self._pack(run, stretch)
 
     def _pack(self, stores: list[Primitive], stretch: list[Primitive]) -> list[Primitive]:
-        """The run as a whole, or else its two parts. Gives what the stretch then holds."""
+        """The run as one vector, or else its two parts. Gives what the stretch then holds."""
         if len(stores) < 2 or self.timings_left <= 0:
             return stretch
-        if len(stores) <= _MOST_LANES and self._pays(run := _Run(stores, stretch)):
+        vectors = self.target.vectors
+        bits = vectors.group_bits * (vectors.least_vscale if vectors.are_scalable else 1)
+        if len(stores) * stores[0].kind.bits <= bits and self._pays(run := _Run(stores, stretch)):
             remark(run.last, f"statements vectorized: {len(stores)} lanes")
             return run.apply()
         half = 1 << (len(stores) - 1).bit_length() - 1
@@ -121,7 +123,7 @@ class _Run:
         self.needed.intersection_update(self.before)
         loads = (op for op in self.before if op in self.needed and _is_plain(op, o.Load))
         places = places_of(((op, None, None) for op in loads), self.polynomials)
-        scope = Scope(self._packs, places, _are_constants, longest_swizzle=max(RECORD_SIZES))
+        scope = Scope(self._packs, places, _are_constants, True, max(RECORD_SIZES), splats=True)
         self.root = Graph(scope).node(tuple(store.inputs[0] for store in stores))
 
     def _packs(self, op: Primitive) -> bool:
