@@ -1,4 +1,4 @@
-// RUN: xdsl-opt %s -p 'vd-import{target=mve},vd-simplify,vd-restructure,vd-vectorize{optimize=size},vd-simplify' | filecheck %s
+// RUN: vdc compile %s -t mve --optimize size --stop-after simplify-vectors | filecheck %s
 // RUN: vdc compile %s -t mve --optimize size | filecheck %s --check-prefix=ASM
 #include <stddef.h>
 #include <stdint.h>
@@ -34,8 +34,8 @@ void scale(size_t n, float *p, float x, float y, float z) {
 // CHECK: svec.add {{.*}} : vector<16xi8>
 // CHECK-NEXT: vloop.ptradd
 void brighten(size_t n, const uint8_t *in, uint8_t *restrict out) {
-  for (size_t i = 0; i < n; i++)
-    for (int k = 0; k < 4; k++) out[4 * i + k] = k == 3 ? in[4 * i + k] : in[4 * i + k] + 9;
+  for (size_t i = 0; i < n; i++, in += 4, out += 4)
+    out[0] = in[0] + 9, out[1] = in[1] + 9, out[2] = in[2] + 9, out[3] = in[3];
 }
 
 // A field that the source does not write is masked off.

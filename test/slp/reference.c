@@ -1,4 +1,4 @@
-// RUN: xdsl-opt %s -p 'vd-import{target=sve fast_math=true},vd-simplify,vd-restructure{remarks=true},vd-vectorize{optimize=size remarks=true},vd-simplify' 2> %t | filecheck %s
+// RUN: xdsl-opt %s -p 'vd-import{target=sve fast_math=true},vd-simplify,vd-restructure{remarks=true},vd-vectorize{remarks=true},vd-simplify' 2> %t | filecheck %s
 // RUN: filecheck %s --check-prefix=REMARK < %t
 // The example loops of "Make LoopVectorize Aware of SLP Operations", and the plan of each.
 
@@ -8,7 +8,7 @@ struct Complex { float re, im; };
 // The same op on both fields is a plain loop over twice the elements.
 // REMARK: loop rolled up: its body did the same 2 times
 // CHECK-LABEL: @add_alike
-// CHECK: [[END:%\w+]] = vloop.const 2048
+// CHECK: [[END:%\w+]] = vloop.const 2048 : i64
 // CHECK: vloop.vector {{.*}} until [[END]] lanes [4]
 // CHECK-NOT: field
 // CHECK: func.return
@@ -21,7 +21,7 @@ void add_alike(struct Test *A, struct Test *B, struct Test *C) {
 
 // The loop as it stands there. Two records fill four lanes, and the mask covers both fields.
 // No x of B is read, since there may be none before the first y.
-// REMARK: :[[@LINE+13]]:3: remark: loop vectorized: [2] lanes with the tail folded, behind 2 run-time checks
+// REMARK: :[[@LINE+13]]:3: remark: loop vectorized: 4 x [2] lanes, then [2] lanes with the tail folded, behind 2 run-time checks
 // REMARK-SAME: compound layout: compound {{[0-9.]+}}, partial none, interleaved {{[0-9.]+}}
 // CHECK-LABEL: @add(
 // CHECK: [[FIRST:%\w+]] = svec.field_mask fields(2) picks(10)
@@ -41,6 +41,7 @@ void add(struct Test *A, struct Test *B, struct Test *C) {
 
 // A.y - B.y is A.y + (-B.y).
 // CHECK-LABEL: @add_beside_subtract
+// CHECK: vloop.vector {{.*}} lanes [2]
 // CHECK: [[B:%\w+]] = svec.negate_fields {{.*}} fields(2) picks(1) : vector<[4]xi32>
 // CHECK-NEXT: svec.add {{.*}}, [[B]]
 void add_beside_subtract(struct Test *A, struct Test *B, struct Test *restrict C) {
@@ -52,6 +53,7 @@ void add_beside_subtract(struct Test *A, struct Test *B, struct Test *restrict C
 
 // One operand is reordered.
 // CHECK-LABEL: @reordered
+// CHECK: vloop.vector {{.*}} lanes [2]
 // CHECK: [[B:%\w+]] = svec.swizzle {{.*}} fields(2) order(10) : vector<[4]xi32>
 // CHECK-NOT: swizzle
 // CHECK: svec.add {{.*}}, [[B]]
@@ -66,6 +68,7 @@ void reordered(struct Test *A, struct Test *B, struct Test *restrict C) {
 // REMARK: partial layout: compound none, partial {{[0-9.]+}}, interleaved {{[0-9.]+}}
 // CHECK-LABEL: @in_part
 // CHECK-NOT: field
+// CHECK: vloop.vector {{.*}} lanes [4]
 // CHECK: [[LOW:%\w+]] = svec.add {{.*}} : vector<[4]xi32>
 // CHECK: [[HIGH:%\w+]] = svec.add {{.*}} : vector<[4]xi32>
 // CHECK: [[X:%\w+]] = svec.unzip_even [[LOW]], [[HIGH]]
@@ -81,6 +84,7 @@ void in_part(struct Test *A, struct Test *B, struct Test *restrict C, int *restr
 
 // Multiply and accumulate, as FCMLA does it.
 // CHECK-LABEL: @multiply_accumulate
+// CHECK: vloop.vector {{.*}} lanes [2]
 // CHECK: [[HALF:%\w+]] = svec.cmla [[A:%\w+]], [[B:%\w+]], {{.*}} rotation(90)
 // CHECK-NEXT: svec.cmla [[A]], [[B]], [[HALF]] {{.*}} rotation(0)
 void multiply_accumulate(struct Complex *A, struct Complex *B, struct Complex *restrict C) {

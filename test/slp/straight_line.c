@@ -12,9 +12,9 @@ void butterfly(double *restrict c, const double *a, const double *b) {
 
 // A run that is longer than a register is split.
 // CHECK-LABEL: @twelve
-// CHECK: svec.mul {{.*}} : vector<8xi32>
-// CHECK: svec.mul {{.*}} : vector<4xi32>
-void twelve(int *a, int k) {
+// CHECK: svec.fmul {{.*}} : vector<8xf32>
+// CHECK: svec.fmul {{.*}} : vector<4xf32>
+void twelve(float *a, float k) {
   for (int i = 0; i < 3; i++)
     for (int j = 0; j < 4; j++) a[4 * i + j] *= k;
 }

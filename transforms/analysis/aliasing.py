@@ -76,7 +76,16 @@ def may_overlap(first: Primitive, second: Primitive, polynomials: Polynomials) -
     """Whether two accesses can overlap when the values they depend on are the same for both."""
     if in_different_objects(first, second):
         return False
-    if first.kind.is_vector or second.kind.is_vector:
+    ahead, behind = _extent(first), _extent(second)
+    if ahead is None or behind is None:
         return True
     distance = (polynomials.of(second.address) - polynomials.of(first.address)).constant
-    return distance is None or -second.memory_bytes < distance < first.memory_bytes
+    return distance is None or -behind < distance < ahead
+
+
+def _extent(access: Primitive) -> int | None:
+    """The most bytes from its address on that it touches, if that is known."""
+    if (lanes := access.kind.lanes) is None:
+        return access.memory_bytes
+    is_known = access.opcode in (o.Load, o.Store) and not lanes.scalable
+    return access.memory_bytes * lanes.minimum if is_known else None

@@ -15,6 +15,7 @@ from vdialects.dialects.opcodes import (
     STORES,
     And,
     AShr,
+    CMla,
     Effect,
     FAdd,
     Fma,
@@ -120,7 +121,12 @@ def _merge_under_mask(
 ) -> SSAValue | None:
     """The op that makes the chosen value keeps the other value in its inactive lanes instead."""
     inner = producer(y)
-    if inner is None or not inner.opcode.signature.lanewise or inner.opcode is Select:
+    if inner is None or inner.opcode is Select:
+        return None
+    if not (
+        inner.opcode.signature.lanewise
+        or (inner.opcode is CMla and inner.mask is x and not op.mask)
+    ):
         return None
     if not y.has_one_use() or inner.parent is not op.parent:
         return None

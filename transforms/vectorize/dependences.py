@@ -83,7 +83,12 @@ def rivals(accesses: list[Access]) -> Iterator[tuple[Access, Access]]:
 
 
 def _add_pair(
-    found: Dependences, earlier: Access, later: Access, trusted: bool, in_register: bool, in_place: bool = False,
+    found: Dependences,
+    earlier: Access,
+    later: Access,
+    trusted: bool,
+    in_register: bool,
+    in_place: bool = False,
 ) -> None:
     """With `in_place`, a check may also let two pointers be equal."""
     a, b = earlier.affine, later.affine

@@ -57,7 +57,8 @@ def find_records(
             spans = numbers[-1] == size - 1 and all(number.is_integer() for number in numbers)
             is_one = size in sizes and (is_whole or (spans and not first.writes))
             is_one &= len({guards.get(op) for _, op in fields}) == 1
-            is_group = groups and len(set(map(int, numbers))) == len(numbers) > 1
+            repeats = len(set(numbers)) < len(numbers)
+            is_group = groups and len(numbers) > 1 and not (repeats and first.writes)
             if is_one or (is_group and all(number.is_integer() for number in numbers)):
                 members = tuple((int(number), op) for number, op in fields)
                 records.append(Record(first.affine, size, members, is_one))

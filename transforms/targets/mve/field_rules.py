@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from xdsl.ir import SSAValue
+
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.fields import pattern_of, record_size
 from vdialects.dialects.isa.mve import mve
@@ -39,11 +41,16 @@ def _row(name: str, kind: Kind) -> Any:
 
 
 @rule.on(o.Swizzle(x))
-def _reverse_fields(op: Primitive, x: Any, kind: Kind) -> Term:
+def _reverse_fields(op: Primitive, x: SSAValue, kind: Kind) -> Term:
     span = record_size(op) * container_bits(kind)
     return (mve.vrev_apart if span == 64 else mve.vrev)(x, span=span, **_counted(op))
 
 
 rule(o.CAdd(x, y), lambda op, x, y, kind: _row("vcadd", kind)(x, y, **_rotating(op)))
 rule(o.CMul(x, y), lambda op, x, y: mve.vcmul(x, y, **_rotating(op)))
-rule(o.CMla(x, y, z), lambda op, x, y, z: mve.vcmla(z, x, y, **_rotating(op)))
+
+
+@rule.on(o.CMla(x, y, z), merges=True)
+def _accumulate(op: Primitive, x: SSAValue, y: SSAValue, z: SSAValue) -> Term:
+    """A pass-through value is the addend."""
+    return mve.vcmla(z, x, y, **_rotating(op) | (predicates(op.mask) if op.passthrough else {}))

@@ -20,4 +20,8 @@ rule(
     ),
 )
 rule(o.CAdd(x, y), lambda op, x, y: sve.fcadd(x, y, rotation=op.number("rotation")))
-rule(o.CMla(x, y, z), lambda op, x, y, z: sve.fcmla(z, x, y, rotation=op.number("rotation")))
+rule(
+    o.CMla(x, y, z),
+    lambda op, x, y, z: sve.fcmla(z, x, y, rotation=op.number("rotation")),
+    merges=True,
+)

@@ -43,7 +43,7 @@ def _holds(kind: Kind) -> bool:
 def _merges(op: Primitive) -> bool:
     """A merging instruction keeps the inactive lanes of the operand that it overwrites."""
     kept = op.passthrough
-    if op.opcode is o.Fma:
+    if op.opcode in (o.Fma, o.CMla):
         return kept is op.inputs[2]
     if op.opcode in _BINARY_MERGES and not op.kind.is_mask:
         return kept is op.inputs[0] or (op.opcode.commutes and kept is op.inputs[1])

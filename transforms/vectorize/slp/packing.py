@@ -12,10 +12,10 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Lanes, fixed, i1, kind_of, scalable
-from vdialects.dialects.primitive import producer
+from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.machine.legality import Unsupported
 from vdialects.transforms.rewriting.editing import effect_of, erase, erase_dead, retype
-from vdialects.transforms.rewriting.numbering import number_values
+from vdialects.transforms.rewriting.numbering import Numbering
 from vdialects.transforms.targets.target import Vectors
 from vdialects.transforms.vectorize.carried import Reduction
 from vdialects.transforms.vectorize.fold_tail import FIELDS
@@ -109,9 +109,21 @@ class Packing:
 def graph_of(
     loop: vloop.VectorLoopOp, reductions: Mapping[int, Reduction], blends: bool, swizzle: int
 ) -> PlanGraph:
-    number_values(loop.regions[0])
+    _merge_repeats(loop)
     combiners = {position: each.combiner for position, each in reductions.items()}
     return PlanGraph(loop, combiners, blends, swizzle)
+
+
+def _merge_repeats(loop: vloop.VectorLoopOp) -> None:
+    """A field that the source loads again after a store is now loaded twice in a row."""
+    computations, loads = Numbering(), Numbering()
+    for op in list(loop.body.ops):
+        if (effect := effect_of(op)) in (o.Effect.NONE, o.Effect.TRAPS):
+            computations.merge(op)
+        elif isinstance(op, Primitive) and op.opcode in (o.LoadField, o.StridedLoad):
+            loads.merge(op)
+        elif effect is not o.Effect.READS:
+            loads = Numbering()
 
 
 class _Rewrite(NodeBuilder):
