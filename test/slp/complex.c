@@ -1,4 +1,4 @@
-// RUN: vdc compile %s -t sve --fast-math --optimize size | filecheck %s --check-prefix=SVE
+// RUN: vdc compile %s -t sve --fast-math | filecheck %s --check-prefix=SVE
 // RUN: vdc compile %s -t mve --fast-math --optimize size | filecheck %s --check-prefix=MVE
 // RUN: vdc compile %s -t avx2 --fast-math --optimize size | filecheck %s --check-prefix=AVX2
 // RUN: vdc compile %s -t mve --optimize size -D STRICT | filecheck %s --check-prefix=STRICT --implicit-check-not=mla --implicit-check-not=fma
