@@ -45,11 +45,12 @@ def processor_seconds(limit):
 
 
 def compile_or_locate(text, target, language):
+    """Most sources stop once they have been read and imported, so that many can be tried."""
+    goes_on = language == "stages" or len(text) % 8 == 0
+    options = api.Options(target, optimize="size", stop_after=None if goes_on else "simplify")
     try:
         with processor_seconds(20):
-            api.compile_source(
-                text, f"k{ending_of(language)}", api.Options(target, optimize="size")
-            )
+            api.compile_source(text, f"k{ending_of(language)}", options)
     except api.CompileError as error:
         assert error.location is not None, error.message
 

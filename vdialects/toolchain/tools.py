@@ -74,6 +74,7 @@ def run_tool(command: Sequence[str | Path], folder: Path, timeout: float = 300) 
     """Gives its output."""
     if (done := execute(command, folder, timeout)).returncode:
         lines = done.stderr.decode(errors="replace").splitlines()
-        output = "; ".join([line for line in lines if "error" in line.lower()][:5] or lines)
+        errors = [line for line in lines if "error" in line.lower()]
+        output = "; ".join(errors[:5] if errors and len(lines) > 3 else lines)
         raise ToolError(f"{Path(command[0]).name} failed: {output}")
     return done.stdout.decode(errors="replace")
