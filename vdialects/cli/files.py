@@ -12,9 +12,9 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache
 
 from vdialects.diagnostics import CompileError
+from vdialects.limits import FILE_BYTES
 
 STANDARD_INPUT = "<stdin>"
-_LARGEST_INPUT = 256 << 20
 
 _inputs: dict[str, bytes] = {}
 """What has been read, for errors to quote: a pipe cannot be read twice."""
@@ -25,16 +25,24 @@ def read_input(path: str) -> tuple[bytes, str]:
     name = STANDARD_INPUT if path == "-" else path
     try:
         if path == "-":
-            data = sys.stdin.buffer.read(_LARGEST_INPUT + 1) if sys.stdin else b""
+            data = sys.stdin.buffer.read(FILE_BYTES + 1) if sys.stdin else b""
         else:
             with open(path, "rb") as file:
-                data = file.read(_LARGEST_INPUT + 1)
+                data = file.read(FILE_BYTES + 1)
     except OSError as error:
         raise CompileError(f"cannot read {name}: {error.strerror}") from None
-    if len(data) > _LARGEST_INPUT:
-        raise CompileError(f"{name} is larger than the limit of {_LARGEST_INPUT >> 20} MiB")
+    if len(data) > FILE_BYTES:
+        raise CompileError(f"{name} is larger than the limit of {FILE_BYTES >> 20} MiB")
     _inputs[name] = data
     return data, name
+
+
+def first_input() -> tuple[bytes, str] | None:
+    return next(((data, name) for name, data in _inputs.items()), None)
+
+
+def forget_inputs() -> None:
+    _inputs.clear()
 
 
 def source_lines(file: str) -> list[str] | None:

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from traceback import walk_tb
 
 from xdsl.dialects.builtin import ModuleOp
 
@@ -19,7 +20,7 @@ from vdialects.frontend.c.interface import prototype_of
 from vdialects.frontend.c.lower.module import lower_module
 from vdialects.frontend.c.parser import Parser
 from vdialects.frontend.c.preprocess.directives import Preprocessor
-from vdialects.frontend.c.tokens import Source, decode
+from vdialects.frontend.c.tokens import Source, Token, decode
 from vdialects.frontend.c.tree import Function
 from vdialects.frontend.source_file import SourceFile
 
@@ -47,8 +48,18 @@ def read_c_file(data: bytes, name: str, options: COptions) -> SourceFile:
     """`name` is the file's path: errors show it, and `#include "..."` starts from its folder."""
     try:
         return _with_deep_stack(lambda: _read(data, name, options))
-    except RecursionError:
-        raise CompileError("this file is nested too deeply", Location(name, 1, 1)) from None
+    except RecursionError as error:
+        problem = "an expression, a type or a chain of statements passes the limit of about"
+        raise CompileError(f"{problem} 10,000 terms", _last_place(error, name)) from None
+
+
+def _last_place(error: RecursionError, name: str) -> Location:
+    """Any of the recursive functions may be the one to overflow, so none of them catches it."""
+    for frame, _ in reversed(list(walk_tb(error.__traceback__))):
+        for value in frame.f_locals.values():
+            if isinstance(token := getattr(value, "coord", value), Token):
+                return token.location
+    return Location(name, 1, 1)
 
 
 def _read(data: bytes, name: str, options: COptions) -> SourceFile:

@@ -11,6 +11,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
+from vdialects import limits
 from vdialects.diagnostics import CompileError, Location
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ _TOKEN = re.compile(
     r"|(?P<STRAY>.))",
     re.DOTALL,
 )
+TOO_MANY_TOKENS = f"the file, its headers and macros pass the limit of {limits.C_TOKENS:,} tokens"
 
 
 def decode(data: bytes) -> str:
@@ -129,6 +131,8 @@ class Lexer:
             if type == "OPEN_COMMENT":
                 raise token.error("this comment is never closed")
             line.append(token)
+            if len(line) > limits.C_TOKENS:
+                raise token.error(TOO_MANY_TOKENS)
 
 
 def tokenize(text: str, at: Token) -> list[Token]:

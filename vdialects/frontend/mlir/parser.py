@@ -14,6 +14,8 @@ from xdsl.dialects.builtin import (
     DenseIntOrFPElementsAttr,
     FileLineColLoc,
     IntAttr,
+    IntegerType,
+    LocationAttr,
     ModuleOp,
     ShapedType,
     StringAttr,
@@ -26,6 +28,7 @@ from xdsl.utils.exceptions import ParseError
 from xdsl.utils.lexer import Input
 from xdsl.utils.mlir_lexer import MLIRLexer, MLIRTokenKind
 
+from vdialects import limits
 from vdialects.diagnostics import CompileError, Location
 from vdialects.dialects.kinds import kind_of_type
 from vdialects.dialects.upstream import BUFFERIZE
@@ -48,7 +51,6 @@ _ADVICE = {
     "tensor": f"; {BUFFERIZE}",
 }
 _OPENING, _CLOSING = "({[", ")}]"
-_MOST_DENSE_ELEMENTS = 1 << 25
 
 
 def parse(text: str, name: str) -> ModuleOp:
@@ -72,7 +74,9 @@ def parse(text: str, name: str) -> ModuleOp:
         raise CompileError(message, lines.locate(error.span.start)) from None
     except RecursionError:
         where = lines.locate(parser.pos if parser else 0)
-        raise CompileError("this is nested too deeply", where) from None
+        raise CompileError(
+            "this is nested past the limit of some thousands of levels", where
+        ) from None
     except Exception as error:  # xDSL builds ops while it parses, and that fails in many ways.
         start = parser.op_starts[-1] if parser and parser.op_starts else parser.pos if parser else 0
         raise CompileError(f"cannot read this: {describe(error)}", lines.locate(start)) from None
@@ -140,6 +144,8 @@ class _LocatingParser(LocationParser):
         self.op_starts: list[int] = []
         """Where each op that is being parsed starts, the innermost last."""
         self.first_uses: dict[str, int] = {}
+        self._alias_sizes: dict[str, int] = {}
+        self._dense_elements = 0
 
     def parse_file(self) -> ModuleOp:
         if self.pos >= len(self.lexer.input):
@@ -177,11 +183,31 @@ class _LocatingParser(LocationParser):
 
     def parse_operation(self) -> Operation:
         self.op_starts.append(self.pos)
+        if len(self.op_starts) > limits.REGION_DEPTH:
+            self.raise_error(f"regions are nested past the limit of {limits.REGION_DEPTH:,} levels")
         op = super().parse_operation()
         where = self.lines.locate(self.op_starts.pop())
         if not isinstance(op.location, FileLineColLoc):
             op.location = FileLineColLoc(self.file, IntAttr(where.line), IntAttr(where.column))
         return op
+
+    def _parse_alias_def(self) -> None:
+        """Aliases of aliases can double at each line, and printing or comparing one expands it."""
+        name, start = self._current_token.text, self.pos
+        super()._parse_alias_def()
+        used = re.findall(r"[#!][\w$.-]+", self.lexer.input.content[start : self.pos])
+        if (added := sum(self._alias_sizes.get(each, 0) for each in used)) > limits.ALIAS_BYTES:
+            self.raise_error(
+                f"this expands past the limit of {limits.ALIAS_BYTES >> 20} MiB", start
+            )
+        is_location = isinstance(self.attribute_aliases[name], LocationAttr)
+        self._alias_sizes[name] = 0 if is_location else added + self.pos - start
+
+    def _parse_optional_integer_or_float_type(self) -> Any:
+        start, type = self.pos, super()._parse_optional_integer_or_float_type()
+        if isinstance(type, IntegerType) and type.width.data > limits.INTEGER_BITS:
+            self.raise_error(f"this type is over the limit of {limits.INTEGER_BITS} bits", start)
+        return type
 
     def resolve_operand(
         self, operand: UnresolvedOperand, type: AttributeInvT
@@ -235,8 +261,11 @@ class _LocatingParser(LocationParser):
 
     def _limited(self, type: ShapedType) -> Any:
         """xDSL stores every element, even of a splat."""
-        if type.element_count() > _MOST_DENSE_ELEMENTS:
-            limit = f"this constant is over the limit of {_MOST_DENSE_ELEMENTS} elements"
+        self._dense_elements += max(type.element_count(), 0)
+        if self._dense_elements > limits.DENSE_ELEMENTS:
+            limit = (
+                f"this constant is over the limit of {limits.DENSE_ELEMENTS:,} elements in a file"
+            )
             self.raise_error(limit, self.op_starts[-1] if self.op_starts else None)
         return type
 

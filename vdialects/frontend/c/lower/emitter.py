@@ -9,6 +9,7 @@ from functools import reduce
 from xdsl.dialects.builtin import FileLineColLoc, IntAttr, StringAttr
 from xdsl.ir import Block, Operation, SSAValue
 
+from vdialects import limits
 from vdialects.dialects import opcodes as op
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, i1, kind_of
@@ -17,8 +18,6 @@ from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.frontend.c.folding import fold
 from vdialects.frontend.c.tokens import Token
 
-_MAX_DEPTH = 140
-"""C asks for 127 levels. Passes walk regions recursively, so there must be a limit."""
 _OPPOSITES = {op.Eq: op.Ne, op.SLt: op.SLe, op.ULt: op.ULe}
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 _ZERO_IS_NEUTRAL = (op.PtrAdd, op.Or, op.Shl, op.LShr, op.AShr)
@@ -64,8 +63,9 @@ class Emitter:
     @contextmanager
     def nested(self, block: Block) -> Iterator[None]:
         """Emits into a region's block for a while."""
-        if self.depth == _MAX_DEPTH:
-            raise self.at.error(f"conditions and loops are nested more than {_MAX_DEPTH} deep")
+        if self.depth == limits.STATEMENT_DEPTH:
+            limit = f"the limit of {limits.STATEMENT_DEPTH} levels"
+            raise self.at.error(f"conditions and loops are nested more than {limit}")
         self.depth += 1
         with self.builder.inside(block):
             yield

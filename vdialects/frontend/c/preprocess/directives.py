@@ -8,15 +8,17 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+from vdialects import limits
 from vdialects.data_model import CDialect
+from vdialects.diagnostics import CompileError, Location
 from vdialects.frontend.c import attributes, library, literals
 from vdialects.frontend.c.preprocess import conditions
-from vdialects.frontend.c.preprocess.macros import Expander, Macro, parse_definition, quote
+from vdialects.frontend.c.preprocess.macros import Expander, Macro, Macros, parse_definition, quote
 from vdialects.frontend.c.preprocess.predefined import as_directives, predefined_macros
 from vdialects.frontend.c.tokens import Lexer, Source, Token, closing, decode, spell, tokenize
 
 BUILT_IN_HEADERS = str(Path(__file__).parent.parent / "include")
-_MAX_INCLUDE_DEPTH = 200
+_NESTING = {"LPAREN": 1, "LBRACKET": 1, "LBRACE": 1, "RPAREN": -1, "RBRACKET": -1, "RBRACE": -1}
 _QUERIES = ("__has_include", "__has_attribute", "__has_builtin", "__has_feature", "__has_extension")
 
 
@@ -36,14 +38,15 @@ class Preprocessor:
         self.included: dict[str, None] = {}
         """The paths of the headers that were read, in order, without the built-in ones."""
         self._open_files: list[str] = []
+        self._includes, self._bytes_left = 0, limits.C_BYTES
         self._included_once: set[str] = set()
         self._pushed: dict[str, list[Macro | None]] = {}
         counter = count()
-        self._macros = {
-            "__FILE__": Macro(lambda use: quote(use.location.file)),
-            "__LINE__": Macro(lambda use: str(use.location.line)),
-            "__COUNTER__": Macro(lambda _: str(next(counter))),
-        }
+        self._macros = Macros(
+            __FILE__=Macro(lambda use: quote(use.location.file)),
+            __LINE__=Macro(lambda use: str(use.location.line)),
+            __COUNTER__=Macro(lambda _: str(next(counter))),
+        )
 
     def run(self, source: Source, defines: Sequence[str]) -> list[Token]:
         """The tokens of the translation unit. A pragma becomes one token of type PRAGMA."""
@@ -53,8 +56,11 @@ class Preprocessor:
         ):
             list(self._read(Source(name, as_directives(macros)), name))
         result: list[Token] = []
-        tokens = iter(Expander(self._macros, self._read(source, source.name)))
+        tokens, depth = iter(Expander(self._macros, self._read(source, source.name))), 0
         for token in tokens:
+            if (depth := max(depth + _NESTING.get(token.type, 0), 0)) > limits.BRACKET_DEPTH:
+                limit = f"the limit of {limits.BRACKET_DEPTH:,} levels"
+                raise token.error(f"brackets are nested past {limit}")
             if token.value == "_Pragma":
                 result += self._pragma_operator(token, [next(tokens, token) for _ in range(3)])
             else:
@@ -63,8 +69,15 @@ class Preprocessor:
 
     def _read(self, source: Source, path: str) -> Iterator[Token]:
         self._open_files.append(path)
+        self._bytes_left -= len(source.text)
+        if self._bytes_left < 0:
+            limit = f"the limit of {limits.C_BYTES >> 20} MiB"
+            raise CompileError(
+                f"the file and its headers pass {limit}", Location(source.name, 1, 1)
+            )
         lexer, stack = Lexer(source), list[_Conditional]()
         for line in lexer.lines():
+            self._macros.count(len(line), line[0])
             active = not stack or stack[-1].active
             if line[0].type != "HASH":
                 if active:
@@ -177,10 +190,16 @@ class Preprocessor:
             raise rest[0].error(f"cannot find the header '{name}'; name its folder with -I")
         if os.path.realpath(path) in self._included_once:
             return
-        if len(self._open_files) > _MAX_INCLUDE_DEPTH:
-            raise rest[0].error(f"includes are nested too deeply; does '{name}' include itself?")
+        if len(self._open_files) > limits.INCLUDE_DEPTH:
+            limit = f"includes are nested past the limit of {limits.INCLUDE_DEPTH} levels"
+            raise rest[0].error(f"{limit}; does '{name}' include itself?")
+        self._includes += 1
+        if self._includes > limits.INCLUDES:
+            raise rest[0].error(f"this passes the limit of {limits.INCLUDES:,} includes")
         try:
-            text = decode(Path(path).read_bytes())
+            with open(path, "rb") as file:
+                # Reading a larger one only takes longer to find that it is too large.
+                text = decode(file.read(min(os.path.getsize(path), 4 * limits.C_BYTES + 4)))
         except OSError as error:
             raise rest[0].error(f"cannot read '{path}': {error.strerror}") from None
         if not (built_in := path.startswith(BUILT_IN_HEADERS)):

@@ -5,16 +5,35 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from vdialects.frontend.c.tokens import Token, closing, spell, tokenize
+from vdialects import limits
+from vdialects.frontend.c.tokens import TOO_MANY_TOKENS, Token, closing, spell, tokenize
 
-_MAX_EXPANSION = 2_000_000
-"""Tokens from one use of a macro. Thirty lines of macros that double would fill any memory."""
+_CHARACTERS_PER_TOKEN = 8
+"""A long token that `#` or `##` makes counts as several."""
 
 
 class Macro(NamedTuple):
     body: list[Token] | Callable[[Token], str]
     parameters: tuple[str, ...] | None = None
     variadic: bool = False
+
+
+class Macros(dict[str, Macro]):
+    """The definitions, and how much work the file has taken."""
+
+    tokens = 0
+    tokens_of_use = 0
+
+    def count(self, tokens: int, at: Token) -> None:
+        self.tokens += tokens
+        if self.tokens > limits.C_TOKENS:
+            raise at.error(TOO_MANY_TOKENS)
+
+    def count_for_use(self, tokens: int, use: Token) -> None:
+        self.tokens_of_use += tokens
+        if self.tokens_of_use > limits.MACRO_TOKENS:
+            raise use.error(f"this macro expands past the limit of {limits.MACRO_TOKENS:,} tokens")
+        self.count(tokens, use)
 
 
 def parse_definition(line: list[Token]) -> Macro:
@@ -37,15 +56,16 @@ def parse_definition(line: list[Token]) -> Macro:
 class Expander:
     """Iterates over tokens with their macros replaced."""
 
-    def __init__(self, macros: dict[str, Macro], tokens: Iterable[Token]) -> None:
-        self._macros, self._rest = macros, iter(tokens)
+    def __init__(self, macros: Macros, tokens: Iterable[Token], depth: int = 0) -> None:
+        """`depth` counts the macros whose arguments these tokens are in."""
+        self._macros, self._rest, self._depth = macros, iter(tokens), depth
         self._pending: list[Token] = []
-        self._produced = 0
 
     def next_unexpanded(self) -> Token | None:
         if self._pending:
             return self._pending.pop()
-        self._produced = 0
+        if self._depth == 0:
+            self._macros.tokens_of_use = 0
         return next(self._rest, None)
 
     def __iter__(self) -> Iterator[Token]:
@@ -64,15 +84,15 @@ class Expander:
             arguments, end = self._read_arguments(name, macro)
             hidden &= end.hidden
         hidden |= {name.value}
+        if max(len(hidden), self._depth) > limits.MACRO_DEPTH:
+            raise name.error(f"macros are nested past the limit of {limits.MACRO_DEPTH:,} levels")
+        self._macros.count_for_use(1 + sum(map(len, arguments.values())), name)
         body = tokenize(macro.body(name), name) if callable(macro.body) else macro.body
-        result = _Substitution(self._macros, name, macro, arguments).apply(body)
+        result = _Substitution(self._macros, name, macro, arguments, self._depth).apply(body)
         for token in result:
             token.hidden = token.hidden | hidden if token.hidden else hidden
         if result:
             result[0].spaced = name.spaced
-        self._produced += len(result)
-        if self._produced > _MAX_EXPANSION:
-            raise name.error("this macro expands to too much text")
         self._pending += reversed(result)
         return True
 
@@ -102,9 +122,14 @@ class _Substitution:
     """One use of a macro. Its own tokens move to that use; those of arguments stay in place."""
 
     def __init__(
-        self, macros: dict[str, Macro], use: Token, macro: Macro, arguments: dict[str, list[Token]]
+        self,
+        macros: Macros,
+        use: Token,
+        macro: Macro,
+        arguments: dict[str, list[Token]],
+        depth: int,
     ) -> None:
-        self._macros, self._use, self._arguments = macros, use, arguments
+        self._macros, self._use, self._arguments, self._depth = macros, use, arguments, depth
         self._rest = macro.parameters[-1] if macro.variadic and macro.parameters else None
         self._expansions: dict[str, list[Token]] = {}
 
@@ -125,6 +150,9 @@ class _Substitution:
                     result.pop()
             elif tokens:
                 tokens[0] = self._paste(result.pop(), tokens[0])
+            is_new = pastes or first.type == "HASH"
+            length = len(tokens[0].value) // _CHARACTERS_PER_TOKEN if tokens and is_new else 0
+            self._macros.count_for_use(len(tokens) + length, self._use)
             result += tokens
             pastes = False
         return result
@@ -151,7 +179,8 @@ class _Substitution:
 
     def _expanded(self, parameter: str) -> list[Token]:
         if parameter not in self._expansions:
-            self._expansions[parameter] = list(Expander(self._macros, self._arguments[parameter]))
+            tokens = self._arguments[parameter]
+            self._expansions[parameter] = list(Expander(self._macros, tokens, self._depth + 1))
         return self._expansions[parameter]
 
     def _paste(self, left: Token, right: Token) -> Token:
