@@ -120,6 +120,9 @@ class InternalError(Exception):
     def __init__(self, stage: str, problem: str) -> None:
         super().__init__(f"internal error in the stage '{stage}': {problem}")
         self.stage = stage
+        self.options: Options | None = None
+        self.pass_spec: str | None = None
+        """If a pass failed: its name and options, as `xdsl-opt -p` takes them."""
 
 
 StageHook = Callable[[str, ModuleOp], None]
@@ -182,9 +185,13 @@ def compile_module(
     )
     with collect_remarks(options.explain) as remarks:
         for name in STAGE_NAMES:
-            with stage(name):
-                next(stages)
-                _verify_if_asked(name, module)
+            try:
+                with stage(name):
+                    next(stages)
+                    _verify_if_asked(name, module)
+            except InternalError as error:
+                error.options, error.pass_spec = options, str(pipeline.stage(name).spec())
+                raise
             if after_stage is not None:
                 after_stage(name, module)
             if name == options.stop_after:

@@ -2,20 +2,24 @@
 
 import os
 import re
+import resource
 import signal
 import subprocess
 import sys
+import tempfile
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
 from harness import Call, check_program, platform_of, reference_of
+from xdsl.xdsl_opt_main import xDSLOptMain
 
 from vdialects import api
 from vdialects.cli.main import main
 from vdialects.interpreter import Interpreter
 from vdialects.transforms.importing.importer import Import
+from vdialects.transforms.vectorize.vectorize import Vectorize
 
 ROOT = Path(__file__).parents[2]
 SAXPY = (ROOT / "examples" / "saxpy.mlir").read_text()
@@ -24,6 +28,7 @@ IMPORT = ("--target", "sve", "--stop-after", "import")
 
 @pytest.fixture(autouse=True)
 def _in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.chdir(tmp_path)
 
 
@@ -44,7 +49,7 @@ def vdc(capsys):
 
 
 def start(*words, **streams):
-    command = [sys.executable, "-m", "vdialects.cli", "compile", *words]
+    command = [sys.executable, "-B", "-m", "vdialects.cli", "compile", *words]
     environment = {**os.environ, "PYTHONPATH": str(ROOT)}
     return subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, **streams)
 
@@ -172,6 +177,14 @@ def test_failure_while_writing_leaves_the_old_output(vdc, monkeypatch, failure, 
     assert sorted(os.listdir()) == ["in.mlir", "out.s"]
 
 
+def test_a_write_that_runs_out_of_room_leaves_the_old_output():
+    Path("in.mlir").write_text(SAXPY), Path("out.s").write_text("old")
+    cap = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (100, 100))
+    process = start("in.mlir", *IMPORT, "-o", "out.s", preexec_fn=cap)
+    assert b"cannot write out.s: File too large" in process.communicate()[1]
+    assert (Path("out.s").read_text(), sorted(os.listdir())) == ("old", ["in.mlir", "out.s"])
+
+
 def test_standard_input_and_a_closed_pipe():
     reader, writer = os.pipe()
     os.close(reader)
@@ -196,6 +209,23 @@ def test_internal_error_owns_up_and_names_the_stage(vdc, monkeypatch):
     status, _, errors = vdc(SAXPY)
     assert status == 70 and "Traceback" not in errors
     assert "internal error in the stage 'import'" in errors and "a bug in vdc" in errors
+    reproducer = Path(re.search(r"the file (\S+),", errors)[1]).read_text()
+    assert reproducer.startswith(SAXPY) and "// From: vdc compile in.mlir" in reproducer
+
+
+def test_the_reproducer_for_a_pass_makes_that_pass_fail_alone(vdc, monkeypatch):
+    def fail(self, function, target):
+        assert self.optimize == "speed" or function.sym_name.data != "f", "planted"
+
+    monkeypatch.setattr(Vectorize, "run", fail)
+    Path("k.h").write_text("int f(int x) { return x; }")
+    status, _, errors = vdc('#include "k.h"', "-t", "rvv", "--optimize=size", file="in.c")
+    assert status == 70 and "stage 'vectorize': AssertionError: planted" in errors
+    path = re.search(r"the file (\S+),", errors)[1]
+    spec = re.search(r"// RUN: xdsl-opt %s -p '(vd-vectorize.*)'", Path(path).read_text())[1]
+    os.remove("k.h")
+    with pytest.raises(AssertionError, match="planted"):
+        xDSLOptMain(args=[path, "-p", spec]).run()
 
 
 def test_verification_after_each_stage_catches_a_broken_pass(vdc, monkeypatch):

@@ -19,6 +19,7 @@ from vdialects.dialects import gmir
 from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import SECTION, WEAK, Form, definitions, form_of
 from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.opcodes import Effect
 from vdialects.transforms.analysis.flow import Flow
 from vdialects.transforms.forms import check_form, require_form
 from vdialects.transforms.machine.convention import VECTOR_CALL, VECTOR_CALLEES
@@ -77,11 +78,15 @@ def emit_assembly(module: ModuleOp, output: AssemblyOutput | None = None) -> str
     return "\n".join([*lines, ""])
 
 
+def _is_plain(name: str) -> bool:
+    return bool(re.fullmatch(r"\.?[A-Za-z_][\w.]*", name, re.ASCII)) and not name.startswith(".L")
+
+
 def _name(name: str, user: Operation, target: Target) -> str:
     """A symbol or section name, quoted if need be so that it stays one name."""
-    if re.fullmatch(r"\.?[A-Za-z_][\w.]*", name, re.ASCII) and not name.startswith(".L"):
+    if _is_plain(name):
         return f'"{name}"' if target.syntax.is_reserved(name) else name
-    if not name.isprintable() or re.search(r'["\\@]|^\.L|^\.?$', name):
+    if not name.isprintable() or re.search(r'["\\@;,]|^\.L|^\.?$', name):
         raise CompileError(f"the name {name!r} cannot be written in assembly", user)
     return f'"{name}"'
 
@@ -140,6 +145,17 @@ def _function(
 def _body(
     function: FuncOp, prefix: str, target: Target, tables: LineTables | None
 ) -> Iterator[str]:
+    aliases: dict[str, str] = {}
+
+    def symbol(name: str) -> str:
+        return _name(name, function, target)
+
+    def callee(name: str) -> str:
+        """LLVM takes no quotes in a RISC-V call."""
+        if _is_plain(name):
+            return symbol(name)
+        return aliases.setdefault(symbol(name), f"{prefix}callee{len(aliases)}")
+
     blocks = list(function.body.blocks)
     ends = (block.last_op for block in blocks)
     targets = {end.successors[0] for end in ends if isinstance(end, MachineOp) and end.successors}
@@ -156,13 +172,13 @@ def _body(
         for op in block.ops:
             if isinstance(op, MachineOp):
                 yield from tables.before(op) if tables else ()
-                yield "\t" + op.assembly(
-                    labels.__getitem__, lambda name: _name(name, function, target)
-                )
+                spell = callee if op.row.effect is Effect.UNKNOWN else symbol
+                yield "\t" + op.assembly(labels.__getitem__, spell)
             elif isinstance(op, gmir.UnwindOp):
                 yield f"\t.cfi_{op.directive.data}"
             elif not (isinstance(op, gmir.JumpOp) and op.destination is block.next_block):
                 raise CompileError(f"{op.name} is no instruction", op)
+    yield from (f"\t.set {alias}, {name}" for name, alias in aliases.items())
 
 
 def _global(op: GlobalOp, target: Target) -> Iterator[str]:

@@ -61,8 +61,10 @@ def _run(words: Sequence[str]) -> int:
         arguments.parser.error(problem)
 
     from vdialects.api import CompileError, InternalError
+    from vdialects.cli.files import forget_inputs
     from vdialects.cli.messages import report_bug, report_error
 
+    forget_inputs()
     try:
         status = arguments.run(arguments)
         sys.stdout.flush()
@@ -76,8 +78,11 @@ def _run(words: Sequence[str]) -> int:
     except BrokenPipeError:
         raise
     except Exception as error:
+        from vdialects.cli.reproducer import write_reproducer
+
         problem = f"internal error: {type(error).__name__}: {error}"
-        report_bug(str(error) if isinstance(error, InternalError) else problem)
+        problem = str(error) if isinstance(error, InternalError) else problem
+        report_bug(problem, write_reproducer(error, words))
         return _OUR_BUG
 
 

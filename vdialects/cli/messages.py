@@ -37,14 +37,14 @@ def note(message: str) -> None:
     print(printable(f"vdc: note: {message}"), file=sys.stderr)
 
 
-def report_bug(problem: str) -> None:
+def report_bug(problem: str, reproducer: str | None) -> None:
     """Call this while the exception is being handled."""
     if os.environ.get("VD_TRACEBACK", "0") not in ("", "0"):
         traceback.print_exc()
+    evidence = f"the file {reproducer}, which holds your code" if reproducer else "the command line"
     print(
-        f"vdc: {problem}",
-        "This is a bug in vdc, not in your input. Please report it with the input and the command"
-        " line; VD_TRACEBACK=1 shows where it happened.",
+        f"vdc: {printable(problem[:_LONGEST_MESSAGE])}",
+        f"This is a bug in vdc, not in your input. Please report it with {evidence}.",
         sep="\n",
         file=sys.stderr,
     )

@@ -133,6 +133,9 @@ SVE = Target(
     syntax=Syntax(
         (".arch armv8.4-a+sve",),
         function_alignment=4,
-        is_reserved=re.compile(r"([xwbhsdqvzp]\d+(\..*)?|w?sp|[xw]zr|fp|lr)$", re.IGNORECASE).match,
+        is_reserved=re.compile(
+            r"(([xwbhsdqvzp]|zt|vgx)\d+(\..*)?|w?sp|[xw]zr|fp|lr|ffr|vg|nzcv|fp[cms]r)$",
+            re.IGNORECASE,
+        ).match,
     ),
 )
