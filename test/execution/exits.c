@@ -95,6 +95,12 @@ int large_step(const int16_t *a, int n) {
   }
   return -previous;
 }
+int until_found(const int32_t *a, int n) {
+  int found = 0, i = 0;
+  for (; i < n && !found; i++)
+    if (a[i] == 0) found = 2;
+  return i * 10 + found;
+}
 int over_budget(const int32_t *a, int n) {
   int total = 0, i = 0;
   for (; i < n && a[i]; i++)
@@ -138,6 +144,11 @@ int keep_odd(const int32_t *a, int32_t *restrict b, int n) {
 int last_in_memory(const int32_t *a, int32_t *b, int n) {
   int i = 0;
   for (; i < n && a[i]; i++) *b = a[i];
+  return i;
+}
+int limit_in_memory(const int32_t *a, int32_t *restrict b, int n) {
+  int i = 0;
+  for (; i < n && i < a[0] * 50 / 7 % 33; i++) b[0] += i;
   return i;
 }
 int two_limits(const int16_t *a, int16_t *b, int n) {

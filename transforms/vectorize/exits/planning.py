@@ -34,6 +34,10 @@ from vdialects.transforms.vectorize.search import lane_choices
 
 _LONG = 1000
 """A limit above this says little about when the loop leaves."""
+_DOTS = (o.SDot, o.UDot)
+
+Progress = tuple[SSAValue, Sequence[SSAValue]]
+"""How many iterations are done, and the run's carried values after those."""
 
 
 def vectorize_with_exits(
@@ -50,7 +54,7 @@ def vectorize_with_exits(
     try:
         _require_known_effects(general)
         run = search.run_from(general.carried)
-        if run.stops or run.needs_one_iteration or run.limit is None:
+        if run.stops:
             skip, timed = search.best(run, always)
             count = len(skip.probe.checks)
             checks = f", behind {count} run-time checks" if count else ""
@@ -61,7 +65,12 @@ def vectorize_with_exits(
                 f"loop vectorized: {skip.lanes} lanes up to the exit{checks} ({cost})",
                 decision and replace_fields(decision, trips=None),
             )
-            _put_at_head(general, skip)
+            _put_skip(general, skip)
+        elif run.limit is None:
+            raise Refusal("it never ends")
+        elif run.needs_one_iteration:
+            _put_at_head(general, run, lambda b: _count_all(b, general, run), waits=True)
+            plan_counted(run.loop)
         else:
             plan_counted(_put_in_front(general, search.run_from(general.inits)))
     except Refusal as refusal:
@@ -82,8 +91,6 @@ def _require_known_effects(loop: vloop.LoopOp) -> None:
             raise Refusal(f"{at(op)} has no vector form")
         if isinstance(op, Primitive) and effect_of(op) is o.Effect.UNKNOWN:
             raise Refusal(f"{at(op)} must happen once for each iteration")
-    if not loop.exits:
-        raise Refusal("it never ends")
 
 
 class _Search:
@@ -164,9 +171,6 @@ class _Search:
                 yield skip(lanes), lanes in full
 
 
-_DOTS = (o.SDot, o.UDot)
-
-
 def _primitives(ops: Sequence[Operation]) -> list[Primitive]:
     return [op for op in ops if isinstance(op, Primitive)]
 
@@ -190,19 +194,37 @@ def _move_set_up(b: Builder, run: Run) -> None:
         b.place(op)
 
 
+def _count_all(b: Builder, general: vloop.LoopOp, run: Run) -> Progress:
+    run.loop.detach()
+    b.place(run.loop).attributes |= general.attributes
+    run.loop.attributes.pop(surgery.SCALAR, None)
+    return run.loop.end, run.loop.results
+
+
 def _put_in_front(general: vloop.LoopOp, run: Run) -> vloop.ForOp:
     b = Builder.before(general)
     _move_set_up(b, run)
-    run.loop.detach()
-    b.place(run.loop).attributes |= general.attributes
-    general.operands = run.state(b, general.inits, run.loop.end, run.loop.results)
+    general.operands = run.state(b, general.inits, *_count_all(b, general, run))
     general.attributes[surgery.SCALAR] = UnitAttr()
     return run.loop
 
 
-def _put_at_head(general: vloop.LoopOp, skip: Skip) -> None:
-    """After a run of no iterations, the scalar code does a vector's worth before the next try."""
-    run, starts, kind = skip.run, general.carried, kind_of(skip.run.loop.index)
+def _put_skip(general: vloop.LoopOp, skip: Skip) -> None:
+    has_cells = skip.candidate.block.first_op is not skip.candidate.block.last_op
+    looks_back = any(reading.page_of for reading in skip.probe.readings.values())
+    waits = skip.run.needs_one_iteration or has_cells or looks_back
+    _put_at_head(general, skip.run, skip.build, waits, skip.lanes if skip.may_stall else None)
+
+
+def _put_at_head(
+    general: vloop.LoopOp,
+    run: Run,
+    advance: Callable[[Builder], Progress],
+    waits: bool,
+    rest: Lanes | None = None,
+) -> None:
+    """The scalar code does one iteration first if it `waits`, and `rest` after an empty run."""
+    starts, kind = general.carried, kind_of(run.loop.index)
     uses = [
         (use, position)
         for position, value in enumerate(starts)
@@ -211,25 +233,22 @@ def _put_at_head(general: vloop.LoopOp, skip: Skip) -> None:
     ]
     for loop in (general, *surgery.loops_inside_out(general)):
         loop.attributes[surgery.SCALAR] = UnitAttr()
-    has_cells = skip.candidate.block.first_op is not skip.candidate.block.last_op
-    looks_back = any(reading.page_of for reading in skip.probe.readings.values())
-    waits = run.needs_one_iteration or has_cells or looks_back
     b = Builder(general.body, general.body.first_op)
     b.location = general.location
 
-    def skipped() -> list[SSAValue]:
+    def advanced() -> list[SSAValue]:
         _move_set_up(b, run)
-        done, values = skip.build(b)
-        pause = b(o.Select(o.Eq(done, 0), b.lane_count(skip.lanes, kind), 0))
+        done, values = advance(b)
+        pause = b(o.Select(o.Eq(done, 0), b.lane_count(rest, kind), 0) if rest else 0, kind)
         return [*run.state(b, starts, done, values), pause]
 
-    if waits or skip.may_stall:
+    if waits or rest:
         pause = surgery.add_carried(general, Builder.before(general)(int(waits), kind))
         state = surgery.build_if(
-            b, b(o.Eq(pause, 0)), skipped, lambda: [*starts, b(o.Add(pause, -1))], general.carried
+            b, b(o.Eq(pause, 0)), advanced, lambda: [*starts, b(o.Add(pause, -1))], general.carried
         ).results
         surgery.set_next(general, pause, state[-1])
     else:
-        state = skipped()
+        state = advanced()
     for use, position in uses:
         use.operation.operands[use.index] = state[position]

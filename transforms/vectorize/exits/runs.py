@@ -160,13 +160,17 @@ def _hoist_invariants(loop: vloop.LoopOp) -> bool:
 
 
 def _remove(exit: vloop.ExitOp) -> None:
-    """What comes after it may take its condition to be false."""
-    body, condition = exit.parent, exit.condition
+    """What comes after it may take its condition to be false, and a flag that it tests as known."""
+    body, known = exit.parent, {exit.condition: 0}
     assert body is not None
-    for use in list(condition.uses):
-        user = body.find_ancestor_op_in_block(use.operation)
-        if user is not None and exit.is_before_in_block(user):
-            use.operation.operands[use.index] = Builder.before(user)(0, i1)
+    test = producer(exit.condition, o.Ne, o.Xor)
+    if test and test.inputs[0] in body.args and (number := constant_of(test.inputs[1])) is not None:
+        known[test.inputs[0]] = number
+    for value, number in known.items():
+        for use in list(value.uses):
+            user = body.find_ancestor_op_in_block(use.operation)
+            if user is not None and exit.is_before_in_block(user):
+                use.operation.operands[use.index] = Builder.before(user)(number, kind_of(value))
     erase(exit)
 
 
