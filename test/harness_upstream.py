@@ -3,14 +3,19 @@
 import os
 import subprocess
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import numpy as np
 import pytest
+from harness import platform_of
 from xdsl.dialects.builtin import StringAttr
 from xdsl.dialects.func import FuncOp, ReturnOp
 
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import MEMREF, definitions
-from vdialects.dialects.kinds import kind_of_type
+from vdialects.dialects.kinds import kind_of_type, pointer
+from vdialects.toolchain.driver import Address, Buffer, Driver, Invocation, Passed
 from vdialects.toolchain.platforms import PLATFORMS
 from vdialects.toolchain.tools import MissingTool, find_tool
 from vdialects.transforms.exporting.exporter import export_mlir
@@ -45,6 +50,34 @@ def compiled_by_llvm(text, target, *, bare_pointers=False):
     )
     machine = [f"--target={PLATFORMS[target].triple}", *PLATFORMS[target].flags]
     return _run("clang", [*machine, "-O1", "-w", "-S", "-x", "ir", "-", "-o", "-"], ir)
+
+
+def run_in_place(target, sources, calls):
+    """For each machine, the arrays of each call afterwards. A call is a name and its arrays."""
+    platform = platform_of(target)
+    address = Passed(pointer(platform.pointer_bits))
+    invocations = [
+        Invocation(
+            name,
+            (address,) * len(arrays),
+            (),
+            tuple(Address(k, 0) for k in range(len(arrays))),
+            tuple(Buffer(array.tobytes()) for array in arrays),
+        )
+        for name, *arrays in calls
+    ]
+    with TemporaryDirectory() as folder:
+        driver = Driver(platform, sources, invocations, Path(folder))
+        for runner in platform.runners:
+            outcomes = [*driver.outcomes(runner)]
+            assert all(outcome.margins_intact for outcome in outcomes)
+            yield [
+                [
+                    np.frombuffer(data, old.dtype).reshape(old.shape)
+                    for data, old in zip(new.buffers, arrays)
+                ]
+                for new, (_, *arrays) in zip(outcomes, calls)
+            ]
 
 
 def with_our_convention(module):

@@ -26,7 +26,7 @@ BODIES = [
     ("%v = vector.load %m[%i] : memref<4x4xf32>, vector<4xf32>", "needs 2 indices, not 1"),
     ("%v = vector.create_mask %i : vector<4x4xi1>", "do not go together"),
     ('%v = "vector.extract"() : () -> f32', "wrong number of operands"),
-    ("%v = vector.deinterleave", "vector.deinterleave is not supported"),
+    ("vector.print %x : f32", "vector.print is not supported"),
     ("%t = tensor.empty() : tensor<4xf32>", "mlir-opt --one-shot-bufferize="),
     ("%t = scf.forall (%j) in (4) shared_outs(%o = %m) -> tensor<4xf32> {}", "one-shot-bufferize"),
     ("linalg.fill_rng_2d ins(%x : f32) outs(%m : memref<4x4xf32>)", "generalize-named-ops"),

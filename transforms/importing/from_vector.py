@@ -6,15 +6,16 @@ from collections.abc import Sequence
 from functools import reduce
 from math import prod
 
+from xdsl.dialects.builtin import IntegerAttr
 from xdsl.ir import Operation, SSAValue
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.kinds import Kind, Lanes, i1, i32
+from vdialects.dialects.kinds import Kind, Lanes, fixed, i1, i32, kind_of, scalable
 from vdialects.transforms.importing import vector_accesses, vector_reductions
 from vdialects.transforms.importing.lowering import Lowering, Value, lowers, only_block
-from vdialects.transforms.importing.properties import numbers
+from vdialects.transforms.importing.properties import numbers, required
 from vdialects.transforms.importing.rows import (
     Axis,
     Position,
@@ -203,7 +204,58 @@ def _shuffle(ctx: Lowering, op: Operation) -> Rows:
     return of_elements(ctx.b, shape, first.element, element)
 
 
+def _halved_axis(whole: Shape, half: Shape) -> int:
+    """The last dimension, in which `whole` is twice as long as `half`."""
+    _require(bool(half) and whole.dims == (*half.dims[:-1], half.dims[-1].times(2)))
+    return len(half) - 1
+
+
+@lowers("vector.interleave")
+def _interleave(ctx: Lowering, op: Operation) -> Rows:
+    b, (even, odd), shape = ctx.b, map(ctx.rows, op.operands), _result_shape(op)
+    axis = _halved_axis(shape, even.shape)
+
+    def row(at: Position) -> SSAValue:
+        pair = even.row(at, axis), odd.row(at, axis)
+        halves = b(o.ZipLow(*pair)), b(o.ZipHigh(*pair))
+        return b(o.Concat(*halves), even.element.with_lanes(shape.dims[axis]))
+
+    return computed(b, shape, axis, row)
+
+
+@lowers("vector.deinterleave")
+def _deinterleave(ctx: Lowering, op: Operation) -> list[Rows]:
+    b, whole, shape = ctx.b, ctx.rows(op.operands[0]), _result_shape(op)
+    axis = _halved_axis(whole.shape, shape)
+    kind = whole.element.with_lanes(shape.dims[axis])
+    rows = whole.parts(axis).items()
+    halves = {at: (b(o.SplitLow(row), kind), b(o.SplitHigh(row), kind)) for at, row in rows}
+    return [
+        stored(b, shape, axis, {at: b(unzip(*pair)) for at, pair in halves.items()})
+        for unzip in (o.UnzipEven, o.UnzipOdd)
+    ]
+
+
 # Parts of vectors
+
+
+def _first_lane(ctx: Lowering, op: Operation, part: Kind) -> SSAValue:
+    """The position of a scalable part grows with vscale."""
+    first = required(op, "pos", IntegerAttr).value.data
+    _require(part.is_vector and first >= 0)
+    return ctx.b.lane_count((scalable if part.vector_lanes.scalable else fixed)(first), i32)
+
+
+@lowers("vector.scalable.extract")
+def _extract_lanes(ctx: Lowering, op: Operation) -> SSAValue:
+    kind = ctx.result_kind(op)
+    return ctx.b(o.ExtractVector(ctx[op.operands[0]], _first_lane(ctx, op, kind)), kind)
+
+
+@lowers("vector.scalable.insert")
+def _insert_lanes(ctx: Lowering, op: Operation) -> SSAValue:
+    part, whole = ctx.all(op.operands)
+    return ctx.b(o.InsertVector(whole, part, _first_lane(ctx, op, kind_of(part))))
 
 
 def _part(b: Builder, whole: Rows, start: Sequence[int], shape: Shape) -> Rows:

@@ -179,6 +179,21 @@ def _masked_store(ctx: Lowering, op: Operation) -> None:
     transfer.write(ctx.rows(value), transfer.shape.natural_axis)
 
 
+@lowers("vector.expandload", "vector.compressstore")
+def _packed(ctx: Lowering, op: Operation) -> SSAValue | None:
+    """The lanes that the mask picks lie one after the other in memory."""
+    b, index, (memory, *indices, mask, vector) = ctx.b, ctx.types.index, op.operands
+    transfer = plain_transfer(ctx, memory, ctx.all(indices), vector, mask)
+    picks, data = ctx[mask], ctx[vector]
+    if len(transfer.shape) != 1:
+        raise CompileError(f"{op.name} takes a vector of one dimension")
+    front = first_lanes(b, b(o.CountLanes(picks), index), transfer.shape.dims[0], index)
+    transfer = replace(transfer, masks=[ctx.as_rows(front)])
+    if op.results:
+        return b(o.Select(picks, o.Expand(transfer.read(0, None).row((0,), 0), picks), data))
+    return transfer.write(ctx.as_rows(b(o.Compress(data, picks))), 0)
+
+
 def _permuted_transfer(
     ctx: Lowering,
     op: Operation,

@@ -17,6 +17,13 @@ func.func @loads_and_stores(%x: !m, %y: !m) {
   %places = arith.constant dense<[3, 0, 9, 1, 7, 11, 2, 4]> : vector<8xi32>
   %d = vector.gather %x[%c2, %c0] [%places], %positive, %zeros : !m, vector<8xi32>, vector<8xi1>, vector<8xi32> into vector<8xi32>
   vector.scatter %y[%c5, %c0] [%places], %five, %d : !m, vector<8xi32>, vector<8xi1>, vector<8xi32>
+  %c3 = arith.constant 3 : index
+  %c4 = arith.constant 4 : index
+  %spread = vector.expandload %x[%c3, %c2], %positive, %d : !m, vector<8xi1>, vector<8xi32> into vector<8xi32>
+  vector.compressstore %y[%c3, %c0], %positive, %c : !m, vector<8xi1>, vector<8xi32>
+  %even, %odd = vector.deinterleave %spread : vector<8xi32> -> vector<4xi32>
+  %swapped = vector.interleave %odd, %even : vector<4xi32> -> vector<8xi32>
+  vector.store %swapped, %y[%c4, %c0] : !m, vector<8xi32>
   %e = affine.vector_load %x[7, 1] : !m, vector<3xi32>
   affine.vector_store %e, %y[7, 2] : !m, vector<3xi32>
   return
@@ -154,7 +161,10 @@ func.func @scalable(%x: !m, %y: !m) {
     %kept = arith.select %mask, %next, %total : vector<2x[2]xi1>, vector<2x[2]xi32>
     scf.yield %kept : vector<2x[2]xi32>
   }
-  %last = vector.extract %sums[1] : vector<[2]xi32> from vector<2x[2]xi32>
+  %row = vector.extract %sums[1] : vector<[2]xi32> from vector<2x[2]xi32>
+  %nothing = arith.constant dense<0> : vector<[4]xi32>
+  %upper = vector.scalable.insert %row, %nothing[2] : vector<[2]xi32> into vector<[4]xi32>
+  %last = vector.scalable.extract %upper[2] : vector<[2]xi32> from vector<[4]xi32>
   %sum = vector.reduction <add>, %last : vector<[2]xi32> into i32
   memref.store %sum, %y[%c7, %c7] : !m
   return

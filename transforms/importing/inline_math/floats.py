@@ -50,6 +50,18 @@ class Floats:
             total = self.fma(total, x, coefficient)
         return total
 
+    def quotient(self, dividend: SSAValue, divisor: SSAValue) -> SSAValue:
+        """By Newton's method, as not every target divides vectors. The divisor is 2 or more."""
+        # Negating the bits of a float about those of 1 inverts it, to within 6% with this factor.
+        estimate = self.from_bits(
+            o.Sub(self.kind.encode(1.0) + self.kind.encode(0.95), self.bits(divisor))
+        )
+        negated = self(o.FNeg(divisor))
+        for _ in range(3):
+            estimate = self.fma(self.fma(negated, estimate, 1.0), estimate, estimate)
+        rough = self(o.FMul(dividend, estimate))
+        return self.fma(self.fma(negated, rough, dividend), estimate, rough)
+
     def less_multiple(self, x: SSAValue, count: SSAValue, pieces: Table) -> SSAValue:
         """x less `count` times a constant that is given in pieces, by Cody and Waite's method."""
         for piece in pieces[self.width]:

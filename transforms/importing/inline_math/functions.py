@@ -46,7 +46,7 @@ def _tanh(f: Floats, x: SSAValue) -> SSAValue:
     n, q = _split_exponential(f, f(o.FAdd(size, size)))
     scale = f.power_of_two(n)
     grown = f.fma(q, scale, o.FSub(scale, 1.0))
-    return f(o.CopySign(o.FDiv(grown, o.FAdd(grown, 2.0)), x))
+    return f(o.CopySign(f.quotient(grown, f(o.FAdd(grown, 2.0))), x))
 
 
 def _erf(f: Floats, x: SSAValue) -> SSAValue:

@@ -158,6 +158,8 @@ DIALECT = Dialect("vector", [
     define("vector.gather", "%m [ %i* ] [ %n ] , %k , %v : $m , $n , $k , $v into $v", "v",
            **_ACCESS),
     define("vector.scatter", "%m [ %i* ] [ %n ] , %k , %v : $m , $n , $k , $v", "", **_ACCESS),
+    define("vector.expandload", "%m [ %i* ] , %k , %v : $m , $k , $v into $v", "v", **_ACCESS),
+    define("vector.compressstore", "%m [ %i* ] , %k , %v : $m , $k , $v", "", **_ACCESS),
     define("vector.transfer_read", "%m [ %i* ] , %e %k? : $m , $r", **_TRANSFER),
     define("vector.transfer_write", "%v , %m [ %i* ] %k? : $v , $m", "", **_TRANSFER),
 
@@ -176,6 +178,10 @@ DIALECT = Dialect("vector", [
     define("vector.extract_strided_slice", "%v : $v to $r", inherent=_SLICE),
     define("vector.insert_strided_slice", "%x , %v : $x into $v", "v", inherent=_SLICE),
     define("vector.shuffle", "%x , %y mask=integers : $x , $y", _shuffled),
+    define("vector.interleave", "%v , %v : $v -> $r"),
+    define("vector.deinterleave", "%v : $v -> $r", "rr"),
+    define("vector.scalable.extract", "%v [ pos=attribute ] : $r from $v"),
+    define("vector.scalable.insert", "%x , %v [ pos=attribute ] : $x into $v", "v"),
 
     define("vector.fma", "%v , %v , %v : $v", "v"),
     define("vector.reduction", "kind=kind , %v %r? fastmath=fastmath : $v into $r",
