@@ -4,6 +4,7 @@ import numpy as np
 from harness_upstream import compiled_by_llvm, run_in_place
 
 from vdialects import api
+from vdialects.cli.main import main
 from vdialects.transforms.exporting.exporter import export_mlir
 
 SOURCE = """
@@ -61,3 +62,19 @@ def test_exported():
     """The address to free is not passed on there."""
     module = api.compile_source(SOURCE, "in.mlir", api.Options("sve", stop_after="simplify")).module
     check("sve", compiled_by_llvm(export_mlir(module), "sve"), 7)
+
+
+def test_memref_result_is_an_array(tmp_path, capsys):
+    source = """!turned = memref<?x2xi16, strided<[1, ?]>>
+    func.func @f(%m: memref<2x?xi16>) -> (!turned, i1) {
+      %t = memref.transpose %m (i, j) -> (j, i) : memref<2x?xi16> to !turned
+      %yes = arith.constant true
+      return %t, %yes : !turned, i1
+    }"""
+    x = np.arange(6, dtype=np.int16).reshape(2, 3)
+    for library in (api.interpret(source), api.load(source)):
+        turned, yes = library.f(x)
+        assert (turned.tolist(), yes) == (x.T.tolist(), True)
+    (file := tmp_path / "in.mlir").write_text(source)
+    assert main(["run", str(file), "[[1], [2]]"]) == 0
+    assert capsys.readouterr().out == "result 1 = [[1, 2]]\nresult 2 = true\n"

@@ -139,7 +139,8 @@ def _write_shuffle(w: Writer, op: Primitive) -> str:
             arguments = [(first, own), (inputs[0], own), (w.constant(1, "i32"), "i32")]
             return _intrinsic(w, "vector.splice.right", arguments, own)
         case o.Compress:
-            arguments = [*zip(inputs, (own, type_of(kind.condition))), (inputs[0], own)]
+            rest = w.pure(f"ub.poison : {own}")
+            arguments = zip((*inputs, rest), (own, type_of(kind.condition), own))
             return _intrinsic(w, "experimental.vector.compress", arguments, own)
         case _:
             raise CompileError(f"upstream has no op for {op.name}", op)

@@ -22,7 +22,7 @@ _ADVICE = {
     ),
     "the call .*has no vector form": (
         "define the function as static in this file, so that it is inlined, or move the call to"
-        " a loop of its own"
+        " a loop of its own; --fast-math inlines exp, log, tanh, erf, sin and cos"
     ),
     "has no vector form": "move that part to a loop of its own",
     "must happen once for each iteration": (

@@ -19,6 +19,7 @@ from vdialects.dialects.kinds import Kind
 from vdialects.interpreter import Argument, Interpreter
 from vdialects.interpreter import arguments as passing
 from vdialects.interpreter.arguments import Array
+from vdialects.interpreter.results import with_arrays
 from vdialects.toolchain.platforms import platform_of
 from vdialects.toolchain.program import assemble
 from vdialects.toolchain.tools import MissingTool, ToolError, run_tool
@@ -158,10 +159,7 @@ def interpreted(imported: Imported, vector_bits: int | None) -> Library:
     interpreter = Interpreter(module, vscale=vscale, pointer_bits=target.pointer_bits)
 
     def runner(signature: Signature) -> _Runner:
-        return lambda arguments: interpreter.call_raw(
-            signature.name,
-            *passing.expand_memrefs(signature.function, arguments, target.pointer_bits),
-        )
+        return lambda arguments: interpreter.call_as(signature.function, *arguments)
 
     return _library(imported, runner, compiled.remarks if compiled else ())
 
@@ -209,7 +207,8 @@ def _native(shared: ctypes.CDLL, signature: Signature, pointer_bits: int) -> _Ru
         if len(outputs) < 2:
             return [entry(*values)][: len(outputs)]
         entry(results := record(), *values)
-        return [getattr(results, name) for name, _ in fields]
+        flat = [getattr(results, name) for name, _ in fields]
+        return with_arrays(function, flat, ctypes.string_at, pointer_bits)
 
     return run
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
+import numpy as np
 from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, ModuleOp, StringAttr
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Attribute, BlockArgument
@@ -22,6 +24,7 @@ from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.upstream import WRAPPER
 from vdialects.frontend.source_file import SourceFile
 from vdialects.interpreter.arguments import MemRef, source_parameters
+from vdialects.interpreter.results import source_results
 from vdialects.prototypes import Declared, Prototype
 from vdialects.toolchain.driver import Passed
 from vdialects.transforms.passes import target_of
@@ -82,11 +85,16 @@ class Signature:
         type = self.function.function_type
         return any(it and it.is_vector for it in map(kind_of_type, (*type.inputs, *type.outputs)))
 
-    def as_declared(self, results: Sequence[int | float]) -> list[int | float]:
+    @property
+    def declared_results(self) -> list[Passed]:
+        """One for each result of the source: for a memref, the first field of its descriptor."""
+        return [self.results[first] for first, _ in source_results(self.function)]
+
+    def as_declared(self, results: Sequence[Any]) -> list[Any]:
         """Makes integers unsigned where the source says that they are."""
 
-        def read(result: Passed, number: int | float) -> int | float:
-            if result.kind.is_float:
+        def read(result: Passed, number: Any) -> Any:
+            if result.kind.is_float or isinstance(number, np.ndarray):
                 return number
             is_declared = self.prototype is not None and self.prototype.result.unsigned
             if result.kind.bits == 1:
@@ -95,7 +103,7 @@ class Signature:
                 return result.kind.unsigned(int(number))
             return result.kind.signed(int(number))
 
-        return [*map(read, self.results, results)]
+        return [*map(read, self.declared_results, results)]
 
 
 def passed(

@@ -23,7 +23,8 @@ from vdialects.cli.messages import note
 from vdialects.cli.run_values import parse_arguments, show_array, show_results
 from vdialects.dialects.functions import TARGET
 from vdialects.interpreter import Argument, Interpreter
-from vdialects.interpreter.arguments import Array, expand_memrefs
+from vdialects.interpreter.arguments import Array
+from vdialects.interpreter.results import source_results
 from vdialects.toolchain.driver import Crash, Driver, Placement
 from vdialects.toolchain.platforms import HOST, Platform, platform_of
 from vdialects.toolchain.startup import LIBRARY_NAMES
@@ -102,6 +103,8 @@ def _call(
 ) -> Sequence[int | float]:
     if arguments.target and not arguments.interpret:
         try:
+            if any(memref for _, memref in source_results(signature.function)):
+                raise MissingTool("a test program cannot hand a memref back")
             platform = platform_of(imported.target.name)
             runner = _runner(
                 imported, platform, imported.target.pinned_bits or arguments.vector_bits
@@ -116,8 +119,7 @@ def _call(
     vscale = max(bits // target.vscale_bits, 1)
     interpreter = Interpreter(module, vscale=vscale, pointer_bits=target.pointer_bits)
     # The scalar code tells more about its parameters than the code that is made from it.
-    expanded = expand_memrefs(signature.function, values, target.pointer_bits)
-    return interpreter.call_raw(signature.name, *expanded)
+    return interpreter.call_as(signature.function, *values)
 
 
 def _runner(imported: Imported, platform: Platform, bits: int | None) -> str:

@@ -252,8 +252,10 @@ def show_array(array: Any) -> str:
 def show_results(signature: Signature, results: Sequence[Number]) -> list[str]:
     lines: list[str] = []
     for position, result in enumerate(signature.as_declared(results)):
-        kind = signature.results[position].kind
-        if kind.is_float:
+        kind = signature.declared_results[position].kind
+        if isinstance(result, np.ndarray):
+            text = show_array(result)
+        elif kind.is_float:
             text = show_array(np.array(result, "f4" if kind is bf16 else f"f{kind.element_bytes}"))
         else:
             text = hex(int(result)) if kind.is_pointer else str(result).lower()

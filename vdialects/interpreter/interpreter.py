@@ -26,6 +26,7 @@ from vdialects.interpreter.counts import CountPolicy, LargestCounts
 from vdialects.interpreter.library import LIBM, External, MemoryFunctions
 from vdialects.interpreter.machine import Machine
 from vdialects.interpreter.memory import Buffer, Memory
+from vdialects.interpreter.results import with_arrays
 from vdialects.interpreter.values import (
     InterpreterError,
     Number,
@@ -91,16 +92,29 @@ class Interpreter:
             raise InterpreterError(f"no function '{name}' is defined{hint}")
         return self._functions[name]
 
-    def call(self, name: str, *arguments: Argument) -> list[Number]:
+    def call(self, name: str, *arguments: Argument) -> list[Any]:
         """Calls a function with one array for each memref or pointer, and gives its results.
 
-        Arrays are changed in place, and views of one array alias. Integer results are signed.
+        Arrays are changed in place, and views of one array alias. Integer results are signed,
+        and a memref result is a new array.
         """
         function = self.function(name)
-        return self.call_raw(name, *passing.expand_memrefs(function, arguments, self.pointer_bits))
+        return self.call_as(function, *arguments)
+
+    def call_as(self, function: FuncOp, *arguments: Argument) -> list[Any]:
+        """Like `call`, with the signature of `function`, which may be from an earlier stage."""
+        expanded = passing.expand_memrefs(function, arguments, self.pointer_bits)
+        with self._calling(function.sym_name.data, expanded) as results:
+            return with_arrays(function, results, self.read, self.pointer_bits)
 
     def call_raw(self, name: str, *arguments: Argument) -> list[Number]:
         """Like `call`, with one value for each argument that the function has in the IR."""
+        with self._calling(name, arguments) as results:
+            return results
+
+    @contextmanager
+    def _calling(self, name: str, arguments: Sequence[Argument]) -> Iterator[list[Number]]:
+        """Gives the results while the arrays are still in memory."""
         function = self.function(name)
         kinds = passing.parameter_kinds(function)
         passing.check_count(function, len(kinds), len(arguments))
@@ -114,7 +128,7 @@ class Interpreter:
             self._machine.steps = 0
         with _located(function), self._mapped(arguments) as numbers, _deep_recursion():
             lanes = [*map(to_lane, numbers, kinds)]
-            return [*map(to_number, self._call(name, lanes, kinds, result_kinds), result_kinds)]
+            yield [*map(to_number, self._call(name, lanes, kinds, result_kinds), result_kinds)]
 
     @property
     def steps(self) -> int:
