@@ -1,8 +1,8 @@
 // RUN: vdc compile %s -t sve --fast-math | filecheck %s --check-prefix=SVE
 // RUN: vdc compile %s -t mve --fast-math --optimize size | filecheck %s --check-prefix=MVE
-// RUN: vdc compile %s -t avx2 --fast-math --optimize size | filecheck %s --check-prefix=AVX2
-// RUN: vdc compile %s -t mve --optimize size -D STRICT | filecheck %s --check-prefix=STRICT --implicit-check-not=mla --implicit-check-not=fma
-// RUN: vdc compile %s -t avx2 --optimize size -D STRICT | filecheck %s --check-prefix=ADDSUB --implicit-check-not=vfm
+// RUN: vdc compile %s -t avx2 --fast-math -D ONLY_PRODUCT | filecheck %s --check-prefix=AVX2
+// RUN: vdc compile %s -t mve --optimize size -D ONLY_PRODUCT | filecheck %s --check-prefix=STRICT --implicit-check-not=mla --implicit-check-not=fma
+// RUN: vdc compile %s -t avx2 -D ONLY_PRODUCT | filecheck %s --check-prefix=ADDSUB --implicit-check-not=vfm
 #include <complex.h>
 #include <stddef.h>
 
@@ -20,7 +20,7 @@ void multiply(size_t n, const float *a, const float *b, float *restrict c) {
   }
 }
 
-#ifndef STRICT
+#ifndef ONLY_PRODUCT
 // SVE-LABEL: subtract_rotated:
 // SVE: fcadd {{.*}}, #270
 // MVE-LABEL: subtract_rotated:

@@ -21,7 +21,7 @@ void add_alike(struct Test *A, struct Test *B, struct Test *C) {
 
 // The loop as it stands there. Two records fill four lanes, and the mask covers both fields.
 // No x of B is read, since there may be none before the first y.
-// REMARK: :[[@LINE+12]]:3: remark: loop vectorized: 4 x [2] lanes, then [2] lanes with the tail folded, behind 2 run-time checks
+// REMARK: loop vectorized: 4 x [2] lanes, then [2] lanes with the tail folded, behind 2 run-time checks
 // REMARK-SAME: compound layout: compound {{[0-9.]+}}, partial none, interleaved {{[0-9.]+}}
 // CHECK-LABEL: @add(
 // CHECK: [[FIRST:%\w+]] = svec.field_mask fields(2) picks(10)

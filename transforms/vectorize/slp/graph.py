@@ -103,7 +103,8 @@ class Graph:
         if node := self._from_home(bundle, kind):
             return node
         if len(groups) == 1:
-            return pack_complex(self, bundle, kind) or self._alike(bundle, kind)
+            product = pack_complex(self, bundle, kind)  # pyright: ignore[reportArgumentType]
+            return product or self._alike(bundle, kind)
         if not self.scope.blends:
             return None
         parts = sorted(map(tuple, groups.values()), key=lambda part: part.count(None))
@@ -181,7 +182,7 @@ class Graph:
         if len({op.opcode for op in ops.values()}) == 1:
             return self._swizzle_last(Apply(bundle, kind, first.opcode, operands, flags, mask=mask))
         subtracts = tuple(at in ops and ops[at].opcode in _ADDITIONS for at in range(size))
-        return self.add(bundle, *operands, subtracts, flags - o.WRAP_FLAGS, mask)
+        return self.add(bundle, operands[0], operands[1], subtracts, flags - o.WRAP_FLAGS, mask)
 
     def add(
         self,

@@ -18,7 +18,7 @@ def count_elements(loop: vloop.VectorLoopOp, fields: int) -> vloop.VectorLoopOp:
     b = Builder.before(loop)
     start, end = (_scaled(b, bound, fields) for bound in (loop.start, loop.end))
     scaled = b.insert(vloop.VectorLoopOp(start, end, loop.lanes.times(fields), loop.inits))
-    in_elements = {loop.index: scaled.index, loop.count: scaled.count}
+    in_elements: dict[SSAValue, SSAValue] = {loop.index: scaled.index, loop.count: scaled.count}
     ops = [op for op in nested_ops(loop) if isinstance(op, Primitive)]
     for op in reversed(ops):
         if op.opcode is o.LaneMask and op.kind is kind_of(scaled.active):
