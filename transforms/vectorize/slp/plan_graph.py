@@ -13,7 +13,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.polynomial import Polynomials
-from vdialects.transforms.rewriting.editing import effect_of
+from vdialects.transforms.rewriting.editing import effect_of, nested_ops, users
 from vdialects.transforms.vectorize.records import GROUP_SIZES
 from vdialects.transforms.vectorize.slp.graph import Graph, Scope, family_of
 from vdialects.transforms.vectorize.slp.memory import Place, locate, places_of
@@ -66,7 +66,8 @@ class PlanGraph:
     def is_compound(self) -> bool:
         """Whether the loop would need no vector of a single field."""
         packed = {store for root in self.stores for store in root.stores}
-        effects = (op for op in self.loop.body.ops if effect_of(op) is o.Effect.WRITES)
+        ops = nested_ops(self.loop)
+        effects = (op for op in ops if op.regions or effect_of(op) is o.Effect.WRITES)
         return (
             all(op in packed for op in effects)
             and sum(len(root.positions) for root in self.reductions) == len(self.loop.carried)
@@ -91,7 +92,10 @@ class PlanGraph:
         """Each by the elements that its stores start at."""
         group, shared = dict[int, Primitive](), None
         for op in self.loop.body.ops:
-            if not isinstance(op, Primitive) or op.opcode not in o.ACCESSES:
+            if not isinstance(op, Primitive):
+                shared = None
+                continue
+            if op.opcode not in o.ACCESSES:
                 continue
             line, offset = locate(op, self._polynomials)
             size = None if op.results else _record_size(op)
@@ -155,14 +159,19 @@ class PlanGraph:
 
     def _reduction_root(self, positions: tuple[int, ...]) -> ReductionRoot | None:
         total = self.graph.node(self._totals(positions))
-        nodes, carried = reachable([total]), {self.loop.carried[at] for at in positions}
-        needs_a_field = (
-            not carried.isdisjoint(_computed_from(value, self.graph))
-            for leaf in nodes
-            if isinstance(leaf, Leaf) and not self.holds_accumulators(leaf, positions)
-            for value in leaf.values
+        nodes = reachable([total])
+        partial = set[SSAValue](self.loop.carried[position] for position in positions)
+        for op in self.loop.body.ops:
+            partial.update(() if partial.isdisjoint(op.operands) else op.results)
+        # No vector of a single field may depend on the accumulators, which will be compound.
+        leaves = (
+            n for n in nodes if isinstance(n, Leaf) and not self.holds_accumulators(n, positions)
         )
-        if any(needs_a_field) or not any(isinstance(node, Fetch) for node in nodes):
+        if (
+            any(user.parent is not self.loop.body for value in partial for user in users(value))
+            or any(value in partial for leaf in leaves for value in leaf.values)
+            or not any(isinstance(node, Fetch) for node in nodes)
+        ):
             return None
         return ReductionRoot(positions, total)
 

@@ -164,7 +164,9 @@ class _Rolling:
         rolled = b.insert(vloop.ForOp(loop.start, end, loop.step, inits))
         rolled.attributes, rolled.index.name_hint = dict(loop.attributes), loop.index.name_hint
         with b.inside(rolled.body):
-            made: dict[Node, SSAValue] = {n: self.leaf(b, n, rolled.index) for n in nodes if isinstance(n, Leaf)}
+            made: dict[Node, SSAValue] = {
+                n: self.leaf(b, n, rolled.index) for n in nodes if isinstance(n, Leaf)
+            }
             for step, ops in steps:
                 b.location = ops[0].location
                 if isinstance(step, Apply):
