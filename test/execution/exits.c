@@ -96,10 +96,14 @@ int large_step(const int16_t *a, int n) {
   return -previous;
 }
 int until_found(const int32_t *a, int n) {
-  int found = 0, i = 0;
-  for (; i < n && !found; i++)
+  int found = 0, i = 0, steps = 0;
+  for (; i < n && !found; i++) {
+    _Bool is_large = a[i] > 50;
+    if (is_large) break;
+    steps += 1 + is_large;
     if (a[i] == 0) found = 2;
-  return i * 10 + found;
+  }
+  return (steps * 100 + i) * 10 + found;
 }
 int over_budget(const int32_t *a, int n) {
   int total = 0, i = 0;

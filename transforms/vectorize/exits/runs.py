@@ -99,8 +99,6 @@ def run_of(general: vloop.LoopOp, starts: Sequence[SSAValue], block: Block, kind
         has_members = members.fold(b, b(0, i1), lambda *_: b(-1, i1))
         limits.append(b(o.Select(has_members, signed_limits(kind.bits).high, 0), kind))
     limit = least(b, limits)
-    polynomials = [step_of(copy, value, kind_of(value).as_integer) for value in copy.carried]
-    steps = [step and step.build(b) for step in polynomials]
     end = limit or b(signed_limits(kind.bits).high, kind)
     loop = b.insert(vloop.ForOp(b(0, kind), end, b(1, kind), starts))
     loop.location = general.location
@@ -109,6 +107,9 @@ def run_of(general: vloop.LoopOp, starts: Sequence[SSAValue], block: Block, kind
     surgery.move_body(copy.body, loop.body, loop.carried)
     erase(copy)
     count = _carry_stops(loop)
+    own = loop.carried[: len(starts)]
+    polynomials = [step_of(loop, value, kind_of(value).as_integer) for value in own]
+    steps = [step and step.build(Builder.before(loop)) for step in polynomials]
     close_inductions(loop)
     if limit := least(Builder.before(loop), [limit, *_avoid_wrapping(loop)]):
         loop.operands[1] = limit
