@@ -105,6 +105,31 @@ KINDS["peeling and splitting"] = [
     ("u2", f"{EACH} c[i] = c[n - 1 - i] * 3 + a[i];"),
     ("u1", f"{EACH} {{ c[n - i] = a[i]; r[i] = c[i]; }}"),
 ]
+KINDS["searches"] = [
+    ("i2", summed("size_t", "if (a[i] < a[s]) s = i")),
+    ("f4", f"const T *m = b; {EACH} if (*m <= a[i]) m = a + i; r[0] = m == b ? -1 : m - a;"),
+    ("i4", summed("_Bool", "s &= a[i] != 77")),
+    ("u1", summed("_Bool", "s = s && a[i] != 1")),
+    ("i4", "long at = -1; " + f"{EACH} if (at < 0 && a[i] == 0) at = (int)i & 1023; r[0] = at;"),
+    ("f4", f"float m = b[0]; {EACH} m = m > a[i] ? m : a[i]; c[0] = m;"),
+    ("f4", f"float m = 0; {EACH} {{ T x = a[i] == a[i] ? a[i] : 0; m = m < x ? m : x; }} *c = m;"),
+    ("i4", f"{EACH} if (a[i] > *c) *c = a[i];"),
+    ("u2", f"{EACH} if (*c != 1 && a[i] == 1) r[i] = 1; else if (b[i] == 1) c[1] = 7;"),
+]
+KINDS["other scans"] = [
+    ("i2", summed("int16_t", "c[i] = s = a[i] > s ? a[i] : s")),
+    ("u4", summed("uint32_t", "{ c[i] = s; s &= a[i] | b[i]; }")),
+    ("u1", f"{EACH} c[i + 1] += c[i];"),
+    ("u4", f"{EACH} c[i + 1] ^= c[i];"),
+    ("u4", summed("uint32_t", "{ s += a[i]; c[i] = s; if (b[i] & 1) s -= b[i]; }")),
+]
+KINDS["rings and tables"] = [
+    ("u2", summed("int", "{ c[s] += a[i]; if (++s == 20 + (int)n % 9) s = 0; }")),
+    ("u4", summed("unsigned", "{ c[i] = a[s]; s = (s + 1) % (n % 5 * 9 + 2); }")),
+    ("i4", summed("int", "{ c[i] = a[s++]; s = s < (int)n % 40 - 5 ? s : 0; }")),
+    ("u1", summed("size_t", "{ c[i] = a[s]; s = (s + 1) & (n % 2 ? 31 : 45); }")),
+    ("u1", f"T *t = (T *)a + n % 2 * 200, *u = n % 4 ? t : c; {EACH} ((T *)a)[i] = u[b[i] & 15];"),
+]
 HAVE_EVERY_KIND = ("sve", "rvv")
 
 

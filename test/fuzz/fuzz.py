@@ -3,6 +3,7 @@
 import argparse
 import gc
 import sys
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,8 +12,10 @@ sys.path.insert(1, str(Path(__file__).parents[1]))
 
 from kernel_checks import MODES, Checker
 from random_kernels import random_kernel
+from random_mlir import random_mlir
 from random_nests import random_nest
 from shrinking import shrink
+from unreached import unreached
 
 from vdialects.api import TARGET_NAMES
 
@@ -49,6 +52,9 @@ def _parser():
     add("--exits", action="store_true", help="give every loop an exit, not one in five")
     add("--records", action="store_true", help="make only structs, complex numbers and copies")
     add("--nests", action="store_true", help="make nests over arrays of several dimensions")
+    add("--mlir", action="store_true", help="write the kernels in MLIR")
+    add("--mixed", action="store_true", help="of each ten kernels, make one a nest and two MLIR")
+    add("--unreached", action="store_true", help="list the rules and rows that were never used")
     add("--stages", action="store_true", help="also interpret the IR after each stage")
     add("--shrink", action="store_true", help="print a small kernel for each failure")
     add("--print", action="store_true", help="only print the kernels")
@@ -56,11 +62,23 @@ def _parser():
     return parser
 
 
+def mixed_kernel(seed):
+    return {0: random_nest, 3: random_mlir, 7: random_mlir}.get(seed % 10, random_kernel)(seed)
+
+
 def main(argv=None):
     options = _parser().parse_args(argv)
+    with unreached() if options.unreached else nullcontext([]) as lines:
+        status = _run(options)
+    print(*lines, sep="\n", end="\n" * bool(lines))
+    return status
+
+
+def _run(options):
     seeds = range(options.seed, options.seed + options.count)
     kernel_of = partial(random_kernel, leaves=options.exits, records=options.records)
     kernel_of = random_nest if options.nests else kernel_of
+    kernel_of = random_mlir if options.mlir else mixed_kernel if options.mixed else kernel_of
     if options.print:
         print(*(kernel_of(seed).source for seed in seeds), sep="\n")
         return 0
@@ -70,7 +88,7 @@ def main(argv=None):
         kernels = [kernel_of(seed) for seed in seeds[start : start + _BATCH]]
         for failure in checker.check_kernels(kernels, targets, modes_of):
             checker.counts["failures"] += 1
-            if options.shrink:
+            if options.shrink and failure.case.kernel.file.endswith(".c"):
                 failure = shrunk(failure, options.stages)
             print(f"FAILED {failure.case}: {failure.detail}", flush=True)
             print(failure.case.kernel.source * options.shrink, end="", flush=True)

@@ -28,7 +28,6 @@ CLANG = "clang"
 """In place of a mode: clang compiles the kernel, to check the front end and the interpreter."""
 CLANG_TARGET = "sve"
 """AArch64 has an instruction for every operation, so clang's code needs no library."""
-_FILE = "kernel.c"
 
 
 class Undefined(Exception):
@@ -66,7 +65,9 @@ class Checker:
 
     def check_kernels(self, kernels, targets, modes_of):
         """The failures. `modes_of` gives the modes to try for a kernel and a target."""
-        cases = [Case(kernel, CLANG_TARGET, CLANG) for kernel in kernels]
+        cases = [
+            Case(kernel, CLANG_TARGET, CLANG) for kernel in kernels if kernel.file.endswith(".c")
+        ]
         cases += [Case(k, t, mode) for t in targets for k in kernels for mode in modes_of(k, t)]
         self.counts["kernels"] += len(kernels)
         return self.check(cases)
@@ -109,9 +110,11 @@ class Checker:
         kernel, source = case.kernel, case.kernel.source
         if self.interprets_stages:
             with planning():
-                check_stages(source, case.target, kernel.calls, file=_FILE, **case.options)
+                check_stages(source, case.target, kernel.calls, file=kernel.file, **case.options)
         with planning():
-            result = api.compile_source(source, _FILE, api.Options(case.target, **case.options))
+            result = api.compile_source(
+                source, kernel.file, api.Options(case.target, **case.options)
+            )
         self.counts["compilations"] += 1
         for remark in result.remarks:
             self.counts["nests"] += "with the innermost loop alone" in remark.message
@@ -126,7 +129,9 @@ class Checker:
 def _reference(case, expected):
     try:
         kernel = case.kernel
-        return reference_of(kernel.source, case.target, kernel.calls, _FILE, expected=expected)
+        return reference_of(
+            kernel.source, case.target, kernel.calls, kernel.file, expected=expected
+        )
     except AssertionError as error:
         raise Undefined(str(error)) from error
 

@@ -26,6 +26,7 @@ class Kernel:
     arguments: tuple
     """For each call, the value of each name."""
     fast_math: bool
+    file = "kernel.c"
 
     def _used(self):
         words = set(re.findall(r"\w+", str(self.body)))

@@ -4,17 +4,28 @@ from fuzz import mode_by_turns
 from harness import platform_of
 from kernel_checks import CLANG_TARGET, Case, Checker
 from random_kernels import random_kernel
+from random_mlir import random_mlir
 from shrinking import shrink
+from unreached import unreached
 
 KERNELS = [random_kernel(seed) for seed in range(12)]
+IN_MLIR = [random_mlir(seed) for seed in range(100, 104)]
 
 
 def test_random_kernels(target):
     platform_of(target), platform_of(CLANG_TARGET)
     checker = Checker()
-    failures = checker.check_kernels(KERNELS, [target], mode_by_turns)
+    failures = checker.check_kernels([*KERNELS, *IN_MLIR], [target], mode_by_turns)
     assert not failures, "\n".join(f"{failure.case}: {failure.detail}" for failure in failures)
     assert checker.counts["vectorized loops"] >= len(KERNELS) / 3
+
+
+def test_what_was_never_reached_is_listed():
+    with unreached() as lines:
+        Checker().compile(Case(IN_MLIR[0], "rvv", "size"))
+    rows = lines[[line.startswith("rvv:") for line in lines].index(True) + 1].split()
+    assert "vsetvli" not in rows
+    assert "vcompress.vm" in rows
 
 
 def test_a_seed_always_gives_the_same_kernel():

@@ -36,6 +36,8 @@ class Access:
     """It happens in every iteration."""
     lags: bool = False
     """Its address starts as `affine` says, but falls behind with each iteration that skips it."""
+    table: tuple[Polynomial, int] | None = None
+    """If it is not affine: the start and the size of all that its index can reach."""
 
     @property
     def writes(self) -> bool:
@@ -72,6 +74,14 @@ def has_unknown_effects(parent: Operation) -> bool:
         effect_of(op) is o.Effect.UNKNOWN and not isinstance(op, structure)
         for op in nested_ops(parent)
     )
+
+
+def loop_around(op: Operation) -> Operation | None:
+    """The nearest op around it that is not a condition."""
+    parent = op.parent_op()
+    while isinstance(parent, vloop.IfOp):
+        parent = parent.parent_op()
+    return parent
 
 
 def is_canonical(loop: vloop.ForOp) -> bool:

@@ -24,6 +24,8 @@ class Span:
 
     @staticmethod
     def of(access: Access, *, always: bool = True) -> Span:
+        if access.table is not None:
+            return Span(access.table[0], access.table[0] * 0, access.table[1], always=False)
         assert access.affine is not None
         return Span(access.affine.base, access.affine.stride, access.size, always and access.always)
 
@@ -47,8 +49,10 @@ class Span:
         else:
             low, high = (first, last) if stride.constant >= 0 else (last, first)
         end = b(o.Add(high, self.size))
-        if self.always or not stride.constant:
+        if self.always or stride.constant is None:
             return low, end, []
+        if stride.constant == 0:
+            return low, end, [b(o.ULt(low, end))]
         # An access under a condition may have a range that goes round the address space.
         most = (1 << min(stride.kind.bits, kind_of(trips).bits) - 1) // abs(stride.constant)
         return low, end, [b(o.ULt(trips, most)), b(o.ULt(low, end))]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from xdsl.ir import Operation
+from xdsl.ir import Block, Operation, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
@@ -15,6 +15,7 @@ from vdialects.transforms.analysis.accesses import (
     accesses_of,
     has_unknown_effects,
     is_invariant,
+    loop_around,
 )
 from vdialects.transforms.analysis.aliasing import in_different_objects, may_overlap
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
@@ -49,18 +50,23 @@ def _hoist_computations(loop: vloop.LoopBase, effect: o.Effect) -> bool:
 
 
 def cells_of(accesses: list[Access]) -> list[list[Access]]:
-    """Groups of like scalar accesses to one fixed address, each made in every iteration."""
+    """Groups of like scalar accesses to one fixed address, the first of them unconditional."""
     groups: dict[Polynomial, list[Access]] = {}
     for access in accesses:
         if access.affine is not None and access.stride == 0:
             groups.setdefault(access.affine.base, []).append(access)
-    return [cell for cell in groups.values() if all(_is_plain(a, cell[0]) for a in cell)]
+    return [cell for cell in groups.values() if _is_cell(cell)]
 
 
-def _is_plain(access: Access, first: Access) -> bool:
-    op = access.op
-    whole = not op.kind.is_vector and "bits" not in op.properties
-    return access.always and whole and op.kind is first.op.kind
+def _is_cell(group: list[Access]) -> bool:
+    first = group[0]
+    return first.always and all(
+        not op.kind.is_vector
+        and "bits" not in op.properties
+        and op.kind is first.op.kind
+        and loop_around(op) is first.op.parent_op()
+        for op in (access.op for access in group)
+    )
 
 
 def invariant_cells(loop: vloop.CountedLoop) -> list[list[Access]]:
@@ -89,16 +95,36 @@ def keep_in_register(loop: vloop.CountedLoop, cell: list[Access]) -> None:
     first, b = cell[0], Builder.before(loop)
     assert first.affine is not None
     address, kind = first.affine.base.build_address(b), first.op.kind
-    current = b(o.Undef() if first.writes else o.Load(address), kind)
-    written = any(access.writes for access in cell)
-    carried = surgery.add_carried(loop, current) if written else None
-    current = carried or current
-    for access in cell:
-        if access.writes:
-            current = access.op.operands[0]
-            erase(access.op)
-        else:
-            replace(access.op, [current])
-    if carried is not None:
-        surgery.set_next(loop, carried, current)
-        Builder.after(loop).op(o.Store(loop.results[-1], address))
+    initial = b(o.Undef() if first.writes else o.Load(address), kind)
+    stores, ops = [access for access in cell if access.writes], {access.op for access in cell}
+    if not stores:
+        _forward(loop.body, ops, initial)
+        return
+    carried = surgery.add_carried(loop, initial)
+    surgery.set_next(loop, carried, _forward(loop.body, ops, carried))
+    b, final = Builder.after(loop), loop.results[-1]
+
+    def store() -> tuple[()]:
+        b.op(o.Store(final, address))
+        return ()
+
+    if any(access.always for access in stores):
+        store()
+    else:
+        # The memory may be read-only, or another thread's, if the loop never stored.
+        differs = o.Ne(*(b(o.Bitcast(value), kind.as_integer) for value in (initial, final)))
+        surgery.build_if(b, b(differs), store, lambda: (), ())
+
+
+def _forward(block: Block, accesses: set[Primitive], current: SSAValue) -> SSAValue:
+    """Removes the accesses. Takes the cell's value at the start, and gives that at the end."""
+    for op in list(block.ops):
+        if isinstance(op, vloop.IfOp):
+            values = [_forward(arm, accesses, current) for arm in op.arms]
+            current = current if values == [current] * 2 else surgery.add_result(op, values)
+        elif op in accesses and op.results:
+            replace(op, [current])
+        elif op in accesses:
+            current = op.operands[0]
+            erase(op)
+    return current

@@ -17,10 +17,11 @@ from vdialects.transforms.analysis.accesses import (
     is_innermost,
 )
 from vdialects.transforms.analysis.polynomial import Polynomials
-from vdialects.transforms.loops import versioning
+from vdialects.transforms.loops import searches, versioning
 from vdialects.transforms.loops.crossings import split_at_crossing
 from vdialects.transforms.loops.fixed_memory import assume_fixed_memory
 from vdialects.transforms.loops.peeling import peel_first_iteration
+from vdialects.transforms.loops.ring_counters import split_at_resets
 from vdialects.transforms.loops.simplify import Simplify
 from vdialects.transforms.loops.surgery import SCALAR, loops_inside_out
 from vdialects.transforms.loops.thresholds import split_at_threshold
@@ -72,6 +73,10 @@ class Restructure(FunctionPass):
         for _ in range(_UNSWITCHED_CONDITIONS * for_speed):
             apply(versioning.unswitch)
         if for_vectors:
+            apply(searches.carry_best_element)
+            apply(searches.leave_once_settled)
+            apply(searches.assume_no_nan)
+            apply(split_at_resets)
             apply(split_at_wraps)
         if for_speed and for_vectors:
             for _ in range(_PEELED_ITERATIONS):

@@ -16,7 +16,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import SIGN_EXTEND, ZERO_EXTEND, update_signature
 from vdialects.dialects.isa.registers import Register
-from vdialects.dialects.kinds import Kind, i64, kind_of, kind_of_type, low_level
+from vdialects.dialects.kinds import Kind, i32, i64, kind_of, kind_of_type, low_level
 from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.machine.convention import (
     VECTOR_CALL,
@@ -139,6 +139,8 @@ class _Lowering:
         """What goes in each of them."""
         if len(registers) > 1:
             return self.halves(b, value)
+        if kind_of(value) is i32 and not self.convention.promises_extension:
+            return [value]
         return [self.pack(b, value, registers[0], declared)]
 
     def from_registers(
@@ -274,11 +276,8 @@ class _Lowering:
         packed: list[tuple[SSAValue, Register]] = []
         returned = self.result_registers([*map(kind_of, op.values)], op)
         for value, registers in zip(op.values, returned):
-            parts = [value]
-            if kind_of(value).bits != 32 or self.convention.promises_extension:
-                declared = _declared(self.function.res_attrs, 0)
-                parts = self.to_registers(b, value, registers, declared)
-            packed += zip(parts, registers)
+            declared = _declared(self.function.res_attrs, 0)
+            packed += zip(self.to_registers(b, value, registers, declared), registers)
         op.operands = [copy_to(b, part, register.type) for part, register in packed]
 
     def alloca(self, op: Primitive) -> None:

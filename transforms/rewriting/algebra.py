@@ -104,6 +104,13 @@ for pattern, logic in (
 ):  # fmt: skip
     rule(pattern(x, y), logic, when=lambda x: kind_of(x).bits == 1)
 
+for opcode in (o.And, o.Or, o.Xor):
+    rule(
+        opcode(o.ZExt(x), o.ZExt(y)),
+        lambda b, op, x, y: o.ZExt(b(op.opcode(x, y))),
+        when=lambda x, y: kind_of(x).bits == kind_of(y).bits == 1,
+    )
+
 # Comparisons.
 for opcode, opposite in (
     (o.Eq, o.Ne),

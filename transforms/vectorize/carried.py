@@ -15,6 +15,7 @@ from vdialects.transforms.rewriting.editing import users
 from vdialects.transforms.targets.target import DotShape
 from vdialects.transforms.vectorize.choices import Choice
 from vdialects.transforms.vectorize.cursors import Cursor
+from vdialects.transforms.vectorize.scans import COMBINERS
 
 _IDENTITIES: dict[o.Opcode, int | float] = {o.Add: 0, o.Xor: 0, o.Mul: 1, o.FAdd: -0.0, o.FMul: 1.0}
 _SAME_AS = {o.Sub: o.Add, o.FSub: o.FAdd, o.Fma: o.FAdd, o.SDot: o.Add, o.UDot: o.Add}
@@ -45,7 +46,7 @@ class Recurrence:
 
 @dataclass(frozen=True)
 class RunningTotal:
-    """An integer sum whose partial results are used too."""
+    """An integer sum, maximum or the like whose partial results are used too."""
 
     addition: Primitive
     addend: SSAValue
@@ -83,9 +84,8 @@ def classify(
 
 
 def _with_partial_results(carried: BlockArgument, following: SSAValue) -> Carried:
-    addition = producer(following, o.Add)
-    # Byte lanes could not name each other in the longest vectors.
-    if addition is None or addition.inputs.count(carried) != 1 or addition.kind.bits < 16:
+    addition = producer(following, *COMBINERS)
+    if addition is None or addition.inputs.count(carried) != 1 or addition.kind.bits == 1:
         return Recurrence()
     return RunningTotal(addition, addition.inputs[addition.inputs[0] is carried])
 

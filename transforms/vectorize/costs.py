@@ -27,6 +27,8 @@ from vdialects.transforms.vectorize.plans import Part
 
 _SHORT_TRIPS, _LONG_TRIPS = (6, 23, 57), 1000
 """A loop of unknown length is taken to matter as much when it is short as when it is long."""
+_LONG_ROW = 200
+"""A loop inside another is seldom longer."""
 Build = Callable[[Builder], Sequence[SSAValue]]
 _REMEMBERED_TIMINGS = 256
 _timings: dict[Hashable, tuple[Target, Estimate]] = {}
@@ -98,10 +100,10 @@ def _close_over(block: Block) -> FuncOp:
     return FuncOp("plan", (block.arg_types, ()), Region(block), arg_attrs=ArrayAttr(attributes))
 
 
-def score_of(cycles: Callable[[int], float], trips: int | None) -> float:
+def score_of(cycles: Callable[[int], float], trips: int | None, long: int = _LONG_TRIPS) -> float:
     if trips is not None:
         return cycles(trips)
-    return math.sqrt(sum(map(cycles, _SHORT_TRIPS)) * cycles(_LONG_TRIPS))
+    return math.sqrt(sum(map(cycles, _SHORT_TRIPS)) * cycles(long))
 
 
 @dataclass(frozen=True)
@@ -131,12 +133,13 @@ class TimedPlan:
             previous = part
         return total
 
-    def score(self, trips: int | None) -> float:
-        return score_of(self.cycles, trips)
+    def score(self, trips: int | None, long: int = _LONG_TRIPS) -> float:
+        return score_of(self.cycles, trips, long)
 
-    def priced_score(self, trips: int | None) -> float:
+    def priced_score(self, trips: int | None, is_nested: bool) -> float:
         price = self.parts[0][1].core.price_of_size
-        return self.score(trips) * (1 + price) ** math.log2(self.instructions)
+        score = self.score(trips, _LONG_ROW if is_nested else _LONG_TRIPS)
+        return score * (1 + price) ** math.log2(self.instructions)
 
     @property
     def per_element(self) -> float:

@@ -7,19 +7,23 @@ where a later access meets what an earlier one touches a few iterations afterwar
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from xdsl.ir import Operation
 
 from vdialects.dialects import vloop
-from vdialects.transforms.analysis.accesses import Access
-from vdialects.transforms.analysis.aliasing import in_different_objects
+from vdialects.dialects.kinds import kind_of
+from vdialects.transforms.analysis.accesses import Access, is_invariant
+from vdialects.transforms.analysis.aliasing import in_different_objects, root_of
 from vdialects.transforms.analysis.overlap import Span
-from vdialects.transforms.analysis.polynomial import Polynomial
+from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
+from vdialects.transforms.analysis.ranges import signed_range, unsigned_range
 from vdialects.transforms.vectorize.checks import Apart, Check, FarEnough, NotAhead, WideStride
 from vdialects.transforms.vectorize.refusal import Refusal, at, restrict_would_help
 
 _MAX_CHECKS = 24
+_LARGEST_TABLE = 1 << 14
+"""Beyond this many bytes, the check would fail for arrays that merely lie near each other."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,24 @@ def find_dependences(
     return found
 
 
+def within_its_table(access: Access, loop: vloop.ForOp, polynomials: Polynomials) -> Access:
+    """A narrow index bounds an access, so that a check can tell it from others."""
+    if access.affine is not None:
+        return access
+    address = polynomials.of(access.op.address)
+    fixed = address.keeping(lambda m: all(not a.value or is_invariant(a.value, loop) for a in m))
+    low = high = 0
+    for monomial, scale in (address - fixed).terms:
+        index, extension = monomial[0].value, monomial[0].extension
+        if len(monomial) > 1 or index is None or kind_of(index).bits > address.kind.bits:
+            return access
+        bounds = (unsigned_range if extension == "unsigned" else signed_range)(index)
+        low, high = low + min(b * scale for b in bounds), high + max(b * scale for b in bounds)
+    if high - low > _LARGEST_TABLE:
+        return access
+    return replace(access, table=(fixed + low, high - low + access.size))
+
+
 def between(earlier: Access, later: Access) -> Dependences:
     """Those of two rivals. A `Refusal` says that either may depend on the other."""
     _add_pair(found := Dependences(), earlier, later, trusted=False, in_register=False)
@@ -80,6 +102,12 @@ def rivals(accesses: list[Access]) -> Iterator[tuple[Access, Access]]:
                 yield earlier, later
         if later.writes:
             stores.append(later)
+
+
+def _share_a_table(earlier: Access, later: Access) -> bool:
+    """Then a check would never pass."""
+    is_same = root_of(earlier.op.address) is root_of(later.op.address)
+    return is_same and (earlier.table or later.table) is not None
 
 
 def _add_pair(
@@ -107,14 +135,16 @@ def _add_pair(
     size, spans = max(earlier.size, later.size), None
     if trusted:
         pass
-    elif a is None or b is None:
+    elif not ((a or earlier.table) and (b or later.table)) or _share_a_table(earlier, later):
         raise _may_overlap(earlier, later, "an address is not affine")
-    elif known == 0:
+    elif a and known == 0:
         found.checks[WideStride(a.stride, size)] = None
     elif distance is not None and stride and size == abs(stride) and not in_register:
         mirrored = distance if stride > 0 else (distance + (later.size - earlier.size)) * -1
         found.checks[FarEnough(mirrored, abs(stride))] = None
-    elif any(access.stride is None and not access.always for access in (earlier, later)):
+    elif any(
+        access.affine and access.stride is None and not access.always for access in (earlier, later)
+    ):
         raise _may_overlap(earlier, later, "a conditional one has an unknown stride")
     else:
         spans = [Span.of(earlier), Span.of(later)]

@@ -30,11 +30,16 @@ from vdialects.transforms.vectorize.carried import (
 )
 from vdialects.transforms.vectorize.checks import Check, Entered, TripsBelow
 from vdialects.transforms.vectorize.choices import Choice, find_choices
+from vdialects.transforms.vectorize.counters import add_in_one_step
 from vdialects.transforms.vectorize.cursors import Cursor, find_cursor, with_cursor_bounds
-from vdialects.transforms.vectorize.dependences import Backward, Dependences, find_dependences
+from vdialects.transforms.vectorize.dependences import (
+    Backward,
+    Dependences,
+    find_dependences,
+    within_its_table,
+)
 from vdialects.transforms.vectorize.if_conversion import Guards, flatten
 from vdialects.transforms.vectorize.preparation import (
-    count_unconditionally,
     prepare,
     split_chosen_addresses,
 )
@@ -113,6 +118,7 @@ def analyze(original: vloop.ForOp, block: Block, approach: Approach) -> Candidat
     split_chosen_addresses(loop)
     polynomials = Polynomials()
     accesses = with_cursor_bounds(loop, accesses_of(loop, polynomials), polynomials)
+    accesses = [within_its_table(access, loop, polynomials) for access in accesses]
     cells = cells_of(accesses)
     trusted = INDEPENDENT in loop.attributes or SAFE_LANES in loop.attributes
     dependences = find_dependences(accesses, cells, trusted)
@@ -122,7 +128,8 @@ def analyze(original: vloop.ForOp, block: Block, approach: Approach) -> Candidat
     dots = prepare(loop, approach.vectors)
     cursors = [find_cursor(loop, value) for value in loop.carried]
     guards = flatten(loop.body)
-    count_unconditionally(loop, cursors)
+    for position in (position for position, cursor in enumerate(cursors) if cursor is None):
+        add_in_one_step(loop, position)
     carried = _classify_all(loop, set(guards.values()), dots, cursors)
     for choice in dict.fromkeys(kind for kind in carried if isinstance(kind, Choice)):
         limit = kind_of(loop.carried[choice.when]).unsigned(-1)
@@ -165,7 +172,11 @@ def _classify_all(
             raise Refusal(f"{_name(value)} must be combined in order{by}; {kind}")
         carried[position] = kind
     # A minimum or maximum whose comparison also decides other values is not a reduction.
-    undecided = [position for position, kind in carried.items() if isinstance(kind, Recurrence)]
+    undecided = [
+        position
+        for position, kind in carried.items()
+        if isinstance(kind, Recurrence | RunningTotal)
+    ]
     for choice in find_choices(loop, undecided, guards):
         carried |= dict.fromkeys((*choice.members, *choice.indices, choice.when), choice)
     return list(carried.values())

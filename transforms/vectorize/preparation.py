@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from xdsl.ir import SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder, Expression
-from vdialects.dialects.kinds import Kind, kind_of
+from vdialects.dialects.kinds import Kind
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.loops.surgery import build_if
 from vdialects.transforms.rewriting.driver import apply_rules
-from vdialects.transforms.rewriting.editing import erase_dead, nested_ops, replace, users
+from vdialects.transforms.rewriting.editing import nested_ops, replace
 from vdialects.transforms.rewriting.patterns import Rules, x, y, z
 from vdialects.transforms.targets.target import DotShape, Vectors
 from vdialects.transforms.vectorize.dots import find_sum
@@ -53,44 +51,6 @@ def prepare(loop: vloop.ForOp, vectors: Vectors) -> dict[int, DotShape]:
     widths.apply()
     apply_rules(loop, _RULES)
     return shapes
-
-
-def count_unconditionally(loop: vloop.ForOp, cursors: Sequence[object]) -> None:
-    """For a flat body. A counter that is read and moves under conditions becomes a sum."""
-    for position, (carried, cursor) in enumerate(zip(loop.carried, cursors)):
-        choice = producer(loop.terminator.operands[position], o.Select)
-        if cursor or choice is None or not choice.kind.is_integer:
-            continue
-        steps = _steps_to(choice.result, carried)
-        is_read = any(
-            user not in steps for op in steps for user in users(op.result) if op is not choice
-        )
-        if steps and (is_read or any(user not in steps for user in users(carried))):
-            b = Builder.before(choice)
-            replace(choice, [b(o.Add(carried, _added(b, choice.result, carried)))])
-            erase_dead(reversed(steps))
-
-
-def _steps_to(value: SSAValue, counter: SSAValue) -> list[Primitive]:
-    """The selects and additions of constants that make `value` of `counter`, or none."""
-    steps, pending = list[Primitive](), [value]
-    while pending:
-        if (value := pending.pop()) is counter:
-            continue
-        op = producer(value, o.Select, o.Add)
-        if op is None or len(steps) > 16 or (op.opcode is o.Add and not constant_of(op.inputs[1])):
-            return []
-        steps.append(op)
-        pending += op.inputs[1:] if op.opcode is o.Select else op.inputs[:1]
-    return steps
-
-
-def _added(b: Builder, value: SSAValue, counter: SSAValue) -> SSAValue:
-    if (op := producer(value)) is None or value is counter:
-        return b(0, kind_of(counter))
-    if op.opcode is o.Add:
-        return b(o.Add(_added(b, op.inputs[0], counter), op.inputs[1]))
-    return b(o.Select(op.inputs[0], *(_added(b, each, counter) for each in op.inputs[1:])))
 
 
 def split_chosen_addresses(loop: vloop.ForOp) -> None:

@@ -94,6 +94,10 @@ class _Search:
         self.full, self.partial = lane_choices(self.trial.widest, target)
         if packing := candidate.packing:
             self.full, self.partial = packing.lanes(self.full), packing.lanes(self.partial)
+        elif self.full and target.vectors.group_bits == target.vectors.register_bits:
+            # Narrow records fill their registers only if the widest values take several.
+            wider = lane_choices(max(self.trial.narrowest_field, self.trial.widest // 2), target)[0]
+            self.full += (lanes for lanes in wider if lanes not in self.full)
         self.reason = f"the target has no vectors of {self.trial.widest}-bit elements"
 
     def timed(self, part: Part) -> Timed:
@@ -117,7 +121,16 @@ class _Search:
     def unrolled(self, single: Timed) -> Timed | None:
         """The most whole vectors at a time that the loop can fill and that fit the registers."""
         lanes, vscale = single[0].lanes, self.target.core.vscale
-        for factor in reversed(_unroll_factors(single[1], self.target.core.vector_unrolling)):
+        factors = _unroll_factors(single[1], self.target.core.vector_unrolling)[::-1]
+        if len(factors) > 1 and single[0].unroll is None and not self.target.core.in_order:
+            # The fewest will do if they keep a unit busy.
+            fewest = (
+                self.attempt(Part(lanes, factors[-1]))
+                if self.unroll and self.candidate.may_unroll
+                else None
+            )
+            factors = factors[-1:] if fewest and fewest[1].is_saturated else factors
+        for factor in factors:
             part = Part(lanes, factor)
             fills = self.trips is None or 2 * part.window.at(vscale) <= self.trips
             if self.unroll and fills and (factor == 1 or self.candidate.may_unroll):
@@ -206,6 +219,7 @@ class _Trial(NamedTuple):
     widest: int
     can_mask: bool
     """Whether the target has each of the consecutive accesses under a mask."""
+    narrowest_field: int
 
 
 def _try_widening(candidate: Candidate, target: Target) -> _Trial:
@@ -221,8 +235,9 @@ def _try_widening(candidate: Candidate, target: Target) -> _Trial:
     ops = [op for op in nested_ops(trial) if isinstance(op, Primitive) and op.kind.is_vector]
     widest = max((op.kind.bits for op in ops if op.opcode not in (o.SDot, o.UDot)), default=8)
     can_mask = all(target.legality.is_legal(op) for op in ops if op.opcode in (o.Load, o.Store))
+    fields = [op.kind.bits for op in ops if op.opcode in (o.LoadField, *o.STORE_FIELDS.values())]
     block.drop_all_references()
-    return _Trial(widest, can_mask)
+    return _Trial(widest, can_mask, min(fields, default=widest))
 
 
 def lane_choices(widest: int, target: Target) -> tuple[list[Lanes], list[Lanes]]:

@@ -22,6 +22,7 @@ from vdialects.transforms.analysis.accesses import (
     is_access,
     is_canonical,
     is_innermost,
+    loop_around,
 )
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops import surgery
@@ -204,7 +205,8 @@ class Vectorize(FunctionPass):
 
     def _cheapest(self, loop: vloop.ForOp, choices: list[TimedPlan]) -> TimedPlan:
         trips = known_trips(loop)
-        return min(choices, key=lambda plan: plan.priced_score(trips))
+        is_nested = isinstance(loop_around(loop), vloop.ForOp)
+        return min(choices, key=lambda plan: plan.priced_score(trips, is_nested))
 
     def _keep_scalar(self, loop: vloop.ForOp, target: Target) -> None:
         if pairs := forwardings(loop):

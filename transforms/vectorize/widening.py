@@ -96,13 +96,11 @@ class _Widening:
         b, position = self.b, self.source.carried.index(old)
         kind, before = self.candidate.carried[position], self.loop.carried[position]
         if isinstance(kind, RunningTotal):
-            addend, likely = (
-                self.vector(kind.addend),
-                self.loop.lanes.at(self.candidate.approach.likely_vscale),
-            )
-            sums = running_totals(b, addend, likely, kind_of(self.loop.index))
-            current = self.vectors[kind.addition.result] = b(o.Add(sums, self.splat(before)))
-            previous = o.Sub(current, addend)
+            addend, combiner = self.vector(kind.addend), kind.addition.opcode
+            likely = self.loop.lanes.at(self.candidate.approach.likely_vscale)
+            sums = running_totals(b, combiner, addend, likely, kind_of(self.loop.index))
+            current = self.vectors[kind.addition.result] = b(combiner(sums, self.splat(before)))
+            previous = o.Sub(current, addend) if combiner is o.Add else o.SlideIn(current, before)
         else:
             current = self.vector(self.source.terminator.operands[position])
             previous = o.SlideIn(current, before)

@@ -118,6 +118,13 @@ for _suffix, _base in (("", slot("base", R)), ("_low", slot("base", R, only=LOW)
 _EACH, _INDEXED = "[{base}, {indices}|, uxtw #{amount}|]", (slot("base", R), slot("indices", Q), *_PREDICATES)
 mve("vldr_gather", Shape(_LOAD + _EACH, _D, (_INDEXED[0], replace(_INDEXED[1], late=True), *_PREDICATES), ("t", "e")), "gather", Effect.READS)
 mve("vstr_scatter", Shape(_STORE + _EACH, (), (_A, *_INDEXED), ("e",)), "scatter", Effect.WRITES)
+# Each stage fills a part of every register, and none can be predicated.
+for _count in (2, 4):
+    _FIELDS = tuple(slot(f"field{n}", Q, part=n) for n in range(_count))
+    _LIST = ", ".join(f"{{field{n}}}" for n in range(_count))
+    _STAGES = "\n\t".join(f"{{op}}{stage}.{{e}} {{{{{_LIST}}}}}, [{{base}}]" for stage in range(_count))
+    mve(f"vld{_count}", Shape(_STAGES, _FIELDS, _INDEXED[:1]), f"records of {_count}", Effect.READS, **_ACROSS)
+    mve(f"vst{_count}", Shape(_STAGES, (), (*_FIELDS, _INDEXED[0])), f"records of {_count}", Effect.WRITES, **_ACROSS)
 mve("vldr_p", Shape("{op} {d}, " + _AT, _MASK, _INDEXED[:1], ("slot",)), "vldr", Effect.READS)
 mve("vstr_p", Shape("{op} {a}, " + _AT, (), (slot("a", P), _INDEXED[0]), ("slot",)), "vstr", Effect.WRITES)
 # fmt: on
