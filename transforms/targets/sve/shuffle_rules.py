@@ -14,7 +14,7 @@ from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.machine.selector import Selector
-from vdialects.transforms.rewriting.patterns import Rules, x, y, z
+from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
 from vdialects.transforms.targets.sve.scalar_rules import integer_view
 from vdialects.transforms.targets.sve.vector_rules import container_size
 
@@ -38,6 +38,17 @@ for split, side in ((o.SplitLow, "lo"), (o.SplitHigh, "hi")):
         )
     rule(split(x), sve[f"punpk{side}"](x), when=lambda kind: kind.is_mask)
     rule(split(x), lambda x, kind, name=f"uunpk{side}": _unpack(name, x, kind))
+
+for shift in (o.LShr, o.AShr):
+    rule(
+        o.Concat(o.Trunc(shift(x, c)), o.Trunc(shift(y, c))),
+        sve.uzp2(x, y),
+        when=lambda x, y, c, kind: (
+            c == kind.bits
+            and kind.minimum_bits == 128
+            and kind_of(x).bits == kind_of(y).bits == 2 * c
+        ),
+    )
 
 _NAMES = {
     o.Concat: "uzp1",
