@@ -307,5 +307,6 @@ rule(o.AnyLane(o.Splat(x)), x)
 @rule.on(o.LaneMask(x, y))
 def _covers_all_lanes(x: SSAValue, y: SSAValue, kind: Kind) -> int | None:
     first, end = size_of(x), size_of(y)
-    is_known = first is not None and end is not None
-    return -1 if is_known and (first + kind.vector_lanes.size).known_at_most(end) else None
+    if first is None or end is None:
+        return None
+    return -1 if (first + kind.vector_lanes.size).known_at_most(end) else None

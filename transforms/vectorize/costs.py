@@ -20,6 +20,7 @@ from vdialects.dialects.primitive import producer
 from vdialects.transforms.analysis.aliasing import SHARED, object_of
 from vdialects.transforms.loops.surgery import ENTERED
 from vdialects.transforms.machine.estimate import Estimate, estimate
+from vdialects.transforms.machine.legality import Unsupported
 from vdialects.transforms.pipeline import lower_for_timing
 from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.targets.target import Target
@@ -70,7 +71,11 @@ def as_function(build: Build, origin: Operation, target: Target) -> FuncOp:
     b.location = origin.location
     b.insert(ReturnOp())
     b.anchor = block.last_op
-    results = build(b)
+    try:
+        results = build(b)
+    except Unsupported:
+        block.drop_all_references()
+        raise
     sink = block.insert_arg(target.pointer.type, 0)
     for position, result in enumerate(results):
         kept = b(o.ZExt(result), target.pointer.as_integer) if kind_of(result).bits == 1 else result
