@@ -17,7 +17,10 @@ from vdialects.dialects.functions import Form, form_of
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import RegisterType, register_of
 from vdialects.dialects.kinds import LowLevelType, kind_of_type
+from vdialects.dialects.opcodes import ACCESSES
+from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.vloop import GlobalOp
+from vdialects.limits import VECTOR_LANES
 from vdialects.transforms.analysis.flow import terminator_of
 from vdialects.transforms.rewriting.editing import is_copy, nested_ops
 from vdialects.transforms.targets.target import Target
@@ -61,6 +64,10 @@ def _problems(function: FuncOp, form: Form, target: Target) -> Iterator[tuple[st
     for op in ops:
         if not _holds_op(form, op, target):
             yield f"{op.name} has no place", op
+        elif isinstance(op, Primitive) and op.opcode in ACCESSES:
+            address = kind_of_type(op.address.type)
+            if address and not address.is_pointer and address.bits != target.pointer_bits:
+                yield f"an address has {target.pointer_bits} bits, so {address} has no place", op
     for op in (function, *ops):
         arguments = (block.arg_types for region in op.regions for block in region.blocks)
         for type in (*op.result_types, *(type for types in arguments for type in types)):
@@ -103,6 +110,8 @@ def _holds_type(form: Form, type: Attribute, target: Target) -> bool:
     if form in (Form.STRUCTURED, Form.GENERIC):
         kind = kind_of_type(type)
         if kind is None or kind.portable or (kind.is_pointer and kind.bits != target.pointer_bits):
+            return False
+        if kind.lanes and kind.lanes.minimum > VECTOR_LANES:
             return False
         return isinstance(type, LowLevelType) == (form is Form.GENERIC)
     if isinstance(type, RegisterType):

@@ -14,6 +14,8 @@ MACRO_DEPTH = 1_000
 BRACKET_DEPTH = 2_000
 STATEMENT_DEPTH = 140
 """C asks for 127 levels. Passes walk regions recursively, so there must be a limit."""
+TYPE_PARTS = 10_000
+"""Of a function's type, written out. Each typedef of a function pointer can double them."""
 
 REGION_DEPTH = 1_200
 """MLIR nests a chain of `else if` as deep as it is long."""
@@ -22,3 +24,4 @@ ALIAS_BYTES = 16 << 20
 DENSE_ELEMENTS = 1 << 25
 """In all of a file's constants."""
 INTEGER_BITS = 4096
+VECTOR_LANES = 16_384

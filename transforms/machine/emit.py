@@ -199,7 +199,11 @@ def _global(op: GlobalOp, target: Target) -> Iterator[str]:
 
 def _bytes(data: bytes, size: int) -> Iterator[str]:
     data = data.rstrip(b"\0")
-    for start in range(0, len(data), 16):
-        yield "\t.byte " + ", ".join(map(str, data[start : start + 16]))
+    for position, run in enumerate(re.split(b"(\0{256,})", data)):
+        if position % 2:
+            yield f"\t.zero {len(run)}"
+            continue
+        for start in range(0, len(run), 16):
+            yield "\t.byte " + ", ".join(map(str, run[start : start + 16]))
     if size > len(data):
         yield f"\t.zero {size - len(data)}"

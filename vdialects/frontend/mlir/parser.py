@@ -209,6 +209,12 @@ class _LocatingParser(LocationParser):
             self.raise_error(f"this type is over the limit of {limits.INTEGER_BITS} bits", start)
         return type
 
+    def _parse_vector_attrs(self) -> Any:
+        start, type = self.pos, super()._parse_vector_attrs()
+        if type.element_count() > limits.VECTOR_LANES:
+            self.raise_error(f"this type is over the limit of {limits.VECTOR_LANES:,} lanes", start)
+        return type
+
     def resolve_operand(
         self, operand: UnresolvedOperand, type: AttributeInvT
     ) -> SSAValue[AttributeInvT]:

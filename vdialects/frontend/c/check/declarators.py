@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pycparser import c_ast
 
+from vdialects import limits
 from vdialects.frontend.c.attributes import Attribute
 from vdialects.frontend.c.check import expressions, tags, values
 from vdialects.frontend.c.check.scope import Scope
@@ -33,6 +34,7 @@ from vdialects.frontend.c.types import (
     Floating,
     FunctionType,
     Integer,
+    Pointer,
     Unsupported,
     ptrdiff_type,
 )
@@ -142,7 +144,19 @@ def _function(scope: Scope, node: Node) -> CType:
     if node.args is None or isinstance(node.args.params[0], c_ast.ID):
         return FunctionType(result, None)
     types = tuple(variable.type.unqualified for variable in parameters(scope.inner(), node))
+    _require_few_parts([result, *types], node)
     return FunctionType(result, types, isinstance(node.args.params[-1], c_ast.EllipsisParam))
+
+
+def _require_few_parts(parts: list[CType], node: Node) -> None:
+    """Comparing or printing a type visits every part."""
+    for type in parts:
+        if len(parts) > limits.TYPE_PARTS:
+            raise token_of(node).error(f"this type passes the limit of {limits.TYPE_PARTS:,} parts")
+        if isinstance(type, FunctionType):
+            parts += (type.result, *(type.parameters or ()))
+        elif isinstance(type, Pointer | Array):
+            parts.append(type.target if isinstance(type, Pointer) else type.element)
 
 
 def parameters(scope: Scope, node: Node) -> list[Variable]:
