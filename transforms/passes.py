@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -13,10 +14,11 @@ from xdsl.dialects.func import FuncOp
 from xdsl.passes import ModulePass
 
 from vdialects.diagnostics import CompileError, collect_remarks
-from vdialects.dialects.functions import CPU, TARGET, Form, definitions, form_of, set_form
+from vdialects.dialects.functions import CPU, FEATURES, TARGET, Form, definitions, form_of, set_form
 from vdialects.dialects.sizes import VSCALE, recorded_vscale
 from vdialects.transforms.forms import check_form, require_form
 from vdialects.transforms.targets import load_target
+from vdialects.transforms.targets.features import with_features
 from vdialects.transforms.targets.target import Target
 
 
@@ -25,8 +27,9 @@ def target_of(
     wanted: str | None = None,
     cpu: str | None = None,
     vector_bits: int | None = None,
+    features: Sequence[str] = (),
 ) -> Target:
-    """The target, core and length that are asked for or that the module names. It keeps them."""
+    """The target and its variations that are asked for or that the module names. It keeps them."""
     recorded = module.attributes.get(TARGET)
     wanted = wanted and load_target(wanted).name
     name = recorded.data if isinstance(recorded, StringAttr) else wanted
@@ -40,7 +43,16 @@ def target_of(
         module.attributes[CPU] = StringAttr(cpu)
     if isinstance(core := module.attributes.get(CPU), StringAttr):
         target = target.tuned_for(core.data)
-    return _for_one_length(module, target, vector_bits)
+    return _for_one_length(module, _with_features(module, target, features), vector_bits)
+
+
+def _with_features(module: ModuleOp, target: Target, wanted: Sequence[str]) -> Target:
+    recorded = module.attributes.get(FEATURES)
+    names = {*wanted, *(recorded.data.split(",") if isinstance(recorded, StringAttr) else ())}
+    target = with_features(target, names)
+    if names:
+        module.attributes[FEATURES] = StringAttr(",".join(sorted(names)))
+    return target
 
 
 def _for_one_length(module: ModuleOp, target: Target, bits: int | None) -> Target:
@@ -70,9 +82,11 @@ class TargetPass(ModulePass):
     """The core whose costs decide. Later passes keep to it."""
     vector_bits: int | None = field(default=None, kw_only=True)
     """The one vector length that the code must work at. Later passes keep to it."""
+    features: tuple[str, ...] = field(default=(), kw_only=True)
+    """Extensions of the instruction set. Later passes may use them too."""
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        target = target_of(op, self.target, self.cpu, self.vector_bits)
+        target = target_of(op, self.target, self.cpu, self.vector_bits, self.features)
         self.check_input(op, target)
         if not self.remarks:
             self.run_on_module(op, target)

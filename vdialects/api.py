@@ -36,6 +36,7 @@ from vdialects.frontend.source_file import SourceFile
 from vdialects.transforms.passes import target_of
 from vdialects.transforms.pipeline import STAGE_NAMES, Compile
 from vdialects.transforms.targets import NATIVE, TARGET_NAMES, load_target
+from vdialects.transforms.targets.features import with_features
 
 if TYPE_CHECKING:
     from vdialects.calling.callables import Function, Library
@@ -103,6 +104,8 @@ class Options:
     """The core whose costs decide between plans and schedules, if not the target's first."""
     vector_bits: int | None = None
     """Makes code that works at this vector length only."""
+    features: Sequence[str] = ()
+    """Extensions that the code may use: "sve2", or "zvfh", "zba" and "zbb"."""
 
 
 @dataclass(frozen=True)
@@ -181,7 +184,8 @@ def compile_module(
         optimize=options.optimize,
     )
     stages = pipeline.run_stages(
-        module, target_of(module, options.target, options.cpu, options.vector_bits)
+        module,
+        target_of(module, options.target, options.cpu, options.vector_bits, options.features),
     )
     with collect_remarks(options.explain) as remarks:
         for name in STAGE_NAMES:
@@ -274,7 +278,7 @@ def _read_c(source: bytes, name: str, options: Options) -> SourceFile:
     from vdialects.frontend.c.reader import COptions, read_c_file
 
     c_options = COptions(
-        dialect=load_target(options.target).c_dialect,
+        dialect=with_features(load_target(options.target), options.features).c_dialect,
         include_dirs=options.include_dirs,
         defines=options.defines,
         short_enums=options.short_enums,

@@ -131,6 +131,8 @@ class _Lowering:
         if self.is_split(kind_of(value)):
             value, high = self.halves(b, value)
             b.op(o.Store(high, b(o.Add(address, self.word.element_bytes))))
+        if kind_of(value).is_half:
+            value = b(o.Bitcast(value), kind_of(value).as_integer)
         b.op(o.Store(value, address))
 
     def to_registers(
@@ -196,6 +198,8 @@ class _Lowering:
         if self.is_split(kind):
             above = b(o.Add(address, self.word.element_bytes))
             return b(o.Pair(*(b(o.Load(at), self.word) for at in (address, above))), kind)
+        if kind.is_half:
+            return b(o.Bitcast(b(o.Load(address), kind.as_integer)), kind)
         loaded = b(o.Load(address), kind.with_bits(max(kind.bits, 8)))
         return loaded if kind.bits > 1 else b(o.Trunc(loaded), kind)
 

@@ -90,7 +90,7 @@ def negate_by_bits(b: Builder, op: Primitive) -> Expression:
 
 def _rotated(b: Builder, value: SSAValue, rotation: int) -> SSAValue:
     if rotation % 180 == 0:
-        return b(o.FNeg(value)) if rotation else value
+        return b((o.FNeg if kind_of(value).is_float else o.Neg)(value)) if rotation else value
     picks = fields.FIRST if rotation == 90 else fields.SECOND
     return b(negate_fields(b(swizzle(value, fields.SWAPPED)), picks))
 
@@ -101,6 +101,9 @@ def complex_by_swizzles(b: Builder, op: Primitive) -> Expression:
         add = o.FAdd if op.kind.is_float else o.Add
         return add(first, _rotated(b, second, rotation), flags=op.flags)
     part = b(swizzle(first, fields.IMAGINARY_TWICE if rotation % 180 else fields.REAL_TWICE))
+    if op.kind.is_integer:
+        product = _rotated(b, b(o.Mul(part, second)), rotation)
+        return o.Add(*addend, product) if addend else product
     if addend:
         return o.Fma(part, _rotated(b, second, rotation), *addend, flags=op.flags)
     # Rotating last lets an addition that follows take the rotation in.

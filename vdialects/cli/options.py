@@ -8,7 +8,9 @@ from dataclasses import fields
 from typing import Any
 
 from vdialects import api
+from vdialects.diagnostics import suggestion
 from vdialects.transforms.targets import NATIVE, check_target_name
+from vdialects.transforms.targets.features import FEATURE_NAMES
 
 SHORTEST_VECTOR, _LONGEST_VECTOR = 128, 65536
 TARGETS = f"{', '.join(api.TARGET_NAMES)}, or {NATIVE} for this machine's"
@@ -20,6 +22,15 @@ def target_name(text: str) -> str:
     except api.CompileError as error:
         raise ArgumentTypeError(error.message) from None
     return text
+
+
+def feature_names(text: str) -> list[str]:
+    """A name may start with a plus, as for LLVM."""
+    names = [name.removeprefix("+") for name in text.split(",")]
+    for name in (name for name in names if name not in FEATURE_NAMES):
+        known = f"the features are {', '.join(FEATURE_NAMES)}{suggestion(name, FEATURE_NAMES)}"
+        raise ArgumentTypeError(f"unknown feature {name[:40]!r}; {known}")
+    return names
 
 
 def vector_bits(text: str) -> int:
@@ -73,6 +84,14 @@ def add_code_flags(parser: ArgumentParser) -> None:
         choices=("auto", "always", "never"),
         default="auto",
         help="always: even where scalar code is cheaper (default: auto)",
+    )
+    add(
+        "--features",
+        metavar="LIST",
+        type=feature_names,
+        action="extend",
+        default=[],
+        help=f"extensions that the code may use, between commas: {', '.join(FEATURE_NAMES)}",
     )
     add("--cpu", help="the core to tune for, such as neoverse-v2; the code runs on any")
     add("--optimize", choices=("speed", "size"), default="speed", help="default: speed")

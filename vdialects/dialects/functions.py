@@ -11,6 +11,8 @@ from xdsl.ir import Attribute, BlockArgument, SSAValue
 
 from vdialects.diagnostics import CompileError
 
+FEATURES = "vd.features"
+"""On a module: the extensions that its code may use, between commas."""
 CPU = "vd.cpu"
 """On a module: the core that its code is tuned for."""
 TARGET = "vd.target"

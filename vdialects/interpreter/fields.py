@@ -33,6 +33,13 @@ def _rotation(op: Primitive) -> Callable[[list[Lane]], list[Lane]]:
     return rotate
 
 
+def _multiplication(op: Primitive) -> Callable[..., Lane]:
+    if op.kind.is_float:
+        return lane_function(op, o.FMul if op.opcode is o.CMul else o.Fma)
+    times, plus = lane_function(op, o.Mul), lane_function(op, o.Add)
+    return lambda a, b, addend=0: plus(times(a, b), addend)
+
+
 def _on_records(op: Primitive) -> RecordFunction:
     if op.opcode is o.Swizzle:
         order = pattern_of(op)
@@ -44,7 +51,7 @@ def _on_records(op: Primitive) -> RecordFunction:
     if op.opcode is o.CAdd:
         add = lane_function(op, o.FAdd if op.kind.is_float else o.Add)
         return lambda a, b: list(map(add, a, rotate(b)))
-    multiply = lane_function(op, o.FMul if op.opcode is o.CMul else o.Fma)
+    multiply = _multiplication(op)
     return lambda a, b, *addend: list(map(multiply, [a[part]] * 2, rotate(b), *addend))
 
 

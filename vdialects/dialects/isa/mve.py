@@ -55,6 +55,7 @@ mve("vshl_scalar", _shape(".{t}{e} {d}, {b}", _D, _TIED, slot("b", R)), "vector"
 mve("vmovlb", _shape(".{source} {d}, {a}", _D, _A), "vector bits")
 mve.each("vrintm vrintp vrintz vrinta vrintn", _UNARY, "vector multiply")
 mve("vcvt", _shape(".{t}{e}.{source} {d}, {a}", _D, _A), "vector multiply")
+mve("vcvtb", _shape(".{to}.{source} {d}, {a}", _D, _A), "vector multiply")
 # vmla and vfma are a + b * c; vmlas and vfmas are a * b + c.
 mve.each("vmla vmlas vfmas", _shape(_ACCUMULATING, _D, _TIED, _B, _SCALAR_C), "vector multiply")
 mve("vfma", _shape(_ACCUMULATING, _D, _TIED, _B, slot("c", Q, R)), "vector multiply")
