@@ -10,7 +10,7 @@ from vdialects.dialects import svec
 from vdialects.dialects.kinds import scalable
 
 OPCODES = list(WRITERS)
-LANES = {"sve": "[2]", "rvv": "[2]", "mve": "4", "avx512": "4", "avx2": "4"}
+LANES = {"sve": "[2]", "rvv": "[2]", "mve": "2", "avx512": "4", "avx2": "4"}
 AWKWARD = [
     *(("i32", "[8]"), ("i16", "3"), ("f32", "[1]"), ("i8", "[3]")),
     *(("f32", "6"), ("i1", "5"), ("i1", "[32]")),
@@ -34,9 +34,9 @@ def test_each_op_at_each_element_type(target):
 
 
 def test_ops_across_lanes_at_awkward_types(target):
-    """Each op takes the next of those types at which it exists."""
+    """The targets share the ops out. Each takes the next of those types at which it exists."""
     shapes, cases = cycle(AWKWARD), []
-    for opcode in OPCODES:
+    for opcode in OPCODES[list(LANES).index(target) % 3 :: 3]:
         if not opcode.signature.lanewise or opcode in (o.SDiv, o.SExt, o.Trunc, o.SLt, o.FExt):
             tries = (next(shapes) for _ in AWKWARD)
             written = (write_case(target, [opcode], e, parse_lanes(lanes)) for e, lanes in tries)

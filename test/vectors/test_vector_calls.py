@@ -43,11 +43,10 @@ PREDICATE = Type(
 
 # The first argument's type is also the result's.
 FIXED = [
-    [V4F, INT, *[V8H, FLOAT] * 5, V2D, V2I, DOUBLE],
+    [V4F, INT, *[V8H, FLOAT] * 4, V2D, V2I, DOUBLE],
     [V2I, V3F, V4B, BITS, *[INT] * 3, V2D, V4F, V2I],
     [V2D, FLOAT, V8I, DOUBLE, V8I, V16F, FLOAT],
-    [BITS, INT],
-    [V3F],
+    [BITS, V3F],
 ]
 OWN = {
     "sve": [

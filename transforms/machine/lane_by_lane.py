@@ -9,35 +9,49 @@ from xdsl.ir import SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.kinds import Kind, i32, kind_of
-from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.machine.expansions import identity_of
 
 
 def lane_by_lane(b: Builder, op: Primitive) -> Expression:
     b.mask = None
+    mask, count = _without_padding(op)
+
+    def active(value: SSAValue, harmless: float) -> list[SSAValue]:
+        return lanes_of(b, value if mask is None else b(o.Select(mask, value, harmless)))[:count]
+
     if op.opcode in o.COMBINERS:
         total, vector = op.inputs
-        identity = op.kind.decode(identity_of(o.COMBINERS[op.opcode], op.kind))
-        for lane in lanes_of(b, _in_active_lanes(b, op, vector, identity)):
+        for lane in active(vector, op.kind.decode(identity_of(o.COMBINERS[op.opcode], op.kind))):
             total = b(o.COMBINERS[op.opcode](total, lane, flags=op.flags))
         return total
-    access = options_of(op, kind=op.kind.element, mask=None, scale=None)
-    if op.opcode in o.LOADS:
-        loads = (o.Load(at, **access) for at in _addresses(b, op))
-        return vector_of(b, [b(load, op.kind.element) for load in loads], op.kind)
+    options = options_of(op, kind=op.kind.element, mask=None, scale=None)
     if op.opcode in o.STORES:
-        data = lanes_of(b, _in_active_lanes(b, op, op.inputs[0], 0))
-        *others, last = (o.Store(*pair, **access) for pair in zip(data, _addresses(b, op)))
+        pairs = zip(active(op.inputs[0], 0), _addresses(b, op, mask))
+        *others, last = (o.Store(*pair, **options) for pair in pairs)
         for store in others:
             b.op(store)
         return last
-    traps = op.effect is o.Effect.TRAPS
-    columns = [lanes_of(b, _in_active_lanes(b, op, v, 1) if traps else v) for v in op.inputs]
-    return vector_of(b, [b(op.opcode(*row), op.kind.element) for row in zip(*columns)], op.kind)
+    if op.opcode in o.LOADS:
+        scalars = [b(o.Load(at, **options)) for at in _addresses(b, op, mask)[:count]]
+    else:
+        traps = op.effect is o.Effect.TRAPS
+        columns = [active(v, 1) if traps else lanes_of(b, v)[:count] for v in op.inputs]
+        scalars = [b(op.opcode(*row, **options)) for row in zip(*columns)]
+    return vector_of(
+        b, scalars + scalars[-1:] * (op.kind.vector_lanes.minimum - len(scalars)), op.kind
+    )
 
 
-def _in_active_lanes(b: Builder, op: Primitive, value: SSAValue, harmless: float) -> SSAValue:
-    return value if op.mask is None else b(o.Select(op.mask, value, harmless))
+def _without_padding(op: Primitive) -> tuple[SSAValue | None, int | None]:
+    """The rest of its mask, and the number of first lanes that the mask is known to keep to."""
+    both = producer(op.mask, o.And)
+    for prefix, rest in ((op.mask, None), *([both.inputs] if both else ())):
+        bounds = producer(prefix, o.LaneMask)
+        first, count = map(constant_of, bounds.inputs) if bounds else (None, None)
+        if first == 0 and count is not None and count > 0:
+            return rest, count
+    return op.mask, None
 
 
 def lanes_of(b: Builder, vector: SSAValue) -> list[SSAValue]:
@@ -53,7 +67,7 @@ def vector_of(b: Builder, scalars: Sequence[SSAValue], kind: Kind) -> SSAValue:
     return vector
 
 
-def _addresses(b: Builder, op: Primitive) -> list[SSAValue]:
+def _addresses(b: Builder, op: Primitive, mask: SSAValue | None) -> list[SSAValue]:
     """A lane that is off goes to a spare place in the frame."""
     base, word = op.address, kind_of(op.address)
     count = op.kind.vector_lanes.minimum
@@ -66,7 +80,7 @@ def _addresses(b: Builder, op: Primitive) -> list[SSAValue]:
     else:
         offsets = [lane * op.memory_bytes for lane in range(count)]
     addresses = [b(o.Add(base, offset)) for offset in offsets]
-    if op.mask is None:
+    if mask is None:
         return addresses
     spare = b(o.Alloca(size=8, align=8), word)
-    return [b(o.Select(on, at, spare)) for on, at in zip(lanes_of(b, op.mask), addresses)]
+    return [b(o.Select(on, at, spare)) for on, at in zip(lanes_of(b, mask), addresses)]

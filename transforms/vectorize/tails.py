@@ -104,7 +104,7 @@ def _fold_by_length(loop: vloop.VectorLoopOp) -> None:
         index, remaining = b(o.Add(control[0], count)), b(o.Sub(control[1], count))
         return (index, remaining), b(o.Eq(remaining, 0))
 
-    if not loop.lanes.scalable:
+    if not loop.lanes.scalable or loop.lanes.minimum.bit_count() != 1:
         _fold_by_mask(loop)
         return
     total = b(o.Sub(loop.end, loop.start))

@@ -98,6 +98,8 @@ def _part(b: Builder, op: Primitive, high: bool, **changes: Any) -> Term:
 def _bounds_after(b: Builder, bounds: Sequence[SSAValue], skipped: Size) -> list[SSAValue]:
     """Moving the end down cannot wrap, and stays out of the loop that the first bound counts."""
     first, end = (b.resize(v, max(kind_of(v).bits, 32), signed=False) for v in bounds)
+    if (limit := size_of(bounds[1])) is not None and not (limit.scalable or skipped.scalable):
+        return [first, b(max(limit.fixed - skipped.fixed, 0), kind_of(end))]
     distance = value_of(b, skipped, kind_of(end))
     if (known := constant_of(first)) is not None and 0 <= known < 1 << 30 and skipped.scalable:
         return [b(o.Add(distance, first)), end]

@@ -15,10 +15,12 @@ from vdialects.dialects.isa.sve import sve
 from vdialects.dialects.kinds import Kind, bank_of, i1, kind_of
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.dialects.sizes import Size
 from vdialects.transforms.machine.first_faulting import extent_loaded
 from vdialects.transforms.machine.legality import on_vectors
 from vdialects.transforms.machine.records import load_all_fields
 from vdialects.transforms.machine.selector import Selector
+from vdialects.transforms.machine.vector_types.counts import size_of
 from vdialects.transforms.rewriting.patterns import Rules, Variable, c, d, x, y, z
 from vdialects.transforms.targets.arm_conditions import INTEGER_CODES
 from vdialects.transforms.targets.sve.immediates import is_logical, is_small_float
@@ -123,10 +125,12 @@ rule(
 rule(o.Step(), lambda kind: sve.index(e=container_size(kind)))
 
 
-@rule.on(o.SlideIn(x, o.Extract(y, o.Add(o.Mul(o.VScale(), c), -1))))
-def _splice(x: SSAValue, y: SSAValue, c: int, kind: Kind) -> Term | None:
+@rule.on(o.SlideIn(x, o.Extract(y, z)))
+def _splice(s: Selector, x: SSAValue, y: SSAValue, z: SSAValue, kind: Kind) -> Term | None:
     """The last lane of one vector, followed by the other."""
-    if kind_of(y) is not kind or c != kind.vector_lanes.minimum:
+    count, vscale = kind.vector_lanes.size, s.target.vectors.known_vscale
+    lasts = (count - Size(1), *([Size(count.at(vscale) - 1)] if vscale else []))
+    if kind_of(y) is not kind or size_of(z) not in lasts:
         return None
     size = container_size(kind)
     last = sve.rev_p(sve.whilels(ZR, ZR, e=size, r="w"), e=size)
