@@ -66,15 +66,18 @@ def steady_cost(
     loop: vloop.ForOp, candidate: Candidate, target: Target, unroll: bool
 ) -> float | None:
     """Cycles an iteration with their share of the set-up, from one loop rather than every plan."""
-    search, vectors = _Search(loop, candidate, target, unroll), target.vectors
-    # Fewer records fit a compound vector. Unrolling spreads the loop's overhead as thin again.
-    fields = candidate.packing.fields if candidate.packing else 1
-    most = max(target.core.vector_unrolling) if vectors.group_bits == vectors.register_bits else 1
-    most = most if candidate.accumulators else min(fields, most)
-    factors = [n for n in (4, 2, 1) if n == 1 or (n <= most and unroll and candidate.may_unroll)]
+    search, packing = _Search(loop, candidate, target, unroll), candidate.packing
+    fields, factors = packing.fields if packing else 1, list[int | None]()
+    if len(search.full) > 1 or not (unroll or target.vectors.prefers_whole):
+        # Register groups take the place of unrolling. Masks would burden a value in pieces.
+        factors = [1 if packing and fields == 1 and unroll else None]
+    else:
+        # Fewer records fit a compound vector. Unrolling spreads the loop's overhead as thin again.
+        most = max(target.core.vector_unrolling) if unroll and candidate.may_unroll else 1
+        factors += (n for n in (4, 2, 1) if n <= most and (n <= fields or candidate.accumulators))
     cheapest = None
-    for lanes in (*search.full[::-1], *search.partial):
-        for factor in factors if unroll or vectors.prefers_whole else (None,):
+    for lanes in (*search.full[1::-1], *search.partial):
+        for factor in factors:
             if timed := search.attempt(Part(lanes, factor)):
                 cost = search.spread(timed)
                 cheapest = min(cheapest or cost, cost)
@@ -93,7 +96,12 @@ class _Search:
         self.trial, self.trips = _try_widening(candidate, target), known_trips(loop)
         self.full, self.partial = lane_choices(self.trial.widest, target)
         if packing := candidate.packing:
-            self.full, self.partial = packing.lanes(self.full), packing.lanes(self.partial)
+            # Of the register groups, those pay that hold a few registers of each compound value.
+            likely = packing.lanes(self.full[1:3] if packing.fields > 1 else self.full[:2])
+            self.full, self.partial = (
+                likely or packing.lanes(self.full),
+                packing.lanes(self.partial),
+            )
         elif self.full and target.vectors.group_bits == target.vectors.register_bits:
             # Narrow records fill their registers only if the widest values take several.
             wider = lane_choices(max(self.trial.narrowest_field, self.trial.widest // 2), target)[0]
