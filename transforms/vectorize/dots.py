@@ -42,7 +42,16 @@ class Sum:
     def shape_for(self, shapes: tuple[DotShape, ...], widest: int) -> DotShape | None:
         """The inputs must fill the lanes, so they are no narrower than the rest of the loop."""
         bits = self.terms[0].link.kind.bits
-        fitting = (s for s in shapes if widest <= s.input_bits < bits <= s.sum_bits)
+        multiplies = all(len(term.factors) == 2 for term in self.terms)
+        fitting = (
+            s
+            for s in shapes
+            if widest <= s.input_bits
+            and (
+                s.input_bits < bits <= s.sum_bits
+                or (multiplies and s.input_bits == s.sum_bits == bits)
+            )
+        )
         return next((s for s in fitting if all(term.opcode_for(s) for term in self.terms)), None)
 
     def rewrite(self, shape: DotShape) -> None:

@@ -163,7 +163,7 @@ def _dot(total: Kind, left: Kind, right: Kind, result: Kind) -> str | None:
         theirs is not None and own.scalable == theirs.scalable and theirs.minimum % own.minimum == 0
     )
     shaped = _unless(
-        divides and total.bits > left.bits, f"cannot add products of {left} to {total}"
+        divides and total.bits + (own is None) > left.bits, f"cannot add products of {left} to {total}"
     )
     return (
         _alike(left, right) or _alike(total, result) or _of("i", left) or _of("i", total) or shaped

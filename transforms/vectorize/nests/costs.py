@@ -11,7 +11,7 @@ from xdsl.ir import Operation
 from vdialects.dialects import vloop
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.analysis.accesses import accesses_of, is_innermost
-from vdialects.transforms.analysis.polynomial import Polynomials
+from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
 from vdialects.transforms.machine.timing import Core
 from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.vectorize.nests.nest import base_of, children_of, is_plain, loop_around
@@ -24,8 +24,9 @@ SAMPLES = (2, 5, 11, 23, 57, 200, 1000)
 """The trip counts at which plans are compared, for the two loops that matter most."""
 _USUAL_TRIPS = 23
 """For the other loops."""
-_ROW_BYTES, _CACHED_ROWS = 128, 32
-"""A stride above this starts a new row, and so many rows stay in the first cache."""
+_ROW_BYTES = 128
+CACHED_ROWS = 32
+"""How many rows a loop can walk down before the caches and the prefetcher lose track."""
 
 
 def scenarios(loops: Sequence[vloop.LoopBase], varied: Iterable[int]) -> list[Trips]:
@@ -47,15 +48,19 @@ def repeated(loop: vloop.LoopBase, per_trip: float, inner: Sequence[Cost]) -> Co
     return lambda trips: origin.trips(trips) * (per_trip + sum(cost(trips) for cost in inner))
 
 
+def is_a_row(stride: Polynomial | None) -> bool:
+    return stride is not None and (stride.constant is None or abs(stride.constant) > _ROW_BYTES)
+
+
 def cache_losses(loop: vloop.LoopBase, core: Core) -> Cost:
     """What an innermost loop loses by walking down columns."""
     origin, columns = origin_of(loop), set[object]()
     if isinstance(loop, vloop.ForOp) and is_innermost(loop):
         for access in accesses_of(loop, Polynomials()):
-            if access.affine and (access.stride is None or abs(access.stride) > _ROW_BYTES):
+            if access.affine and is_a_row(access.affine.stride):
                 columns.add((base_of(access.op.address), access.affine.stride))
     cycles = len(columns) * core.row_cycles
-    return lambda trips: max(origin.trips(trips) - _CACHED_ROWS, 0) * cycles
+    return lambda trips: max(origin.trips(trips) - CACHED_ROWS, 0) * cycles
 
 
 def cost_of(

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import pairwise
 
-from xdsl.ir import Block, Operation, SSAValue
+from xdsl.ir import Block, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
@@ -18,8 +19,11 @@ from vdialects.transforms.loops import surgery
 from vdialects.transforms.rewriting.editing import nested_ops, replace, users
 from vdialects.transforms.vectorize.carried import Reduction, classify
 from vdialects.transforms.vectorize.nests.nest import is_plain
-from vdialects.transforms.vectorize.nests.origins import ORIGIN
+from vdialects.transforms.vectorize.nests.origins import Origin, origin_of
 from vdialects.transforms.vectorize.refusal import Refusal, at
+
+Values = Sequence[SSAValue]
+Copies = list[dict[SSAValue, SSAValue]]
 
 
 class Band:
@@ -52,39 +56,72 @@ class Band:
         self.guards.append(last.operands[0])
         self._descend(last.regions[0].block, inner)
 
-    def reorder(self, order: Sequence[vloop.LoopBase]) -> None:
-        """The caller has seen to the dependences, other than those of the loads between loops."""
+    def reorder(self, order: Sequence[vloop.ForOp], strip: int = 0) -> None:
+        """The caller has seen to the dependences, other than those of the loads between loops.
+
+        With `strip`, the first loop stays, and only that many of its iterations move inward at a
+        time, unrolled.
+        """
         outermost, innermost = self.loops[0], self.loops[-1]
-        stores = [op for op in nested_ops(innermost) if _is_store(op)]
+        stores = [op for op in nested_ops(innermost) if isinstance(op, Primitive) and _writes(op)]
         for load in filter(is_access, self.between):
-            if not all(in_different_objects(load, store) for store in stores):  # pyright: ignore[reportArgumentType]
+            if not all(in_different_objects(load, store) for store in stores):
                 raise Refusal(f"{at(load)} reads what the inner loop may write")
         if self.guards:
             surgery.guard(outermost)  # They may be poison where it does not run.
-        b, mapping = Builder.before(outermost), dict[SSAValue, SSAValue]()
+        b, inits = Builder.before(outermost), outermost.inits
 
-        def build(loops: Sequence[vloop.LoopBase], inits: Sequence[SSAValue]) -> Sequence[SSAValue]:
-            if not loops:
-                mapping.update(zip(innermost.carried, inits))
-                for op in (*self.between, *list(innermost.body.ops)[:-1]):
-                    surgery.clone_op(b, op, mapping)
-                return [mapping.get(value, value) for value in innermost.terminator.values]
-            old = loops[0]
-            new = b.place(vloop.ForOp(old.operands[0], old.operands[1], old.operands[2], inits))
-            new.location, mapping[old.body.args[0]] = old.location, new.index
-            new.attributes[ORIGIN] = old.attributes[ORIGIN]
-            with b.inside(new.body):
-                b.insert(vloop.YieldOp(*build(loops[1:], new.carried)))
-            return new.results
+        def build() -> Values:
+            return self._strips(b, strip) if strip else self._nest(b, order, [{}], inits)
 
-        inits = outermost.inits
-        runs = all_of(b, self.guards)
-        choice = surgery.build_if(b, runs, lambda: build(order, inits), lambda: inits, inits)
+        choice = surgery.build_if(b, all_of(b, self.guards), build, lambda: inits, inits)
         replace(outermost, choice.results)
 
+    def _nest(
+        self, b: Builder, loops: Sequence[vloop.ForOp], copies: Copies, inits: Values
+    ) -> Values:
+        """These loops around some copies of the body, each with its own values of other indices."""
+        if loops:
+            with _counting(b, loops[0], loops[0].end, origin_of(loops[0]), inits) as new:
+                copies = [copy | {loops[0].index: new.index} for copy in copies]
+                b.insert(vloop.YieldOp(*self._nest(b, loops[1:], copies, new.carried)))
+            return new.results
+        innermost = self.loops[-1]
+        for copy in copies:
+            copy.update(zip(innermost.carried, inits))
+            for op in (*self.between, *list(innermost.body.ops)[:-1]):
+                surgery.clone_op(b, op, copy)
+            inits = [copy.get(value, value) for value in innermost.terminator.values]
+        return inits
 
-def _is_store(op: Operation) -> bool:
-    return isinstance(op, Primitive) and op.effect is o.Effect.WRITES
+    def _strips(self, b: Builder, size: int) -> Values:
+        loop, *others = self.loops
+        number, count = origin_of(loop).number, b(o.UDiv(loop.end, size))
+        with _counting(b, loop, count, Origin(number, size), loop.inits) as strips:
+            first = b(o.Mul(strips.index, size))
+            copies: Copies = [{loop.index: b(o.Add(first, copy))} for copy in range(size)]
+            b.insert(vloop.YieldOp(*self._nest(b, others, copies, strips.carried)))
+        left, origin = b(o.URem(loop.end, size)), Origin(number, size, is_rest=True)
+        with _counting(b, loop, left, origin, strips.results) as rest:
+            copies = [{loop.index: b(o.Add(o.Mul(count, size), rest.index))}]
+            b.insert(vloop.YieldOp(*self._nest(b, others, copies, rest.carried)))
+        return rest.results
+
+
+@contextmanager
+def _counting(
+    b: Builder, like: vloop.ForOp, trips: SSAValue, origin: Origin, inits: Values
+) -> Iterator[vloop.ForOp]:
+    """Builds inside a new loop."""
+    loop = b.place(vloop.ForOp(like.start, trips, like.step, inits))
+    loop.location = like.location
+    origin.mark(loop)
+    with b.inside(loop.body):
+        yield loop
+
+
+def _writes(op: Primitive) -> bool:
+    return op.effect is o.Effect.WRITES
 
 
 def _require_threaded(outer: vloop.LoopBase, inner: vloop.LoopBase) -> None:

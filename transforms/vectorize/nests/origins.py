@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from xdsl.dialects.builtin import DenseArrayBase, i32
+from xdsl.dialects.builtin import ArrayAttr, IntAttr
 from xdsl.ir import Operation
 
 ORIGIN = "vd.origin"
@@ -18,20 +18,18 @@ Trips = Sequence[int]
 class Origin(NamedTuple):
     number: int
     factor: int = 1
-    """It does this many iterations at a time, or else what a loop that does so leaves."""
+    """It does this many iterations in each trip, or else what a loop that does so leaves."""
     is_rest: int = False
 
     def trips(self, trips: Trips) -> int:
         return divmod(trips[self.number], self.factor)[self.is_rest]
 
     def mark(self, loop: Operation) -> None:
-        loop.attributes[ORIGIN] = DenseArrayBase.from_list(i32, list(self))
+        loop.attributes[ORIGIN] = ArrayAttr(IntAttr(int(field)) for field in self)
 
 
 def origin_of(loop: Operation) -> Origin:
-    recorded = loop.attributes[ORIGIN]
-    assert isinstance(recorded, DenseArrayBase)
-    return Origin(*recorded.get_values())  # pyright: ignore
+    return Origin(*(field.data for field in loop.attributes[ORIGIN]))  # pyright: ignore
 
 
 def forget_origins(loops: Iterable[Operation]) -> None:

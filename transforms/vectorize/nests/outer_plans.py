@@ -10,7 +10,8 @@ from xdsl.ir import Block, SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.kinds import Lanes, i1, kind_of
+from vdialects.dialects.isa.registers import RegisterClass
+from vdialects.dialects.kinds import Kind, Lanes, i1, integer, kind_of
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.machine.estimate import LoopEstimate, estimate_nest
@@ -19,7 +20,7 @@ from vdialects.transforms.rewriting.editing import erase_dead, nested_ops
 from vdialects.transforms.targets.target import Target
 from vdialects.transforms.vectorize.costs import as_function, lowered
 from vdialects.transforms.vectorize.nests.costs import Cost, cache_losses, repeated
-from vdialects.transforms.vectorize.nests.nest import children_of, loops_in
+from vdialects.transforms.vectorize.nests.nest import children_of, loop_around, loops_in
 from vdialects.transforms.vectorize.nests.origins import Origin, Trips, origin_of
 from vdialects.transforms.vectorize.nests.preparation import prepared
 from vdialects.transforms.vectorize.nests.uniformity import Uniformity
@@ -34,6 +35,7 @@ _SPARE_VECTORS = 2
 """Beside the accumulators: an operand and a product."""
 _LARGEST_BODY = 160
 """In ops, with all its copies."""
+_LANE_BY_LANE = (o.StridedLoad, o.StridedStore, o.Gather, o.Scatter)
 _WAITING = 1.5
 """How many more trips the slowest lane of a divergent loop takes than the average one."""
 
@@ -95,6 +97,10 @@ class OuterPlan:
         return total
 
 
+def registers_for(kind: Kind, target: Target) -> RegisterClass:
+    return target.banks.register_class(kind, target.banks.usual(kind))
+
+
 def outer_plans(loop: vloop.ForOp, target: Target, unroll: bool) -> list[OuterPlan]:
     """At least one plan, or a `Refusal`."""
     search = _Search(loop, target)
@@ -117,6 +123,11 @@ class _Search:
         self.can_mask = not target.vectors.prefers_whole or all(
             map(target.legality.is_legal, plain)
         )
+        inner = {op.opcode for op in ops if not isinstance(loop_around(op), vloop.VectorLoopOp)}
+        self.most_vectors = _MOST_VECTORS
+        if not inner.isdisjoint(_LANE_BY_LANE):
+            # More rows could evict each other. All that they gain is whole cache lines for stores.
+            self.most_vectors = 2 if o.Store in inner else 1
         b.block.drop_all_references()
 
     def attempt(self, part: Part) -> _TimedPart | None:
@@ -153,10 +164,9 @@ class _Search:
         """Spares the timing of a part that the loop cannot fill, or that is sure to spill."""
         assert part.lanes is not None
         target, count = self.target, part.unroll or 1
-        kind = i1.with_bits(self.widest).with_lanes(part.lanes)
-        registers = target.banks.register_class(kind, target.banks.usual(kind))
+        registers = registers_for(integer(self.widest).with_lanes(part.lanes), target)
         carried = (self.uniformity.varying.intersection(e.carried) for e in loops_in(self.source))
-        needed = (count * max(map(len, carried)) + _SPARE_VECTORS) * registers.width
+        needed = (count * max(map(len, carried), default=0) + _SPARE_VECTORS) * registers.width
         trips = known_trips(self.loop)
         fills = trips is None or part.window.at(target.core.vscale) <= trips
         is_small = count == 1 or count * self.size <= _LARGEST_BODY
@@ -178,11 +188,14 @@ class _Search:
         if not unroll:
             return
         groups = [Part(wider) for wider in reversed(full) if wider.minimum > lanes.minimum]
-        if group := self.largest(groups):
+        if group := self.most_vectors > 1 and self.largest(groups):
             yield (group,)
             blocks = [Part(group.part.lanes, 1)]
         else:
-            blocks = [Part(lanes, count) for count in (_MOST_VECTORS, _MOST_VECTORS // 2)]
+            counts = (
+                (4, 2, 1) if self.target.vectors.prefers_whole and len(tails[0]) == 1 else (4, 2)
+            )
+            blocks = [Part(lanes, count) for count in counts if count <= self.most_vectors]
         if block := self.largest(blocks):
             yield from ((block, *tail) for tail in tails)
 

@@ -24,13 +24,20 @@ from vdialects.transforms.vectorize.nests.costs import Cost
 from vdialects.transforms.vectorize.nests.dispatch import Dispatch, best_dispatch
 from vdialects.transforms.vectorize.nests.nest import Nest, children_of, is_plain, loops_in
 from vdialects.transforms.vectorize.nests.origins import Origin, forget_origins
-from vdialects.transforms.vectorize.nests.recipes import Recipe, blocked, recipes
-from vdialects.transforms.vectorize.nests.versions import Prices, Vectorizer, Version
+from vdialects.transforms.vectorize.nests.recipes import Recipe, blocked, recipes, scattered
+from vdialects.transforms.vectorize.nests.versions import (
+    Priced,
+    Prices,
+    Vectorizer,
+    Version,
+    price_innermost,
+)
 from vdialects.transforms.vectorize.plans import describe
 from vdialects.transforms.vectorize.refusal import Refusal
 
 _LEAST_GAIN = 0.05
 """How much faster a version must typically be than a simpler one."""
+_CLEAR_GAIN = 0.7
 _MOST_LOOPS, _MOST_OPS = 8, 600
 _CHECK_OPS = 6
 """What an innermost loop spends on one overlap check of its own."""
@@ -68,16 +75,14 @@ def _plan(root: vloop.ForOp, vectorizer: Vectorizer) -> bool:
     for number, loop in enumerate(nest.loops):
         Origin(number).mark(loop)
     search = _Search(nest, vectorizer)
-    best = search.best()
+    best, refusal = search.best(), search.refusals.get(root)
+    if best is None and refusal and not search.is_vectorized_inside:
+        remark(root, f"outer loop not vectorized: {refusal}")
     forget_origins(nest.loops)
     if best is not None:
         _report(best)
         _emit(nest, best)
-        return True
-    for loop, refusal in search.refusals.items():
-        if loop is root and not search.is_vectorized_inside:
-            remark(loop, f"outer loop not vectorized: {refusal}")
-    return not search.refusals
+    return best is not None or not search.refusals
 
 
 @dataclass(frozen=True)
@@ -117,26 +122,29 @@ class _Search:
         def planned(loop: vloop.LoopBase) -> Cost | None:
             if not is_innermost(loop):
                 return None
-            priced = self.prices.add_innermost(loop, self.vectorizer)
+            priced = self.price(loop)
             checks = priced.has_vectors * self.checks_per_row * _CHECK_OPS / core.issue_width
             return lambda trips: priced.cost(trips) + checks
 
         return costs.cost_of(self.nest.root, core, planned)
 
+    def price(self, loop: vloop.LoopBase) -> Priced:
+        key = (self.nest.loops.index(loop), frozenset[int]())
+        if key not in self.prices:
+            self.prices[key] = price_innermost(loop, self.vectorizer)
+        return self.prices[key]
+
     @property
     def is_vectorized_inside(self) -> bool:
-        innermost = self.nest.spine[-1]
-        priced = self.prices.get(self.nest.loops.index(innermost))
-        if priced is None:
-            return self.vectorizer.price(innermost).plan[0].lanes is not None
-        return priced.has_vectors
+        return self.price(self.nest.spine[-1]).has_vectors
 
     def attempt(self, recipe: Recipe, unblocked: Prices | None = None) -> _Choice | None:
         try:
             conditions, separate = self.conditions(recipe)
             version = Version(self.nest, recipe, self.vectorizer, unblocked, separate)
         except Refusal as refusal:
-            self.refusals.setdefault(recipe.vector, refusal)
+            if not recipe.jammed:
+                self.refusals.setdefault(recipe.vector, refusal)
             return None
         time, dispatch = best_dispatch(
             self.nest, version.axes, version.cases, version.cost, self.cost, bool(conditions)
@@ -164,10 +172,15 @@ class _Search:
             self.vectorizer.always and version.priced.has_vectors and not self.is_vectorized_inside
         )
 
+    def settles_it(self, choice: _Choice) -> bool:
+        """Whether the innermost loop in its present place cannot catch up."""
+        vector = choice.version.recipe.vector
+        return choice.time < _CLEAR_GAIN and not scattered(self.nest, vector)
+
     def choices(self) -> Iterator[_Choice]:
         """Those for the first loop that can be the vector loop, and for the innermost one."""
         found: list[_Choice] = []
-        for recipe in recipes(self.nest):
+        for recipe in recipes(self.nest, self.vectorizer.target):
             if found and recipe.vector is not found[0].version.recipe.vector:
                 break
             found += filter(None, [self.attempt(recipe)])
@@ -176,14 +189,17 @@ class _Search:
             return
         plain = Recipe(self.nest.spine[-1])
         starts = [(each.version.recipe, each.version.prices) for each in found]
-        if not found or min(each.time for each in found) > 0.5:
+        if not any(map(self.settles_it, found)):
             if self.checks_per_row and (hoisted := self.attempt(plain)):
                 yield hoisted
                 starts.append((plain, hoisted.version.prices))
             else:
                 starts.append((plain, self.prices))
         for recipe, prices in starts:
-            attempts = (self.attempt(each, prices) for each in blocked(self.nest, recipe))
+            attempts = (
+                self.attempt(each, prices)
+                for each in blocked(self.nest, recipe, self.vectorizer.target)
+            )
             with suppress(StopIteration):
                 yield next(filter(None, attempts))
 
@@ -209,6 +225,10 @@ def _report(choice: _Choice) -> None:
     notes = [describe(priced.plan)]
     if recipe.sunk == (recipe.vector,):
         notes.append("moved innermost")
+    elif recipe.strip:
+        notes.append(
+            f"with {recipe.strip} iterations of {_name(recipe.sunk[0])} unrolled inside it"
+        )
     elif recipe.sunk:
         notes.append(f"with {' and '.join(dict.fromkeys(map(_name, recipe.sunk)))} moved inside it")
     if recipe.jammed:

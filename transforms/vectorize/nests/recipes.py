@@ -6,19 +6,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from vdialects.dialects import vloop
-from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.kinds import i32, kind_of
 from vdialects.transforms.loops.inductions import step_of
 from vdialects.transforms.rewriting.editing import nested_ops
+from vdialects.transforms.targets.target import Target
 from vdialects.transforms.vectorize.nests.conditions import Condition
+from vdialects.transforms.vectorize.nests.costs import CACHED_ROWS, is_a_row
 from vdialects.transforms.vectorize.nests.independence import independence
 from vdialects.transforms.vectorize.nests.nest import Nest, Place, is_plain
+from vdialects.transforms.vectorize.nests.outer_plans import registers_for
 from vdialects.transforms.vectorize.nests.uniformity import Uniformity
 from vdialects.transforms.vectorize.refusal import Refusal
 from vdialects.transforms.vectorize.search import known_trips
 
 _ROWS, _LARGE_BODY = 4, 48
 """A block has this many rows, or half as many if one of them takes more ops than that."""
-_FEW_TRIPS = 8
+_FEW_TRIPS, _STRIP = 8, 4
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,8 @@ class Recipe:
     vector: vloop.LoopBase
     sunk: tuple[vloop.LoopBase, ...] = ()
     """They move inside all the others."""
+    strip: int = 0
+    """If not zero, they do so for only this many iterations at a time."""
     jammed: vloop.LoopBase | None = None
     rows: int = 1
 
@@ -67,7 +72,7 @@ def scattered(nest: Nest, loop: vloop.LoopBase) -> float:
     return count
 
 
-def recipes(nest: Nest) -> Iterator[Recipe]:
+def recipes(nest: Nest, target: Target) -> Iterator[Recipe]:
     """For each loop that could do better as the vector loop than the innermost one does now.
 
     The loops whose lanes are the closest together in memory come first.
@@ -85,11 +90,20 @@ def recipes(nest: Nest) -> Iterator[Recipe]:
         if counts[loop] and _is_a_search(innermost):
             continue
         if summed and not stays_put:
-            yield Recipe(loop, summed)
+            is_far = loop is innermost and target.core.row_cycles and _walks_far(nest, summed)
+            yield Recipe(loop, summed, _STRIP if is_far else 0)
         if loop is not innermost:
             yield Recipe(loop)
         if loop is not innermost and counts[loop] < counts[innermost]:
             yield Recipe(loop, (loop,))
+
+
+def _walks_far(nest: Nest, loops: tuple[vloop.LoopBase, ...]) -> bool:
+    """Whether one loop, if moved inside, would go down long columns where the nest streams rows."""
+    loop, *others = loops
+    trips = known_trips(loop) if isinstance(loop, vloop.ForOp) else None
+    has_rows = any(is_a_row(place.strides.get(loop)) for place in _work(nest))
+    return has_rows and not others and (trips is None or trips > CACHED_ROWS)
 
 
 def _is_a_search(loop: vloop.LoopBase) -> bool:
@@ -102,11 +116,18 @@ def _is_short(loop: vloop.LoopBase) -> bool:
     return trips is not None and trips < _FEW_TRIPS
 
 
-def blocked(nest: Nest, recipe: Recipe) -> Iterator[Recipe]:
+def blocked(nest: Nest, recipe: Recipe, target: Target) -> Iterator[Recipe]:
     """The same with several rows at a time, where those share loads or fill each other's waits."""
     *outer, innermost = recipe.order(nest)
-    loads = [place for place in _work(nest) if not place.writes and place.start]
-    size = sum(1 for _ in nested_ops(nest.spine[-1]))
+    work = nest.places_in(recipe.sunk[0]) if recipe.sunk else _work(nest)
+    loads = [place for place in work if not place.writes and place.start]
+    rows = _ROWS if sum(1 for _ in nested_ops(nest.spine[-1])) <= _LARGE_BODY else _ROWS // 2
+    if recipe.strip:
+        # Each row has a factor in a register for each iteration of the strip.
+        kind = i32.with_lanes(target.vectors.lanes[0])
+        rows = min(
+            rows, target.convention.capacity[registers_for(kind, target).file] // (2 * recipe.strip)
+        )
     for loop in reversed(outer):
         if loop is recipe.vector or loop in recipe.sunk or not is_plain(loop) or loop.carried:
             continue
@@ -114,9 +135,8 @@ def blocked(nest: Nest, recipe: Recipe) -> Iterator[Recipe]:
         shared = sum(_is_shared(load, loop, loads) for load in moving)
         waits = innermost is recipe.vector and innermost.carried
         assert isinstance(loop, vloop.ForOp)
-        rows = min(_ROWS if size <= _LARGE_BODY else _ROWS // 2, known_trips(loop) or _ROWS)
         if waits or (shared and 4 * shared >= len(loads)):
-            yield replace(recipe, jammed=loop, rows=rows)
+            yield replace(recipe, jammed=loop, rows=min(rows, known_trips(loop) or rows))
 
 
 def _is_shared(load: Place, loop: vloop.LoopBase, loads: list[Place]) -> bool:

@@ -23,9 +23,13 @@ from vdialects.transforms.vectorize.nests import costs
 from vdialects.transforms.vectorize.nests.costs import Cost
 from vdialects.transforms.vectorize.nests.interchange import Band
 from vdialects.transforms.vectorize.nests.jam import unroll_and_jam
-from vdialects.transforms.vectorize.nests.nest import Nest, is_plain, loop_around, loops_in
+from vdialects.transforms.vectorize.nests.nest import Nest, loop_around, loops_in
 from vdialects.transforms.vectorize.nests.origins import forget_origins, origin_of
-from vdialects.transforms.vectorize.nests.outer_plans import build_outer_plan, outer_plans
+from vdialects.transforms.vectorize.nests.outer_plans import (
+    OuterPlan,
+    build_outer_plan,
+    outer_plans,
+)
 from vdialects.transforms.vectorize.nests.outline import Outline
 from vdialects.transforms.vectorize.nests.preparation import prepared
 from vdialects.transforms.vectorize.nests.recipes import Recipe
@@ -57,14 +61,14 @@ class Priced(NamedTuple):
         return self.plan[0].lanes is not None
 
 
-class Prices(dict[int, Priced]):
-    """The plans of a nest's loops, by the number of the source's loop."""
+Prices = dict[tuple[int, frozenset[int]], Priced]
+"""By the number of a loop of the source, and those of the loops whose last iterations it is in."""
 
-    def add_innermost(self, loop: vloop.LoopBase, vectorizer: Vectorizer) -> Priced:
-        timed, origin = vectorizer.price(loop), origin_of(loop)
-        losses = costs.cache_losses(loop, vectorizer.target.core)
-        priced = Priced(timed.plan, lambda t: timed.cycles(origin.trips(t)) + losses(t))
-        return self.setdefault(origin.number, priced)
+
+def price_innermost(loop: vloop.LoopBase, vectorizer: Vectorizer) -> Priced:
+    timed, origin = vectorizer.price(loop), origin_of(loop)
+    losses = costs.cache_losses(loop, vectorizer.target.core)
+    return Priced(timed.plan, lambda trips: timed.cycles(origin.trips(trips)) + losses(trips))
 
 
 class Version:
@@ -87,14 +91,11 @@ class Version:
         self.outline = Outline(nest.root, separate)
         self._reshape(nest)
         self.prices, self._unblocked = Prices(), unblocked
-        self._outer: dict[vloop.ForOp, Plan] = {}
+        self._outer: list[tuple[vloop.LoopBase, Plan]] = []
         self.cost = costs.cost_of(self.outline.function, vectorizer.target.core, self._plan)
-        if self.number not in self.prices:
+        if (priced := self.prices.get((self.number, frozenset()))) is None:
             raise Refusal("it has no work to do")
-
-    @property
-    def priced(self) -> Priced:
-        return self.prices[self.number]
+        self.priced = priced
 
     def _copy_of(self, loop: Operation) -> vloop.ForOp:
         for copy in loops_in(self.outline.function):
@@ -110,37 +111,43 @@ class Version:
         if recipe.sunk:
             first = nest.spine.index(recipe.sunk[0])
             copies = {loop: self._copy_of(loop) for loop in nest.spine[first:]}
-            Band(list(copies.values())).reorder([copies[e] for e in recipe.order(nest)[first:]])
+            order = [copies[loop] for loop in recipe.order(nest)[first:]]
+            Band(list(copies.values())).reorder(order, recipe.strip)
         simplify()
         if recipe.jammed:
             unroll_and_jam(self._copy_of(recipe.jammed), recipe.rows)
             simplify()
 
     def _plan(self, loop: vloop.LoopBase) -> Cost | None:
-        number = origin_of(loop).number
-        is_outer = number == self.number and not is_innermost(loop)
+        """The vector loop of a strip has none inside, but still gets the plans of an outer loop."""
+        number, rests = origin_of(loop).number, _rests_around(loop)
+        is_outer = number == self.number and (bool(self.recipe.strip) or not is_innermost(loop))
         if not (is_outer or is_innermost(loop)):
             return None
-        if self._unblocked and number in self._unblocked and _is_in_rest(loop):
-            priced = self._unblocked[number]
-            self._outer |= {loop: priced.plan} if is_outer else {}  # pyright: ignore
-            return priced.cost
-        if not is_outer:
-            return self.prices.add_innermost(loop, self.vectorizer).cost
-        assert isinstance(loop, vloop.ForOp) and is_plain(loop)
-        best = min(
-            outer_plans(loop, self.vectorizer.target, self.vectorizer.for_speed),
-            key=lambda e: (
-                costs.typical(e.cycles, self.cases) * (1 + _PRICE_OF_A_PART) ** len(e.plan)
-            ),
-        )
-        self._outer[loop], self.prices[number] = best.plan, Priced(best.plan, best.cycles)
-        return best.cycles
+        jammed = {origin_of(self.recipe.jammed).number} if self.recipe.jammed else set[int]()
+        key = (number, rests - jammed)
+        if self._unblocked and rests & jammed and key in self._unblocked:
+            priced = self._unblocked[key]
+        else:
+            priced = self._plan_outer(loop) if is_outer else price_innermost(loop, self.vectorizer)
+            self.prices.setdefault(key, priced)
+        if is_outer:
+            self._outer.append((loop, priced.plan))
+        return priced.cost
+
+    def _plan_outer(self, loop: vloop.LoopBase) -> Priced:
+        def time(each: OuterPlan) -> float:
+            return costs.typical(each.cycles, self.cases) * (1 + _PRICE_OF_A_PART) ** len(each.plan)
+
+        assert isinstance(loop, vloop.ForOp)
+        best = min(outer_plans(loop, self.vectorizer.target, self.vectorizer.for_speed), key=time)
+        return Priced(best.plan, best.cycles)
 
     def build(self, b: Builder) -> Sequence[SSAValue]:
         """Can be done once."""
         function = self.outline.function
-        for loop, plan in self._outer.items():
+        for loop, plan in self._outer:
+            assert isinstance(loop, vloop.ForOp)
             source, inside = prepared(loop, self.vectorizer.target.vectors), Builder.before(loop)
             replace(loop, build_outer_plan(inside, loop, source, plan))
         with collect_remarks():
@@ -151,7 +158,8 @@ class Version:
         return self.outline.inline(b)
 
 
-def _is_in_rest(loop: vloop.LoopBase | None) -> bool:
-    while loop is not None and not origin_of(loop).is_rest:
-        loop = loop_around(loop)
-    return loop is not None
+def _rests_around(loop: vloop.LoopBase | None) -> frozenset[int]:
+    if loop is None:
+        return frozenset()
+    origin = origin_of(loop)
+    return _rests_around(loop_around(loop)) | ({origin.number} if origin.is_rest else set[int]())
