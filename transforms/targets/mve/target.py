@@ -92,7 +92,8 @@ MVE = Target(
         by_hardware(32),
         flushes_denormals=True,
         dots=tuple(
-            DotShape(narrow, wide, None) for narrow, wide in ((8, 32), (16, 32), (16, 64), (32, 64))
+            DotShape(narrow, wide, None)
+            for narrow, wide in ((8, 32), (16, 32), (32, 32), (16, 64), (32, 64))
         ),
     ),
     has_indexed_address=lambda op, scale, has_offset: False,
