@@ -120,7 +120,7 @@ def _carry_rows(loop: vloop.ForOp, polynomials: Polynomials, most: int) -> None:
     """Pointers that the loops inside start from move by a stride too, and need no product."""
     inner = (op for op in nested_ops(loop) if isinstance(op, Primitive) and op.opcode is o.PtrAdd)
     rows: dict[tuple[Polynomial, Polynomial], tuple[Polynomial, SSAValue]] = {}
-    for op in [op for op in inner if op.parent is loop.body and not op.kind.is_vector]:
+    for op in [op for op in inner if not op.kind.is_vector]:
         affine = affine_in(loop, polynomials.of(op.result)) if op.result.uses else None
         if affine is None or affine.stride.constant is not None or loop.exits:
             continue

@@ -13,10 +13,11 @@ from vdialects.dialects.isa.registers import Register, RegisterClass
 from vdialects.dialects.isa.rv import RA, F, X
 from vdialects.dialects.isa.rvv import GROUPS, M1, V0
 from vdialects.dialects.kinds import Kind, i64, scalable
-from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.machine.banks import RESULT, Banks
 from vdialects.transforms.machine.convention import Convention, VectorConvention
 from vdialects.transforms.machine.emit import Syntax
+from vdialects.transforms.machine.misaligned import is_misaligned
 from vdialects.transforms.machine.selector import Selection
 from vdialects.transforms.rewriting.patterns import Rules
 from vdialects.transforms.targets.rvv import field_rules, scalar_rules, shuffle_rules, vector_rules
@@ -83,6 +84,9 @@ def _usual_bank(kind: Kind) -> str:
 
 def _bank_choices(op: Primitive) -> Mapping[int, Sequence[str]]:
     """A reduction takes and gives its scalar in lane 0 of a vector register."""
+    if op.opcode is o.Store and producer(op.operands[0], *o.COMBINERS):
+        is_whole = "bits" not in op.properties and op.kind.bits >= 8 and not is_misaligned(op)
+        return {0: (_usual_bank(op.kind), "vector")} if is_whole else {}
     return {0: ("vector",), RESULT: ("vector",)} if op.opcode in o.COMBINERS else {}
 
 

@@ -14,7 +14,7 @@ from xdsl.ir import SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.isa.rv import rv
 from vdialects.dialects.isa.rvv import rvv
-from vdialects.dialects.kinds import Kind, bank_of, i1, i8, i64, kind_of
+from vdialects.dialects.kinds import Kind, bank_of, i1, i8, i64, kind_of, scalable
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.machine.first_faulting import extent_loaded
@@ -27,7 +27,14 @@ from vdialects.transforms.targets.rvv.configure import vtype_fields
 from vdialects.transforms.targets.rvv.rounding import DOWN, NEAREST_UP
 from vdialects.transforms.targets.rvv.scalar_rules import or_zero
 
-RULES = Rules(only=lambda op: on_vectors(op) or op.opcode in (o.Copy, o.ChooseCount))
+
+def _stores_lane_zero(op: Primitive) -> bool:
+    return op.opcode is o.Store and not op.kind.is_vector and bank_of(op.operands[0]) == "vector"
+
+
+RULES = Rules(
+    only=lambda op: on_vectors(op) or op.opcode in (o.Copy, o.ChooseCount) or _stores_lane_zero(op)
+)
 rule = partial(RULES, merges=True)
 
 
@@ -322,6 +329,12 @@ for combiner, name in {
 
 
 # Memory.
+@RULES.on(o.Store(x, y), when=_stores_lane_zero)
+def _store_lane_zero(s: Selector, x: SSAValue, y: SSAValue, kind: Kind) -> Term:
+    """The result of a reduction, which would take long to reach a scalar register."""
+    return rvv.vse(x, y, kind=kind.with_lanes(scalable(64 // kind.bits)), vl=s(1, i64))
+
+
 @RULES.on(o.Load(), o.Store(), when=lambda op: is_misaligned(op))
 def _as_bytes(s: Selector, op: Primitive, kind: Kind) -> Term:
     length, rest = _split(op.mask)
