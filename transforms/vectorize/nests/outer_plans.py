@@ -50,6 +50,15 @@ def build_outer_plan(
             built = b.place(scalar.clone())
             built.operands = [start, scalar.end, scalar.step, *values]
             built.attributes.pop(surgery.ENTERED, None)
+        elif part.unroll is None and not part.lanes.scalable:
+            # As a plain loop, it leaves a hardware counter to the loops inside it.
+            count, left = part.lanes.minimum, b(o.Sub(scalar.end, start))
+            trips = b(o.Add(o.UDiv(left, count), o.UMin(o.URem(left, count), 1)))
+            built = b.insert(vloop.ForOp(scalar.start, trips, scalar.step, values))
+            with b.inside(built.body):
+                first = b(o.Add(start, o.Mul(built.index, count)))
+                active = b(o.LaneMask(first, scalar.end), i1.with_lanes(part.lanes))
+            _fill(b, built, source, Window(part.lanes, [first], active))
         elif part.unroll is None:
             built = b.insert(vloop.VectorLoopOp(start, scalar.end, part.lanes, values))
             _fill(b, built, source, Window(part.lanes, [built.index], built.active))

@@ -37,6 +37,8 @@ from vdialects.transforms.vectorize.refusal import Refusal
 
 _LEAST_GAIN = 0.05
 """How much faster a version must typically be than a simpler one."""
+_PRICE_OF_BLOCKS = 0.15
+"""And one with blocks of rows, which takes about three times the code."""
 _CLEAR_GAIN = 0.7
 _MOST_LOOPS, _MOST_OPS = 8, 600
 _CHECK_OPS = 6
@@ -205,7 +207,7 @@ class _Search:
 
     def best(self) -> _Choice | None:
         def time(choice: _Choice) -> float:
-            return choice.time * (1 + _LEAST_GAIN * bool(choice.version.recipe.jammed))
+            return choice.time * (1 + _PRICE_OF_BLOCKS * bool(choice.version.recipe.jammed))
 
         choices = list(self.choices())
         forced = [choice for choice in choices if self.is_forced(choice.version)]

@@ -10,6 +10,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.analysis.accesses import is_access, is_canonical
+from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.analysis.ranges import fits
 from vdialects.transforms.loops.surgery import move_body
 from vdialects.transforms.rewriting.algebra import ALGEBRA
@@ -45,14 +46,18 @@ def _check(loop: vloop.ForOp, uniformity: Uniformity) -> None:
     for op in nested_ops(loop):
         if isinstance(op, Primitive) and (not op.results or uniformity.any_varies(op.operands)):
             is_simple = op.opcode.signature.lanewise or op.opcode in (o.Load, o.Store)
-            if not is_simple or "bits" in op.properties:
+            if not is_simple or op.properties.keys() - {"flags"}:
                 raise Refusal(f"{at(op)} has no vector form")
-            if not op.results and op.address not in uniformity.varying:
+            if not op.results and not _moves(op.address, uniformity):
                 raise Refusal(f"{at(op)} goes to the same place in every iteration")
     for value, following in zip(loop.carried, loop.terminator.values):
         step = producer(following, *o.REDUCTIONS)
         if not step or users(value) != [step] or users(following) != [loop.terminator]:
             raise Refusal("it carries a value that is no sum, minimum or maximum")
+
+
+def _moves(address: SSAValue, uniformity: Uniformity) -> bool:
+    return uniformity.any_varies(Polynomials().of(address).values)
 
 
 def _data_bits(loop: vloop.ForOp) -> int:

@@ -5,7 +5,8 @@ What is uniform stays scalar, and runs only while at least one lane is under way
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby, product
 from typing import NamedTuple
 
 from xdsl.ir import Block, Operation, SSAValue
@@ -15,7 +16,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Lanes, i1, kind_of
 from vdialects.dialects.primitive import Primitive
-from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
+from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops.surgery import build_if, clone_op
 from vdialects.transforms.rewriting.editing import effect_of, nested_ops
 from vdialects.transforms.vectorize.gathers import indexed
@@ -61,18 +62,19 @@ class _Widening:
         return self.scalars.get(value, value)
 
     def vector(self, value: SSAValue) -> Vectors:
+        return [self.part(value, part) for part in self.parts]
+
+    def part(self, value: SSAValue, part: int) -> SSAValue:
         if value is self.source.index:
-            return self.ramps(kind_of(value).bits)
-        if value in self.vectors:
-            return self.vectors[value]
-        return [self.splat(self.scalar(value))] * len(self.parts)
+            return self.ramp(kind_of(value).bits, part)
+        return self.vectors[value][part] if self.varies(value) else self.splat(self.scalar(value))
 
     def splat(self, scalar: SSAValue) -> SSAValue:
         return self.b(o.Splat(scalar, mask=None), kind_of(scalar).with_lanes(self.window.lanes))
 
-    def ramps(self, bits: int) -> Vectors:
-        firsts = [self.splat(self.b.resize(i, bits, signed=False)) for i in self.window.firsts]
-        return [self.b(o.Add(self.b(o.Step(mask=None), kind_of(i)), i)) for i in firsts]
+    def ramp(self, bits: int, part: int) -> SSAValue:
+        first = self.splat(self.b.resize(self.window.firsts[part], bits, signed=False))
+        return self.b(o.Add(self.b(o.Step(mask=None), kind_of(first)), first))
 
     def spread(self, values: Sequence[SSAValue], like: Sequence[SSAValue]) -> list[SSAValue]:
         """Each value as a scalar, or as vectors if its partner in `like` varies."""
@@ -112,8 +114,23 @@ class _Widening:
         return self.b(o.AnyLane(either), i1)
 
     def block(self, block: Block, masks: Vectors) -> None:
-        for op in list(block.ops)[:-1]:
-            self.op(op, masks)
+        self.run(list(block.ops)[:-1], masks)
+
+    def run(self, ops: Sequence[Operation], masks: Vectors) -> None:
+        """Computes one part after the other, which needs the fewest registers. Stores go together,
+        so that no load has to wait for them."""
+        for is_plain, group in groupby(ops, key=self.is_computation):
+            if is_plain:
+                computations = [op for op in group if isinstance(op, Primitive)]
+                for part, op in product(self.parts, computations):
+                    self.compute(op, part, masks[part])
+            else:
+                for op in group:
+                    self.op(op, masks)
+
+    def is_computation(self, op: Operation) -> bool:
+        is_reduction = any(value in self.source.carried for value in op.operands)
+        return isinstance(op, Primitive) and bool(op.results) and not is_reduction
 
     def op(self, op: Operation, masks: Vectors) -> None:
         self.b.location = op.location
@@ -121,27 +138,30 @@ class _Widening:
             (self.divergent_loop if self.uniformity.diverges(op) else self.uniform_loop)(op, masks)
         elif isinstance(op, vloop.IfOp):
             (self.divergent_if if self.uniformity.diverges(op) else self.uniform_if)(op, masks)
-        elif not self.uniformity.any_varies(op.operands):
-            clone_op(self.b, op, self.scalars)
-        elif not isinstance(op, Primitive):
-            raise AssertionError("exits belong to their loops")
-        elif op.opcode in (o.Load, o.Store):
-            self.access(op, masks)
-        elif any(value in self.source.carried for value in op.inputs):
+        elif isinstance(op, Primitive) and op.results:
             self.reduce(op)
-        elif op.opcode is o.Trunc and op.inputs[0] is self.source.index and op.kind.bits > 1:
-            self.vectors[op.result] = self.ramps(op.kind.bits)
         else:
-            self.lanewise(op, masks)
+            assert isinstance(op, Primitive)
+            for part, mask in enumerate(masks):
+                self.access(op, part, mask)
 
-    def lanewise(self, op: Primitive, masks: Vectors) -> None:
-        kind, flags = op.kind.with_lanes(self.window.lanes), op.flags - o.WRAP_FLAGS
-        if op.effect is o.Effect.NONE:
-            masks = [self.window.active for _ in masks]
-        self.vectors[op.result] = [
-            self.b(op.opcode(*inputs, flags=flags, mask=mask), kind)
-            for mask, *inputs in zip(masks, *map(self.vector, op.inputs))
-        ]
+    def compute(self, op: Primitive, part: int, mask: SSAValue) -> None:
+        b = self.b
+        b.location = op.location
+        if not self.varies(op.result):
+            if part == 0:
+                clone_op(b, op, self.scalars)
+            return
+        if op.opcode is o.Load:
+            made = self.access(op, part, mask).result
+        elif op.opcode is o.Trunc and op.inputs[0] is self.source.index and op.kind.bits > 1:
+            made = self.ramp(op.kind.bits, part)
+        else:
+            inputs = (self.part(value, part) for value in op.inputs)
+            mask = self.window.active if op.effect is o.Effect.NONE else mask
+            term = op.opcode(*inputs, flags=op.flags - o.WRAP_FLAGS, mask=mask)
+            made = b(term, op.kind.with_lanes(self.window.lanes))
+        self.vectors.setdefault(op.result, []).append(made)
 
     def reduce(self, op: Primitive) -> None:
         """Once for a whole run of the inner loops, so that it may as well be done in order."""
@@ -152,39 +172,30 @@ class _Widening:
             total = self.b(reduction(total, vector, flags=flags, mask=self.window.active))
         self.scalars[op.result] = total
 
-    def in_copy(self, polynomial: Polynomial) -> Polynomial:
-        return polynomial.substituting(self.scalars)
-
-    def access(self, op: Primitive, masks: Vectors) -> None:
+    def access(self, op: Primitive, part: int, mask: SSAValue) -> Primitive:
         b, address = self.b, self.polynomials.of(op.address)
-        stored = [] if op.results else [self.vector(op.operands[0])]
+        stored = [] if op.results else [self.part(op.operands[0], part)]
         split = address.split_on(self.source.index)
-        is_affine = split and not self.uniformity.any_varies([*split[0].values, *split[1].values])
-        for part, mask in enumerate(masks):
-            values = [vectors[part] for vectors in stored]
-            if split and is_affine and (split[1].terms or op.results):
-                start, stride = self.in_copy(split[0]).build_address(b), self.in_copy(split[1])
-                index = b.resize(self.window.firsts[part], stride.kind.bits, signed=False)
-                first = b(o.PtrAdd(start, o.Mul(index, stride.build(b))))
-                if stride.constant == op.memory_bytes:
-                    term = op.opcode(*values, first, mask=mask)
-                else:
-                    strided = o.StridedStore if stored else o.StridedLoad
-                    term = strided(*values, first, stride.build(b), mask=mask)
+        if split and not self.uniformity.any_varies([*split[0].values, *split[1].values]):
+            start, stride = (each.substituting(self.scalars) for each in split)
+            index = b.resize(self.window.firsts[part], stride.kind.bits, signed=False)
+            first = b(o.PtrAdd(start.build_address(b), o.Mul(index, stride.build(b))))
+            if stride.constant == op.memory_bytes:
+                term = op.opcode(*stored, first, mask=mask)
             else:
-                base, indices, options = indexed(
-                    b,
-                    op,
-                    address,
-                    self.window.lanes,
-                    lambda value: None if self.varies(value) else self.scalar(value),
-                    lambda value, part=part: self.vector(value)[part],
-                )
-                opcode = o.Scatter if stored else o.Gather
-                term = opcode(*values, base, indices, mask=mask, **options)
-            made = b.op(term, op.kind.with_lanes(self.window.lanes))
-            if op.results:
-                self.vectors[op.result] = [*self.vectors.get(op.result, []), made.result]
+                strided = o.StridedStore if stored else o.StridedLoad
+                term = strided(*stored, first, stride.build(b), mask=mask)
+        else:
+            base, indices, options = indexed(
+                b,
+                op,
+                address,
+                self.window.lanes,
+                lambda value: None if self.varies(value) else self.scalar(value),
+                lambda value: self.part(value, part),
+            )
+            term = (o.Scatter if stored else o.Gather)(*stored, base, indices, mask=mask, **options)
+        return b.op(term, op.kind.with_lanes(self.window.lanes))
 
     def arm(self, op: vloop.IfOp, arm: Block, masks: Vectors) -> Callable[[], list[SSAValue]]:
         def build() -> list[SSAValue]:
@@ -230,12 +241,11 @@ class _Widening:
         b.insert(made).attributes |= op.attributes
         self.bind(op.body.args, made.body.args)
         with b.inside(made.body):
-            for inner in list(op.body.ops)[:-1]:
-                if isinstance(inner, vloop.ExitOp):
-                    results = self.spread(inner.values, op.results)
-                    b.insert(vloop.ExitOp(self.scalar(inner.condition), *results))
-                else:
-                    self.op(inner, masks)
+            for ops, exit in _between_exits(op):
+                self.run(ops, masks)
+                if exit is not None:
+                    results = self.spread(exit.values, op.results)
+                    b.insert(vloop.ExitOp(self.scalar(exit.condition), *results))
             b.insert(vloop.YieldOp(*self.spread(op.terminator.values, op.carried)))
         self.bind(op.results, made.results)
 
@@ -253,19 +263,31 @@ class _Widening:
         masks, results = others[:count], others[count:]
         taken: Sequence[SSAValue] | None = None
         with b.inside(made.body):
-            for inner in list(op.body.ops)[:-1]:
-                if not isinstance(inner, vloop.ExitOp):
-                    self.op(inner, masks)
-                    continue
-                if taken != tuple(inner.values):
-                    taken, values = tuple(inner.values), self.spread(inner.values, op.results)
+            for ops, exit in _between_exits(op):
+                self.run(ops, masks)
+                if exit is None:
+                    break
+                if taken != tuple(exit.values):
+                    taken, values = tuple(exit.values), self.spread(exit.values, op.results)
                     choices = zip(masks * len(op.results), values, results)
                     results = [b(o.Select(*choice)) for choice in choices]
-                if self.varies(inner.condition):
-                    masks = self.where(masks, inner.condition, holds=False)
+                if self.varies(exit.condition):
+                    masks = self.where(masks, exit.condition, holds=False)
                     b.insert(vloop.ExitOp(b(o.Not(self.any_lane(masks))), *results))
                 else:
-                    b.insert(vloop.ExitOp(self.scalar(inner.condition), *results))
+                    b.insert(vloop.ExitOp(self.scalar(exit.condition), *results))
             following = self.spread(op.terminator.values, op.carried)
             b.insert(vloop.YieldOp(*following, *masks, *results))
         self.bind(op.results, made.results)
+
+
+def _between_exits(loop: vloop.LoopBase) -> Iterator[tuple[list[Operation], vloop.ExitOp | None]]:
+    """Each run of ops, with the exit that ends it."""
+    ops: list[Operation] = []
+    for op in list(loop.body.ops)[:-1]:
+        if isinstance(op, vloop.ExitOp):
+            yield ops, op
+            ops = []
+        else:
+            ops.append(op)
+    yield ops, None
