@@ -19,6 +19,7 @@ from vdialects.transforms.rewriting.patterns import Rules
 from vdialects.transforms.targets.mve import field_rules, scalar_rules, vector_rules
 from vdialects.transforms.targets.mve.cortex_m85 import CORTEX_M85
 from vdialects.transforms.targets.mve.costs import CORTEX_M55
+from vdialects.transforms.targets.mve.folding import fold_load
 from vdialects.transforms.targets.mve.frame import T32FrameCode
 from vdialects.transforms.targets.mve.late import last_pass, late_pass
 from vdialects.transforms.targets.mve.legality import LEGALITY
@@ -104,6 +105,7 @@ MVE = Target(
         Rules(field_rules.RULES, vector_rules.RULES, vector_rules.PAIR_RULES, scalar_rules.RULES),
         scalar_rules.branch,
         {**scalar_rules.IMPLIED, **vector_rules.IMPLIED},
+        fold_load=fold_load,
     ),
     core=CORTEX_M55,
     other_cores=(CORTEX_M85,),

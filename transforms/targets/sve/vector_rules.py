@@ -93,6 +93,20 @@ rule(o.Select(x, y, z), sve.sel(x, y, z))
 
 
 # Making vectors, and taking them apart.
+@rule.on(o.Splat(o.Load(x, bind="load", once=True)), when=lambda kind: kind.bits >= 8)
+def _load_to_all_lanes(s: Selector, op: Primitive, load: Primitive, x: SSAValue) -> SSAValue | None:
+    if load.effect is not o.Effect.READS or "bits" in load.properties:
+        return None
+    added, size = producer(x, o.Add), load.memory_bytes
+    offset = constant_of(added.inputs[1]) if added else None
+    is_near = added and offset and offset % size == 0 and 0 < offset < 64 * size
+    place = {"base": added.inputs[0], "offset": offset} if added and is_near else {"base": x}
+    s.anchor = load
+    fields = {"size": "bh?w???d"[size - 1], "e": container_size(op.kind), "pg": _all_lanes(op.kind)}
+    place["object"] = load.number("object") if "object" in load.properties else None
+    return s(sve.ld1r(**place, **fields), op.kind)
+
+
 @rule.on(o.Splat(x))
 def _splat(x: SSAValue, kind: Kind) -> Term:
     if (pattern := constant_of(x)) is not None:

@@ -146,6 +146,7 @@ _AT = "[{base:x}|, #{vectors}, mul vl|, {index:x}|, lsl #{amount}|]"
 _INDEXED, _AT_EACH = (slot("base", X), slot("indices", Z)), "[{base:x}, {indices}|, {extend}| #{amount}|]"
 _LOAD, _STORE = "{op}{size} {{ {d} }}, {pg:bare}/z, ", "{op}{size} {{ {a} }}, {pg:bare}, "
 sve("ld1", _shape(_LOAD + _AT, Z, _PG, *_ADDRESS), "vector load", Effect.READS)
+sve("ld1r", _shape(_LOAD + "[{base:x}|, #{offset}|]", Z, _PG, _ADDRESS[0]), "vector load", Effect.READS)
 # One op sets the FFR, loads and reads the FFR, so that the register is never live between ops.
 _WITH_FFR = "setffr\n\t" + _LOAD + "[{base:x}|, {index:x}|, lsl #{amount}|]\n\trdffrs {read:b}, {all:bare}/z"
 sve("ldff1", Shape(_WITH_FFR, (slot("d", Z), slot("read", P)), (_PG, slot("all", P), *_ADDRESS), ("e",)), "first-faulting load", Effect.READS, clobbers=(NZCV,))

@@ -1,0 +1,76 @@
+// RUN: xdsl-opt %s -p 'vd-import{target=sve},vd-simplify,vd-vectorize{remarks=true},vd-simplify' 2>&1 | filecheck %s
+
+// CHECK: nests.c:16:{{.*}} outer loop vectorized: 4 x [4] lanes, then [4] lanes with the tail folded (
+// CHECK: nests.c:31:{{.*}} outer loop vectorized
+// CHECK: nests.c:43:{{.*}} outer loop vectorized: {{.*}}, moved innermost
+// CHECK: nests.c:53:{{.*}} outer loop vectorized: {{.*}}, if the loop at line 53 runs at least
+// CHECK: nests.c:68:{{.*}} loop vectorized: {{.*}} run-time checks before the nest
+// CHECK: nests.c:74:{{.*}} outer loop not vectorized: the load at line 75 may meet the store at line 75
+
+// The inner loop keeps its order, and its weight is one scalar for all lanes.
+// CHECK-LABEL: @filter
+// CHECK: vloop.for
+// CHECK: vloop.for {{.*}} : vector<[4]xf32>, vector<[4]xf32>, vector<[4]xf32>, vector<[4]xf32>
+// CHECK: vloop.load
+void filter(long n, long taps, const float *x, const float *h, float *restrict y) {
+  for (long i = 0; i < n; i++) {
+    float sum = 0;
+    for (long k = 0; k < taps; k++) sum += h[k] * x[i + k];
+    y[i] = sum;
+  }
+}
+
+// The inner loop carries a mask, and ends with its last lane.
+// CHECK-LABEL: @halvings
+// CHECK: vloop.loop carry({{.*}}) : vector<[4]xi32>
+// CHECK: svec.select
+// CHECK: svec.any
+// CHECK: vloop.exit
+// CHECK: svec.store
+void halvings(long n, const float *x, int *restrict counts) {
+  for (long i = 0; i < n; i++) {
+    int k = 0;
+    for (float rest = x[i]; rest > 1; rest *= 0.5f) k++;
+    counts[i] = k;
+  }
+}
+
+// A sum of integers may take the elements row by row.
+// CHECK-LABEL: @total
+// CHECK: svec.load
+unsigned total(long m, long n, const unsigned *a) {
+  unsigned sum = 0;
+  for (long j = 0; j < n; j++)
+    for (long i = 0; i < m; i++) sum += a[i * n + j];
+  return sum;
+}
+
+// Either loop can have the lanes, and the trip counts decide.
+// CHECK-LABEL: @correlate
+// CHECK: vloop.if
+// CHECK: svec.sdot
+void correlate(long n, long taps, const short *x, const short *h, long *restrict y) {
+  for (long i = 0; i < n; i++) {
+    long sum = 0;
+    for (long k = 0; k < taps; k++) sum += h[k] * x[i + k];
+    y[i] = sum;
+  }
+}
+
+// No row of the first version has a check of its own.
+// CHECK-LABEL: @add_image
+// CHECK: vloop.if
+// CHECK-NOT: vloop.ule
+// CHECK: svec.store
+// CHECK: } else {
+void add_image(long h, long w, const int *from, long from_pitch, int *to, long to_pitch) {
+  for (long y = 0; y < h; y++)
+    for (long x = 0; x < w; x++) to[y * to_pitch + x] += from[y * from_pitch + x];
+}
+
+// CHECK-LABEL: @wavefront
+// CHECK-NOT: svec.
+void wavefront(long m, long n, float *a) {
+  for (long j = 1; j < n; j++)
+    for (long i = 1; i < m; i++) a[i * n + j] = a[i * n + j - 1] + a[(i - 1) * n + j];
+}
