@@ -22,9 +22,9 @@ void perhaps_read(int *p, int *q, int a) {
 // CHECK-LABEL: @summed
 // CHECK-NOT: vloop.store
 // CHECK: vloop.for
+// CHECK: } else {
+// CHECK-NEXT: vloop.yield %start
 // CHECK: vloop.store
-// CHECK-NEXT: } else {
-// CHECK-NEXT: vloop.store %start, %p
 void summed(int *restrict p, const int *x, int start, long n) {
   *p = start;
   for (long i = 0; i < n; i++) *p += x[i];

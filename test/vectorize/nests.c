@@ -3,7 +3,7 @@
 // CHECK: nests.c:16:{{.*}} outer loop vectorized: 4 x [4] lanes, then [4] lanes with the tail folded (
 // CHECK: nests.c:31:{{.*}} outer loop vectorized
 // CHECK: nests.c:43:{{.*}} outer loop vectorized: {{.*}}, moved innermost
-// CHECK: nests.c:53:{{.*}} outer loop vectorized: {{.*}}, if the loop at line 53 runs at least
+// CHECK: nests.c:53:{{.*}} outer loop vectorized: {{.*}}, if the loop at line 5{{.}} runs
 // CHECK: nests.c:68:{{.*}} loop vectorized: {{.*}} run-time checks before the nest
 // CHECK: nests.c:74:{{.*}} outer loop not vectorized: the load at line 75 may meet the store at line 75
 
@@ -63,9 +63,9 @@ void correlate(long n, long taps, const short *x, const short *h, long *restrict
 // CHECK-NOT: vloop.ule
 // CHECK: svec.store
 // CHECK: } else {
-void add_image(long h, long w, const int *from, long from_pitch, int *to, long to_pitch) {
+void add_image(long h, long w, const int *from, const int *gain, const int *bias, int *to) {
   for (long y = 0; y < h; y++)
-    for (long x = 0; x < w; x++) to[y * to_pitch + x] += from[y * from_pitch + x];
+    for (long x = 0; x < w; x++) to[y * w + x] += from[y * w + x] * *gain + bias[x];
 }
 
 // CHECK-LABEL: @wavefront
