@@ -59,7 +59,7 @@ void correlate(long n, long taps, const short *x, const short *h, long *restrict
 
 // No row of the first version has a check of its own.
 // CHECK-LABEL: @add_image
-// CHECK: vloop.if
+// CHECK: vloop.for
 // CHECK-NOT: vloop.ule
 // CHECK: svec.store
 // CHECK: } else {

@@ -49,7 +49,7 @@ def time_part(build: Build, origin: Operation, target: Target) -> Estimate:
 
 def _shape(function: FuncOp) -> Hashable:
     """Equal for functions that differ only in names and source locations."""
-    numbers = {value: number for number, value in enumerate(function.args)}
+    numbers = dict[SSAValue, int](zip(function.args, itertools.count()))
     shape: list[Hashable] = [function.function_type, function.arg_attrs]
     for op in nested_ops(function):
         made = (*op.results, *(value for region in op.regions for value in region.block.args))

@@ -103,8 +103,8 @@ def _load_to_all_lanes(s: Selector, op: Primitive, load: Primitive, x: SSAValue)
     place = {"base": added.inputs[0], "offset": offset} if added and is_near else {"base": x}
     s.anchor = load
     fields = {"size": "bh?w???d"[size - 1], "e": container_size(op.kind), "pg": _all_lanes(op.kind)}
-    place["object"] = load.number("object") if "object" in load.properties else None
-    return s(sve.ld1r(**place, **fields), op.kind)
+    accessed = load.number("object") if "object" in load.properties else None
+    return s(sve.ld1r(**place, **fields, object=accessed), op.kind)
 
 
 @rule.on(o.Splat(x))

@@ -29,12 +29,18 @@ class Independence:
     """If not, an iteration needs what an earlier one did in an earlier trip of the inner loop."""
 
 
-def independence(nest: Nest, loop: vloop.LoopBase, outermost: vloop.LoopBase) -> Independence:
-    """For any two iterations of `loop` within one run of `outermost`. Raises a `Refusal`."""
+def independence(
+    nest: Nest, loop: vloop.LoopBase, outermost: vloop.LoopBase, trusted: bool = False
+) -> Independence:
+    """For any two iterations of `loop` within one run of `outermost`. Raises a `Refusal`.
+
+    If `trusted`, an address that is not affine is taken to be safe.
+    """
     assumed, is_total = Assumptions(nest), True
     fixed = nest.path(outermost)[:-1]
     for first, second in combinations_with_replacement(nest.places_in(loop), 2):
-        if (first.writes or second.writes) and first.base is second.base:
+        is_promised = trusted and None in (first.start, second.start)
+        if (first.writes or second.writes) and first.base is second.base and not is_promised:
             is_total &= _Pair(assumed, loop, fixed, first, second).never_meets()
     return Independence(tuple(assumed.conditions), is_total)
 

@@ -22,6 +22,8 @@ from vdialects.transforms.vectorize.nests import costs
 from vdialects.transforms.vectorize.nests.conditions import Condition, Disjoint, separation
 from vdialects.transforms.vectorize.nests.costs import Cost
 from vdialects.transforms.vectorize.nests.dispatch import Dispatch, best_dispatch
+from vdialects.transforms.vectorize.nests.fission import split_nest
+from vdialects.transforms.vectorize.nests.independence import independence
 from vdialects.transforms.vectorize.nests.nest import Nest, children_of, is_plain, loops_in
 from vdialects.transforms.vectorize.nests.origins import Origin, forget_origins
 from vdialects.transforms.vectorize.nests.recipes import Recipe, blocked, recipes, scattered
@@ -52,8 +54,14 @@ def plan_nests(function: FuncOp, vectorizer: Vectorizer) -> None:
         loop = pending.pop(0)
         if is_innermost(loop):
             continue
-        if not (isinstance(loop, vloop.ForOp) and _is_a_nest(loop) and _plan(loop, vectorizer)):
-            pending[:0] = children_of(loop, loop)
+        if isinstance(loop, vloop.ForOp) and _is_a_nest(loop):
+            nest = Nest(loop, vectorizer.target.pointer.as_integer)
+            if pieces := vectorizer.for_speed and split_nest(nest):
+                pending[:0] = pieces
+                continue
+            if _plan(nest, vectorizer):
+                continue
+        pending[:0] = children_of(loop, loop)
 
 
 def _is_a_nest(loop: vloop.ForOp) -> bool:
@@ -71,9 +79,9 @@ def _is_a_nest(loop: vloop.ForOp) -> bool:
     )
 
 
-def _plan(root: vloop.ForOp, vectorizer: Vectorizer) -> bool:
+def _plan(nest: Nest, vectorizer: Vectorizer) -> bool:
     """False if a nest further in may have a plan that this one lacks."""
-    nest = Nest(root, vectorizer.target.pointer.as_integer)
+    root = nest.root
     for number, loop in enumerate(nest.loops):
         Origin(number).mark(loop)
     search = _Search(nest, vectorizer)
@@ -166,7 +174,8 @@ class _Search:
             return list(dict.fromkeys((*self.separation, *recipe.conditions(self.nest)))), True
         except Refusal:
             if recipe == Recipe(recipe.vector) and INDEPENDENT in recipe.vector.attributes:
-                return [], False
+                promised = independence(self.nest, recipe.vector, recipe.vector, trusted=True)
+                return list(promised.conditions), False
             raise
 
     def is_forced(self, version: Version) -> bool:

@@ -44,6 +44,8 @@ def prepared(original: vloop.ForOp, vectors: Vectors) -> vloop.ForOp:
 
 def _check(loop: vloop.ForOp, uniformity: Uniformity) -> None:
     for op in nested_ops(loop):
+        if isinstance(op, Primitive) and op.opcode is o.Alloca:
+            raise Refusal(f"{at(op)} must happen once for each iteration")
         if isinstance(op, Primitive) and (not op.results or uniformity.any_varies(op.operands)):
             is_simple = op.opcode.signature.lanewise or op.opcode in (o.Load, o.Store)
             if not is_simple or op.properties.keys() - {"flags"}:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from xdsl.ir import Operation, SSAValue
 
@@ -36,7 +36,7 @@ class Uniformity:
 
     def _varying_in(self, op: Operation) -> Iterable[SSAValue]:
         if isinstance(op, vloop.IfOp):
-            sources = [vloop.yield_of(arm).values for arm in op.arms]
+            sources: list[Sequence[SSAValue]] = [vloop.yield_of(arm).values for arm in op.arms]
         elif isinstance(op, vloop.LoopBase):
             flows = zip(op.carried, op.inits, op.terminator.values)
             yield from [carried for carried, *values in flows if self.any_varies(values)]
