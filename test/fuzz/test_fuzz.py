@@ -5,6 +5,7 @@ from harness import platform_of
 from kernel_checks import CLANG_TARGET, Case, Checker
 from random_kernels import random_kernel
 from random_mlir import random_mlir
+from random_nests import random_nest
 from shrinking import shrink
 from unreached import unreached
 
@@ -50,3 +51,11 @@ def test_shrinking_keeps_only_what_the_failure_needs():
     assert " - " in str(small.body)
     assert len(str(small.body)) < min(len(str(kernel.body)) / 4, 150)
     assert len(small.calls) == 1
+
+
+def test_random_nests():
+    platform_of("rvv"), platform_of(CLANG_TARGET)
+    checker, nests = Checker(), [random_nest(seed) for seed in range(5)]
+    failures = checker.check_kernels(nests, ["rvv"], lambda *_: ["any-plan"])
+    assert not failures, "\n".join(f"{failure.case}: {failure.detail}" for failure in failures)
+    assert checker.counts["nests"] >= 2
