@@ -162,9 +162,8 @@ def _dot(total: Kind, left: Kind, right: Kind, result: Kind) -> str | None:
     divides = own is None or (
         theirs is not None and own.scalable == theirs.scalable and theirs.minimum % own.minimum == 0
     )
-    shaped = _unless(
-        divides and total.bits + (own is None) > left.bits, f"cannot add products of {left} to {total}"
-    )
+    is_wide = total.bits > left.bits or (own is None and total.bits == left.bits)
+    shaped = _unless(divides and is_wide, f"cannot add products of {left} to {total}")
     return (
         _alike(left, right) or _alike(total, result) or _of("i", left) or _of("i", total) or shaped
     )
