@@ -60,7 +60,7 @@ def _through_half_width(b: Builder, op: Primitive) -> Expression:
     return actions.convert_through(b, op, max(source(op).bits, op.kind.bits) // 2)
 
 
-def _is_trimmed_already(least: Primitive) -> bool:
+def is_trimmed_already(least: Primitive) -> bool:
     """Whether it limits the count of a first-faulting load to that load's own vector length."""
     counted = producer(least.inputs[0], o.LoadedCount)
     load = producer(counted.inputs[0]) if counted else None
@@ -82,7 +82,7 @@ def _is_vector_length(op: Primitive, least_vscale: int = LEAST_VSCALE) -> bool:
     first, count, lanes = *op.inputs, op.kind.vector_lanes.minimum
     chosen, limited = producer(count, o.ChooseCount), producer(count, o.UMin)
     is_limited = limited is not None and vscale_multiple(limited.inputs[1]) == lanes
-    count = limited.inputs[0] if limited and _is_trimmed_already(limited) else count
+    count = limited.inputs[0] if limited and is_trimmed_already(limited) else count
     if (counted := producer(count, o.CountLanes, o.LoadedCount)) and source(
         counted
     ).lanes is op.kind.lanes:
@@ -138,7 +138,7 @@ rules(o.Add, o.Sub, o.Mul, o.Shl).widen(8).legal()
 rules(o.LShr, o.AShr, o.SDiv, o.UDiv, o.SRem, o.URem, *o.INTEGER_COMPARISONS).widen(
     32, on_scalars
 ).widen(8).legal()
-rules(o.UMin).rewrite(lambda b, op: op.inputs[0], _is_trimmed_already)
+rules(o.UMin).legal(is_trimmed_already)
 rules(o.SMin, o.SMax, o.UMin, o.UMax).widen(32, on_scalars).widen(8).legal(on_vectors).expand()
 rules(o.SMulHigh, o.UMulHigh).legal(
     lambda op: op.kind.bits >= (8 if op.kind.is_vector else 64)

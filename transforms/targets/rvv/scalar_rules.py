@@ -17,6 +17,7 @@ from vdialects.transforms.analysis.ranges import is_nonnegative, never_wraps
 from vdialects.transforms.machine.selector import Selector
 from vdialects.transforms.machine.symbols import is_local
 from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
+from vdialects.transforms.targets.rvv.legality import is_trimmed_already
 
 RULES = rule = Rules()
 OPPOSITE = {"eq": "ne", "lt": "ge", "ltu": "geu"}
@@ -117,6 +118,8 @@ for opcode, row in ((o.FEq, rv.feq), (o.FLt, rv.flt), (o.FLe, rv.fle)):
     rule(opcode(x, y), lambda x, y, row=row: row(x, y, f=_format(kind_of(x))))
 
 # Integer arithmetic.
+rule(o.UMin(x, y), x, when=lambda op: is_trimmed_already(op))
+rule(o.UMin(x, y), rv.xor(x, rv.and_(rv.xor(x, y), rv.sub(ZERO, rv.sltu(y, x)))))
 rule(o.Not(x), rv.xori(x, imm=1), when=lambda kind: kind is i1)
 rule(o.Add(x, c), lambda x, c, kind: _sized("addi", kind)(x, imm=c), when=fits_immediate)
 for opcode, name in ((o.And, "and"), (o.Or, "or"), (o.Xor, "xor")):
