@@ -68,7 +68,8 @@ def steady_cost(
     """Cycles an iteration with their share of the set-up, from one loop rather than every plan."""
     search, packing = _Search(loop, candidate, target, unroll), candidate.packing
     fields, factors = packing.fields if packing else 1, list[int | None]()
-    if len(search.full) > 1 or not (unroll or target.vectors.prefers_whole):
+    has_groups = target.vectors.group_bits > target.vectors.register_bits
+    if has_groups or not (unroll or target.vectors.prefers_whole):
         # Register groups take the place of unrolling. Masks would burden a value in pieces.
         factors = [1 if packing and fields == 1 and unroll else None]
     else:
@@ -76,7 +77,7 @@ def steady_cost(
         most = max(target.core.vector_unrolling) if unroll and candidate.may_unroll else 1
         factors += (n for n in (4, 2, 1) if n <= most and (n <= fields or candidate.accumulators))
     cheapest = None
-    for lanes in (*search.full[1::-1], *search.partial):
+    for lanes in (*search.full[:2][::-1], *search.partial):
         for factor in factors:
             if timed := search.attempt(Part(lanes, factor)):
                 cost = search.spread(timed)
@@ -98,10 +99,8 @@ class _Search:
         if packing := candidate.packing:
             # Of the register groups, those pay that hold a few registers of each compound value.
             likely = packing.lanes(self.full[1:3] if packing.fields > 1 else self.full[:2])
-            self.full, self.partial = (
-                likely or packing.lanes(self.full),
-                packing.lanes(self.partial),
-            )
+            self.full = likely or packing.lanes(self.full)
+            self.partial = packing.lanes(self.partial)
         elif self.full and target.vectors.group_bits == target.vectors.register_bits:
             # Narrow records fill their registers only if the widest values take several.
             wider = lane_choices(max(self.trial.narrowest_field, self.trial.widest // 2), target)[0]

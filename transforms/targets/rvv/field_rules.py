@@ -28,9 +28,12 @@ def _field_mask(op: Primitive) -> Term:
 def _slide_fields(s: Selector, op: Primitive, x: SSAValue, kind: Kind) -> SSAValue:
     """One slide for each distance: a gather would take time in the square of the group's size."""
     distances = [source - field for field, source in enumerate(pattern_of(op))]
-    result = x if 0 in distances else None
-    for distance in sorted(set(distances) - {0}, reverse=True):
+    result = None
+    # The fields that stay come last: to slide into `x` itself would take a copy of it.
+    for distance in sorted(set(distances), key=lambda each: (each == 0, -each)):
         mask = result and s(field_mask([each == distance for each in distances]), kind.condition)
+        if distance == 0:
+            return s(rvv.vmerge_vvm(result, x, mask)) if result else x
         row = rvv.vslidedown_vi if distance > 0 else rvv.vslideup_vi
         result = s(row(x, imm=abs(distance), old=result, mask=mask))
     assert result is not None
