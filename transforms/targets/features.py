@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from vdialects.transforms.targets.target import Target
 
 _HOMES = {
+    "sve": {"sve2": "sve.sve2:SVE2"},
     "rvv": {"zba": "rvv.bits:ZBA", "zbb": "rvv.bits:ZBB", "zvfh": "rvv.zvfh:ZVFH"},
 }
 FEATURE_NAMES = tuple(name for homes in _HOMES.values() for name in homes)

@@ -85,7 +85,9 @@ _MACROS = """
 
 MVE = Target(
     name="mve",
-    c_dialect=CDialect(32, False, (*_MACROS.split(), "__WCHAR_TYPE__=unsigned int")),
+    c_dialect=CDialect(
+        32, False, (*_MACROS.split(), "__WCHAR_TYPE__=unsigned int"), computes_in_f16=True
+    ),
     vectors=Vectors(
         tuple(map(fixed, (4, 8, 16))),
         128,

@@ -334,7 +334,7 @@ def _access(op: Primitive) -> dict[str, Any]:
     }
 
 
-def _consecutive(s: Selector, op: Primitive) -> dict[str, Any]:
+def consecutive(s: Selector, op: Primitive) -> dict[str, Any]:
     size = op.memory_bytes
     address = s.choose(_ADDRESSES, op.address, size=size, span=size * op.kind.vector_lanes.minimum)
     return (address or {"base": op.address}) | _access(op)
@@ -364,8 +364,8 @@ rule(
     o.LoadedCount(x),
     lambda s, x: sve.cntp(extent_loaded(s, x), kind=kind_of(x)),
 )
-rule(o.Load(), lambda s, op: sve.ld1(**_consecutive(s, op)))
-rule(o.Store(x), lambda s, op, x: sve.st1(x, **_consecutive(s, op)))
+rule(o.Load(), lambda s, op: sve.ld1(**consecutive(s, op)))
+rule(o.Store(x), lambda s, op, x: sve.st1(x, **consecutive(s, op)))
 rule(o.LoadMask(x), sve.ldr(x, vectors=0))
 rule(o.StoreMask(x, y), sve.str(x, y, vectors=0))
 rule(o.Gather(), lambda op: sve.ld1_gather(**_each(op)))

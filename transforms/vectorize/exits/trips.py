@@ -166,7 +166,7 @@ class Probing:
         return members.fold(b, b(0, kind_of(stop)), add_hits)
 
     def _stop_at(self, lanes: SSAValue) -> None:
-        self.hits = lanes if self.hits is None else self.b(o.Or(self.hits, lanes))
+        self.hits = lanes if self.hits is None else self.b(o.Or(self.hits, lanes, mask=self.active))
 
     def _activate(self, lanes: o.Term) -> None:
         self.values[self.template.loop.active] = self.b(lanes, kind_of(self.active))

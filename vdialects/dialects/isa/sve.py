@@ -108,6 +108,18 @@ sve("splice", _shape("{op} {d}, {pg:bare}, {a}, {b}", Z, _TIED, _B, _PG), "vecto
 sve("compact", _shape("{op} {d}, {pg:bare}, {a}", Z, _A, _PG), "vector shift")
 sve.each("sdot udot", _shape("{op} {d}, {b:{source}}, {c:{source}}", Z, _TIED, _B, _C), "dot", **_PREFIX)
 
+# SVE2. `source` is the size of the elements that a widening or narrowing instruction reads.
+_FROM_TWO, _FROM_ONE = _shape("{op} {d}, {a:{source}}, {b:{source}}", Z, _A, _B), _shape("{op} {d}, {a:{source}}|, #{imm}", Z, _A)
+sve.each("shadd_m uhadd_m srhadd_m urhadd_m", _MERGING, "vector", commutes=True, **_PREFIX)
+sve("sqdmulh", _PLAIN, "vector multiply")
+sve.each("saddlb uaddlb ssublb usublb addhnb", _FROM_TWO, "vector")
+sve.each("smullb umullb", _FROM_TWO, "vector multiply")
+sve.each("saddwb uaddwb ssubwb usubwb", _PLAIN.written("{op} {d}, {a}, {b:{source}}"), "vector")
+sve.each("smlalb umlalb smlslb umlslb", _shape("{op} {d}, {b:{source}}, {c:{source}}", Z, _TIED, _B, _C), "vector multiply", **_PREFIX)
+sve.each("sshllb ushllb rshrnb sqxtnb sqxtunb uqxtnb", _FROM_ONE, "vector shift")
+sve("cadd", _shape("{op} {d}, {a}, {b}, #{rotation}", Z, _TIED, _B), "vector", **_PREFIX)
+sve("cmla", _shape("{op} {d}, {b}, {c}, #{rotation}", Z, _TIED, _B, _C), "vector multiply", **_PREFIX)
+
 _REDUCING = _shape("{op} {d}, {pg:bare}, {a}", V, _A, _PG)
 sve.each("andv orv eorv sminv smaxv uminv umaxv faddv fminv fmaxv fminnmv fmaxnmv", _REDUCING, "reduce")
 sve("uaddv", _shape("{op} {d:d}, {pg:bare}, {a}", V, _A, _PG), "reduce")
