@@ -74,10 +74,6 @@ def write_computation(w: Writer, op: Primitive) -> str:
         case o.Select:
             types = f"{source}, {result}" if kind.is_vector else result
             return named(f"arith.select {listed(inputs)} : {types}")
-        case o.SMulHigh | o.UMulHigh:
-            halves, sign = [w.fresh(), w.fresh(op.result)], opcode.name[0]
-            w.line(f"arith.mul{sign}i_extended {listed(inputs)} : {result}", halves)
-            return halves[1]
         case o.VScale:
             return named(f"arith.index_castui {w.pure('vector.vscale')} : index to {result}")
         case o.Step:

@@ -17,6 +17,8 @@ from vdialects.transforms.rewriting.patterns import Rules, x, y, z
 
 _SHARED = (
     *o.IDIOMS,
+    # Upstream cannot lower its own ops for these on scalable vectors.
+    *(o.SMulHigh, o.UMulHigh),
     *(o.ChooseCount, o.BreakBefore, o.BreakAfter, o.LoadFirstFaulting, o.LoadedCount, o.Expand),
 )
 _DIVISIONS = (o.SDiv, o.UDiv, o.SRem, o.URem)

@@ -63,7 +63,7 @@ class _Structure:
         self.tree = Dominators(region)
         self.loops = self._find_loops()
         """The blocks of each loop, by its header."""
-        self.inputs = {block: [*block.args] for block in self.tree.order}
+        self.inputs = {block: list[SSAValue](block.args) for block in self.tree.order}
         """What a jump brings to a block: its arguments, and the values of loops that have ended."""
         self.children: dict[tuple[Block, bool], list[Block]] = {}
         """The blocks to build after a block, or if the flag is set after the loop that it heads."""

@@ -124,7 +124,9 @@ def _lower_nest(
         raise CompileError(f"{op.name} needs {len(maps)} operands, with maps of the same loops")
 
     def read(operand: Value, place: Sequence[SSAValue]) -> SSAValue:
-        return operand.load(ctx.b, place) if isinstance(operand, View) else operand
+        return (
+            operand.load(ctx.b, place) if isinstance(operand, View) else ctx.as_rows(operand).scalar
+        )
 
     def iteration(indices: Sequence[SSAValue]) -> None:
         places = [evaluate_map(ctx, map, indices) for map in maps]

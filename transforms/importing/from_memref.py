@@ -63,7 +63,9 @@ def _copy(ctx: Lowering, op: Operation) -> None:
         for one, other in zip(source.sizes, destination.sizes)
     ):
         raise CompileError("memref.copy needs two memrefs of one shape and element type")
-    _copy_elements(ctx, source, destination)
+    # Bufferizing a tiled op leaves a copy of each tile onto itself.
+    if source != destination:
+        _copy_elements(ctx, source, destination)
 
 
 def _copy_elements(ctx: Lowering, source: View, destination: View) -> None:
@@ -306,6 +308,19 @@ def _reinterpret_cast(ctx: Lowering, op: memref.ReinterpretCastOp) -> View:
     strides = _mixed(ctx, op.static_strides, op.strides)
     view = replace(ctx.view(op.source), sizes=sizes, offset=offsets[0], strides=strides)
     return _typed(ctx, op, view)
+
+
+@lowers("memref.reshape")
+def _reshape(ctx: Lowering, op: Operation) -> View:
+    b, (source, shape), layout = ctx.b, map(ctx.view, op.operands), _result_layout(ctx, op)
+    is_row_major = layout.is_row_major and ctx.types.layout(_type_of(op.operands[0])).is_row_major
+    if not is_row_major or [*shape.sizes] != [len(layout.sizes)] or not shape.element.is_integer:
+        raise CompileError("memref.reshape needs default layouts, and a size for each dimension")
+    sizes = [
+        b.resize(shape.load(b, [d]), ctx.types.index.bits, signed=True) if size is None else size
+        for d, size in enumerate(layout.sizes)
+    ]
+    return replace(source, sizes=sizes, strides=row_major_strides(b, sizes))
 
 
 @lowers("memref.view")

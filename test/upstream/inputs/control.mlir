@@ -94,7 +94,12 @@ func.func @views(%x: !m, %y: !m) {
   %flat = memref.collapse_shape %x [[0, 1]] : !m into memref<96xi32>
   %any = memref.cast %flat : memref<96xi32> to memref<?xi32>
   %rows = memref.expand_shape %any [[0, 1]] output_shape [%c12, 8] : memref<?xi32> into memref<?x8xi32>
-  %turned = memref.transpose %rows (i, j) -> (j, i) : memref<?x8xi32> to memref<8x?xi32, strided<[1, 8]>>
+  %shape = memref.alloca() : memref<2xindex>
+  %c8 = arith.constant 8 : index
+  affine.store %c12, %shape[0] : memref<2xindex>
+  affine.store %c8, %shape[1] : memref<2xindex>
+  %same = memref.reshape %rows(%shape) : (memref<?x8xi32>, memref<2xindex>) -> memref<?x8xi32>
+  %turned = memref.transpose %same (i, j) -> (j, i) : memref<?x8xi32> to memref<8x?xi32, strided<[1, 8]>>
   %copy = memref.alloc(%c12) {alignment = 64 : i64} : memref<8x?xi32>
   memref.copy %turned, %copy : memref<8x?xi32, strided<[1, 8]>> to memref<8x?xi32>
   %aligned = memref.assume_alignment %copy, 16 : memref<8x?xi32>

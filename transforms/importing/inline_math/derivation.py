@@ -7,7 +7,6 @@ The weight makes that the relative error of the final result. The coefficients a
 format one at a time from the lowest, and the rest are fitted again to make up for each rounding.
 """
 
-# pyright: basic
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
@@ -15,8 +14,9 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from mpmath import mp
+import mpmath
 
+mp: Any = mpmath.mp
 Real = Any
 _PRECISIONS = {32: 24, 64: 53}
 _GRID, _EXCHANGES = 300, 12

@@ -14,6 +14,7 @@ from xdsl.printer import Printer
 from vdialects.frontend.mlir.syntax import (
     SEGMENTS,
     UpstreamOp,
+    define,
     numbers,
     parse_arrow_types,
     parse_operands,
@@ -155,6 +156,7 @@ class ReduceOp(_OpWithBody):
     READS_OUTPUT = True
 
 
+_INDEX = define("linalg.index", "dim=integer : $i", "i", pure=False)
 DIALECT = Dialect(
-    "linalg", [ops.GenericOp, ops.YieldOp, ops.IndexOp, MapOp, ReduceOp], [*Linalg.attributes]
+    "linalg", [ops.GenericOp, ops.YieldOp, _INDEX, MapOp, ReduceOp], [*Linalg.attributes]
 )

@@ -48,6 +48,7 @@ DIALECT = extended(
     define("memref.cast", "%m : $m to $r"),
     define("memref.memory_space_cast", "%m : $m to $r"),
     define("memref.copy", "%m , %n : $m to $n", "", pure=False),
+    define("memref.reshape", "%m ( %s ) : ( $m , $s ) -> $r", pure=False),
     define("memref.rank", "%m : $m", "i"),
     define("memref.extract_aligned_pointer_as_index", "%m : $m -> $i", "i"),
     define(

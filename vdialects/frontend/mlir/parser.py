@@ -47,6 +47,8 @@ _UPSTREAM = {
 }
 _ADVICE = {
     "bufferization.dealloc": "; run mlir-opt --bufferization-lower-deallocations first",
+    "memref.realloc": "; run mlir-opt --expand-realloc first",
+    "vector.type_cast": "; leave out mlir-opt --convert-vector-to-scf, or give it full-unroll",
     "bufferization": f"; {BUFFERIZE}",
     "tensor": f"; {BUFFERIZE}",
 }

@@ -134,7 +134,7 @@ def keyword(word: str) -> Reader:
 
 
 _PROPERTIES: dict[str, Reader] = {
-    "attribute": lambda parser, _: parser.parse_attribute(),
+    "integer": lambda parser, _: IntegerAttr(parser.parse_integer(), i64),
     "integers": _integers,
     "[mixed]": _mixed(Parser.Delimiter.SQUARE),
     "(mixed)": _mixed(Parser.Delimiter.PAREN),

@@ -145,7 +145,7 @@ _TRANSFER: dict[str, Any] = {
 }
 _READERS = FAST_MATH | {"kind": _kind, "traits": _contraction_traits}
 _ADDS = {"kind": lambda _: enumerator("vector.kind", "add")}
-_SLICE = dict.fromkeys(("offsets", "sizes", "strides"))
+_SLICE: dict[str, None] = dict.fromkeys(("offsets", "sizes", "strides"))
 
 # fmt: off
 DIALECT = Dialect("vector", [
@@ -180,8 +180,8 @@ DIALECT = Dialect("vector", [
     define("vector.shuffle", "%x , %y mask=integers : $x , $y", _shuffled),
     define("vector.interleave", "%v , %v : $v -> $r"),
     define("vector.deinterleave", "%v : $v -> $r", "rr"),
-    define("vector.scalable.extract", "%v [ pos=attribute ] : $r from $v"),
-    define("vector.scalable.insert", "%x , %v [ pos=attribute ] : $x into $v", "v"),
+    define("vector.scalable.extract", "%v [ pos=integer ] : $r from $v"),
+    define("vector.scalable.insert", "%x , %v [ pos=integer ] : $x into $v", "v"),
 
     define("vector.fma", "%v , %v , %v : $v", "v"),
     define("vector.reduction", "kind=kind , %v %r? fastmath=fastmath : $v into $r",
