@@ -21,7 +21,7 @@ from vdialects.toolchain.tools import MissingTool, find_tool
 from vdialects.transforms.exporting.exporter import export_mlir
 
 CUSTOM, GENERIC = "--mlir-print-debuginfo", "--mlir-print-op-generic"
-TO_LLVM = """--convert-linalg-to-loops --scf-forall-to-for --lower-vector-mask
+TO_LLVM = """--convert-linalg-to-loops --scf-forall-to-for --memref-expand --lower-vector-mask
     --lower-vector-multi-reduction --convert-vector-to-scf=full-unroll --expand-strided-metadata
     --lower-affine --convert-vector-to-llvm --convert-scf-to-cf"""
 

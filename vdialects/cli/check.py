@@ -19,6 +19,7 @@ from vdialects.cli.files import read_input, write_output
 from vdialects.cli.messages import printable, report_error
 from vdialects.cli.progress import Progress
 from vdialects.dialects.functions import TARGET
+from vdialects.interpreter.results import source_results
 from vdialects.toolchain.platforms import HOST, Platform, platform_of
 from vdialects.toolchain.tools import MissingTool
 
@@ -140,6 +141,8 @@ def _summary(subject: Subject) -> str:
         text += f"; in {overlapping}, arrays overlap"
     if subject.inputs.roles.is_relaxed:
         text += f"; floats within {TOLERANCES[32]:g} and doubles within {TOLERANCES[64]:g}"
+    if any(memref for _, memref in source_results(subject.inputs.signature.function)):
+        text += "; the elements of the memref that it returns were not compared"
     return text
 
 
