@@ -18,7 +18,14 @@ from vdialects.transforms.machine.expansions import (
     reverse_access,
     starts_from_identity,
 )
-from vdialects.transforms.machine.legality import Legality, on_bits, on_scalars, on_vectors, source
+from vdialects.transforms.machine.legality import (
+    Legality,
+    always,
+    on_bits,
+    on_scalars,
+    on_vectors,
+    source,
+)
 from vdialects.transforms.machine.vector_types.halves import SPLITS, half
 from vdialects.transforms.machine.vector_types.shuffles import insert_by_select, mask_as_data
 
@@ -96,6 +103,7 @@ def _add_to_zero(b: Builder, op: Primitive) -> Expression:
 
 
 LEGALITY = rules = Legality(_holds, _merges)
+LEGALITY.has_half = always
 
 rules(
     o.Const, o.Undef, o.Copy, o.AddressOf, o.Alloca, o.DynamicAlloca, o.StackSave, o.StackRestore
@@ -120,6 +128,9 @@ rules(
 ).legal()
 rules(o.MinNum, o.MaxNum, o.Minimum, o.Maximum, *o.FLOAT_COMPARISONS).legal()
 rules(o.CopySign).expand()
+rules(o.SIToFP, o.UIToFP, o.FPToSI, o.FPToUI).legal(
+    lambda op: on_vectors(op) and op.kind.bits == source(op).bits == 16
+)
 rules(o.SIToFP, o.UIToFP, o.FPToSI, o.FPToUI).widen(32).legal()
 
 rules(o.Step).legal(lambda op: not on_bits(op))
