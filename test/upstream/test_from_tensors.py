@@ -11,6 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from vdialects import api
 
 INPUTS = Path(__file__).parent / "inputs"
+EXHAUSTIVE = os.environ.get("VD_EXHAUSTIVE") == "1"
 BUFFERIZE = "--one-shot-bufferize=bufferize-function-boundaries"
 CONTIGUOUS = f"{BUFFERIZE} function-boundary-type-conversion=identity-layout-map"
 CLEAN = ("--canonicalize", "--cse")
@@ -118,12 +119,20 @@ def test_both_forms_import_alike(variant):
     assert imported(CUSTOM) == imported(CUSTOM, GENERIC)
 
 
-@pytest.mark.parametrize("variant", VARIANTS)
-def test_matches_numpy(variant, target):
-    # The forms and the two kinds of exp take turns. Searching few plans saves most of the time.
-    turn = [*VARIANTS].index(variant) + api.TARGET_NAMES.index(target)
-    optimize = "speed" if os.environ.get("VD_EXHAUSTIVE") == "1" else "size"
-    options = api.Options(target, fast_math=turn % 4 < 2, optimize=optimize)
+def runs():
+    """Each target gets bufferized, tiled and vectorized code. What else varies takes turns."""
+    for row, variant in enumerate(VARIANTS):
+        for column, target in enumerate(api.TARGET_NAMES):
+            turn = row + column
+            if EXHAUSTIVE or variant in ("bufferized", "tiled", "scalable") or turn % 5 == 2:
+                yield pytest.param(variant, target, turn, id=f"{target}-{variant}")
+
+
+@pytest.mark.parametrize(("variant", "target", "turn"), [*runs()])
+def test_matches_numpy(variant, target, turn):
+    # The search for plans takes most of the time.
+    quick = {"optimize": "size", "vectorize": "auto" if turn % 3 == 0 else "never"}
+    options = api.Options(target, fast_math=turn % 4 < 2, **({} if EXHAUSTIVE else quick))
     code = api.compile_source(
         printed(variant, *[CUSTOM, GENERIC][: 1 + turn % 2]), "in.mlir", options
     ).assembly

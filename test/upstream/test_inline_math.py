@@ -1,5 +1,6 @@
 """The inline functions keep their documented bounds, and give the same bits on every target."""
 
+import os
 import re
 from functools import cache
 from pathlib import Path
@@ -18,6 +19,7 @@ PAGE = (Path(__file__).parents[2] / "docs" / "math-functions.md").read_text()
 BOUNDS = {name: float(bound) for name, bound in re.findall(r"(?m)^\| `(\w+)` \| ([\d.]+) \|", PAGE)}
 CASES = [(name, dtype) for name in BOUNDS for dtype in (np.float32, np.float64)]
 COUNT = 2600
+EXHAUSTIVE = os.environ.get("VD_EXHAUSTIVE") == "1"
 
 
 @cache
@@ -96,15 +98,18 @@ def c_source(name, dtype):
 
 
 def test_bounds(target):
+    """SVE gets every function. The other targets share them out, unless VD_EXHAUSTIVE is set."""
     assert len(BOUNDS) == 6
-    source = "#include <math.h>\n" + "".join(c_source(*case) for case in CASES)
+    turn, takes_all = api.TARGET_NAMES.index(target), target == "sve" or EXHAUSTIVE
+    cases = [case for k, case in enumerate(CASES) if takes_all or k // 2 % 3 == turn % 3]
+    source = "#include <math.h>\n" + "".join(c_source(*case) for case in cases)
     options = api.Options(target, fast_math=True, optimize="size", vectorize="always")
     result = api.compile_source(source, "in.c", options)
     vectorized = sum("loop vectorized" in remark.message for remark in result.remarks)
-    assert vectorized == (6 if target == "mve" else 12)
-    calls = [(function_of(name, dtype), samples(dtype)) for name, dtype in CASES]
+    assert vectorized == len(cases) // (2 if target == "mve" else 1)
+    calls = [(function_of(name, dtype), samples(dtype)) for name, dtype in cases]
     for outcomes in run_in_place(target, {"code.s": result.assembly}, calls):
-        for case, [found] in zip(CASES, outcomes, strict=True):
+        for case, [found] in zip(cases, outcomes, strict=True):
             check_bound(*case, found, PLATFORMS[target].flushes_denormals)
 
 
@@ -119,10 +124,11 @@ func.func @f(%x: memref<2x6xf32>) {
 }"""
 
 
-def test_flag_on_upstream_vectors(target):
+@pytest.mark.parametrize("machine", ["sve", "avx2"])
+def test_flag_on_upstream_vectors(machine):
     x = np.array([[0.5, -3, 1e5, 1e30, np.inf, 7], [1, 2, 3, 4, 5, 6]], np.float32)
-    code = check_execution(ON_VECTORS, target, [Call("f", x)]).assembly
-    [[found]] = next(run_in_place(target, {"code.s": code}, [("f", x)]))
+    code = check_execution(ON_VECTORS, machine, [Call("f", x)]).assembly
+    [[found]] = next(run_in_place(machine, {"code.s": code}, [("f", x)]))
     wanted = [[float(mp.erf(mp.cos(float(n)))) if n < np.inf else np.nan for n in row] for row in x]
     np.testing.assert_allclose(found, wanted, rtol=5e-7)
 

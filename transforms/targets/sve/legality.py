@@ -10,7 +10,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.fields import IMAGINARY_TWICE, REAL_TWICE, pattern_of, record_size
 from vdialects.dialects.kinds import Kind, kind_of
-from vdialects.dialects.primitive import Primitive, producer
+from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import Range, signed_limits
 from vdialects.transforms.machine import actions, field_ops
 from vdialects.transforms.machine.expansions import (
@@ -48,8 +48,10 @@ def _holds(kind: Kind) -> bool:
 
 
 def _merges(op: Primitive) -> bool:
-    """A merging instruction keeps the inactive lanes of the operand that it overwrites."""
+    """A merging instruction keeps the inactive lanes of what it overwrites. A load zeroes them."""
     kept = op.passthrough
+    if op.opcode is o.Load:
+        return constant_of(kept) == 0
     if op.opcode in (o.Fma, o.CMla):
         return kept is op.inputs[2]
     if op.opcode in _BINARY_MERGES and not op.kind.is_mask:

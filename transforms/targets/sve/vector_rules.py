@@ -364,7 +364,7 @@ rule(
     o.LoadedCount(x),
     lambda s, x: sve.cntp(extent_loaded(s, x), kind=kind_of(x)),
 )
-rule(o.Load(), lambda s, op: sve.ld1(**consecutive(s, op)))
+rule(o.Load(), lambda s, op: sve.ld1(**consecutive(s, op)), merges=True)
 rule(o.Store(x), lambda s, op, x: sve.st1(x, **consecutive(s, op)))
 rule(o.LoadMask(x), sve.ldr(x, vectors=0))
 rule(o.StoreMask(x, y), sve.str(x, y, vectors=0))
