@@ -83,53 +83,83 @@ KINDS = {
         ("u4", f"size_t step = 1 + n % 2; {EACH} c[i * step] += a[i];"),
         ("i4", f"{EACH} if (a[i] & 1) r[i] = c[i]; else c[i + 1] = r[i];"),
     ],
+    "distances": [
+        ("u4", f"{EACH} c[i + 3] = c[i] / 4 + a[i];"),
+        ("u2", f"{EACH} c[i + 13] = c[i] * 5 + a[i];"),
+        ("u1", f"size_t k = n % 11; {EACH} c[i + k] = c[i] * 3 + a[i];"),
+        ("u4", f"size_t k = n % 11; {EACH} c[n - i] ^= c[n - i + k];"),
+        ("u4", "size_t k = n % 7 + 4; " + summed("uint32_t", "s += c[i + k] = c[i] + a[i]")),
+    ],
+    "peeling and splitting": [
+        ("u4", f"size_t last = n; {EACH} {{ c[i] = a[i] + a[last]; last = i; }}"),
+        (
+            "u2",
+            "int p = 9, q = 5; for (int i = 0; i < (int)n; q = p, p = i++) c[i] = a[p] - a[q];",
+        ),
+        ("u4", f"{EACH} c[i] = i > 0 ? a[i] - a[i - 1] : a[i];"),
+        ("u4", f"{EACH} c[i] = c[n / 2] + a[i];"),
+        ("u4", f"{EACH} if (i <= n / 3) c[i] = a[i]; else c[i] ^= b[i];"),
+        ("u2", "for (int i = 2; i < (int)n; i++) c[i] = (int)n - 9 < i ? a[i] : b[i];"),
+        ("u1", summed("unsigned", "s += i + 1 < n ? a[i + 1] : b[i]")),
+        ("u2", f"{EACH} c[i] = c[n - 1 - i] * 3 + a[i];"),
+        ("u1", f"{EACH} {{ c[n - i] = a[i]; r[i] = c[i]; }}"),
+    ],
+    "searches": [
+        ("i2", summed("size_t", "if (a[i] < a[s]) s = i")),
+        ("f4", f"const T *m = b; {EACH} if (*m <= a[i]) m = a + i; r[0] = m == b ? -1 : m - a;"),
+        ("i4", summed("_Bool", "s &= a[i] != 77")),
+        ("u1", summed("_Bool", "s = s && a[i] != 1")),
+        (
+            "i4",
+            "long at = -1; " + f"{EACH} if (at < 0 && a[i] == 0) at = (int)i & 1023; r[0] = at;",
+        ),
+        ("f4", f"float m = b[0]; {EACH} m = m > a[i] ? m : a[i]; c[0] = m;"),
+        (
+            "f4",
+            f"float m = 0; {EACH} {{ T x = a[i] == a[i] ? a[i] : 0; m = m < x ? m : x; }} *c = m;",
+        ),
+        ("i4", f"{EACH} if (a[i] > *c) *c = a[i];"),
+        ("u2", f"{EACH} if (*c != 1 && a[i] == 1) r[i] = 1; else if (b[i] == 1) c[1] = 7;"),
+    ],
+    "other scans": [
+        ("i2", summed("int16_t", "c[i] = s = a[i] > s ? a[i] : s")),
+        ("u4", summed("uint32_t", "{ c[i] = s; s &= a[i] | b[i]; }")),
+        ("u1", f"{EACH} c[i + 1] += c[i];"),
+        ("u4", f"{EACH} c[i + 1] ^= c[i];"),
+        ("u4", summed("uint32_t", "{ s += a[i]; c[i] = s; if (b[i] & 1) s -= b[i]; }")),
+    ],
+    "rings and tables": [
+        ("u2", summed("int", "{ c[s] += a[i]; if (++s == 20 + (int)n % 9) s = 0; }")),
+        ("u4", summed("unsigned", "{ c[i] = a[s]; s = (s + 1) % (n % 5 * 9 + 2); }")),
+        ("i4", summed("int", "{ c[i] = a[s++]; s = s < (int)n % 40 - 5 ? s : 0; }")),
+        ("u1", summed("size_t", "{ c[i] = a[s]; s = (s + 1) & (n % 2 ? 31 : 45); }")),
+        (
+            "u1",
+            f"T *t = (T *)a + n % 2 * 200, *u = n % 4 ? t : c; {EACH} ((T *)a)[i] = u[b[i] & 15];",
+        ),
+    ],
+    "idle blocks": [
+        ("u4", f"{EACH} if (a[i] % 16 == 1) c[i] = b[i] / a[i] + 1000 / a[i] + c[i] / (b[i] | 1);"),
+        (
+            "u4",
+            summed("uint32_t", "s += a[i] == 0 ? b[i] : b[i] / a[i] + b[i] % (a[i] | 2) / a[i]"),
+        ),
+        (
+            "u4",
+            f"{EACH} if (a[i] & 3) *c = 1; else if (b[i]) r[i] = a[i] / b[i] / b[i];",
+        ),
+    ],
+    "whole records": [
+        ("i2", f"{EACH} {{ c[2 * i] = a[i]; c[2 * i + 1] = b[i] >> 1; }}"),
+        ("u4", f"{EACH} c[i] = a[2 * i] * b[2 * i + 1] - a[2 * i + 1] / 8 * b[2 * i];"),
+        ("u1", f"{EACH} c[i] = a[4 * i] ^ a[4 * i + 1] + a[4 * i + 3];"),
+        ("u1", f"{EACH} c[i] = (77 * a[3 * i] + 150 * a[3 * i + 1] + 29 * a[3 * i + 2]) >> 8;"),
+        (
+            "u2",
+            f"{EACH} {{ T *p = c + 4 * i; p[0] = a[i]; p[1] = b[i]; p[2] = i; p[3] = 9; }}",
+        ),
+    ],
 }
-KINDS["distances"] = [
-    ("u4", f"{EACH} c[i + 3] = c[i] / 4 + a[i];"),
-    ("u2", f"{EACH} c[i + 13] = c[i] * 5 + a[i];"),
-    ("u1", f"size_t k = n % 11; {EACH} c[i + k] = c[i] * 3 + a[i];"),
-    ("u4", f"size_t k = n % 11; {EACH} c[n - i] ^= c[n - i + k];"),
-    ("u4", "size_t k = n % 7 + 4; " + summed("uint32_t", "s += c[i + k] = c[i] + a[i]")),
-]
-KINDS["peeling and splitting"] = [
-    ("u4", f"size_t last = n; {EACH} {{ c[i] = a[i] + a[last]; last = i; }}"),
-    (
-        "u2",
-        "int p = 9, q = 5; for (int i = 0; i < (int)n; q = p, p = i++) c[i] = a[p] - a[q];",
-    ),
-    ("u4", f"{EACH} c[i] = i > 0 ? a[i] - a[i - 1] : a[i];"),
-    ("u4", f"{EACH} c[i] = c[n / 2] + a[i];"),
-    ("u4", f"{EACH} if (i <= n / 3) c[i] = a[i]; else c[i] ^= b[i];"),
-    ("u2", "for (int i = 2; i < (int)n; i++) c[i] = (int)n - 9 < i ? a[i] : b[i];"),
-    ("u1", summed("unsigned", "s += i + 1 < n ? a[i + 1] : b[i]")),
-    ("u2", f"{EACH} c[i] = c[n - 1 - i] * 3 + a[i];"),
-    ("u1", f"{EACH} {{ c[n - i] = a[i]; r[i] = c[i]; }}"),
-]
-KINDS["searches"] = [
-    ("i2", summed("size_t", "if (a[i] < a[s]) s = i")),
-    ("f4", f"const T *m = b; {EACH} if (*m <= a[i]) m = a + i; r[0] = m == b ? -1 : m - a;"),
-    ("i4", summed("_Bool", "s &= a[i] != 77")),
-    ("u1", summed("_Bool", "s = s && a[i] != 1")),
-    ("i4", "long at = -1; " + f"{EACH} if (at < 0 && a[i] == 0) at = (int)i & 1023; r[0] = at;"),
-    ("f4", f"float m = b[0]; {EACH} m = m > a[i] ? m : a[i]; c[0] = m;"),
-    ("f4", f"float m = 0; {EACH} {{ T x = a[i] == a[i] ? a[i] : 0; m = m < x ? m : x; }} *c = m;"),
-    ("i4", f"{EACH} if (a[i] > *c) *c = a[i];"),
-    ("u2", f"{EACH} if (*c != 1 && a[i] == 1) r[i] = 1; else if (b[i] == 1) c[1] = 7;"),
-]
-KINDS["other scans"] = [
-    ("i2", summed("int16_t", "c[i] = s = a[i] > s ? a[i] : s")),
-    ("u4", summed("uint32_t", "{ c[i] = s; s &= a[i] | b[i]; }")),
-    ("u1", f"{EACH} c[i + 1] += c[i];"),
-    ("u4", f"{EACH} c[i + 1] ^= c[i];"),
-    ("u4", summed("uint32_t", "{ s += a[i]; c[i] = s; if (b[i] & 1) s -= b[i]; }")),
-]
-KINDS["rings and tables"] = [
-    ("u2", summed("int", "{ c[s] += a[i]; if (++s == 20 + (int)n % 9) s = 0; }")),
-    ("u4", summed("unsigned", "{ c[i] = a[s]; s = (s + 1) % (n % 5 * 9 + 2); }")),
-    ("i4", summed("int", "{ c[i] = a[s++]; s = s < (int)n % 40 - 5 ? s : 0; }")),
-    ("u1", summed("size_t", "{ c[i] = a[s]; s = (s + 1) & (n % 2 ? 31 : 45); }")),
-    ("u1", f"T *t = (T *)a + n % 2 * 200, *u = n % 4 ? t : c; {EACH} ((T *)a)[i] = u[b[i] & 15];"),
-]
 HAVE_EVERY_KIND = ("sve", "rvv")
 
 

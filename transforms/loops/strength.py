@@ -19,6 +19,7 @@ from vdialects.transforms.analysis.accesses import (
     affine_in,
     is_innermost,
     is_invariant,
+    loop_around,
 )
 from vdialects.transforms.analysis.polynomial import VSCALE, Polynomial, Polynomials
 from vdialects.transforms.loops import surgery
@@ -64,19 +65,12 @@ class _Stream:
 def _streams(loop: vloop.CountedLoop, polynomials: Polynomials) -> list[_Stream]:
     streams: dict[tuple[Polynomial, Polynomial], _Stream] = {}
     for access in accesses_of(loop, polynomials):
-        if access.affine and access.stride != 0 and _loop_around(access) is loop:
+        if access.affine and access.stride != 0 and loop_around(access.op) is loop:
             base, stride = access.affine.base, access.affine.stride
             anchor = base.keeping(lambda monomial: monomial not in ((), (VSCALE,)))
             stream = streams.setdefault((anchor, stride), _Stream(base, stride, []))
             stream.members.append((access, base - stream.base))
     return list(streams.values())
-
-
-def _loop_around(access: Access) -> object:
-    parent = access.op.parent_op()
-    while isinstance(parent, vloop.IfOp):
-        parent = parent.parent_op()
-    return parent
 
 
 def _reduce(

@@ -79,8 +79,25 @@ def _finish(
         return b(o.REDUCTIONS[combiner](start, vector, flags=_ANY_ORDER))
     counter = kind_of(index)
     lanes = b.lane_count(kind_of(vector).vector_lanes, counter)
+    if kind.bits >= 16 and kind_of(vector).vector_lanes.scalable:
+        total = b(o.Extract(_fold_in_halves(b, combiner, vector, lanes), b(0, counter)), kind)
+        return b(combiner(start, total))
     loop = b.insert(vloop.ForOp(b(0, counter), lanes, b(1, counter), [start]))
     with b.inside(loop.body):
         lane = b(o.Extract(vector, loop.index), kind)
         b.insert(vloop.YieldOp(b(combiner(loop.carried[0], lane))))
+    return loop.results[0]
+
+
+def _fold_in_halves(b: Builder, combiner: o.Opcode, vector: SSAValue, lanes: SSAValue) -> SSAValue:
+    """Combines each lane with the one half of the lanes away, then a quarter, and so on."""
+    numbers = kind_of(vector).as_integer
+    loop = b.insert(vloop.LoopOp([vector, lanes], [vector.type]))
+    totals, span = loop.carried
+    with b.inside(loop.body):
+        half = b(o.LShr(span, 1))
+        b.insert(vloop.ExitOp(b(o.Eq(half, 0)), totals))
+        distance = b(o.Splat(b.resize(half, numbers.bits, signed=False)), numbers)
+        others = b(o.Permute(totals, b(o.Xor(b(o.Step(), numbers), distance))))
+        b.insert(vloop.YieldOp(b(combiner(totals, others)), half))
     return loop.results[0]

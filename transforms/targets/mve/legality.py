@@ -23,6 +23,7 @@ from vdialects.transforms.machine.legality import (
     on_vectors,
 )
 from vdialects.transforms.machine.misaligned import byte_by_byte, is_misaligned
+from vdialects.transforms.machine.strided_fields import field_by_field
 from vdialects.transforms.machine.vector_types.halves import SPLITS, halve
 from vdialects.transforms.machine.vector_types.shuffles import insert_by_select, through_memory
 
@@ -167,6 +168,11 @@ def _offset_each_lane(b: Builder, op: Primitive) -> Expression:
     )
 
 
+def _is_whole_records(op: Primitive) -> bool:
+    fields = op.number("fields", op.address_position)
+    return fields in (2, 4) and op.mask is None and op.kind.minimum_bits == 128
+
+
 def _count_from_zero(b: Builder, op: Primitive) -> Expression:
     first, end = (b.resize(value, 32, signed=False) for value in op.inputs)
     return o.LaneMask(0, b(o.Sub(o.UMax(end, first), first)))
@@ -237,6 +243,7 @@ rules(o.Extract).rewrite(_pick_lane, lambda op: constant_of(op.inputs[1]) is Non
 rules(o.Extract, o.SlideIn).legal()
 rules(o.StridedLoad, o.StridedStore).expand(lambda op: container_bits(op.kind) == 32)
 rules(o.StridedLoad, o.StridedStore).rewrite(_offset_each_lane)
+rules(o.LoadField, *o.STORE_FIELDS.values()).legal(_is_whole_records).rewrite(field_by_field)
 rules(o.Gather, o.Scatter).legal(_has_native_indices).rewrite(_native_indices)
 _EXTREMES = [o.REDUCTIONS[each] for each in (o.SMin, o.SMax, o.UMin, o.UMax)]
 rules(*_EXTREMES).rewrite(_to_container, _is_unpacked).legal()

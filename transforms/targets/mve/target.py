@@ -62,6 +62,7 @@ _CONVENTION = Convention(
     word=i32,
     vectors=_VECTOR_CONVENTION,
     stack_alignment=8,
+    tuple_starts=(0, 16),
     promises_extension=True,
     variadic_without_floats=True,
 )
@@ -94,6 +95,7 @@ MVE = Target(
         128,
         by_hardware(32),
         flushes_denormals=True,
+        record_sizes=(2, 4),
         dots=tuple(
             DotShape(narrow, wide, None)
             for narrow, wide in ((8, 32), (16, 32), (32, 32), (16, 64), (32, 64))

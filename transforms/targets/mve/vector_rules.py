@@ -21,6 +21,7 @@ from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.flow import block_of
 from vdialects.transforms.machine.legality import on_vectors
 from vdialects.transforms.machine.pairs import halves
+from vdialects.transforms.machine.records import load_all_fields
 from vdialects.transforms.machine.selector import Selector
 from vdialects.transforms.rewriting.editing import retype, users
 from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
@@ -331,6 +332,13 @@ def _consecutive(s: Selector, op: Primitive, kind: Kind) -> Term:
     name = "vldr" if op.results else "vstr"
     row = mve[name if 8 * op.memory_bytes == container_bits(kind) else f"{name}_low"]
     return row(*op.inputs[:-1], **address_of(s, op), **_access(op))
+
+
+rule(
+    o.LoadField(x), lambda s, op, x: load_all_fields(s, lambda: mve[f"vld{op.number('fields')}"](x))
+)
+for count in (2, 4):
+    rule(o.STORE_FIELDS[count](), lambda op, row=mve[f"vst{count}"]: row(*op.inputs))
 
 
 @rule.on(o.Gather(), o.Scatter())

@@ -86,5 +86,7 @@ SPACEMIT_X60 = Core(
     spill_cycles={"x": 4, "f": 4, "v": 12},
     vector_unrolling=(1, 2),
     scalar_unrolling=(2, 4),
+    # A folded loop is a third of the size of one of whole vectors with it, and not much slower.
+    price_of_size=0.17,
     row_cycles=6,
 )
