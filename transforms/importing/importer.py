@@ -36,6 +36,7 @@ from vdialects.transforms.importing.lowering import Lowering, blaming
 from vdialects.transforms.importing.types import TypeConverter, is_memref
 from vdialects.transforms.importing.views import View
 from vdialects.transforms.passes import TargetPass
+from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.targets.target import Target
 
 
@@ -95,7 +96,7 @@ class Import(TargetPass):
         options = {"contract": self.fp_contract, "reassoc": self.reassociate}
         flags = {flag for flag in FAST_MATH_FLAGS if self.fast_math or options.get(flag)}
         flags |= {"traps"} if self.trapping_math else set()
-        for op in function.walk():
+        for op in nested_ops(function):
             if isinstance(op, Primitive):
                 if flags and op not in exact:
                     op.flags |= flags

@@ -44,7 +44,8 @@ class Finalize(FunctionPass):
 
 
 def _skip_empty_blocks(region: Region) -> None:
-    for block in list(region.blocks)[1:]:
+    # From the end, so that a chain of them passes each use on only once.
+    for block in reversed(list(region.blocks)[1:]):
         if isinstance(jump := block.first_op, gmir.JumpOp) and jump.destination is not block:
             for use in list(block.uses):
                 use.operation.successors[use.index] = jump.destination

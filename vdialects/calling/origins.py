@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from xdsl.dialects.builtin import ModuleOp
@@ -15,6 +15,7 @@ from vdialects.dialects.calls import CallBase
 from vdialects.dialects.functions import definitions
 from vdialects.dialects.kinds import i1, kind_of_type
 from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.rewriting.editing import nested_ops
 
 _COPIES = ("memcpy", "memmove")
 
@@ -30,7 +31,7 @@ def is_pointer(value: SSAValue) -> bool:
 class Origins:
     def __init__(self, module: ModuleOp) -> None:
         self.functions = {function.sym_name.data: function for function in definitions(module)}
-        self.ops = {name: list(_walk(function)) for name, function in self.functions.items()}
+        self.ops = {name: list(nested_ops(function)) for name, function in self.functions.items()}
         self._calls: dict[str, list[CallBase]] = {}
         for op in (op for ops in self.ops.values() for op in ops if isinstance(op, CallBase)):
             self._calls.setdefault(op.symbol, []).append(op)
@@ -108,12 +109,3 @@ def _closure(
         found |= new
         pending += new
     return found
-
-
-def _walk(root: Operation) -> Iterator[Operation]:
-    """Unlike xDSL's, it does not recurse."""
-    pending = [root]
-    while pending:
-        yield (op := pending.pop())
-        blocks = [block for region in op.regions for block in region.blocks]
-        pending += reversed([inner for block in blocks for inner in block.ops])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 
 from xdsl.dialects.func import FuncOp
@@ -131,6 +130,5 @@ RVV = Target(
     syntax=Syntax(
         (".option arch, rv64gcv", ".option pic"),
         function_alignment=2,
-        is_reserved=re.compile(r"(f?[xast]\d+|[fv]\d+|zero|ra|[sgtf]p)$").match,
     ),
 )

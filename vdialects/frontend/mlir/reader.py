@@ -9,6 +9,7 @@ from xdsl.dialects.builtin import (
     ModuleOp,
     StringAttr,
 )
+from xdsl.ir import Operation
 from xdsl.traits import NoTerminator
 
 from vdialects.diagnostics import CompileError, Location
@@ -27,7 +28,7 @@ def read_mlir(data: bytes | str, name: str) -> ModuleOp:
 def verify(module: ModuleOp) -> None:
     """Runs every verifier and checks dominance. A failure is an error at the op that failed."""
     _reject_namesakes(module)
-    for op in module.walk(region_first=True):
+    for op in _inside_out(module):
         try:
             op.verify(verify_nested_ops=False)
         except Exception as error:  # xDSL's verifiers also fail by assertion and by bare Exception.
@@ -40,6 +41,17 @@ def verify(module: ModuleOp) -> None:
         verify_dominance(module)
     except UseBeforeDefinition as error:
         raise CompileError(str(error), error.op) from None
+
+
+def _inside_out(module: ModuleOp) -> list[Operation]:
+    """Each op after those inside it. The time of xDSL's `walk` grows with the depth."""
+    ops, pending = list[Operation](), list[Operation]([module])
+    while pending:
+        ops.append(op := pending.pop())
+        pending += (
+            inner for region in op.regions for block in region.blocks for inner in block.ops
+        )
+    return ops[::-1]
 
 
 def _reject_namesakes(module: ModuleOp) -> None:
