@@ -104,6 +104,33 @@ def test_a_broken_pass_is_named_with_a_small_input(monkeypatch):
     assert re.search(r"\n    y = \[[-\d.]+\]  \(y_size0 = 1\)", done.output)
 
 
+@pytest.mark.parametrize("where", ["interpreter", "machine"])
+def test_memory_that_is_returned_is_compared(scratch, monkeypatch, where):
+    def subtract(function):
+        for op in [op for op in function.walk() if getattr(op, "opcode", None) is o.FAdd]:
+            op.result.replace_all_uses_with(Builder.before(op)(o.FSub(*op.inputs, mask=op.mask)))
+
+    source = """void *malloc(__SIZE_TYPE__);
+    float *f(const float *x, int n) {
+      float *y = malloc(4 * n + 8);
+      for (int i = 0; i < n; i++) y[i] = x[i] + 1;
+      return y;
+    }"""
+    platform_of("mve")
+    words = ("check", scratch("k.c", source), "-t", "mve", "--trips=0,5")
+    assert "f equals" in vdc_output(*words)
+    if where == "interpreter":
+        break_pass(monkeypatch, ReduceStrength, subtract)
+    else:
+        export = checker.assembly_exporting
+        monkeypatch.setattr(
+            checker, "assembly_exporting", lambda *it: export(*it).replace("vadd.f", "vsub.f")
+        )
+    assert re.search(
+        rf"{'QEMU' if where == 'machine' else where}.*: result 1\[0\] is", vdc(*words).output
+    )
+
+
 def test_invalid_ir_is_blamed_on_its_stage(monkeypatch):
     def use_before_defining(function):
         block = function.body.block

@@ -24,9 +24,11 @@ _INNER = "vd.descriptors"
 
 def _clang(platform: Platform, options: api.Options, is_native: bool) -> list[str]:
     tuning = options.cpu or ("native" if is_native or not platform.model else platform.model.cpu)
+    joint = "_" if platform.triple.startswith("riscv") else "+"
+    extensions = "".join(joint + name for name in sorted(set(options.features)))
     names_core = any(flag.startswith("-mcpu=") for flag in platform.flags)
     return [
-        *platform.clang(),
+        *(flag + extensions * flag.startswith("-march=") for flag in platform.clang()),
         f"-mcpu={tuning}" if names_core else f"-mtune={tuning}",
         "-O3" if options.optimize == "speed" else "-Os",
         *("-fno-math-errno", "-fno-stack-protector", "-ffunction-sections", "-w"),

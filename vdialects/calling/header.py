@@ -12,6 +12,8 @@ from xdsl.dialects.func import FuncOp
 from vdialects.calling.signatures import Imported, Parameter, Signature, is_public
 from vdialects.dialects.functions import SIZE, argument_attribute, definitions
 from vdialects.dialects.kinds import Kind
+from vdialects.interpreter.arguments import MemRef
+from vdialects.interpreter.results import source_results
 from vdialects.toolchain.driver import label
 
 _KEYWORDS = """
@@ -90,7 +92,8 @@ def _from_ir(signature: Signature, source: FuncOp) -> Iterator[str]:
     """`source` is the function before import, where `index` can still be told from `i64`."""
     name, taken = _identifier(signature.name), {"results"}
     inputs, outputs = (
-        [isinstance(type, IndexType) for type in side] + [False] * len(signature.function.args)
+        [isinstance(type, IndexType) for type in side]
+        + [False] * (len(signature.parameters) + len(signature.results))
         for side in (source.function_type.inputs, source.function_type.outputs)
     )
 
@@ -106,17 +109,25 @@ def _from_ir(signature: Signature, source: FuncOp) -> Iterator[str]:
         for parameter in signature.parameters
         for type, value in zip(_types(parameter, inputs[parameter.position]), parameter.values)
     ]
-    results = [
-        _type(result.kind, result.extension == "unsigned", outputs[k : k + 1] == [True])
-        for k, result in enumerate(signature.results)
-    ]
-    if len(results) > 1:
+    results: list[str] = []
+    for is_index, (first, memref) in zip(outputs, source_results(signature.function)):
+        result = signature.results[first]
+        plain = _type(result.kind, result.extension == "unsigned", is_index)
+        results.append(_descriptor(memref) if memref else plain)
+    returns_one = len(signature.results) == 1
+    if results and not returns_one:
         fields = "".join(f"  {_joined(type, f'result{k}')};\n" for k, type in enumerate(results))
         yield f"struct {name}_results {{\n{fields}}};"
         parameters.insert(0, f"struct {name}_results *results")
     declaration = f"{name}({', '.join(parameters) or 'void'})"
     renamed = "" if name == signature.name else f" {label(signature.name)}"
-    yield f"{_joined(results[0] if len(results) == 1 else 'void', declaration)}{renamed};"
+    yield f"{_joined(results[0] if returns_one else 'void', declaration)}{renamed};"
+
+
+def _descriptor(memref: MemRef) -> str:
+    rank, element = len(memref.shape), _type(memref.element, False, memref.element.portable)
+    arrays = f", sizes[{rank}], strides[{rank}]" if rank else ""
+    return f"struct {{ {element} *allocated, *aligned; intptr_t offset{arrays}; }}"
 
 
 def _joined(type: str, declarator: str) -> str:

@@ -69,6 +69,10 @@ class Invoker(Interpreter):
                 for offset, address in buffer.pointers:
                     self.write(place.start + offset, int(number(address)).to_bytes(width, "little"))
             results = self.call_raw(call.function, *map(number, call.arguments))
+            for buffer, place in zip(call.buffers, mapped):
+                if buffer.behind_result:
+                    result, offset = buffer.behind_result
+                    place.data[:] = self.read(int(results[result]) + offset, len(buffer.data))
         finally:
             for buffer, place in zip(call.buffers, mapped):
                 if buffer.symbol is None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
@@ -18,6 +18,7 @@ from vdialects.dialects.kinds import Kind
 from vdialects.dialects.opcodes import AddressOf
 from vdialects.dialects.primitive import producer
 from vdialects.interpreter.arguments import MemRef
+from vdialects.interpreter.results import source_results
 from vdialects.interpreter.values import Trap, to_lane
 from vdialects.toolchain.driver import Address, Buffer, Invocation, Outcome
 
@@ -135,12 +136,12 @@ class CaseMaker:
             data = Data(setup, self.roles, self._denormals)
             arguments = self._arguments(data, rows)
             try:
-                self._prober.call_raw(self.signature.name, *_flattened(arguments))
+                results = self._prober.call_raw(self.signature.name, *_flattened(arguments))
             except Trap as trap:
                 raise CompileError(f"the call {trap}", self.signature.function) from None
             views = {k: it for k, it in enumerate(arguments) if isinstance(it, _View)}
             if (short := self._grow(views, rows)) is None:
-                return self._frozen(data, arguments)
+                return self._frozen(data, arguments, results)
             if (rounds := rounds + 1) == _GROWTH_ROUNDS:
                 raise TooShort(short, self.signature)
 
@@ -230,7 +231,9 @@ class CaseMaker:
                 short = short or parameter
         return short
 
-    def _frozen(self, data: Data, arguments: Sequence[Number | _View]) -> Case:
+    def _frozen(
+        self, data: Data, arguments: Sequence[Number | _View], results: Sequence[Number]
+    ) -> Case:
         regions, steps = self._prober.memory.regions, self._prober.steps
         units = {region: 1 for region in regions}
         views: dict[Region, list[_View]] = {region: [] for region in regions}
@@ -255,12 +258,35 @@ class CaseMaker:
             layouts.append(
                 Layout(region.name, element, kinds, unspecified, -first, bool(region.stored))
             )
+        for buffer, layout in self._returned(results):
+            buffers.append(buffer)
+            layouts.append(layout)
         values: list[Number | Address] = []
         for it in arguments:
             values += (address(it.region, it.start), *it.passed) if isinstance(it, _View) else [it]
         call = invocation_of(self.signature.function, values, buffers)
         expected = self._reference.invoke(call, [layout.name for layout in layouts])
         return Case(self.signature, data.setup, call, tuple(layouts), expected, steps)
+
+    def _returned(self, results: Sequence[Number]) -> Iterator[tuple[Buffer, Layout]]:
+        """What the function allocated and returns a pointer into."""
+        prototype = self.signature.prototype
+        for number, (first, memref) in enumerate(source_results(self.signature.function), 1):
+            position = first + (memref is not None)
+            if not self.signature.results[position].kind.is_pointer:
+                continue
+            if (block := self._prober.memory.block_at(int(results[position]))) is None:
+                continue
+            element = memref.element if memref else prototype and prototype.result.element
+            element = element if element and element.is_float else None
+            size, offset = len(block.data), block.start - int(results[position])
+            offsets = (
+                range(0, size - element.element_bytes + 1, element.element_bytes) if element else ()
+            )
+            kinds = {at: element for at in offsets if element}
+            unspecified = frozenset(at for at, lacks in enumerate(block.undefined or ()) if lacks)
+            layout = Layout(f"result {number}", element, kinds, unspecified, -offset, True)
+            yield Buffer(bytes(size), behind_result=(position, offset)), layout
 
     def stride_of(self, parameter: Parameter) -> int:
         """The size of an array's elements."""

@@ -6,6 +6,7 @@ One run on it shows which bytes a call touches and what they hold, whatever the 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,7 +14,7 @@ from vdialects.calling.invocations import Invoker
 from vdialects.checking.data import Data, Range
 from vdialects.dialects.kinds import Kind, i8
 from vdialects.dialects.primitive import Primitive
-from vdialects.interpreter.memory import Memory
+from vdialects.interpreter.memory import Buffer, Memory
 from vdialects.interpreter.values import Trap
 
 _SPACING_BITS, _MOST_REGIONS = 23, 250
@@ -133,6 +134,13 @@ class ProbingMemory(Memory):
         region.unspecified.update(
             offset for offset, lacks in zip(offsets, undefined or ()) if lacks
         )
+
+    def block_at(self, address: int) -> Buffer | None:
+        """The heap block or the constant that an address is in."""
+        with suppress(Trap):
+            block = self._locate(address, 1, "")[0]
+            return None if block.start in self._variables else block
+        return None
 
     def check(self, address: int, size: int) -> None:
         self._region(address, size, "touches")

@@ -30,7 +30,9 @@ class Roles:
 
     def __init__(self, signature: Signature, origins: Origins) -> None:
         self._origins, self._roles = origins, dict[SSAValue, Role]()
-        self._parameters = {parameter.values[0]: parameter for parameter in signature.parameters}
+        self._parameters: dict[SSAValue, Parameter] = {
+            it.values[0]: it for it in signature.parameters
+        }
         self.ends: dict[int, Parameter] = {}
         """By position, each pointer that a loop runs up to, and the pointer that it starts from."""
         ops = origins.run_by(signature.name)
@@ -43,7 +45,7 @@ class Roles:
         addresses = (value for op in accesses for value in op.inputs[op.address_position :])
         self._assign(origins.behind(addresses, _is_condition), Role.INDEX)
 
-        given = [it.values[0] for it in signature.parameters if not it.is_array]
+        given: list[SSAValue] = [it.values[0] for it in signature.parameters if not it.is_array]
         given += (op.result for op in primitives if is_load(op))
         self.counts = [value for value in given if self[value] is Role.COUNT]
         self.has_sentinel = any(self[value] is Role.SENTINEL for value in given)

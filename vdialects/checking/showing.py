@@ -28,7 +28,7 @@ def input_lines(case: Case) -> Iterator[str]:
         more = ", ".join(f"{name} = {number}" for name, number in zip(names, passed))
         yield f"{parameter.label} = {text}{f'  ({more})' if more else ''}"
     for number, layout in enumerate(case.layouts):
-        if number not in listed:
+        if number not in listed and not case.call.buffers[number].behind_result:
             yield f"{layout.name} = {_contents(case, number)}"
 
 

@@ -16,11 +16,12 @@ from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.interpreter.arguments import Array
 from vdialects.interpreter.library import External
+from vdialects.interpreter.values import Trap
 from vdialects.toolchain.driver import Passed, c_type, label
 from vdialects.toolchain.startup import LIBRARY_NAMES
 
 _UNKNOWN_SIZE = 1 << 16
-_NEVER_RETURN = ("abort", "exit")
+NEVER_RETURN = ("abort", "exit")
 
 
 def size_of(variable: GlobalOp) -> int:
@@ -45,6 +46,10 @@ def _summed(call: CallBase) -> tuple[Kind | None, list[int]]:
     return kind, [k for k, value in enumerate(call.operands) if kind_of(value) is kind][:1]
 
 
+def _stop(*_: object) -> None:
+    raise Trap("ends the program, as a failed assert does")
+
+
 def externals_of(imported: Imported) -> dict[str, External | Array]:
     def stand_in(positions: Sequence[int]) -> External:
         return lambda *numbers: 1 + sum(numbers[k] for k in positions)
@@ -54,9 +59,11 @@ def externals_of(imported: Imported) -> dict[str, External | Array]:
     }
     for name, call in replaced_functions(imported).items():
         kind, positions = _summed(call)
-        # One that may write to memory or never return stays undefined.
+        # One that may write to memory stays undefined.
         takes_pointer = any(kind_of(value).is_pointer for value in call.operands)
-        if (kind or not call.results) and not takes_pointer and name not in _NEVER_RETURN:
+        if name in NEVER_RETURN:
+            externals[name] = _stop
+        elif (kind or not call.results) and not takes_pointer:
             externals[name] = stand_in(positions)
     return externals
 

@@ -97,7 +97,7 @@ def _report(
         yield f"Modelled, not timed: llvm-mca's cycles for {model.cpu} at {model.runner}."
     else:
         yield "Timed on this processor: the least of many calls, with the data in its caches."
-    rows = [("", "vdc", "clang", "vdc/clang", "")]
+    rows: list[tuple[str, ...]] = [("", "vdc", "clang", "vdc/clang", "")]
     for case, one, other in zip(cases, ours.times, theirs.times):
         figures = (f"{it:.0f} cycles" if model else f"{it:.1f} ns" for it in (one, other))
         rows.append(("time", *figures, f"{one / other:.2f}", ", ".join(number_lines(case))))

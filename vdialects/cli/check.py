@@ -13,13 +13,12 @@ from vdialects.checking.checker import Checker, InvalidIR, Mismatch, Subject
 from vdialects.checking.comparison import TOLERANCES
 from vdialects.checking.inputs import CannotCheck, Inputs
 from vdialects.checking.showing import input_lines
-from vdialects.checking.stand_ins import externals_of, replaced_functions
+from vdialects.checking.stand_ins import NEVER_RETURN, externals_of, replaced_functions
 from vdialects.cli import options, wishes
 from vdialects.cli.files import read_input, write_output
 from vdialects.cli.messages import printable, report_error
 from vdialects.cli.progress import Progress
 from vdialects.dialects.functions import TARGET
-from vdialects.interpreter.results import source_results
 from vdialects.toolchain.platforms import HOST, Platform, platform_of
 from vdialects.toolchain.tools import MissingTool
 
@@ -100,7 +99,7 @@ class _Session:
             return None, "--interpret was given"
         try:
             platform = platform_of(target)
-            platform.compiler(), platform.assembler(), platform.linker(), platform.machines()
+            platform.require_any_tools()
         except MissingTool as lack:
             return None, f"{lack.message} (see vdc doctor)"
         return platform, ""
@@ -141,8 +140,6 @@ def _summary(subject: Subject) -> str:
         text += f"; in {overlapping}, arrays overlap"
     if subject.inputs.roles.is_relaxed:
         text += f"; floats within {TOLERANCES[32]:g} and doubles within {TOLERANCES[64]:g}"
-    if any(memref for _, memref in source_results(subject.inputs.signature.function)):
-        text += "; the elements of the memref that it returns were not compared"
     return text
 
 
@@ -164,7 +161,11 @@ def _coverage(checker: Checker, platform: Platform | None, lack: str) -> Iterato
         at = f" at {_listed(list(bits))} bits" if bits else ""
         yield f"executed: {platform.describe(runners[0])}{at}, against guard pages"
     externals = externals_of(checker.imported)
-    if replaced := [name for name in replaced_functions(checker.imported) if name in externals]:
+    if replaced := [
+        name
+        for name in replaced_functions(checker.imported)
+        if name in externals and name not in NEVER_RETURN
+    ]:
         yield f"left out: the real {_listed(replaced)}; a simple function stood in"
 
 

@@ -124,7 +124,7 @@ def _call(
 
 def _runner(imported: Imported, platform: Platform, bits: int | None) -> str:
     """Raises `MissingTool` if the machine code cannot run here."""
-    platform.compiler(), platform.linker()
+    platform.require_any_tools()
     outside = [name for name in imported.outside_calls() if name not in LIBRARY_NAMES]
     outside += (name for name, op in imported.variables.items() if op.linkage.data == "external")
     if outside:

@@ -7,7 +7,9 @@ struct header {
 struct buffer {
   uint64_t offset, size, global, address;
 };
-// An address to write into a buffer, counted from 1, or else into the record.
+// An address to write into a buffer, counted from 1, or else into the record. With the holder
+// RESULT, it fills the target after the call, from where the result numbered `offset` points.
+#define RESULT -1ull
 struct fixup {
   uint64_t holder, offset, target, addend;
 };
@@ -46,7 +48,13 @@ static void vd_move_all(struct header *header, char *blocks, int back) {
     vd_move((char *)header, &buffers[k], room, header->placement, back);
   }
   struct fixup *fixup = (struct fixup *)(buffers + header->buffers);
-  for (size_t k = 0; k < header->fixups && !back; k++, fixup++) {
+  for (size_t k = 0; k < header->fixups; k++, fixup++) {
+    if (back && fixup->holder == RESULT) {
+      uintptr_t from = ((uint64_t *)(header + 1))[fixup->offset] + fixup->addend;
+      struct buffer *to = &buffers[fixup->target];
+      vd_copy((char *)header + to->offset, (char *)from, to->size);
+    }
+    if (back || fixup->holder == RESULT) continue;
     char *holder = fixup->holder ? (char *)(uintptr_t)buffers[fixup->holder - 1].address
                                  : (char *)header;
     uintptr_t address = buffers[fixup->target].address + fixup->addend;

@@ -23,6 +23,7 @@ _MARGIN = bytes(range(0xA0, 0xE0))
 _JUNK = 0x5BAD_C0DE_7E57_AB00
 _HEADER, _ROW = struct.Struct("<7Q"), struct.Struct("<4Q")
 """As `driver.c` declares them. A row is a buffer or a fixup."""
+_RESULT = 2**64 - 1
 _MOST_GUARDED = 14
 """The Cortex-M55 has sixteen regions to protect memory with."""
 _GUARD = 1 << 16
@@ -48,6 +49,8 @@ class Buffer(NamedTuple):
     """The offsets at which it holds an address."""
     symbol: str | None = None
     """It is the contents of this global variable."""
+    behind_result: tuple[int, int] | None = None
+    """After the call it gets the bytes at this result, which is a pointer, plus this offset."""
 
 
 @dataclass(frozen=True)
@@ -132,6 +135,11 @@ class _Record:
             if isinstance(value, Address):
                 fixups.append((0, _HEADER.size + 8 * slot, value))
             slots.append(0 if isinstance(value, Address) else _bits(value, passed))
+        for number, buffer in enumerate(call.buffers):
+            if buffer.behind_result:
+                fixups.append(
+                    (_RESULT, buffer.behind_result[0], Address(number, buffer.behind_result[1]))
+                )
         self.table = _HEADER.size + 8 * count
         self.margins_start = self.table + _ROW.size * (len(call.buffers) + len(fixups))
         self.data = bytearray(self.margins_start)

@@ -123,6 +123,11 @@ class Platform:
     def needs_bochs(self) -> bool:
         return self.has_emulator and not self.runs_on_host
 
+    def require_any_tools(self) -> None:
+        """Raises `MissingTool` unless programs can be built and run somehow."""
+        for find in (self.assembler, self.compiler, self.linker, self.machines):
+            find()
+
     def require_tools(self) -> None:
         """Raises `MissingTool` unless programs can be built with LLVM and run on every runner."""
         find_tool("clang")
