@@ -33,6 +33,7 @@ _MOST_VECTORS = 4
 """Enough independent chains to hide the latency of an add."""
 _SPARE_VECTORS = 2
 """Beside the accumulators: an operand and a product."""
+_FEW_SPILLS = 4
 _LARGEST_BODY = 160
 """In ops, with all its copies."""
 _LANE_BY_LANE = (o.StridedLoad, o.StridedStore, o.Gather, o.Scatter)
@@ -85,7 +86,7 @@ class _TimedPart:
     part: Part
     window: int
     per_trip: Cost
-    spills: bool
+    spills: int
 
 
 @dataclass(frozen=True)
@@ -158,7 +159,7 @@ class _Search:
             part,
             window,
             lambda trips: timing.per_trip + sum(cost(trips) for cost in inner),
-            whole.spills > 0,
+            whole.spills,
         )
 
     def inner_costs(self, loop: vloop.LoopBase, timing: LoopEstimate, waiting: float) -> list[Cost]:
@@ -181,9 +182,14 @@ class _Search:
         is_small = count == 1 or count * self.size <= _LARGEST_BODY
         return fills and is_small and needed <= target.convention.capacity[registers.file]
 
-    def largest(self, parts: Sequence[Part]) -> _TimedPart | None:
-        timings = (self.attempt(part) for part in parts if self.may_fit(part))
-        return next((timed for timed in timings if timed and not timed.spills), None)
+    def largest(self, parts: Sequence[Part]) -> Iterator[_TimedPart]:
+        """The first that fits the registers. Out of order, one that nearly fits may do better."""
+        tolerated = 0 if self.target.core.in_order else _FEW_SPILLS
+        for timed in filter(None, (self.attempt(part) for part in parts if self.may_fit(part))):
+            if timed.spills <= tolerated:
+                yield timed
+            if not timed.spills:
+                return
 
     def plans(self, unroll: bool) -> Iterator[tuple[_TimedPart, ...]]:
         """The largest block of registers that fits, then single vectors."""
@@ -197,7 +203,7 @@ class _Search:
         if not unroll:
             return
         groups = [Part(wider) for wider in reversed(full) if wider.minimum > lanes.minimum]
-        if group := self.most_vectors > 1 and self.largest(groups):
+        if group := self.most_vectors > 1 and next(self.largest(groups), None):
             yield (group,)
             blocks = [Part(group.part.lanes, 1)]
         else:
@@ -205,7 +211,7 @@ class _Search:
                 (4, 2, 1) if self.target.vectors.prefers_whole and len(tails[0]) == 1 else (4, 2)
             )
             blocks = [Part(lanes, count) for count in counts if count <= self.most_vectors]
-        if block := self.largest(blocks):
+        for block in self.largest(blocks):
             yield from ((block, *tail) for tail in tails)
 
     def tails(self, lanes: Lanes, unroll: bool) -> list[tuple[_TimedPart, ...]]:

@@ -248,6 +248,8 @@ def _report(choice: _Choice) -> None:
         notes.append(f"behind {len(choice.conditions)} run-time checks before the nest")
     if choice.dispatch.tests:
         notes.append(f"if {choice.dispatch}")
+    if choice.conditions or choice.dispatch.tests:
+        notes.append("else as written")
     what = "loop" if is_innermost(recipe.vector) else "outer loop"
     verb = "vectorized" if priced.has_vectors else "not vectorized, but reshaped"
     gain = f"{1 / choice.time:.1f} times as fast as with the innermost loop alone, modelled"
