@@ -42,10 +42,14 @@ def tails_after(
 
 
 def _may_repeat(candidate: Candidate) -> bool:
-    """Whether doing an iteration again changes nothing: nothing else touches what it writes."""
+    """Whether doing the last iterations again changes nothing: nothing reads what it writes."""
     pairs = permutations(candidate.accesses.values(), 2)
     return (
         not candidate.carried
         and candidate.block.first_op is candidate.block.last_op
-        and all(in_different_objects(one.op, other.op) for one, other in pairs if one.writes)
+        and all(
+            in_different_objects(one.op, other.op)
+            for one, other in pairs
+            if one.writes and not other.writes
+        )
     )
