@@ -33,7 +33,9 @@ def pass_vectors(function: func.FuncOp, target: Target) -> None:
         if isinstance(op, vloop.CallOp):
             arguments, results = [*map(kind_of, op.arguments)], [*map(kind_of, op.results)]
             if any(kind.is_vector for kind in (*arguments, *results)):
-                _Boundary(arguments, results, op.named and op.named.data, target).call(op)
+                _Boundary(
+                    arguments, results, None if op.named is None else op.named.data, target
+                ).call(op)
     arguments = [*map(kind_of, function.body.block.args)]
     results = [kind for type in function.function_type.outputs if (kind := kind_of_type(type))]
     if any(kind.is_vector for kind in (*arguments, *results)):
