@@ -181,3 +181,56 @@ def test_types_that_c_lacks_and_several_results(target):
     arrays = [random.integers(0, 1 << 15, count).astype("i2") for count in (96, 28, 28)]
     calls = [Call("caller", *arrays)]
     check_at_each_vscale(SEVERAL, target, calls, vscales_of(target))
+
+
+VARIADIC = """
+func.func @outer(%in: !vloop.ptr, %out: !vloop.ptr, %n: index) {
+  %one = vloop.const 1 : i32
+  %four = svec.load %in : vector<4xi32>
+  %eight = svec.load %in : vector<8xi32>
+  %grown = vloop.dynamic_alloca %n : !vloop.ptr
+  %local = vloop.alloca size(16) align(64) [scalable] : !vloop.ptr
+  %kept = svec.load %in : vector<[4]xi32>
+  svec.store %kept, %local
+  svec.store %eight, %grown
+  vloop.call @take(%out, %four, %one, %eight, %four) {named = #builtin.int<1>}
+  %again = svec.load %local : vector<[4]xi32>
+  %sum = svec.add %again, %kept : vector<[4]xi32>
+  svec.store %sum, %in
+  %back = svec.load %grown : vector<8xi32>
+  svec.store %back, %in
+  func.return
+}
+"""
+TAKE = """
+typedef int four __attribute__((vector_size(16))), eight __attribute__((vector_size(32)));
+void take(int *out, ...) {
+  __builtin_va_list rest;
+  __builtin_va_start(rest, out);
+  int first = __builtin_va_arg(rest, four)[3];
+  first += __builtin_va_arg(rest, int);
+  first += __builtin_va_arg(rest, eight)[6];
+  *out = first + __builtin_va_arg(rest, four)[1];
+}
+"""
+TWIN_OF_TAKE = """
+func.func @take(%out: !vloop.ptr, %a: vector<4xi32>, %one: i32, %b: vector<8xi32>,
+                %c: vector<4xi32>) {
+  %three = vloop.const 3 : i32
+  %six = vloop.const 6 : i32
+  %a3 = svec.extract %a, %three : i32
+  %b6 = svec.extract %b, %six : i32
+  %c1 = svec.extract %c, %one : i32
+  %first = vloop.add %a3, %one : i32
+  %second = vloop.add %first, %b6 : i32
+  %sum = vloop.add %second, %c1 : i32
+  vloop.store %sum, %out
+  func.return
+}
+"""
+
+
+def test_variadic_vectors_from_a_frame_with_each_kind_of_area(target):
+    calls = [Call("outer", np.arange(64, dtype="i4") ** 3, np.zeros(1, "i4"), 40)]
+    vscales = vscales_of(target)
+    check_at_each_vscale(VARIADIC, target, calls, vscales, support=TAKE, twin=TWIN_OF_TAKE)

@@ -17,9 +17,10 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import update_signature
+from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.kinds import Kind, fixed, i8, i32, i64, kind_of, kind_of_type
 from vdialects.dialects.sizes import Size
-from vdialects.transforms.machine.convention import Passing
+from vdialects.transforms.machine.convention import Passing, Place
 from vdialects.transforms.machine.frame_needs import aligned
 from vdialects.transforms.machine.vector_types.counts import value_of
 from vdialects.transforms.machine.vector_types.halves import halves
@@ -55,6 +56,12 @@ class _Carried:
     in_memory: bool = False
     repeats: int = 1
     """How many bits each lane of a mask takes."""
+    skips: int = 0
+    """How many integer registers before it stay unused."""
+
+    @property
+    def count(self) -> int:
+        return self.skips + len(self.carriers) + self.in_memory
 
     @property
     def size(self) -> Size:
@@ -131,16 +138,14 @@ class _Boundary:
         self.passing.results_in_registers = in_parts
         return form
 
-    def in_registers(self, carriers: Sequence[Kind]) -> int:
-        """How many of them would get one, as the next arguments."""
-        shift = len(self.hidden)
-        kinds = [*self.hidden, *self.passed, *carriers]
+    def places(self, carriers: Sequence[Kind]) -> list[Place]:
+        """Where they would go as the next arguments."""
+        shift, kinds = len(self.hidden), [*self.hidden, *self.passed, *carriers]
         named = len(kinds) if self.passed_named is None else shift + self.passed_named
         places = self.convention.places(
             kinds, None if self.named is None else named, self.passing.shifted(shift)
         )
-        own = places[len(kinds) - len(carriers) :]
-        return next((k for k, place in enumerate(own) if isinstance(place, int)), len(own))
+        return places[len(kinds) - len(carriers) :]
 
     def plan_argument(self, position: int, kind: Kind) -> _Carried | None:
         """None for a scalar."""
@@ -149,26 +154,40 @@ class _Boundary:
         if not kind.is_vector:
             self.passed.append(kind)
             return None
-        form, vectors = self.preferred(kind), self.convention.vectors
-        is_variadic, size = self.passed_named is not None, form.size.fixed
-        if self.named is not None and self.convention.variadic_without_floats and size > 4:
-            form = replace(form, carriers=[i64] * (size // 8))
-        fitting = (
-            0
-            if is_variadic and size > 16 and form.keeps_lanes
-            else self.in_registers(form.carriers)
-        )
-        if form.size.scalable:
-            if is_variadic or fitting < len(form.carriers):
-                form = replace(form, carriers=(), in_memory=True)
-        elif form.carriers or vectors.copies_wide:
-            is_cut = fitting < len(form.carriers) and form.carriers[0].is_vector
-            if is_cut or (fitting == 0 and size > 8):
-                form = replace(form, carriers=form.carriers[:fitting], in_memory=True)
-                place = len(self.passed) + fitting
-                self.passing.copied[place] = (size - form.carried.fixed, self.alignment(form))
+        form = self.preferred(kind)
+        if self.named is not None:
+            form = self.in_variadic_call(form)
+        self.passed += [self.convention.word] * form.skips
+        fitting = sum(not isinstance(place, int) for place in self.places(form.carriers))
+        size, is_short = form.size.fixed, fitting < len(form.carriers)
+        if form.size.scalable and is_short:
+            form = replace(form, carriers=(), in_memory=True)
+        elif self.is_copied(form, fitting):
+            form = replace(form, carriers=form.carriers[:fitting], in_memory=True)
+            rest = (size - form.carried.fixed, self.alignment(form))
+            self.passing.copied[len(self.passed) + fitting] = rest
         self.passed += [*form.carriers, *[self.pointer] * form.in_memory]
         return form
+
+    def is_copied(self, form: _Carried, fitting: int) -> bool:
+        """Whether what finds no register goes on the stack as one block, not as scalars."""
+        if not form.carriers:
+            return self.convention.vectors.copies_wide
+        if form.carriers[0].is_vector:
+            return fitting < len(form.carriers)
+        return fitting == 0 and form.size.fixed > 8
+
+    def in_variadic_call(self, form: _Carried) -> _Carried:
+        size, word = form.size.fixed, self.convention.word
+        if self.convention.variadic_without_floats and size > 4:
+            return replace(form, carriers=[i64] * (size // 8))
+        if self.passed_named is None:
+            return form
+        if form.size.scalable or size > 16:
+            return replace(form, carriers=(), in_memory=True)
+        # Two integer registers start at an even one.
+        first = self.places(form.carriers)[0] if list(form.carriers) == [word, word] else None
+        return replace(form, skips=first.number % 2) if isinstance(first, Register) else form
 
     def alignment(self, form: _Carried) -> int:
         return min(form.size.fixed or 16, self.convention.vectors.most_alignment)
@@ -218,7 +237,11 @@ class _Boundary:
             self.write(b, b(0, carrier), address)
         self.write(b, value, base, form.repeats)
         loaded = [self.read(b, *each) for each in zip(form.carriers, addresses)]
-        return loaded + [rest] * form.in_memory
+        return (
+            [b(0, self.convention.word) for _ in range(form.skips)]
+            + loaded
+            + [rest] * form.in_memory
+        )
 
     def receive(self, b: Builder, values: Sequence[SSAValue], form: _Carried) -> SSAValue:
         if form.keeps_lanes:
@@ -257,7 +280,7 @@ class _Boundary:
         """A list with an entry for each argument, for the new arguments."""
         entries = [blank] * self.has_address
         for entry, form in zip([*given, *[blank] * len(self.kinds)], self.arguments):
-            entries += [blank] * (len(form.carriers) + form.in_memory) if form else [entry]
+            entries += [blank] * form.count if form else [entry]
         return entries
 
     def call(self, op: vloop.CallOp) -> None:
@@ -292,7 +315,7 @@ class _Boundary:
         new = [entry.insert_arg(kind.type, len(entry.args)) for kind in self.passed]
         taken = iter(new[self.has_address :])
         for argument, form in zip(old, self.arguments):
-            own = [next(taken) for _ in range(len(form.carriers) + form.in_memory if form else 1)]
+            own = [next(taken) for _ in range(form.count if form else 1)]
             argument.replace_all_uses_with(self.receive(b, own, form) if form else own[0])
             entry.erase_arg(argument)
         if function.arg_attrs is not None:

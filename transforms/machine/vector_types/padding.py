@@ -109,7 +109,7 @@ class _Padded:
                 front = b(o.Splice(self.at_top(inputs[0]), inputs[1], value_of(b, spare)))
                 return op.opcode(front, self.down(inputs[1], spare))
             case o.Permute:
-                picked = b(o.Permute(*inputs))
+                picked = b(o.Permute(*inputs, mask=self.only_own(op.mask, kind)))
                 inside = names_a_lane(b, inputs[1], count)
                 return o.Select(inside, picked, 0, mask=op.mask, passthrough=op.passthrough)
             case o.LoadedCount:
@@ -135,7 +135,8 @@ class _Padded:
             return None
         is_local = op.opcode.signature.lanewise or op.opcode in o.FIELD_OPS
         saves_time = self.vectors.are_scalable and is_local and op.mask is None
-        if op.effect is o.Effect.NONE and place < 0 and not saves_time:
+        heeds_padding = place >= 0 or op.opcode in (o.BreakBefore, o.BreakAfter)
+        if op.effect is o.Effect.NONE and not heeds_padding and not saves_time:
             return None
         kind = kind_of((*op.inputs, *op.results)[place])
         return op.opcode(*op.inputs, **options_of(op, mask=self.only_own(op.mask, kind)))
