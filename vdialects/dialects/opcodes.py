@@ -248,8 +248,8 @@ FieldMask = _op("field_mask", sig.CONSTANT_MASK, "True in the picked fields of e
 Swizzle = _op("swizzle", sig.within_records("ifp", 1), "The fields of each record, in another order.", "vector", required=("fields", "order"))
 NegateFields = _op("negate_fields", sig.within_records("if", 1), "Negates the picked fields of each record.", "vector", required=("fields", "picks"))
 CAdd = _op("cadd", sig.within_records("if", 2), "The first plus the second, rotated.", "vector", **_ROTATING)
-CMul = _op("cmul", sig.within_records("f", 2), "One part of the first times the second, rotated: the real part for 0 and 180.", "vector", **_ROTATING)
-CMla = _op("cmla", sig.within_records("f", 3), "`cmul` plus the third, with one rounding.", "vector", **_ROTATING)
+CMul = _op("cmul", sig.within_records("if", 2), "One part of the first times the second, rotated: the real part for 0 and 180.", "vector", **_ROTATING)
+CMla = _op("cmla", sig.within_records("if", 3), "`cmul` plus the third, with one rounding.", "vector", **_ROTATING)
 FIELD_OPS = (FieldMask, Swizzle, NegateFields, CAdd, CMul, CMla)
 
 Copy = _op("copy", sig.COPY, "The same value, in another bank, register or stack slot.", "machine")

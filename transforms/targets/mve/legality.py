@@ -194,7 +194,22 @@ def _is_one_reversal(op: Primitive) -> bool:
     return set(field_ops.distances(op)) == {op.number("fields") - 1} and _stays_in_halves(op)
 
 
+_ON_EIGHT_HALVES = frozenset({
+    o.FAdd, o.FSub, o.FMul, o.Fma, o.FNeg, o.FAbs, o.MinNum, o.MaxNum, o.Select, o.Splat, o.Load,
+    o.Store, *o.ROUNDINGS, *o.FLOAT_COMPARISONS,
+})  # fmt: skip
+
+
+def _has_half(op: Primitive) -> bool:
+    """Only conversions take a single f16, or one in the low half of each word."""
+    kinds = [kind_of(value) for value in (*op.inputs, *op.results)]
+    if op.opcode in (o.FExt, o.FNarrow):
+        return all(kind.bits <= 32 for kind in kinds)
+    return op.opcode in _ON_EIGHT_HALVES and any(kind.minimum_bits == 128 for kind in kinds)
+
+
 LEGALITY = rules = Legality(_holds, _merges)
+LEGALITY.has_half = _has_half
 
 rules(*pairs.PAIR_OPCODES).legal()
 rules(*o.LOADS, *o.STORES).rewrite(byte_by_byte, is_misaligned)
@@ -229,6 +244,7 @@ rules(o.SExt, o.ZExt).expand(lambda op: kind_of(op.inputs[0]).is_mask).legal()
 
 rules(o.FAdd, o.FSub, o.FMul, o.Fma, o.FNeg, o.FAbs, o.MinNum, o.MaxNum).legal()
 rules(*o.ROUNDINGS, *o.FLOAT_COMPARISONS).legal()
+rules(o.FExt, o.FNarrow).legal(lambda op: op.kind.is_half or kind_of(op.inputs[0]).is_half)
 rules(o.FDiv, o.Sqrt, o.FExt, o.FNarrow).legal(on_scalars)
 rules(o.CopySign, o.Minimum, o.Maximum).expand()
 rules(o.SIToFP, o.UIToFP, o.FPToSI, o.FPToUI).widen(32).legal()
@@ -253,4 +269,5 @@ rules(o.FieldMask).legal()
 rules(o.Swizzle).legal(_is_one_reversal).rewrite(field_ops.swizzle_by_reversals, _stays_in_halves)
 rules(o.Swizzle).rewrite(field_ops.swizzle_by_indices)
 rules(o.NegateFields).rewrite(field_ops.negate_by_bits)
+rules(o.CMul, o.CMla).rewrite(field_ops.complex_by_swizzles, lambda op: op.kind.is_integer)
 rules(o.CAdd, o.CMul, o.CMla).legal()

@@ -264,6 +264,8 @@ def _extend(s: Selector, op: Primitive, x: SSAValue, kind: Kind) -> SSAValue:
     return x
 
 
+rule(o.FExt(x), mve.vcvtb(x, to="f32", source="f16"))
+rule(o.FNarrow(x), mve.vcvtb(x, to="f16", source="f32"))
 for to_float, to_integer, type in ((o.SIToFP, o.FPToSI, "s"), (o.UIToFP, o.FPToUI, "u")):
     rule(to_float(x), mve.vcvt(x, source=f"{type}32"))
     rule(to_integer(x), mve.vcvt(x, t=type, source="f32"))
