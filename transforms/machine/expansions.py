@@ -105,10 +105,12 @@ rule(
     o.Extract(x, y),
     lambda b, x, y, kind: o.Trunc(b(o.Extract(b.resize(x, 8, signed=False), y), kind.with_bits(8))),
 )
-rule(
-    o.SlideIn(x, y),
-    lambda b, op: o.Trunc(b(o.SlideIn(*(b.resize(v, 8, signed=False) for v in op.inputs)))),
-)
+
+
+@rule.on(o.SlideIn(x, y))
+def _slide_bytes(b: Builder, op: Primitive) -> Expression:
+    b.mask = None  # An active lane may take one that is not.
+    return o.Trunc(b(o.SlideIn(*(b.resize(v, 8, signed=False) for v in op.inputs))))
 
 
 @rule.on(o.Select(x, y, z))

@@ -101,7 +101,10 @@ def run(arguments: Namespace) -> int:
 def _call(
     imported: Imported, signature: Signature, values: Sequence[Argument], arguments: Namespace
 ) -> Sequence[int | float]:
-    if arguments.target and not arguments.interpret:
+    is_compiled = arguments.target and not signature.has_vectors
+    if arguments.target and not is_compiled:
+        note("a test program cannot pass vectors, so the interpreter runs the source")
+    if is_compiled and not arguments.interpret:
         try:
             if any(memref for _, memref in source_results(signature.function)):
                 raise MissingTool("a test program cannot hand a memref back")
@@ -112,11 +115,9 @@ def _call(
             return _execute(imported, signature, values, platform, runner)
         except MissingTool as lack:
             note(f"{lack.message}, so the interpreter runs the {imported.target.name} vector code")
-    module = (
-        imported.compile(api.LAST_GENERIC_STAGE).module if arguments.target else imported.module
-    )
+    module = imported.compile(api.LAST_GENERIC_STAGE).module if is_compiled else imported.module
     target, bits = imported.target, arguments.vector_bits or options.SHORTEST_VECTOR
-    vscale = max(bits // target.vscale_bits, 1)
+    vscale = target.vectors.known_vscale or max(bits // target.vscale_bits, 1)
     interpreter = Interpreter(module, vscale=vscale, pointer_bits=target.pointer_bits)
     # The scalar code tells more about its parameters than the code that is made from it.
     return interpreter.call_as(signature.function, *values)

@@ -14,11 +14,12 @@ from vdialects.calling.callables import pointee_problem
 from vdialects.calling.signatures import Parameter, Signature
 from vdialects.diagnostics import suggestion
 from vdialects.dialects import opcodes, vloop
-from vdialects.dialects.kinds import Kind, bf16, f16, f32, f64, i1, integer
+from vdialects.dialects.kinds import Kind, bf16, f16, f32, f64, i1, integer, kind_of_type
 from vdialects.dialects.primitive import Primitive
 from vdialects.interpreter import arguments as passing
 from vdialects.interpreter.arguments import Argument, Array, MemRef
 from vdialects.interpreter.interpreter import MEMORY_LIMIT
+from vdialects.interpreter.results import source_results
 from vdialects.interpreter.values import Number, to_lane
 
 _ELEMENTS = {"f16": f16, "bf16": bf16, "f32": f32, "f64": f64, "i1": i1} | {
@@ -45,6 +46,10 @@ def parse_arguments(
         try:
             if memref := parameter.memref:
                 values.append(_laid_out(arrays.make(text, memref.element), memref))
+            elif parameter.kind.is_vector:
+                values.append(
+                    [_number(word, parameter.kind.element) for word in _split_list(text)[1]]
+                )
             elif parameter.is_array:
                 values.append(_pointed_to(text, parameter, arrays))
             else:
@@ -249,15 +254,28 @@ def show_array(array: Any) -> str:
     return str(np.asarray(array)[()]).lower()
 
 
-def show_results(signature: Signature, results: Sequence[Number]) -> list[str]:
+def _show_lanes(lanes: Sequence[Number], kind: Kind) -> str:
+    return f"[{', '.join(_show_number(lane, kind) for lane in lanes)}]"
+
+
+def _show_number(number: Number, kind: Kind) -> str:
+    if kind.is_float:
+        return show_array(
+            np.array(number, "f4" if kind.element is bf16 else f"f{kind.element_bytes}")
+        )
+    return hex(int(number)) if kind.is_pointer else str(number).lower()
+
+
+def show_results(signature: Signature, results: Sequence[Any]) -> list[str]:
+    types = signature.function.function_type.outputs.data
+    kinds = [kind_of_type(types[first]) for first, _ in source_results(signature.function)]
+    declared = results if signature.has_vectors else signature.as_declared(results)
     lines: list[str] = []
-    for position, result in enumerate(signature.as_declared(results)):
-        kind = signature.declared_results[position].kind
+    for position, (result, kind) in enumerate(zip(declared, kinds), 1):
+        assert kind is not None
         if isinstance(result, np.ndarray):
             text = show_array(result)
-        elif kind.is_float:
-            text = show_array(np.array(result, "f4" if kind is bf16 else f"f{kind.element_bytes}"))
         else:
-            text = hex(int(result)) if kind.is_pointer else str(result).lower()
-        lines.append(f"result{f' {position + 1}' if len(results) > 1 else ''} = {text}")
+            text = (_show_lanes if kind.is_vector else _show_number)(result, kind)
+        lines.append(f"result{f' {position}' if len(results) > 1 else ''} = {text}")
     return lines

@@ -39,7 +39,7 @@ class Pointer:
         return self.array.ctypes.data + self.offset
 
 
-Argument = int | float | np.generic | Array | Pointer | None
+Argument = list[Any] | int | float | np.generic | Array | Pointer | None
 """None is the null pointer."""
 
 
@@ -176,7 +176,13 @@ def expand_memrefs(
 def problem_with(argument: object, kind: Kind, pointer_bits: int) -> str | None:
     """What keeps `argument` from being a value of `kind`."""
     if kind.is_vector:
-        return "is a vector, which cannot be passed from outside"
+        if not isinstance(argument, list):
+            return f"needs a list with a number for each lane of {kind}"
+        lanes = cast(list[object], argument)
+        if any(isinstance(lane, np.ndarray | Pointer | None) for lane in lanes):
+            return "needs numbers in its lanes"
+        problems = (problem_with(lane, kind.element, pointer_bits) for lane in lanes)
+        return next(filter(None, problems), None)
     if isinstance(argument, np.ndarray | Pointer | None):
         # Legalization turns pointers into integers.
         if kind.is_float or kind.bits != pointer_bits:

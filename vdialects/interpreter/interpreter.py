@@ -96,7 +96,7 @@ class Interpreter:
         """Calls a function with one array for each memref or pointer, and gives its results.
 
         Arrays are changed in place, and views of one array alias. Integer results are signed,
-        and a memref result is a new array.
+        and a memref result is a new array. A vector is a list of its lanes.
         """
         function = self.function(name)
         return self.call_as(function, *arguments)
@@ -121,14 +121,15 @@ class Interpreter:
         for position, (argument, kind) in enumerate(zip(arguments, kinds)):
             if problem := passing.problem_with(argument, kind, self.pointer_bits):
                 raise passing.wrong_argument(function, position, problem)
+            count = kind.lanes and kind.lanes.at(self._machine.vscale)
+            if isinstance(argument, list) and len(argument) != count:
+                raise passing.wrong_argument(function, position, f"needs {count} lanes")
         result_kinds = _result_kinds(function)
-        if any(kind.is_vector for kind in result_kinds):
-            raise InterpreterError(f"{name} returns a vector, which cannot leave the IR", function)
         if self._depth == 0:
             self._machine.steps = 0
         with _located(function), self._mapped(arguments) as numbers, _deep_recursion():
-            lanes = [*map(to_lane, numbers, kinds)]
-            yield [*map(to_number, self._call(name, lanes, kinds, result_kinds), result_kinds)]
+            values = [*map(_to_value, numbers, kinds)]
+            yield [*map(_to_python, self._call(name, values, kinds, result_kinds), result_kinds)]
 
     @property
     def steps(self) -> int:
@@ -236,6 +237,16 @@ class Interpreter:
         if len(several) < len(results):
             raise Trap(f"needs {len(results)} results, but '{name}' gave {len(several)}")
         return [*map(to_lane, several, results)]
+
+
+def _to_value(given: Any, kind: Kind) -> Value:
+    return [to_lane(lane, kind) for lane in given] if kind.is_vector else to_lane(given, kind)
+
+
+def _to_python(value: Value, kind: Kind) -> Any:
+    if not kind.is_vector:
+        return to_number(value, kind)
+    return [to_number(defined(lane, "returns"), kind) for lane in value]
 
 
 def _apply(external: External, name: str, numbers: Sequence[Number]) -> Any:

@@ -28,7 +28,8 @@ def _as_bytes(b: Builder, mask: SSAValue) -> SSAValue:
 
 
 def mask_as_data(b: Builder, op: Primitive) -> Expression:
-    """Shuffles the lanes of a mask as bytes."""
+    """Shuffles the lanes of a mask as bytes. An active lane may take one that is not."""
+    b.mask = None
     moved = 1 if op.opcode in (o.Compress, o.Expand) else len(op.inputs)
     inputs = [
         _as_bytes(b, value) if place < moved and kind_of(value).is_mask else value
