@@ -21,6 +21,8 @@ from harness import Call, check_at_each_vscale
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import svec
 from vdialects.dialects.kinds import (
+    bf16,
+    f16,
     f32,
     f64,
     fixed,
@@ -32,6 +34,7 @@ from vdialects.dialects.kinds import (
     pointer,
     scalable,
 )
+from vdialects.interpreter.arguments import BF16_BITS
 from vdialects.transforms.targets import load_target
 
 ELEMENTS = {
@@ -40,6 +43,8 @@ ELEMENTS = {
     "i16": i16,
     "i32": i32,
     "i64": i64,
+    "f16": f16,
+    "bf16": bf16,
     "f32": f32,
     "f64": f64,
     "ptr": None,
@@ -122,6 +127,8 @@ class Case:
         if edges:
             rare = self.random.random(count) < (0.1 if kind.is_float else 0.3)
             values = np.where(rare, self.random.choice(edges, count), values)
+        if kind.truncated:
+            return np.array([kind.encode(float(value)) for value in values], "i2").view(BF16_BITS)
         return values.astype(dtype)
 
     def memory(self, kind, count):

@@ -31,7 +31,8 @@ def _is_packed(op: Primitive) -> bool:
 
 _LEGALITY = rules = LEGALITY.blank()
 rules(*_MEANS, o.SMulFixed).legal(_on_integers)
-rules(o.CAdd, o.CMla).legal(_is_packed)
+# Unlike those for floats, these take no predicate.
+rules(o.CAdd, o.CMla).legal(lambda op: _is_packed(op) and op.passthrough is None)
 rules(o.CMul).rewrite(lambda b, op: o.CMla(*op.inputs, b(0, op.kind), **options_of(op)), _is_packed)
 
 _RULES = rule = Rules(only=_on_integers)

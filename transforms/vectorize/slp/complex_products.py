@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from vdialects.transforms.vectorize.slp.graph import Graph
 
 _MAX_TERMS = 9
+_SUMS = (o.FAdd, o.FSub, o.Add, o.Sub)
 
 
 class _Signed(NamedTuple):
@@ -52,15 +53,15 @@ class _Sum:
 def pack_complex(graph: Graph, bundle: Bundle, kind: Kind) -> Node | None:
     """For a bundle of real and imaginary parts in turn, of which each pair has a product."""
     values = [member for member in bundle if isinstance(member, SSAValue)]
-    if not kind.is_float or len(values) < len(bundle) or len(values) % 2:
+    if kind.bits == 1 or kind.is_pointer or len(values) < len(bundle) or len(values) % 2:
         return None
     reader = _Reader(graph)
-    if graph.scope.longest_swizzle < 2 or not all(reader.op(v, o.FAdd, o.FSub) for v in values):
+    if graph.scope.longest_swizzle < 2 or not all(reader.op(v, *_SUMS) for v in values):
         return None
     sums = [reader.read(*parts) for parts in zip(values[::2], values[1::2])]
     if not sums[0].products or len({each.shape for each in sums}) > 1:
         return None
-    flags, anything = reader.flags, (None,) * len(bundle)
+    flags, anything = reader.flags if kind.is_float else frozenset[str](), (None,) * len(bundle)
     total: Node | None = None
     for pairs in zip(*(each.rest for each in sums)):
         node = graph.node(tuple(term.value for pair in pairs for term in pair))
@@ -76,7 +77,7 @@ def pack_complex(graph: Graph, bundle: Bundle, kind: Kind) -> Node | None:
             partial = Apply(anything, kind, o.CMul, (first, second), flags, rotation)
             if total is None:
                 total = partial
-            elif "contract" in flags:
+            elif kind.is_integer or "contract" in flags:
                 total = replace(partial, opcode=o.CMla, operands=(first, second, total))
             else:
                 total = Apply(anything, kind, o.FAdd, (partial, total), flags)
@@ -100,16 +101,17 @@ class _Reader:
         assert root is not None
         while pending:
             term = pending.pop()
-            op = self.op(term.value, o.FAdd, o.FSub)
+            op = self.op(term.value, *_SUMS)
             # Negating each term of a sum can change the sign of a zero.
             needed = {"reassoc", "nsz"} if term.negative else {"reassoc"}
+            needed = needed if root.kind.is_float else set[str]()
             is_open = op and op.result.has_one_use() and needed <= op.flags & root.flags
             if op is None or not (op is root or is_open) or len(terms + pending) >= _MAX_TERMS:
                 terms.append(term)
                 continue
             self.flags &= op.flags
             left, right = op.inputs
-            pending.append(_Signed(right, term.negative != (op.opcode is o.FSub)))
+            pending.append(_Signed(right, term.negative != (op.opcode in (o.FSub, o.Sub))))
             pending.append(_Signed(left, term.negative))
         return terms
 
@@ -120,7 +122,9 @@ class _Reader:
     def factors(self, term: _Signed) -> Iterator[tuple[SSAValue, SSAValue, bool, Primitive]]:
         """Those of a product in either order, its sign, and its op."""
         term = self.unsigned(*term)
-        if op := self.op(term.value, o.FMul):
+        op = self.op(term.value, o.FMul, o.Mul)
+        # A product of narrower integers has better instructions.
+        if op and not any(self.op(factor, o.SExt, o.ZExt) for factor in op.inputs):
             left = self.unsigned(op.inputs[0], term.negative)
             right = self.unsigned(op.inputs[1], left.negative)
             yield left.value, right.value, right.negative, op

@@ -71,7 +71,7 @@ class Packing:
             kind, reduction = kind_of(values[group[0]]), self.reductions[group[0]]
             pieces, parts = Pieces(kind.vector_lanes, self.vectors), [values[at] for at in group]
             if self.fields > 1:
-                used = parts[: 2 if reduction.combiner is o.FAdd else 1]
+                used = parts[: 2 if reduction.combiner in (o.FAdd, o.Add) else 1]
                 parts = [merge_accumulators(b, reduction, used)]
             for position in group:
                 identity, picks = reduction.identity, [each == position for each in group]
