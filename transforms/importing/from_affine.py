@@ -36,8 +36,11 @@ def _fold(ctx: Lowering, opcode: Opcode, values: Sequence[SSAValue]) -> SSAValue
 
 
 @lowers("affine.apply", "affine.min", "affine.max")
-def _extreme(ctx: Lowering, op: affine.ApplyOp | affine.MinOp) -> SSAValue:
-    return _fold(ctx, SMax if op.name == "affine.max" else SMin, _apply(ctx, op.map, op.operands))
+def _extreme(ctx: Lowering, op: Operation) -> SSAValue:
+    values = _apply(ctx, required(op, "map", AffineMapAttr), op.operands)
+    if op.name == "affine.apply" and len(values) != 1:
+        raise CompileError("the map of affine.apply needs one result")
+    return _fold(ctx, SMax if op.name == "affine.max" else SMin, values)
 
 
 @lowers("affine.delinearize_index")

@@ -17,6 +17,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.kinds import Kind
 from vdialects.dialects.primitive import constant_of
+from vdialects.dialects.upstream import EXTERNAL
 from vdialects.transforms.importing.loops import for_each_index
 from vdialects.transforms.importing.lowering import Lowering, Value, lowers
 from vdialects.transforms.importing.properties import dimensions, required
@@ -71,6 +72,11 @@ def _copy(ctx: Lowering, op: Operation) -> None:
 def _copy_elements(ctx: Lowering, source: View, destination: View) -> None:
     b = ctx.b
     for_each_index(ctx, source.sizes, lambda at: destination.store(b, source.load(b, at), at))
+
+
+@lowers("memref.prefetch")
+def _prefetch(ctx: Lowering, op: Operation) -> None:
+    """A hint, which is dropped."""
 
 
 @lowers("memref.dim")
@@ -203,12 +209,13 @@ def convert_global(op: Operation, types: TypeConverter) -> GlobalOp:
                 raise CompileError(f"the initial value does not fit in {element.bits} bits")
             width = element.element_bytes
             data = b"".join(element.unsigned(n).to_bytes(width, "little") for n in numbers)
+    linkage = "public" if op.sym_visibility.data == "public" else "private"
     return GlobalOp(
         op.sym_name.data,
         count * element.element_bytes,
         _alignment(op, element),
         data,
-        linkage="public" if op.sym_visibility.data == "public" else "private",
+        linkage="external" if EXTERNAL in op.attributes else linkage,
         constant=op.constant is not None,
     )
 

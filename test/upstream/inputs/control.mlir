@@ -3,6 +3,7 @@
 !m = memref<8x12xi32>
 
 memref.global "private" constant @primes : memref<2x3xi32> = dense<[[2, 3, 5], [7, 11, 13]]> {alignment = 16 : i64}
+memref.global constant @bits : memref<104xi1> = dense<"0x0123456789ABCDEF0123456789">
 memref.global "private" constant @weights : memref<3xi32> = dense_resource<weights>
 
 func.func private @at(%m: !m, %i: index) -> index {
@@ -161,6 +162,28 @@ func.func @branches(%x: !m, %y: !m) {
   return
 }
 
+func.func @hints_and_bits(%x: !m, %y: !m) attributes {no_inline} {
+  %bits = memref.get_global @bits : memref<104xi1>
+  affine.for %i = 0 to 96 {
+    %bit = affine.load %bits[%i + 8] {some.note} : memref<104xi1>
+    %row = affine.apply affine_map<(d) -> (d floordiv 12)>(%i) {some.note}
+    %column = affine.apply affine_map<(d) -> (d mod 12)>(%i)
+    %v = arith.extsi %bit : i1 to i32
+    memref.prefetch %x[%row, %column], read, locality<3>, data : !m
+    memref.store %v, %y[%row, %column] {alignment = 4 : i64} : !m
+  }
+  scf.while : () -> () {
+    %v = affine.load %y[0, 0] : !m
+    %more = arith.trunci %v : i32 to i1
+    scf.condition(%more)
+  } do {
+    %two = arith.constant 2 : i32
+    affine.store %two, %y[0, 0] : !m
+    scf.yield
+  }
+  return
+}
+
 func.func @while_and_switch(%x: !m, %y: !m) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
@@ -176,7 +199,7 @@ func.func @while_and_switch(%x: !m, %y: !m) {
       scf.yield %c8 : index
     }
     default {
-      %r = scf.execute_region -> index {
+      %r = scf.execute_region -> index no_inline {
         %low = arith.cmpi ult, %k, %i : index
         cf.cond_br %low, ^a, ^b
       ^a:

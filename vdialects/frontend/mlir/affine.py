@@ -25,6 +25,7 @@ from vdialects.frontend.mlir.affine_maps import Subscripts
 from vdialects.frontend.mlir.scf import parse_body, parse_index_names
 from vdialects.frontend.mlir.syntax import (
     Parts,
+    Reader,
     UpstreamOp,
     define,
     extended,
@@ -69,16 +70,6 @@ class IfOp(affine.IfOp):
             attributes=parser.parse_optional_attr_dict(),
             regions=[taken, other],
         )
-
-
-class MaxOp(affine.MinOp):
-    name = "affine.max"
-
-    @classmethod
-    def parse(cls, parser: Parser) -> Self:
-        properties = {"map": parser.parse_attribute()}
-        operands = _parse_dims_and_symbols(parser)
-        return cls.create(operands=operands, result_types=[IndexType()], properties=properties)
 
 
 class ParallelOp(UpstreamOp):
@@ -130,14 +121,28 @@ def _parse_bounds(parser: Parser, combiner: str) -> tuple[Subscripts, list[int]]
     return bounds, parser.parse_comma_separated_list(paren, parse_group)
 
 
+def _symbols(parser: Parser, parts: Parts) -> None:
+    square = parser.Delimiter.SQUARE
+    symbols = parser.parse_optional_comma_separated_list(square, parser.parse_unresolved_operand)
+    parts.groups.append(("i", symbols or []))
+
+
 def _result_types(parser: Parser, parts: Parts) -> None:
     types = parser.parse_comma_separated_list(parser.Delimiter.NONE, parser.parse_type)
     parts.result_count = len(types)
 
 
+_APPLICATION: dict[str, Reader] = {
+    "map": lambda parser, _: parser.parse_attribute(),
+    "symbols": _symbols,
+}
 DIALECT = extended(
     affine.Affine,
-    *(ForOp, IfOp, MaxOp, ParallelOp),
+    *(ForOp, IfOp, ParallelOp),
+    *(
+        define(f"affine.{name}", "map=map ( %i* ) =symbols", "i", readers=_APPLICATION)
+        for name in ("apply", "min", "max")
+    ),
     define(
         "affine.delinearize_index",
         "%i into static_basis=(mixed) : =types",

@@ -23,6 +23,7 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.ir import AttributeInvT, Dialect, Operation, SSAValue
 from xdsl.ir.affine import AffineMap, AffineSet
+from xdsl.irdl import IRDLOperation
 from xdsl.parser import AttrParser, Parser, ParserState, UnresolvedOperand
 from xdsl.utils.exceptions import ParseError
 from xdsl.utils.lexer import Input
@@ -34,7 +35,7 @@ from vdialects.dialects.kinds import kind_of_type
 from vdialects.dialects.upstream import BUFFERIZE
 from vdialects.frontend.mlir.affine_maps import SemiAffineParser, Subscripts
 from vdialects.frontend.mlir.locations import LocationParser
-from vdialects.frontend.mlir.resources import parse_resource
+from vdialects.frontend.mlir.resources import parse_packed_bits, parse_resource
 from vdialects.registry import DIALECTS
 
 _UPSTREAM = {
@@ -52,6 +53,8 @@ _ADVICE = {
     "bufferization": f"; {BUFFERIZE}",
     "tensor": f"; {BUFFERIZE}",
 }
+_HINTS = frozenset({"alignment", "arg_attrs", "no_inline", "res_attrs"})
+"""Properties that change no meaning here, and that some of xDSL's ops lack."""
 _OPENING, _CLOSING = "({[", ")}]"
 
 
@@ -217,6 +220,13 @@ class _LocatingParser(LocationParser):
             self.raise_error(f"this type is over the limit of {limits.VECTOR_LANES:,} lanes", start)
         return type
 
+    def _parse_generic_operation(self, op_type: type[Operation]) -> Operation:
+        op = super()._parse_generic_operation(op_type)
+        if isinstance(op, IRDLOperation):
+            for name in _HINTS & op.properties.keys() - op.get_irdl_definition().properties.keys():
+                op.attributes[name] = op.properties.pop(name)
+        return op
+
     def resolve_operand(
         self, operand: UnresolvedOperand, type: AttributeInvT
     ) -> SSAValue[AttributeInvT]:
@@ -242,6 +252,7 @@ class _LocatingParser(LocationParser):
     def parse_affine_map_of_ssa_ids(self) -> tuple[AffineMap, Any]:
         subscripts = Subscripts(self)
         self.parse_comma_separated_list(self.Delimiter.SQUARE, subscripts.parse_one)
+        self.parse_optional_attr_dict()
         return subscripts.map, subscripts.operands
 
     def _parse_builtin_dense_resource_attr(self) -> Any:
@@ -265,7 +276,8 @@ class _LocatingParser(LocationParser):
         return self._limited(super()._parse_dense_literal_type())
 
     def parse_dense_int_or_fp_elements_attr(self, type: Any) -> DenseIntOrFPElementsAttr:
-        return super().parse_dense_int_or_fp_elements_attr(type and self._limited(type))
+        type = type and self._limited(type)
+        return parse_packed_bits(self, type) or super().parse_dense_int_or_fp_elements_attr(type)
 
     def _limited(self, type: ShapedType) -> Any:
         """xDSL stores every element, even of a splat."""

@@ -105,6 +105,32 @@ class ParallelOp(scf.ParallelOp):
         )
 
 
+class WhileOp(scf.WhileOp):
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        start, paren = parser.pos, parser.Delimiter.PAREN
+        pairs = parser.parse_optional_comma_separated_list(paren, lambda: parse_assignment(parser))
+        parser.parse_punctuation(":")
+        type, carried = parser.parse_function_type(), pairs or []
+        inits = parser.resolve_operands([init for _, init in carried], type.inputs.data, start)
+        test = parser.parse_region([name.resolve(x.type) for (name, _), x in zip(carried, inits)])
+        parser.parse_keyword("do")
+        loop = cls(inits, type.outputs.data, test, parser.parse_region())
+        if attributes := parser.parse_optional_attr_dict_with_keyword():
+            loop.attributes |= attributes.data
+        return loop
+
+
+class ExecuteRegionOp(scf.ExecuteRegionOp):
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        types = parse_arrow_types(parser)
+        parser.parse_optional_keyword("no_inline")
+        regions = [parser.parse_region()]
+        attributes = parser.parse_optional_attr_dict()
+        return cls.create(result_types=types, regions=regions, attributes=attributes)
+
+
 class InParallelOp(UpstreamOp):
     """Ends a `forall`. It holds ops only while there are tensors."""
 
@@ -146,4 +172,6 @@ class ForallOp(UpstreamOp):
             raise VerifyException("it has one region")
 
 
-DIALECT = extended(scf.Scf, IfOp, ForOp, ParallelOp, ForallOp, InParallelOp)
+DIALECT = extended(
+    scf.Scf, IfOp, ForOp, WhileOp, ExecuteRegionOp, ParallelOp, ForallOp, InParallelOp
+)
