@@ -26,7 +26,6 @@ NEOVERSE_V2 = replace(
         "load 2": takes(8, load=2, vector=2),
         "load 3": takes(9, load=3, vector=3),
         "load 4": takes(9, load=4, vector=8),
-        "store 2": takes(4, wide=1, vector=2),
         "reduce": takes(6, vector=4),
         "reduce in order": by_size(takes(6, vector=5, v1=10), takes(4, vector=1)),
         "predicate logic": takes(1, m0=2),
