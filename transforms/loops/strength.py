@@ -87,6 +87,13 @@ def _reduce(
     is_lone = len(streams) == 1 and constant_of(loop.start) == 0
     if not keeps_index and (len(indexed) < len(streams) or is_lone):
         indexed = []
+    if (
+        keeps_index
+        and isinstance(loop.start.owner, vloop.IfOp)
+        and not target.vectors.prefers_whole
+    ):
+        _count_from_zero(loop, streams, handover)
+        return
     pointers: list[tuple[_Stream, SSAValue]] = []
     for stream in streams:
         if keeps_index or stream in indexed or len(pointers) == _MAX_POINTERS:
@@ -175,15 +182,30 @@ def _address_by_index(loop: vloop.CountedLoop, stream: _Stream, share_base: bool
         _set_address(access, b(o.PtrAdd(base, _scaled(b, loop.index, stride))), kept)
 
 
-def _address_by_pointer(loop: vloop.CountedLoop, stream: _Stream, handover: Handover) -> SSAValue:
+def _first_address(loop: vloop.CountedLoop, stream: _Stream, handover: Handover) -> SSAValue:
     def at(b: Builder, index: SSAValue) -> SSAValue:
         offset = _scaled(b, index, stream.stride.build(b))
         return b(o.PtrAdd(stream.base.build_address(b), offset))
 
-    b = Builder.before(loop)
-    stride = stream.stride.build(b)
-    first = handover.take(b, (stream.base, stream.stride), loop.start, at)
-    pointer = surgery.add_carried(loop, first)
+    return handover.take(Builder.before(loop), (stream.base, stream.stride), loop.start, at)
+
+
+def _count_from_zero(loop: vloop.CountedLoop, streams: list[_Stream], handover: Handover) -> None:
+    """The loop indexes from where the one before it stopped, so a short run waits for nothing."""
+    surgery.shift_index(loop, loop.start)
+    outside = Builder.before(loop)
+    for stream in streams:
+        first, stride = _first_address(loop, stream, handover), stream.stride.build(outside)
+        for access, offset in stream.members:
+            base, b = outside(o.PtrAdd(first, offset.build(outside))), Builder.before(access.op)
+            _set_address(access, b(o.PtrAdd(base, _scaled(b, loop.index, stride))), offset * 0)
+    loop.operands = [outside(0, kind_of(loop.end)), remaining(outside, loop), *loop.inits]
+    erase_dead(nested_ops(loop))
+
+
+def _address_by_pointer(loop: vloop.CountedLoop, stream: _Stream, handover: Handover) -> SSAValue:
+    stride = stream.stride.build(Builder.before(loop))
+    pointer = surgery.add_carried(loop, _first_address(loop, stream, handover))
     for access, offset in stream.members:
         _set_address(access, pointer, offset)
     b = Builder.before(loop.terminator)

@@ -14,7 +14,7 @@ from xdsl.ir import BlockArgument, SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.kinds import i1, integer, kind_of
+from vdialects.dialects.kinds import Kind, i1, integer, kind_of
 from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.rewriting.editing import users
@@ -134,17 +134,19 @@ def finish_choice(
     else:
         winner = b(o.REDUCTIONS[o.UMax](b(0, kind), rivals))
     won = b(o.Eq(when, b(o.Splat(winner), kind_of(when))))
-    results = {at: _pick(b, won, lanes[at]) for at in choice.members}
+    results = {at: _pick(b, won, lanes[at], kind) for at in choice.members}
     for at in choice.indices:
         index = b(o.Add(b.resize(winner, kind_of(starts[at]).bits, signed=False), -1))
         results[at] = b(o.Select(o.Eq(winner, 0), starts[at], index))
     return results | {choice.when: b(0, kind)}
 
 
-def _pick(b: Builder, mask: SSAValue, vector: SSAValue) -> SSAValue:
+def _pick(b: Builder, mask: SSAValue, vector: SSAValue, counter: Kind) -> SSAValue:
     """All the lanes of the mask hold the same value."""
     kind = kind_of(vector)
     if kind.is_mask:
         return b(o.AnyLane(b(o.And(mask, vector))), i1)
+    if kind.vector_lanes.scalable:
+        return b(o.Extract(vector, b(o.FirstLane(mask), counter)), kind.element)
     bits = b(o.Select(mask, b(o.Bitcast(vector), kind.as_integer), 0))
     return b(o.Bitcast(b(o.REDUCTIONS[o.UMax](b(0, kind.element.as_integer), bits))), kind.element)

@@ -217,12 +217,12 @@ class _Chain:
             self.values = list(run_once(b, whole, surely=part.overlaps))
             return
         is_first = whole.start is self.candidate.loop.start
-        is_first &= not self.candidate.approach.vectors.tail.counts_up
+        is_first &= not self.candidate.approach.vectors.prefers_whole
         if not is_first and (unroll == 1 or not self.reductions):
             self.values = [own[0] for own in parts]
             return
-        # A short run skips the merging of accumulators along with the loop. If the next loop needs
-        # no index, it also skips working out where this one ends.
+        # A short run skips the merging of accumulators along with the loop. If the next loop takes
+        # over its pointers, it also skips working out where this one ends.
         whole.attributes[surgery.ENTERED] = UnitAttr()
 
         def run_and_merge() -> list[SSAValue]:

@@ -157,6 +157,12 @@ rule(
 )
 
 
+@rule.on(o.Extract(x, o.FirstLane(y)), when=lambda x, y: kind_of(x).lanes is kind_of(y).lanes)
+def _first_picked(x: SSAValue, y: SSAValue) -> Term:
+    size = container_size(kind_of(x))
+    return sve.lastb(sve.brka(y, pg=sve.ptrue(e=size)), x, e=size, f=size)
+
+
 @rule.on(o.Extract(x, y))
 def _extract(s: Selector, x: SSAValue, y: SSAValue) -> Term:
     size = container_size(kind_of(x))
