@@ -19,6 +19,7 @@ from vdialects.transforms.machine.branches import set_order
 from vdialects.transforms.machine.calls import lower_calls
 from vdialects.transforms.machine.legality import Unsupported
 from vdialects.transforms.machine.selector import Selector
+from vdialects.transforms.machine.short_circuits import split_conditions
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import erase, is_dead, nested_ops, replace, retype
 from vdialects.transforms.targets.target import Target
@@ -42,6 +43,7 @@ class Select(FunctionPass):
                 raise CompileError(f"{op.name} needs vd-select-banks first", op)
 
     def run(self, function: FuncOp, target: Target) -> None:
+        split_conditions(function.body)
         set_order(function.body, reverse_postorder(function.body))
         lower_calls(function, target.convention)
         for block in reversed(function.body.blocks):
