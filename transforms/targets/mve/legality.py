@@ -45,7 +45,7 @@ def _holds(kind: Kind) -> bool:
 
 
 def _merges(op: Primitive) -> bool:
-    if op.opcode is o.Fma:
+    if op.opcode in (o.Fma, o.CMla):
         return op.passthrough is op.inputs[2]
     return op.opcode in MERGING and not op.kind.is_mask
 
