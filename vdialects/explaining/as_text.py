@@ -39,7 +39,8 @@ def explanation(
         yield str(where or "(no location)")
         yield from (f"    {line}" for line in (quote(where) if where else ()))
         for remark in group:
-            lines = _decision(remark.decision) if remark.decision else [f"Note: {remark.message}"]
+            message, decision = remark.message, remark.decision
+            lines = _decision(decision, message) if decision else [f"Note: {message}"]
             yield from (f"  {line}".rstrip() for line in lines)
         yield ""
     if any(remark.decision and remark.decision.plans for remark in remarks):
@@ -47,10 +48,10 @@ def explanation(
         yield model_note(target)
 
 
-def _decision(decision: LoopDecision) -> Iterator[str]:
+def _decision(decision: LoopDecision, message: str) -> Iterator[str]:
     if decision.vectorized:
         chosen = [plan.description for plan in decision.plans if plan.chosen]
-        yield f"Vectorized: {chosen[0]}" if chosen else "Vectorized"
+        yield f"Vectorized: {chosen[0]}" if chosen else message[0].upper() + message[1:]
     else:
         yield f"Stays scalar: {decision.cause}"
     if decision.advice:

@@ -30,6 +30,9 @@ class AtMost:
     def holds(self, b: Builder) -> SSAValue:
         return b(o.SLe(self.low.build(b), self.high.build(b)))
 
+    def __str__(self) -> str:
+        return "each row fits its pitch, and no stride is negative"
+
 
 @dataclass(frozen=True)
 class Small:
@@ -43,6 +46,9 @@ class Small:
 
     def holds(self, b: Builder) -> SSAValue:
         return b(o.ULt(self.number.build(b), self.limit))
+
+    def __str__(self) -> str:
+        return f"strides and trip counts are below {self.limit}"
 
 
 @dataclass(frozen=True)
@@ -68,6 +74,11 @@ class Disjoint:
     def holds(self, b: Builder) -> SSAValue:
         (one, length), (other, other_length) = self.first.build(b), self.second.build(b)
         return b(o.And(o.ULe(length, o.Sub(other, one)), o.ULe(other_length, o.Sub(one, other))))
+
+    def __str__(self) -> str:
+        pointers = (value for each in (self.first, self.second) for value in each.base.values)
+        names = (f"'{value.name_hint}'" if value.name_hint else "a pointer" for value in pointers)
+        return f"the ranges of {' and '.join(names)} do not overlap"
 
 
 Condition = AtMost | Small | Disjoint

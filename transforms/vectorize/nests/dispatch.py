@@ -9,14 +9,13 @@ from statistics import geometric_mean
 
 from xdsl.ir import SSAValue
 
-from vdialects.diagnostics import location_of
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.primitive import constant_of
 from vdialects.transforms.analysis.accesses import is_invariant
 from vdialects.transforms.vectorize.nests.costs import Cost
-from vdialects.transforms.vectorize.nests.nest import Nest, is_plain
+from vdialects.transforms.vectorize.nests.nest import Nest, is_plain, name_of
 from vdialects.transforms.vectorize.nests.origins import Trips
 
 _LIMITS = (4, 8, 16, 32, 128, 512)
@@ -41,9 +40,8 @@ class Test:
         return b(o.ULe(self.limit, end) if self.is_long else o.ULt(end, self.limit))
 
     def __str__(self) -> str:
-        where = location_of(self.loop)
-        name = f"the loop at line {where.line}" if where else "a loop"
-        return f"{name} runs {'at least' if self.is_long else 'fewer than'} {self.limit} times"
+        how_often = f"{'at least' if self.is_long else 'fewer than'} {self.limit} times"
+        return f"{name_of(self.loop)} runs {how_often}"
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from xdsl.ir import Operation, SSAValue
 
+from vdialects.diagnostics import location_of
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.kinds import Kind
@@ -37,6 +38,11 @@ def children_of(loop: vloop.LoopBase | None, within: Operation) -> list[vloop.Lo
 def is_plain(loop: Operation) -> bool:
     """Whether it counts its iterations, and runs them all."""
     return isinstance(loop, vloop.ForOp) and is_canonical(loop) and not loop.exits
+
+
+def name_of(loop: vloop.LoopBase) -> str:
+    where = location_of(loop)
+    return f"the loop at line {where.line}" if where else "another loop"
 
 
 def base_of(address: SSAValue) -> SSAValue:

@@ -133,9 +133,10 @@ class _Search:
         self.can_mask = not target.vectors.prefers_whole or all(
             map(target.legality.is_legal, plain)
         )
-        inner = {op.opcode for op in ops if not isinstance(loop_around(op), vloop.VectorLoopOp)}
+        inner = [op.opcode for op in ops if loop_around(op) is not b.block.last_op]
+        self.row_streams = inner.count(o.StridedLoad) + inner.count(o.StridedStore)
         self.most_vectors = _MOST_VECTORS
-        if not inner.isdisjoint(_LANE_BY_LANE):
+        if any(opcode in inner for opcode in _LANE_BY_LANE):
             # More rows could evict each other. All that they gain is whole cache lines for stores.
             self.most_vectors = 2 if o.Store in inner else 1
         b.block.drop_all_references()
@@ -153,7 +154,7 @@ class _Search:
         timing = whole.inner[0] if whole.inner else whole
         if len(timing.inner) < len(children_of(self.source, self.source)):
             timing = whole  # It has a single trip.
-        inner = self.inner_costs(self.source, timing, _WAITING if part.lanes else 1)
+        inner = self.inner_costs(self.source, timing, part)
         window = part.window.at(self.target.core.vscale)
         return _TimedPart(
             part,
@@ -162,12 +163,17 @@ class _Search:
             whole.spills,
         )
 
-    def inner_costs(self, loop: vloop.LoopBase, timing: LoopEstimate, waiting: float) -> list[Cost]:
-        costs: list[Cost] = []
+    def inner_costs(self, loop: vloop.LoopBase, timing: LoopEstimate, part: Part) -> list[Cost]:
+        costs, core = list[Cost](), self.target.core
         for child, own in zip(children_of(loop, loop), timing.inner):
-            per_trip = own.per_trip * (waiting if self.uniformity.diverges(child) else 1)
-            costs.append(repeated(child, per_trip, self.inner_costs(child, own, waiting)))
-            costs.append(cache_losses(child, self.target.core))
+            per_trip = own.per_trip
+            if part.lanes and not own.inner:
+                # A row for each lane strains the caches as a walk down a column does.
+                per_trip += self.row_streams * (part.unroll or 1) * core.row_cycles
+            if part.lanes and self.uniformity.diverges(child):
+                per_trip *= _WAITING
+            costs.append(repeated(child, per_trip, self.inner_costs(child, own, part)))
+            costs.append(cache_losses(child, core))
         return costs
 
     def may_fit(self, part: Part) -> bool:

@@ -72,7 +72,7 @@ def scattered(nest: Nest, loop: vloop.LoopBase) -> float:
     return count
 
 
-def recipes(nest: Nest, target: Target) -> Iterator[Recipe]:
+def recipes(nest: Nest, in_strips: bool) -> Iterator[Recipe]:
     """For each loop that could do better as the vector loop than the innermost one does now.
 
     The loops whose lanes are the closest together in memory come first.
@@ -90,7 +90,7 @@ def recipes(nest: Nest, target: Target) -> Iterator[Recipe]:
         if counts[loop] and _is_a_search(innermost):
             continue
         if summed and not stays_put:
-            is_far = loop is innermost and target.core.row_cycles and _walks_far(nest, summed)
+            is_far = in_strips and loop is innermost and _walks_far(nest, summed)
             yield Recipe(loop, summed, _STRIP if is_far else 0)
         if loop is not innermost:
             yield Recipe(loop)
