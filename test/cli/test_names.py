@@ -10,7 +10,7 @@ from harness import platform_of
 REGISTERS = """
 x0 w1 X2 sp SP wzr xzr lr fp ip0 z0 p0 pn8 za zt0 v0 q0 d0 s0 h0 b0 ffr vl lsl r0 R1 pc ip sb vpr
 APSR fpscr a0 t0 ra zero gp fa0 f0 vlenb e32 rax eax rip al xmm0 k1 st cs mov add b bl ret nop jmp
-call lock rep vg nzcv fpcr byte ptr offset high eq hi
+call lock rep move arena main vg nzcv fpcr byte ptr offset high eq hi
 """
 ODD = ("a b", "a#b", "a//b", "a:b", "a-1", "1a", "$b", "a$", "%a", "é", ".text.x", "a'b")
 

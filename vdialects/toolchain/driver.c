@@ -20,7 +20,7 @@ __asm__(".pushsection .data\n.balign 64\nvd_records: .incbin \"records.bin\"\n"
 extern char vd_records[] __attribute__((visibility("hidden")));
 static char vd_arena[GUARDED ? (GUARDED + 1) * (GUARD + ROOM) + GUARD : 1];
 
-// The code under test may define memcpy.
+// The code under test may have any name that does not start with vd_, even memcpy.
 static void vd_copy(volatile char *to, const char *from, size_t size) {
   while (size--) *to++ = *from++;
 }
