@@ -117,7 +117,9 @@ def _slide_bytes(b: Builder, op: Primitive) -> Expression:
 def _select_by_bits(b: Builder, x: SSAValue, y: SSAValue, z: SSAValue, kind: Kind) -> Expression:
     bits = kind.as_integer
     taken, other = (b(o.Bitcast(value), bits) if kind.is_float else value for value in (y, z))
-    chosen = b(o.Xor(other, o.And(o.Xor(taken, other), b(o.SExt(x), bits))))
+    # The input that is not chosen may be poison, and cancels out.
+    changes = o.And(o.Xor(taken, other, flags={"freezes"}), b(o.SExt(x), bits))
+    chosen = b(o.Xor(other, changes, flags={"freezes"}))
     return o.Bitcast(chosen) if kind.is_float else chosen
 
 

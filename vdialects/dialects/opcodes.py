@@ -108,7 +108,7 @@ SRem = _integer("srem", "Remainder with the sign of the dividend.", effect=Effec
 URem = _integer("urem", "Unsigned remainder.", effect=Effect.TRAPS, **_U)
 And = _integer("and", "Bitwise and. On i1, false and poison is false.", commutes=True)
 Or = _integer("or", "Bitwise or. On i1, true or poison is true.", commutes=True)
-Xor = _integer("xor", "Bitwise exclusive or.", commutes=True)
+Xor = _integer("xor", "Bitwise exclusive or. With [freezes], poison is the same arbitrary bits each time.", commutes=True, flags=frozenset({"freezes"}))
 Shl = _integer("shl", "Left shift; poison from the width on.", flags=WRAP_FLAGS)
 LShr = _integer("lshr", "Logical right shift; poison from the width on.", **_U)
 AShr = _integer("ashr", "Arithmetic right shift; poison from the width on.", **_S)

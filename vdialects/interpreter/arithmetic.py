@@ -119,6 +119,9 @@ def lane_function(op: Primitive, opcode: Opcode) -> LaneFunction:
         return _select
     if opcode is o.Bitcast:
         return lambda a: a if type(a) is Poison else from_bits(to_bits(a, source), result)
+    if "freezes" in op.flags:
+        junk = result.unsigned(0x5BAD_C0DE_7E57_AB1D)
+        return lambda a, b: (junk if type(a) is Poison else a) ^ (junk if type(b) is Poison else b)
     function = _spreading_poison(_on_numbers(op, opcode, source, result), opcode.signature.arity)
     if opcode.effect is o.Effect.TRAPS:
         return _division(function, result, opcode.reads_as == "signed")

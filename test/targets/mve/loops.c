@@ -6,7 +6,7 @@
 // CHECK-NEXT: [[TOP:.*]]:
 // CHECK-NEXT: vldrw.u32 {{q.}}, [r1], #16
 // CHECK-NEXT: vldrw.u32 [[Y:q.]], [r2]
-// CHECK-NEXT: vmla.i32 [[Y]], {{q.}}, r0
+// CHECK-NEXT: vmla.s32 [[Y]], {{q.}}, r0
 // CHECK-NEXT: vstrw.32 [[Y]], [r2], #16
 // CHECK-NEXT: letp lr, [[TOP]]
 // CHECK-NEXT: [[END]]:

@@ -180,7 +180,9 @@ def _accumulate(name: str, splats_last: bool) -> Callable[..., Term | None]:
         if op.passthrough not in (None, x):
             return None
         under = predicates(op.mask) if op.passthrough else {}
-        return mve[name](x, y, _general(s, z) if splats_last else z, **under)
+        # The sign makes no difference, but GNU as 2.40 wants one.
+        type = "f" if op.kind.is_float else "s"
+        return mve[name](x, y, _general(s, z) if splats_last else z, t=type, **under)
 
     return build
 

@@ -172,6 +172,8 @@ class MachineOp(Operation, metaclass=QuickChecks):
             value = self.field(name)
             if name not in row.slots and (name not in row.fields or value is None):
                 return f"has no field {name}"
+            if name not in row.slots and isinstance(value, Register):
+                return f"its field {name} cannot be a register"
             # Words go into the assembly as they are.
             if isinstance(value, str) and not re.fullmatch(r"[\w.+-]*", value, re.ASCII):
                 return f"its field {name} must be a plain word"
