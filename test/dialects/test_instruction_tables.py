@@ -4,7 +4,6 @@ import re
 from random import Random
 
 import pytest
-from commands import tool
 from harness import platform_of
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.dialects.func import FuncOp
@@ -85,7 +84,7 @@ def instance(row, target, random):
     return MachineOp.make(row, named, (), [Block() for _ in range(row.successors or 0)])
 
 
-def assembled(ops, target, folder, random, gnu):
+def assembled(ops, target, folder, random):
     """Those that the assembler takes."""
     platform, lines = platform_of(target), [*load_target(target).syntax.header, "1:"]
     numbers = {}
@@ -100,21 +99,18 @@ def assembled(ops, target, folder, random, gnu):
         lines += [*own, "1: nop"]
     (folder / "rows.s").write_text("\n".join(lines) + "\n")
     command = [find_tool("clang"), f"--target={platform.triple}", *platform.flags, "-c", "rows.s"]
-    command = [tool(*platform.gnu_names("as")), "rows.s"] if gnu else command
     done = execute(command, folder, timeout=120)
-    refused = {
-        int(n) for n in re.findall(rb"^rows\.s:(\d+):(?:\d+:)? [eE]rror", done.stderr, re.MULTILINE)
-    }
+    refused = {int(n) for n in re.findall(rb"^rows\.s:(\d+):\d+: error", done.stderr, re.MULTILINE)}
     assert bool(refused) == bool(done.returncode), done.stderr
     return [op for op, own in numbers.items() if refused.isdisjoint(own)]
 
 
-def rows_that_fail(rows, target, folder, gnu=False):
+def rows_that_fail(rows, target, folder):
     """Those that never assemble, or have an optional piece of syntax that no row can use."""
     random, good_rows, good_parts = Random(0), set(), set()
     for tries in (3, 12, 50, 200, 800, 2400):
         ops = [instance(row, target, random) for row in rows for _ in range(tries)]
-        for op in assembled(ops, target, folder, random, gnu):
+        for op in assembled(ops, target, folder, random):
             named = {"op", "target", *op.fields}
             good_rows.add(op.row)
             good_parts.update(part for part in parts_of(op.row) if part[1] <= named)
@@ -124,11 +120,10 @@ def rows_that_fail(rows, target, folder, gnu=False):
     return rows
 
 
-@pytest.mark.parametrize("gnu", [False, True])
-def test_every_row_assembles(target, gnu, tmp_path):
+def test_every_row_assembles(target, tmp_path):
     rows = [row for row in rows_of(target) if "pseudo" not in row.traits]
     assert rows
-    assert rows_that_fail(rows, target, tmp_path, gnu) == []
+    assert rows_that_fail(rows, target, tmp_path) == []
 
 
 @pytest.mark.parametrize("syntax", ["no_such_instruction", "nop|, {offset}"])

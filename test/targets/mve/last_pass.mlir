@@ -70,10 +70,10 @@ func.func @flags() attributes {vd.form = "framed"} {
 
 // The second reload finds the mask in place, and the third does not.
 // CHECK-LABEL: reloads:
-// CHECK: vldr p0, [sp, #0]
+// CHECK: vldr P0, [sp, #0]
 // CHECK-NEXT: vpsel
 // CHECK-NEXT: vpnot
-// CHECK-NEXT: vldr p0, [sp, #0]
+// CHECK-NEXT: vldr P0, [sp, #0]
 func.func @reloads() attributes {vd.form = "framed"} {
   mve.vldr_p d = p0, base = sp, offset = 0, slot = 0
   mve.vpsel d = q0, a = q0, b = q1, c = p0, e = 32

@@ -126,8 +126,9 @@ for _count in (2, 4):
     _STAGES = "\n\t".join(f"{{op}}{stage}.{{e}} {{{{{_LIST}}}}}, [{{base}}]" for stage in range(_count))
     mve(f"vld{_count}", Shape(_STAGES, _FIELDS, _INDEXED[:1]), f"records of {_count}", Effect.READS, **_ACROSS)
     mve(f"vst{_count}", Shape(_STAGES, (), (*_FIELDS, _INDEXED[0])), f"records of {_count}", Effect.WRITES, **_ACROSS)
-mve("vldr_p", Shape("{op} {d}, " + _AT, _MASK, _INDEXED[:1], ("slot",)), "vldr", Effect.READS)
-mve("vstr_p", Shape("{op} {a}, " + _AT, (), (slot("a", P), _INDEXED[0]), ("slot",)), "vstr", Effect.WRITES)
+# Here GNU as 2.40 knows the predicate only in capitals.
+mve("vldr_p", Shape("{op} P0, " + _AT, _MASK, _INDEXED[:1], ("slot",)), "vldr", Effect.READS)
+mve("vstr_p", Shape("{op} P0, " + _AT, (), (slot("a", P), _INDEXED[0]), ("slot",)), "vstr", Effect.WRITES)
 # fmt: on
 
 DIALECT = mve.dialect()
