@@ -129,6 +129,12 @@ class _Search:
         """The most whole vectors at a time that the loop can fill and that fit the registers."""
         lanes, vscale = single[0].lanes, self.target.core.vscale
         factors = _unroll_factors(single[1], self.target.core.vector_unrolling)[::-1]
+        if (
+            self.candidate.packing
+            and self.candidate.packing.fields == 1
+            and single[0].unroll is None
+        ):
+            factors = factors or [1]  # Each piece has a mask of its own, which whole vectors spare.
         if len(factors) > 1 and single[0].unroll is None and not self.target.core.in_order:
             # The fewest will do if they keep a unit busy.
             fewest = (

@@ -85,6 +85,11 @@ rule(o.Or(x, y, kind=i1), sve.sel_p(x, x, y))
 rule(o.Xor(x, -1, kind=i1), sve.not_p(x))
 rule(o.Xor(x, y, kind=i1), sve.eor_p(x, y))
 rule(o.Select(x, y, z, kind=i1), sve.sel_p(x, y, z))
+rule(
+    o.LaneMask(0, c),
+    sve.ptrue(count=c),
+    when=lambda c, kind: 0 < c <= min(kind.vector_lanes.minimum, 8) or c == kind.minimum_bits == 16,
+)
 rule(o.LaneMask(x, y), lambda x, y, kind: while_below(x, y, kind))
 rule(o.Splat(-1, kind=i1), sve.ptrue())
 rule(o.Splat(0, kind=i1), sve.pfalse())

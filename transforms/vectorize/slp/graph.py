@@ -35,7 +35,9 @@ from vdialects.transforms.vectorize.slp.nodes import (
 _ADDITIONS = {o.Sub: o.Add, o.FSub: o.FAdd}
 _NEUTRAL = dict.fromkeys((o.Add, o.Sub, o.Or, o.Xor, o.Shl, o.LShr, o.AShr), 0)
 _NEUTRAL |= {o.Mul: 1, o.And: -1}
-_LOOKAHEAD, _MAX_DEPTH = 3, 60
+_LOOKAHEAD = 3
+_MAX_DEPTH, _MAX_NODES = 60, 400
+"""Beyond these a bundle is a leaf. Fields that do not line up can meet in very many bundles."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,8 @@ class Graph:
         kind = kind or next(kind_of(each).element for each in bundle if isinstance(each, SSAValue))
         if (bundle, kind) not in self._nodes:
             self._depth += 1
-            node = self._pack(bundle, kind) if self._depth < _MAX_DEPTH else None
+            has_room = self._depth < _MAX_DEPTH and len(self._nodes) < _MAX_NODES
+            node = self._pack(bundle, kind) if has_room else None
             self._depth -= 1
             node = self._nodes[bundle, kind] = node or Leaf(bundle, kind)
             if not isinstance(node, Leaf) and len(set(node.values)) == len(node.values):

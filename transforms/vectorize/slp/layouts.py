@@ -24,7 +24,6 @@ from vdialects.transforms.vectorize.slp.plan_graph import PlanGraph
 from vdialects.transforms.vectorize.widening import widen
 
 _LAYOUTS = ("compound", "partial", "interleaved")
-"""The earlier wins a tie."""
 
 
 def cheapest_layout(
@@ -83,11 +82,12 @@ def _packings(candidate: Candidate, target: Target) -> Iterator[Packing]:
         blends = plan.graph.scope.blends
         return Packing(name, vectors, reductions, blends, most_lanes, groups, fields, fewest)
 
-    blended, zipped = (graph_of(loop, reductions, blends, most_lanes) for blends in (True, False))
-    if blended.nodes and blended.is_compound:
-        yield packing("compound", blended)
-    if partial := next((p for p in (zipped, blended) if p.nodes and not p.is_compound), None):
-        yield packing("partial", partial)
+    graphs = (graph_of(loop, reductions, blends, most_lanes) for blends in (False, True))
+    # A node costs an op for each field, so a graph that outgrows the loop cannot win.
+    plans = [plan for plan in graphs if 0 < len(plan.nodes) <= 2 * len(loop.body.ops)]
+    for name in ("compound", "partial"):
+        if found := next((p for p in plans if p.is_compound == (name == "compound")), None):
+            yield packing(name, found)
     block.drop_all_references()
 
 

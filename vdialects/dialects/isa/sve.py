@@ -132,7 +132,7 @@ sve("fcm", _shape(_COMPARING, P, _A, _B, _PG), "vector float compare")
 sve("fcm_zero", _shape(_AGAINST.replace("{imm}", "0.0"), P, _A, _PG), "vector float compare")
 
 _PA, _PB = slot("a", P), slot("b", P)
-sve("ptrue", _shape("{op} {d}", P), "predicate")
+sve("ptrue", _shape("{op} {d}|, vl{count}", P), "predicate")
 sve("pfalse", _shape("{op} {d:b}", P), "predicate")
 sve.each("and_p orr_p eor_p bic_p", _shape("{op} {d:b}, {pg:bare}/z, {a:b}, {b:b}", P, _PA, _PB, _ANY_PG), "predicate logic")
 sve("not_p", _shape("{op} {d:b}, {pg:bare}/z, {a:b}", P, _PA, _ANY_PG), "predicate logic")
