@@ -32,3 +32,12 @@ def test_a_stride_made_from_a_flag_is_not_taken_for_one(target):
     }"""
     middle = Pointer(np.arange(40, dtype=np.int32), 80)
     check(source, target, [Call("copy", np.zeros(9, np.int32), middle, 9, k) for k in (0, 1)])
+
+
+def test_a_field_is_used_before_the_next_is_loaded():
+    source = """
+    void rise(int n, const _Float16 *a, float *restrict c) {
+      for (int i = 0; i < n; i++) c[i] = a[2 * i] - a[2 * i + 1];
+    }"""
+    calls = [Call("rise", 19, np.arange(38, dtype="f2") ** 2, np.zeros(19, "f4"))]
+    check(source, "mve", calls)

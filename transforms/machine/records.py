@@ -9,7 +9,7 @@ from xdsl.ir import SSAValue
 from vdialects.dialects.opcodes import Effect, LoadField, Term
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.machine.selector import Selector
-from vdialects.transforms.rewriting.editing import effect_of
+from vdialects.transforms.rewriting.editing import effect_of, retype
 
 
 def load_all_fields(
@@ -26,5 +26,7 @@ def load_all_fields(
     s.anchor = others[-1] if others else root
     fields = s.emit(load()).results
     for other in others:
-        other.result.replace_all_uses_with(unpack(fields[other.number("field")]))
+        field = unpack(fields[other.number("field")])
+        retype(field, other.result.type)  # Its users above the root are not selected yet.
+        other.result.replace_all_uses_with(field)
     return unpack(fields[root.number("field")])
