@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache, partial
 
 from xdsl.ir import Block
 
@@ -74,13 +75,15 @@ def _may_move_stack(op: MachineOp) -> bool:
 
 def fold_stack_addresses(block: Block, live: LiveRegisters) -> None:
     """An address that only scalar accesses use becomes their offset from the stack pointer."""
+    # A fold changes nothing about the uses of its register that are still to come.
+    live_after = cache(partial(live.live_after, block))
     for op in instructions(block):
         if op.row not in (t32.add_imm, t32.mov) or op.reads != [SP] or op.writes == [SP]:
             continue
         if "it" in op.properties:
             continue
         base, accesses = op.writes[0], list[MachineOp]()
-        needed_after, below = live.live_after(block, base), op.next_op
+        needed_after, below = live_after(base), op.next_op
         while isinstance(below, MachineOp) and not _may_move_stack(below):
             if touches(below, base):
                 is_scalar = below.row in _MOVING and below.row.table is t32
