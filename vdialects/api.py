@@ -1,7 +1,7 @@
 """The compiler as a library.
 
-Public: the names in `__all__`, the dialects' textual syntax, and the names and options of the
-passes. Every other name in the package is internal, and may change in any release.
+Public: the names in `__all__` here and in `extending`, the dialects' textual syntax, and the names
+and options of the passes. Every other name is internal, and may change in any release.
 
     result = compile_source(Path("saxpy.mlir").read_bytes(), "saxpy.mlir", Options(target="sve"))
     print(result.assembly)

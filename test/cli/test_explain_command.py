@@ -27,7 +27,7 @@ def test_a_vector_loop_shows_its_plans_and_checks():
     text = vdc_output("explain", EXAMPLES / "gain.c", "-t", "sve")
     assert re.match(r".*gain.c:8:3\n +for \(size_t i = 0; i < n; i\+\+\) \{\n", text)
     assert "the accesses at 'in' and 'out' are far enough apart" in text and "modelled" in text
-    rows = re.findall(r"^  ([* ]) +(\d+\.\d\d) +\d+ +\d+ +\d+  (.*)$", text, re.MULTILINE)
+    rows = re.findall(r"^  ([* ]) +(\d+\.\d\d)(?: +\d+){5}  (.*)$", text, re.MULTILINE)
     [(_, cycles, plan)] = [row for row in rows if row[0] == "*"]
     [scalar] = [float(row[1]) for row in rows if row[2] == "scalar code"]
     assert f"Vectorized: {plan}\n" in text and float(cycles) < scalar
@@ -99,4 +99,8 @@ def test_the_page_links_its_panes_draws_lanes_and_keeps_text_as_text(browser, sc
         assert (len(texts(".trip")), len(texts(".lane.idle"))) == (trips, idle)
     find("input[type=radio]").click()
     assert (len(texts(".trip")), texts(".lane.idle")) == (10, [])
+
+    vdc_output("explain", EXAMPLES / "fir.c", "-t", "mve", "--html=nest.html")
+    browser.get((tmp_path / "nest.html").as_uri())
+    assert any("outer loop vectorized" in text for text in texts(".loop"))
     assert browser.get_log("browser") == []

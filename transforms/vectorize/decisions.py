@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from vdialects.diagnostics import LoopDecision, PlanCost, PlanPart, wants_details
 from vdialects.dialects import vloop
@@ -19,7 +20,8 @@ from vdialects.transforms.vectorize.plans import describe
 from vdialects.transforms.vectorize.refusal import Refusal
 from vdialects.transforms.vectorize.search import known_trips, scalar_plans
 
-_SHORT, _LONG = 23, 1000
+_LENGTHS = (6, 23, 57, 1000)
+"""Those that a plan is scored on."""
 
 
 def vectorized(
@@ -28,11 +30,15 @@ def vectorized(
     choices: Sequence[TimedPlan],
     best: TimedPlan,
     checks: Sequence[c.Check],
+    description: str | None = None,
 ) -> LoopDecision | None:
-    """Call this before the plan replaces the loop."""
+    """Call this before the plan replaces the loop. `description` renames the best plan."""
     if not wants_details():
         return None
     plans = [_cost(each, loop, each is best) for each in (*_scalar(loop, target), *choices)]
+    plans = [
+        replace(it, description=description) if description and it.chosen else it for it in plans
+    ]
     conditions = tuple(dict.fromkeys(map(_condition, checks)))
     return LoopDecision(True, tuple(plans), conditions, trips=known_trips(loop))
 
@@ -71,7 +77,7 @@ def _cost(timed: TimedPlan, loop: vloop.ForOp, chosen: bool) -> PlanCost:
         )
         for part, timing in timed.parts
     )
-    lengths = (_SHORT, _LONG) if (trips := known_trips(loop)) is None else (trips,)
+    lengths = _LENGTHS if (trips := known_trips(loop)) is None else (trips,)
     cycles = tuple((n, timed.cycles(n)) for n in lengths)
     description = describe(timed.plan)
     return PlanCost(

@@ -65,7 +65,7 @@ def _decision(decision: LoopDecision, message: str) -> Iterator[str]:
 
 
 def _table(plans: Sequence[PlanCost]) -> Iterator[str]:
-    lengths = (f"for n={trips}" for trips, _ in plans[0].cycles)
+    lengths = (f"n={trips}" for trips, _ in plans[0].cycles)
     rows = [("", "cycles/iteration", *lengths, "instructions", "plan")]
     for plan in plans:
         figures = (f"{plan.cycles_per_iteration:.2f}", *(f"{it:.0f}" for _, it in plan.cycles))

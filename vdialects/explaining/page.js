@@ -133,7 +133,7 @@ let tables = 0;
 
 function planTable(plans, select) {
   const name = `plans${tables++}`;
-  const lengths = plans[0].cycles.map(([n]) => `For n=${n}`);
+  const lengths = plans[0].cycles.map(([n]) => `n=${n}`);
   const heads = ["Plan", "Cycles per iteration", ...lengths, "Instructions"];
   const rows = plans.map((plan) => {
     const onchange = () => select(plan);
@@ -146,11 +146,11 @@ function planTable(plans, select) {
   return make("table", {}, make("tr", {}, ...heads.map((it) => make("th", {}, it))), ...rows);
 }
 
-function decisionPanel(decision) {
+function decisionPanel({ decision, message }) {
   const fact = (className, lead, rest) => make("p", {}, make("strong", { className }, lead), rest);
   let plan = decision.plans.find((each) => each.chosen) ?? decision.plans[0];
   const facts = make("div");
-  if (decision.vectorized) facts.append(fact("vectorized", "Vectorized: ", plan?.description ?? ""));
+  if (decision.vectorized) facts.append(fact("vectorized", "Vectorized: ", plan?.description ?? message));
   else facts.append(fact("scalar", "Stays scalar: ", decision.cause));
   if (decision.advice) facts.append(fact("", "What would help: ", decision.advice));
   if (decision.checks.length) {
@@ -168,7 +168,7 @@ function decisionPanel(decision) {
 
 function loopCard({ where, link, remarks }) {
   const onclick = () => { choose(link); byId("panes").scrollIntoView({ block: "nearest" }); };
-  const parts = remarks.map((it) => (it.decision ? decisionPanel(it.decision) : make("p", {}, `Note: ${it.message}`)));
+  const parts = remarks.map((it) => (it.decision ? decisionPanel(it) : make("p", {}, `Note: ${it.message}`)));
   return make("section", { className: "loop" }, make("h2", {}, make("button", { onclick }, where)), ...parts);
 }
 

@@ -59,10 +59,13 @@ def vectorize_with_exits(
             count = len(skip.probe.checks)
             checks = f", behind {count} run-time checks" if count else ""
             cost = f"{timed.per_element:.2f} cycles an element, modelled"
-            decision = decisions.vectorized(run.loop, target, [timed], timed, skip.probe.checks)
+            plan = f"{skip.lanes} lanes up to the exit"
+            decision = decisions.vectorized(
+                run.loop, target, [timed], timed, skip.probe.checks, plan
+            )
             remark(
                 general,
-                f"loop vectorized: {skip.lanes} lanes up to the exit{checks} ({cost})",
+                f"loop vectorized: {plan}{checks} ({cost})",
                 decision and replace_fields(decision, trips=None),
             )
             _put_skip(general, skip)
