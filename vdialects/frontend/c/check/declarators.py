@@ -106,8 +106,9 @@ def _named(scope: Scope, node: Node) -> CType:
     if type is None:
         raise token_of(node).error(f"'{' '.join(names)}' is no type")
     if "_Complex" in names:
-        is_real = isinstance(type, Floating) and type.bits > 16
-        return Complex(type) if is_real else Unsupported(f"{type} _Complex")
+        if isinstance(type, Floating) and type.bits > 16:
+            return Complex(type)
+        return Unsupported(f"{type} _Complex")
     return type
 
 
