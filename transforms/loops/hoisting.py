@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import takewhile
 
 from xdsl.ir import Block, Operation, SSAValue
 
@@ -20,13 +21,21 @@ from vdialects.transforms.analysis.accesses import (
 from vdialects.transforms.analysis.aliasing import in_different_objects, may_overlap
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
 from vdialects.transforms.loops import surgery
-from vdialects.transforms.rewriting.editing import erase, move_before, nested_ops, replace
+from vdialects.transforms.rewriting.editing import (
+    effect_of,
+    erase,
+    move_before,
+    nested_ops,
+    replace,
+)
 
 
 def hoist_invariants(function: Operation) -> bool:
     changed = False
     for loop in surgery.loops_inside_out(function):
         changed |= _hoist_computations(loop, o.Effect.NONE)
+        if isinstance(loop, vloop.LoopOp):
+            changed |= _hoist_computations(loop, o.Effect.TRAPS)
         if isinstance(loop, vloop.CountedLoop) and not (loop.exits or has_unknown_effects(loop)):
             changed |= _hoist_computations(loop, o.Effect.TRAPS)
             for cell in invariant_cells(loop):
@@ -39,7 +48,10 @@ def hoist_invariants(function: Operation) -> bool:
 def _hoist_computations(loop: vloop.LoopBase, effect: o.Effect) -> bool:
     """An op that may trap moves only if it is sure to run."""
     changed = False
-    for op in list(nested_ops(loop) if effect is o.Effect.NONE else loop.body.ops):
+    ops = nested_ops(loop) if effect is o.Effect.NONE else loop.body.ops
+    if effect is o.Effect.TRAPS and isinstance(loop, vloop.LoopOp):
+        ops = takewhile(lambda op: effect_of(op) is not o.Effect.UNKNOWN, ops)
+    for op in list(ops):
         movable = isinstance(op, Primitive) and op.effect is effect
         if movable and all(is_invariant(value, loop) for value in op.operands):
             if isinstance(loop, vloop.CountedLoop) and effect is o.Effect.TRAPS:

@@ -12,7 +12,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.isa.registers import RegisterClass
 from vdialects.dialects.kinds import Kind, Lanes, i1, integer, kind_of
-from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.machine.estimate import LoopEstimate, estimate_nest
 from vdialects.transforms.machine.legality import Unsupported
@@ -119,6 +119,12 @@ def outer_plans(loop: vloop.ForOp, target: Target, unroll: bool) -> list[OuterPl
     return [OuterPlan(origin_of(loop), parts) for parts in plans]
 
 
+def _goes_backwards(op: Primitive) -> bool:
+    """Whether it is an access to consecutive elements, from the last to the first."""
+    is_strided = op.opcode in (o.StridedLoad, o.StridedStore)
+    return is_strided and constant_of(op.inputs[-1]) == -op.memory_bytes
+
+
 class _Search:
     def __init__(self, loop: vloop.ForOp, target: Target) -> None:
         self.loop, self.target = loop, target
@@ -133,7 +139,8 @@ class _Search:
         self.can_mask = not target.vectors.prefers_whole or all(
             map(target.legality.is_legal, plain)
         )
-        inner = [op.opcode for op in ops if loop_around(op) is not b.block.last_op]
+        inside = (op for op in ops if loop_around(op) is not b.block.last_op)
+        inner = [op.opcode for op in inside if not _goes_backwards(op)]
         self.row_streams = inner.count(o.StridedLoad) + inner.count(o.StridedStore)
         self.most_vectors = _MOST_VECTORS
         if any(opcode in inner for opcode in _LANE_BY_LANE):

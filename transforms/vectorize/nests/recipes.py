@@ -67,7 +67,7 @@ def scattered(nest: Nest, loop: vloop.LoopBase) -> float:
     for place in _work(nest):
         parts = nest.polynomials.of(place.op.address).split_on(loop.index)
         is_affine = parts and not uniformity.any_varies(parts[0].values)
-        if not (parts and is_affine and parts[1].constant in (0, place.size)):
+        if not (parts and is_affine and parts[1].constant in (0, place.size, -place.size)):
             count += 1.5 if place.writes else 1
     return count
 
