@@ -15,6 +15,7 @@ call lock rep move arena main vg nzcv fpcr byte ptr offset high eq hi
 ODD = ("a b", "a#b", "a//b", "a:b", "a-1", "1a", "$b", "a$", "%a", "é", ".text.x", "a'b")
 
 
+@pytest.mark.parametrize("target", ["sve", "rvv", "mve", "avx2"])
 def test_symbols_may_be_named_like_registers_and_mnemonics(target, scratch):
     """Each function calls the one before, and each global is read both through the GOT and not."""
     platform, names = platform_of(target), [*REGISTERS.split(), *ODD]
