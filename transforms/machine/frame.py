@@ -33,11 +33,15 @@ class LayOutFrame(FunctionPass):
     def run(self, function: FuncOp, target: Target) -> None:
         ops = list(nested_ops(function))
         layout = _Layout(function, ops, target)
+        skipped = {call.next_op for call in layout.tail_calls}
         entry = target.frame_code.at(ops[0])
         entry.prologue(layout.frame)
         _save_vectors(entry, layout)
         for op in ops:
-            _lower(op, target.frame_code.at(op), layout)
+            if op in layout.tail_calls:
+                _tail_call(op, target.frame_code.at(op), layout)
+            elif op not in skipped:
+                _lower(op, target.frame_code.at(op), layout)
         for op in ops:
             op.detach()
             op.drop_all_references()
@@ -67,7 +71,13 @@ class _Layout:
         self.scalable, self.locals = aligned(scalable, alignment), aligned(needs.locals, alignment)
         self.outgoing, self.grows = aligned(needs.outgoing, alignment), bool(needs.grows)
         has_pointer = self.grows or self.scalable > 0
-        calls = any(isinstance(op, gmir.CallOp) for op in ops)
+        may_jump = (
+            self.code.jump_out
+            and FrameNeeds.of(function) == FrameNeeds()
+            and VECTOR_CALL not in function.attributes
+        )
+        self.tail_calls = {op for op in ops if may_jump and _is_last_call(op)}
+        calls = any(isinstance(op, gmir.CallOp) and op not in self.tail_calls for op in ops)
         saves, depth = list[tuple[Register, int]](), self.code.entry_depth
         for register in self.code.registers_to_save(self._saved(ops, target, calls, has_pointer)):
             depth = aligned(depth + register.cls.size, register.cls.size)
@@ -163,7 +173,8 @@ def _lower(op: Operation, code: FrameCode, layout: _Layout) -> None:
         case gmir.CallOp(), _:
             code.call_symbol(Symbol(op.symbol))
         case gmir.ReturnOp(), _:
-            _return(code, layout)
+            _leave_frame(code, layout)
+            code.leave()
         case gmir.StackAddressOp(), [Register() as to]:
             area, size = op.area.data, op.offset.data
             offset = Offset(0, size) if area == "scalable" else Offset(size)
@@ -178,7 +189,25 @@ def _lower(op: Operation, code: FrameCode, layout: _Layout) -> None:
             pass  # An undefined value needs no code.
 
 
-def _return(code: FrameCode, layout: _Layout) -> None:
+def _is_last_call(op: Operation) -> bool:
+    """Whether the function returns straight after it, with any results where they are."""
+    if not isinstance(op, gmir.CallOp) or VECTOR_CALL in op.attributes:
+        return False
+    following, seen = op.next_op, set[Operation]()
+    while isinstance(following, gmir.JumpOp) and following not in seen:
+        seen.add(following)
+        following = following.destination.first_op
+    return isinstance(following, gmir.ReturnOp)
+
+
+def _tail_call(op: Operation, code: FrameCode, layout: _Layout) -> None:
+    assert isinstance(op, gmir.CallOp)
+    code.keep([register for value in op.operands if (register := register_of(value))])
+    _leave_frame(code, layout)
+    code.jump_to_symbol(Symbol(op.symbol))
+
+
+def _leave_frame(code: FrameCode, layout: _Layout) -> None:
     """`vd-finalize` restores the unwind state for the blocks below the epilogue."""
     frame = layout.frame
     if frame.save_bytes > code.entry_depth or frame.body:
@@ -188,4 +217,3 @@ def _return(code: FrameCode, layout: _Layout) -> None:
             for number, _ in code.scalable_unwinding.parts(register):
                 code.unwind(f"restore {number}")
         code.epilogue(frame)
-    code.leave()

@@ -25,6 +25,7 @@ from vdialects.dialects import gmir
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.isa.instruction import MachineOp, Symbol
 from vdialects.dialects.isa.registers import Register
+from vdialects.dialects.isa.table import Instruction
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.sizes import Size
 from vdialects.transforms.analysis.flow import block_of
@@ -65,6 +66,8 @@ class FrameCode(Emitter, ABC):
     opposite: ClassVar[dict[str, str]]
     """For each `cc` of a conditional branch, the one that holds when it does not."""
     scalable_unwinding: ClassVar[ScalableUnwinding]
+    jump_out: ClassVar[Instruction | None] = None
+    """Goes to a `symbol` for good, which makes a call that comes last a jump."""
     branch_reach: ClassVar[int | None] = None
     """The bytes that a conditional branch can cover, unless the assembler sees to that."""
 
@@ -103,6 +106,10 @@ class FrameCode(Emitter, ABC):
 
     @abstractmethod
     def leave(self) -> None: ...
+
+    def jump_to_symbol(self, symbol: Symbol) -> None:
+        assert self.jump_out is not None
+        self.emit(self.jump_out(symbol=symbol))
 
     def keep(self, registers: Sequence[Register]) -> None:
         """Hears which registers the next call or return reads, for a late pass that must know."""

@@ -31,6 +31,7 @@ class T32FrameCode(FrameCode):
     stack_pointer, frame_pointer, link = SP, FP, LR
     pointer_depth = 8
     opposite = OPPOSITE
+    jump_out = t32.b_out
     branch_reach = (1 << 20) - 8
 
     @classmethod

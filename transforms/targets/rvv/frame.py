@@ -22,6 +22,7 @@ class RiscvFrameCode(FrameCode):
     stack_pointer, frame_pointer, link = SP, FP, RA
     pointer_depth = 0
     opposite = OPPOSITE
+    jump_out = rv.tail
     # The control registers count from 4096, and 0xC22 is vlenb.
     scalable_unwinding = ScalableUnwinding({f"v{n}": 96 + n for n in range(32)}, 4096 + 0xC22, 8)
 

@@ -19,7 +19,7 @@ _ADDRESS, _OFFSET = X.named("x16 x17")
 class A64FrameCode(FrameCode):
     stack_pointer, frame_pointer, link = SP, FP, LR
     pointer_depth = 16
-    opposite = OPPOSITE
+    opposite, jump_out = OPPOSITE, a64.b_out
     # An unwinder restores only d8 to d15, the low bits of z8 to z15. Register 46 is VG.
     scalable_unwinding = ScalableUnwinding({f"v{n}": 64 + n for n in range(8, 16)}, 46, 2)
 

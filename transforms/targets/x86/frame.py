@@ -26,6 +26,7 @@ class X86FrameCode(FrameCode):
     stack_pointer, frame_pointer, link = RSP, RBP, None
     pointer_depth, entry_depth = 16, 8
     opposite = OPPOSITE
+    jump_out = x64.jmp_out
     _passes_vectors = False
 
     def _at(self, base: Register, offset: Offset) -> dict[str, Any]:
@@ -69,6 +70,9 @@ class X86FrameCode(FrameCode):
 
     def call_symbol(self, symbol: Symbol) -> None:
         self._mark(self.emit(x64.call(symbol=symbol)))
+
+    def jump_to_symbol(self, symbol: Symbol) -> None:
+        self._mark(self.emit(x64.jmp_out(symbol=symbol)))
 
     def jump(self, destination: Block) -> None:
         self.emit(x64.jmp(successors=[destination]))

@@ -119,7 +119,7 @@ def _uses_upper_half(op: Operation) -> bool:
 def _leaves(op: Operation) -> bool:
     return (
         isinstance(op, MachineOp)
-        and op.row in (x64.call, x64.ret)
+        and op.row in (x64.call, x64.jmp_out, x64.ret)
         and "vectors" not in op.attributes
     )
 

@@ -104,6 +104,7 @@ a64("b", Shape("{op} {target}"), "branch", successors=1)
 a64("b_if", _shape("b.{cc} {target}", "", "n"), "branch", successors=2)
 a64("cb", _shape("{op}{cc} {a}, {target}", "", "x"), "branch", successors=2)
 a64("bl", Shape("{op} {symbol}"), "branch", Effect.UNKNOWN)
+a64("b_out", Shape("{op} {symbol}"), "branch", successors=0)
 a64("ret", Shape("{op}"), "branch", successors=0)
 # fmt: on
 

@@ -65,6 +65,7 @@ for _loads, _stores, _class in (("lb lbu lh lhu lw lwu ld", "sb sh sw sd", X), (
 rv("j", Shape("{op} {target}"), "branch", successors=1)
 rv("b", _shape("{op}{cc} {a}, {b}, {target}", "", "xx"), "branch", successors=2)
 rv("call", Shape("{op} {symbol}"), "branch", Effect.UNKNOWN)
+rv("tail", Shape("{op} {symbol}"), "branch", successors=0)
 rv("ret", Shape("{op}"), "branch", successors=0)
 # fmt: on
 

@@ -155,6 +155,7 @@ t32("b", Shape("{op} {target}"), "branch", successors=1)
 t32("b_if", _shape("b{cc} {target}", "", "n"), "branch", successors=2)
 t32("cb", _shape("{op}{cc} {a}, {target}", "", "r"), "branch", successors=2, clobbers=(APSR,))
 t32("bl", Shape("{op} {symbol}"), "branch", Effect.UNKNOWN)
+t32("b_out", Shape("{op} {symbol}"), "branch", successors=0)
 t32("bx", Shape("{op} lr"), "branch", successors=0)
 
 # Pseudo-instructions, which the last pass replaces. `keep` says that a call or return reads `a`.

@@ -128,6 +128,7 @@ x64.each("adc_imm sbb_imm", _shape(_IMMEDIATE.syntax, _D, _TIED, _TESTS), "alu",
 x64("jmp", Shape("{op} {target}"), "branch", successors=1)
 x64("j", Shape("{op}{cc} {target}", (), (_TESTS,)), "branch", successors=2)
 x64("call", Shape("{op} {symbol}@PLT"), "branch", Effect.UNKNOWN)
+x64("jmp_out", Shape("{op} {symbol}@PLT"), "branch", successors=0)
 x64("ret", Shape("{op}"), "branch", successors=0)
 # fmt: on
 
