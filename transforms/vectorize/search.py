@@ -156,8 +156,11 @@ class _Search:
         """One loop that does it all, or that finishes after a loop of whole vectors."""
         folded: list[Timed] = []
         for lanes in (*self.full, *self.partial):
-            if folded and (lanes in self.partial or not self.keeps_gaining(folded)):
-                break
+            is_partial = lanes in self.partial
+            if folded and not (
+                self.is_bloated(folded[-1]) if is_partial else self.keeps_gaining(folded)
+            ):
+                continue
             folded += filter(None, [self.attempt(Part(lanes))])
         plans: list[tuple[Timed, ...]] = [(tail,) for tail in folded]
         promising = sorted(folded, key=lambda tail: self.alone(tail).score(self.trips))[:2]
@@ -189,6 +192,10 @@ class _Search:
         each = self.alone(part).per_element
         whole = score_of(lambda trips: part[1].once + each * trips, self.trips)
         return whole / max(score_of(float, self.trips), 1)
+
+    def is_bloated(self, part: Timed) -> bool:
+        """Whether the target lacks much at these lanes, so that fewer may do better."""
+        return part[1].in_loop > 3 * self.trial.ops + 6
 
     def keeps_gaining(self, folded: list[Timed]) -> bool:
         """Whether the last doubling of the lanes paid, so that another may."""
@@ -233,6 +240,7 @@ class _Trial(NamedTuple):
     can_mask: bool
     """Whether the target has each of the consecutive accesses under a mask."""
     narrowest_field: int
+    ops: int
 
 
 def _try_widening(candidate: Candidate, target: Target) -> _Trial:
@@ -250,7 +258,7 @@ def _try_widening(candidate: Candidate, target: Target) -> _Trial:
     can_mask = all(target.legality.is_legal(op) for op in ops if op.opcode in (o.Load, o.Store))
     fields = [op.kind.bits for op in ops if op.opcode in (o.LoadField, *o.STORE_FIELDS.values())]
     block.drop_all_references()
-    return _Trial(widest, can_mask, min(fields, default=widest))
+    return _Trial(widest, can_mask, min(fields, default=widest), len(ops))
 
 
 def lane_choices(widest: int, target: Target) -> tuple[list[Lanes], list[Lanes]]:

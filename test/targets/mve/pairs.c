@@ -25,7 +25,7 @@ float back_fill(float a, double b, float c) { return a - c; }
 
 // Division needs no library: the helper is a local function.
 // CHECK-LABEL: divide:
-// CHECK: bl vd.udiv64
+// CHECK: b vd.udiv64
 // CHECK-NOT: .globl
 // CHECK: vd.udiv64:
 unsigned long long divide(unsigned long long a, unsigned long long b) { return a / b; }

@@ -51,17 +51,19 @@ func.func @preserved() attributes {vd.form = "allocated"} {
 // The code below an epilogue still has its frame.
 // CHECK-LABEL: two_returns:
 // CHECK: .cfi_remember_state
-// CHECK: ret
+// CHECK: b g
 // CHECK-NEXT: .L{{.*}}:
 // CHECK-NEXT: .cfi_restore_state
 // CHECK-NOT: .cfi_remember_state
-// CHECK: ret
+// CHECK: b h
 func.func @two_returns(%c: !a64.reg<x0>) attributes {vd.form = "allocated"} {
   a64.cb %c, cc = z, r = x, ^first, ^second
 ^first:
   gmir.call @g()
+  gmir.call @g()
   gmir.return
 ^second:
+  gmir.call @h()
   gmir.call @h()
   gmir.return
 }

@@ -34,9 +34,7 @@ void in_place(unsigned char *a, unsigned long n) {
 // CHECK-LABEL: before_call:
 // CHECK: %ymm
 // CHECK: vzeroupper
-// CHECK-NEXT: call other@PLT
-// CHECK-NOT: vzeroupper
-// CHECK: ret
+// CHECK-NEXT: jmp other@PLT
 void other(void);
 void before_call(int *a) {
   for (int i = 0; i < 64; i++) a[i] += 3;

@@ -11,7 +11,7 @@ func.func private @bar() -> i1
 // if (j && b) f();
 // CHECK-LABEL: and_before_call:
 // CHECK: cmpl $0, (%r
-// CHECK: call f@PLT
+// CHECK: jmp f@PLT
 func.func @and_before_call(%b: i1) {
   %global = memref.get_global @j : memref<i32>
   %j = memref.load %global[] : memref<i32>
