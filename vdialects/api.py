@@ -148,7 +148,7 @@ def read_file(source: bytes | str, name: str, options: Options) -> SourceFile:
             raise CompileError(f"{name} is neither C (.c) nor MLIR (.mlir)")
         module = read_mlir(source, name)
         if options.function is not None:
-            from vdialects.frontend.mlir_selection import keep_only
+            from vdialects.frontend.mlir.selection import keep_only
 
             keep_only(module, options.function, name)
         return SourceFile(module)
