@@ -3,7 +3,7 @@
 from dataclasses import replace
 from random import Random
 
-from c_tree import FLOATS, I32, INTEGERS, U8, cast, expression, statement
+from c_tree import FLOATS, I32, I64, INTEGERS, U8, cast, expression, statement
 from random_loops import LONGEST, counter_type
 from random_memory import SMALL, Array, Scalar
 
@@ -165,7 +165,9 @@ class Scope:
         if not loop or not dice.chance(self.irregular):
             return self.affine_index(1, offset)
         form = dice.choice(
-            ["scaled"] * 4 + ["reversed", "fixed", "table", "table", "folded", "second", "ring"]
+            ["scaled"] * 4
+            + ["reversed", "fixed", "table", "table", "folded", "second", "ring"]
+            + ["reset", "trailing"]
         )
         if form == "scaled":
             return self.affine_index(dice.choice([2, 2, 3, 4, 5, -1, -2, "step", "skew"]), offset)
@@ -188,8 +190,27 @@ class Scope:
             ]
         if form == "second" and not self.row:
             return self._second_counter()
+        if form == "reset" and not self.row:
+            return self._ring_counter()
+        if form == "trailing" and not self.row:
+            (here, reach), last, now = (
+                self.affine_index(),
+                *(self.variable(I64, 2, "j") for _ in "ab"),
+            )
+            self.advances.append(f"{last} = {now}; {now} = {here};\n")
+            return str(last), lambda arguments: [2, *reach(arguments)]
         place = dice.randrange(4)
         return str(place), lambda _: [place]
+
+    def _ring_counter(self):
+        at, size = self.variable(self.dice.choice([I32, *INTEGERS]), 3, "j"), "(first + 14)"
+        forms = [
+            "if (++{0} == {1}) {0} = 0;",
+            "if (++{0} >= {1}) {0} = 0;",
+            "{0} = ({0} + 1) % {1};",
+        ]
+        self.advances.append(self.dice.choice(forms).format(at, size) + "\n")
+        return str(at), lambda _: [0, 25]
 
     def _second_counter(self):
         """It may be narrow enough to wrap."""

@@ -313,12 +313,18 @@ class Statements:
     def scan(self):
         type = self.scope.some_type()
         total = self.accumulator(type)
-        steps = [self.combine(total, "+", self.value(type, 1))]
+        operator = "+" if type.is_float else self.dice.choice("++-^|&")
+        steps = [self.combine(total, operator, self.value(type, 1))]
+        if self.dice.chance(0.2):
+            other = cast(type, self.value(type, 0))
+            steps = [
+                statement(f"{total} = $0;", select(truth(f"{total} > $0", other), total, other))
+            ]
         steps.append(statement("$0 = $1;", str(self.scope.element(type, writes=True)), total))
         return Code(tuple(self.dice.sample(steps, 2)))
 
     def compress(self):
-        """Stores at a position that advances under a condition."""
+        """Stores or loads at a position that advances under a condition."""
         scope, dice, loop = self.scope, self.dice, self.scope.loop
         if scope.row:
             return self.store()
@@ -327,9 +333,39 @@ class Statements:
             type = scope.some_type()
             index = str(count), lambda arguments: [len(loop.values(arguments))]
             place = scope.element(type, writes=True, index=index)
-            steps.append(statement("$0 = $1;", str(place), self.value(type, 1)))
+            if dice.chance(0.3):
+                source = scope.element(type, index=index)
+                steps.append(statement("$0 = $1;", str(scope.element(type, writes=True)), source))
+            else:
+                steps.append(statement("$0 = $1;", str(place), self.value(type, 1)))
         steps.insert(dice.choice([0, 2, 2]), statement(f"{count}++;"))
         return statement("if ($0) $1", self.make.condition(), block(steps))
+
+    def by_position(self):
+        """A condition on the counter, which makes the first iterations or the last ones special."""
+        dice, counter = self.dice, self.scope.loop.counter
+        bound = dice.choice([0, 0, 1, 7, "first", "pitch", "n / 2", "n - 1"])
+        test = truth(f"{counter} {dice.choice(['<', '<=', '>', '>=', '==', '!='])} {bound}")
+        arms = (block(self.body(1)) for _ in "ab")
+        return statement("if ($0) $1 else $2", test, *arms) if self.nesting < 3 else self.store()
+
+    def best_position(self):
+        """Compares with the element at the best position so far."""
+        scope, type = self.scope, self.scope.some_type()
+        if scope.row:
+            return self.store()
+        array, (here, reach) = scope.array(type), scope.affine_index()
+        best = scope.variable(I64, literal(0), "j")
+        new = scope.element(type, array=array, index=(here, reach))
+        old = scope.element(type, array=array, index=(str(best), lambda _: [0]))
+        better = truth(f"$0 {self.dice.choice(['<', '>', '<='])} $1", new, old)
+        is_one_array = all(str(each).startswith(array.name) for each in (new, old))
+        return statement(f"if ($0) {best} = {here};", better) if is_one_array else self.store()
+
+    def all_of(self):
+        flag = self.scope.variable(I32, literal(1), "c")
+        form = self.dice.choice(["{0} = {0} && $0;", "{0} &= !!$0;", "if ({0} && $0) {0} = 0;"])
+        return statement(form.format(flag), self.make.condition(0))
 
     def call(self):
         scope, type = self.scope, self.scope.some_type()
@@ -350,6 +386,7 @@ class Statements:
         (pressure, 0.3), (branch, 4), (switch, 0.2), (skip, 0.5), (reduction, 5), (extreme, 2),
         (last_chosen, 1.2), (recurrence, 1.2), (set_if_needed, 0.3), (invariant_branch, 1),
         (scan, 0.6), (compress, 0.8), (both_arms, 0.7), (local_table, 0.4),
+        (by_position, 0.8), (best_position, 0.4), (all_of, 0.4),
     )
     WILD_KINDS = ((leave, 1.5), (call, 1), (nest, 1.5))
     # fmt: on
