@@ -67,7 +67,8 @@ class PlanPart:
     """How many whole vectors a trip takes. None: one, with as many lanes active as are left."""
     overlaps: bool
     """It is one whole vector that ends with the last iteration."""
-    cycles_per_trip: float
+    cycles_per_trip: float | None
+    """None in a nest, where it depends on the inner loops."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,8 @@ class PlanCost:
     """For each iteration of the source's loop, in the steady state."""
     cycles: tuple[tuple[int, float], ...]
     """Some trip counts, and the cycles of the whole loop for each."""
-    instructions: int
+    instructions: int | None
+    """None for a nest."""
     chosen: bool
 
 

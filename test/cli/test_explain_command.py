@@ -102,5 +102,5 @@ def test_the_page_links_its_panes_draws_lanes_and_keeps_text_as_text(browser, sc
 
     vdc_output("explain", EXAMPLES / "fir.c", "-t", "mve", "--html=nest.html")
     browser.get((tmp_path / "nest.html").as_uri())
-    assert any("outer loop vectorized" in text for text in texts(".loop"))
+    assert any("the innermost loop alone" in text for text in texts("td")) and texts(".lane")
     assert browser.get_log("browser") == []

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from vdialects.diagnostics import LoopDecision, PlanCost, PlanPart, wants_details
 from vdialects.dialects import vloop
-from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.kinds import fixed, kind_of
 from vdialects.transforms.analysis.accesses import is_canonical, is_innermost
 from vdialects.transforms.analysis.polynomial import Polynomial
 from vdialects.transforms.machine.legality import Unsupported
@@ -16,7 +16,7 @@ from vdialects.transforms.targets.target import Target
 from vdialects.transforms.vectorize import checks as c
 from vdialects.transforms.vectorize.advice import advice_for
 from vdialects.transforms.vectorize.costs import TimedPlan
-from vdialects.transforms.vectorize.plans import describe
+from vdialects.transforms.vectorize.plans import Part, describe
 from vdialects.transforms.vectorize.refusal import Refusal
 from vdialects.transforms.vectorize.search import known_trips, scalar_plans
 
@@ -66,17 +66,13 @@ def _scalar(loop: vloop.ForOp, target: Target) -> list[TimedPlan]:
     return []
 
 
+def part_of(part: Part, cycles_per_trip: float | None) -> PlanPart:
+    lanes = part.lanes or fixed(1)
+    return PlanPart(lanes.minimum, lanes.scalable, part.unroll, part.overlaps, cycles_per_trip)
+
+
 def _cost(timed: TimedPlan, loop: vloop.ForOp, chosen: bool) -> PlanCost:
-    parts = (
-        PlanPart(
-            part.lanes.minimum if part.lanes else 1,
-            bool(part.lanes and part.lanes.scalable),
-            part.unroll,
-            part.overlaps,
-            timing.per_trip,
-        )
-        for part, timing in timed.parts
-    )
+    parts = (part_of(part, timing.per_trip) for part, timing in timed.parts)
     lengths = _LENGTHS if (trips := known_trips(loop)) is None else (trips,)
     cycles = tuple((n, timed.cycles(n)) for n in lengths)
     description = describe(timed.plan)

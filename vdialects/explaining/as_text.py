@@ -57,7 +57,7 @@ def _decision(decision: LoopDecision, message: str) -> Iterator[str]:
     if decision.advice:
         yield f"What would help: {decision.advice}"
     if decision.checks:
-        yield "The scalar loop runs instead, unless at run time:"
+        yield "It runs only if, at run time:"
         yield from (f"  - {check}" for check in decision.checks)
     if decision.plans:
         yield ""
@@ -69,7 +69,7 @@ def _table(plans: Sequence[PlanCost]) -> Iterator[str]:
     rows = [("", "cycles/iteration", *lengths, "instructions", "plan")]
     for plan in plans:
         figures = (f"{plan.cycles_per_iteration:.2f}", *(f"{it:.0f}" for _, it in plan.cycles))
-        rows.append(("*" * plan.chosen, *figures, str(plan.instructions), plan.description))
+        rows.append(("*" * plan.chosen, *figures, str(plan.instructions or "-"), plan.description))
     widths = [max(map(len, column)) for column in zip(*rows)]
     for *cells, description in rows:
         yield "  ".join([*map(str.rjust, cells, widths), description])

@@ -140,7 +140,7 @@ function planTable(plans, select) {
     const radio = make("input", { type: "radio", name, checked: plan.chosen, onchange });
     const label = make("label", {}, radio, plan.description + (plan.chosen ? " (chosen)" : ""));
     const totals = plan.cycles.map(([, cycles]) => cycles.toFixed(0));
-    const cells = [label, plan.cycles_per_iteration.toFixed(2), ...totals, `${plan.instructions}`];
+    const cells = [label, plan.cycles_per_iteration.toFixed(2), ...totals, `${plan.instructions ?? "-"}`];
     return make("tr", { className: plan.chosen ? "chosen" : "" }, ...cells.map((it) => make("td", {}, it)));
   });
   return make("table", {}, make("tr", {}, ...heads.map((it) => make("th", {}, it))), ...rows);
@@ -154,7 +154,7 @@ function decisionPanel({ decision, message }) {
   else facts.append(fact("scalar", "Stays scalar: ", decision.cause));
   if (decision.advice) facts.append(fact("", "What would help: ", decision.advice));
   if (decision.checks.length) {
-    facts.append(make("p", {}, "The scalar loop runs instead, unless at run time:"));
+    facts.append(make("p", {}, "It runs only if, at run time:"));
     facts.append(make("ul", {}, ...decision.checks.map((check) => make("li", {}, check))));
   }
   const panel = make("div", { className: "decision" }, facts);

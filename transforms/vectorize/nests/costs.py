@@ -39,6 +39,11 @@ def scenarios(loops: Sequence[vloop.LoopBase], varied: Iterable[int]) -> list[Tr
     return list(itertools.product(*choices))
 
 
+def all_at(loops: Sequence[vloop.LoopBase], usual: int) -> Trips:
+    known = (known_trips(e) if isinstance(e, vloop.ForOp) and is_plain(e) else None for e in loops)
+    return tuple(usual if trips is None else trips for trips in known)
+
+
 def typical(cost: Cost, cases: Sequence[Trips]) -> float:
     return geometric_mean([1 + cost(trips) for trips in cases])
 

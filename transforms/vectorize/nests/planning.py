@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
+
 from xdsl.dialects.func import FuncOp
 
-from vdialects.diagnostics import LoopDecision, remark
+from vdialects.diagnostics import LoopDecision, PlanCost, remark, wants_details
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
@@ -12,6 +14,9 @@ from vdialects.transforms.analysis.accesses import has_unknown_effects, is_inner
 from vdialects.transforms.analysis.overlap import all_of
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.rewriting.editing import move_before, nested_ops, replace
+from vdialects.transforms.vectorize.decisions import part_of
+from vdialects.transforms.vectorize.nests import costs
+from vdialects.transforms.vectorize.nests.costs import Cost
 from vdialects.transforms.vectorize.nests.fission import split_nest
 from vdialects.transforms.vectorize.nests.nest import Nest, children_of, is_plain, loops_in, name_of
 from vdialects.transforms.vectorize.nests.origins import Origin, forget_origins
@@ -19,9 +24,11 @@ from vdialects.transforms.vectorize.nests.search import Choice, Search
 from vdialects.transforms.vectorize.nests.versions import (
     Vectorizer,
 )
-from vdialects.transforms.vectorize.plans import describe
+from vdialects.transforms.vectorize.plans import Plan, describe
 
 _MOST_LOOPS, _MOST_OPS = 8, 600
+_LENGTHS = (5, 23, 200)
+"""The trip counts at which `vdc explain` shows a plan's cycles."""
 
 
 def plan_nests(function: FuncOp, vectorizer: Vectorizer) -> None:
@@ -65,14 +72,37 @@ def _plan(nest: Nest, vectorizer: Vectorizer) -> bool:
     best, refusal = search.best(), search.refusals.get(root)
     if best is None and refusal and not search.is_vectorized_inside:
         remark(root, f"outer loop not vectorized: {refusal}")
+    plans = _plan_costs(search, best) if best and wants_details() else ()
     forget_origins(nest.loops)
     if best is not None:
-        _report(best)
+        _report(best, plans)
         _emit(nest, best)
     return best is not None or not search.refusals
 
 
-def _report(choice: Choice) -> None:
+def _plan_costs(search: Search, best: Choice) -> tuple[PlanCost, ...]:
+    """With every loop of unknown length at the same trip count."""
+    nest = search.nest
+
+    def row(description: str, plan: Plan, cost: Cost, chosen: bool) -> PlanCost:
+        cycles = tuple((n, cost(costs.all_at(nest.loops, n))) for n in _LENGTHS)
+        longest = costs.all_at(nest.loops, _LENGTHS[-1])
+        iterations = math.prod(longest[nest.loops.index(loop)] for loop in nest.spine)
+        parts = tuple(part_of(part, None) for part in plan)
+        return PlanCost(
+            description, parts, cycles[-1][1] / max(iterations, 1), cycles, None, chosen
+        )
+
+    inner = search.price(nest.spine[-1]).plan
+    rows = [row(f"the innermost loop alone: {describe(inner)}", inner, search.cost, False)]
+    for choice in search.weighed:
+        version = choice.version
+        text = f"across {name_of(version.recipe.vector)}, {', '.join(_notes(choice))}"
+        rows.append(row(text, version.priced.plan, version.cost, choice is best))
+    return tuple(rows)
+
+
+def _notes(choice: Choice) -> list[str]:
     recipe, priced = choice.version.recipe, choice.version.priced
     notes = [describe(priced.plan)]
     if recipe.sunk == (recipe.vector,):
@@ -92,11 +122,16 @@ def _report(choice: Choice) -> None:
         notes.append(f"if {choice.dispatch}")
     if choice.conditions or choice.dispatch.tests:
         notes.append("else as written")
+    return notes
+
+
+def _report(choice: Choice, plans: tuple[PlanCost, ...]) -> None:
+    recipe, priced, notes = choice.version.recipe, choice.version.priced, _notes(choice)
     what = "loop" if is_innermost(recipe.vector) else "outer loop"
     verb = "vectorized" if priced.has_vectors else "not vectorized, but reshaped"
     gain = f"{1 / choice.time:.1f} times as fast as with the innermost loop alone, modelled"
     tests = filter(None, map(str, (*choice.conditions, choice.dispatch)))
-    decision = LoopDecision(True, checks=tuple(dict.fromkeys(tests)))
+    decision = LoopDecision(True, plans, checks=tuple(dict.fromkeys(tests)))
     message = f"{what} {verb}: {', '.join(notes)} ({gain})"
     remark(recipe.vector, message, decision if priced.has_vectors else None)
 

@@ -51,7 +51,7 @@ class Search:
     def __init__(self, nest: Nest, vectorizer: Vectorizer) -> None:
         self.nest, self.vectorizer = nest, vectorizer
         self.refusals: dict[vloop.LoopBase, Refusal] = {}
-        self.prices = Prices()
+        self.prices, self.weighed = Prices(), list[Choice]()
         self.separation: list[Condition] | Refusal
         try:
             self.separation = separation(nest)
@@ -157,7 +157,7 @@ class Search:
             has_blocks = choice.version.recipe.jammed and choice.version.priced.has_vectors
             return choice.time * (1 + _PRICE_OF_BLOCKS * bool(has_blocks))
 
-        choices = list(self.choices())
+        choices = self.weighed = list(self.choices())
         forced = [choice for choice in choices if self.is_forced(choice.version)]
         gaining = [choice for choice in choices if time(choice) < 1 - _LEAST_GAIN]
         if not self.vectorizer.for_speed and choices and self.is_vectorized_inside:
