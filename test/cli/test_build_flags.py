@@ -48,7 +48,7 @@ def test_a_debugger_stops_at_a_source_line(scratch):
     vdc_output("compile", "k.c", "-t", "avx2", "-g", "-c")
     run(tool("gcc"), "main.c", "k.o", "-o", "program")
     shown = run(tool("gdb"), "-nx", "-batch", "-ex", "break k.c:5", "-ex", "list 5,5", "program")
-    assert f"file {os.getcwd()}/k.c, line 5." in shown and "return counter++;" in shown
+    assert "file k.c, line 5." in shown and "return counter++;" in shown
 
 
 def test_a_c_header_agrees_with_the_source(scratch):
