@@ -65,3 +65,10 @@ void edges(int m, int n, const uint8_t *restrict a, int32_t *restrict sums) {
     for (int j = 0; j < n; j++) sums[i] += (3 * a[j] - 6 * a[j + 1] - 3 * a[j + 2] + 6 * a[j + 3] + i) >> 1;
   }
 }
+
+// What one row stores stays in a register for the next, in the columns that take part.
+void running_columns(int m, float (*a)[21]) {
+  for (int j = 0; j < 21; j++)
+    if (a[0][j] > 0)
+      for (int i = 1; i < m; i++) a[i][j] += a[i - 1][j];
+}

@@ -39,6 +39,7 @@ def calls():
         yield Call("column_peaks", 2, n, integers(2 * n, np.uint8, 256) | 252, floor, peaks)
     for n in (1, 21):
         yield Call("triangle", n, floats(n * n), floats(n))
+        yield Call("running_columns", n, floats(n * 21))
 
 
 def test_nests(target):

@@ -142,10 +142,11 @@ class _Search:
         inside = (op for op in ops if loop_around(op) is not b.block.last_op)
         inner = [op.opcode for op in inside if not _goes_backwards(op)]
         self.row_streams = inner.count(o.StridedLoad) + inner.count(o.StridedStore)
+        self.stores_inside = o.Store in inner
         self.most_vectors = _MOST_VECTORS
         if any(opcode in inner for opcode in _LANE_BY_LANE):
             # More rows could evict each other. All that they gain is whole cache lines for stores.
-            self.most_vectors = 2 if o.Store in inner else 1
+            self.most_vectors = 2 if self.stores_inside else 1
         b.block.drop_all_references()
 
     def attempt(self, part: Part) -> _TimedPart | None:
@@ -230,7 +231,10 @@ class _Search:
     def tails(self, lanes: Lanes, unroll: bool) -> list[tuple[_TimedPart, ...]]:
         """The ways to cover any range with these lanes."""
         if masked := self.can_mask and self.attempt(Part(lanes)):
-            return [(masked,)]
+            # Where masks are dear, masked stores are the dearest: they get the last trip at most.
+            is_dear = unroll and self.stores_inside and not self.target.vectors.masks_are_cheap
+            whole = self.attempt(Part(lanes, 1)) if is_dear else None
+            return [(whole, masked) if whole else (masked,)]
         whole = self.attempt(Part(lanes, 1)) if self.target.vectors.prefers_whole else None
         if whole is None or (scalar := self.attempt(Part(None))) is None:
             return []

@@ -9,17 +9,18 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, producer
-from vdialects.transforms.analysis.accesses import is_access, is_canonical
+from vdialects.transforms.analysis.accesses import is_access, is_canonical, is_innermost
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.analysis.ranges import fits
-from vdialects.transforms.loops.surgery import move_body
+from vdialects.transforms.loops.forwarding import forward_stores, forwardings
+from vdialects.transforms.loops.surgery import guard, move_body
 from vdialects.transforms.rewriting.algebra import ALGEBRA
 from vdialects.transforms.rewriting.driver import apply_rules
 from vdialects.transforms.rewriting.editing import nested_ops, replace, users
 from vdialects.transforms.targets.target import Vectors
 from vdialects.transforms.vectorize.idioms import IDIOMS
 from vdialects.transforms.vectorize.narrowing import Widths
-from vdialects.transforms.vectorize.nests.nest import loops_in
+from vdialects.transforms.vectorize.nests.nest import is_plain, loops_in
 from vdialects.transforms.vectorize.nests.uniformity import Uniformity
 from vdialects.transforms.vectorize.refusal import Refusal, at
 
@@ -29,6 +30,12 @@ _COUNTER_BITS = 32
 def prepared(original: vloop.ForOp, vectors: Vectors) -> vloop.ForOp:
     """Raises a `Refusal`."""
     Block([loop := original.clone()])
+    for inner in loops_in(loop):
+        # A vector that is loaded just after its store is slow to come, above all under a mask.
+        is_simple = is_plain(inner) and is_innermost(inner)
+        if isinstance(inner, vloop.ForOp) and is_simple and (pairs := forwardings(inner)):
+            guard(inner)
+            forward_stores(inner, pairs)
     uniformity = Uniformity(loop)
     _check(loop, uniformity)
     for inner in loops_in(loop):
