@@ -16,6 +16,7 @@ from vdialects.frontend.mlir import read_mlir
 from vdialects.registry import DIALECTS
 from vdialects.toolchain.tools import execute, find_tool
 from vdialects.transforms.targets import TARGET_NAMES, load_target
+from vdialects.transforms.targets.features import with_features
 
 # The values to try in each field, other than 1. A row must assemble with some mix of them.
 # fmt: off
@@ -27,9 +28,11 @@ _X86 = {
 }
 FIELD_VALUES = {
     "sve": {
-        "r": ["x", "w"], "f": ["d"], "e": ["d"], "source": ["s", "h"], "size": ["d", "sw", "b"],
+        "r": ["x", "w"], "f": ["d"], "e": ["d", "s"], "source": ["s", "h", "d"],
+        "size": ["d", "sw", "b"],
         "imm": [1, "1.0"], "amount": [3, 16], "shift": ["lsl"], "extend": ["sxtw"], "lsb": [1],
         "width": [8], "cc": ["eq", "z"], "offset": [8], "vectors": [1], "times": [2],
+        "rotation": [90],
     },
     "rvv": {
         "f": ["d"], "to": ["d", "l", "x"], "source": ["s", "l", "x", "d"], "rounding": ["rtz"],
@@ -39,15 +42,18 @@ FIELD_VALUES = {
     "mve": {
         "s": ["s"], "shift": ["lsl"], "amount": [2], "imm": [1, "1.0"], "width": [32, 8],
         "cc": ["eq", "z"], "f": [32, 64], "to": ["f32", "s32"],
-        "source": ["f32", "f64", "s8", "s32"], "size": ["w", "h"], "offset": [8], "step": [8],
+        "source": ["f32", "f64", "f16", "s8", "s32"], "size": ["w", "h"],
+        "offset": [8], "step": [8],
         "first": [4], "last": [6], "lanes": [4], "e": [32, 16],
-        "t": ["i", "s", "u", "f"], "lane": [1], "others": [""], "vpt": ["t"],
+        "t": ["i", "s", "u", "f"], "lane": [1], "others": [""], "vpt": ["t"], "it": ["eq"],
+        "rotation": [90], "span": [32],
     },
     "avx512": _X86,
     "avx2": _X86,
 }
 # fmt: on
-PREFIXES = {"vpt": "vpst"}
+FEATURES = {"sve": ["sve2"], "rvv": ["zvfh", "zba", "zbb"]}
+PREFIXES = {"vpt": "vpst", "it": "it eq"}
 """The instruction that must come above one with this field."""
 
 
@@ -86,7 +92,8 @@ def instance(row, target, random):
 
 def assembled(ops, target, folder, random):
     """Those that the assembler takes."""
-    platform, lines = platform_of(target), [*load_target(target).syntax.header, "1:"]
+    syntax = with_features(load_target(target), FEATURES.get(target, [])).syntax
+    platform, lines = platform_of(target), [*syntax.header, "1:"]
     numbers = {}
     for op in ops:
         try:

@@ -130,7 +130,7 @@ KINDS = {
     ],
     "rings and tables": [
         ("u2", summed("int", "{ c[s] += a[i]; if (++s == 20 + (int)n % 9) s = 0; }")),
-        ("u4", summed("unsigned", "{ c[i] = a[s]; s = (s + 1) % (n % 5 * 9 + 2); }")),
+        ("u4", summed("unsigned", "{ c[i] = a[s]; s = (s + 1) % (unsigned)(n % 5 * 9 + 2); }")),
         ("i4", summed("int", "{ c[i] = a[s++]; s = s < (int)n % 40 - 5 ? s : 0; }")),
         ("u1", summed("size_t", "{ c[i] = a[s]; s = (s + 1) & (n % 2 ? 31 : 45); }")),
         (

@@ -58,7 +58,7 @@ NEOVERSE_V1 = Core(
         "load 2": takes(8, wide=2, vector=2),
         "load 3": takes(11, wide=3, vector=3),
         "load 4": takes(12, wide=4, vector=8),
-        "store 2": takes(4, wide=1, vector=1),
+        "store 2": takes(4, wide=1, vector=2),
         "store 3": takes(7, wide=9, vector=9),
         "store 4": takes(11, wide=9, vector=9),
         "reduce": takes(11, vector=4, v1=3),
