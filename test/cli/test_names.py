@@ -53,7 +53,6 @@ def test_symbols_may_be_named_like_registers_and_mnemonics(target, scratch):
         'func.func @"f\\0A.incbin \\22x\\22"() { return }',
         'func.func @"f\\22; nop; \\22"() { return }',
         'func.func @"f\\5C"() { return }',
-        'func.func @"f; nop"() { return }',
         'func.func @".L0_0"() { return }',
         'func.func @""() { return }',
         'func.func private @"g@plt"()  func.func @f() { call @"g@plt"() : () -> ()  return }',

@@ -12,7 +12,7 @@ from vdialects import api
 from vdialects.interpreter import Pointer, UnevenCounts
 from vdialects.toolchain.driver import Driver, Placement
 
-SOURCE = (Path(__file__).parent / "exits.c").read_text()
+SOURCE = (Path(__file__).parent / "inputs" / "exits.c").read_text()
 TYPES = {"uint8_t": "u1", "int16_t": "i2", "int32_t": "i4", "float": "f4", "double": "f8"}
 KERNELS = {
     name: (TYPES[type], bool(second))

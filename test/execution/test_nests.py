@@ -8,7 +8,7 @@ from harness import Call, check_execution
 from vdialects import api
 from vdialects.interpreter import Pointer
 
-SOURCE = Path(__file__).with_name("nests.c").read_text()
+SOURCE = (Path(__file__).parent / "inputs" / "nests.c").read_text()
 RANDOM = np.random.default_rng(8)
 
 

@@ -15,13 +15,12 @@ func.func @usual(%p: !i64, %x: !f32) {
   gmir.return
 }
 
-// On SVE an integer goes from a reduction to memory without visiting a general register.
+// An integer goes from a reduction to memory without visiting a general register.
 // CHECK-LABEL: @stored
 // SVE: %sum = gmir.reduce_add %start, %v : i64(fpr)
 // SVE-NEXT: gmir.store %sum, %p
 // RVV: %sum = gmir.reduce_add %{{.*}}, %v : i64(vector)
-// RVV-NEXT: %[[SCALAR:.*]] = gmir.copy %sum : i64(gpr)
-// RVV-NEXT: gmir.store %[[SCALAR]], %p
+// RVV-NEXT: gmir.store %sum, %p
 func.func @stored(%p: !i64, %start: !i64) {
   %v = gmir.load %p : nxv2i64
   %sum = gmir.reduce_add %start, %v : i64

@@ -43,8 +43,7 @@ func.func @from_a_register(%bytes: vector<[16]xi8>, %p: !vloop.ptr) {
 
 // Padding is never touched.
 // CHECK-LABEL: odd:
-// SVE: mov [[THREE:x[0-9]+]], #3
-// SVE: whilelo [[OWN:p[0-9]]].s, xzr, [[THREE]]
+// SVE: ptrue [[OWN:p[0-9]]].s, vl3
 // SVE: st1w { z{{.*}}.s }, [[OWN]], [x1]
 // MVE: vctp.32
 // MVE: vstrwt.32

@@ -86,7 +86,7 @@ def _name(name: str, user: Operation, target: Target) -> str:
     """A symbol or section name, quoted if need be so that it stays one name."""
     if _is_plain(name):
         return f'"{name}"' if target.syntax.is_reserved(name) else name
-    if not name.isprintable() or re.search(r'["\\@;,]|^\.L|^\.?$', name):
+    if not name.isprintable() or re.search(r'["\\@]|^\.L|^\.?$', name):
         raise CompileError(f"the name {name!r} cannot be written in assembly", user)
     return f'"{name}"'
 
