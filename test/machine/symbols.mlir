@@ -1,14 +1,15 @@
 // RUN: xdsl-opt %s -p 'vd-compile{target=sve}' -t vd-asm | filecheck %s --check-prefixes CHECK,SVE
 // RUN: xdsl-opt %s -p 'vd-compile{target=rvv}' -t vd-asm | filecheck %s --check-prefixes CHECK,RVV
 
-// A name is quoted where the assembler would read it as several words, or as a register.
+// A name is quoted where the assembler would read it as several words, or as a register. A
+// RISC-V call takes no register there.
 // CHECK: .globl "a b; nop"
 // CHECK: .type "a b; nop", %function
 // CHECK-NEXT: {{^}}"a b; nop":
 // SVE: bl "x0"
 // SVE: bl a0
-// RVV: call "x0"
-// RVV: call "a0"
+// RVV: call x0
+// RVV: call a0
 // CHECK: .size "a b; nop", .-"a b; nop"
 func.func @"a b; nop"() {
   func.call @x0() : () -> ()
