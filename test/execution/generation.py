@@ -96,7 +96,8 @@ class Suite:
     def left_scalar(self, result):
         """The functions in which no loop was vectorized."""
         owners = [name for name, text in self.functions.items() for _ in text.splitlines()]
-        remarks = (each for each in result.remarks if each.message.startswith("loop vectorized"))
+        done = ("loop vectorized", "outer loop vectorized")
+        remarks = (each for each in result.remarks if each.message.startswith(done))
         return set(self.functions) - {owners[each.location.line - 1] for each in remarks}
 
     def interpret_each_stage(self, **options):
