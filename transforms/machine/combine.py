@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from xdsl.dialects.func import FuncOp
-from xdsl.ir import SSAValue
+from xdsl.ir import Region, SSAValue
 
 from vdialects.dialects.builder import Builder, options_of
 from vdialects.dialects.functions import Form
@@ -39,7 +39,7 @@ from vdialects.transforms.machine.division import DIVISION
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.algebra import ALGEBRA
 from vdialects.transforms.rewriting.driver import apply_rules
-from vdialects.transforms.rewriting.numbering import number_values
+from vdialects.transforms.rewriting.numbering import merge_loads, number_values
 from vdialects.transforms.rewriting.patterns import Rules, c, d, x, y, z
 from vdialects.transforms.targets.target import Target
 
@@ -58,12 +58,17 @@ class Combine(FunctionPass):
 
     def run(self, function: FuncOp, target: Target) -> None:
         rules, accepts = (_FUSIONS, target.legality.is_legal) if self.legal else (_EARLY, None)
-        simplify_branches(function.body)
-        number_values(function.body)
+        _tidy(function.body)
         apply_rules(function, rules, accepts, target=target)
-        while simplify_branches(function.body) | number_values(function.body):
-            if not apply_rules(function, rules, accepts, target=target):
-                break
+        while _tidy(function.body) and apply_rules(function, rules, accepts, target=target):
+            pass
+
+
+def _tidy(region: Region) -> bool:
+    changed = simplify_branches(region) | number_values(region)
+    if merged := merge_loads(region):
+        number_values(region)
+    return changed or merged
 
 
 _CHEAPER = rule = Rules(ALGEBRA)

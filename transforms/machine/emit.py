@@ -10,7 +10,7 @@ from typing import IO
 from xdsl.context import Context
 from xdsl.dialects.builtin import ArrayAttr, ModuleOp, StringAttr
 from xdsl.dialects.func import FuncOp
-from xdsl.ir import Operation
+from xdsl.ir import Block, Operation
 from xdsl.utils.hints import isa
 from xdsl.utils.target import Target as Output
 
@@ -27,14 +27,16 @@ from vdialects.transforms.machine.line_tables import LineTables
 from vdialects.transforms.passes import target_of
 from vdialects.transforms.targets.target import Target
 
+_SHORT_LOOP, _INSTRUCTION_BYTES = 9, 4
+
 
 @dataclass(frozen=True)
 class Syntax:
     header: tuple[str, ...]
     """The directives that name the instruction set."""
     function_alignment: int
-    loop_alignment: int = 0
-    """Both as powers of two."""
+    fetch_window: int = 0
+    """A short loop should lie within one. Both are powers of two."""
     function_start: tuple[str, ...] = ()
     function_end: tuple[str, ...] = ()
     is_reserved: Callable[[str], object] = lambda name: False
@@ -162,11 +164,10 @@ def _body(
     labels = {
         b: f"{prefix}{n}" for n, b in enumerate(block for block in blocks if block in targets)
     }
-    loops = Flow(function.body).loops if target.syntax.loop_alignment else []
-    tops = {min(loop.blocks, key=blocks.index) for loop in loops if loop.is_innermost}
+    paddings = _paddings(function) if target.syntax.fetch_window else {}
     for block in blocks:
-        if block in tops:
-            yield f"\t.p2align {target.syntax.loop_alignment}"
+        if block in paddings:
+            yield f"\t.p2align {target.syntax.fetch_window},,{paddings[block]}"
         if block in labels:
             yield f"{labels[block]}:"
         for op in block.ops:
@@ -179,6 +180,17 @@ def _body(
             elif not (isinstance(op, gmir.JumpOp) and op.destination is block.next_block):
                 raise CompileError(f"{op.name} is no instruction", op)
     yield from (f"\t.set {alias}, {name}" for name, alias in aliases.items())
+
+
+def _paddings(function: FuncOp) -> dict[Block, int]:
+    """For the top of each short innermost loop, about how many bytes it takes."""
+    position = {block: number for number, block in enumerate(function.body.blocks)}
+    paddings: dict[Block, int] = {}
+    for loop in Flow(function.body).loops:
+        count = sum(isinstance(op, MachineOp) for block in loop.blocks for op in block.ops)
+        if loop.is_innermost and count <= _SHORT_LOOP:
+            paddings[min(loop.blocks, key=position.__getitem__)] = count * _INSTRUCTION_BYTES
+    return paddings
 
 
 def _global(op: GlobalOp, target: Target) -> Iterator[str]:

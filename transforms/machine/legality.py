@@ -89,6 +89,8 @@ class Legality:
         """Whether a vector op that has no rule gets slow code rather than an error."""
         self.has_half: Condition = lambda op: False
         """Whether the rules serve an op on f16. Any other gets shared code, as do those on bf16."""
+        self.lacks_masked_store: Condition = lambda op: False
+        """Whether a store of this kind under a mask is best done by a loop over its lanes."""
         self.at_vscale: Callable[[Legality, int], Legality] = lambda legality, vscale: legality
         """Adds what is legal only once vscale is known."""
         self._lists: dict[Opcode, list[RuleList]] = {}

@@ -21,6 +21,7 @@ from vdialects.transforms.hardware_loops.lower import left_after, set_results
 from vdialects.transforms.loops.surgery import ENTERED
 from vdialects.transforms.machine.mask_accesses import expand_mask_accesses
 from vdialects.transforms.machine.ordered_sums import expand_ordered_sums
+from vdialects.transforms.machine.sparse_stores import expand_sparse_stores
 from vdialects.transforms.machine.vector_types.pinning import pin_vscale
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import nested_ops
@@ -47,6 +48,7 @@ class Translate(FunctionPass):
 
             pass_vectors(function, target)
         expand_mask_accesses(function, target.legality)
+        expand_sparse_stores(function, target.legality)
         expand_ordered_sums(function, target.legality)
         translator = _Translator(function)
         translator.block(function.body.block)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from vdialects.dialects import opcodes as o
@@ -53,20 +53,28 @@ _FUNCTIONS: dict[o.Opcode, Callable[..., Any]] = {
 # fmt: on
 
 
+FOLDED = tuple(_FUNCTIONS)
+
+
 def fold(op: Primitive) -> int | None:
     """The bit pattern of each element of the result, if it is known."""
-    if (function := _FUNCTIONS.get(op.opcode)) is None or op.passthrough is not None:
+    if op.opcode not in _FUNCTIONS or op.passthrough is not None:
         return None
     patterns: list[int] = []
     for value in op.inputs:
         if (pattern := constant_of(value)) is None:
             return None
         patterns.append(pattern)
+    return compute(op, patterns)
+
+
+def compute(op: Primitive, patterns: Sequence[int]) -> int | None:
+    """One element of the result of an op among `FOLDED`, unless it is poison or undefined."""
     if op.opcode is o.Bitcast:
         return patterns[0]
     source = kind_of(op.operands[0])
     if op.opcode in (o.Shl, o.LShr, o.AShr) and not 0 <= patterns[1] < source.bits:
         return None
     read = source.unsigned if op.opcode.reads_as == "unsigned" else source.decode
-    result = function(*map(read, patterns))
+    result = _FUNCTIONS[op.opcode](*map(read, patterns))
     return None if result is None else op.kind.encode(result)

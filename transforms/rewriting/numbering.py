@@ -8,7 +8,7 @@ from xdsl.ir import Operation, Region
 
 from vdialects.dialects.dominance import Dominators
 from vdialects.dialects.kinds import LowLevelType, kind_of_type
-from vdialects.dialects.opcodes import Effect
+from vdialects.dialects.opcodes import Effect, Load
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.rewriting.editing import effect_of, replace
 
@@ -51,6 +51,22 @@ def number_values(region: Region, merges: Callable[[Operation], bool] = _is_comp
         for op in list(block.ops):
             changed |= merges(op) and numbering.merge(op)
         stack += ((child, numbering.mark()) for child in tree.children[block])
+    return changed
+
+
+def merge_loads(region: Region) -> bool:
+    """Within each block, as long as nothing is written."""
+    changed = False
+    for block in region.blocks:
+        loaded: dict[Hashable, Operation] = {}
+        for op in list(block.ops):
+            if effect_of(op) in (Effect.WRITES, Effect.UNKNOWN):
+                loaded.clear()
+            elif isinstance(op, Primitive) and op.opcode is Load:
+                earlier = loaded.setdefault((_key(op), op.flags), op)
+                if earlier is not op:
+                    replace(op, earlier.results)
+                    changed = True
     return changed
 
 

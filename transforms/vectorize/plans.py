@@ -106,7 +106,7 @@ def build_plan(
     parts = plan[:-1] if rest else plan
 
     def vectors() -> Sequence[SSAValue]:
-        return build_vector_plan(b, candidate, parts)[: len(loop.results)]
+        return build_vector_plan(b, candidate, parts, fills=rest)[: len(loop.results)]
 
     def scalar(start: SSAValue = loop.start, *inits: SSAValue) -> Sequence[SSAValue]:
         copy = b.place(loop.clone())
@@ -138,8 +138,14 @@ def build_plan(
     return scalar(*surgery.build_if(b, fills, checked, lambda: untouched, untouched).results)
 
 
-def build_vector_plan(b: Builder, candidate: Candidate, plan: Plan) -> Sequence[SSAValue]:
-    return among_cells(b, candidate, lambda inits: _Chain(b, candidate, inits).run(plan))
+def build_vector_plan(
+    b: Builder, candidate: Candidate, plan: Plan, fills: bool = False
+) -> Sequence[SSAValue]:
+    """With `fills`, the range is known to fill the window of the last part."""
+    is_entered = fills and plan[0].window is plan[-1].window
+    return among_cells(
+        b, candidate, lambda inits: _Chain(b, candidate, inits).run(plan, is_entered)
+    )
 
 
 def among_cells(
@@ -175,7 +181,7 @@ class _Chain:
             if isinstance(kind, Reduction)
         }
 
-    def run(self, plan: Plan) -> list[SSAValue]:
+    def run(self, plan: Plan, is_entered: bool) -> list[SSAValue]:
         scalars = list(self.values)
         for previous, part, following in zip((None, *plan), plan, (*plan[1:], None)):
             assert part.lanes is not None
@@ -186,14 +192,14 @@ class _Chain:
                 )
             if part.overlaps:
                 self.start = self.b(o.Sub(self.candidate.loop.end, part.lanes.minimum))
-            self.add_loop(part, scalars, once=runs_once(part, previous))
+            self.add_loop(part, scalars, runs_once(part, previous), is_entered and previous is None)
             if following is None or following.lanes is not part.lanes:
                 self.values = reductions.finish_accumulators(
                     self.b, self.candidate, scalars, self.values
                 )
         return self.values
 
-    def add_loop(self, part: Part, scalars: list[SSAValue], once: bool) -> None:
+    def add_loop(self, part: Part, scalars: list[SSAValue], once: bool, is_entered: bool) -> None:
         b, lanes, unroll = self.b, part.lanes, part.unroll
         assert lanes is not None
         folded = widen(b, self.candidate, lanes, self.start, self.values)
@@ -218,6 +224,8 @@ class _Chain:
             return
         is_first = whole.start is self.candidate.loop.start
         is_first &= not self.candidate.approach.vectors.prefers_whole
+        if is_entered and (unroll == 1 or not self.reductions):
+            whole.attributes[surgery.ENTERED] = UnitAttr()
         if not is_first and (unroll == 1 or not self.reductions):
             self.values = [own[0] for own in parts]
             return

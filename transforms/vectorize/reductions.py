@@ -10,6 +10,8 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, Lanes, fixed, i1, integer, kind_of, scalable
+from vdialects.transforms.machine.lane_by_lane import lanes_of
+from vdialects.transforms.machine.vector_types.halves import halves
 from vdialects.transforms.targets.target import DotShape
 from vdialects.transforms.vectorize.carried import Reduction
 from vdialects.transforms.vectorize.choices import Choice, finish_choice
@@ -78,6 +80,10 @@ def _finish(
     if combiner in o.REDUCTIONS:
         return b(o.REDUCTIONS[combiner](start, vector, flags=_ANY_ORDER))
     counter = kind_of(index)
+    while not kind_of(vector).vector_lanes.scalable and kind_of(vector).minimum_bits > 128:
+        vector = b(combiner(*halves(b, vector)))
+    if kind_of(vector).lanes in (fixed(2), fixed(4)):
+        return b(combiner(start, merge_accumulators(b, reduction, lanes_of(b, vector))))
     lanes = b.lane_count(kind_of(vector).vector_lanes, counter)
     if kind.bits >= 16 and kind_of(vector).vector_lanes.scalable:
         total = b(o.Extract(_fold_in_halves(b, combiner, vector, lanes), b(0, counter)), kind)

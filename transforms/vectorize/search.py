@@ -13,7 +13,8 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Lanes, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of
-from vdialects.transforms.analysis.accesses import has_unknown_effects
+from vdialects.transforms.analysis.accesses import has_unknown_effects, loop_around
+from vdialects.transforms.analysis.aliasing import root_of
 from vdialects.transforms.machine.estimate import Estimate
 from vdialects.transforms.machine.legality import Unsupported
 from vdialects.transforms.rewriting.editing import nested_ops
@@ -135,7 +136,7 @@ class _Search:
             and single[0].unroll is None
         ):
             factors = factors or [1]  # Each piece has a mask of its own, which whole vectors spare.
-        if len(factors) > 1 and single[0].unroll is None and not self.target.core.in_order:
+        if len(factors) > 1 and not self.target.core.in_order:
             # The fewest will do if they keep a unit busy.
             fewest = (
                 self.attempt(Part(lanes, factors[-1]))
@@ -203,23 +204,37 @@ class _Search:
         return not folded[-1][1].spills and scores[-1] <= scores[0]
 
     def whole_first(self) -> list[tuple[Timed, ...]]:
-        """Whole vectors of the most lanes, and then each way to do the rest."""
+        """Whole vectors of the most lanes that the loop can fill, then each way to do the rest."""
         choices = [*self.full[::-1], *self.partial]
+        filled = [lanes for lanes in choices if lanes.minimum <= (self.trips or lanes.minimum)]
+        choices = filled or choices
         for position, lanes in enumerate(choices):
             if (whole := self.attempt(Part(lanes, 1))) is None:
                 continue
             masked = self.attempt(Part(lanes)) if self.trial.can_mask else None
-            tails: list[tuple[Timed, ...]] = [(masked,)] if masked else []
             if masked and not self.unroll:
-                return tails
+                return [(masked,)]
+            stalls = masked is not None and self.rereads_tail()
+            if masked and stalls:
+                masked = masked[0], replace(masked[1], once=masked[1].once + 2 * _FORWARDING_STALL)
+            tails: list[tuple[Timed, ...]] = [(masked,)] if masked else []
             unrolled = self.unrolled(whole)
             heads = [(whole,), *([(unrolled, whole)] if unrolled else [])]
-            if not (masked and self.target.vectors.masks_are_cheap):
+            is_cheap = masked is not None and self.target.vectors.masks_are_cheap
+            if stalls or not is_cheap:
                 scalar = next(scalar_plans(self.loop, self.target, unroll=False)).parts[0]
                 narrower = choices[position + 1 :] if self.unroll else ()
                 tails += tails_after(whole, narrower, scalar, self.candidate, self.timed)
-            return [(*head, *tail) for head in heads for tail in tails]
+            plans = [(*head, *tail) for head in heads for tail in tails]
+            return plans + ([(unrolled, masked)] if unrolled and masked and is_cheap else [])
         return []
+
+    def rereads_tail(self) -> bool:
+        """Whether memory near a masked store is likely to be read soon, which waits for that."""
+        accesses = self.candidate.accesses.values()
+        stored = {root_of(each.op.address) for each in accesses if each.writes}
+        in_place = any(root_of(each.op.address) in stored for each in accesses if not each.writes)
+        return in_place and (self.trips is not None or loop_around(self.loop) is not None)
 
 
 def known_trips(loop: vloop.ForOp) -> int | None:

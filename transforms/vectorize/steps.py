@@ -15,20 +15,24 @@ from vdialects.transforms.rewriting.editing import erase
 
 
 def run_once(b: Builder, loop: vloop.CountedLoop, *, surely: bool = False) -> Sequence[SSAValue]:
-    """Replaces a new loop, whose results have no uses yet. A `vloop.vector` must not be full."""
+    """Replaces a new loop, whose results have no uses yet.
+
+    A `vloop.vector` must start after the last whole vector of a range from 0.
+    """
+    count = None
+    if isinstance(loop, vloop.VectorLoopOp):
+        count = b(o.And(loop.end, loop.lanes.minimum - 1))
 
     def step() -> Sequence[SSAValue]:
         control = [loop.start]
-        if isinstance(loop, vloop.VectorLoopOp):
-            # The `and` changes nothing, but shows that the count is below the lanes.
-            count = b(o.And(o.Sub(loop.end, loop.start), loop.lanes.minimum - 1))
+        if isinstance(loop, vloop.VectorLoopOp) and count is not None:
             control += [count, b(o.LaneMask(0, count), kind_of(loop.active))]
         return copy_body(b, loop, (*control, *loop.inits))
 
     if surely:
         results = step()
     else:
-        runs = b(o.Ne(loop.end, loop.start))
+        runs = b(o.Ne(loop.end, loop.start) if count is None else o.Ne(count, 0))
         results = build_if(b, runs, step, lambda: loop.inits, loop.results).results
     erase(loop)
     return results

@@ -153,7 +153,9 @@ class Vectorize(FunctionPass):
             for vectors in dict.fromkeys((target.vectors, plain))
         ]
         if forwardings(loop):
-            approaches.append(Approach(plain, target.core.vscale, forwards=True))
+            # A vector load of what two stores have just written stalls a core that reorders.
+            place = len(approaches) if target.core.in_order else 0
+            approaches.insert(place, Approach(plain, target.core.vscale, forwards=True))
         reason, unroll = None, self.optimize == "speed"
 
         def analyzed(approach: Approach) -> Candidate:

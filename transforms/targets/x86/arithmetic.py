@@ -11,7 +11,7 @@ from vdialects.dialects.isa.avx import avx
 from vdialects.dialects.isa.table import Instruction
 from vdialects.dialects.kinds import Kind, fixed
 from vdialects.dialects.opcodes import Opcode, Term
-from vdialects.dialects.primitive import Primitive, constant_of
+from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.machine.selector import Selector
 from vdialects.transforms.targets.x86.views import (
     ELEMENTS,
@@ -96,10 +96,9 @@ def combine(s: Selector, opcode: Opcode, a: SSAValue, b: SSAValue, kind: Kind) -
     if kind.is_integer:
         return _extreme_of_quadwords(s, opcode, a, b, kind)
     if opcode in (o.MinNum, o.MaxNum):
-        a = s(_unless_nan(s, a, b, kind), kind)
-        b = s(_unless_nan(s, b, a, kind), kind)
+        return _extreme_number(s, a, b, kind, is_min=opcode is o.MinNum)
     # The two orders differ only for zeros of both signs and for a NaN, whose bits survive an `or`.
-    row = avx.vmin if opcode in (o.MinNum, o.Minimum) else avx.vmax
+    row = avx.vmin if opcode is o.Minimum else avx.vmax
     first, second = s(row(a, b), kind), s(row(b, a), kind)
     either = bitwise("or", first, second, kind)
     if row is avx.vmin:
@@ -107,10 +106,23 @@ def combine(s: Selector, opcode: Opcode, a: SSAValue, b: SSAValue, kind: Kind) -
     return avx.vsub(either, bitwise("xor", first, second, kind), kind=kind)
 
 
-def _unless_nan(s: Selector, value: SSAValue, other: SSAValue, kind: Kind) -> Term:
-    if has_avx512(s) and kind.is_vector:
-        return avx.vpblendm(other, value, avx.vcmp_k(value, value, cc="ord"), kind=kind)
-    return blend(avx.vcmp(value, value, cc="ord"), value, other, kind)
+def _extreme_number(s: Selector, a: SSAValue, b: SSAValue, kind: Kind, *, is_min: bool) -> Term:
+    if has_avx512(s):
+        return avx.vrange(a, b, imm=4 if is_min else 5, kind=kind)
+    # The instruction gives `b` for a NaN and for two zeros.
+    if _is_magnitude(b if is_min else a):
+        a, b = b, a
+    found: Operand = (avx.vmin if is_min else avx.vmax)(a, b, kind=kind)
+    if not _is_magnitude(a if is_min else b):
+        if is_min:
+            found = bitwise("or", found, bitwise("and", a, avx.vcmp(a, b, cc="eq"), kind), kind)
+        else:
+            found = bitwise("and", found, bitwise("or", a, avx.vcmp(a, b, cc="neq"), kind), kind)
+    return blend(avx.vcmp(b, b, cc="ord"), found, a, kind)
+
+
+def _is_magnitude(value: SSAValue) -> bool:
+    return producer(value, o.FAbs) is not None
 
 
 def _extreme_of_quadwords(

@@ -14,7 +14,8 @@ from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.machine.selector import Selector
 from vdialects.transforms.rewriting.patterns import Rules, x, y, z
-from vdialects.transforms.targets.x86.arithmetic import bitwise
+from vdialects.transforms.targets.x86 import shuffles
+from vdialects.transforms.targets.x86.arithmetic import Operand, bitwise
 from vdialects.transforms.targets.x86.banks import lane_width
 from vdialects.transforms.targets.x86.views import (
     has_avx512,
@@ -43,23 +44,12 @@ def _field_mask(s: Selector, op: Primitive, kind: Kind) -> Term:
     return avx.kmov_lit(literal=literal([bits], 64))
 
 
-def _sources(op: Primitive, parts: Kind) -> list[int]:
-    """Where each part of the register comes from. An element is one part or more."""
-    order, size = pattern_of(op), op.kind.bits // parts.bits
-    record = [field * size + part for field in order for part in range(size)]
-    return [at - at % len(record) + source for at, source in enumerate(_repeated(record, parts))]
-
-
 @rule.on(o.Swizzle(x))
-def _swizzle(op: Primitive, x: SSAValue, kind: Kind) -> Term:
-    parts = register_of_elements(kind, 8 if kind.bits < 32 else 32)
-    sources = _sources(op, parts)
-    if kind.bits < 32:
-        return avx.vpshufb(x, vector_constant((source % 16 for source in sources), parts))
-    if len(pattern_of(op)) * kind.bits > 128:
-        return avx.vpermps(vector_constant(sources, parts), x)
-    row = avx.vpermilps if kind.is_float else avx.vpshufd
-    return row(x, imm=sum(source << 2 * at for at, source in enumerate(sources[:4])))
+def _swizzle(s: Selector, op: Primitive, x: SSAValue, kind: Kind) -> Operand:
+    fields = len(pattern_of(op))
+    count = lane_count(register_of_elements(kind, kind.bits))
+    order = [lane - lane % fields + pattern_of(op)[lane % fields] for lane in range(count)]
+    return shuffles.in_order(s, x, order, kind)
 
 
 @rule.on(o.NegateFields(x))

@@ -14,11 +14,12 @@ from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.machine.legality import on_vectors
 from vdialects.transforms.machine.selector import Selector
 from vdialects.transforms.rewriting.patterns import Rules, c, x, y
-from vdialects.transforms.targets.x86 import lanes, mask_lanes, mask_registers
+from vdialects.transforms.targets.x86 import lanes, mask_lanes, mask_registers, shuffles
 from vdialects.transforms.targets.x86.addresses import address_of
 from vdialects.transforms.targets.x86.arithmetic import Operand, combine, constant, merging
 from vdialects.transforms.targets.x86.views import (
     ELEMENTS,
+    fills_register,
     has_avx512,
     lane_count,
     packed,
@@ -43,11 +44,15 @@ def _slide_in(s: Selector, op: Primitive, x: SSAValue, y: SSAValue, kind: Kind) 
         link = producer(link.inputs[0], o.SlideIn)
     if len(scalars) == lane_count(kind):
         return lanes.build(s, scalars, kind)
-    return lanes.slide_in(s, x, y, kind)
+    lane = producer(y, o.Extract)
+    is_last = lane is not None and constant_of(lane.inputs[1]) == lane_count(kind) - 1
+    if lane and is_last and kind_of(lane.inputs[0]) is kind and fills_register(kind):
+        return lanes.slide_in(s, x, lane.inputs[0], kind)
+    return lanes.slide_in(s, x, lanes.broadcast(s, y, kind), kind)
 
 
 rule(o.Permute(x, y), lambda s, x, y, kind: lanes.permute(s, x, y, kind))
-rule(o.Reverse(x), lambda s, x, kind: lanes.reverse(s, x, kind))
+rule(o.Reverse(x), lambda s, x, kind: shuffles.in_order(s, x, range(lane_count(kind))[::-1], kind))
 rule(o.Compress(x, y), avx.vpcompress(x, k=y, zero="z"))
 rule(o.Expand(x, y), avx.vpexpand(x, k=y, zero="z"))
 rule(o.Extract(x, c), lambda s, x, c: lanes.extract(s, x, kind_of(x), c % lane_count(kind_of(x))))

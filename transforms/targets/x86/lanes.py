@@ -99,14 +99,17 @@ def build(s: Selector, scalars: Sequence[SSAValue], kind: Kind) -> Operand:
     return vector
 
 
-def slide_in(s: Selector, vector: SSAValue, scalar: SSAValue, kind: Kind) -> Term:
-    """Each 128 bits take their first element from the 128 bits below."""
-    below: Operand = s(broadcast(s, scalar, kind), kind)
-    if view(kind) == "y":
-        below = join(s, below, vector, kind)
-    elif view(kind) == "z":
-        below = avx.valignq(vector, below, imm=6)
-    return avx.vpalignr(vector, below, imm=16 - kind.element_bytes)
+def slide_in(s: Selector, vector: SSAValue, before: Operand, kind: Kind) -> Term:
+    """The last lane of `before` comes first. Both fill their registers, or it is a splat."""
+    if has_avx512(s) and kind.bits >= 32:
+        row = avx.valignd if kind.bits == 32 else avx.valignq
+        return row(vector, before, imm=VIEW_BITS[view(kind)] // kind.bits - 1)
+    # Each 128 bits take their first element from the 128 bits below.
+    if has_avx512(s) and view(kind) != "x":
+        before = avx.valignq(vector, before, imm=VIEW_BITS[view(kind)] // 64 - 2)
+    elif view(kind) == "y":
+        before = avx.vperm2i128(before, vector, imm=0x21)
+    return avx.vpalignr(vector, before, imm=16 - kind.element_bytes)
 
 
 def permute(s: Selector, vector: SSAValue, indices: SSAValue, kind: Kind) -> Term:
@@ -130,23 +133,6 @@ def permute(s: Selector, vector: SSAValue, indices: SSAValue, kind: Kind) -> Ter
         is_high = avx.vptestm(indices, constant(s, 16, all_bytes))
         return avx.vpblendm(low, high, is_high, kind=all_bytes)
     return avx.vpblendvb(low, high, avx.vpsll_imm(indices, imm=3, e="w"))
-
-
-def reverse(s: Selector, vector: SSAValue, kind: Kind) -> Term:
-    size, words = kind.element_bytes, register_of_elements(kind, 32)
-    moved: Operand = vector
-    if view(kind) == "x" or size < 4:
-        all_bytes, span = register_of_elements(kind, 8), min(kind.minimum_bits // 8, 16)
-        order = _backwards(span, size) * (VIEW_BITS[view(kind)] // 128)
-        moved, size = avx.vpshufb(vector, vector_constant(order, all_bytes)), 16
-        if view(kind) == "x":
-            return moved
-    return avx.vpermps(vector_constant(_backwards(lane_count(words), size // 4), words), moved)
-
-
-def _backwards(count: int, group: int) -> list[int]:
-    """The numbers below `count`, in groups from the last to the first."""
-    return [first + part for first in reversed(range(0, count, group)) for part in range(group)]
 
 
 def extract(s: Selector, vector: Operand, kind: Kind, lane: int) -> Term:

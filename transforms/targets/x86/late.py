@@ -7,9 +7,9 @@ from xdsl.ir import Block, Operation
 
 from vdialects.dialects.dominance import successors
 from vdialects.dialects.isa.avx import avx
-from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.isa.instruction import Field, MachineOp
 from vdialects.dialects.isa.x64 import RFLAGS, RSP, x64
-from vdialects.dialects.opcodes import Term
+from vdialects.dialects.opcodes import Effect, Term
 from vdialects.transforms.machine.frame_code import Emitter
 from vdialects.transforms.rewriting.editing import erase
 from vdialects.transforms.targets.x86.views import fits_immediate
@@ -65,10 +65,18 @@ def _with_flags(op: MachineOp) -> Term | None:
         return None
     base, index, offset = op.field("base"), op.field("index"), op.number("offset")
     if index is None:
-        return x64.add_imm(to, to, imm=offset, r=size) if base is to else None
+        return _step(to, offset, size) if base is to else None
     if offset == 0 and to in (base, index):
         return x64.add(to, to, index if base is to else base, r=size)
     return None
+
+
+def _step(register: Field | None, by: int, size: Field | None) -> Term:
+    if by in (1, -1):
+        return (x64.inc if by == 1 else x64.dec)(register, register, r=size)
+    if by == 128:  # Only its negative fits a byte.
+        return x64.sub_imm(register, register, imm=-by, r=size)
+    return x64.add_imm(register, register, imm=by, r=size)
 
 
 def _drop_needless(block: Block) -> None:
@@ -98,16 +106,26 @@ def _reloads(op: MachineOp) -> bool:
 def _repeats_test(op: MachineOp) -> bool:
     """Arithmetic sets the zero flag for its own result."""
     above, below = op.prev_op, op.next_op
-    if op.row is not x64.test or not isinstance(above, MachineOp):
+    if op.row is not x64.test:
         return False
+    while isinstance(above, MachineOp) and _keeps_test(above, op):
+        above = above.prev_op
+    if not isinstance(above, MachineOp):
+        return False
+    clears_rest = (above.field("r"), op.field("r")) == ("l", "q")
     return (
         "tests its result" in above.row.traits
         and op.field("a") is op.field("b") is above.field("d")
-        and op.field("r") == above.field("r")
+        and (op.field("r") == above.field("r") or clears_rest)
         and isinstance(below, MachineOp)
         and below.row is x64.j
         and below.field("cc") in ("e", "ne")
     )
+
+
+def _keeps_test(op: MachineOp, test: MachineOp) -> bool:
+    changed = {*op.writes, *op.row.clobbers}
+    return op.row.effect is not Effect.UNKNOWN and changed.isdisjoint((RFLAGS, *test.reads))
 
 
 def _uses_upper_half(op: Operation) -> bool:

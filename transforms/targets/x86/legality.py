@@ -7,6 +7,7 @@ from functools import partial
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.kinds import Kind, i64, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.analysis.known_lanes import KNOWABLE, known_lanes
 from vdialects.transforms.analysis.ranges import is_nonnegative, unsigned_range
 from vdialects.transforms.machine import field_ops
 from vdialects.transforms.machine.expansions import (
@@ -59,7 +60,20 @@ def _extends_whole_vector(op: Primitive) -> bool:
 
 
 def _permutes(op: Primitive) -> bool:
-    return not on_bits(op) and lane_count(op.kind) <= 32 and not _has_odd_length(op)
+    return _shuffles(op) and lane_count(op.kind) <= 32
+
+
+def _shuffles(op: Primitive) -> bool:
+    return not on_bits(op) and not _has_odd_length(op)
+
+
+def _is_known(op: Primitive) -> bool:
+    return op.kind.is_vector and known_lanes(op.result) is not None
+
+
+def _has_known_order(op: Primitive) -> bool:
+    order = known_lanes(op.inputs[1]) if _shuffles(op) else None
+    return order is not None and all(0 <= lane < len(order) for lane in order)
 
 
 def _stays_within_lanes(op: Primitive) -> bool:
@@ -103,6 +117,9 @@ def make_legality(avx512: bool) -> Legality:
         op.opcode in (o.FExt, o.FNarrow) and op.kind.bits + source(op).bits == 48
     )
 
+    rules.lacks_masked_store = lambda op: holds(op.kind) and not is_one_access(op)
+
+    rules(*KNOWABLE).legal(_is_known)
     rules(o.Undef).rewrite(lambda b, op: 0, lambda op: op.kind.is_mask).legal()
     rules(o.Const, o.Copy, o.Bitcast, o.AddressOf, o.Alloca, o.DynamicAlloca).legal()
     rules(o.StackSave, o.StackRestore, *_LOGIC).legal()
@@ -164,18 +181,25 @@ def make_legality(avx512: bool) -> Legality:
     rules(o.StridedLoad, o.StridedStore).rewrite(
         reverse_access, lambda op: is_backward(op) and not _has_odd_length(op)
     )
+    rules(o.StridedLoad).rewrite(
+        records.load_with_gaps,
+        lambda op: (
+            _shuffles(op)
+            and records.skips_few(op)
+            and (op.mask is None or (avx512 and op.kind.bits < 32))
+        ),
+    )
     rules(o.StridedLoad).rewrite(lane_by_lane, lambda op: op.mask is None and not avx512)
     rules(o.StridedStore, o.Scatter).rewrite(lane_by_lane, lambda op: not avx512)
     rules(*_ACCESSES).rewrite(lane_by_lane, lambda op: op.kind.bits < 32)
     rules(o.StridedLoad, o.StridedStore).expand()
     rules(o.LoadField).rewrite(
-        records.load_field, lambda op: _permutes(op) and op.number("fields") <= 4
+        records.load_field, lambda op: _shuffles(op) and op.number("fields") <= 4
     )
-    rules(*o.STORE_FIELDS.values()).rewrite(records.store_fields, _permutes)
+    rules(*o.STORE_FIELDS.values()).rewrite(records.store_fields, _shuffles)
     rules(o.Gather, o.Scatter).legal(lowering.has_native_indices).rewrite(lowering.native_indices)
 
     rules(o.Splat).expand(lambda op: on_bits(op) and constant_of(op.inputs[0]) is None).legal()
-    rules(o.Step).legal(lambda op: not on_bits(op))
     rules(o.LaneMask).legal(_counts_own_lanes).expand(lambda op: source(op).bits > 1)
     rules(o.AnyLane).rewrite(
         lowering.any_below, lambda op: producer(op.inputs[0], o.LaneMask) is not None
@@ -187,11 +211,13 @@ def make_legality(avx512: bool) -> Legality:
     rules(o.Reverse).rewrite(lowering.reverse_as_data, on_bits).legal(
         lambda op: not _has_odd_length(op)
     )
+    rules(o.Permute).legal(_has_known_order)
     rules(o.Permute).legal(lambda op: _permutes(op) and _stays_within_lanes(op)).rewrite(
         lowering.permute_within_lanes, _permutes
     )
     rules(o.Concat).rewrite(lowering.narrow_in_steps, lowering.joins_long_truncations)
     rules(o.Concat, *SPLITS).legal()
+    rules(*o.INTERLEAVINGS).legal(lambda op: _shuffles(op) and fills_register(op.kind))
     rules(o.Splice, *o.INTERLEAVINGS).rewrite(mask_as_data, on_bits).rewrite(
         by_permutations, _permutes
     ).rewrite(halve, can_halve).rewrite(partial(through_memory, word=i64))

@@ -12,7 +12,7 @@ from xdsl.ir import SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.isa.avx import avx
 from vdialects.dialects.isa.x64 import x64
-from vdialects.dialects.kinds import Kind, bank_of, kind_of
+from vdialects.dialects.kinds import Kind, bank_of, i32, i64, kind_of
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.machine.selector import Selector
@@ -99,7 +99,9 @@ for opcode in (o.Const, o.Splat):
 rule(o.Copy(x), avx.kmov_in(x, r="l"))
 rule(
     o.LaneMask(0, x),
-    lambda x, kind: avx.kmov_in(mask_bits.lowest(-1, x), r=_general_size(kind)),
+    lambda x, kind: avx.kmov_in(
+        x64.bzhi(-1, x, kind=i64 if mask_size(kind) == "q" else i32), r=_general_size(kind)
+    ),
 )
 
 

@@ -100,6 +100,7 @@ rule(
     when=lambda c, d, kind: c > 0 and d > 0 and c + d == kind.bits >= 32,
 )
 rule(o.And(x, o.Not(y)), x64.andn(y, x), when=lambda y, kind: not (kind is i1 and sets_flags(y)))
+rule(o.And(x, o.Add(x, -1)), x64.blsr(x), when=lambda kind: kind.bits >= 32)
 for bits in (8, 16):
     rule(
         o.And(x, c),
@@ -107,6 +108,7 @@ for bits in (8, 16):
         when=lambda c, bits=bits: c == (1 << bits) - 1,
     )
 rule(o.And(x, c), x64.mov(x, r="l"), when=lambda c: c == 0xFFFF_FFFF)
+rule(o.And(x, c), x64.and_imm(x, imm=c, r="l"), when=lambda c: 0 <= c < 1 << 31)
 for opcode, name in ((o.And, "and"), (o.Or, "or"), (o.Xor, "xor")):
     rule(opcode(x, c), x64[f"{name}_imm"](x, imm=c), when=lambda c: fits_immediate(c))
     rule(opcode(x, y), x64[name](x, y))

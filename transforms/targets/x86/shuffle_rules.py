@@ -12,15 +12,13 @@ from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.analysis.ranges import fits
 from vdialects.transforms.machine.selector import Selector
 from vdialects.transforms.rewriting.patterns import Rules, x, y
-from vdialects.transforms.targets.x86 import lanes
+from vdialects.transforms.targets.x86 import lanes, shuffles
 from vdialects.transforms.targets.x86.arithmetic import Operand, constant
 from vdialects.transforms.targets.x86.banks import lane_width
 from vdialects.transforms.targets.x86.mask_registers import all_lanes
 from vdialects.transforms.targets.x86.views import (
     fills_register,
     lane_count,
-    register_of_elements,
-    vector_constant,
     view,
 )
 
@@ -71,7 +69,7 @@ def _can_pack(op: Primitive, x: SSAValue, y: SSAValue) -> bool:
 
 
 @rule.on(o.Concat(o.Trunc(x), o.Trunc(y)), o.Concat(o.Copy(x), o.Copy(y)), when=_can_pack)
-def _pack(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> Term:
+def _pack(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> Operand:
     """The instructions saturate, and work on each 128 bits alone."""
     source, kind = _as_data(x), _as_data(op.result)
     how = "dw" if source.bits == 32 else "wb"
@@ -88,12 +86,13 @@ def _pack(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> Term:
             for value in (x, y)
         )
         packed = avx.vpackus(*parts, how=how, kind=kind)
-    if view(kind) != "z":
-        return packed if view(kind) == "x" else avx.vpermq_imm(packed, imm=0xD8, kind=kind)
-    quadwords = register_of_elements(kind, 64)
-    return avx.vperm(vector_constant((0, 2, 4, 6, 1, 3, 5, 7), quadwords), packed, kind=quadwords)
+    return shuffles.after_packing(s, packed, kind)
 
 
+rule(o.ZipLow(x, y), lambda s, x, y, kind: shuffles.zip_half(s, x, y, kind, high=False))
+rule(o.ZipHigh(x, y), lambda s, x, y, kind: shuffles.zip_half(s, x, y, kind, high=True))
+rule(o.UnzipEven(x, y), lambda s, x, y, kind: shuffles.unzip(s, x, y, kind, odd=False))
+rule(o.UnzipOdd(x, y), lambda s, x, y, kind: shuffles.unzip(s, x, y, kind, odd=True))
 rule(o.Concat(x, o.Undef()), x)
 
 

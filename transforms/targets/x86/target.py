@@ -19,6 +19,7 @@ from vdialects.transforms.targets.target import DotShape, Target, Vectors
 from vdialects.transforms.targets.x86 import (
     banks,
     conditions,
+    constant_rules,
     field_rules,
     float_rules,
     lane_rules,
@@ -81,6 +82,7 @@ def _has_indexed_address(op: Primitive, scale: int, has_offset: bool) -> bool:
 def _target(name: str, bits: int) -> Target:
     avx512 = bits == 512
     rules = Rules(
+        constant_rules.RULES,
         shuffle_rules.RULES,
         field_rules.RULES,
         float_rules.RULES,
@@ -115,7 +117,7 @@ def _target(name: str, bits: int) -> Target:
         other_cores=(ZEN_4, SAPPHIRE_RAPIDS, *(() if avx512 else [SKYLAKE_SERVER])),
         frame_code=X86FrameCode,
         late_pass=late_pass,
-        syntax=Syntax((".code64",), function_alignment=4, loop_alignment=5),
+        syntax=Syntax((".code64",), function_alignment=4, fetch_window=6),
     )
 
 

@@ -18,13 +18,11 @@ from vdialects.transforms.targets.x86.views import (
     has_avx512,
     lane_count,
     register_of_elements,
-    vector_constant,
 )
 
 RULES = rule = Rules(only=lambda op: op.kind.is_vector and op.kind.is_integer and op.kind.bits > 1)
 _SHIFTS = {o.Shl: "vpsll", o.LShr: "vpsrl", o.AShr: "vpsra"}
 
-rule(o.Step(), lambda kind: vector_constant(range(lane_count(kind)), kind))
 rule(o.And(x, o.Not(y)), avx.vpandn(y, x))
 rule(o.Shl(x, 1), avx.vpadd(x, x))
 
@@ -46,6 +44,15 @@ def _shift_all_alike(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> Te
 
 def _fit(bits: int, *values: SSAValue, signed: bool) -> bool:
     return all(fits(value, bits, signed=signed) for value in values)
+
+
+@rule.on(o.Mul(x, c), when=lambda c, kind: c > 2 and kind.bits != 16)
+def _by_shifting(s: Selector, x: SSAValue, c: int) -> Term | None:
+    """Except for words, a multiplication is slow, or takes several instructions."""
+    for near, row in ((c - 1, avx.vpadd), (c + 1, avx.vpsub)):
+        if near.bit_count() == 1:
+            return row(s(o.Shl(x, near.bit_length() - 1, mask=None)), x)
+    return None
 
 
 # Products of narrow numbers need no full multiplication.

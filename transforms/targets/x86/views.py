@@ -68,8 +68,20 @@ def literal(numbers: Iterable[int], bits: int, size: int = 0) -> str:
 
 
 def vector_constant(numbers: Iterable[int], kind: Kind) -> Term:
-    size = VIEW_BITS[view(kind)] // 8
-    return avx.vmov_lit(literal=literal(numbers, kind.bits, size), t="ups", kind=kind)
+    """The pool holds as little as one load can repeat or extend."""
+    lanes, size = [kind.signed(number) for number in numbers], VIEW_BITS[view(kind)] // 8
+    data = literal(lanes, kind.bits, size)
+    period = next(n for n in (4, 8, 16, size) if data == data[: 2 * n] * (size // n))
+    narrow = next(n for n in ELEMENTS if all(integer(n).signed(lane) == lane for lane in lanes))
+    if period in (4, 8):
+        return avx.vpbroadcast_lit(literal=data[: 2 * period], e=ELEMENTS[8 * period], kind=kind)
+    if (shrunk := size * narrow // kind.bits) < period:
+        how = ELEMENTS[narrow] + ELEMENTS[kind.bits]
+        return avx.vpmovsx_lit(literal=literal(lanes, narrow, shrunk), how=how, kind=kind)
+    if period < size:
+        how = "i32x4" if view(kind) == "z" else "i128"
+        return avx.vbroadcast_lit(literal=data[:32], how=how, kind=kind)
+    return avx.vmov_lit(literal=data, t="ups", kind=kind)
 
 
 IMPLIED: dict[str, Any] = {
