@@ -165,6 +165,19 @@ def never_wraps(op: Primitive, *, signed: bool) -> bool:
     return highest[op.opcode] >> op.kind.bits == 0
 
 
+def trailing_zeros(value: SSAValue, depth: int = _DEPTH) -> int:
+    """How many of its lowest bits are known to be zero."""
+    if (constant := constant_of(value)) is not None:
+        return (constant & -constant).bit_length() - 1 if constant else kind_of(value).bits
+    loop = value.owner.parent_op() if isinstance(value, BlockArgument) else None
+    if depth and isinstance(loop, vloop.ForOp) and value is loop.index:
+        return min(trailing_zeros(each, depth - 1) for each in (loop.start, loop.step))
+    if depth and (op := producer(value, o.Add, o.And, o.Trunc)):
+        counts = [trailing_zeros(each, depth - 1) for each in op.inputs]
+        return max(counts) if op.opcode is o.And else min(counts)
+    return 0
+
+
 def vscale_multiple(value: SSAValue) -> int | None:
     """The constant c, if the value is vscale * c."""
     if producer(value, o.VScale):

@@ -8,10 +8,11 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
-from vdialects.dialects.primitive import Primitive, producer
+from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.accesses import affine_in, is_invariant
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
 from vdialects.transforms.loops import surgery
+from vdialects.transforms.loops.forwarding import forward_stores, forwardings
 from vdialects.transforms.rewriting.editing import replace, users
 
 
@@ -71,3 +72,9 @@ def carry_previous_vectors(loop: vloop.ForOp) -> None:
             loop.results[position].replace_all_uses_with(
                 after(o.Extract(loop.results[-1], last), kind)
             )
+
+
+def carry_stored_vectors(loop: vloop.ForOp) -> None:
+    """A vector that the next trip would load again does not wait for its store."""
+    if constant_of(loop.step) not in (None, 1) and surgery.ENTERED in loop.attributes:
+        forward_stores(loop, [pair for pair in forwardings(loop) if pair[0].op.kind.is_vector])

@@ -23,7 +23,11 @@ from vdialects.transforms.analysis.accesses import (
 )
 from vdialects.transforms.analysis.polynomial import VSCALE, Polynomial, Polynomials
 from vdialects.transforms.loops import surgery
-from vdialects.transforms.loops.carried_vectors import carry_previous_vectors, carry_ramps
+from vdialects.transforms.loops.carried_vectors import (
+    carry_previous_vectors,
+    carry_ramps,
+    carry_stored_vectors,
+)
 from vdialects.transforms.loops.control import remove_unused
 from vdialects.transforms.loops.handover import Handover, remaining
 from vdialects.transforms.passes import FunctionPass
@@ -80,6 +84,7 @@ def _reduce(
         carry_ramps(loop)
         if isinstance(loop, vloop.ForOp):
             carry_previous_vectors(loop)
+            carry_stored_vectors(loop)
     streams, end, block = _streams(loop, polynomials), loop.end, loop.parent
     keeps_index = isinstance(loop, vloop.VectorLoopOp) and target.vectors.tail.counts_up
     indexed = [stream for stream in streams if _is_indexable(loop, stream, target, keeps_index)]

@@ -10,6 +10,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.kinds import Kind, i32, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.analysis.flow import block_of
 from vdialects.transforms.machine.expansions import identity_of
 
 
@@ -38,9 +39,9 @@ def lane_by_lane(b: Builder, op: Primitive) -> Expression:
         traps = op.effect is o.Effect.TRAPS
         columns = [active(v, 1) if traps else lanes_of(b, v)[:count] for v in op.inputs]
         scalars = [b(op.opcode(*row, **options)) for row in zip(*columns)]
-    return vector_of(
-        b, scalars + scalars[-1:] * (op.kind.vector_lanes.minimum - len(scalars)), op.kind
-    )
+    missing = op.kind.vector_lanes.minimum - len(scalars)
+    padding = [b(o.Undef(), op.kind.element)] * missing if missing else []
+    return vector_of(b, scalars + padding, op.kind)
 
 
 def _without_padding(op: Primitive) -> tuple[SSAValue | None, int | None]:
@@ -67,13 +68,33 @@ def vector_of(b: Builder, scalars: Sequence[SSAValue], kind: Kind) -> SSAValue:
     return vector
 
 
+def loaded_indices(indices: SSAValue) -> Primitive | None:
+    """The plain load that they come from, perhaps by way of an extension."""
+    extension = producer(indices, o.SExt, o.ZExt)
+    load = producer(extension.inputs[0] if extension else indices, o.Load)
+    is_plain = load is not None and load.mask is None and load.effect is o.Effect.READS
+    return load if load and is_plain and "bits" not in load.properties else None
+
+
+def _indices(b: Builder, indices: SSAValue) -> list[SSAValue]:
+    """Reading each from memory is cheaper than taking a vector apart."""
+    if (load := loaded_indices(indices)) is None:
+        return lanes_of(b, indices)
+    user, options = (b.block, b.anchor), options_of(load, kind=load.kind.element)
+    b.block, b.anchor = block_of(load), load
+    lanes = [b(o.Load(address, **options)) for address in _addresses(b, load, None)]
+    b.block, b.anchor = user
+    signed = producer(indices, o.SExt) is not None
+    return [b.resize(lane, kind_of(indices).bits, signed=signed) for lane in lanes]
+
+
 def _addresses(b: Builder, op: Primitive, mask: SSAValue | None) -> list[SSAValue]:
     """A lane that is off goes to a spare place in the frame."""
     base, word = op.address, kind_of(op.address)
     count = op.kind.vector_lanes.minimum
     if op.opcode in (o.Gather, o.Scatter):
         signed, scale = "unsigned_index" not in op.flags, op.number("scale")
-        indices = lanes_of(b, op.inputs[-1])
+        indices = _indices(b, op.inputs[-1])
         offsets = [o.Mul(b.resize(index, word.bits, signed=signed), scale) for index in indices]
     elif op.opcode in (o.StridedLoad, o.StridedStore):
         offsets = [o.Mul(op.inputs[-1], lane) for lane in range(count)]

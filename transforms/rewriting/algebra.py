@@ -203,6 +203,11 @@ rule(o.SExt(o.SExt(x)), o.SExt(x))
 rule(o.SExt(o.ZExt(x)), o.ZExt(x))
 rule(o.ZExt(o.ZExt(x)), o.ZExt(x))
 rule(o.Trunc(o.Trunc(x)), o.Trunc(x))
+rule(
+    o.Trunc(o.And(x, c, once=True)),
+    lambda b, x, c, kind: o.And(b(o.Trunc(x), kind), c),
+    when=lambda x, kind: isinstance(x, BlockArgument) and kind.bits > 1,
+)
 # A narrow variable that C updates in int is updated in its own width.
 for opcode in (o.Add, o.Sub, o.Mul, o.And, o.Or, o.Xor):
     for extend in (o.SExt, o.ZExt):
@@ -237,6 +242,7 @@ rule(
     x,
     when=lambda x, c: c > 0 and c & c + 1 == 0 and ranges.fits(x, c.bit_length(), signed=False),
 )
+rule(o.And(x, c), 0, when=lambda x, c: c > 0 and c.bit_length() <= ranges.trailing_zeros(x))
 
 # Division.
 for opcode, unsigned in ((o.SDiv, o.UDiv), (o.SRem, o.URem)):

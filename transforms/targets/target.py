@@ -77,6 +77,8 @@ class Vectors:
     has_pages: bool = False
     """Memory is protected in whole pages, so a loop may read ahead to the end of one."""
     loads_first_faulting: bool = False
+    spreads_loads: bool = False
+    """For lanes that read the same elements, a load and a `permute` beat a gather."""
 
     @property
     def are_scalable(self) -> bool:

@@ -70,7 +70,7 @@ def _choice(
     if len(sides) > 1 or not all(loop.carried[at].has_one_use() for at in others):
         return None
     new_side = 3 - sides.pop()
-    indices = [at for at in others if selects[at].inputs[new_side] is loop.index]
+    indices = [at for at in others if _is_index(selects[at].inputs[new_side], loop)]
     members = [at for at in (*others, *([key.position] if key else [])) if at not in indices]
     widest = max([32, *(kind_of(loop.carried[at]).bits for at in members)])
     kind, b = integer(min(widest, kind_of(loop.index).bits)), Builder.before(loop.terminator)
@@ -82,6 +82,11 @@ def _choice(
     for at in indices:
         surgery.set_next(loop, loop.carried[at], loop.carried[at])
     return Choice(tuple(members), tuple(indices), len(loop.carried) - 1, key)
+
+
+def _is_index(value: SSAValue, loop: vloop.ForOp) -> bool:
+    narrowed = producer(value, o.Trunc)
+    return (narrowed.inputs[0] if narrowed and narrowed.kind.bits > 1 else value) is loop.index
 
 
 def _key(

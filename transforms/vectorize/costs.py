@@ -24,7 +24,7 @@ from vdialects.transforms.machine.legality import Unsupported
 from vdialects.transforms.pipeline import lower_for_timing
 from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.targets.target import Target
-from vdialects.transforms.vectorize.plans import Part
+from vdialects.transforms.vectorize.plans import Part, runs_once
 
 _SHORT_TRIPS, _LONG_TRIPS = (6, 23, 57), 1000
 """A loop of unknown length is taken to matter as much when it is short as when it is long."""
@@ -133,7 +133,11 @@ class TimedPlan:
             # Loops of the same lanes share the start and the end of their accumulators.
             shares = previous is not None and previous.lanes is part.lanes
             skipped = rounds == 0 and part.unroll is not None
-            total += rounds * timing.per_trip + (0 if skipped else timing.once / (1 + shares))
+            once = timing.once / (1 + shares)
+            if not timing.core.in_order and runs_once(part, previous):
+                # The core starts it while the part before still drains.
+                once = min(once, (timing.instructions - timing.in_loop) / timing.core.issue_width)
+            total += rounds * timing.per_trip + (0 if skipped else once)
             total += timing.core.dispatch_cycles if part.unroll else 0
             previous = part
         return total

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Lanes, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of
-from vdialects.transforms.analysis.accesses import has_unknown_effects, loop_around
+from vdialects.transforms.analysis.accesses import has_unknown_effects
 from vdialects.transforms.analysis.aliasing import root_of
 from vdialects.transforms.machine.estimate import Estimate
 from vdialects.transforms.machine.legality import Unsupported
@@ -126,32 +127,22 @@ class _Search:
             self.reason = lack.message
             return None
 
-    def unrolled(self, single: Timed) -> Timed | None:
-        """The most whole vectors at a time that the loop can fill and that fit the registers."""
-        lanes, vscale = single[0].lanes, self.target.core.vscale
-        factors = _unroll_factors(single[1], self.target.core.vector_unrolling)[::-1]
-        if (
-            self.candidate.packing
-            and self.candidate.packing.fields == 1
-            and single[0].unroll is None
-        ):
+    def unrolled(self, single: Timed) -> list[Timed]:
+        """Whole vectors, as few at a time as keep a unit busy, or as many as fit the registers."""
+        part, core, packing = single[0], self.target.core, self.candidate.packing
+        factors = _unroll_factors(single[1], core.vector_unrolling)
+        if packing and packing.fields == 1 and part.unroll is None:
             factors = factors or [1]  # Each piece has a mask of its own, which whole vectors spare.
-        if len(factors) > 1 and not self.target.core.in_order:
-            # The fewest will do if they keep a unit busy.
-            fewest = (
-                self.attempt(Part(lanes, factors[-1]))
-                if self.unroll and self.candidate.may_unroll
-                else None
-            )
-            factors = factors[-1:] if fewest and fewest[1].is_saturated else factors
-        for factor in factors:
-            part = Part(lanes, factor)
-            fills = self.trips is None or 2 * part.window.at(vscale) <= self.trips
-            if self.unroll and fills and (factor == 1 or self.candidate.may_unroll):
-                whole = self.attempt(part)
-                if whole is not None and not whole[1].spills:
-                    return whole
-        return None
+        found: list[Timed] = []
+        for factor in factors[:: -1 if core.in_order else 1] if self.unroll else ():
+            whole = Part(part.lanes, factor)
+            fills = self.trips is None or 2 * whole.window.at(core.vscale) <= self.trips
+            is_allowed = fills and (factor == 1 or self.candidate.may_unroll)
+            if is_allowed and (timed := self.attempt(whole)) and not timed[1].spills:
+                found.append(timed)
+                if core.in_order or timed[1].is_saturated:
+                    break
+        return found
 
     def folded_first(self) -> list[tuple[Timed, ...]]:
         """One loop that does it all, or that finishes after a loop of whole vectors."""
@@ -165,7 +156,7 @@ class _Search:
             folded += filter(None, [self.attempt(Part(lanes))])
         plans: list[tuple[Timed, ...]] = [(tail,) for tail in folded]
         promising = sorted(folded, key=lambda tail: self.alone(tail).score(self.trips))[:2]
-        for whole in filter(None, map(self.unrolled, promising)):
+        for whole in (whole for single in promising for whole in self.unrolled(single)):
             reduces = bool(self.candidate.accumulators)
             plans += ((whole, tail) for tail in folded if _may_follow(tail[0], whole[0], reduces))
         return plans
@@ -184,7 +175,7 @@ class _Search:
         if found is None:
             return []
         stall = 0 if core.in_order else _FORWARDING_STALL
-        return [((found[0], replace(found[1], per_trip=found[1].per_trip + stall)),)]
+        return [(_stalled(found, stall),)]
 
     def alone(self, part: Timed) -> TimedPlan:
         return TimedPlan((part,), self.target.core.vscale)
@@ -216,25 +207,38 @@ class _Search:
                 return [(masked,)]
             stalls = masked is not None and self.rereads_tail()
             if masked and stalls:
-                masked = masked[0], replace(masked[1], once=masked[1].once + 2 * _FORWARDING_STALL)
+                masked = _stalled(masked, 2 * _FORWARDING_STALL)
             tails: list[tuple[Timed, ...]] = [(masked,)] if masked else []
             unrolled = self.unrolled(whole)
-            heads = [(whole,), *([(unrolled, whole)] if unrolled else [])]
+            longer = filter(None, (*unrolled, self.packed(lanes) if position == 0 else None))
+            heads = [(whole,), *((each, whole) for each in longer)]
             is_cheap = masked is not None and self.target.vectors.masks_are_cheap
             if stalls or not is_cheap:
                 scalar = next(scalar_plans(self.loop, self.target, unroll=False)).parts[0]
                 narrower = choices[position + 1 :] if self.unroll else ()
                 tails += tails_after(whole, narrower, scalar, self.candidate, self.timed)
             plans = [(*head, *tail) for head in heads for tail in tails]
-            return plans + ([(unrolled, masked)] if unrolled and masked and is_cheap else [])
+            return plans + [(each, masked) for each in unrolled if masked and is_cheap]
         return []
 
+    def packed(self, lanes: Lanes) -> Timed | None:
+        """As many lanes as fill a register with what it stores, if that is narrower."""
+        factor = min(self.target.vectors.register_bits // (lanes.minimum * self.trial.stored), 4)
+        more = lanes.times(max(factor, 1))
+        is_plain = not (self.candidate.carried or self.candidate.packing)
+        if factor < 2 or not (is_plain and self.unroll) or (self.trips or math.inf) < more.minimum:
+            return None
+        return self.attempt(Part(more, 1))
+
     def rereads_tail(self) -> bool:
-        """Whether memory near a masked store is likely to be read soon, which waits for that."""
+        """A loop that works in place is often run again, and its loads wait for a masked store."""
         accesses = self.candidate.accesses.values()
         stored = {root_of(each.op.address) for each in accesses if each.writes}
-        in_place = any(root_of(each.op.address) in stored for each in accesses if not each.writes)
-        return in_place and (self.trips is not None or loop_around(self.loop) is not None)
+        return any(root_of(each.op.address) in stored for each in accesses if not each.writes)
+
+
+def _stalled(timed: Timed, cycles: int) -> Timed:
+    return timed[0], replace(timed[1], per_trip=timed[1].per_trip + cycles)
 
 
 def known_trips(loop: vloop.ForOp) -> int | None:
@@ -255,6 +259,8 @@ class _Trial(NamedTuple):
     can_mask: bool
     """Whether the target has each of the consecutive accesses under a mask."""
     narrowest_field: int
+    stored: int
+    """The bits of the narrowest elements that it stores side by side."""
     ops: int
 
 
@@ -272,8 +278,9 @@ def _try_widening(candidate: Candidate, target: Target) -> _Trial:
     widest = max((op.kind.bits for op in ops if op.opcode not in (o.SDot, o.UDot)), default=8)
     can_mask = all(target.legality.is_legal(op) for op in ops if op.opcode in (o.Load, o.Store))
     fields = [op.kind.bits for op in ops if op.opcode in (o.LoadField, *o.STORE_FIELDS.values())]
+    stored = min((op.kind.bits for op in ops if op.opcode is o.Store), default=widest)
     block.drop_all_references()
-    return _Trial(widest, can_mask, min(fields, default=widest), len(ops))
+    return _Trial(widest, can_mask, min(fields, default=widest), stored, len(ops))
 
 
 def lane_choices(widest: int, target: Target) -> tuple[list[Lanes], list[Lanes]]:

@@ -46,6 +46,7 @@ def _may_repeat(candidate: Candidate) -> bool:
     pairs = permutations(candidate.accesses.values(), 2)
     return (
         not candidate.carried
+        and all(access.affine for access in candidate.accesses.values())
         and candidate.block.first_op is candidate.block.last_op
         and all(
             in_different_objects(one.op, other.op)

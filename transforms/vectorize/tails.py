@@ -10,6 +10,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import i1, kind_of
+from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.analysis.ranges import is_nonnegative, signed_range
 from vdialects.transforms.loops.surgery import build_if, move_body
 from vdialects.transforms.rewriting.editing import effect_of, erase, nested_ops, replace
@@ -69,6 +70,27 @@ def advance_by_whole_vectors(loop: vloop.VectorLoopOp, lanes: SSAValue) -> None:
     loop.count.replace_uses_with_if(lanes, lambda use: use.operation not in needed)
 
 
+def _is_within(mask: SSAValue | None, active: SSAValue) -> bool:
+    both = producer(mask, o.And)
+    return mask is active or (both is not None and any(_is_within(m, active) for m in both.inputs))
+
+
+def _may_run_empty(loop: vloop.VectorLoopOp) -> bool:
+    """Whether an iteration without an active lane changes nothing."""
+    for op in list(nested_ops(loop))[:-1]:
+        if not isinstance(op, Primitive):
+            return False
+        if op.effect is not o.Effect.NONE and not _is_within(op.mask, loop.active):
+            return False
+    for old, new, result in zip(loop.carried, loop.terminator.values, loop.results):
+        kept = producer(new, o.Select)
+        if result.uses and not (
+            kept and kept.inputs[2] is old and _is_within(kept.inputs[0], loop.active)
+        ):
+            return False
+    return not loop.count.uses
+
+
 def _fold_by_mask(loop: vloop.VectorLoopOp) -> None:
     b, mask = Builder.before(loop), kind_of(loop.active)
     lanes = b.lane_count(loop.lanes, kind_of(loop.index))
@@ -87,9 +109,23 @@ def _fold_by_mask(loop: vloop.VectorLoopOp) -> None:
     is_entered = signed_range(loop.start).high < signed_range(loop.end).low and is_nonnegative(
         loop.start
     )
-    _lower(
-        loop, b, b(-1 if is_entered else o.AnyLane(first), i1), (loop.start, first), begin, advance
-    )
+    runs = b(-1 if is_entered or _may_run_empty(loop) else o.AnyLane(first), i1)
+    _lower(loop, b, runs, (loop.start, first), begin, advance)
+
+
+def _fold_by_count(loop: vloop.VectorLoopOp) -> None:
+    b, mask = Builder.before(loop), kind_of(loop.active)
+    lanes = b.lane_count(loop.lanes, kind_of(loop.index))
+    advance_by_whole_vectors(loop, lanes)
+
+    def begin(control: Values) -> Values:
+        count = b(o.UMin(o.Sub(loop.end, control[0]), lanes))
+        return control[0], count, b(o.LaneMask(0, count), mask)
+
+    def advance(control: Values, count: SSAValue) -> tuple[Values, SSAValue]:
+        return (b(o.Add(control[0], lanes)),), b(o.ULe(o.Sub(loop.end, control[0]), lanes))
+
+    _lower(loop, b, b(o.ULt(loop.start, loop.end)), (loop.start,), begin, advance)
 
 
 def _fold_by_length(loop: vloop.VectorLoopOp) -> None:
@@ -113,5 +149,7 @@ def _fold_by_length(loop: vloop.VectorLoopOp) -> None:
 
 BY_MASK = Tail(_fold_by_mask, counts_up=True)
 """Every iteration but the last is full, and the mask for the next one is also the exit test."""
+BY_COUNT = Tail(_fold_by_count, counts_up=True)
+"""Every iteration but the last is full, and makes its mask from the number that remain."""
 BY_LENGTH = Tail(_fold_by_length, counts_up=False, fills_trips=False)
 """The hardware chooses each count from what remains."""

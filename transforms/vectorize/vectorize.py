@@ -81,7 +81,7 @@ class Vectorize(FunctionPass):
         try:
             best = self._cheapest(loop, self._search(loop, scratch, target)[1])
             if self.vectorize == "auto":
-                _require_gain(loop, best, target)
+                _require_gain(loop, best, target, self.optimize == "speed")
             return best
         except Refusal:
             return next(scalar_plans(loop, target, unroll=False))
@@ -125,7 +125,7 @@ class Vectorize(FunctionPass):
             candidate, choices = self._search(loop, scratch, target)
             best = self._cheapest(loop, choices)
             if self.vectorize == "auto":
-                _require_gain(loop, best, target)
+                _require_gain(loop, best, target, self.optimize == "speed")
         except Refusal as refusal:
             if not (may_split and self._split(loop, scratch, target)):
                 decision = decisions.refused(loop, target, refusal, choices)
@@ -147,7 +147,7 @@ class Vectorize(FunctionPass):
         self, loop: vloop.ForOp, scratch: list[Block], target: Target
     ) -> tuple[Candidate, list[TimedPlan]]:
         """The first approach that gives a plan. If none does, the plainest one says why."""
-        plain = replace_fields(target.vectors, dots=(), record_sizes=())
+        plain = replace_fields(target.vectors, dots=(), record_sizes=(), spreads_loads=False)
         approaches = [
             Approach(vectors, target.core.vscale)
             for vectors in dict.fromkeys((target.vectors, plain))
@@ -236,14 +236,14 @@ def _is_scalar_store(op: Operation) -> bool:
     return isinstance(op, Primitive) and op.opcode is Store and not op.kind.is_vector
 
 
-def _require_gain(loop: vloop.ForOp, vector: TimedPlan, target: Target) -> None:
+def _require_gain(loop: vloop.ForOp, vector: TimedPlan, target: Target, unroll: bool) -> None:
     # An access or three other ops take an issue slot at least, which often settles it at once.
     trips = known_trips(loop)
     work = 2 + sum(1 if is_access(op) else 1 / 3 for op in loop.body.ops if not _is_address(op))
     if vector.score(trips) < score_of(lambda n: n * work / target.core.issue_width, trips):
         return
-    (scalar,) = scalar_plans(loop, target, unroll=False)
-    if scalar.score(known_trips(loop)) < vector.score(known_trips(loop)):
+    scalar = min(scalar_plans(loop, target, unroll), key=lambda plan: plan.score(trips))
+    if scalar.score(trips) < vector.score(trips):
         raise Refusal(
             f"scalar code is cheaper ({scalar.per_element:.2f} cycles an element against "
             f"{vector.per_element:.2f} and a longer set-up, modelled)",

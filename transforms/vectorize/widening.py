@@ -20,6 +20,7 @@ from vdialects.transforms.vectorize.cursors import Cursor
 from vdialects.transforms.vectorize.gathers import indexed
 from vdialects.transforms.vectorize.legality import Candidate
 from vdialects.transforms.vectorize.records import Record
+from vdialects.transforms.vectorize.repeats import find_repeat, load_repeated
 from vdialects.transforms.vectorize.scans import running_totals
 
 
@@ -158,12 +159,21 @@ class _Widening:
 
     def value(self, op: Primitive) -> SSAValue:
         if op.opcode is o.Load:
-            return self.access(op).result
+            return self.repeated(op) or self.access(op).result
         if op.opcode in (o.SDot, o.UDot):
             return self.b(op.opcode(*map(self.vector, op.inputs), mask=self.loop.active))
         if not op.operands:
             return self.splat(self.b(op.opcode(**options_of(op))))
         return self.from_index(op) or self.lanewise(op)
+
+    def repeated(self, load: Primitive) -> SSAValue | None:
+        is_plain = (
+            self.mask(load) is self.loop.active and self.candidate.accesses[load].affine is None
+        )
+        if not (is_plain and self.candidate.approach.vectors.spreads_loads):
+            return None
+        repeat = find_repeat(load, self.candidate.polynomials.of(load.address), self.source)
+        return repeat and load_repeated(self.b, load, repeat, self.loop)
 
     def record(self, record: Record) -> None:
         if not record.is_one_access:

@@ -102,6 +102,23 @@ _SCALED = o.Mul(o.VScale(), c)
 rule(o.VScale(), a64.lsr_imm(sve.cnt_lanes(size="d"), imm=1))
 rule(_SCALED, lambda c: sve.cnt_lanes(**_count_fields(c)), when=lambda c: _count_fields(c))
 rule(_SCALED, lambda c: sve.rdvl(imm=c // 16), when=lambda c: _whole_vectors(c))
+
+
+def _shifted_count(value: SSAValue) -> dict[str, Any] | None:
+    """As an operand, one `cntd` serves several multiples. Only one pipe can count."""
+    multiple = abs(vscale_multiple(value) or 0)
+    if multiple not in (4, 8, 16, 32):
+        return None
+    return {"b": sve.cnt_lanes(size="d"), "shift": "lsl", "amount": multiple.bit_length() - 2}
+
+
+@rule.on(o.Add(x, _SCALED), o.Sub(x, _SCALED))
+def _step_by_vectors(op: Primitive, x: SSAValue, c: int) -> Term | None:
+    count = _shifted_count(op.inputs[op.inputs[0] is x])
+    adds = (op.opcode is o.Add) == (c > 0)
+    return None if count is None else (a64.add if adds else a64.sub)(or_zero(x), **count)
+
+
 rule(o.Neg(_SCALED), lambda c: sve.rdvl(imm=-c // 16), when=lambda c: _whole_vectors(-c))
 
 
@@ -139,6 +156,9 @@ def _compare(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> tuple[SSAV
             return s(
                 (a64.cmp_imm if number >= 0 else a64.cmn_imm)(value, imm=abs(number)), kind
             ), code
+    for code, value, other in zip(INTEGER_CODES[op.opcode], (x, y), (y, x)):
+        if (vscale_multiple(other) or 0) > 0 and (count := _shifted_count(other)):
+            return s(a64.cmp(value, **count), kind), code
     return s(a64.cmp(x, y), kind), INTEGER_CODES[op.opcode][0]
 
 
@@ -279,6 +299,12 @@ rule(
     o.ZExt(o.Load(bind="load")),
     lambda load: load.result,
     when=lambda load: "signed" not in load.flags and bank_of(load.result) == "gpr",
+)
+# Writing 32 bits of a register clears the rest.
+rule(
+    o.ZExt(x),
+    x,
+    when=lambda x: kind_of(x) is i32 and producer(x, o.Add, o.Sub, o.Mul, o.And, o.LShr, o.Select),
 )
 rule(o.ZExt(x), a64.mov(x, r="w"), when=lambda x: kind_of(x) in (i1, i32))
 rule(o.ZExt(x), lambda x: a64.and_imm(x, imm=kind_of(x).unsigned(-1), r="w"))

@@ -144,6 +144,24 @@ rule(
 rule(o.Step(), lambda kind: sve.index(e=container_size(kind)))
 
 
+@rule.on(o.Add(o.Step(), o.Splat(x)), o.Add(o.Mul(o.Step(), c), o.Splat(x)))
+def _ramp(op: Primitive, x: SSAValue, kind: Kind) -> Term | None:
+    scaled = next(filter(None, (producer(value, o.Mul) for value in op.inputs)), None)
+    step, first = constant_of(scaled.inputs[1]) if scaled else 1, constant_of(x)
+    if step not in range(-16, 16) or container_bits(kind) > kind.bits:
+        return None
+    if first is not None:
+        return sve.index_by(first=first, imm=step) if first in range(-16, 16) else None
+    return sve.index_from(x, imm=step) if bank_of(x) == "gpr" else None
+
+
+rule(
+    o.Mul(o.Step(), c),
+    lambda c, kind: sve.index_by(first=0, imm=c, e=container_size(kind)),
+    when=lambda c: -16 <= c < 16,
+)
+
+
 @rule.on(o.SlideIn(x, o.Extract(y, z)))
 def _splice(s: Selector, x: SSAValue, y: SSAValue, z: SSAValue, kind: Kind) -> Term | None:
     """The last lane of one vector, followed by the other."""

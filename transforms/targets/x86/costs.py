@@ -97,7 +97,6 @@ ZEN_3 = Core(
     spill_cycles={"r": 0.5, "v": 1},
     vector_unrolling=(2, 4),
     scalar_unrolling=(4,),
-    price_of_size=0.10,
     row_cycles=3,
 )
 
@@ -154,7 +153,7 @@ SKYLAKE_SERVER = Core(
     spill_cycles={"r": 0.5, "v": 1, "k": 1},
     vector_unrolling=(2, 4),
     scalar_unrolling=(4,),
-    price_of_size=0.10,
+    price_of_size=0.12,
     row_cycles=3,
 )
 

@@ -36,6 +36,8 @@ def _bytes_read(user: MachineOp) -> int:
     """At most, by its form with a memory operand."""
     if "reads one element" in user.row.traits:
         return _BYTES[str(user.field("e"))]
+    if "reads one float" in user.row.traits:
+        return 4
     if user.row in (x64.movz, x64.movs):
         return _BYTES[str(user.field("source"))]
     if size := _BYTES.get(str(user.field("r") or user.field("t"))):

@@ -53,7 +53,7 @@ def _slide_in(s: Selector, op: Primitive, x: SSAValue, y: SSAValue, kind: Kind) 
 
 rule(o.Permute(x, y), lambda s, x, y, kind: lanes.permute(s, x, y, kind))
 rule(o.Reverse(x), lambda s, x, kind: shuffles.in_order(s, x, range(lane_count(kind))[::-1], kind))
-rule(o.Compress(x, y), avx.vpcompress(x, k=y, zero="z"))
+rule(o.Compress(x, y), avx.vpcompress(x, k=y, zero="z"), when=lambda s: has_avx512(s))
 rule(o.Expand(x, y), avx.vpexpand(x, k=y, zero="z"))
 rule(o.Extract(x, c), lambda s, x, c: lanes.extract(s, x, kind_of(x), c % lane_count(kind_of(x))))
 rule(o.Extract(x, y), lambda s, x, y: lanes.extract_any(s, x, kind_of(x), _as_byte(s, y)))

@@ -9,7 +9,8 @@ from xdsl.ir import SSAValue
 from vdialects.dialects.isa.avx import avx
 from vdialects.dialects.isa.x64 import x64
 from vdialects.dialects.kinds import Kind, fixed, i32, i64
-from vdialects.dialects.opcodes import Term
+from vdialects.dialects.opcodes import Term, Undef
+from vdialects.dialects.primitive import producer
 from vdialects.transforms.machine.selector import Selector
 from vdialects.transforms.targets.x86.arithmetic import Operand, constant
 from vdialects.transforms.targets.x86.views import (
@@ -88,7 +89,10 @@ def build(s: Selector, scalars: Sequence[SSAValue], kind: Kind) -> Operand:
         upper = kind.with_lanes(fixed(len(high)))
         return join(s, s(build(s, low, half), half), s(build(s, high, upper), upper), kind)
     first, *others = scalars
-    vector = avx.vmov(first, t="ups") if kind.is_float else _in_lane_zero(first, kind)
+    while others and producer(others[-1], Undef):
+        others.pop()
+    is_alone = kind.is_float and not others
+    vector = avx.vmov(first, t="ups") if is_alone else _in_lane_zero(first, kind)
     for lane, scalar in enumerate(others, 1):
         if kind.is_integer:
             vector = avx.vpinsr(s(vector, kind), scalar, imm=lane, source=register_size(kind))

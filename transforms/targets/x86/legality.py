@@ -15,7 +15,7 @@ from vdialects.transforms.machine.expansions import (
     reverse_access,
     starts_from_identity,
 )
-from vdialects.transforms.machine.lane_by_lane import lane_by_lane
+from vdialects.transforms.machine.lane_by_lane import lane_by_lane, loaded_indices
 from vdialects.transforms.machine.legality import Legality, on_bits, on_scalars, on_vectors, source
 from vdialects.transforms.machine.vector_types.halves import SPLITS, can_halve, halve
 from vdialects.transforms.machine.vector_types.shuffles import (
@@ -190,6 +190,10 @@ def make_legality(avx512: bool) -> Legality:
         ),
     )
     rules(o.StridedLoad).rewrite(lane_by_lane, lambda op: op.mask is None and not avx512)
+    rules(o.Gather).rewrite(
+        lane_by_lane,
+        lambda op: not avx512 and op.mask is None and loaded_indices(op.inputs[-1]) is not None,
+    )
     rules(o.StridedStore, o.Scatter).rewrite(lane_by_lane, lambda op: not avx512)
     rules(*_ACCESSES).rewrite(lane_by_lane, lambda op: op.kind.bits < 32)
     rules(o.StridedLoad, o.StridedStore).expand()
@@ -207,6 +211,7 @@ def make_legality(avx512: bool) -> Legality:
     rules(o.CountLanes, o.FirstLane).legal(lambda op: not on_bits(op))
     rules(o.LoadFirstFaulting, o.LoadedCount, o.BreakBefore, o.BreakAfter).expand()
     rules(o.Compress, o.Expand).legal(lambda op: avx512 and op.kind.bits >= 32)
+    rules(o.Compress).legal(lambda op: op.kind.bits == 32 and lane_count(op.kind) in (4, 8))
     rules(o.Expand).expand(lambda op: op.kind.bits >= 16)
     rules(o.Reverse).rewrite(lowering.reverse_as_data, on_bits).legal(
         lambda op: not _has_odd_length(op)

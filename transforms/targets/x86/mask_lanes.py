@@ -133,6 +133,15 @@ rule(o.CountLanes(x), lambda s, x: x64.popcnt(_as_bits(s, x), r="l"))
 rule(o.FirstLane(x), lambda s, x: x64.tzcnt(_as_bits(s, x), r="l"))
 
 
+@rule.on(o.Compress(x, y))
+def _compress(s: Selector, x: SSAValue, y: SSAValue) -> Term:
+    """Each bit of the mask becomes a byte, and those pick from the numbers of the lanes."""
+    ones = x64.pdep(_as_bits(s, y), x64.movabs(imm=0x0101_0101_0101_0101))
+    order = s(x64.pext(x64.movabs(imm=0x0706_0504_0302_0100), x64.imul_imm(ones, imm=0xFF)), i64)
+    indices = avx.vpmovzx(avx.vmov_in(order, e="q", source="q"), how="bd", source="x", w="y")
+    return avx.vpermps(indices, x, w="y")
+
+
 def _is_in_lanes(x: SSAValue) -> bool:
     return kind_of(x).bits == 1 and (bank_of(x) or "gpr") != "gpr"
 

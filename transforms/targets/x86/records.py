@@ -8,7 +8,8 @@ from xdsl.ir import SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression, options_of
-from vdialects.dialects.primitive import Primitive, constant_of
+from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.analysis.ranges import fits
 from vdialects.transforms.targets.x86.views import lane_count
 
 
@@ -26,6 +27,11 @@ def _place(b: Builder, op: Primitive, first: int, fields: int) -> tuple[SSAValue
     address = b(o.Add(op.address, first * op.kind.element_bytes))
     if op.mask is None:
         return address, None
+    bounds, count = producer(op.mask, o.LaneMask), lane_count(op.kind)
+    if bounds and constant_of(bounds.inputs[0]) == 0 and fits(bounds.inputs[1], 7, signed=False):
+        elements = b(o.Mul(b.resize(bounds.inputs[1], 32, signed=False), fields))
+        own = b(o.UMin(o.SMax(o.Add(elements, -first), 0), count))
+        return address, b(o.LaneMask(0, own), op.kind.condition)
     lanes = b(o.SExt(op.mask), op.kind.as_integer)
     records = b(o.UDiv(_positions(b, op, first), fields))
     return address, b(o.SLt(b(o.Permute(lanes, records)), 0))

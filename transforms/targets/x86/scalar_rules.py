@@ -128,6 +128,11 @@ def _zero_or_one(x: SSAValue) -> Term:
 rule(o.Trunc(x), x)
 rule(o.ZExt(x), _zero_or_one, when=lambda x: kind_of(x) is i1)
 rule(o.SExt(x), lambda x: x64.neg(_zero_or_one(x)), when=lambda x: kind_of(x) is i1)
+rule(
+    o.ZExt(x),
+    x,
+    when=lambda x: kind_of(x) is i32 and producer(x, o.Add, o.Sub, o.Mul, o.And, o.LShr, o.Select),
+)
 rule(o.ZExt(x), x64.mov(x, r="l"), when=lambda x: kind_of(x) is i32)
 rule(o.ZExt(x), lambda x: x64.movz(x, source=SIZES[kind_of(x).bits], r="l"))
 rule(o.SExt(x), lambda x: x64.movs(x, source=SIZES[kind_of(x).bits]))

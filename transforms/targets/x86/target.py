@@ -35,7 +35,7 @@ from vdialects.transforms.targets.x86.frame import X86FrameCode
 from vdialects.transforms.targets.x86.late import late_pass
 from vdialects.transforms.targets.x86.legality import make_legality
 from vdialects.transforms.targets.x86.views import IMPLIED
-from vdialects.transforms.vectorize.tails import BY_MASK
+from vdialects.transforms.vectorize.tails import BY_COUNT
 
 _PRESERVED = R.named("rbx rbp r12 r13 r14 r15")
 _DOTS = (DotShape(8, 32, 4), DotShape(16, 32, 2, (o.SDot,)))
@@ -99,7 +99,7 @@ def _target(name: str, bits: int) -> Target:
             lanes,
             bits,
             bits,
-            BY_MASK,
+            BY_COUNT,
             dots=_DOTS,
             record_sizes=(2, 3, 4),
             prefers_whole=True,
@@ -107,6 +107,7 @@ def _target(name: str, bits: int) -> Target:
             least_vscale=bits // 128,
             fewest_computed_bits=128,
             has_pages=True,
+            spreads_loads=True,
         ),
         has_indexed_address=_has_indexed_address,
         legality=make_legality(avx512),

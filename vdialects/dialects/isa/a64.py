@@ -60,7 +60,7 @@ a64.each("madd msub", _shape(_FOUR, "x", "xxx"), "multiply")
 a64.each("smull umull", _shape("{op} {d:x}, {a:w}, {b:w}", "x", "xx"), "multiply")
 a64.each("sdiv udiv", _shape(_THREE, "x", "xx"), "divide")
 
-a64("cmp", _shape("{op} {a}, {b}", "n", "xx"), "alu")
+a64("cmp", _shape("{op} {a}, {b}|, {shift} #{amount}", "n", "xx"), "alu")
 a64.each("cmp_imm cmn_imm tst_imm", _shape("{op} {a}, #{imm}", "n", "x"), "alu")
 a64("subs_imm", _shape(_IMMEDIATE, "xn", "x"), "alu")
 a64.each("csel csinc csneg", _shape(_THREE + ", {cc}", "x", "xxn"), "alu")

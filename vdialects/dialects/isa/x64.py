@@ -105,6 +105,7 @@ x64.each("add_imm sub_imm and_imm or_imm xor_imm", _IMMEDIATE, "alu", **_ARITHME
 x64.each("shl_imm shr_imm sar_imm", _IMMEDIATE, "shift", **_CLOBBERS)
 x64.each("shlx shrx sarx", _THREE, "shift")
 x64("rorx", _shape("{op}{r} ${imm}, {b}, {d}", _D, _B), "shift")
+x64.each("pdep pext", _THREE, "multiply")
 x64("bzhi", _THREE, "shift", **_CLOBBERS)
 x64("blsr", _UNARY, "alu", **_ARITHMETIC)
 x64.each("inc dec", _shape("{op}{r} {d}", _D, _TIED), "alu", **_ARITHMETIC)
