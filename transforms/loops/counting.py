@@ -76,6 +76,17 @@ def passes_of(b: Builder, loop: vloop.LoopOp, exit: vloop.ExitOp) -> SSAValue | 
     return test and _passes(b, loop, test)
 
 
+def exact_passes_of(b: Builder, loop: vloop.LoopOp, exit: vloop.ExitOp) -> SSAValue | None:
+    """The same, if the next iteration is sure to take that exit."""
+    test = _find_test(loop, exit)
+    return _passes(b, loop, test) if test and _meets_bound(test) else None
+
+
+def _meets_bound(test: _Test) -> bool:
+    is_widened = producer(test.counter, o.SExt, o.ZExt) is not None
+    return test.step.constant in (1, -1) and not (test.inclusive or is_widened)
+
+
 def _is_harmless(op: Operation) -> bool:
     return effect_of(op) in (o.Effect.NONE, o.Effect.TRAPS, o.Effect.READS)
 
@@ -143,7 +154,7 @@ def _reaches_bound_in_time(loop: vloop.LoopOp, test: _Test) -> bool:
     step, widened = test.step.constant, producer(test.counter, o.SExt, o.ZExt)
     if step is not None and (step > 0) != test.rises:
         return False
-    if abs(step or 0) == 1 and not (test.inclusive or widened):
+    if _meets_bound(test):
         return True
     following = loop.terminator.operands[surgery.position_of(loop, test.carried)]
     increment = producer(following, o.Add, o.Sub)

@@ -42,7 +42,26 @@ def hoist_invariants(function: Operation) -> bool:
                 surgery.guard(loop)
                 keep_in_register(loop, cell)
                 changed = True
+        elif isinstance(loop, vloop.ForOp):
+            changed |= _hoist_leading_loads(loop)
     return changed
+
+
+def _hoist_leading_loads(loop: vloop.ForOp) -> bool:
+    """Those above the first exit of a loop that writes nothing."""
+    writes = any(effect_of(op) is o.Effect.WRITES for op in nested_ops(loop))
+    if writes or has_unknown_effects(loop):
+        return False
+    loads = [
+        op
+        for op in takewhile(lambda op: not isinstance(op, vloop.ExitOp), loop.body.ops)
+        if isinstance(op, Primitive) and op.opcode is o.Load
+        if all(is_invariant(value, loop) for value in op.operands)
+    ]
+    for load in loads:
+        surgery.guard(loop)
+        move_before(load, loop)
+    return bool(loads)
 
 
 def _hoist_computations(loop: vloop.LoopBase, effect: o.Effect) -> bool:

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from xdsl.ir import Block, BlockArgument, Operation, Region, SSAValue
+from xdsl.ir import Block, Region, SSAValue
 
 from vdialects.dialects import gmir
-from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.dominance import Dominators, reverse_postorder
-from vdialects.dialects.primitive import constant_of, producer
-from vdialects.transforms.analysis.flow import terminator_of
+from vdialects.dialects.primitive import constant_of
 from vdialects.transforms.loops.surgery import move_body, without
-from vdialects.transforms.rewriting.editing import erase, users
+from vdialects.transforms.machine.threading import decide_selects, jumps_to, skip_join, thread_flag
+from vdialects.transforms.rewriting.editing import erase
 
 
 def simplify_branches(region: Region) -> bool:
@@ -19,7 +18,20 @@ def simplify_branches(region: Region) -> bool:
     set_order(region, reverse_postorder(region))
     for block in list(region.blocks)[1:]:
         changed |= _drop_needless_arguments(block)
-        changed |= _merge_into_predecessor(block) or _thread_known_condition(block)
+        changed |= _merge_into_predecessor(block) or skip_join(block)
+    set_order(region, reverse_postorder(region))
+    return _thread(region) or changed
+
+
+def _thread(region: Region) -> bool:
+    """Threading only takes ways out of the graph, so what dominated a block still does."""
+    tree, changed = Dominators(region), False
+    for block in tree.order[1:]:
+        changed |= decide_selects(block, tree)
+    for block in tree.order[1:]:
+        changed |= thread_flag(block, tree)
+    if changed:
+        set_order(region, reverse_postorder(region))
     return changed
 
 
@@ -33,10 +45,6 @@ def set_order(region: Region, order: list[Block]) -> None:
     region.add_block(order)
 
 
-def _jumps_to(block: Block) -> list[Operation]:
-    return [use.operation for use in block.uses]
-
-
 def _decide_branches(region: Region) -> bool:
     """A branch is decided by a constant, or by an earlier branch on the same condition."""
     tree, decided = Dominators(region), list[tuple[gmir.BranchOp, Block]]()
@@ -48,7 +56,7 @@ def _decide_branches(region: Region) -> bool:
             decided.append((branch, branch.taken if known else branch.other))
         elif (earlier := first_test.setdefault(branch.condition, branch)) is not branch:
             for side, own in zip(earlier.successors, branch.successors):
-                if len(_jumps_to(side)) == 1 and tree.dominates(side, block):
+                if len(jumps_to(side)) == 1 and tree.dominates(side, block):
                     decided.append((branch, own))
     for branch, destination in decided:
         Builder.before(branch).insert(gmir.JumpOp(destination))
@@ -57,7 +65,7 @@ def _decide_branches(region: Region) -> bool:
 
 
 def _drop_needless_arguments(block: Block) -> bool:
-    jumps, dropped = _jumps_to(block), set[int]()
+    jumps, dropped = jumps_to(block), set[int]()
     for argument in block.args:
         passed = {jump.operands[argument.index] for jump in jumps} - {argument}
         if len(passed) == 1:
@@ -72,7 +80,7 @@ def _drop_needless_arguments(block: Block) -> bool:
 
 
 def _merge_into_predecessor(block: Block) -> bool:
-    jumps = _jumps_to(block)
+    jumps = jumps_to(block)
     if len(jumps) != 1 or not isinstance(jump := jumps[0], gmir.JumpOp) or jump.parent is block:
         return False
     predecessor, arguments = jump.parent, list(jump.arguments)
@@ -81,19 +89,3 @@ def _merge_into_predecessor(block: Block) -> bool:
     move_body(block, predecessor, arguments)
     block.parent.detach_block(block)
     return True
-
-
-def _thread_known_condition(block: Block) -> bool:
-    """Sends jumps that pass a constant flag straight on, past a block that only tests that flag."""
-    branch = terminator_of(block)
-    if block.first_op is not branch or not isinstance(branch, gmir.BranchOp):
-        return False
-    flag = branch.condition
-    if not isinstance(flag, BlockArgument) or block.args != (flag,) or users(flag) != [branch]:
-        return False
-    known = [jump for jump in _jumps_to(block) if producer(jump.operands[0], o.Const)]
-    for jump in known:
-        destination = branch.taken if constant_of(jump.operands[0]) else branch.other
-        Builder.before(jump).insert(gmir.JumpOp(destination))
-        erase(jump)
-    return bool(known)

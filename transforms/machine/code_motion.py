@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import reduce
 
@@ -17,12 +18,20 @@ from vdialects.dialects.opcodes import Effect
 from vdialects.transforms.analysis.flow import Flow, block_of, terminator_of
 from vdialects.transforms.machine.ordering import overwritten_by
 from vdialects.transforms.passes import FunctionPass
-from vdialects.transforms.rewriting.editing import erase_dead, move_before, nested_ops, users
-from vdialects.transforms.rewriting.numbering import number_values
+from vdialects.transforms.rewriting.editing import (
+    erase_dead,
+    move_before,
+    nested_ops,
+    replace,
+    users,
+)
+from vdialects.transforms.rewriting.numbering import key_of, number_values
 from vdialects.transforms.targets.target import Target
 
 _REACH = 32
 """How far down its block an op may move to save a copy."""
+_NEAR = 12
+"""Over more blocks than this, a value costs more as a register than to make again."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +48,7 @@ class MoveCode(FunctionPass):
             for op in list(block.ops):
                 if is_movable(op):
                     _hoist(op, flow)
+        _share(flow)
         number_values(function.body, is_movable)
         for block in reversed(flow.order):
             for op in reversed(list(block.ops)):
@@ -76,8 +86,33 @@ def _hoist(op: Operation, flow: Flow) -> None:
         move_before(op, end)
 
 
+def _share(flow: Flow) -> None:
+    """The loops of a plan need the same set-up, though a short run skips the first."""
+    if any(isinstance(op, gmir.CallOp) for block in flow.order for op in block.ops):
+        return
+    made: dict[Hashable, Operation] = {}
+    for block in flow.order:
+        for op in [op for op in block.ops if is_movable(op) and not _starts_a_variable(op)]:
+            first = made.setdefault(key := key_of(op), op)
+            home = flow.common(block_of(first), block)
+            loops = {flow.loop_of.get(each) for each in (home, block, block_of(first))}
+            if first is op or len(loops) > 1 or flow.rank[block] - flow.rank[home] > _NEAR:
+                made[key] = op
+            elif first.parent is home or not _sets_flags(op):
+                if first.parent is not home:
+                    move_before(first, terminator_of(home))
+                replace(op, first.results)
+
+
+def _starts_a_variable(op: Operation) -> bool:
+    """A loop would only copy it."""
+    return any(isinstance(user, gmir.JumpOp) for result in op.results for user in users(result))
+
+
 def _sink(op: Operation, flow: Flow) -> None:
     home = block_of(op)
+    if not set(overwritten_by(op)).isdisjoint(op.operands) and _starts_a_variable(op):
+        return  # A step in place is cheapest next to the accesses that it may join or wait for.
     uses = [block_of(user) for result in op.results for user in users(result)]
     block = reduce(flow.common, uses) if uses else home
     while block is not home and not _is_worth_it(block, home, flow):

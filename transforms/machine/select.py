@@ -17,6 +17,7 @@ from vdialects.dialects.opcodes import Copy, Undef
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.machine.branches import set_order
 from vdialects.transforms.machine.calls import lower_calls
+from vdialects.transforms.machine.early_steps import step_early
 from vdialects.transforms.machine.legality import Unsupported
 from vdialects.transforms.machine.selector import Selector
 from vdialects.transforms.machine.short_circuits import split_conditions
@@ -44,6 +45,8 @@ class Select(FunctionPass):
 
     def run(self, function: FuncOp, target: Target) -> None:
         split_conditions(function.body)
+        if target.core.in_order:
+            step_early(function.body)
         set_order(function.body, reverse_postorder(function.body))
         lower_calls(function, target.convention)
         for block in reversed(function.body.blocks):

@@ -28,7 +28,7 @@ class Numbering:
 
     def merge(self, op: Operation) -> bool:
         """Replaces `op` if it is redundant, else remembers it. It must not touch memory."""
-        earlier = self._available.setdefault(_key(op), op)
+        earlier = self._available.setdefault(key_of(op), op)
         if earlier is op:
             return False
         if isinstance(op, Primitive) and isinstance(earlier, Primitive):
@@ -63,14 +63,14 @@ def merge_loads(region: Region) -> bool:
             if effect_of(op) in (Effect.WRITES, Effect.UNKNOWN):
                 loaded.clear()
             elif isinstance(op, Primitive) and op.opcode is Load:
-                earlier = loaded.setdefault((_key(op), op.flags), op)
+                earlier = loaded.setdefault((key_of(op), op.flags), op)
                 if earlier is not op:
                     replace(op, earlier.results)
                     changed = True
     return changed
 
 
-def _key(op: Operation) -> Hashable:
+def key_of(op: Operation) -> Hashable:
     operands = list(op.operands)
     if isinstance(op, Primitive) and op.opcode.commutes:
         operands[:2] = sorted(operands[:2], key=id)

@@ -13,6 +13,8 @@ from xdsl.ir import Operation
 
 from vdialects.dialects import vloop
 from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.opcodes import SMax, ZExt
+from vdialects.dialects.primitive import constant_of, producer
 from vdialects.transforms.analysis.accesses import Access, is_invariant
 from vdialects.transforms.analysis.aliasing import in_different_objects, root_of
 from vdialects.transforms.analysis.overlap import Span
@@ -21,7 +23,7 @@ from vdialects.transforms.analysis.ranges import signed_range, unsigned_range
 from vdialects.transforms.vectorize.checks import Apart, Check, FarEnough, NotAhead, WideStride
 from vdialects.transforms.vectorize.refusal import Refusal, at, restrict_would_help
 
-_MAX_CHECKS = 24
+_MAX_CHECKS, _ROWS = 24, 9
 _LARGEST_TABLE = 1 << 14
 """Beyond this many bytes, the check would fail for arrays that merely lie near each other."""
 
@@ -49,7 +51,7 @@ class Dependences:
 
 
 def find_dependences(
-    accesses: list[Access], cells: list[list[Access]], trusted: bool
+    accesses: list[Access], cells: list[list[Access]], trusted: bool, trips: Polynomial
 ) -> Dependences:
     """`cells` will be kept in registers. If `trusted`, what cannot be told is taken to be safe."""
     found = Dependences()
@@ -60,6 +62,8 @@ def find_dependences(
         elif access.writes and 0 < abs(access.stride or 0) < access.size:
             raise Refusal(f"{at(access.op)} overlaps itself from one iteration to the next")
     for earlier, later in rivals(accesses):
+        if _are_other_rows(earlier, later, trips):
+            continue
         if cell_of.get(earlier, -1) != cell_of.get(later, -2):
             in_register = earlier in cell_of or later in cell_of
             _add_pair(found, earlier, later, trusted and not in_register, in_register, True)
@@ -67,6 +71,28 @@ def find_dependences(
             hint = restrict_would_help(*(access.op for access in accesses))
             raise Refusal(f"it needs more than {_MAX_CHECKS} overlap checks{hint}")
     return found
+
+
+def trips_if_entered(loop: vloop.ForOp, polynomials: Polynomials) -> Polynomial:
+    kind, extended = kind_of(loop.end), producer(loop.end, ZExt)
+    clamp = producer(extended.inputs[0] if extended else loop.end, SMax)
+    if clamp is not None and constant_of(clamp.inputs[1]) == 0:
+        return polynomials.extended(clamp.inputs[0], kind, "signed")
+    return polynomials.of(loop.end)
+
+
+def _are_other_rows(first: Access, second: Access, trips: Polynomial) -> bool:
+    """Whether one starts at least as far from the other as all the iterations go."""
+    a, b, stride = first.affine, second.affine, first.stride
+    if not (a and b and stride and first.always and second.always) or trips.kind is not a.base.kind:
+        return False
+    if stride != second.stride or max(first.size, second.size) > abs(stride) or trips.constant:
+        return False
+    distances = (b.base - a.base, a.base - b.base)
+    if distances[0].constant is not None or not set(distances[0].values) <= set(trips.values):
+        return False
+    spare = (each - trips * (rows * abs(stride)) for each in distances for rows in range(1, _ROWS))
+    return any(each.constant in range(1 << 16) for each in spare if each.constant is not None)
 
 
 def within_its_table(access: Access, loop: vloop.ForOp, polynomials: Polynomials) -> Access:

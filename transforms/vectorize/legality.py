@@ -36,6 +36,7 @@ from vdialects.transforms.vectorize.dependences import (
     Backward,
     Dependences,
     find_dependences,
+    trips_if_entered,
     within_its_table,
 )
 from vdialects.transforms.vectorize.if_conversion import Guards, flatten
@@ -121,7 +122,7 @@ def analyze(original: vloop.ForOp, block: Block, approach: Approach) -> Candidat
     accesses = [within_its_table(access, loop, polynomials) for access in accesses]
     cells = cells_of(accesses)
     trusted = INDEPENDENT in loop.attributes or SAFE_LANES in loop.attributes
-    dependences = find_dependences(accesses, cells, trusted)
+    dependences = find_dependences(accesses, cells, trusted, trips_if_entered(loop, polynomials))
     for cell in cells:
         keep_in_register(loop, cell)
     checks = [*dependences.checks, *([Entered()] if cells or approach.forwards else [])]

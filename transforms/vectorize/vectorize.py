@@ -27,6 +27,7 @@ from vdialects.transforms.analysis.accesses import (
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.forwarding import forward_stores, forwardings
+from vdialects.transforms.loops.scalar_exits import count_limit, unroll_if_rotating
 from vdialects.transforms.loops.surgery import SCALAR
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import nested_ops, replace
@@ -71,6 +72,11 @@ class Vectorize(FunctionPass):
             )
             plan_nests(function, vectorizer)
         self._plan_innermost(function, target)
+        for loop in surgery.loops_inside_out(function):
+            if isinstance(loop, vloop.LoopOp) and not _has_vectors(loop):
+                counts = count_limit(loop, target.pointer_bits)
+                if not counts and self.optimize == "speed" and target.core.in_order:
+                    unroll_if_rotating(loop)
 
     def _price(self, loop: vloop.LoopBase, target: Target) -> TimedPlan:
         """The plan that an innermost loop would get. One with exits is timed as scalar code."""

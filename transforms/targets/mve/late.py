@@ -66,6 +66,8 @@ def last_pass(function: FuncOp) -> None:
     for op in (op for block in blocks for op in instructions(block) if op.row is t32.keep):
         erase(op)
     _lengthen_zero_tests(function)
+    for block in function.body.blocks:
+        peepholes.drop_zero_test(block)
 
 
 def _lengthen_zero_tests(function: FuncOp) -> None:

@@ -171,5 +171,23 @@ def shorten(block: Block, live: LiveRegisters) -> None:
     needs_flags = live.live_after(block, APSR)
     for op in instructions(block):
         is_plain = op.row.table is t32 and _lacks(op, "shift", "it") and _has_short_form(op)
+        if op.row is t32.add and is_plain and op.field("d") in op.reads:
+            continue  # This is short as it is, and pairs with more.
         if is_plain and op not in needs_flags and all(r in LOW for r in (*op.reads, *op.writes)):
             op.set_field("s", "s")
+
+
+def drop_zero_test(block: Block) -> None:
+    """A subtraction sets the flags for a branch on whether its result is zero."""
+    if len(ops := instructions(block)) < 3:
+        return
+    maker, test, branch = ops[-3:]
+    if branch.row is not t32.b_if or test.row is not t32.cmp_imm:
+        return
+    is_zero_test = test.number("imm") == 0 and branch.field("cc") in ("eq", "ne")
+    is_plain = maker.row is t32.sub_imm and _lacks(maker, "it") and maker.number("imm") < 256
+    if is_zero_test and is_plain and maker.writes == test.reads:
+        term = t32.subs_imm(maker.field("d"), APSR, maker.field("a"), imm=maker.number("imm"))
+        Emitter.before(maker).emit(term)
+        erase(maker)
+        erase(test)
