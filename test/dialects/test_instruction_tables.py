@@ -24,7 +24,7 @@ _X86 = {
     "r": ["q", "l"], "cc": ["e", "eq"], "w": ["x", "y", "z"], "m": ["w", "q"],
     "source": ["b", "l", "q", "x", "y", "z"], "t": ["ps", "ss", "aps", "ups"],
     "e": ["b", "w", "d", "q"], "el": ["d"], "zero": ["z"], "broadcast": ["1to16", "1to8", "1to4"],
-    "how": ["dq2ps", "si2ss", "tss2si", "bw", "dw", "dd", "wd", "i128", "i32x4"],
+    "how": ["dq2ps", "si2ss", "tss2si", "bw", "dw", "dd", "wd", "i128"], "block": ["i32x4"],
 }
 FIELD_VALUES = {
     "sve": {

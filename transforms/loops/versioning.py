@@ -24,6 +24,8 @@ from vdialects.transforms.rewriting.editing import nested_ops, replace
 
 _COPIED_OPS = 120
 """The largest loop that is worth having twice."""
+_COUNTING_OPS = 6
+"""The longest way from a step to the trip count."""
 
 
 def is_worth_copying(loop: vloop.LoopBase) -> bool:
@@ -102,6 +104,17 @@ def _is_in_a_column(access: Access, loop: Operation) -> bool:
     return False
 
 
+def _again(b: Builder, value: SSAValue, known: dict[SSAValue, SSAValue], depth: int) -> SSAValue:
+    """Computes anew what depends on these values, so that only one version divides by a step."""
+    op = producer(value)
+    if value not in known and depth and op and op.effect in (o.Effect.NONE, o.Effect.TRAPS):
+        for operand in op.operands:
+            _again(b, operand, known, depth - 1)
+        if not known.keys().isdisjoint(op.operands):
+            surgery.clone_op(b, op, known)
+    return known.get(value, value)
+
+
 def assume_unit_strides(loop: vloop.ForOp) -> bool:
     strided = [a for a in accesses_of(loop, Polynomials()) if a.affine and a.stride is None]
     factors = dict.fromkeys(map(_stride_factor, strided))
@@ -113,6 +126,9 @@ def assume_unit_strides(loop: vloop.ForOp) -> bool:
         return False
 
     def step_by_one(copy: vloop.ForOp, holds: bool) -> None:
+        before = Builder.before(copy)
+        known = {f: before(1, kind_of(f)) if holds else f for f in factors if f is not None}
+        copy.operands[1] = _again(before, copy.end, known, _COUNTING_OPS)
         for access in accesses_of(copy, Polynomials()) if holds else ():
             if access.affine and access.stride is None:
                 base, b = (

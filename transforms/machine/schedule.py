@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block, Operation, SSAValue
 
+from vdialects.dialects import gmir
 from vdialects.dialects.functions import Form
 from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.isa.registers import class_of
 from vdialects.dialects.opcodes import Effect
 from vdialects.transforms.analysis.flow import Flow, Liveness, terminator_of
-from vdialects.transforms.machine.code_motion import is_flags
+from vdialects.transforms.machine.code_motion import is_flags, is_movable
 from vdialects.transforms.machine.estimate import cycles_per_trip
 from vdialects.transforms.machine.ordering import find_order
 from vdialects.transforms.machine.pressure import peak_pressure, units_of
@@ -38,6 +40,8 @@ class Schedule(FunctionPass):
 
     def run(self, function: FuncOp, target: Target) -> None:
         if not target.core.in_order:
+            for block in function.body.blocks:
+                _start_loop_first(block)
             return
         flow, live_out = Flow(function.body), Liveness(function.body).live_out
         for block in function.body.blocks:
@@ -46,6 +50,27 @@ class Schedule(FunctionPass):
             trip = loop.blocks if loop and is_whole_loop else []
             for ops, live in _regions(block, live_out[block]):
                 _improve(ops, live, trip, target)
+
+
+def _start_loop_first(block: Block) -> None:
+    """The oldest instruction gets a unit first, and a loop's loads wait for its first mask."""
+    jump = block.last_op
+    if any(is_flags(value) for op in block.ops for value in op.operands):
+        return
+    for value in jump.arguments if isinstance(jump, gmir.JumpOp) else ():
+        op = value.owner
+        if not isinstance(op, MachineOp) or op.parent is not block or not op.operands:
+            continue
+        if not is_movable(op):
+            continue
+        if class_of(value).scalable and not any(class_of(each).scalable for each in op.operands):
+            first = op
+            while (above := first.prev_op) and is_movable(above):
+                if not set(above.results).isdisjoint(op.operands):
+                    break
+                first = above
+            if first is not op:
+                move_before(op, first)
 
 
 def _regions(

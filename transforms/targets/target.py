@@ -47,6 +47,10 @@ class DotShape:
     opcodes: tuple[Opcode, ...] = (SDot, UDot)
 
 
+COUNT = DotShape(1, 64, None, (UDot,))
+"""For a target that counts the true lanes of a mask quickly."""
+
+
 @dataclass(frozen=True)
 class Vectors:
     lanes: tuple[Lanes, ...]

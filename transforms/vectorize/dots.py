@@ -14,7 +14,7 @@ from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.analysis.ranges import fits, is_nonnegative, never_wraps
 from vdialects.transforms.loops.surgery import position_of
 from vdialects.transforms.rewriting.editing import replace
-from vdialects.transforms.targets.target import DotShape
+from vdialects.transforms.targets.target import COUNT, DotShape
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Sum:
         fitting = (
             s
             for s in shapes
-            if widest <= s.input_bits
+            if (widest <= s.input_bits or s is COUNT)
             and (
                 s.input_bits < bits <= s.sum_bits
                 or (multiplies and s.input_bits == s.sum_bits == bits)

@@ -11,6 +11,7 @@ from vdialects.dialects.kinds import Lanes
 from vdialects.transforms.analysis.aliasing import in_different_objects
 from vdialects.transforms.machine.estimate import Estimate
 from vdialects.transforms.machine.legality import Unsupported
+from vdialects.transforms.vectorize.choices import Choice
 from vdialects.transforms.vectorize.legality import Candidate
 from vdialects.transforms.vectorize.plans import Part
 
@@ -32,7 +33,7 @@ def tails_after(
     steps: tuple[Timed, ...] = ()
     if _may_repeat(candidate):
         yield (replace(whole[0], overlaps=True), whole[1]), scalar
-    if candidate.accumulators:
+    if any(isinstance(kind, Choice) for kind in candidate.carried):
         return
     with suppress(Unsupported):
         for lanes in narrower[:2]:

@@ -160,6 +160,10 @@ class _Widening:
     def value(self, op: Primitive) -> SSAValue:
         if op.opcode is o.Load:
             return self.repeated(op) or self.access(op).result
+        if op.opcode is o.UDot and kind_of(op.inputs[1]).bits == 1:
+            total, *factors = map(self.vector, op.inputs)
+            counted = self.b(o.And(self.loop.active, o.And(*factors, mask=None), mask=None))
+            return self.b(o.Add(total, self.b(o.CountLanes(counted), kind_of(total))))
         if op.opcode in (o.SDot, o.UDot):
             return self.b(op.opcode(*map(self.vector, op.inputs), mask=self.loop.active))
         if not op.operands:

@@ -26,7 +26,7 @@ from vdialects.transforms.targets.rvv.frame import RiscvFrameCode
 from vdialects.transforms.targets.rvv.legality import LANES, LEAST_VSCALE, LEGALITY
 from vdialects.transforms.targets.rvv.rounding import set_rounding_modes
 from vdialects.transforms.targets.rvv.sifive_p670 import SIFIVE_P670
-from vdialects.transforms.targets.target import Target, Vectors
+from vdialects.transforms.targets.target import COUNT, Target, Vectors
 from vdialects.transforms.vectorize.tails import BY_LENGTH
 
 _SAVED = X.named("s1 s2 s3 s4 s5 s6 s7 s8 s9 s10 s11")
@@ -108,6 +108,7 @@ RVV = Target(
         64,
         512,
         BY_LENGTH,
+        dots=(COUNT,),
         record_sizes=(2, 3, 4),
         least_vscale=LEAST_VSCALE,
         longest_vscale=1024,

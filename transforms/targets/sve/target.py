@@ -23,7 +23,7 @@ from vdialects.transforms.targets.sve.frame import A64FrameCode
 from vdialects.transforms.targets.sve.late import late_pass
 from vdialects.transforms.targets.sve.legality import LEGALITY
 from vdialects.transforms.targets.sve.neoverse_v2 import NEOVERSE_V2
-from vdialects.transforms.targets.target import DotShape, Target, Vectors
+from vdialects.transforms.targets.target import COUNT, DotShape, Target, Vectors
 from vdialects.transforms.vectorize.tails import BY_MASK
 
 
@@ -111,7 +111,7 @@ SVE = Target(
         128,
         128,
         BY_MASK,
-        dots=(DotShape(8, 32, 4), DotShape(16, 64, 4)),
+        dots=(COUNT, DotShape(8, 32, 4), DotShape(16, 64, 4)),
         nests_masks=True,
         record_sizes=(2, 3, 4),
         has_pages=True,

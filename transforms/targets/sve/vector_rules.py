@@ -186,6 +186,12 @@ def _first_picked(x: SSAValue, y: SSAValue) -> Term:
     return sve.lastb(sve.brka(y, pg=sve.ptrue(e=size)), x, e=size, f=size)
 
 
+rule(
+    o.Extract(x, 0),
+    lambda x: sve.dup_first(x, e=container_size(kind_of(x)), f=container_size(kind_of(x))),
+)
+
+
 @rule.on(o.Extract(x, y))
 def _extract(s: Selector, x: SSAValue, y: SSAValue) -> Term:
     size = container_size(kind_of(x))

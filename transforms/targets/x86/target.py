@@ -15,7 +15,7 @@ from vdialects.transforms.machine.convention import Convention, VectorConvention
 from vdialects.transforms.machine.emit import Syntax
 from vdialects.transforms.machine.selector import Selection
 from vdialects.transforms.rewriting.patterns import Rules
-from vdialects.transforms.targets.target import DotShape, Target, Vectors
+from vdialects.transforms.targets.target import COUNT, DotShape, Target, Vectors
 from vdialects.transforms.targets.x86 import (
     banks,
     conditions,
@@ -38,7 +38,7 @@ from vdialects.transforms.targets.x86.views import IMPLIED
 from vdialects.transforms.vectorize.tails import BY_COUNT
 
 _PRESERVED = R.named("rbx rbp r12 r13 r14 r15")
-_DOTS = (DotShape(8, 32, 4), DotShape(16, 32, 2, (o.SDot,)))
+_DOTS = (COUNT, DotShape(8, 32, 4), DotShape(16, 32, 2, (o.SDot,)))
 _MACROS = ("__x86_64__", "__x86_64", "__amd64__", "__amd64", "__linux__")
 
 

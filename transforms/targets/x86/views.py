@@ -79,8 +79,7 @@ def vector_constant(numbers: Iterable[int], kind: Kind) -> Term:
         how = ELEMENTS[narrow] + ELEMENTS[kind.bits]
         return avx.vpmovsx_lit(literal=literal(lanes, narrow, shrunk), how=how, kind=kind)
     if period < size:
-        how = "i32x4" if view(kind) == "z" else "i128"
-        return avx.vbroadcast_lit(literal=data[:32], how=how, kind=kind)
+        return avx.vbroadcast_lit(literal=data[:32], kind=kind)
     return avx.vmov_lit(literal=data, t="ups", kind=kind)
 
 
@@ -89,6 +88,7 @@ IMPLIED: dict[str, Any] = {
     "w": lambda s, kind: view(kind),
     "e": lambda s, kind: ELEMENTS[kind.bits],
     "el": lambda s, kind: ELEMENTS[max(kind.bits, 32)] if has_avx512(s) else None,
+    "block": lambda s, kind: "i32x4" if has_avx512(s) else "i128",
     "t": lambda s, kind: float_ending(kind),
     "m": lambda s, kind: mask_size(kind),
 }

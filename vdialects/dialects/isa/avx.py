@@ -85,7 +85,7 @@ avx("vpcmpeqd_self", _shape("{op} {d}, {d}, {d}", _VEX_D), "vector")
 avx("vpternlogd_self", _shape("{op} $255, {d}, {d}, {d}", _D), "vector")
 _rows("vpbroadcast", _shape("{op}{e} {b:x}, {d}", _D, _B), "broadcast", "reads one element")
 _rows("vpbroadcast_in", _shape("{op}{e} {b:{source}}, {d}", slot("d", Z), slot("b", R)), "to vector", "reads one element")
-avx("vbroadcast_lit", _shape("{op}{how} {literal}(%rip), {d}", _D), "broadcast from memory")
+avx("vbroadcast_lit", _shape("{op}{block} {literal}(%rip), {d}", _D), "broadcast from memory")
 avx("vzeroupper", Shape("{op}"), "vector move", Effect.UNKNOWN)
 
 # Integers. With AVX-512, the logic has an element size too, in `el`.

@@ -21,7 +21,9 @@ P = RegisterClass("p", "p", 2, RegType, scalable=True).add_all(f"p{n}" for n in 
 
 
 def _spell(register: Register, view: str, fields: Mapping[str, Field]) -> str:
-    """The view "bare" leaves the element size off."""
+    """The view "bare" leaves the element size off, and "low" is the first 128 bits."""
+    if view == "low":
+        return f"v{register.number}"
     if register.cls not in (Z, P):
         return a64.spell(register, view, fields)
     return register.name if view == "bare" else f"{register.name}.{view or fields['e']}"
@@ -103,6 +105,7 @@ sve("index_from", _shape("{op} {d}, {a}, #{imm}", Z, slot("a", X)), "to vector")
 sve("index_by", _shape("{op} {d}, #{first}, #{imm}", Z), "vector round")
 sve("insr", _shape("{op} {d}, {b}", Z, _TIED, slot("b", V)), "vector shift")
 sve("lastb", _shape("{op} {d}, {pg:bare}, {a}", V, _PG, _A), "vector shift")
+sve("dup_first", _shape("mov {d}, {a:low}.{e}[0]", V, _A), "vector")
 sve("rev", _shape("{op} {d}, {a}", Z, _A), "vector")
 sve("tbl", _PLAIN.written("{op} {d}, {{ {a} }}, {b}"), "vector")
 sve.each("uunpklo uunpkhi sunpklo sunpkhi", _shape("{op} {d}, {a:{source}}", Z, _A), "vector")
