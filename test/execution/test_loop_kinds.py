@@ -43,6 +43,7 @@ KINDS = {
         ("i2", summed("int64_t", "s += a[i] * b[i]")),
         ("u2", summed("uint32_t", "s += (uint32_t)a[i] * b[i]")),
         ("i1", summed("uint32_t", "if (a[i] > b[i]) s++")),
+        ("f4", summed("uint8_t", "s += (a[i] < b[i]) * (a[i] > 0)")),
     ],
     "choices": [
         ("i4", summed("int32_t", "if (a[i] > b[i]) s = a[i]")),
@@ -86,6 +87,8 @@ KINDS = {
     "distances": [
         ("u4", f"{EACH} c[i + 3] = c[i] / 4 + a[i];"),
         ("u2", f"{EACH} c[i + 13] = c[i] * 5 + a[i];"),
+        ("u4", f"{EACH} c[i + 8] = c[i] * 3 + a[i];"),
+        ("u4", f"{EACH} c[n + i] = c[i] + a[i];"),
         ("u1", f"size_t k = n % 11; {EACH} c[i + k] = c[i] * 3 + a[i];"),
         ("u4", f"size_t k = n % 11; {EACH} c[n - i] ^= c[n - i + k];"),
         ("u4", "size_t k = n % 7 + 4; " + summed("uint32_t", "s += c[i + k] = c[i] + a[i]")),

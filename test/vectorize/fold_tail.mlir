@@ -1,5 +1,6 @@
 // RUN: xdsl-opt %s -p 'vd-fold-tail{target=sve}' | filecheck %s --check-prefix MASK
 // RUN: xdsl-opt %s -p 'vd-fold-tail{target=rvv}' | filecheck %s --check-prefix LENGTH
+// RUN: xdsl-opt %s -p 'vd-fold-tail{target=avx512}' | filecheck %s --check-prefix REST
 
 func.func @fill(%p: !vloop.ptr<64>, %start: i64, %end: i64, %x: i8) {
   %v = svec.splat %x : vector<[16]xi8>
@@ -10,9 +11,10 @@ func.func @fill(%p: !vloop.ptr<64>, %start: i64, %end: i64, %x: i8) {
   func.return
 }
 
-// The mask for the next trip is also the exit test, and no loop follows.
+// The mask for the next trip is also the exit test, and no loop follows. A trip without an active
+// lane does no harm here, so nothing is tested before the first.
 // MASK: %[[FIRST:.*]] = svec.lane_mask %start, %end
-// MASK-NEXT: %[[RUNS:.*]] = svec.any %[[FIRST]]
+// MASK-NEXT: %[[RUNS:.*]] = vloop.const true
 // MASK-NEXT: vloop.if %[[RUNS]]
 // MASK-NEXT: vloop.loop carry(%[[I:\w+]] = %start, %[[ACTIVE:\w+]] = %[[FIRST]])
 // MASK: svec.store %v, %at mask %[[ACTIVE]]
@@ -37,3 +39,21 @@ func.func @fill(%p: !vloop.ptr<64>, %start: i64, %end: i64, %x: i8) {
 // LENGTH-NEXT: }
 // LENGTH-NEXT: }
 // LENGTH-NEXT: func.return
+
+// Each trip makes its mask from the number that remain.
+// REST: vloop.loop carry(%[[I:\w+]] = %start)
+// REST-NEXT: %[[LEFT:.*]] = vloop.sub %end, %[[I]]
+// REST-NEXT: %[[COUNT:.*]] = vloop.umin %[[LEFT]],
+// REST: svec.lane_mask %{{.*}}, %[[COUNT]]
+
+// A scalar store would happen even so.
+// MASK-LABEL: @flagged
+// MASK: %[[FIRST:.*]] = svec.lane_mask %start, %end
+// MASK-NEXT: %[[RUNS:.*]] = svec.any %[[FIRST]]
+// MASK-NEXT: vloop.if %[[RUNS]]
+func.func @flagged(%p: !vloop.ptr<64>, %start: i64, %end: i64, %x: i8) {
+  vloop.vector %i, %count, %active = %start until %end lanes [16] {
+    vloop.store %x, %p
+  }
+  func.return
+}

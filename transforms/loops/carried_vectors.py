@@ -76,5 +76,8 @@ def carry_previous_vectors(loop: vloop.ForOp) -> None:
 
 def carry_stored_vectors(loop: vloop.ForOp) -> None:
     """A vector that the next trip would load again does not wait for its store."""
-    if constant_of(loop.step) not in (None, 1) and surgery.ENTERED in loop.attributes:
-        forward_stores(loop, [pair for pair in forwardings(loop) if pair[0].op.kind.is_vector])
+    if constant_of(loop.step) in (None, 1):
+        return
+    if pairs := [pair for pair in forwardings(loop) if pair[0].op.kind.is_vector]:
+        surgery.guard(loop)
+        forward_stores(loop, pairs)

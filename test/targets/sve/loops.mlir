@@ -9,7 +9,6 @@
 // CHECK-NEXT: {{add|incd}}
 // CHECK-NEXT: whilelo
 // CHECK-NEXT: b.mi [[LOOP]]
-// CHECK-NEXT: .L{{\w+}}:
 // CHECK-NEXT: ret
 // CHECK-NEXT: .cfi_endproc
 

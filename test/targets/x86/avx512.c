@@ -2,16 +2,16 @@
 
 // Whole vectors with memory operands, then one masked step and no scalar remainder.
 // CHECK-LABEL: add:
-// CHECK: .p2align 5
+// CHECK: .p2align 6,,
 // CHECK: vpaddd (%r{{\w+}},%r{{\w+}},4), %zmm
-// CHECK: bzhiq
+// CHECK: bzhil
 // CHECK-NEXT: kmovw %e{{\w+}}, [[K:%k[1-7]]]
 // CHECK: vmovdqu32 %zmm{{.*}}{[[K]]}
 // CHECK-NOT: addl
 // CHECK: vzeroupper
 // CHECK-NEXT: ret
-void add(int *restrict a, const int *b, unsigned long n) {
-  for (unsigned long i = 0; i < n; i++) a[i] += b[i];
+void add(int *restrict a, const int *b, const int *c, unsigned long n) {
+  for (unsigned long i = 0; i < n; i++) a[i] = b[i] + c[i];
 }
 
 // A choice becomes the write mask of the op that makes the chosen value. A constant that is used
