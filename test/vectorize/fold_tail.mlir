@@ -1,6 +1,6 @@
 // RUN: xdsl-opt %s -p 'vd-fold-tail{target=sve}' | filecheck %s --check-prefix MASK
 // RUN: xdsl-opt %s -p 'vd-fold-tail{target=rvv}' | filecheck %s --check-prefix LENGTH
-// RUN: xdsl-opt %s -p 'vd-fold-tail{target=avx512}' | filecheck %s --check-prefix REST
+// RUN: xdsl-opt %s -p 'vd-fold-tail{target=avx512}' | filecheck %s --check-prefix BYCOUNT
 
 func.func @fill(%p: !vloop.ptr<64>, %start: i64, %end: i64, %x: i8) {
   %v = svec.splat %x : vector<[16]xi8>
@@ -41,10 +41,10 @@ func.func @fill(%p: !vloop.ptr<64>, %start: i64, %end: i64, %x: i8) {
 // LENGTH-NEXT: func.return
 
 // Each trip makes its mask from the number that remain.
-// REST: vloop.loop carry(%[[I:\w+]] = %start)
-// REST-NEXT: %[[LEFT:.*]] = vloop.sub %end, %[[I]]
-// REST-NEXT: %[[COUNT:.*]] = vloop.umin %[[LEFT]],
-// REST: svec.lane_mask %{{.*}}, %[[COUNT]]
+// BYCOUNT: vloop.loop carry(%[[I:\w+]] = %start)
+// BYCOUNT-NEXT: %[[LEFT:.*]] = vloop.sub %end, %[[I]]
+// BYCOUNT-NEXT: %[[COUNT:.*]] = vloop.umin %[[LEFT]],
+// BYCOUNT: svec.lane_mask %{{.*}}, %[[COUNT]]
 
 // A scalar store would happen even so.
 // MASK-LABEL: @flagged

@@ -32,7 +32,7 @@ _WINDOW = 128
 class Schedule(FunctionPass):
     """Reorders each block so that an in-order core stalls less, without running out of registers.
 
-    A core that reorders for itself keeps the order of the source.
+    A core that reorders for itself keeps the order of the source, but for a loop's first mask.
     """
 
     name = "vd-schedule"
