@@ -15,7 +15,22 @@ _MOST_OPS = 32
 
 def known_lanes(value: SSAValue) -> list[int] | None:
     """The bit pattern of each lane. One that is inactive has what it would have if active."""
-    return _Evaluation().of(value)
+    return _Evaluation().of(value) if _has_constant_leaves(value) else None
+
+
+def _has_constant_leaves(value: SSAValue) -> bool:
+    """Goes breadth first, since most vectors are only a step or two from a load."""
+    reached, ops = [value], 0
+    for each in reached:
+        if constant_of(each) is not None:
+            continue
+        if (op := producer(each)) is None or op.opcode not in KNOWABLE:
+            return False
+        ops += op.opcode is not o.Copy
+        if ops > _MOST_OPS:
+            return False
+        reached += (operand for operand in op.inputs if operand not in reached)
+    return True
 
 
 class _Evaluation:
@@ -26,8 +41,7 @@ class _Evaluation:
         while copy := producer(value, o.Copy):
             value = copy.inputs[0]
         if value not in self.known:
-            self.known[value] = None
-            self.known[value] = self._compute(value) if len(self.known) <= _MOST_OPS else None
+            self.known[value] = self._compute(value)
         return self.known[value]
 
     def _compute(self, value: SSAValue) -> list[int] | None:
@@ -36,7 +50,7 @@ class _Evaluation:
             return None
         if (pattern := constant_of(value)) is not None:
             return [pattern] * lanes.minimum
-        if op.opcode not in KNOWABLE or op.passthrough is not None or op.kind.is_float:
+        if op.kind.is_float:
             return None
         if op.opcode is o.Step:
             return [op.kind.signed(lane) for lane in range(lanes.minimum)]

@@ -76,7 +76,9 @@ class Polynomial:
         """The same over copies of its values, to be built where those are."""
 
         def copied(atom: Atom) -> Atom:
-            return atom._replace(value=copies[atom.value]) if atom.value in copies else atom
+            if atom.value is None or atom.value not in copies:
+                return atom
+            return atom._replace(value=copies[atom.value])
 
         return Polynomial(tuple((tuple(map(copied, m)), f) for m, f in self.terms), self.kind)
 

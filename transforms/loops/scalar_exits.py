@@ -36,7 +36,8 @@ def count_limit(loop: vloop.LoopOp, pointer_bits: int) -> bool:
         """What it gives if the loop never runs, or runs to its end if that is known before."""
         if value not in loop.carried:
             return value
-        init, stride = (each[loop.carried.index(value)] for each in (loop.inits, strides))
+        position = loop.carried.index(value)
+        init, stride = loop.inits[position], strides[position]
         return advanced(b, init, stride, trips) if stride else init
 
     # The results come first among the carried values, since an exit gives one value for each.
@@ -44,7 +45,7 @@ def count_limit(loop: vloop.LoopOp, pointer_bits: int) -> bool:
     counted = b.insert(vloop.ForOp(b(0, kind), trips, b(1, kind), inits))
     counted.attributes |= loop.attributes
     results, carried = counted.carried[: len(loop.results)], counted.carried[len(loop.results) :]
-    following = dict(zip(loop.carried, loop.terminator.values))
+    following: dict[SSAValue, SSAValue] = dict(zip(loop.carried, loop.terminator.values))
     varying = {value for value, stride in zip(loop.carried, strides) if not stride}
     leaving = [following[v] if v in varying else own for v, own in zip(limit.values, results)]
     loop.terminator.operands = [

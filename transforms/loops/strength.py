@@ -117,7 +117,9 @@ def _reduce(
         b = Builder.before(loop)
         loop.operands = [b(0, kind_of(end)), remaining(b, loop), *loop.inits]
     guarded = loop if loop.parent is block else loop.parent_op()
-    for stream, pointer in pointers if guarded and not loop.exits else ():
+    if guarded is None or loop.exits:
+        return
+    for stream, pointer in pointers:
         final = guarded.results[loop.carried.index(pointer)]
         handover.leave((stream.base, stream.stride), end, final)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block, Operation, SSAValue
@@ -133,12 +134,16 @@ def _list_schedule(
     units = units_of((live_after | set(uses)) - made)
     capacity, pipeline = target.convention.capacity, Pipeline(core)
 
-    def growth(op: Operation) -> Counter[str]:
+    dying = {op: set(op.operands) - live_after for op in ops}
+
+    @cache
+    def growth_without(op: Operation, *last_used: SSAValue) -> Counter[str]:
         grown = units_of(op.results)
-        grown.subtract(
-            units_of(v for v in set(op.operands) if uses[v] == 1 and v not in live_after)
-        )
+        grown.subtract(units_of(last_used))
         return grown
+
+    def growth(op: Operation) -> Counter[str]:
+        return growth_without(op, *(value for value in dying[op] if uses[value] == 1))
 
     def priority(op: Operation) -> tuple[int, ...]:
         # Near the limit, the source's order is the one that is known to finish what it starts.

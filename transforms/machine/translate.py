@@ -33,8 +33,8 @@ class Translate(FunctionPass):
     """Turns structured code into blocks of `gmir`. A counted loop tests at its bottom.
 
     Each access is numbered with the object that it goes to, where that is known. A load or store
-    of a mask, or a masked store, that the target lacks becomes a loop first, and the vectors that a function takes
-    or gives become what its calling convention carries them in.
+    of a mask, or a masked store, that the target lacks becomes a loop first, and the vectors that a
+    function takes or gives become what its calling convention carries them in.
     """
 
     name = "vd-translate"

@@ -247,9 +247,8 @@ class _Chain:
             o.ULe(whole.step, self.candidate.loop.end) if is_first else o.Ne(whole.end, whole.start)
         )
         skipped = [whole.start, *skipped]
-        reached, *self.values = surgery.build_if(
-            b, b(runs), run_and_merge, lambda: skipped, skipped
-        ).results
+        merged = surgery.build_if(b, b(runs), run_and_merge, lambda: skipped, skipped).results
+        reached, self.values = merged[0], list(merged[1:])
         self.start = reached if is_first else whole.end
 
 

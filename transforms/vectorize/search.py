@@ -30,6 +30,8 @@ from vdialects.transforms.vectorize.widening import widen
 
 _UNROLLED_INSTRUCTIONS = 96
 """Beyond this a loop's own overhead no longer matters."""
+_LARGE_BODY = 400
+"""With this many vector ops a second copy of the loop, for its tail, costs more than it saves."""
 _FORWARDING_STALL = 10
 """The cycles that a load waits for a masked store just before it, on an out-of-order core."""
 
@@ -95,8 +97,9 @@ class _Search:
     def __init__(
         self, loop: vloop.ForOp, candidate: Candidate, target: Target, unroll: bool
     ) -> None:
-        self.loop, self.candidate, self.target, self.unroll = loop, candidate, target, unroll
+        self.loop, self.candidate, self.target = loop, candidate, target
         self.trial, self.trips = _try_widening(candidate, target), known_trips(loop)
+        self.unroll = unroll and self.trial.ops < _LARGE_BODY
         self.full, self.partial = lane_choices(self.trial.widest, target)
         if packing := candidate.packing:
             # Of the register groups, those pay that hold a few registers of each compound value.
@@ -200,11 +203,11 @@ class _Search:
         filled = [lanes for lanes in choices if lanes.minimum <= (self.trips or lanes.minimum)]
         choices = filled or choices
         for position, lanes in enumerate(choices):
-            if (whole := self.attempt(Part(lanes, 1))) is None:
-                continue
             masked = self.attempt(Part(lanes)) if self.trial.can_mask else None
             if masked and not self.unroll:
                 return [(masked,)]
+            if (whole := self.attempt(Part(lanes, 1))) is None:
+                continue
             stalls = masked is not None and self.rereads_tail()
             if masked and stalls:
                 masked = _stalled(masked, 2 * _FORWARDING_STALL)

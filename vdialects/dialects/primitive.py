@@ -84,6 +84,10 @@ class Primitive(Operation, metaclass=QuickChecks):
     def passthrough(self) -> SSAValue | None:
         return self._operand_after_inputs(1)
 
+    @property
+    def has_passthrough(self) -> bool:
+        return len(self._operands) > self.opcode.signature.arity + 1
+
     def _operand_after_inputs(self, position: int) -> SSAValue | None:
         index = self.opcode.signature.arity + position
         return self._operands[index] if index < len(self._operands) else None
@@ -349,9 +353,10 @@ def define_primitives(
 def producer(value: SSAValue | None, *opcodes: Opcode) -> Primitive | None:
     """The op that makes `value`, if it has one of `opcodes` (or any) and no pass-through."""
     op = getattr(value, "op", None)
-    if isinstance(op, Primitive) and (not opcodes or op.opcode in opcodes):
-        return op if op.passthrough is None else None
-    return None
+    # Every rule asks this, and the opcode rules out most ops faster than `isinstance` does.
+    if opcodes and getattr(op, "opcode", None) not in opcodes:
+        return None
+    return op if isinstance(op, Primitive) and not op.has_passthrough else None
 
 
 def constant_of(value: SSAValue | None) -> int | None:
@@ -359,4 +364,4 @@ def constant_of(value: SSAValue | None) -> int | None:
     op = producer(value, Const, Splat)
     if op is None:
         return None
-    return op.number("value") if op.opcode is Const else constant_of(op.operands[0])
+    return op.number("value") if op.opcode is Const else constant_of(op.inputs[0])
