@@ -41,3 +41,25 @@ def test_a_field_is_used_before_the_next_is_loaded():
     }"""
     calls = [Call("rise", 19, np.arange(38, dtype="f2") ** 2, np.zeros(19, "f4"))]
     check(source, "mve", calls)
+
+
+def test_a_repeated_constant_may_be_loaded_into_any_register():
+    """Only the EVEX form of the 128-bit broadcast reaches ymm16 and above."""
+    source = """
+    void mix(const uint16_t *a, uint16_t *restrict c) {
+      for (int i = 0; i < 16; i++) c[i] = a[i] ^ (uint16_t)(((uint16_t)i & 7) * 1001);
+    }"""
+    calls = [Call("mix", np.arange(16, dtype="u2"), np.zeros(16, "u2"))]
+    assembly = check(source, "avx512", calls).assembly
+    assert "vbroadcasti32x4" in assembly and "vbroadcasti128" not in assembly
+
+
+def test_a_very_large_body_is_compiled_once(target):
+    steps = "".join(f"t = (t >> {k % 7 + 1} ^ t) + a[i] * {2 * k + 3}u;" for k in range(110))
+    source = f"""
+    void churn(const uint32_t *a, uint32_t *restrict c, int n) {{
+      for (int i = 0; i < n; i++) {{ uint32_t t = a[i]; {steps} c[i] = t; }}
+    }}"""
+    calls = [Call("churn", np.arange(n, dtype="u4"), np.zeros(n, "u4"), n) for n in (0, 3, 21)]
+    plan = check(source, target, calls).remarks[0].message
+    assert "with the tail folded" in plan and "then" not in plan
