@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import NamedTuple
 
 from xdsl.ir import BlockArgument, SSAValue
@@ -27,10 +28,12 @@ class Range(NamedTuple):
         return other.low <= self.low and self.high <= other.high
 
 
+@cache
 def signed_limits(bits: int) -> Range:
     return Range(-(1 << bits - 1), (1 << bits - 1) - 1)
 
 
+@cache
 def unsigned_limits(bits: int) -> Range:
     return Range(0, (1 << bits) - 1)
 

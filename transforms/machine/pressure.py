@@ -25,13 +25,15 @@ def peak_pressure(ops: Sequence[Operation], live_out: Iterable[SSAValue]) -> Cou
     units = units_of(live)
     peak = units.copy()
     for op in reversed(ops):
-        slots = op.operand_slots if isinstance(op, MachineOp) else ()
-        late = {value for slot, value in zip(slots, op.operands) if slot.late} - live
-        peak |= units + units_of(late)
-        units -= units_of(live.intersection(op.results))
+        slots, operands = op.operand_slots if isinstance(op, MachineOp) else (), tuple(op.operands)
+        late = {value for slot, value in zip(slots, operands) if slot.late} - live
+        peak |= units + units_of(late) if late else units
+        for cls in map(class_of, live.intersection(op.results)):
+            units[cls.file] -= cls.width
         live.difference_update(op.results)
-        units += units_of(set(op.operands) - live)
-        live.update(op.operands)
+        for cls in map(class_of, set(operands) - live):
+            units[cls.file] += cls.width
+        live.update(operands)
     return peak | units
 
 

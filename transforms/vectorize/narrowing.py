@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cache
 
 from xdsl.ir import Operation, SSAValue
 
@@ -57,6 +58,7 @@ class Widths:
         """The widest lanes that the loop will need."""
         self._resizes: list[Primitive] = []
         self._read: dict[SSAValue, int] = {}
+        self._range_of = cache(signed_range)
         addressing = address_arithmetic(loop)
         for op in reversed(list(nested_ops(loop))):
             if (
@@ -102,18 +104,18 @@ class Widths:
         ):
             return None
         is_shift = op.opcode in (o.Shl, o.LShr, o.AShr)
-        shift = signed_range(inputs[1]) if is_shift else Range(0, 0)
+        shift = self._range_of(inputs[1]) if is_shift else Range(0, 0)
         if shift.low < 0:
             return None
         least = _lane_bits(shift.high + 1, self.least)
         choices: list[_Narrow] = []
         if op.opcode in (*_LOW_BITS_ONLY, o.Shl):
-            bounds = signed_range(op.result)
+            bounds = self._range_of(op.result)
             bits = _lane_bits(min(max(read, 1), _bits_for(bounds)), least)
             choices.append(_Narrow(op.opcode, bits, bounds.low < 0))
         elif is_shift:
             choices.append(_Narrow(o.LShr, _lane_bits(read + shift.high, least), False))
-        ranges = [signed_range(value) for value in (inputs[:1] if is_shift else inputs)]
+        ranges = [self._range_of(value) for value in (inputs[:1] if is_shift else inputs)]
         hull = Range(min(each.low for each in ranges), max(each.high for each in ranges))
         bits = _lane_bits(_bits_for(hull), least)
         if hull.low >= 0 and op.opcode in _ON_UNSIGNED:
