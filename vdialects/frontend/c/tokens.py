@@ -29,7 +29,8 @@ _PUNCTUATOR_TABLE = """
 PUNCTUATORS: dict[str, str] = dict(re.findall(r"(\S+) (\w+)", _PUNCTUATOR_TABLE))
 
 _TOKEN = re.compile(
-    r"(?:[ \t\f\v\ufeff]+|//[^\n]*|/\*.*?\*/)*+"
+    # Without the `(?!)`, Python before 3.11.5 keeps what an unclosed comment has consumed.
+    r"(?:[ \t\f\v\ufeff]+|//[^\n]*|/\*.*?\*/|(?!))*+"
     r"(?:(?P<NEWLINE>\n|\Z)"
     r'|(?P<STRING_LITERAL>(?:u8|[uUL])?"(?:[^"\\\n]|\\.)*+")'
     r"|(?P<CHAR_CONST>[uUL]?'(?:[^'\\\n]|\\.)*+')"
