@@ -248,8 +248,8 @@ class _Chain:
         )
         skipped = [whole.start, *skipped]
         merged = surgery.build_if(b, b(runs), run_and_merge, lambda: skipped, skipped).results
-        reached, self.values = merged[0], list(merged[1:])
-        self.start = reached if is_first else whole.end
+        self.values = list(merged[1:])
+        self.start = merged[0] if is_first else whole.end
 
 
 def window_of(b: Builder, plan: Plan, index: SSAValue) -> SSAValue:

@@ -16,6 +16,7 @@ from vdialects.dialects.kinds import Lanes, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.transforms.analysis.accesses import has_unknown_effects
 from vdialects.transforms.analysis.aliasing import root_of
+from vdialects.transforms.analysis.known_lanes import known_lanes
 from vdialects.transforms.machine.estimate import Estimate
 from vdialects.transforms.machine.legality import Unsupported
 from vdialects.transforms.rewriting.editing import nested_ops
@@ -180,6 +181,14 @@ class _Search:
         stall = 0 if core.in_order else _FORWARDING_STALL
         return [(_stalled(found, stall),)]
 
+    def at_once(self) -> Timed | None:
+        """One masked vector for a constant count, which would need a masked tail in any case."""
+        trips = self.trips
+        if not (trips and self.target.vectors.masks_are_cheap and self.trial.can_mask):
+            return None
+        roomy = (each for each in (*self.partial, *self.full) if trips < each.minimum < 2 * trips)
+        return next((self.attempt(Part(lanes)) for lanes in roomy), None)
+
     def alone(self, part: Timed) -> TimedPlan:
         return TimedPlan((part,), self.target.core.vscale)
 
@@ -199,6 +208,8 @@ class _Search:
 
     def whole_first(self) -> list[tuple[Timed, ...]]:
         """Whole vectors of the most lanes that the loop can fill, then each way to do the rest."""
+        if single := self.at_once():
+            return [(single,)]
         choices = [*self.full[::-1], *self.partial]
         filled = [lanes for lanes in choices if lanes.minimum <= (self.trips or lanes.minimum)]
         choices = filled or choices
@@ -278,7 +289,9 @@ def _try_widening(candidate: Candidate, target: Target) -> _Trial:
         block.drop_all_references()
         raise Refusal(lack.message, "give its fields the same operations") from None
     ops = [op for op in nested_ops(trial) if isinstance(op, Primitive) and op.kind.is_vector]
-    widest = max((op.kind.bits for op in ops if op.opcode not in (o.SDot, o.UDot)), default=8)
+    # The constants that pick fields are made as narrow as the lanes of each plan need.
+    data = (op for op in ops if not (packing and op.results and known_lanes(op.result)))
+    widest = max((op.kind.bits for op in data if op.opcode not in (o.SDot, o.UDot)), default=8)
     can_mask = all(target.legality.is_legal(op) for op in ops if op.opcode in (o.Load, o.Store))
     fields = [op.kind.bits for op in ops if op.opcode in (o.LoadField, *o.STORE_FIELDS.values())]
     stored = min((op.kind.bits for op in ops if op.opcode is o.Store), default=widest)

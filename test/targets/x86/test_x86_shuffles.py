@@ -35,3 +35,23 @@ def test_runs_as_the_scalar_loop_does(target, size):
             calls.append(Call(f"f{number}", n, *(np.frombuffer(a, f"u{size}") for a in arrays)))
     result = check_execution(source, target, calls, file="shuffles.c", vectorize="always")
     assert not [remark for remark in result.remarks if "not vectorized" in remark.message]
+
+
+def test_byte_records_with_a_gap_fill_whole_registers():
+    source = """
+    void spread(unsigned long n, const unsigned char *a, unsigned char *restrict c) {
+      for (unsigned long i = 0; i < n; i++) c[4 * i] = a[i], c[4 * i + 2] = a[i] + 1;
+    }"""
+    calls = [
+        Call("spread", n, np.arange(n, dtype="u1"), np.ones(max(4 * n - 1, 0), "u1"))
+        for n in LENGTHS
+    ]
+    assert "%zmm" in check_execution(source, "avx512", calls, file="gap.c").assembly
+
+
+@pytest.mark.parametrize(("count", "lanes"), [(6, 8), (11, 16)])
+def test_a_constant_count_takes_one_masked_vector(count, lanes):
+    source = f"void f(float *a) {{ for (int i = 0; i < {count}; i++) a[i] = a[i] * a[i] - 2; }}"
+    calls = [Call("f", np.arange(count, dtype="f4"))]
+    result = check_execution(source, "avx512", calls, file="few.c", vectorize="always")
+    assert f"vectorized: {lanes} lanes with the tail folded" in result.remarks[0].message

@@ -38,8 +38,11 @@ class Pieces:
         size = len(picks)
         bits = next(n for n in (8, 16, 32) if n >= self._container_bits and self._is_exact(n, size))
         numbers, unit = integer(bits).with_lanes(self.lanes), -(-(1 << bits) // size)
-        start = b(o.Mul(b.lane_count(self.lanes, i32), unit * piece))
-        first = b(o.Splat(b.resize(start, bits, signed=False), mask=None), numbers)
+        if self.lanes.scalable:
+            start = b(o.Mul(b.lane_count(self.lanes, i32), unit * piece))
+            first = b(o.Splat(b.resize(start, bits, signed=False), mask=None), numbers)
+        else:
+            first = b(self.lanes.minimum * unit * piece % (1 << bits), numbers)
         steps = b(o.Mul(b(o.Step(mask=None), numbers), unit, mask=None))
         fraction, masks = b(o.Add(steps, first, mask=None)), list[SSAValue]()
         for is_picked, run in groupby(range(size), picks.__getitem__):
