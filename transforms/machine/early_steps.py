@@ -8,6 +8,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.flow import Flow, Loop, block_of, terminator_of
+from vdialects.transforms.machine.threading import jumps_to
 from vdialects.transforms.rewriting.editing import move_before, users
 
 
@@ -21,7 +22,7 @@ def step_early(region: Region) -> None:
 
 
 def _step_of(counter: BlockArgument, loop: Loop, flow: Flow) -> Primitive | None:
-    jumps = [use.operation for use in loop.header.uses]
+    jumps = jumps_to(loop.header)
     following = {
         jump.operands[counter.index] for jump in jumps if flow.contains(loop, block_of(jump))
     }

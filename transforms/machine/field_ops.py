@@ -116,3 +116,11 @@ def without_records(b: Builder, op: Primitive) -> Expression:
         return mask_from_steps(b, op, 8)
     action = {o.Swizzle: swizzle_by_indices, o.NegateFields: negate_by_mask}.get(op.opcode)
     return (action or complex_by_swizzles)(b, op)
+
+
+def unzipped(b: Builder, pieces: Sequence[SSAValue], field: int) -> SSAValue:
+    """One of as many fields as there are pieces, which is a power of two."""
+    if len(pieces) == 1:
+        return pieces[0]
+    opcode = o.UnzipOdd if field % 2 else o.UnzipEven
+    return unzipped(b, [b(opcode(*pair)) for pair in zip(pieces[::2], pieces[1::2])], field // 2)

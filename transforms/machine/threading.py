@@ -20,8 +20,9 @@ def jumps_to(block: Block) -> list[Operation]:
 
 
 def _passed(value: SSAValue, jump: Operation) -> SSAValue:
-    is_own = isinstance(value, BlockArgument) and value.block is jump.successors[0]
-    return jump.operands[value.index] if is_own and isinstance(value, BlockArgument) else value
+    if isinstance(value, BlockArgument) and value.block is jump.successors[0]:
+        return jump.operands[value.index]
+    return value
 
 
 def _holds_at(condition: SSAValue, jump: Operation, tree: Dominators) -> bool | None:

@@ -10,6 +10,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import fits
+from vdialects.transforms.machine.field_ops import unzipped
 from vdialects.transforms.targets.x86.views import lane_count
 
 
@@ -63,12 +64,7 @@ def load_field(b: Builder, op: Primitive) -> Expression:
     b.mask, field, fields = None, op.number("field"), op.number("fields")
     count = lane_count(op.kind)
     parts = [_load(b, op, *_place(b, op, part * count, fields)) for part in range(fields)]
-    if fields == 3:
-        return _pick(b, op, parts, count, field)
-    while len(parts) > 1:
-        unzip, field = (o.UnzipOdd if field % 2 else o.UnzipEven), field // 2
-        parts = [b(unzip(*pair)) for pair in zip(parts[::2], parts[1::2])]
-    return parts[0]
+    return _pick(b, op, parts, count, field) if fields == 3 else unzipped(b, parts, field)
 
 
 def skips_few(op: Primitive) -> bool:

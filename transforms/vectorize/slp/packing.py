@@ -13,6 +13,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Lanes, fixed, i1, kind_of, scalable
 from vdialects.dialects.primitive import Primitive, producer
+from vdialects.transforms.machine.field_ops import unzipped
 from vdialects.transforms.machine.legality import Unsupported
 from vdialects.transforms.rewriting.editing import effect_of, erase, erase_dead, retype
 from vdialects.transforms.rewriting.numbering import Numbering
@@ -22,7 +23,7 @@ from vdialects.transforms.vectorize.fold_tail import FIELDS
 from vdialects.transforms.vectorize.reductions import merge_accumulators
 from vdialects.transforms.vectorize.slp.building import NodeBuilder
 from vdialects.transforms.vectorize.slp.nodes import Apply, Fetch, Leaf, Node, Picked
-from vdialects.transforms.vectorize.slp.pieces import Pieces, unzipped
+from vdialects.transforms.vectorize.slp.pieces import Pieces
 from vdialects.transforms.vectorize.slp.plan_graph import PlanGraph, ReductionRoot
 
 

@@ -87,11 +87,3 @@ class Pieces:
             lambda field: b(o.Permute(field, records, mask=None)),
             lambda picks: self.mask(b, picks, piece),
         )
-
-
-def unzipped(b: Builder, pieces: Sequence[SSAValue], field: int) -> SSAValue:
-    """One of as many fields as there are pieces, which is a power of two."""
-    if len(pieces) == 1:
-        return pieces[0]
-    opcode = o.UnzipOdd if field % 2 else o.UnzipEven
-    return unzipped(b, [b(opcode(*pair)) for pair in zip(pieces[::2], pieces[1::2])], field // 2)
