@@ -91,9 +91,11 @@ def exact_range(op: Primitive, depth: int = _DEPTH) -> Range | None:
         return None
     read = unsigned_range if opcode.reads_as == "unsigned" else signed_range
     inputs = op.inputs[1:] if opcode is o.Select else op.inputs
-    a, b = read(inputs[0], depth - 1), None
+    a = read(inputs[0], depth - 1)
     if len(inputs) == 1:
         return Range(max(a.low, -a.high, 0), max(-a.low, a.high)) if opcode is o.Abs else a
+    if a.low < 0 and opcode in (o.Or, o.Xor):
+        return None
     b = read(inputs[1], depth - 1)
     shifts = b.low >= 0 and b.high < op.kind.bits
     match opcode:
@@ -117,7 +119,7 @@ def exact_range(op: Primitive, depth: int = _DEPTH) -> Range | None:
             return _hull(*a, *b)
         case o.And if a.low >= 0 or b.low >= 0:
             return Range(0, min(side.high for side in (a, b) if side.low >= 0))
-        case o.Or | o.Xor if a.low >= 0 and b.low >= 0:
+        case o.Or | o.Xor if b.low >= 0:
             return unsigned_limits(max(a.high, b.high).bit_length())
         case o.UDiv:
             return Range(0, a.high // max(b.low, 1))

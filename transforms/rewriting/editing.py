@@ -14,14 +14,16 @@ from vdialects.dialects.primitive import Primitive
 
 
 def effect_of(op: Operation) -> Effect:
-    if isinstance(op, Primitive | MachineOp):
+    if isinstance(op, (Primitive, MachineOp)):
         return op.effect
     return Effect.NONE if isinstance(op, gmir.StackAddressOp) else Effect.UNKNOWN
 
 
 def is_dead(op: Operation) -> bool:
-    unused = all(result.first_use is None for result in op.results)
-    return unused and effect_of(op) in (Effect.NONE, Effect.TRAPS, Effect.READS)
+    for result in op.results:
+        if result.first_use is not None:
+            return False
+    return effect_of(op) in (Effect.NONE, Effect.TRAPS, Effect.READS)
 
 
 def erase(op: Operation) -> None:
@@ -58,16 +60,21 @@ def users(value: SSAValue) -> list[Operation]:
 
 def nested_ops(parent: Operation | Block) -> Iterator[Operation]:
     """Every op inside, in order. Unlike `walk`, the time does not grow with the depth."""
-    stack: list[Iterator[Operation]] = [iter(parent.ops if isinstance(parent, Block) else [parent])]
-    while stack:
-        if (op := next(stack[-1], None)) is None:
-            stack.pop()
-            continue
-        if op is not parent:
+    pending = [parent.first_op] if isinstance(parent, Block) else _first_ops(parent)
+    while pending:
+        op = pending.pop()
+        while op is not None:
+            following = op.next_op
             yield op
-        if op.regions:
-            blocks = [block for region in op.regions for block in region.blocks]
-            stack += (iter(block.ops) for block in reversed(blocks))
+            if op.regions:
+                pending += (following, *_first_ops(op))
+                break
+            op = following
+
+
+def _first_ops(parent: Operation) -> list[Operation | None]:
+    """Of each block, from the last."""
+    return [block.first_op for region in parent.regions for block in region.blocks][::-1]
 
 
 def values_in(parent: Operation) -> Iterator[SSAValue]:

@@ -15,19 +15,20 @@ Options of a term in a pattern:
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import product
 from typing import Any, TypeVar
 
 from xdsl.ir import SSAValue
 
 from vdialects.dialects.kinds import kind_of
-from vdialects.dialects.opcodes import Opcode, Term
+from vdialects.dialects.opcodes import Const, Opcode, Splat, Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 
 Bindings = dict[str, Any]
+_Shape = tuple[Opcode, tuple[Opcode | None, ...]]
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 
 
@@ -79,6 +80,13 @@ def _match_op(pattern: Term, op: Primitive, bindings: Bindings) -> bool:
     return True
 
 
+def _may_match(pattern: Any, maker: Opcode | None) -> bool:
+    """Whether a value from an op with this opcode can match."""
+    if isinstance(pattern, Term):
+        return pattern.head is maker
+    return maker in (Const, Splat) or (isinstance(pattern, Variable) and not pattern.constant)
+
+
 def _orders(pattern: Any) -> list[Any]:
     """The pattern with the operands of its commuting ops in each order."""
     if not isinstance(pattern, Term):
@@ -101,15 +109,14 @@ def _substitute(template: Any, bindings: Bindings) -> Any:
 
 
 @cache
-def _parameters(code: Any) -> tuple[str, ...]:
-    return code.co_varnames[: code.co_argcount]
+def _required(function: Any) -> tuple[str, ...]:
+    code = function.__code__
+    return code.co_varnames[: code.co_argcount - len(function.__defaults__ or ())]
 
 
 def call_by_name(function: Any, bindings: Bindings) -> Any:
     """Calls `function` with the bindings that its parameters name. Defaults are left alone."""
-    names = _parameters(function.__code__)
-    required = names[: len(names) - len(function.__defaults__ or ())]
-    return function(*(bindings[name] for name in required))
+    return function(*map(bindings.__getitem__, _required(function)))
 
 
 @dataclass(frozen=True)
@@ -121,6 +128,10 @@ class Rule:
     """The rule keeps the pass-through value of its root, if there is one."""
     only: Callable[[Primitive], bool] | None
 
+    @cached_property
+    def orders(self) -> list[Term]:
+        return _orders(self.pattern)
+
     def build(self, bindings: Bindings) -> Any:
         if callable(self.result):
             return call_by_name(self.result, bindings)
@@ -128,13 +139,13 @@ class Rule:
 
 
 class Rules:
-    """Rules in order of priority, indexed by the opcode of their root."""
+    """Rules in order of priority, indexed by the opcodes of their root and of its operands."""
 
     def __init__(self, *included: Rules, only: Callable[[Primitive], bool] | None = None) -> None:
         """`only` is a condition on the root, for every rule that is added later."""
         self._only = only
         self._rules: dict[Opcode, list[Rule]] = {}
-        self._expanded: dict[Opcode, list[tuple[Term, Rule]]] = {}
+        self._candidates: dict[_Shape, list[tuple[Term, Rule]]] = {}
         for other in included:
             for opcode, rules in other._rules.items():
                 self._rules.setdefault(opcode, []).extend(rules)
@@ -150,7 +161,7 @@ class Rules:
         self._rules.setdefault(pattern.head, []).append(
             Rule(pattern, result, when, merges, self._only)
         )
-        self._expanded.pop(pattern.head, None)
+        self._candidates.clear()
 
     def on(self, *patterns: Term, **options: Any) -> Callable[[FunctionT], FunctionT]:
         """Makes a rule of a function. It declines by returning None before it builds anything."""
@@ -163,16 +174,24 @@ class Rules:
         return register
 
     def matches(self, op: Primitive, **context: Any) -> Iterator[tuple[Rule, Bindings]]:
-        if (candidates := self._expanded.get(op.opcode)) is None:
-            rules = self._rules.get(op.opcode, ())
-            candidates = [(order, rule) for rule in rules for order in _orders(rule.pattern)]
-            self._expanded[op.opcode] = candidates
-        merges = op.passthrough is not None
+        if op.opcode not in self._rules:
+            return
+        shape = op.opcode, tuple([getattr(value.owner, "opcode", None) for value in op.operands])
+        if (candidates := self._candidates.get(shape)) is None:
+            candidates = self._candidates[shape] = self._fitting(*shape)
         for pattern, rule in candidates:
             bindings: Bindings = {}
-            if (rule.merges or not merges) and _match_op(pattern, op, bindings):
+            if (rule.merges or not op.has_passthrough) and _match_op(pattern, op, bindings):
                 if rule.only is not None and not rule.only(op):
                     continue
                 bindings = {"op": op, "kind": op.kind, **context, **bindings}
                 if rule.when is None or call_by_name(rule.when, bindings):
                     yield rule, bindings
+
+    def _fitting(self, opcode: Opcode, makers: Sequence[Opcode | None]) -> list[tuple[Term, Rule]]:
+        return [
+            (order, rule)
+            for rule in self._rules[opcode]
+            for order in rule.orders
+            if all(map(_may_match, order.arguments, makers))
+        ]

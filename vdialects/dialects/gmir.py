@@ -33,6 +33,7 @@ from vdialects.dialects.calls import CallBase
 from vdialects.dialects.kinds import LowLevelType, i1, kind_of_type
 from vdialects.dialects.opcodes import OPCODES, Copy, Undef
 from vdialects.dialects.primitive import Primitive, define_primitives, int_attr
+from vdialects.dialects.quick_checks import QuickChecks
 
 
 @irdl_attr_definition
@@ -51,7 +52,7 @@ class SlotType(Data[int], TypeAttribute):
 
 
 @irdl_op_definition
-class JumpOp(IRDLOperation):
+class JumpOp(IRDLOperation, metaclass=QuickChecks):
     name = "gmir.jump"
 
     arguments = var_operand_def()
@@ -78,7 +79,7 @@ class JumpOp(IRDLOperation):
 
 
 @irdl_op_definition
-class BranchOp(IRDLOperation):
+class BranchOp(IRDLOperation, metaclass=QuickChecks):
     """Goes to the first block if the condition holds, else to the second."""
 
     name = "gmir.branch"
@@ -147,7 +148,7 @@ STACK_AREAS = ("incoming", "outgoing", "local", "scalable")
 
 
 @irdl_op_definition
-class StackAddressOp(IRDLOperation):
+class StackAddressOp(IRDLOperation, metaclass=QuickChecks):
     """An address among the incoming stack arguments, the outgoing ones, or the locals.
 
     In the area of the scalable locals, the offset counts in units of vscale bytes.

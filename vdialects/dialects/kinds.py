@@ -15,6 +15,7 @@ from xdsl.irdl import irdl_attr_definition
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 
+from vdialects.dialects.quick_checks import QuickChecks
 from vdialects.dialects.sizes import Size
 
 Category = Literal["i", "f", "p"]
@@ -246,7 +247,7 @@ class PointerType(Data[int | None], TypeAttribute):
 
 
 @irdl_attr_definition
-class LowLevelType(Data[tuple[Kind, str | None]], TypeAttribute):
+class LowLevelType(Data[tuple[Kind, str | None]], TypeAttribute, metaclass=QuickChecks):
     """A `gmir` type such as `i32`, `p64`, `v4f32` or `nxv2p64`, and its register bank if chosen."""
 
     name = "gmir.type"

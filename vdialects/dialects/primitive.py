@@ -45,6 +45,7 @@ from vdialects.dialects.signatures import changes_scalability
 from vdialects.dialects.sizes import recorded_vscale
 
 _ADDRESS_LAST = (*STORE_FIELDS.values(), StoreMask)
+_NO_FLAGS = frozenset[str]()
 int_attr = lru_cache(maxsize=4096)(IntAttr)
 
 
@@ -71,6 +72,7 @@ class Primitive(Operation, metaclass=QuickChecks):
 
     opcode: ClassVar[Opcode]
     low_level: ClassVar[bool]
+    __hash__ = object.__hash__  # The same as xDSL's, without a call into Python.
 
     @property
     def inputs(self) -> tuple[SSAValue, ...]:
@@ -90,7 +92,7 @@ class Primitive(Operation, metaclass=QuickChecks):
 
     def _operand_after_inputs(self, position: int) -> SSAValue | None:
         index = self.opcode.signature.arity + position
-        return self._operands[index] if index < len(self._operands) else None
+        return tuple(self._operands)[index] if index < len(self._operands) else None
 
     @property
     def result(self) -> OpResult:
@@ -99,12 +101,12 @@ class Primitive(Operation, metaclass=QuickChecks):
     @property
     def kind(self) -> Kind:
         """The kind of the result, or of what a store writes."""
-        return kind_of(self.results[0] if self.results else self._operands[0])
+        return kind_of(next(iter(self.results or self._operands)))
 
     @property
     def flags(self) -> frozenset[str]:
         flags = self.properties.get("flags")
-        return flags.data if isinstance(flags, FlagsAttr) else frozenset()
+        return flags.data if flags is not None and isinstance(flags, FlagsAttr) else _NO_FLAGS
 
     @flags.setter
     def flags(self, flags: Iterable[str]) -> None:

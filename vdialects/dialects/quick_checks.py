@@ -1,4 +1,4 @@
-"""A metaclass for the ops that passes ask `isinstance` about all the time."""
+"""A metaclass for the ops and types that passes ask `isinstance` about all the time."""
 
 from abc import ABCMeta
 

@@ -49,15 +49,18 @@ def _attribute(value: Field) -> Attribute:
 
 
 def _field(attribute: Attribute | None) -> Field | None:
-    if isinstance(attribute, IntAttr | StringAttr):
-        return attribute.data
-    if isinstance(attribute, RegisterType) and isinstance(attribute.data, Register):
+    if attribute is None:
+        return None
+    if isinstance(attribute, RegisterType):
+        return attribute.data if isinstance(attribute.data, Register) else None
+    if isinstance(attribute, (IntAttr, StringAttr)):
         return attribute.data
     return Symbol(attribute.root_reference.data) if isinstance(attribute, SymbolRefAttr) else None
 
 
 class MachineOp(Operation, metaclass=QuickChecks):
     row: ClassVar[Instruction]
+    __hash__ = object.__hash__  # The same as xDSL's, without a call into Python.
 
     @staticmethod
     def make(
@@ -96,7 +99,7 @@ class MachineOp(Operation, metaclass=QuickChecks):
         return [
             slot
             for slot in self.row.shape.operands
-            if (isinstance(found(slot.name), UnitAttr) if slot.optional else not found(slot.name))
+            if (type(found(slot.name)) is UnitAttr if slot.optional else not found(slot.name))
         ]
 
     @property

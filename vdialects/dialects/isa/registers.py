@@ -11,6 +11,8 @@ from xdsl.ir import Data, SSAValue, TypeAttribute
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 
+from vdialects.dialects.quick_checks import QuickChecks
+
 
 @dataclass(eq=False, repr=False)
 class RegisterClass:
@@ -84,7 +86,7 @@ class Register:
         return self.cls.type_class(self)
 
 
-class RegisterType(Data[RegisterClass | Register], TypeAttribute):
+class RegisterType(Data[RegisterClass | Register], TypeAttribute, metaclass=QuickChecks):
     """`!a64.reg<x>` before allocation, and `!a64.reg<x3>` after it."""
 
     names: ClassVar[dict[str, RegisterClass | Register]]
@@ -110,8 +112,9 @@ def register_type(dialect: str) -> type[RegisterType]:
 
 
 def class_of(value: SSAValue) -> RegisterClass:
-    assert isinstance(value.type, RegisterType), f"{value.type} is no register"
-    return value.type.cls
+    type = value.type
+    assert isinstance(type, RegisterType), f"{type} is no register"
+    return type.cls
 
 
 def register_of(value: SSAValue) -> Register | None:
