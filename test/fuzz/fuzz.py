@@ -3,6 +3,8 @@
 import argparse
 import gc
 import sys
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
@@ -20,6 +22,15 @@ from unreached import unreached
 from vdialects.api import TARGET_NAMES
 
 _BATCH = 25
+_COUNTS = (
+    "kernels",
+    "compilations",
+    "with a vectorized loop",
+    "vectorized loops",
+    "scalar loops",
+    "nests",
+    "failures",
+)
 
 
 def mode_by_turns(kernel, target):
@@ -49,6 +60,7 @@ def _parser():
     add("count", type=int, nargs="?", default=1, help="of kernels (default: 1)")
     add("-t", "--target", action="append", choices=TARGET_NAMES, help="default: all")
     add("-m", "--mode", action="append", choices=MODES, help="default: one each, by turns")
+    add("-j", "--jobs", type=int, default=1, help="processes to run at once (default: 1)")
     add("--exits", action="store_true", help="give every loop an exit, not one in five")
     add("--records", action="store_true", help="make only structs, complex numbers and copies")
     add("--nests", action="store_true", help="make nests over arrays of several dimensions")
@@ -66,39 +78,55 @@ def mixed_kernel(seed):
     return {0: random_nest, 3: random_mlir, 7: random_mlir}.get(seed % 10, random_kernel)(seed)
 
 
+def _kernel(options, seed):
+    if options.mlir or options.mixed or options.nests:
+        return (random_mlir if options.mlir else mixed_kernel if options.mixed else random_nest)(
+            seed
+        )
+    return random_kernel(seed, leaves=options.exits, records=options.records)
+
+
 def main(argv=None):
-    options = _parser().parse_args(argv)
+    parser = _parser()
+    options = parser.parse_args(argv)
+    if options.unreached and options.jobs > 1:
+        parser.error("--unreached watches one process, so it cannot go with --jobs")
     with unreached() if options.unreached else nullcontext([]) as lines:
         status = _run(options)
     print(*lines, sep="\n", end="\n" * bool(lines))
     return status
 
 
-def _run(options):
-    seeds = range(options.seed, options.seed + options.count)
-    kernel_of = partial(random_kernel, leaves=options.exits, records=options.records)
-    kernel_of = random_nest if options.nests else kernel_of
-    kernel_of = random_mlir if options.mlir else mixed_kernel if options.mixed else kernel_of
-    if options.print:
-        print(*(kernel_of(seed).source for seed in seeds), sep="\n")
-        return 0
+def _check_batch(options, seeds):
+    gc.set_threshold(1_000_000, 20, 20)
     checker, targets = Checker(options.stages), options.target or TARGET_NAMES
     modes_of = (lambda *_: options.mode) if options.mode else mode_by_turns
-    for start in range(0, len(seeds), _BATCH):
-        kernels = [kernel_of(seed) for seed in seeds[start : start + _BATCH]]
-        for failure in checker.check_kernels(kernels, targets, modes_of):
-            checker.counts["failures"] += 1
-            if options.shrink and failure.case.kernel.file.endswith(".c"):
-                failure = shrunk(failure, options.stages)
-            print(f"FAILED {failure.case}: {failure.detail}", flush=True)
-            print(failure.case.kernel.source * options.shrink, end="", flush=True)
-        names = ("kernels", "compilations", "vectorized loops", "scalar loops", "nests", "failures")
-        print(", ".join(f"{checker.counts[name]} {name}" for name in names), flush=True)
-    for reason, count in checker.refusals.most_common() if options.refusals else ():
+    kernels = [_kernel(options, seed) for seed in seeds]
+    for failure in checker.check_kernels(kernels, targets, modes_of):
+        checker.counts["failures"] += 1
+        if options.shrink and failure.case.kernel.file.endswith(".c"):
+            failure = shrunk(failure, options.stages)
+        print(f"FAILED {failure.case}: {failure.detail}", flush=True)
+        print(failure.case.kernel.source * options.shrink, end="", flush=True)
+    return checker
+
+
+def _run(options):
+    seeds = range(options.seed, options.seed + options.count)
+    if options.print:
+        print(*(_kernel(options, seed).source for seed in seeds), sep="\n")
+        return 0
+    batches = [seeds[start : start + _BATCH] for start in range(0, len(seeds), _BATCH)]
+    counts, refusals = Counter(), Counter()
+    with ProcessPoolExecutor(options.jobs) if options.jobs > 1 else nullcontext() as pool:
+        for checker in (pool.map if pool else map)(partial(_check_batch, options), batches):
+            counts += checker.counts
+            refusals += checker.refusals
+            print(", ".join(f"{counts[name]} {name}" for name in _COUNTS), flush=True)
+    for reason, count in refusals.most_common() if options.refusals else ():
         print(f"{count:6} {reason}")
-    return int(checker.counts["failures"] > 0)
+    return int(counts["failures"] > 0)
 
 
 if __name__ == "__main__":
-    gc.set_threshold(100_000, 20, 20)
     sys.exit(main())

@@ -116,6 +116,7 @@ class Checker:
                 source, kernel.file, api.Options(case.target, **case.options)
             )
         self.counts["compilations"] += 1
+        before = self.counts["vectorized loops"]
         for remark in result.remarks:
             self.counts["nests"] += "with the innermost loop alone" in remark.message
             if remark.message.startswith(("loop vectorized", "outer loop vectorized")):
@@ -123,6 +124,7 @@ class Checker:
             elif remark.message.startswith(("loop not vectorized", "outer loop not vectorized")):
                 self.counts["scalar loops"] += 1
                 self.refusals[re.sub(r"[\d.]*\d|'\w+'", "_", remark.message.split(": ", 1)[1])] += 1
+        self.counts["with a vectorized loop"] += self.counts["vectorized loops"] > before
         return result.assembly.replace(".L", f".L{kernel.name}_")
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -28,6 +29,11 @@ class Range(NamedTuple):
         return other.low <= self.low and self.high <= other.high
 
 
+Known = Mapping[SSAValue, Range]
+"""Signed ranges that have been worked out already."""
+_NOTHING: Known = {}
+
+
 @cache
 def signed_limits(bits: int) -> Range:
     return Range(-(1 << bits - 1), (1 << bits - 1) - 1)
@@ -38,17 +44,27 @@ def unsigned_limits(bits: int) -> Range:
     return Range(0, (1 << bits) - 1)
 
 
-def signed_range(value: SSAValue, depth: int = _DEPTH) -> Range:
+def signed_ranges(values: Iterable[SSAValue]) -> Known:
+    """In linear time, if each value comes after those that it is made of."""
+    known: dict[SSAValue, Range] = {}
+    for value in values:
+        known[value] = signed_range(value, known=known)
+    return known
+
+
+def signed_range(value: SSAValue, depth: int = _DEPTH, known: Known = _NOTHING) -> Range:
     """Bounds of each lane that is not poison."""
+    if known and value in known:
+        return known[value]
     kind = kind_of(value)
     limits = signed_limits(kind.bits)
     if (constant := constant_of(value)) is not None:
         return Range(constant, constant)
     if depth == 0 or not kind.is_integer:
         return limits
-    if isinstance(value, BlockArgument):
+    if type(value) is BlockArgument:
         return _of_argument(value, depth - 1) or limits
-    if (op := producer(value)) is None or (exact := exact_range(op, depth)) is None:
+    if (op := producer(value)) is None or (exact := exact_range(op, depth, known)) is None:
         return limits
     if exact.within(limits):
         return exact
@@ -56,12 +72,13 @@ def signed_range(value: SSAValue, depth: int = _DEPTH) -> Range:
     return clipped if "nsw" in op.flags and clipped.low <= clipped.high else limits
 
 
-def unsigned_range(value: SSAValue, depth: int = _DEPTH) -> Range:
-    kind, (low, high) = kind_of(value), signed_range(value, depth)
+def unsigned_range(value: SSAValue, depth: int = _DEPTH, known: Known = _NOTHING) -> Range:
+    kind, (low, high) = kind_of(value), signed_range(value, depth, known)
     if low < 0 <= high:
         op = producer(value, o.Trunc)
         if op is not None and "nuw" in op.flags and depth:
-            source, limits = unsigned_range(op.inputs[0], depth - 1), unsigned_limits(kind.bits)
+            source = unsigned_range(op.inputs[0], depth - 1, known)
+            limits = unsigned_limits(kind.bits)
             return source if source.within(limits) else limits
         return unsigned_limits(kind.bits)
     return Range(kind.unsigned(low), kind.unsigned(high))
@@ -78,7 +95,7 @@ def _of_argument(value: BlockArgument, depth: int) -> Range | None:
     return None
 
 
-def exact_range(op: Primitive, depth: int = _DEPTH) -> Range | None:
+def exact_range(op: Primitive, depth: int = _DEPTH, known: Known = _NOTHING) -> Range | None:
     """Bounds of the result before it wraps, with the inputs read as signed numbers."""
     opcode = op.opcode
     if opcode is o.VScale:
@@ -91,12 +108,12 @@ def exact_range(op: Primitive, depth: int = _DEPTH) -> Range | None:
         return None
     read = unsigned_range if opcode.reads_as == "unsigned" else signed_range
     inputs = op.inputs[1:] if opcode is o.Select else op.inputs
-    a = read(inputs[0], depth - 1)
+    a = read(inputs[0], depth - 1, known)
     if len(inputs) == 1:
         return Range(max(a.low, -a.high, 0), max(-a.low, a.high)) if opcode is o.Abs else a
     if a.low < 0 and opcode in (o.Or, o.Xor):
         return None
-    b = read(inputs[1], depth - 1)
+    b = read(inputs[1], depth - 1, known)
     shifts = b.low >= 0 and b.high < op.kind.bits
     match opcode:
         case o.Add:

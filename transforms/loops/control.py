@@ -139,6 +139,8 @@ def _must_stay(op: Operation) -> bool:
 
 
 def _needs(item: Item) -> list[Item]:
+    if type(item) is OpResult and not item.op.regions:
+        return [item.op]
     if isinstance(item, Operation):
         parent = item.parent_op()
         assert parent is not None

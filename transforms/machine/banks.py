@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import BlockArgument, Operation, SSAValue
@@ -21,6 +22,7 @@ from vdialects.transforms.rewriting.editing import copy_to, retype
 from vdialects.transforms.targets.target import Target
 
 RESULT = -1
+_End = tuple[Operation | None, int, Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -52,15 +54,15 @@ class SelectBanks(FunctionPass):
     def run(self, function: FuncOp, target: Target) -> None:
         flow, banks = Flow(function.body), target.banks
         for web in _webs(function, banks):
-            ends = [end for value in web for end in _ends(value, banks)]
+            ends = {value: _ends(value, banks) for value in web}
             usual = banks.usual(kind_of(web[0]))
             savings = Counter[str]({usual: 0})
-            for op, _, allowed in ends:
+            for op, _, allowed in chain(*ends.values()):
                 for bank in allowed:
                     savings[bank] += int(flow.frequency(block_of(op))) if op else 1
             chosen = savings.most_common(1)[0][0]
             for value in web:
-                _assign(value, chosen, banks)
+                _assign(value, chosen, ends[value])
         update_signature(function, function.function_type.outputs.data)
 
 
@@ -91,7 +93,7 @@ def _webs(function: FuncOp, banks: Banks) -> Iterator[list[SSAValue]]:
             yield web
 
 
-def _ends(value: SSAValue, banks: Banks) -> list[tuple[Operation | None, int, Sequence[str]]]:
+def _ends(value: SSAValue, banks: Banks) -> list[_End]:
     """Where the value is made and used, other than inside its web, with the banks allowed there."""
     places: list[tuple[Operation | None, int]] = []
     if isinstance(value.owner, Operation):
@@ -111,8 +113,8 @@ def _ends(value: SSAValue, banks: Banks) -> list[tuple[Operation | None, int, Se
     ]
 
 
-def _assign(value: SSAValue, bank: str, banks: Banks) -> None:
-    kind, ends = kind_of(value), _ends(value, banks)
+def _assign(value: SSAValue, bank: str, ends: list[_End]) -> None:
+    kind = kind_of(value)
 
     def copy(b: Builder, source: SSAValue, to: str) -> SSAValue:
         return copy_to(b, source, low_level(kind, to))

@@ -27,7 +27,9 @@ def peak_pressure(ops: Sequence[Operation], live_out: Iterable[SSAValue]) -> Cou
     for op in reversed(ops):
         slots, operands = op.operand_slots if isinstance(op, MachineOp) else (), tuple(op.operands)
         late = {value for slot, value in zip(slots, operands) if slot.late} - live
-        peak |= units + units_of(late) if late else units
+        for file, count in (units + units_of(late) if late else units).items():
+            if count > peak[file]:
+                peak[file] = count
         for cls in map(class_of, live.intersection(op.results)):
             units[cls.file] -= cls.width
         live.difference_update(op.results)

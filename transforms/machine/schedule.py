@@ -18,7 +18,7 @@ from vdialects.dialects.opcodes import Effect
 from vdialects.transforms.analysis.flow import Flow, Liveness, terminator_of
 from vdialects.transforms.machine.code_motion import is_flags, is_movable
 from vdialects.transforms.machine.estimate import cycles_per_trip
-from vdialects.transforms.machine.ordering import find_order
+from vdialects.transforms.machine.ordering import Predecessors, find_order
 from vdialects.transforms.machine.pressure import peak_pressure, units_of
 from vdialects.transforms.machine.timing import Pipeline
 from vdialects.transforms.passes import FunctionPass
@@ -95,7 +95,10 @@ def _regions(
 
 
 def _improve(ops: list[Operation], live: set[SSAValue], trip: list[Block], target: Target) -> None:
-    """Keeps the best of the given order and two list schedules. `trip` is the loop, if simple."""
+    """Keeps the best of the given order and two list schedules; a full window gets only one.
+
+    `trip` is the loop, if it is simple.
+    """
     anchor, capacity = ops[-1].next_op, Counter(target.convention.capacity)
     assert anchor is not None
 
@@ -110,17 +113,22 @@ def _improve(ops: list[Operation], live: set[SSAValue], trip: list[Block], targe
         return excess, pipeline.drained
 
     if len(ops) > 1:
-        choices = [ops, *(_list_schedule(ops, live, target, eager) for eager in (True, False))]
+        before, manners = find_order(ops), (True,) if len(ops) >= _WINDOW else (True, False)
+        choices = [ops, *(_list_schedule(ops, before, live, target, eager) for eager in manners)]
         for op in min(choices, key=cost):
             move_before(op, anchor)
 
 
 def _list_schedule(
-    ops: list[Operation], live_after: set[SSAValue], target: Target, eager: bool
+    ops: list[Operation],
+    before: Predecessors,
+    live_after: set[SSAValue],
+    target: Target,
+    eager: bool,
 ) -> list[Operation]:
     """Takes what can start soonest. Among those, the longest path first, or if not `eager` the
     quickest, which then cannot be held up by the others."""
-    before, core = find_order(ops), target.core
+    waiting, core = {op: len(before[op]) for op in ops}, target.core
     timings = {op: core.timing(op) for op in ops}
     position = {op: index for index, op in enumerate(ops)}
     after: dict[Operation, list[Operation]] = {op: [] for op in ops}
@@ -143,7 +151,7 @@ def _list_schedule(
         return grown
 
     def growth(op: Operation) -> Counter[str]:
-        return growth_without(op, *(value for value in dying[op] if uses[value] == 1))
+        return growth_without(op, *[value for value in dying[op] if uses[value] == 1])
 
     def priority(op: Operation) -> tuple[int, ...]:
         # Near the limit, the source's order is the one that is known to finish what it starts.
@@ -159,13 +167,13 @@ def _list_schedule(
     ready, order = [op for op in ops if not before[op]], list[Operation]()
     while ready:
         oldest = min(ready, key=position.__getitem__)
-        order.append(op := min(ready, key=priority))
+        order.append(op := min(ready, key=priority) if len(ready) > 1 else oldest)
         ready.remove(op)
         pipeline.issue(op, timings[op])
         units.update(growth(op))
         uses.subtract(set(op.operands))
         for other in after[op]:
-            del before[other][op]
-            if not before[other]:
+            waiting[other] -= 1
+            if not waiting[other]:
                 ready.append(other)
     return order

@@ -75,7 +75,7 @@ class Pipeline:
         return mode is not None and self._mode is not None and mode != self._mode
 
     def earliest(self, op: Operation, timing: Timing) -> int:
-        start = max((self.ready.get(value, 0) for value in op.operands), default=0)
+        start = max([self.ready.get(value, 0) for value in op.operands] or [0])
         start = max(start - timing.slack, 0)
         if not self.core.in_order:
             return start

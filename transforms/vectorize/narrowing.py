@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cache
 
 from xdsl.ir import Operation, SSAValue
 
@@ -17,7 +16,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.analysis.accesses import is_access
-from vdialects.transforms.analysis.ranges import Range, signed_range
+from vdialects.transforms.analysis.ranges import Range, signed_ranges
 from vdialects.transforms.rewriting.editing import is_inside, nested_ops, replace
 
 _LOW_BITS_ONLY = (o.Add, o.Sub, o.Mul, o.And, o.Or, o.Xor, o.Select)
@@ -58,9 +57,11 @@ class Widths:
         """The widest lanes that the loop will need."""
         self._resizes: list[Primitive] = []
         self._read: dict[SSAValue, int] = {}
-        self._range_of = cache(signed_range)
+        ops = list(nested_ops(loop))
+        values = (v for op in ops if isinstance(op, Primitive) for v in (*op.inputs, *op.results))
+        self._ranges = signed_ranges(values)
         addressing = address_arithmetic(loop)
-        for op in reversed(list(nested_ops(loop))):
+        for op in reversed(ops):
             if (
                 op in ignored
                 or op in addressing
@@ -104,18 +105,18 @@ class Widths:
         ):
             return None
         is_shift = op.opcode in (o.Shl, o.LShr, o.AShr)
-        shift = self._range_of(inputs[1]) if is_shift else Range(0, 0)
+        shift = self._ranges[inputs[1]] if is_shift else Range(0, 0)
         if shift.low < 0:
             return None
         least = _lane_bits(shift.high + 1, self.least)
         choices: list[_Narrow] = []
         if op.opcode in (*_LOW_BITS_ONLY, o.Shl):
-            bounds = self._range_of(op.result)
+            bounds = self._ranges[op.result]
             bits = _lane_bits(min(max(read, 1), _bits_for(bounds)), least)
             choices.append(_Narrow(op.opcode, bits, bounds.low < 0))
         elif is_shift:
             choices.append(_Narrow(o.LShr, _lane_bits(read + shift.high, least), False))
-        ranges = [self._range_of(value) for value in (inputs[:1] if is_shift else inputs)]
+        ranges = [self._ranges[value] for value in (inputs[:1] if is_shift else inputs)]
         hull = Range(min(each.low for each in ranges), max(each.high for each in ranges))
         bits = _lane_bits(_bits_for(hull), least)
         if hull.low >= 0 and op.opcode in _ON_UNSIGNED:

@@ -40,7 +40,12 @@ from vdialects.transforms.vectorize.legality import Approach, Candidate, analyze
 from vdialects.transforms.vectorize.plans import describe
 from vdialects.transforms.vectorize.records import has_records
 from vdialects.transforms.vectorize.refusal import Refusal
-from vdialects.transforms.vectorize.search import known_trips, scalar_plans, vector_plans
+from vdialects.transforms.vectorize.search import (
+    known_trips,
+    scalar_plans,
+    steady_cost,
+    vector_plans,
+)
 
 
 @dataclass(frozen=True)
@@ -194,11 +199,22 @@ class Vectorize(FunctionPass):
             except Refusal:
                 return None
 
+        def has_plan(piece: vloop.ForOp) -> bool:
+            """One timed loop often shows it, where a search would time several."""
+            scratch.append(Block())
+            with suppress(Refusal):
+                candidate = analyze(
+                    piece, scratch[-1], Approach(target.vectors, target.core.vscale)
+                )
+                if steady_cost(piece, candidate, target, unroll=False):
+                    return True
+            return vectorized(piece) is not None
+
         def cost(piece: vloop.ForOp, plan: TimedPlan | None) -> float:
             plan = plan or next(scalar_plans(piece, target, unroll=False))
             return plan.score(known_trips(piece))
 
-        split = distribute(loop, scratch, lambda piece: vectorized(piece) is not None)
+        split = distribute(loop, scratch, has_plan)
         pieces = [piece.loop for piece in split.pieces] if split else []
         if split is None or (
             self.vectorize == "auto"
