@@ -63,3 +63,27 @@ def test_a_very_large_body_is_compiled_once(target):
     calls = [Call("churn", np.arange(n, dtype="u4"), np.zeros(n, "u4"), n) for n in (0, 3, 21)]
     plan = check(source, target, calls).remarks[0].message
     assert "with the tail folded" in plan and "then" not in plan
+
+
+def test_a_constant_stays_one_when_it_is_copied_to_another_bank(target):
+    """The scalar tail wants `true` among the masks, and the vector loop wants it for a splat."""
+    source = """
+    void pick(float *restrict a, const float *restrict b, float x, float y, int n, int rows) {
+      for (int r = 0; r < rows; r++)
+        for (int i = 0; i < n; i++) a[i + r] = b[i * rows + r] == 1.0f || (float)i != 3.0f ? x : y;
+    }"""
+    calls = [Call("pick", np.zeros(40, "f4"), np.arange(90, dtype="f4"), 5.0, 7.0, 37, 2)]
+    check(source, target, calls, vectorize="always")
+
+
+def test_a_dot_product_of_fixed_vectors_is_padded_through_each_half(target):
+    """Summing four lanes into one makes vectors of two, which must be padded too."""
+    source = """
+    func.func @dot(%a: !vloop.ptr, %sums: !vloop.ptr) {
+      %x = svec.load %a : vector<4xi8>
+      %old = svec.load %sums : vector<1xi32>
+      %new = svec.udot %old, %x, %x : vector<1xi32>
+      svec.store %new, %sums
+      func.return
+    }"""
+    check_execution(source, target, [Call("dot", np.arange(1, 5, dtype="u1"), np.ones(1, "u4"))])

@@ -18,13 +18,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import product
+from itertools import chain, product
 from typing import Any, TypeVar
 
 from xdsl.ir import SSAValue
 
 from vdialects.dialects.kinds import kind_of
-from vdialects.dialects.opcodes import Const, Opcode, Splat, Term
+from vdialects.dialects.opcodes import Const, Copy, Opcode, Splat, Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 
 Bindings = dict[str, Any]
@@ -84,7 +84,7 @@ def _may_match(pattern: Any, maker: Opcode | None) -> bool:
     """Whether a value from an op with this opcode can match."""
     if isinstance(pattern, Term):
         return pattern.head is maker
-    return maker in (Const, Splat) or (isinstance(pattern, Variable) and not pattern.constant)
+    return maker in (Const, Splat, Copy) or (isinstance(pattern, Variable) and not pattern.constant)
 
 
 def _orders(pattern: Any) -> list[Any]:
@@ -162,6 +162,9 @@ class Rules:
             Rule(pattern, result, when, merges, self._only)
         )
         self._candidates.clear()
+
+    def __iter__(self) -> Iterator[Rule]:
+        return chain.from_iterable(self._rules.values())
 
     def on(self, *patterns: Term, **options: Any) -> Callable[[FunctionT], FunctionT]:
         """Makes a rule of a function. It declines by returning None before it builds anything."""

@@ -362,8 +362,11 @@ def producer(value: SSAValue | None, *opcodes: Opcode) -> Primitive | None:
 
 
 def constant_of(value: SSAValue | None) -> int | None:
-    """The signed bit pattern of a constant, or of a splat of one. True is -1."""
-    op = producer(value, Const, Splat)
+    """The signed bit pattern of a constant, or of a splat of one. True is -1.
+
+    It sees through copies, so that what was legal as a constant still is once it has a bank.
+    """
+    op = producer(value, Const, Splat, Copy)
     if op is None:
         return None
     return op.number("value") if op.opcode is Const else constant_of(op.inputs[0])

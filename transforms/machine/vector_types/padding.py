@@ -43,9 +43,13 @@ def container_of(lanes: Lanes, target: Target) -> Lanes:
     return container
 
 
+def _containers(lanes: Collection[Lanes], target: Target) -> dict[Lanes, Lanes]:
+    return {old: new for old in lanes if (new := container_of(old, target)) is not old}
+
+
 def pad(function: FuncOp, chosen: Collection[Lanes], target: Target) -> None:
     """Pads every value that has one of these lanes, and lowers the ops on subvectors."""
-    containers = {old: new for old in chosen if (new := container_of(old, target)) is not old}
+    containers = _containers(chosen, target)
 
     def is_affected(op: Primitive) -> bool:
         lanes = (kind_of(value).lanes for value in (*op.inputs, *op.results))
@@ -57,7 +61,8 @@ def pad(function: FuncOp, chosen: Collection[Lanes], target: Target) -> None:
     # A dot product may put any product in any lane of its sum, so also in the padding.
     for op in affected():
         if op.opcode in (o.SDot, o.UDot) and op.kind.is_vector:
-            rewrite(op, sum_products)
+            made = (new.kind for new in rewrite(op, sum_products) if new.kind.is_vector)
+            containers |= _containers({kind.vector_lanes for kind in made}, target)
     own = {op: [*map(kind_of, (*op.inputs, *op.results))] for op in affected()}
     for value in values_in(function):
         if (kind := kind_of(value)).lanes in containers:
@@ -161,6 +166,7 @@ class _Padded:
 
     def resized(self, value: SSAValue, kind: Kind) -> SSAValue:
         """Its first lanes, in another container."""
+        assert kind_of(value).vector_lanes.scalable == kind.vector_lanes.scalable
         while (own := kind_of(value)) is not kind:
             if own.minimum_bits > kind.minimum_bits:
                 value = half(self.b, value, False)

@@ -12,9 +12,9 @@ from vdialects.dialects.isa.avx import avx
 from vdialects.dialects.isa.x64 import x64
 from vdialects.dialects.kinds import Kind, bank_of, floating, i32, i64, integer, kind_of
 from vdialects.dialects.opcodes import Term
-from vdialects.dialects.primitive import Primitive, constant_of
+from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.machine.selector import Selector
-from vdialects.transforms.rewriting.patterns import Rules, x, y, z
+from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
 from vdialects.transforms.targets.x86 import lanes, mask_bits
 from vdialects.transforms.targets.x86.arithmetic import Operand, bitwise, blend, constant
 from vdialects.transforms.targets.x86.banks import lane_width, makes_mask
@@ -79,8 +79,8 @@ rule(o.SLt(x, y), lambda x, y: avx.vpcmpgt(y, x, kind=kind_of(x)))
 rule(o.And(x, o.Not(y)), lambda x, y: _logic("andn", y, x))
 for opcode, name in ((o.And, "and"), (o.Or, "or"), (o.Xor, "xor")):
     rule(opcode(x, y), lambda x, y, name=name: _logic(name, x, y))
-for opcode in (o.Const, o.Splat):
-    rule(opcode(), lambda s, op: constant(s, constant_of(op.result) or 0, _as_data(op.result)))
+rule(o.Const(), lambda s, op: constant(s, op.number("value"), _as_data(op.result)))
+rule(o.Splat(c), lambda s, op, c: constant(s, c, _as_data(op.result)))
 
 
 @rule.on(o.Copy(x))

@@ -16,7 +16,7 @@ from vdialects.dialects.kinds import Kind, bank_of, i32, i64, kind_of
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.machine.selector import Selector
-from vdialects.transforms.rewriting.patterns import Rules, x, y, z
+from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
 from vdialects.transforms.targets.x86 import mask_bits
 from vdialects.transforms.targets.x86.addresses import address_of
 from vdialects.transforms.targets.x86.arithmetic import constant
@@ -94,8 +94,8 @@ rule(o.And(x, o.Not(y)), avx.kandn(y, x))
 rule(o.Not(x), avx.knot(x), when=lambda kind: _is_whole(kind) or not kind.is_vector)
 for opcode, row in ((o.And, avx.kand), (o.Or, avx.kor), (o.Xor, avx.kxor)):
     rule(opcode(x, y), row(x, y))
-for opcode in (o.Const, o.Splat):
-    rule(opcode(), lambda op, kind: all_lanes(kind) if constant_of(op.result) else avx.kxor_self())
+rule(o.Const(), lambda op, kind: all_lanes(kind) if op.number("value") else avx.kxor_self())
+rule(o.Splat(c), lambda c, kind: all_lanes(kind) if c else avx.kxor_self())
 rule(o.Copy(x), avx.kmov_in(x, r="l"))
 rule(
     o.LaneMask(0, x),
