@@ -87,3 +87,34 @@ def test_a_dot_product_of_fixed_vectors_is_padded_through_each_half(target):
       func.return
     }"""
     check_execution(source, target, [Call("dot", np.arange(1, 5, dtype="u1"), np.ones(1, "u4"))])
+
+
+def test_lanes_may_be_numbered_and_counted_in_one_bit(target):
+    source = """
+    func.func @narrow(%a: !vloop.ptr) -> (i32) {
+      %one = vloop.const true : i1
+      %x = svec.load %a : vector<4xi32>
+      %lane = svec.extract %x, %one : i32
+      %vscale = svec.vscale : i32
+      %odd = vloop.trunc %vscale : i1
+      %low = svec.vscale : i1
+      %differs = vloop.xor %odd, %low : i1
+      %fault = vloop.zext %differs : i32
+      %result = vloop.add %lane, %fault : i32
+      func.return %result : i32
+    }"""
+    check_execution(source, target, [Call("narrow", np.arange(10, 50, 10, "i4"))])
+
+
+def test_sums_that_no_instruction_does(target):
+    """The dot product of scalars, and the ordered sum of a fixed vector of halves."""
+    source = """
+    func.func @sums(%a: !vloop.ptr, %start: i32, %x: i8) -> (i32) {
+      %halves = svec.load %a : vector<4xf16>
+      %first = vloop.load %a : f16
+      %total = svec.reduce_fadd %first, %halves : f16
+      vloop.store %total, %a
+      %dot = vloop.sdot %start, %x, %x : i32
+      func.return %dot : i32
+    }"""
+    check_execution(source, target, [Call("sums", np.array([1, 2, 3, 4.5], "f2"), 1000, -9)])

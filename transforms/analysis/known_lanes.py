@@ -7,9 +7,18 @@ from xdsl.ir import SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.transforms.rewriting.folding import FOLDED, compute
+from vdialects.transforms.rewriting.folding import FOLDED_ON_INTEGERS, compute
 
-KNOWABLE = (*FOLDED, o.Step, o.LaneMask, o.Select, o.Concat, o.SplitLow, o.SplitHigh, o.Copy)
+KNOWABLE = (
+    *FOLDED_ON_INTEGERS,
+    o.Step,
+    o.LaneMask,
+    o.Select,
+    o.Concat,
+    o.SplitLow,
+    o.SplitHigh,
+    o.Copy,
+)
 _MOST_OPS = 32
 
 

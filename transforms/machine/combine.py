@@ -13,6 +13,7 @@ from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.opcodes import (
     LOADS,
     STORES,
+    Add,
     And,
     AShr,
     CMla,
@@ -24,11 +25,13 @@ from vdialects.dialects.opcodes import (
     FSub,
     LShr,
     Mul,
+    SDot,
     Select,
     SExt,
     Shl,
     Term,
     Trunc,
+    UDot,
     VScale,
     ZExt,
 )
@@ -82,6 +85,13 @@ rule(
 )
 rule(AShr(x, c), LShr(x, c), when=lambda x: is_nonnegative(x))
 rule(FMul(x, 2.0), lambda x, op: FAdd(x, x, flags=op.flags))
+
+
+@rule.on(SDot(z, x, y), UDot(z, x, y), when=lambda x: not kind_of(x).is_vector)
+def _one_product(b: Builder, op: Primitive, z: SSAValue, kind: Kind) -> Term:
+    factors = (b.resize(value, kind.bits, signed=op.opcode is SDot) for value in op.inputs[1:])
+    return Add(z, Mul(*factors))
+
 
 _EARLY = Rules(_CHEAPER, DIVISION)
 _FUSIONS = rule = Rules(_CHEAPER)

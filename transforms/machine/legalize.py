@@ -14,6 +14,7 @@ from vdialects.dialects.builder import Builder, options_of
 from vdialects.dialects.functions import Form, definitions, form_of, update_signature
 from vdialects.dialects.kinds import i64, kind_of, kind_of_type, low_level
 from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.machine.lane_numbers import widen_lane_numbers
 from vdialects.transforms.machine.legality import Unsupported, refuse
 from vdialects.transforms.machine.translate import Translate
 from vdialects.transforms.machine.vector_types.pinning import pin_vscale
@@ -51,6 +52,7 @@ class Legalize(FunctionPass):
     def run(self, function: FuncOp, target: Target) -> None:
         _lower_pointers(function)
         pin_vscale(function, target.vectors)
+        widen_lane_numbers(function)
         _check_carriers(function, target)
         fits = all(target.legality.holds(kind_of(value)) for value in values_in(function))
         while not (fits and _legalize_ops(function, target)):

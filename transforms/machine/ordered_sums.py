@@ -16,8 +16,10 @@ from vdialects.transforms.rewriting.editing import nested_ops, replace
 def expand_ordered_sums(function: Operation, legality: Legality) -> None:
     for op in list(nested_ops(function)) if legality.has_last_resorts else ():
         if isinstance(op, Primitive) and op.opcode is o.REDUCTIONS[o.FAdd]:
-            is_scalable = kind_of(op.inputs[1]).vector_lanes.scalable
-            if is_scalable and "reassoc" not in op.flags and legality.lacks_half(op):
+            kind = kind_of(op.inputs[1])
+            # Padding makes a fixed vector scalable, where no register holds it as it is.
+            may_scale = kind.vector_lanes.scalable or not legality.holds(kind)
+            if may_scale and "reassoc" not in op.flags and legality.lacks_half(op):
                 _sum_lane_by_lane(op)
 
 

@@ -159,7 +159,8 @@ for opcode in (o.Eq, o.Ne, o.SLt, o.SLe, o.ULt, o.ULe):
             return c == (kind_of(x).signed if signed else kind_of(x).unsigned)(c)
 
         rule(opcode(extend(x), c), narrow(x, c), when=_fits)
-        rule(opcode(c, extend(x)), narrow(c, x), when=_fits)
+        if not opcode.commutes:
+            rule(opcode(c, extend(x)), narrow(c, x), when=_fits)
 
 # Selects.
 rule(o.Select(-1, x, y), x)

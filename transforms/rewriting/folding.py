@@ -33,20 +33,24 @@ def _truncated(a: float) -> int | None:
     return int(a) if math.isfinite(a) else None
 
 
-# Rounding a double sum, product or quotient to f32 gives the f32 result exactly.
 # fmt: off
-_FUNCTIONS: dict[o.Opcode, Callable[..., Any]] = {
+_ON_INTEGERS: dict[o.Opcode, Callable[..., Any]] = {
     o.Add: operator.add, o.Sub: operator.sub, o.Mul: operator.mul,
     o.SDiv: _quotient, o.UDiv: _quotient, o.SRem: _remainder, o.URem: _remainder,
     o.And: operator.and_, o.Or: operator.or_, o.Xor: operator.xor,
     o.Shl: operator.lshift, o.LShr: operator.rshift, o.AShr: operator.rshift,
     o.SMin: min, o.UMin: min, o.SMax: max, o.UMax: max, o.Abs: abs, o.Ctpop: int.bit_count,
-    o.Eq: operator.eq, o.Ne: operator.ne, o.FEq: operator.eq,
-    o.SLt: operator.lt, o.ULt: operator.lt, o.FLt: operator.lt,
-    o.SLe: operator.le, o.ULe: operator.le, o.FLe: operator.le,
+    o.Eq: operator.eq, o.Ne: operator.ne,
+    o.SLt: operator.lt, o.ULt: operator.lt, o.SLe: operator.le, o.ULe: operator.le,
+    o.SExt: _same, o.ZExt: _same, o.Trunc: _same,
+}
+# Rounding a double sum, product or quotient to f32 gives the f32 result exactly.
+_FUNCTIONS: dict[o.Opcode, Callable[..., Any]] = {
+    **_ON_INTEGERS,
+    o.FEq: operator.eq, o.FLt: operator.lt, o.FLe: operator.le,
     o.FAdd: operator.add, o.FSub: operator.sub, o.FMul: operator.mul,
     o.FDiv: lambda a, b: a / b if b else None, o.FNeg: operator.neg, o.FAbs: abs,
-    o.SExt: _same, o.ZExt: _same, o.Trunc: _same, o.FExt: _same, o.FNarrow: _same,
+    o.FExt: _same, o.FNarrow: _same,
     o.SIToFP: _exact_float, o.UIToFP: _exact_float, o.FPToSI: _truncated, o.FPToUI: _truncated,
     o.Bitcast: _same,
 }
@@ -54,6 +58,7 @@ _FUNCTIONS: dict[o.Opcode, Callable[..., Any]] = {
 
 
 FOLDED = tuple(_FUNCTIONS)
+FOLDED_ON_INTEGERS = tuple(_ON_INTEGERS)
 
 
 def fold(op: Primitive) -> int | None:
@@ -69,7 +74,7 @@ def fold(op: Primitive) -> int | None:
 
 
 def compute(op: Primitive, patterns: Sequence[int]) -> int | None:
-    """One element of the result of an op among `FOLDED`, unless it is poison or undefined."""
+    """One element of the result of an op that folds, unless it is poison or undefined."""
     if op.opcode is o.Bitcast:
         return patterns[0]
     source = kind_of(op.operands[0])

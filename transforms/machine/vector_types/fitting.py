@@ -65,8 +65,9 @@ def _known_lane(c: int, d: int) -> int | None:
         opcode()
         for opcode in o.OPCODES
         if opcode.signature.masked_like and opcode.signature.has_result
+        if opcode not in (o.PtrAdd, o.LoadFirstFaulting)
     ),
-    when=lambda op: constant_of(op.mask) == 0 and op.opcode is not o.LoadFirstFaulting,
+    when=lambda op: constant_of(op.mask) == 0,
     merges=True,
 )
 def _no_active_lane(op: Primitive) -> Expression:

@@ -86,7 +86,8 @@ def _trailing_zeros(b: Builder, op: Primitive) -> Expression:
 
 def _has_dot(op: Primitive) -> bool:
     """Into a scalar. There is no 64-bit sum of bytes."""
-    return not op.kind.is_vector and (op.kind.bits < 64 or container_bits(_vector_of(op)) > 8)
+    reduces = kind_of(op.inputs[1]).is_vector and not op.kind.is_vector
+    return reduces and (op.kind.bits < 64 or container_bits(_vector_of(op)) > 8)
 
 
 def _dot_of_containers(b: Builder, op: Primitive) -> Expression:

@@ -33,7 +33,7 @@ from vdialects.transforms.targets.x86.views import (
 )
 
 _FLOATS = rule = Rules(only=lambda op: op.kind.is_float)
-_BASIC = (o.FAdd, o.FSub, o.FMul, o.FDiv, o.Sqrt)
+BASIC = (o.FAdd, o.FSub, o.FMul, o.FDiv, o.Sqrt)
 _EXTREMES = (o.MinNum, o.MaxNum, o.Minimum, o.Maximum)
 _ROUNDING_MODES = {o.RoundEven: 8, o.Floor: 9, o.Ceil: 10, o.FTrunc: 11}
 """With the bit that keeps an inexact result from being flagged."""
@@ -51,7 +51,7 @@ def _basic(op: Primitive, masking: dict[str, Any]) -> Term:
 
 
 rule(o.Const(), lambda s, op, kind: constant(s, op.number("value"), kind))
-for opcode in _BASIC:
+for opcode in BASIC:
     rule(opcode(), lambda op: _basic(op, merging(op)), merges=True)
 
 
@@ -115,7 +115,7 @@ rule(o.Select(o.FLt(y, x), x, y), avx.vmax(x, y))
 @rule.on(o.Select(x, y, z), when=lambda s, kind: has_avx512(s) and not kind.is_vector)
 def _masked_scalar(s: Selector, x: SSAValue, y: SSAValue, z: SSAValue) -> Term:
     """The op that makes the chosen value runs under the condition, if nothing else needs it."""
-    inner = producer(y, *_BASIC)
+    inner = producer(y, *BASIC)
     if inner is not None and y.has_one_use() and inner.parent is s.block:
         return _basic(inner, write_mask(x, z))
     return avx.vmov(y, y, **write_mask(x, z))

@@ -12,7 +12,7 @@ from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.transforms.analysis.ranges import fits
 from vdialects.transforms.machine.selector import Selector
 from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
-from vdialects.transforms.targets.x86 import arithmetic, lanes
+from vdialects.transforms.targets.x86 import arithmetic, float_rules, lanes
 from vdialects.transforms.targets.x86.arithmetic import constant, merging, single_instruction
 from vdialects.transforms.targets.x86.views import (
     has_avx512,
@@ -65,7 +65,9 @@ rule(o.Mul(x, y, kind=i64), avx.vpmuldq(x, y), when=lambda x, y: _fit(32, x, y, 
 rule(o.Mul(x, y, kind=i64), avx.vpmuludq(x, y), when=lambda x, y: _fit(32, x, y, signed=False))
 
 
-@rule.on(*(opcode() for opcode in arithmetic.SINGLE_INSTRUCTIONS), merges=True)
+@rule.on(
+    *(op() for op in arithmetic.SINGLE_INSTRUCTIONS if op not in float_rules.BASIC), merges=True
+)
 def _single(s: Selector, op: Primitive, kind: Kind) -> Term | None:
     row = single_instruction(op.opcode, kind, has_avx512(s))
     return row and row(*op.inputs, **merging(op))
