@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from random import Random
 from unittest.mock import patch
 
-from vdialects.transforms.vectorize import costs, search
+from vdialects.transforms.vectorize import costs, search, timed_parts
 from vdialects.transforms.vectorize.nests import costs as nest_costs
 from vdialects.transforms.vectorize.nests import dispatch
 from vdialects.transforms.vectorize.slp import layouts
@@ -24,7 +24,7 @@ def any_plan(seed, *, trusting):
         return search.steady_cost(*arguments) and random.uniform(0.1, 1)
 
     with (
-        patch.object(search, "time_part", time_once),
+        patch.object(timed_parts, "time_part", time_once),
         patch.object(costs.TimedPlan, "score", lambda *_: random.random()),
         patch.object(layouts, "steady_cost", any_cost),
         patch.object(nest_costs, "typical", lambda *_: random.uniform(0.1, 1)),

@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 
 sys.path.insert(1, str(Path(__file__).parents[1]))
+sys.path.insert(1, str(Path(__file__).parents[1] / "rules"))
 
 from kernel_checks import MODES, Checker
 from random_kernels import random_kernel

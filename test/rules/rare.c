@@ -96,3 +96,7 @@ KERNEL(unsigned_saturation) {
     to[i] = sum < 255u ? sum : 255u;
   }
 }
+
+// The caller has extended these.
+void signed_byte(int32_t *a, int32_t *b, int8_t n) { a[0] = b[n]; }
+void unsigned_byte(int32_t *a, int32_t *b, uint8_t n) { a[0] = b[n]; }

@@ -18,7 +18,7 @@ from vdialects.transforms.vectorize.advice import advice_for
 from vdialects.transforms.vectorize.costs import TimedPlan
 from vdialects.transforms.vectorize.plans import Part, describe
 from vdialects.transforms.vectorize.refusal import Refusal
-from vdialects.transforms.vectorize.search import known_trips, scalar_plans
+from vdialects.transforms.vectorize.timed_parts import known_trips, scalar_plans
 
 _LENGTHS = (6, 23, 57, 1000)
 """Those that a plan is scored on."""

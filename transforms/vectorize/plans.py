@@ -224,9 +224,9 @@ class _Chain:
             return
         is_first = whole.start is self.candidate.loop.start
         is_first &= not self.candidate.approach.vectors.prefers_whole
-        if is_entered and (unroll == 1 or not self.reductions):
-            whole.attributes[surgery.ENTERED] = UnitAttr()
         if not is_first and (unroll == 1 or not self.reductions):
+            if is_entered:
+                whole.attributes[surgery.ENTERED] = UnitAttr()
             self.values = [own[0] for own in parts]
             return
         # A short run skips the merging of accumulators along with the loop. If the next loop takes

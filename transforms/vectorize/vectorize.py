@@ -40,12 +40,8 @@ from vdialects.transforms.vectorize.legality import Approach, Candidate, analyze
 from vdialects.transforms.vectorize.plans import describe
 from vdialects.transforms.vectorize.records import has_records
 from vdialects.transforms.vectorize.refusal import Refusal
-from vdialects.transforms.vectorize.search import (
-    known_trips,
-    scalar_plans,
-    steady_cost,
-    vector_plans,
-)
+from vdialects.transforms.vectorize.search import steady_cost, vector_plans
+from vdialects.transforms.vectorize.timed_parts import known_trips, scalar_plans
 
 
 @dataclass(frozen=True)

@@ -147,6 +147,15 @@ for opcode, name in {
 rule(o.Trunc(x), rv.andi(x, imm=1), when=lambda kind: kind is i1)
 rule(o.Trunc(x), x, when=lambda op, kind: kind is not i32 or never_wraps(op, signed=True))
 rule(o.Trunc(x), rv.addiw(x, imm=0))
+for opcode in (o.SExt, o.ZExt):
+    # An argument that the caller has extended.
+    rule(
+        opcode(o.Trunc(x, bind="inner")),
+        x,
+        when=lambda op, x, inner: (
+            kind_of(x).bits == 64 and never_wraps(inner, signed=op.opcode is o.SExt)
+        ),
+    )
 rule(o.SExt(x), x, when=lambda x: kind_of(x) is i32)
 rule(o.SExt(x), rv.sub(ZERO, x), when=lambda x: kind_of(x) is i1)
 rule(o.ZExt(x), x, when=lambda x: kind_of(x) is i1 or (kind_of(x) is i32 and is_nonnegative(x)))

@@ -30,7 +30,7 @@ from vdialects.transforms.vectorize.exits.trips import Template
 from vdialects.transforms.vectorize.legality import Approach, analyze
 from vdialects.transforms.vectorize.plans import Part
 from vdialects.transforms.vectorize.refusal import Refusal, at
-from vdialects.transforms.vectorize.search import lane_choices
+from vdialects.transforms.vectorize.trial import lane_choices
 
 _LONG = 1000
 """A limit above this says little about when the loop leaves."""

@@ -16,7 +16,7 @@ from vdialects.transforms.machine.timing import Core
 from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.vectorize.nests.nest import base_of, children_of, is_plain, loop_around
 from vdialects.transforms.vectorize.nests.origins import Trips, origin_of
-from vdialects.transforms.vectorize.search import known_trips
+from vdialects.transforms.vectorize.timed_parts import known_trips
 
 Cost = Callable[[Trips], float]
 

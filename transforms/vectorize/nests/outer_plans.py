@@ -27,7 +27,8 @@ from vdialects.transforms.vectorize.nests.uniformity import Uniformity
 from vdialects.transforms.vectorize.nests.widening import Window, widen_iteration
 from vdialects.transforms.vectorize.plans import Part, Plan
 from vdialects.transforms.vectorize.refusal import Refusal
-from vdialects.transforms.vectorize.search import known_trips, lane_choices
+from vdialects.transforms.vectorize.timed_parts import known_trips
+from vdialects.transforms.vectorize.trial import lane_choices
 
 _MOST_VECTORS = 4
 """Enough independent chains to hide the latency of an add."""

@@ -17,7 +17,7 @@ from vdialects.transforms.vectorize.nests.nest import Nest, Place, is_plain
 from vdialects.transforms.vectorize.nests.outer_plans import registers_for
 from vdialects.transforms.vectorize.nests.uniformity import Uniformity
 from vdialects.transforms.vectorize.refusal import Refusal
-from vdialects.transforms.vectorize.search import known_trips
+from vdialects.transforms.vectorize.timed_parts import known_trips
 
 _ROWS, _LARGE_BODY = 4, 48
 """A block has this many rows, or half as many if one of them takes more ops than that."""
