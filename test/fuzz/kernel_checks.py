@@ -125,7 +125,8 @@ class Checker:
                 self.counts["scalar loops"] += 1
                 self.refusals[re.sub(r"[\d.]*\d|'\w+'", "_", remark.message.split(": ", 1)[1])] += 1
         self.counts["with a vectorized loop"] += self.counts["vectorized loops"] > before
-        return result.assembly.replace(".L", f".L{kernel.name}_")
+        # The kernels of a batch share one file.
+        return re.sub(r"\.L|vd\.constant\.", rf"\g<0>{kernel.name}_", result.assembly)
 
 
 def _reference(case, expected):
@@ -158,7 +159,7 @@ def _execute(batch):
             sources = {name: "".join(code for _, code, _ in batch)}
             driver = Driver(platform, sources, invocations, Path(folder))
             for runner in runners:
-                outcomes = driver.outcomes(runner, timeout=20)
+                outcomes = driver.outcomes(runner)
                 for case, _, reference in batch:
                     for problem in reference.differences(outcomes).values():
                         if "did not return" in problem and len(batch) > 1:
@@ -168,5 +169,6 @@ def _execute(batch):
     except api.CompileError as error:
         if len(batch) == 1:
             return [Failure(case, "does not build", str(error))]
-        return _execute(batch[: len(batch) // 2]) + _execute(batch[len(batch) // 2 :])
+        halves = _execute(batch[: len(batch) // 2]) + _execute(batch[len(batch) // 2 :])
+        return halves or [Failure(case, "fails in a batch", f"only with its batch: {error}")]
     return list(failures.values())
