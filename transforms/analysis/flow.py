@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from xdsl.ir import Block, Operation, Region, SSAValue
 
 from vdialects.dialects.dominance import Dominators, successors
+from vdialects.dialects.quick_ops import is_value
 
 _TRIPS = 10
 """How often a loop is taken to repeat."""
@@ -63,9 +64,9 @@ class Flow(Dominators):
 
 
 def block_of(item: SSAValue | Operation) -> Block:
-    owner = item.owner if isinstance(item, SSAValue) else item
-    block = owner if isinstance(owner, Block) else owner.parent
-    assert block is not None
+    owner = item.owner if is_value(item) else item
+    block = owner if type(owner) is Block else owner.parent
+    assert isinstance(block, Block)
     return block
 
 

@@ -12,6 +12,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import Form
 from vdialects.dialects.kinds import Lanes, kind_of
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import nested_ops, replace
@@ -61,7 +62,7 @@ def left_after(b: Builder, counter: SSAValue, step: Lanes) -> SSAValue:
 def _lower(loop: hwloop.LoopOp) -> None:
     setter, decrement = loop.setter, loop.decrement
     counter = loop.counter or surgery.add_carried(loop, setter.count)
-    for op in list(loop.body.ops):
+    for op in ops_of(loop.body):
         if isinstance(op, hwloop.ActiveMaskOp):
             replace(op, [Builder.before(op)(o.LaneMask(0, counter), kind_of(op.mask))])
     b = Builder.before(decrement)

@@ -10,6 +10,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.loops.surgery import add_result
 from vdialects.transforms.rewriting.editing import effect_of, erase, move_before, replace
 
@@ -30,7 +31,7 @@ def _key(op: Primitive) -> Hashable:
 def _may_come_first(arm: Block) -> Iterator[Primitive]:
     """Its computations, and what it reads or divides before it has any other effect."""
     is_untouched = True
-    for op in list(arm.ops):
+    for op in ops_of(arm):
         effect = effect_of(op)
         is_untouched &= effect not in (o.Effect.WRITES, o.Effect.UNKNOWN)
         if isinstance(op, Primitive) and (is_untouched or effect is o.Effect.NONE):
@@ -51,7 +52,7 @@ def _hoist_twins(choice: vloop.IfOp) -> bool:
 
 
 def _last_effect(arm: Block) -> Operation | None:
-    ops = reversed(list(arm.ops)[:-1])
+    ops = reversed(ops_of(arm)[:-1])
     return next((op for op in ops if effect_of(op) is not o.Effect.NONE), None)
 
 

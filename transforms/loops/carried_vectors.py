@@ -9,6 +9,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import affine_in, is_invariant
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
 from vdialects.transforms.loops import surgery
@@ -19,7 +20,7 @@ from vdialects.transforms.rewriting.editing import replace, users
 def carry_ramps(loop: vloop.ForOp | vloop.VectorLoopOp) -> None:
     """An invariant vector plus a splat that grows with the index becomes a vector that grows."""
     polynomials, ramps = Polynomials(), dict[object, tuple[Polynomial, SSAValue]]()
-    for op in list(loop.body.ops):
+    for op in ops_of(loop.body):
         if not isinstance(op, Primitive) or op.opcode is not o.Add or op.passthrough is not None:
             continue
         for fixed, moving in (op.inputs, op.inputs[::-1]):

@@ -11,6 +11,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, constant_of
+from vdialects.dialects.quick_ops import QuickResult, operands_of, ops_of
 from vdialects.transforms.loops.arms import merge_arms
 from vdialects.transforms.loops.surgery import drop_carried, drop_results
 from vdialects.transforms.rewriting.editing import (
@@ -48,7 +49,7 @@ def _simplify_if(op: vloop.IfOp) -> bool:
         replace(op, vloop.yield_of(arm).values)
         return True
     choices = list(zip(op.results, *(vloop.yield_of(arm).values for arm in op.arms)))
-    work = [inner for arm in op.arms for inner in list(arm.ops)[:-1]]
+    work = [inner for arm in op.arms for inner in ops_of(arm)[:-1]]
     # A select of vectors would need a mask for its condition.
     is_scalar = not any(kind_of(result).is_vector for result in op.results)
     speculates = is_scalar and len(work) <= _SPECULATED_OPS and all(map(_is_cheap, work))
@@ -122,7 +123,7 @@ def needed_by(roots: Iterable[Item], given: Set[Item]) -> set[Item]:
 def keep_only(parent: Operation | Block, live: set[Item]) -> bool:
     ops, changed = list(nested_ops(parent)), False
     for op in ops:
-        if isinstance(op, vloop.IfOp | vloop.LoopBase) and op in live:
+        if op.regions and isinstance(op, vloop.IfOp | vloop.LoopBase) and op in live:
             changed |= _drop_unused_values(op, live)
     for op in reversed(ops):
         if op not in live and not isinstance(op, vloop.YieldOp):
@@ -133,21 +134,20 @@ def keep_only(parent: Operation | Block, live: set[Item]) -> bool:
 
 
 def _must_stay(op: Operation) -> bool:
-    if isinstance(op, vloop.IfOp | vloop.CountedLoop | vloop.YieldOp | vloop.ExitOp):
+    if isinstance(op, (vloop.IfOp, vloop.CountedLoop, vloop.YieldOp, vloop.ExitOp)):
         return False
     return effect_of(op) in (o.Effect.WRITES, o.Effect.UNKNOWN)
 
 
 def _needs(item: Item) -> list[Item]:
-    if type(item) is OpResult and not item.op.regions:
+    if isinstance(item, QuickResult) and not item.op.regions:
         return [item.op]
-    if isinstance(item, Operation):
+    if isinstance(item, (Primitive, Operation)):
         parent = item.parent_op()
         assert parent is not None
         if isinstance(item, vloop.LoopBase):
             return [parent, *item.operands[: item.CONTROL_OPERANDS], *item.exits]
-        only_condition = isinstance(item, vloop.ExitOp)
-        return [parent, *(item.operands[:1] if only_condition else item.operands)]
+        return [parent, *operands_of(item)[: 1 if isinstance(item, vloop.ExitOp) else None]]
     if isinstance(item, BlockArgument):
         loop = item.block.parent_op()
         if not isinstance(loop, vloop.LoopBase) or item.index < loop.CONTROL_ARGUMENTS:

@@ -15,6 +15,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, integer, kind_of
 from vdialects.dialects.primitive import Primitive, producer
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import has_unknown_effects, is_invariant
 from vdialects.transforms.analysis.polynomial import Extension, Polynomial, Polynomials
 from vdialects.transforms.loops import surgery
@@ -40,7 +41,7 @@ class _Test:
 def count_loop(loop: vloop.LoopOp, pointer_bits: int) -> bool:
     if len(loop.exits) != 1 or (test := _find_test(loop, loop.exits[0])) is None:
         return False
-    exit, ops = loop.exits[0], list(loop.body.ops)[:-1]
+    exit, ops = loop.exits[0], ops_of(loop.body)[:-1]
     before, after = ops[: ops.index(exit)], ops[ops.index(exit) + 1 :]
     kind = integer(max(kind_of(test.counter).bits, pointer_bits))
     tests_first = all(map(_is_harmless, before))

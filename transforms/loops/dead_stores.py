@@ -7,6 +7,7 @@ from xdsl.ir import Block, Operation
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import has_unknown_effects, is_access
 from vdialects.transforms.analysis.aliasing import in_different_objects, may_overlap
 from vdialects.transforms.analysis.polynomial import Polynomials
@@ -40,7 +41,7 @@ def _overwrites(later: Operation | None, store: Primitive, polynomials: Polynomi
 
 def _in_block(block: Block, polynomials: Polynomials) -> bool:
     unread, changed = list[Primitive](), False
-    for op in list(block.ops):
+    for op in ops_of(block):
         if op.regions:
             inner = (
                 [each for each in nested_ops(op) if isinstance(each, Primitive) and is_access(each)]

@@ -12,6 +12,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import Access, accesses_of, is_invariant
 from vdialects.transforms.analysis.aliasing import in_different_objects, may_overlap
 from vdialects.transforms.analysis.overlap import Span, all_of, apart
@@ -53,7 +54,7 @@ def _loads(ops: Sequence[Operation]) -> list[Primitive]:
 
 
 def _rereads(loop: vloop.LoopBase) -> bool:
-    return any(is_invariant(op.address, loop) for op in _loads(list(loop.body.ops)))
+    return any(is_invariant(op.address, loop) for op in _loads(ops_of(loop.body)))
 
 
 def _irregular_accesses(loop: vloop.ForOp) -> int:
@@ -114,7 +115,7 @@ def _install(
     pairs: list[tuple[Span, Span]],
 ) -> None:
     """`late` are the ops above `counted` that may only run if it does."""
-    ops = list(scratch.ops)
+    ops = ops_of(scratch)
     for op in ops[: ops.index(counted) - len(late)]:
         move_before(op, loop)
     b, values = Builder.before(loop), [value for op in late for value in op.results]

@@ -11,6 +11,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import (
     Access,
     accesses_of,
@@ -149,7 +150,7 @@ def keep_in_register(loop: vloop.CountedLoop, cell: list[Access]) -> None:
 
 def _forward(block: Block, accesses: set[Primitive], current: SSAValue) -> SSAValue:
     """Removes the accesses. Takes the cell's value at the start, and gives that at the end."""
-    for op in list(block.ops):
+    for op in ops_of(block):
         if isinstance(op, vloop.IfOp):
             values = [_forward(arm, accesses, current) for arm in op.arms]
             current = current if values == [current] * 2 else surgery.add_result(op, values)

@@ -7,6 +7,7 @@ from xdsl.ir import Block, Operation
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import has_unknown_effects
 from vdialects.transforms.analysis.aliasing import in_different_objects, may_overlap
 from vdialects.transforms.analysis.polynomial import Polynomials
@@ -25,7 +26,7 @@ class _Walk:
     def block(self, block: Block, known: list[Primitive]) -> None:
         """`known` lists the scalar accesses whose value memory still holds."""
         mark = self.numbering.mark()
-        for op in list(block.ops):
+        for op in ops_of(block):
             effect = effect_of(op)
             if op.regions:
                 surviving = _surviving(known, op)

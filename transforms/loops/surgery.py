@@ -12,6 +12,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.opcodes import Add, Ne
 from vdialects.dialects.primitive import constant_of, producer
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.rewriting.editing import nested_ops
 
 ENTERED = "vd.entered"
@@ -95,7 +96,7 @@ def move_body(source: Block, destination: Block, arguments: Sequence[SSAValue]) 
     """Moves every op to the end of `destination`, with `arguments` for those of `source`."""
     for old, new in zip(source.args, arguments, strict=True):
         old.replace_all_uses_with(new)
-    for op in list(source.ops):
+    for op in ops_of(source):
         op.detach()
         destination.add_op(op)
 
@@ -107,7 +108,7 @@ def clone_op(b: Builder, op: Operation, mapping: dict[SSAValue, SSAValue]) -> Op
 def copy_body(b: Builder, loop: vloop.LoopBase, arguments: Sequence[SSAValue]) -> list[SSAValue]:
     """Builds one iteration, and gives what it yields."""
     mapping = dict[SSAValue, SSAValue](zip(loop.body.args, arguments))
-    for op in list(loop.body.ops)[:-1]:
+    for op in ops_of(loop.body)[:-1]:
         clone_op(b, op, mapping)
     return [mapping.get(value, value) for value in loop.terminator.values]
 

@@ -11,6 +11,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import is_invariant
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.analysis.ranges import is_nonnegative, never_wraps
@@ -78,7 +79,7 @@ def split_at_threshold(loop: vloop.ForOp) -> bool:
         part = b.place(loop.clone())
         part.operands = [loop.start, trips, loop.step, *values]
         part.attributes.pop(surgery.ENTERED, None)
-        test = list(part.body.ops)[position]
+        test = ops_of(part.body)[position]
         replace(test, [Builder.before(test)(is_first is found.holds_at_first, i1)])
         if not is_first:
             surgery.shift_index(part, middle)

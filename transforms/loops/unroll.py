@@ -11,6 +11,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import constant_of
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import Access, accesses_of, affine_in
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops.surgery import clone_op, copy_body
@@ -107,7 +108,7 @@ def unroll_vectors(
         chained: dict[SSAValue, SSAValue] = {
             c: v for c, v, count in zip(loop.carried, following, copies) if count < factor
         }
-        for op in list(loop.body.ops)[:-1]:
+        for op in ops_of(loop.body)[:-1]:
             for previous, mapping in zip((None, *parts), parts):
                 for carried in op.operands if previous else ():
                     if previous and carried in chained:

@@ -15,6 +15,7 @@ from vdialects.dialects.functions import Form
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import class_of
 from vdialects.dialects.opcodes import Effect
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.flow import Flow, block_of, terminator_of
 from vdialects.transforms.machine.ordering import overwritten_by
 from vdialects.transforms.passes import FunctionPass
@@ -45,13 +46,13 @@ class MoveCode(FunctionPass):
         erase_dead(nested_ops(function))
         flow = Flow(function.body)
         for block in flow.order:
-            for op in list(block.ops):
+            for op in ops_of(block):
                 if is_movable(op):
                     _hoist(op, flow)
         _share(flow)
         number_values(function.body, is_movable)
         for block in reversed(flow.order):
-            for op in reversed(list(block.ops)):
+            for op in reversed(ops_of(block)):
                 if is_movable(op):
                     _sink(op, flow)
                 _follow_readers(op)

@@ -10,6 +10,7 @@ from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block, Operation
 
 from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.flow import Flow, Liveness, Loop
 from vdialects.transforms.machine.pressure import excess_in_subsets, peak_pressure
 from vdialects.transforms.machine.timing import Core, Pipeline
@@ -126,6 +127,6 @@ def _excess_pressure(function: FuncOp, blocks: list[Block], target: Target) -> C
     used = {value for block in blocks for op in block.ops for value in op.operands}
     peak, crowded = Counter[str](), Counter[str]()
     for block in blocks:
-        peak |= peak_pressure(list(block.ops), live_out[block] & used)
-        crowded |= excess_in_subsets(list(block.ops), live_out[block] & used)
+        peak |= peak_pressure(ops_of(block), live_out[block] & used)
+        crowded |= excess_in_subsets(ops_of(block), live_out[block] & used)
     return (peak - Counter(target.convention.capacity)) | crowded

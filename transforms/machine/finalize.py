@@ -11,6 +11,7 @@ from vdialects.dialects import gmir
 from vdialects.dialects.dominance import reverse_postorder, successors
 from vdialects.dialects.functions import Form
 from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.flow import Flow, terminator_of
 from vdialects.transforms.machine.branches import set_order
 from vdialects.transforms.machine.distances import relax_branches
@@ -103,7 +104,7 @@ def _fall_through(block: Block, above: set[Block], code: type[FrameCode]) -> Non
 def _restore_unwind_state(region: Region) -> None:
     """Unwind directives apply down the page, so an epilogue's are undone for the code below it."""
     for block in region.blocks:
-        for op in list(block.ops):
+        for op in ops_of(block):
             if isinstance(op, gmir.UnwindOp) and op.directive.data == "remember_state":
                 if (below := block.next_block) is None:
                     erase(op)

@@ -11,6 +11,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import Form
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.opcodes import Effect
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.machine.selector import LoadFolder
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import effect_of, erase, replace
@@ -35,7 +36,7 @@ class FoldLoads(FunctionPass):
 
 def _fold_in(block: Block, fold: LoadFolder) -> None:
     loads: set[Operation] = set()
-    for op in list(block.ops):
+    for op in ops_of(block):
         if isinstance(op, MachineOp) and op.effect is Effect.NONE:
             op = _fold_into(op, loads, fold)
         if effect_of(op) is Effect.READS:

@@ -15,6 +15,7 @@ from vdialects.dialects.functions import Form
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import class_of
 from vdialects.dialects.opcodes import Effect
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.flow import Flow, Liveness, terminator_of
 from vdialects.transforms.machine.code_motion import is_flags, is_movable
 from vdialects.transforms.machine.estimate import cycles_per_trip
@@ -80,7 +81,7 @@ def _regions(
     """Runs of instructions that may be reordered, from the last, and what is live after each."""
     live, ops = set(live_out), list[Operation]()
     after = live
-    for op in reversed(list(block.ops)):
+    for op in reversed(ops_of(block)):
         is_barrier = not isinstance(op, MachineOp) or op.effect is Effect.UNKNOWN
         if ops and (is_barrier or (len(ops) >= _WINDOW and not any(map(is_flags, op.results)))):
             yield ops[::-1], after

@@ -10,6 +10,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.dominance import Dominators
 from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.flow import block_of
 from vdialects.transforms.loops.surgery import append_operands
 from vdialects.transforms.rewriting.editing import erase, replace, users
@@ -41,7 +42,7 @@ def decide_selects(block: Block, tree: Dominators) -> bool:
     jumps, changed = jumps_to(block), False
     if len(jumps) < 2 or not all(_enters_from_above(jump, block, tree) for jump in jumps):
         return False
-    for op in list(block.ops):
+    for op in ops_of(block):
         if not (isinstance(op, Primitive) and op.opcode is o.Select and not op.kind.is_vector):
             continue
         if any(

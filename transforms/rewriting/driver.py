@@ -9,6 +9,7 @@ from xdsl.ir import Operation, SSAValue
 
 from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.quick_ops import operands_of
 from vdialects.transforms.rewriting.editing import erase, is_dead, nested_ops, replace, users
 from vdialects.transforms.rewriting.folding import fold
 from vdialects.transforms.rewriting.patterns import Rules
@@ -43,7 +44,7 @@ def apply_rules(
         op, _ = pending.popitem()
         if op.parent is None:
             continue
-        sources = [value.owner for value in op.operands]
+        operands = operands_of(op)
         if is_dead(op):
             erase(op)
         elif isinstance(op, Primitive) and (done := _rewrite(op, rules, accepts, context)):
@@ -55,8 +56,8 @@ def apply_rules(
         else:
             continue
         changed = True
-        for source in sources:
-            if isinstance(source, Operation) and is_dead(source):
+        for value in operands:
+            if isinstance(source := value.owner, Operation) and is_dead(source):
                 pending.setdefault(source)
     return changed
 

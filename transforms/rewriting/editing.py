@@ -11,6 +11,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.opcodes import Copy, Effect
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.quick_ops import ops_of, uses_of
 
 
 def effect_of(op: Operation) -> Effect:
@@ -50,12 +51,12 @@ def move_before(op: Operation, anchor: Operation) -> None:
 
 def inline_before(block: Block, anchor: Operation) -> None:
     """Moves all of `block` but its terminator."""
-    for op in list(block.ops)[:-1]:
+    for op in ops_of(block)[:-1]:
         move_before(op, anchor)
 
 
 def users(value: SSAValue) -> list[Operation]:
-    return [use.operation for use in value.uses]
+    return [use.operation for use in uses_of(value)]
 
 
 def nested_ops(parent: Operation | Block) -> Iterator[Operation]:

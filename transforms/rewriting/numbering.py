@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 
-from xdsl.ir import Operation, Region
+from xdsl.dialects.builtin import IntAttr
+from xdsl.ir import Attribute, Operation, Region
 
 from vdialects.dialects.dominance import Dominators
+from vdialects.dialects.isa.registers import RegisterType
 from vdialects.dialects.kinds import LowLevelType, kind_of_type
 from vdialects.dialects.opcodes import Effect, Load
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.quick_ops import operands_of, ops_of
 from vdialects.transforms.rewriting.editing import effect_of, replace
 
 
@@ -48,7 +51,7 @@ def number_values(region: Region, merges: Callable[[Operation], bool] = _is_comp
     while stack:
         block, mark = stack.pop()
         numbering.forget_since(mark)
-        for op in list(block.ops):
+        for op in ops_of(block):
             changed |= merges(op) and numbering.merge(op)
         stack += ((child, numbering.mark()) for child in tree.children[block])
     return changed
@@ -59,7 +62,7 @@ def merge_loads(region: Region) -> bool:
     changed = False
     for block in region.blocks:
         loaded: dict[Hashable, Operation] = {}
-        for op in list(block.ops):
+        for op in ops_of(block):
             if effect_of(op) in (Effect.WRITES, Effect.UNKNOWN):
                 loaded.clear()
             elif isinstance(op, Primitive) and op.opcode is Load:
@@ -71,12 +74,20 @@ def merge_loads(region: Region) -> bool:
 
 
 def key_of(op: Operation) -> Hashable:
-    operands = list(op.operands)
+    operands = list(operands_of(op))
     if isinstance(op, Primitive) and op.opcode.commutes:
         operands[:2] = sorted(operands[:2], key=id)
-    properties = frozenset(item for item in op.properties.items() if item[0] != "flags")
-    types = tuple(
-        type if isinstance(type, LowLevelType) else kind_of_type(type) or type
-        for type in op.result_types
+    # Numbers and kinds hash much faster than the attributes that hold them.
+    properties = [
+        (name, value.data if type(value) is IntAttr else value)
+        for name, value in op.properties.items()
+        if name != "flags"
+    ]
+    types = [_type_key(result.type) for result in op.results]
+    return type(op), frozenset(properties), *types, *operands
+
+
+def _type_key(type: Attribute) -> Hashable:
+    return (
+        type.data if isinstance(type, (LowLevelType, RegisterType)) else kind_of_type(type) or type
     )
-    return type(op), tuple(operands), properties, types

@@ -24,8 +24,9 @@ from typing import Any, TypeVar
 from xdsl.ir import SSAValue
 
 from vdialects.dialects.kinds import kind_of
-from vdialects.dialects.opcodes import Const, Copy, Opcode, Splat, Term
-from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.dialects.opcodes import Opcode, Term
+from vdialects.dialects.primitive import CONSTANT_MAKERS, Primitive, constant_of, producer
+from vdialects.dialects.quick_ops import operands_of
 
 Bindings = dict[str, Any]
 _Shape = tuple[Opcode, tuple[Opcode | None, ...]]
@@ -58,7 +59,7 @@ def _match_value(pattern: Any, value: SSAValue, bindings: Bindings) -> bool:
 
 
 def _match_op(pattern: Term, op: Primitive, bindings: Bindings) -> bool:
-    for argument, operand in zip(pattern.arguments, op.operands):
+    for argument, operand in zip(pattern.arguments, operands_of(op)):
         if not _match_value(argument, operand, bindings):
             return False
     for option, wanted in pattern.options.items():
@@ -84,7 +85,7 @@ def _may_match(pattern: Any, maker: Opcode | None) -> bool:
     """Whether a value from an op with this opcode can match."""
     if isinstance(pattern, Term):
         return pattern.head is maker
-    return maker in (Const, Splat, Copy) or (isinstance(pattern, Variable) and not pattern.constant)
+    return maker in CONSTANT_MAKERS or (isinstance(pattern, Variable) and not pattern.constant)
 
 
 def _orders(pattern: Any) -> list[Any]:
@@ -179,7 +180,10 @@ class Rules:
     def matches(self, op: Primitive, **context: Any) -> Iterator[tuple[Rule, Bindings]]:
         if op.opcode not in self._rules:
             return
-        shape = op.opcode, tuple([getattr(value.owner, "opcode", None) for value in op.operands])
+        shape = (
+            op.opcode,
+            tuple([getattr(value.owner, "opcode", None) for value in operands_of(op)]),
+        )
         if (candidates := self._candidates.get(shape)) is None:
             candidates = self._candidates[shape] = self._fitting(*shape)
         for pattern, rule in candidates:

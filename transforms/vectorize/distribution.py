@@ -12,6 +12,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import Access, accesses_of, has_unknown_effects
 from vdialects.transforms.analysis.overlap import all_of
 from vdialects.transforms.analysis.polynomial import Polynomials
@@ -113,7 +114,7 @@ def _reload_stored_values(loop: vloop.ForOp) -> None:
         is_plain = store.always and store.stride and "bits" not in op.properties
         if not (store.writes and is_plain and is_inside(value, loop)):
             continue
-        later = list(loop.body.ops)[loop.body.get_operation_index(op) + 1 : -1]
+        later = ops_of(loop.body)[loop.body.get_operation_index(op) + 1 : -1]
         readers = {inner for each in later for inner in each.walk()}
         if any(use.operation in readers for use in value.uses):
             again = Builder.after(op)(o.Load(op.address), op.kind)

@@ -15,6 +15,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import Form
 from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.aliasing import in_different_objects
 from vdialects.transforms.loops.surgery import build_if, loops_inside_out
 from vdialects.transforms.passes import FunctionPass
@@ -45,7 +46,7 @@ class SkipIdleBlocks(FunctionPass):
         # A branch may cost a hardware loop its tail predication.
         least = _WORTH_A_BRANCH * (2 if target.hardware_loops else 1)
         for loop in loops_inside_out(function) if self.optimize == "speed" else ():
-            if _weight(list(loop.body.ops)) > least:
+            if _weight(ops_of(loop.body)) > least:
                 _skip_in(loop.body, least)
 
 
@@ -131,7 +132,7 @@ def _branch_over(group: list[Operation], lanes: Lanes) -> None:
     last, inside = group[-1], set(group)
     body = last.parent
     assert body is not None
-    later = set(list(body.ops)[body.get_operation_index(last) :])
+    later = set(ops_of(body)[body.get_operation_index(last) :])
     if any(mask.owner in later or mask.owner in inside for mask, _ in lanes):
         return
     b, position = Builder.after(last), {op: index for index, op in enumerate(body.ops)}

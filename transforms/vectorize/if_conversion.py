@@ -7,6 +7,7 @@ from xdsl.ir import Block, Operation, SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.rewriting.editing import effect_of, erase_dead, inline_before, replace
 
 Guards = dict[Operation, SSAValue]
@@ -22,7 +23,7 @@ def flatten(body: Block) -> Guards:
 
 
 def _flatten(block: Block, guard: Operation | None, guards: dict[Operation, Operation]) -> None:
-    for op in list(block.ops)[:-1]:
+    for op in ops_of(block)[:-1]:
         if not isinstance(op, vloop.IfOp):
             if guard is not None and effect_of(op) is not o.Effect.NONE:
                 guards[op] = guard

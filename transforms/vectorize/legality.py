@@ -14,6 +14,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, producer
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import Access, accesses_of
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.analysis.ranges import unsigned_range
@@ -219,7 +220,7 @@ def _order(
         if isinstance(kind, Recurrence | RunningTotal)
     }
     recurrences = list(sources)
-    for op in list(loop.body.ops)[:-1]:
+    for op in ops_of(loop.body)[:-1]:
         sources[op] = [*op.operands, *([guards[op]] if op in guards else [])]
     leaders: dict[object, Node] = {op: each.leader for each in records for _, op in each.fields}
     nodes = [node for node in sources if leaders.get(node, node) is node]

@@ -25,6 +25,7 @@ from vdialects.dialects.opcodes import (
     ZExt,
 )
 from vdialects.dialects.primitive import Primitive, int_attr
+from vdialects.dialects.quick_ops import is_value
 
 Expression = SSAValue | Term | int | float
 OpT = TypeVar("OpT", bound=Operation)
@@ -89,10 +90,10 @@ class Builder:
 
     def __call__(self, expression: Expression, kind: Kind | None = None) -> SSAValue:
         """The value of an expression. `kind` is the result's where nothing else gives it."""
-        if isinstance(expression, SSAValue):
-            return expression
         if isinstance(expression, Term):
-            return self.op(expression, kind).results[0]
+            return self.op(expression, kind).result
+        if is_value(expression):
+            return expression
         assert kind is not None, "a number needs a kind"
         return self.pattern(kind.encode(expression), kind)
 
@@ -121,7 +122,7 @@ class Builder:
         if mask is not None:
             operands += [mask] if passthrough is None else [mask, passthrough]
         flags = options.pop("flags", ())
-        op = self._class(opcode, [kind, *map(kind_of, operands)]).create(
+        op = self._class(opcode, kind, operands).create(
             operands=operands,
             result_types=[self.type(kind)] if signature.has_result else [],
             properties={name: _property(v) for name, v in options.items() if v is not None},
@@ -131,10 +132,12 @@ class Builder:
             op.flags = flags
         return self.place(op)
 
-    def _class(self, opcode: Opcode, kinds: list[Kind]) -> type[Primitive]:
+    def _class(self, opcode: Opcode, kind: Kind, operands: list[SSAValue]) -> type[Primitive]:
         if self.generic:
             return gmir.PRIMITIVES[opcode]
-        is_vector = opcode.scope == "vector" or any(kind.is_vector for kind in kinds)
+        if opcode.scope == "vector" or kind.is_vector:
+            return svec.PRIMITIVES[opcode]
+        is_vector = any([kind_of(operand).is_vector for operand in operands])
         return (svec if is_vector else vloop).PRIMITIVES[opcode]
 
     def _inputs(
@@ -150,10 +153,10 @@ class Builder:
         if opcode.signature.result_like is None:
             kind = None
         if opcode.signature.lanewise or opcode.signature.arity == 2:
-            kind = next((kind_of(peer) for peer in peers if isinstance(peer, SSAValue)), kind)
+            kind = _kind_among(peers) or kind
         built = [self(peer, kind) if isinstance(peer, Term) else peer for peer in peers]
-        kind = next((kind_of(peer) for peer in built if isinstance(peer, SSAValue)), kind)
-        return [*condition, *(self(peer, kind) for peer in built)]
+        kind = _kind_among(built) or kind
+        return condition + [self(peer, kind) for peer in built]
 
     def resize(self, value: SSAValue, bits: int, *, signed: bool) -> SSAValue:
         """An integer extended or truncated to `bits`."""
@@ -176,6 +179,13 @@ class Builder:
                 properties={"callee": SymbolRefAttr(symbol)},
             )
         )
+
+
+def _kind_among(peers: Sequence[Any]) -> Kind | None:
+    for peer in peers:
+        if is_value(peer):
+            return kind_of(peer)
+    return None
 
 
 def _property(value: int | str) -> Attribute:

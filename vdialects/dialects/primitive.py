@@ -14,7 +14,7 @@ from functools import cache, lru_cache
 from typing import ClassVar, Self
 
 from xdsl.dialects.builtin import IntAttr, SymbolRefAttr
-from xdsl.ir import Attribute, Data, Operation, OpResult, OpTraits, SSAValue
+from xdsl.ir import Attribute, Data, OpResult, OpTraits, SSAValue
 from xdsl.irdl import irdl_attr_definition
 from xdsl.parser import AttrParser, Parser
 from xdsl.printer import Printer
@@ -41,16 +41,18 @@ from vdialects.dialects.opcodes import (
     StoreMask,
 )
 from vdialects.dialects.quick_checks import QuickChecks
+from vdialects.dialects.quick_ops import QuickOp
 from vdialects.dialects.signatures import changes_scalability
 from vdialects.dialects.sizes import recorded_vscale
 
 _ADDRESS_LAST = (*STORE_FIELDS.values(), StoreMask)
+CONSTANT_MAKERS = (Const, Splat, Copy)
 _NO_FLAGS = frozenset[str]()
 int_attr = lru_cache(maxsize=4096)(IntAttr)
 
 
 @irdl_attr_definition
-class FlagsAttr(Data[frozenset[str]]):
+class FlagsAttr(Data[frozenset[str]], metaclass=QuickChecks):
     """Promises about an op, such as `nsw` or `reassoc`."""
 
     name = "vloop.flags"
@@ -67,12 +69,11 @@ class FlagsAttr(Data[frozenset[str]]):
 flags_attr = cache(FlagsAttr)
 
 
-class Primitive(Operation, metaclass=QuickChecks):
+class Primitive(QuickOp):
     """An op that an `Opcode` describes. Operands: its inputs, then a mask, then a pass-through."""
 
     opcode: ClassVar[Opcode]
     low_level: ClassVar[bool]
-    __hash__ = object.__hash__  # The same as xDSL's, without a call into Python.
 
     @property
     def inputs(self) -> tuple[SSAValue, ...]:
@@ -80,23 +81,21 @@ class Primitive(Operation, metaclass=QuickChecks):
 
     @property
     def mask(self) -> SSAValue | None:
-        return self._operand_after_inputs(0)
+        operands, arity = self._operands, self.opcode.signature.arity
+        return operands[arity] if len(operands) > arity else None
 
     @property
     def passthrough(self) -> SSAValue | None:
-        return self._operand_after_inputs(1)
+        operands, arity = self._operands, self.opcode.signature.arity
+        return operands[arity + 1] if len(operands) > arity + 1 else None
 
     @property
     def has_passthrough(self) -> bool:
         return len(self._operands) > self.opcode.signature.arity + 1
 
-    def _operand_after_inputs(self, position: int) -> SSAValue | None:
-        index = self.opcode.signature.arity + position
-        return tuple(self._operands)[index] if index < len(self._operands) else None
-
     @property
     def result(self) -> OpResult:
-        return self.results[0]
+        return next(iter(self.results))
 
     @property
     def kind(self) -> Kind:
@@ -116,6 +115,8 @@ class Primitive(Operation, metaclass=QuickChecks):
 
     @property
     def effect(self) -> Effect:
+        if "flags" not in self.properties:
+            return self.opcode.effect
         if "volatile" in (flags := self.flags):
             return Effect.UNKNOWN
         return Effect.TRAPS if "traps" in flags else self.opcode.effect
@@ -355,10 +356,9 @@ def define_primitives(
 def producer(value: SSAValue | None, *opcodes: Opcode) -> Primitive | None:
     """The op that makes `value`, if it has one of `opcodes` (or any) and no pass-through."""
     op = getattr(value, "op", None)
-    # Every rule asks this, and the opcode rules out most ops faster than `isinstance` does.
-    if opcodes and getattr(op, "opcode", None) not in opcodes:
+    if not isinstance(op, Primitive) or (opcodes and op.opcode not in opcodes):
         return None
-    return op if isinstance(op, Primitive) and not op.has_passthrough else None
+    return None if op.has_passthrough else op
 
 
 def constant_of(value: SSAValue | None) -> int | None:
@@ -366,7 +366,7 @@ def constant_of(value: SSAValue | None) -> int | None:
 
     It sees through copies, so that what was legal as a constant still is once it has a bank.
     """
-    op = producer(value, Const, Splat, Copy)
-    if op is None:
+    op = getattr(value, "op", None)
+    if not isinstance(op, Primitive) or op.opcode not in CONSTANT_MAKERS or op.has_passthrough:
         return None
     return op.number("value") if op.opcode is Const else constant_of(op.inputs[0])

@@ -22,6 +22,7 @@ from vdialects.dialects.isa.registers import (
     class_of,
     register_of,
 )
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.flow import Flow, Liveness, block_of
 from vdialects.transforms.machine.code_motion import is_movable
 from vdialects.transforms.machine.convention import Convention
@@ -110,7 +111,7 @@ class Bundles:
         self, block: Block, first: int, live_out: set[SSAValue], ranges: dict[SSAValue, int]
     ) -> int:
         """`first` is the number of the block's start, and the result that of the next block's."""
-        ops = list(block.ops)
+        ops = ops_of(block)
         end = dict.fromkeys(live_out, 2 * (first + len(ops)) + 1)
 
         def close(value: SSAValue, start: int) -> None:

@@ -16,6 +16,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import Register, class_of
 from vdialects.dialects.isa.table import Slot
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.flow import Liveness
 from vdialects.transforms.machine.allocation.bundles import constant_op
 from vdialects.transforms.machine.convention import Convention
@@ -28,7 +29,7 @@ def isolate_constraints(function: FuncOp, convention: Convention) -> None:
     for block in function.body.blocks:
         _choose_operand_orders(block, set(live_out[block]))
     for block in function.body.blocks:
-        for op in list(block.ops):
+        for op in ops_of(block):
             if isinstance(op, MachineOp):
                 _isolate_slots(op, tuple_starts)
             elif isinstance(op, gmir.JumpOp):
@@ -55,7 +56,7 @@ def use_copy_instead(b: Builder, value: SSAValue) -> SSAValue:
 
 def _choose_operand_orders(block: Block, live: set[SSAValue]) -> None:
     """An instruction that overwrites an operand should take one that dies, best a carried one."""
-    for op in reversed(list(block.ops)):
+    for op in reversed(ops_of(block)):
         operands, results = list(op.operands), list(op.results)
         if isinstance(op, MachineOp) and op.row.commutes and "keep" not in op.properties:
             other_row, first, second = op.row.commutes

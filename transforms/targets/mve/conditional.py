@@ -11,6 +11,7 @@ from vdialects.dialects.dominance import reverse_postorder
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.mve import mve
 from vdialects.dialects.isa.t32 import APSR, LR, SP, t32
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.flow import block_of, terminator_of
 from vdialects.transforms.loops.surgery import move_body
 from vdialects.transforms.machine.branches import set_order
@@ -37,7 +38,7 @@ def _join_of(branch: MachineOp) -> Block | None:
     """Where the two arms meet, if they are short and all of them can be conditional."""
     arms = list(branch.successors)
     ends = [terminator_of(arm) for arm in arms]
-    work = [op for arm in arms for op in list(arm.ops)[:-1]]
+    work = [op for arm in arms for op in ops_of(arm)[:-1]]
     if len(work) > _BLOCK_LENGTH or not all(map(_takes_condition, work)):
         return None
     if not all(isinstance(end, gmir.JumpOp) for end in ends):

@@ -8,6 +8,7 @@ from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.mve import P0, mve
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.t32 import SCRATCH, t32
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.machine.frame_code import Emitter
 from vdialects.transforms.rewriting.editing import erase
 from vdialects.transforms.targets.mve.liveness import LiveRegisters, reads, touches, writes
@@ -21,7 +22,7 @@ def make_tails_explicit(block: Block, live: LiveRegisters) -> None:
     needed_after = live.live_after(block, P0)
     holds: tuple[Register, int, bool] | None = None  # The count, the lane width, and `pg`.
     is_parked = False
-    for op in list(block.ops):
+    for op in ops_of(block):
         b, wants = Emitter.before(op), _tail_of(op)
         is_read = _PREDICATE in reads(op)
         is_kept = op in needed_after and _PREDICATE not in writes(op)

@@ -17,6 +17,7 @@ from vdialects.dialects.isa.instruction import Field, MachineOp
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.rv import ZERO, X, rv
 from vdialects.dialects.isa.rvv import rvv
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.flow import Flow, terminator_of
 from vdialects.transforms.machine.frame_code import Emitter
 
@@ -139,7 +140,7 @@ _LOOKAHEAD = 64
 
 
 def _run(block: Block, state: Setting | None, edits: bool) -> Setting | None:
-    ops = list(block.ops)
+    ops = ops_of(block)
     for position, op in enumerate(ops):
         if not isinstance(op, MachineOp):
             continue

@@ -8,6 +8,7 @@ from vdialects.dialects.isa.a64 import a64
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.sve import sve
 from vdialects.dialects.opcodes import Term
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.machine.frame_code import Emitter
 from vdialects.transforms.rewriting.editing import erase
 
@@ -16,7 +17,7 @@ _PAIRED = {a64.ldr: a64.ldp, a64.ldr_v: a64.ldp_v, a64.str: a64.stp, a64.str_v: 
 
 def late_pass(function: FuncOp) -> None:
     for block in function.body.blocks:
-        for first in list(block.ops):
+        for first in ops_of(block):
             second = first.next_op
             if not (isinstance(first, MachineOp) and isinstance(second, MachineOp)):
                 continue

@@ -10,6 +10,7 @@ from vdialects.dialects.isa.avx import avx
 from vdialects.dialects.isa.instruction import Field, MachineOp
 from vdialects.dialects.isa.x64 import RFLAGS, RSP, x64
 from vdialects.dialects.opcodes import Effect, Term
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.machine.frame_code import Emitter
 from vdialects.transforms.rewriting.editing import erase
 from vdialects.transforms.targets.x86.views import fits_immediate
@@ -25,7 +26,7 @@ def late_pass(function: FuncOp) -> None:
 
 def _fold_stack_addresses(block: Block) -> None:
     """A place in the frame has no offset until now. A load that overwrites its address takes it."""
-    for op in list(block.ops):
+    for op in ops_of(block):
         load = op.next_op
         if not (isinstance(op, MachineOp) and op.row is x64.lea and isinstance(load, MachineOp)):
             continue
@@ -40,7 +41,7 @@ def _fold_stack_addresses(block: Block) -> None:
 def _shorten(block: Block) -> None:
     """The flags never live from one block to the next."""
     flags_are_live = False
-    for op in reversed(list(block.ops)):
+    for op in reversed(ops_of(block)):
         if not isinstance(op, MachineOp):
             continue
         if shorter := _as_test(op) or (None if flags_are_live else _with_flags(op)):
@@ -80,7 +81,7 @@ def _step(register: Field | None, by: int, size: Field | None) -> Term:
 
 
 def _drop_needless(block: Block) -> None:
-    for op in list(block.ops):
+    for op in ops_of(block):
         if isinstance(op, MachineOp) and (_moves_nothing(op) or _repeats_test(op) or _reloads(op)):
             erase(op)
 

@@ -14,6 +14,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Lanes, kind_of
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import is_innermost, is_invariant
 from vdialects.transforms.analysis.ranges import unsigned_range
 from vdialects.transforms.loops import surgery
@@ -186,13 +187,13 @@ def _results(b: Builder, skip: Skip) -> list[SSAValue]:
 def _read_cells_first(loop: vloop.ForOp) -> None:
     """A cell that is kept in a register is written back even after a run of no iterations."""
     b = Builder(loop.body, loop.body.first_op)
-    for op in _primitives(list(loop.body.ops)):
+    for op in _primitives(ops_of(loop.body)):
         if op.opcode is o.Store and is_invariant(op.address, loop):
             b(o.Load(op.address), op.kind)
 
 
 def _move_set_up(b: Builder, run: Run) -> None:
-    for op in list(run.block.ops)[:-1]:
+    for op in ops_of(run.block)[:-1]:
         op.detach()
         b.place(op)
 

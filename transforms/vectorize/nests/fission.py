@@ -7,6 +7,7 @@ from itertools import combinations, product
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.aliasing import in_different_objects
 from vdialects.transforms.rewriting.editing import effect_of, erase, erase_dead
 from vdialects.transforms.vectorize.nests.nest import Nest, Place
@@ -15,7 +16,7 @@ from vdialects.transforms.vectorize.nests.nest import Nest, Place
 def split_nest(nest: Nest) -> list[vloop.ForOp]:
     """Only where one of them walks down columns, and so wants another plan. Gives the new nests."""
     root = nest.root
-    ops = list(root.body.ops)[:-1]
+    ops = ops_of(root.body)[:-1]
     loops = [op for op in ops if isinstance(op, vloop.ForOp) and not op.results]
     others = (op for op in ops if op not in loops)
     if root.carried or len(loops) < 2 or any(effect_of(op) is not o.Effect.NONE for op in others):

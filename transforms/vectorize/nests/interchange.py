@@ -12,6 +12,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import is_access, is_invariant
 from vdialects.transforms.analysis.aliasing import in_different_objects
 from vdialects.transforms.analysis.overlap import all_of
@@ -89,7 +90,7 @@ class Band:
         innermost = self.loops[-1]
         for copy in copies:
             copy.update(zip(innermost.carried, inits))
-            for op in (*self.between, *list(innermost.body.ops)[:-1]):
+            for op in (*self.between, *ops_of(innermost.body)[:-1]):
                 surgery.clone_op(b, op, copy)
             inits = [copy.get(value, value) for value in innermost.terminator.values]
         return inits

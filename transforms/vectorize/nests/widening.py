@@ -16,6 +16,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Lanes, i1, kind_of
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops.surgery import build_if, clone_op
 from vdialects.transforms.rewriting.editing import effect_of, nested_ops
@@ -114,7 +115,7 @@ class _Widening:
         return self.b(o.AnyLane(either), i1)
 
     def block(self, block: Block, masks: Vectors) -> None:
-        self.run(list(block.ops)[:-1], masks)
+        self.run(ops_of(block)[:-1], masks)
 
     def run(self, ops: Sequence[Operation], masks: Vectors) -> None:
         """Computes one part after the other, which needs the fewest registers. Stores go together,
@@ -284,7 +285,7 @@ class _Widening:
 def _between_exits(loop: vloop.LoopBase) -> Iterator[tuple[list[Operation], vloop.ExitOp | None]]:
     """Each run of ops, with the exit that ends it."""
     ops: list[Operation] = []
-    for op in list(loop.body.ops)[:-1]:
+    for op in ops_of(loop.body)[:-1]:
         if isinstance(op, vloop.ExitOp):
             yield ops, op
             ops = []

@@ -13,6 +13,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Lanes, fixed, i1, kind_of, scalable
 from vdialects.dialects.primitive import Primitive, producer
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.machine.field_ops import unzipped
 from vdialects.transforms.machine.legality import Unsupported
 from vdialects.transforms.rewriting.editing import effect_of, erase, erase_dead, retype
@@ -118,7 +119,7 @@ def graph_of(
 def _merge_repeats(loop: vloop.VectorLoopOp) -> None:
     """A field that the source loads again after a store is now loaded twice in a row."""
     computations, loads = Numbering(), Numbering()
-    for op in list(loop.body.ops):
+    for op in ops_of(loop.body):
         if (effect := effect_of(op)) in (o.Effect.NONE, o.Effect.TRAPS):
             computations.merge(op)
         elif isinstance(op, Primitive) and op.opcode in (o.LoadField, o.StridedLoad):
@@ -134,7 +135,7 @@ class _Rewrite(NodeBuilder):
         super().__init__(plan.loop.lanes.times(packing.fields))
         self.plan, self.loop, self.packing = plan, plan.loop, packing
         self.pieces = Pieces(self.lanes, packing.vectors)
-        self.ops = list(self.loop.body.ops)
+        self.ops = ops_of(self.loop.body)
         self.rank = {op: rank for rank, op in enumerate(self.ops)}
         self._after: dict[Node, int] = {}
         self._active: dict[tuple[int, int], SSAValue] = {}

@@ -16,6 +16,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, producer
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import Affine, accesses_of, affine_in, is_invariant
 from vdialects.transforms.analysis.aliasing import may_overlap
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
@@ -40,7 +41,7 @@ class _Reduction:
 
 def reroll(loop: vloop.ForOp) -> bool:
     """For a canonical loop. Promises about its iterations would not hold for the shorter ones."""
-    ops = list(loop.body.ops)[:-1]
+    ops = ops_of(loop.body)[:-1]
     is_plain = all(isinstance(op, Primitive) and _is_scalar_work(op) for op in ops)
     if not is_plain or set(loop.attributes) - {ENTERED}:
         return False

@@ -15,7 +15,7 @@ from functools import cache
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from xdsl.dialects.builtin import IntAttr, StringAttr, SymbolRefAttr, UnitAttr
-from xdsl.ir import Attribute, Block, Operation, SSAValue
+from xdsl.ir import Attribute, Block, SSAValue
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
@@ -24,7 +24,7 @@ from vdialects.dialects import syntax
 from vdialects.dialects.isa.registers import Register, RegisterType, register_of
 from vdialects.dialects.opcodes import Effect
 from vdialects.dialects.primitive import int_attr
-from vdialects.dialects.quick_checks import QuickChecks
+from vdialects.dialects.quick_ops import QuickOp, is_value
 
 if TYPE_CHECKING:
     from vdialects.dialects.isa.table import Instruction, Slot
@@ -53,14 +53,13 @@ def _field(attribute: Attribute | None) -> Field | None:
         return None
     if isinstance(attribute, RegisterType):
         return attribute.data if isinstance(attribute.data, Register) else None
-    if isinstance(attribute, (IntAttr, StringAttr)):
+    if type(attribute) is IntAttr or type(attribute) is StringAttr:
         return attribute.data
     return Symbol(attribute.root_reference.data) if isinstance(attribute, SymbolRefAttr) else None
 
 
-class MachineOp(Operation, metaclass=QuickChecks):
+class MachineOp(QuickOp):
     row: ClassVar[Instruction]
-    __hash__ = object.__hash__  # The same as xDSL's, without a call into Python.
 
     @staticmethod
     def make(
@@ -72,12 +71,12 @@ class MachineOp(Operation, metaclass=QuickChecks):
         operands: list[SSAValue] = []
         properties: dict[str, Attribute] = {}
         for slot in row.shape.operands:
-            if isinstance(value := named.get(slot.name), SSAValue):
+            if is_value(value := named.get(slot.name)):
                 operands.append(value)
                 if slot.optional:
                     properties[slot.name] = _PRESENT
         for name, value in named.items():
-            if value is not None and not isinstance(value, SSAValue):
+            if value is not None and not is_value(value):
                 properties[name] = _attribute(value)
         return row.op_class.create(
             operands=operands,
