@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from xdsl.ir import Block, Operation, Region, SSAValue
 
 from vdialects.dialects.dominance import Dominators, successors
-from vdialects.dialects.quick_ops import is_value
+from vdialects.dialects.quick_ops import is_value, ops_of, uses_of
 
 _TRIPS = 10
 """How often a loop is taken to repeat."""
@@ -86,8 +86,8 @@ class Liveness:
             for successor in successors(block):
                 predecessors[successor].append(block)
         for home in region.blocks:
-            for value in (*home.args, *(result for op in home.ops for result in op.results)):
-                pending = [block_of(use.operation) for use in value.uses]
+            for value in (*home.args, *(result for op in ops_of(home) for result in op.results)):
+                pending = [block_of(use.operation) for use in uses_of(value)]
                 while pending:
                     block = pending.pop()
                     if block is not home and value not in self.live_in[block]:

@@ -12,6 +12,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, integer, kind_of, pointer
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.dialects.quick_ops import operands_of
 from vdialects.transforms.analysis.ranges import is_nonnegative, never_wraps
 
 Extension = Literal["signed", "unsigned"] | None
@@ -42,7 +43,7 @@ class Polynomial:
         sums: dict[Monomial, int] = {}
         for monomial, factor in terms:
             sums[monomial] = kind.signed(sums.get(monomial, 0) + factor)
-        return Polynomial(tuple(sorted(term for term in sums.items() if term[1])), kind)
+        return Polynomial(tuple(sorted([term for term in sums.items() if term[1]])), kind)
 
     def __add__(self, other: Polynomial | int) -> Polynomial:
         return Polynomial.of((*self.terms, *self._terms_of(other)), self.kind)
@@ -84,7 +85,8 @@ class Polynomial:
 
     def split_on(self, variable: SSAValue) -> tuple[Polynomial, Polynomial] | None:
         """(base, stride) such that this is base + stride * variable, if it is linear in it."""
-        base, stride = list[tuple[Monomial, int]](), list[tuple[Monomial, int]]()
+        base: list[tuple[Monomial, int]] = []
+        stride: list[tuple[Monomial, int]] = []
         for monomial, factor in self.terms:
             others = tuple(atom for atom in monomial if atom.value is not variable)
             extended = any(atom.value is variable and atom.extension for atom in monomial)
@@ -165,7 +167,7 @@ class Polynomials:
         self, op: Primitive, kind: Kind, extension: Extension, depth: int
     ) -> Polynomial | None:
         def operand(index: int, how: Extension = extension) -> Polynomial:
-            return self._of(op.operands[index], kind, how, depth)
+            return self._of(operands_of(op)[index], kind, how, depth)
 
         match op.opcode:
             case o.Const:
@@ -195,9 +197,9 @@ class Polynomials:
                 return operand(0) - operand(1)
             case o.Mul:
                 return operand(0) * operand(1)
-            case o.Shl if (shift := constant_of(op.operands[1])) and 0 < shift < op.kind.bits:
+            case o.Shl if (shift := constant_of(operands_of(op)[1])) and 0 < shift < op.kind.bits:
                 return operand(0) * (1 << shift)
-            case o.Xor if constant_of(op.operands[1]) == -1:
+            case o.Xor if constant_of(operands_of(op)[1]) == -1:
                 return operand(0) * -1 - 1
             case o.Trunc:
                 return operand(0)

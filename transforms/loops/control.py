@@ -134,15 +134,17 @@ def keep_only(parent: Operation | Block, live: set[Item]) -> bool:
 
 
 def _must_stay(op: Operation) -> bool:
-    if isinstance(op, (vloop.IfOp, vloop.CountedLoop, vloop.YieldOp, vloop.ExitOp)):
+    if effect_of(op) not in (o.Effect.WRITES, o.Effect.UNKNOWN):
         return False
-    return effect_of(op) in (o.Effect.WRITES, o.Effect.UNKNOWN)
+    return not isinstance(op, vloop.IfOp | vloop.CountedLoop | vloop.YieldOp | vloop.ExitOp)
 
 
 def _needs(item: Item) -> list[Item]:
-    if isinstance(item, QuickResult) and not item.op.regions:
+    if type(item) is QuickResult and not item.op.regions:
         return [item.op]
-    if isinstance(item, (Primitive, Operation)):
+    if isinstance(item, Primitive) and (parent := item.parent_op()):
+        return [parent, *operands_of(item)]
+    if isinstance(item, Operation):
         parent = item.parent_op()
         assert parent is not None
         if isinstance(item, vloop.LoopBase):

@@ -16,6 +16,7 @@ from vdialects.dialects.functions import Form, update_signature
 from vdialects.dialects.isa.registers import RegisterClass
 from vdialects.dialects.kinds import Kind, bank_of, kind_of, low_level
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.quick_ops import uses_of
 from vdialects.transforms.analysis.flow import Flow, block_of
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import copy_to, retype
@@ -55,15 +56,20 @@ class SelectBanks(FunctionPass):
         flow, banks = Flow(function.body), target.banks
         for web in _webs(function, banks):
             ends = {value: _ends(value, banks) for value in web}
-            usual = banks.usual(kind_of(web[0]))
-            savings = Counter[str]({usual: 0})
-            for op, _, allowed in chain(*ends.values()):
-                for bank in allowed:
-                    savings[bank] += int(flow.frequency(block_of(op))) if op else 1
-            chosen = savings.most_common(1)[0][0]
+            chosen = _cheapest(banks.usual(kind_of(web[0])), [*chain(*ends.values())], flow)
             for value in web:
                 _assign(value, chosen, ends[value])
         update_signature(function, function.function_type.outputs.data)
+
+
+def _cheapest(usual: str, ends: list[_End], flow: Flow) -> str:
+    if all(usual in allowed for _, _, allowed in ends):
+        return usual
+    savings = Counter[str]({usual: 0})
+    for op, _, allowed in ends:
+        for bank in allowed:
+            savings[bank] += int(flow.frequency(block_of(op))) if op else 1
+    return savings.most_common(1)[0][0]
 
 
 def _linked(op: object, banks: Banks) -> Sequence[int]:
@@ -74,17 +80,18 @@ def _webs(function: FuncOp, banks: Banks) -> Iterator[list[SSAValue]]:
     seen: set[SSAValue] = set()
     blocks = function.body.blocks
     for first in [v for b in blocks for v in (*b.args, *(r for op in b.ops for r in op.results))]:
-        web, pending = list[SSAValue](), list[SSAValue]([first])
+        web: list[SSAValue] = []
+        pending: list[SSAValue] = [first]
         while pending:
             if (value := pending.pop()) in seen or bank_of(value):
                 continue
             seen.add(value)
             web.append(value)
-            if isinstance(value, BlockArgument):
+            if type(value) is BlockArgument:
                 pending += (use.operation.operands[value.index] for use in value.block.uses)
-            elif isinstance(maker := value.owner, Operation):
-                pending += (maker.operands[index] for index in _linked(maker, banks))
-            for use in value.uses:
+            elif isinstance(maker := value.owner, Primitive):
+                pending += (maker.operands[index] for index in banks.like_result(maker))
+            for use in uses_of(value):
                 if isinstance(use.operation, gmir.JumpOp):
                     pending.append(use.operation.destination.args[use.index])
                 elif use.index in _linked(use.operation, banks):
@@ -102,7 +109,7 @@ def _ends(value: SSAValue, banks: Banks) -> list[_End]:
         places.append((None, RESULT))
     places += (
         (use.operation, use.index)
-        for use in value.uses
+        for use in uses_of(value)
         if not isinstance(use.operation, gmir.JumpOp)
         and use.index not in _linked(use.operation, banks)
     )

@@ -15,7 +15,7 @@ from vdialects.dialects.functions import Form
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import class_of
 from vdialects.dialects.opcodes import Effect
-from vdialects.dialects.quick_ops import ops_of
+from vdialects.dialects.quick_ops import operands_of, ops_of
 from vdialects.transforms.analysis.flow import Flow, block_of, terminator_of
 from vdialects.transforms.machine.ordering import overwritten_by
 from vdialects.transforms.passes import FunctionPass
@@ -64,11 +64,12 @@ def is_flags(value: SSAValue) -> bool:
 
 
 def is_movable(op: Operation) -> bool:
-    if isinstance(op, gmir.StackAddressOp):
-        return op.area.data != "outgoing"
-    is_pure = isinstance(op, MachineOp) and op.effect is Effect.NONE
-    used = (result for result in op.results if result.uses)
-    return is_pure and not any(map(is_flags, (*op.operands, *used)))
+    if not isinstance(op, MachineOp):
+        return isinstance(op, gmir.StackAddressOp) and op.area.data != "outgoing"
+    if op.effect is not Effect.NONE:
+        return False
+    used = [result for result in op.results if result.first_use]
+    return not any(map(is_flags, (*operands_of(op), *used)))
 
 
 def _sets_flags(op: Operation) -> bool:
@@ -77,7 +78,7 @@ def _sets_flags(op: Operation) -> bool:
 
 def _hoist(op: Operation, flow: Flow) -> None:
     loop, home = flow.loop_of.get(block_of(op)), None
-    while loop and not any(flow.contains(loop, block_of(value)) for value in op.operands):
+    while loop and not any(flow.contains(loop, block_of(value)) for value in operands_of(op)):
         home = flow.parent[loop.header]
         loop = flow.loop_of.get(home)
     if home is None:
@@ -127,7 +128,7 @@ def _follow_readers(op: Operation) -> None:
     """An op can take over a value's register without a copy, once nothing reads that any more."""
     readers = {user for value in overwritten_by(op) for user in users(value)} - {op}
     is_load = isinstance(op, MachineOp) and op.effect is Effect.READS
-    if _sets_flags(op) or not (is_load or is_movable(op)) or not readers:
+    if not readers or _sets_flags(op) or not (is_load or is_movable(op)):
         return
     last, below = None, op.next_op
     for _ in range(_REACH):

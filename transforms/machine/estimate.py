@@ -117,7 +117,8 @@ def _resource_bound(ops: Sequence[Operation], core: Core) -> float:
 def _busiest(ops: Sequence[Operation], core: Core, besides: Sequence[str] = ()) -> float:
     busy = Counter[str]()
     for op in ops:
-        busy.update(dict(core.timing(op).busy))
+        for unit, cycles in core.timing(op).busy:
+            busy[unit] += cycles
     return max((n / core.units[u] for u, n in busy.items() if u not in besides), default=0)
 
 

@@ -10,6 +10,7 @@ from vdialects.dialects import gmir
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import class_of
 from vdialects.dialects.opcodes import Effect
+from vdialects.dialects.quick_ops import operands_of, uses_of
 from vdialects.transforms.rewriting.editing import effect_of, users
 
 Predecessors = dict[Operation, dict[Operation, None]]
@@ -55,7 +56,7 @@ def _single_files(values: Sequence[SSAValue]) -> list[str]:
 def overwritten_by(op: Operation) -> list[SSAValue]:
     """Values whose register the op can reuse, saving a copy, if their other users come first."""
     slots = op.operand_slots if isinstance(op, MachineOp) else ()
-    found = [value for slot, value in zip(slots, op.operands) if slot.tied]
+    found = [value for slot, value in zip(slots, operands_of(op)) if slot.tied]
     return found + _replaced_by(op)
 
 
@@ -63,7 +64,7 @@ def _replaced_by(op: Operation) -> list[SSAValue]:
     """The block arguments that its results become, also by way of one block where paths join."""
     found: list[SSAValue] = []
     for values in (op.results, found):
-        uses = [use for value in values for use in value.uses]
+        uses = [use for value in values for use in uses_of(value)]
         found += (
             use.operation.destination.args[use.index]
             for use in uses

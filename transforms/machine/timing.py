@@ -9,6 +9,7 @@ from xdsl.ir import Operation, SSAValue
 
 from vdialects.dialects import gmir
 from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.quick_ops import operands_of
 
 
 @dataclass(frozen=True)
@@ -71,22 +72,26 @@ class Pipeline:
         self._mode: object = None
 
     def _changes_mode(self, op: Operation) -> bool:
-        mode = self.core.mode(op) if isinstance(op, MachineOp) else None
-        return mode is not None and self._mode is not None and mode != self._mode
+        if self._mode is None or not isinstance(op, MachineOp):
+            return False
+        return self.core.mode(op) not in (None, self._mode)
 
     def earliest(self, op: Operation, timing: Timing) -> int:
-        start = max([self.ready.get(value, 0) for value in op.operands] or [0])
-        start = max(start - timing.slack, 0)
-        if not self.core.in_order:
+        start, core = 0, self.core
+        for value in operands_of(op):
+            if (ready := self.ready.get(value, 0) - timing.slack) > start:
+                start = ready
+        if not core.in_order:
             return start
-        start = max(start, self.cycle + (self.issued >= self.core.issue_width))
+        start = max(start, self.cycle + (self.issued >= core.issue_width))
         for unit, _ in timing.busy:
             start = max(start, min(self._free[unit]))
-        if self.core.completes_in_order and timing.busy:
-            if self._changes_mode(op):
+        changes_mode = self._changes_mode(op)
+        if core.completes_in_order and timing.busy:
+            if changes_mode:
                 return max(start, self.finish)
             start = max(start, self.finish - timing.latency) if op.results else start
-        return start + self._changes_mode(op)
+        return start + changes_mode
 
     def issue(self, op: Operation, timing: Timing) -> None:
         start = self.earliest(op, timing)
@@ -98,7 +103,8 @@ class Pipeline:
                 free[free.index(min(free))] = start + cycles
         if isinstance(op, MachineOp):
             self._mode = self.core.mode(op) or self._mode
-        self.ready |= dict.fromkeys(op.results, start + timing.latency)
+        for result in op.results:
+            self.ready[result] = start + timing.latency
         if op.results or not self.core.in_order:
             self.finish = max(self.finish, start + timing.latency)
         if isinstance(op, gmir.JumpOp):

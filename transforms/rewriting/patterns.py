@@ -44,14 +44,14 @@ c, d = Variable("c", constant=True), Variable("d", constant=True)
 
 
 def _match_value(pattern: Any, value: SSAValue, bindings: Bindings) -> bool:
-    if isinstance(pattern, Term):
+    if type(pattern) is Variable and not pattern.constant:
+        return bindings.setdefault(pattern.name, value) is value
+    if type(pattern) is Term:
         op = producer(value, pattern.head)
         return op is not None and _match_op(pattern, op, bindings)
-    if isinstance(pattern, Variable) and not pattern.constant:
-        return bindings.setdefault(pattern.name, value) is value
     if (bits := constant_of(value)) is None:
         return False
-    if isinstance(pattern, Variable):
+    if type(pattern) is Variable:
         number = kind_of(value).decode(bits)
         known = bindings.setdefault(pattern.name, number)
         return known is number or known == number
@@ -186,12 +186,15 @@ class Rules:
         )
         if (candidates := self._candidates.get(shape)) is None:
             candidates = self._candidates[shape] = self._fitting(*shape)
+        if not candidates:
+            return
+        is_plain, given = not op.has_passthrough, {"op": op, "kind": op.kind, **context}
         for pattern, rule in candidates:
             bindings: Bindings = {}
-            if (rule.merges or not op.has_passthrough) and _match_op(pattern, op, bindings):
+            if (is_plain or rule.merges) and _match_op(pattern, op, bindings):
                 if rule.only is not None and not rule.only(op):
                     continue
-                bindings = {"op": op, "kind": op.kind, **context, **bindings}
+                bindings = given | bindings
                 if rule.when is None or call_by_name(rule.when, bindings):
                     yield rule, bindings
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from xdsl.ir import Block, Operation, Region, SSAValue
 from xdsl.utils.exceptions import VerifyException
 
@@ -33,11 +35,11 @@ class Dominators:
         self.rank = {block: index for index, block in enumerate(self.order)}
         entry = self.order[0]
         self.parent = {entry: entry}
-        changed = True
+        changed, entered = True, [(block, block.predecessors()) for block in self.order[1:]]
         while changed:
             changed = False
-            for block in self.order[1:]:
-                first, *others = (p for p in block.predecessors() if p in self.parent)
+            for block, predecessors in entered:
+                first, *others = [p for p in predecessors if p in self.parent]
                 for other in others:
                     first = self.common(first, other)
                 changed |= self.parent.get(block) is not first
@@ -45,9 +47,10 @@ class Dominators:
         self.children: dict[Block, list[Block]] = {block: [] for block in self.order}
         for block in self.order[1:]:
             self.children[self.parent[block]].append(block)
-        self._span = self._number_subtrees()
 
-    def _number_subtrees(self) -> dict[Block, range]:
+    @cached_property
+    def _span(self) -> dict[Block, range]:
+        """The numbers of each block's subtree."""
         size = dict.fromkeys(self.order, 1)
         for block in reversed(self.order[1:]):
             size[self.parent[block]] += size[block]

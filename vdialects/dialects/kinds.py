@@ -78,28 +78,28 @@ class Kind:
             return element
         return f"{'nxv' if self.lanes.scalable else 'v'}{self.lanes.minimum}{element}"
 
-    @property
+    @cached_property
     def is_integer(self) -> bool:
         return self.category == "i"
 
-    @property
+    @cached_property
     def is_float(self) -> bool:
         return self.category == "f"
 
-    @property
+    @cached_property
     def is_half(self) -> bool:
         """Whether its elements are f16 or bf16."""
         return self.bits == 16 and self.category == "f"
 
-    @property
+    @cached_property
     def is_pointer(self) -> bool:
         return self.category == "p"
 
-    @property
+    @cached_property
     def is_vector(self) -> bool:
         return self.lanes is not None
 
-    @property
+    @cached_property
     def is_mask(self) -> bool:
         return self.bits == 1 and self.lanes is not None
 
@@ -126,16 +126,16 @@ class Kind:
     def element_bytes(self) -> int:
         return (self.bits + 7) // 8
 
-    @property
+    @cached_property
     def element(self) -> Kind:
         return self.with_lanes(None)
 
-    @property
+    @cached_property
     def condition(self) -> Kind:
         """What comparing two such values gives."""
         return i1.with_lanes(self.lanes)
 
-    @property
+    @cached_property
     def as_integer(self) -> Kind:
         return _intern("i", self.bits, self.lanes, self.portable)
 
@@ -338,4 +338,5 @@ def kind_of(value: SSAValue) -> Kind:
 
 
 def bank_of(value: SSAValue) -> str | None:
-    return value.type.bank if isinstance(value.type, LowLevelType) else None
+    type = value.type
+    return type.bank if isinstance(type, LowLevelType) else None

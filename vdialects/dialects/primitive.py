@@ -147,7 +147,7 @@ class Primitive(QuickOp):
 
     def number(self, name: str, default: int = 0) -> int:
         number = self.properties.get(name)
-        return number.data if isinstance(number, IntAttr) else default
+        return number.data if type(number) is IntAttr else default
 
     def verify_(self) -> None:
         if problem := self._shape_problem() or self._type_problem() or self._value_problem():
@@ -367,6 +367,8 @@ def constant_of(value: SSAValue | None) -> int | None:
     It sees through copies, so that what was legal as a constant still is once it has a bank.
     """
     op = getattr(value, "op", None)
-    if not isinstance(op, Primitive) or op.opcode not in CONSTANT_MAKERS or op.has_passthrough:
+    if not isinstance(op, Primitive) or op.opcode not in CONSTANT_MAKERS:
         return None
-    return op.number("value") if op.opcode is Const else constant_of(op.inputs[0])
+    if op.opcode is Const:
+        return op.number("value")
+    return None if op.has_passthrough else constant_of(op.inputs[0])

@@ -27,6 +27,7 @@ from vdialects.dialects.kinds import Lanes, PointerType, fixed, i1, kind_of, kin
 from vdialects.dialects.opcodes import OPCODES
 from vdialects.dialects.primitive import FlagsAttr, define_primitives
 from vdialects.dialects.quick_checks import QuickChecks
+from vdialects.dialects.quick_ops import ops_of
 
 
 def _require(holds: bool, problem: str) -> None:
@@ -145,7 +146,7 @@ class LoopBase(IRDLOperation, metaclass=QuickChecks):
 
     @property
     def exits(self) -> list[ExitOp]:
-        return [op for op in self.body.ops if isinstance(op, ExitOp)]
+        return [op for op in ops_of(self.body) if type(op) is ExitOp]
 
     def verify_(self) -> None:
         carried = _types(self.inits)
