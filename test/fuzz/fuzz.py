@@ -23,6 +23,8 @@ from unreached import unreached
 from vdialects.api import TARGET_NAMES
 
 _BATCH = 25
+_TURNS = (*MODES, "any-plan")
+"""One for each target. Two forced plans differ more than the other modes do."""
 _COUNTS = (
     "kernels",
     "compilations",
@@ -35,8 +37,9 @@ _COUNTS = (
 
 
 def mode_by_turns(kernel, target):
-    turn = int(kernel.name[1:]) + TARGET_NAMES.index(target)
-    return [list(MODES)[turn % len(MODES)]]
+    # The kind of a mixed kernel follows its last digit, which must not fix its modes.
+    seed = int(kernel.name[1:])
+    return [_TURNS[(seed + seed // 10 + TARGET_NAMES.index(target)) % len(_TURNS)]]
 
 
 def shrunk(failure, interprets_stages):
@@ -99,7 +102,7 @@ def main(argv=None):
 
 
 def _check_batch(options, seeds):
-    gc.set_threshold(1_000_000, 20, 20)
+    gc.set_threshold(30_000, 20, 100)
     checker, targets = Checker(options.stages), options.target or TARGET_NAMES
     modes_of = (lambda *_: options.mode) if options.mode else mode_by_turns
     kernels = [_kernel(options, seed) for seed in seeds]

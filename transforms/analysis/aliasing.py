@@ -19,12 +19,12 @@ SHARED = "memory that the caller can reach"
 def _without_offsets(pointer: SSAValue, depth: int = 4) -> SSAValue:
     """Also looks through a choice between two pointers that come from the same one."""
     while op := producer(pointer, o.PtrAdd):
-        pointer = op.operands[0]
+        pointer = op.inputs[0]
     options: Sequence[SSAValue] = ()
     if select := producer(pointer, o.Select):
         options = select.inputs[1:]
-    elif isinstance(pointer, OpResult) and isinstance(pointer.op, vloop.IfOp):
-        options = [vloop.yield_of(arm).operands[pointer.index] for arm in pointer.op.arms]
+    elif isinstance(pointer.owner, vloop.IfOp) and isinstance(pointer, OpResult):
+        options = [vloop.yield_of(arm).operands[pointer.index] for arm in pointer.owner.arms]
     sources = {_without_offsets(option, depth - 1) for option in options if depth}
     return sources.pop() if len(sources) == 1 else pointer
 
@@ -33,7 +33,7 @@ def root_of(pointer: SSAValue) -> SSAValue:
     """The pointer that this one is derived from by offsets, also from iteration to iteration."""
     while True:
         pointer = _without_offsets(pointer)
-        loop = pointer.block.parent_op() if isinstance(pointer, BlockArgument) else pointer.owner
+        loop = pointer.block.parent_op() if type(pointer) is BlockArgument else pointer.owner
         if not isinstance(loop, vloop.LoopBase):
             return pointer
         if isinstance(pointer, OpResult):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from operator import is_
+
 from xdsl.ir import Block, Region, SSAValue
 
 from vdialects.dialects import gmir
@@ -14,18 +16,22 @@ from vdialects.transforms.rewriting.editing import erase
 
 
 def simplify_branches(region: Region) -> bool:
-    changed = _decide_branches(region)
-    set_order(region, reverse_postorder(region))
-    for block in list(region.blocks)[1:]:
+    tree = Dominators(region)
+    changed = _decide_branches(tree)
+    order = reverse_postorder(region) if changed else tree.order
+    set_order(region, order)
+    for block in order[1:]:
         changed |= _drop_needless_arguments(block)
         changed |= _merge_into_predecessor(block) or skip_join(block)
-    set_order(region, reverse_postorder(region))
-    return _thread(region) or changed
+    if changed:
+        set_order(region, reverse_postorder(region))
+        tree = Dominators(region)
+    return _thread(region, tree) or changed
 
 
-def _thread(region: Region) -> bool:
+def _thread(region: Region, tree: Dominators) -> bool:
     """Threading only takes ways out of the graph, so what dominated a block still does."""
-    tree, changed = Dominators(region), False
+    changed = False
     for block in tree.order[1:]:
         changed |= decide_selects(block, tree)
     for block in tree.order[1:]:
@@ -37,17 +43,20 @@ def _thread(region: Region) -> bool:
 
 def set_order(region: Region, order: list[Block]) -> None:
     """Puts the blocks in this order, and drops the others."""
+    present = list(region.blocks)
+    if len(present) == len(order) and all(map(is_, present, order)):
+        return
     kept = set(order)
-    for block in list(region.blocks):
+    for block in present:
         region.detach_block(block)
         if block not in kept:
             block.drop_all_references()
     region.add_block(order)
 
 
-def _decide_branches(region: Region) -> bool:
+def _decide_branches(tree: Dominators) -> bool:
     """A branch is decided by a constant, or by an earlier branch on the same condition."""
-    tree, decided = Dominators(region), list[tuple[gmir.BranchOp, Block]]()
+    decided: list[tuple[gmir.BranchOp, Block]] = []
     first_test: dict[SSAValue, gmir.BranchOp] = {}
     for block in tree.order:
         if not isinstance(branch := block.last_op, gmir.BranchOp):

@@ -61,10 +61,9 @@ class Combine(FunctionPass):
 
     def run(self, function: FuncOp, target: Target) -> None:
         rules, accepts = (_FUSIONS, target.legality.is_legal) if self.legal else (_EARLY, None)
-        _tidy(function.body)
-        apply_rules(function, rules, accepts, target=target)
-        while _tidy(function.body) and apply_rules(function, rules, accepts, target=target):
-            pass
+        changed = _tidy(function.body) | apply_rules(function, rules, accepts, target=target)
+        while changed:
+            changed = _tidy(function.body) and apply_rules(function, rules, accepts, target=target)
 
 
 def _tidy(region: Region) -> bool:

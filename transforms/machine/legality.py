@@ -12,14 +12,13 @@ from collections.abc import Callable
 from copy import copy
 from typing import Self
 
-from xdsl.ir import SSAValue
-
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.opcodes import IDIOMS, Opcode
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.quick_ops import operands_of
 from vdialects.transforms.machine import actions
 
 Condition = Callable[[Primitive], bool]
@@ -123,12 +122,12 @@ class Legality:
 
     def needs_other_types(self, op: Primitive) -> bool:
         """Whether its vectors must be padded or split before any rule applies."""
-        values = (*op.operands, *op.results)
+        values = (*operands_of(op), *op.results)
         if op.opcode in _NEED_A_POWER_OF_TWO:
             counts = (lanes.minimum for value in values if (lanes := kind_of(value).lanes))
             if any(count.bit_count() != 1 for count in counts):
                 return True
-        return op.opcode in o.SUBVECTORS or not all(map(self._fits, values))
+        return op.opcode in o.SUBVECTORS or not all(map(self.holds, map(kind_of, values)))
 
     def action_for(self, op: Primitive) -> Action | None:
         """None if the op is legal."""
@@ -164,9 +163,6 @@ class Legality:
             opcode: [*rules, *self._lists.get(opcode, ())] for opcode, rules in more._lists.items()
         }
         return both
-
-    def _fits(self, value: SSAValue) -> bool:
-        return self.holds(kind_of(value))
 
     def is_legal(self, op: Primitive) -> bool:
         return self.action_for(op) is None

@@ -12,6 +12,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Lanes, fixed, kind_of
+from vdialects.dialects.quick_ops import operands_of
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.surgery import SCALAR
 from vdialects.transforms.loops.unroll import unroll_scalar, unroll_vectors
@@ -161,9 +162,9 @@ def among_cells(
         else:
             surgery.clone_op(b, op, mapping)
     # The widened loops still read the candidate's own loads of its cells.
-    for made in b.created[first:]:
+    for made in b.created[first:] if mapping else ():
         for op in made.walk():
-            if any(value in mapping for value in op.operands):
+            if not mapping.keys().isdisjoint(operands_of(op)):
                 op.operands = [mapping.get(value, value) for value in op.operands]
     return [mapping[result] for result in candidate.loop.results]
 

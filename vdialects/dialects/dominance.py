@@ -7,9 +7,11 @@ from functools import cached_property
 from xdsl.ir import Block, Operation, Region, SSAValue
 from xdsl.utils.exceptions import VerifyException
 
+from vdialects.dialects.quick_ops import successors_of
+
 
 def successors(block: Block) -> list[Block]:
-    return list(block.last_op.successors) if block.last_op else []
+    return [] if (last := block.last_op) is None else list(successors_of(last))
 
 
 def reverse_postorder(region: Region) -> list[Block]:

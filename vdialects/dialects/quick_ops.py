@@ -26,6 +26,7 @@ _is_instance = type.__instancecheck__
 
 operands_of: Callable[[Operation], Sequence[SSAValue]] = attrgetter("_operands")
 """The operands as they are now. `op.operands` makes a live view at each call."""
+successors_of: Callable[[Operation], Sequence[Block]] = attrgetter("_successors")
 
 
 def is_value(thing: object) -> TypeIs[SSAValue]:
