@@ -126,7 +126,7 @@ class Checker:
                 self.refusals[re.sub(r"[\d.]*\d|'\w+'", "_", remark.message.split(": ", 1)[1])] += 1
         self.counts["with a vectorized loop"] += self.counts["vectorized loops"] > before
         # The kernels of a batch share one file.
-        return re.sub(r"\.L|vd\.constant\.", rf"\g<0>{kernel.name}_", result.assembly)
+        return re.sub(r"\.L|\bvd\.", rf"\g<0>{kernel.name}_", result.assembly)
 
 
 def _reference(case, expected):

@@ -12,7 +12,6 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, integer, kind_of, pointer
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.dialects.quick_ops import operands_of
 from vdialects.transforms.analysis.ranges import is_nonnegative, never_wraps
 
 Extension = Literal["signed", "unsigned"] | None
@@ -167,7 +166,7 @@ class Polynomials:
         self, op: Primitive, kind: Kind, extension: Extension, depth: int
     ) -> Polynomial | None:
         def operand(index: int, how: Extension = extension) -> Polynomial:
-            return self._of(operands_of(op)[index], kind, how, depth)
+            return self._of(op.inputs[index], kind, how, depth)
 
         match op.opcode:
             case o.Const:
@@ -197,9 +196,9 @@ class Polynomials:
                 return operand(0) - operand(1)
             case o.Mul:
                 return operand(0) * operand(1)
-            case o.Shl if (shift := constant_of(operands_of(op)[1])) and 0 < shift < op.kind.bits:
+            case o.Shl if (shift := constant_of(op.inputs[1])) and 0 < shift < op.kind.bits:
                 return operand(0) * (1 << shift)
-            case o.Xor if constant_of(operands_of(op)[1]) == -1:
+            case o.Xor if constant_of(op.inputs[1]) == -1:
                 return operand(0) * -1 - 1
             case o.Trunc:
                 return operand(0)

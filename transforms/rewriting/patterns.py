@@ -51,7 +51,7 @@ def _match_value(pattern: Any, value: SSAValue, bindings: Bindings) -> bool:
         return op is not None and _match_op(pattern, op, bindings)
     if (bits := constant_of(value)) is None:
         return False
-    if type(pattern) is Variable:
+    if isinstance(pattern, Variable):
         number = kind_of(value).decode(bits)
         known = bindings.setdefault(pattern.name, number)
         return known is number or known == number

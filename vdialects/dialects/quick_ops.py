@@ -1,7 +1,7 @@
 """Internal: the base of the ops that passes make and erase by the thousand.
 
-Each method does what xDSL's does, in fewer Python calls. This is the one place that knows how xDSL
-stores uses and links ops, and `test/dialects/test_quick_ops.py` holds the two to the same results.
+Each method does what xDSL's does, in fewer Python calls. They rely on how xDSL stores uses and
+links ops, so `test/dialects/test_quick_ops.py` holds the two to the same results.
 """
 
 # pyright: reportPrivateUsage=false
@@ -53,11 +53,6 @@ def ops_of(block: Block) -> list[Operation]:
     return ops
 
 
-class _Operands(SSAValues[SSAValue]):
-    if not TYPE_CHECKING:
-        __getitem__ = tuple.__getitem__
-
-
 class QuickResult(OpResult[Attribute], metaclass=QuickChecks):
     if not TYPE_CHECKING:
         __hash__, __eq__ = object.__hash__, object.__eq__
@@ -69,7 +64,7 @@ class QuickResult(OpResult[Attribute], metaclass=QuickChecks):
         while (use := self.first_use) is not None:
             operands = list(use._operation._operands)
             operands[use._index] = value
-            use._operation._operands = _Operands(operands)
+            use._operation._operands = SSAValues(operands)
             self.remove_use(use)
             value.add_use(use)
         if self._name is not None and value._name is None:
@@ -106,7 +101,7 @@ class QuickOp(Operation, metaclass=QuickChecks):
         regions: Sequence[Region] = (),
     ) -> Self:
         op = cls.__new__(cls)
-        op._operands = _Operands(operands)
+        op._operands = SSAValues(operands)
         uses, results = [], []
         for value in op._operands:
             uses.append(use := Use(op, len(uses)))

@@ -1,0 +1,95 @@
+"""The quick ops and results behave as xDSL's own do, under random edits."""
+
+from random import Random
+
+import pytest
+from xdsl.dialects.builtin import i32
+from xdsl.dialects.func import ReturnOp
+from xdsl.ir import Block, Operation, Region
+from xdsl.irdl import traits_def
+
+from vdialects.dialects.quick_ops import (
+    QuickOp,
+    is_value,
+    operands_of,
+    ops_of,
+    successors_of,
+    uses_of,
+)
+
+
+class Plain(Operation):
+    name, traits = "test.op", traits_def()
+
+
+class Quick(QuickOp):
+    name, traits = "test.op", traits_def()
+
+
+def edited(op_class, seed):
+    random, block, other = Random(seed), Block(arg_types=[i32, i32]), Block()
+    holder = op_class.create(regions=[Region([block, other])])
+    block.add_op(ReturnOp(*block.args))
+    for _ in range(120):
+        values = [*block.args, *(result for op in block.ops for result in op.results)]
+        op, value = random.choice(list(block.ops)), random.choice(values)
+        match random.randrange(7):
+            case 0 | 1 | 2:
+                made = op_class.create(
+                    operands=random.choices(values, k=random.randrange(4)),
+                    result_types=[i32] * random.randrange(3),
+                    successors=[other] * (random.randrange(8) == 0),
+                    properties={"type": i32},
+                )
+                block.insert_op_before(made, op)
+            case 3:
+                value.replace_all_uses_with(random.choice(values))
+            case 4:
+                value.name_hint = random.choice(["x", "y_1_2", None])
+            case 5 if op.operands:
+                op.operands[random.randrange(len(op.operands))] = value
+            case 6 if op.next_op:
+                block.erase_op(op, safe_erase=False)
+    return holder, block
+
+
+def observed(holder, block):
+    ops = list(block.ops)
+    values = [*block.args, *(result for op in ops for result in op.results)]
+
+    def position(item, items):
+        return items.index(item) if item in items else type(item).__name__
+
+    return (
+        [[position(value, values) for value in op.operands] for op in ops],
+        [[(ops.index(use.operation), use.index) for use in value.uses] for value in values],
+        [(value.name_hint, value.type, position(value.owner, ops)) for value in values],
+        [(op.location, op.properties, op.attributes, len(op.successors)) for op in ops],
+        [(op.parent_op() is holder, position(op.next_op, ops), op.dialect_name()) for op in ops],
+        [(holder.is_ancestor(op), op.is_ancestor(op), op.is_ancestor(holder)) for op in ops],
+        block.last_op.arguments.types,
+    )
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_edits_give_the_same_ir(seed):
+    assert observed(*edited(Quick, seed)) == observed(*edited(Plain, seed))
+
+
+@pytest.mark.parametrize("op_class", [Plain, Quick])
+def test_snapshots_match_the_views(op_class):
+    _, block = edited(op_class, 0)
+    assert ops_of(block) == list(block.ops)
+    for op in block.ops:
+        assert list(operands_of(op)) == list(op.operands)
+        assert list(successors_of(op)) == list(op.successors)
+        assert not is_value(op)
+        for value in op.operands:
+            assert is_value(value) and uses_of(value) == list(value.uses)
+
+
+def test_an_op_that_is_used_cannot_be_erased():
+    made = Quick.create(result_types=[i32])
+    Quick.create(operands=made.results)
+    with pytest.raises(ValueError, match="still has uses"):
+        made.erase()
