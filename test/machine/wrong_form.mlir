@@ -86,6 +86,16 @@ builtin.module attributes {vd.target = "sve"} {
 
 // -----
 
+// CHECK: error: in the generic function @f, an address has 64 bits, so i32 has no place
+builtin.module attributes {vd.target = "sve"} {
+  func.func @f(%a: !gmir.type<i32>) {
+    %b = gmir.load %a : i32
+    gmir.return
+  }
+}
+
+// -----
+
 // CHECK: error: in the generic function @f, a branch goes to the entry block
 builtin.module attributes {vd.target = "sve"} {
   "func.func"() <{sym_name = "f", function_type = () -> ()}> ({
