@@ -25,6 +25,7 @@ _X86 = {
     "source": ["b", "l", "q", "x", "y", "z"], "t": ["ps", "ss", "aps", "ups"],
     "e": ["b", "w", "d", "q"], "el": ["d"], "zero": ["z"], "broadcast": ["1to16", "1to8", "1to4"],
     "how": ["dq2ps", "si2ss", "tss2si", "bw", "dw", "dd", "wd", "i128"], "block": ["i32x4"],
+    "encoding": ["disp32"],
 }
 FIELD_VALUES = {
     "sve": {

@@ -22,7 +22,7 @@ from unreached import unreached
 
 from vdialects.api import TARGET_NAMES
 
-_BATCH = 25
+_BATCH = 50
 _TURNS = (*MODES, "any-plan")
 """One for each target. Two forced plans differ more than the other modes do."""
 _COUNTS = (

@@ -73,12 +73,11 @@ class Checker:
         return self.check(cases)
 
     def check(self, cases):
-        failures, programs, expected = [], {}, {}
+        failures, programs, references = [], {}, {}
         for case in cases:
             kernel = case.kernel
             try:
-                reference = _reference(case, expected.get(kernel.name))
-                expected[kernel.name] = reference.expected
+                reference = _reference(case, references.setdefault(kernel.name, {}))
                 code = kernel.source if case.mode == CLANG else self.compile(case)
             except Undefined as error:
                 failures.append(Failure(case, "undefined", str(error)))
@@ -129,14 +128,18 @@ class Checker:
         return re.sub(r"\.L|\bvd\.", rf"\g<0>{kernel.name}_", result.assembly)
 
 
-def _reference(case, expected):
-    try:
-        kernel = case.kernel
-        return reference_of(
-            kernel.source, case.target, kernel.calls, kernel.file, expected=expected
-        )
-    except AssertionError as error:
-        raise Undefined(str(error)) from error
+def _reference(case, known):
+    """`known` holds the kernel's references. They differ only in the width of an address."""
+    kernel, width = case.kernel, PLATFORMS[case.target].pointer_bits
+    if width not in known:
+        expected = next((other.expected for other in known.values()), None)
+        try:
+            known[width] = reference_of(
+                kernel.source, case.target, kernel.calls, kernel.file, expected=expected
+            )
+        except AssertionError as error:
+            raise Undefined(str(error)) from error
+    return known[width]
 
 
 def _described(error):

@@ -152,7 +152,7 @@ avx.each("valignd valignq", _binary(" ${imm},"), "across lanes")
 avx("vextract", _unary("{how} ${imm},", _SOURCE), "across lanes")
 avx("vinsert", _shape("{op}{how} ${imm}, {b:{source}}, {a}, {d}", _D, _A, _B), "shuffle")
 avx("vpextr", Shape("{op}{e} ${imm}, {a:x}, {d}", (slot("d", R),), (_A,), ("r",)), "from vector")
-_rows("vpinsr", _shape("{op}{e} ${imm}, {b:{source}}, {a:x}, {d:x}", _D, _A, slot("b", R)), "to vector", "reads one element")
+_rows("vpinsr", _shape("|{{{encoding}}} |{op}{e} ${imm}, {b:{source}}, {a:x}, {d:x}", _D, _A, slot("b", R)), "to vector", "reads one element")
 
 # Masks as lanes of ones and zeros.
 _VEX_BINARY = (_VEX_D, _VEX_A, _VEX_B)
