@@ -32,7 +32,7 @@ TURNS = 300
 
 
 def offer_rare(search, setting):
-    for path in sorted(Path(__file__).parent.glob("rare.*")):
+    for path in sorted(Path(__file__).parent.glob("inputs/rare.*")):
         whole = api.read_source(path.read_text(), path.name, setting.options)
         random = np.random.default_rng(1)
         calls = [
