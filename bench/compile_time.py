@@ -31,10 +31,10 @@ def _time_once(command: list[str]) -> tuple[float, float]:
     return _children_cpu() - cpu, time.perf_counter() - wall
 
 
-def _report(label: str, command: list[str], runs: int) -> None:
-    _time_once(command)  # Fills the caches of files and of bytecode.
-    cpu, wall = zip(*(_time_once(command) for _ in range(runs)))
-    print(f"{label:40} {median(cpu):7.2f} {median(wall):7.2f}", flush=True)
+def _report(label: str, command: list[str], runs: int) -> tuple[float, float]:
+    cpu, wall = map(median, zip(*(_time_once(command) for _ in range(runs))))
+    print(f"{label:40} {cpu:7.2f} {wall:7.2f}", flush=True)
+    return cpu, wall
 
 
 def main() -> None:
@@ -52,10 +52,12 @@ def main() -> None:
     _report("starting Python and xDSL alone", baseline, options.runs)
     with tempfile.TemporaryDirectory() as folder:
         vdc = [sys.executable, "-m", "vdialects.cli", "compile", "-o", f"{folder}/out.s"]
-        for file in files:
-            for target in options.target or TARGET_NAMES:
-                command = [*vdc, "--target", target, str(file.resolve())]
-                _report(f"{file.name} for {target}", command, options.runs)
+        for target in options.target or TARGET_NAMES:
+            commands = {file: [*vdc, "--target", target, str(file.resolve())] for file in files}
+            _time_once(commands[files[0]])  # Fills the caches of files and of bytecode.
+            times = [_report(f"{f.name} for {target}", commands[f], options.runs) for f in files]
+            cpu, wall = map(median, zip(*times))
+            print(f"{f'median for {target}':40} {cpu:7.2f} {wall:7.2f}", flush=True)
 
 
 if __name__ == "__main__":
