@@ -40,7 +40,7 @@ FAULTS = {
 
 @pytest.mark.parametrize("name", PLATFORMS)
 def test_each_fault_is_caught_and_nothing_else(name):
-    platform = platform_of(name) if _can_run_natively(name) else pytest.skip(f"no {name} here")
+    platform = platform_of(name)
     text = "".join(IR.replace("NAME", function) for function in FAULTS)
     module = parse(text.replace("PTR", f"!vloop.ptr<{platform.pointer_bits}>"))
     code = "".join(C.replace("NAME", f).replace("FAULT", fault) for f, (fault, _) in FAULTS.items())
@@ -57,15 +57,6 @@ def test_each_fault_is_caught_and_nothing_else(name):
     reference = Reference(module, calls[: 2 * len(arguments)], platform.pointer_bits)
     check_program(platform, {"code.c": code}, reference)
     assert reference.expected[1].results == (-56, 2.0), "the two views must alias"
-
-
-def _can_run_natively(name):
-    """No package brings a processor feature, so VD_REQUIRE_TOOLS does not ask for one here."""
-    platform = PLATFORMS[name]
-    try:
-        return not platform.host_feature or platform.command(next(iter(platform.runners))) == []
-    except MissingTool:
-        return False
 
 
 def test_the_newest_version_of_a_tool_is_found(tmp_path, monkeypatch):
