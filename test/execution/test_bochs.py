@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from harness import Call, check_program, platform_of, reference_of
 
+from vdialects import api
 from vdialects.toolchain import platforms
 from vdialects.toolchain.driver import Outcome
 
@@ -32,6 +33,14 @@ PADDING = 32
 """Elements that the last whole registers reach. Above its results, each stores zeros."""
 
 
+@pytest.fixture
+def bochs(monkeypatch):
+    monkeypatch.setattr(platforms, "host_supports", lambda target: False)
+    platform = platform_of("avx512")
+    assert platform.needs_bochs
+    return platform
+
+
 def every_tie_and_its_neighbours():
     halves = np.arange(0x7C00, dtype="u2").view("f2").astype("f4")
     ties = ((halves + np.append(halves[1:], np.float32(2**16))) / 2).view("u4")
@@ -44,14 +53,66 @@ def every_tie_and_its_neighbours():
     ("lanes", "wide", "source", "narrow", "result"),
     [(4, "x", 0, "x", 0), (8, "y", 1, "x", 0), (16, "z", 17, "y", 1)],
 )
-def test_f16_ties_go_to_even(lanes, wide, source, narrow, result, monkeypatch):
-    monkeypatch.setattr(platforms, "host_supports", lambda target: False)
-    platform = platform_of("avx512")
-    assert platform.needs_bochs
+def test_f16_ties_go_to_even(lanes, wide, source, narrow, result, bochs):
     numbers = np.pad(every_tie_and_its_neighbours(), (0, PADDING))
     with np.errstate(over="ignore"):
         right = Outcome((), (numbers.astype("f2").tobytes(), numbers.tobytes()))
     call = Call("narrow", np.zeros(len(numbers), "f2"), numbers, len(numbers) - PADDING)
     reference = reference_of(DECLARATION, "avx512", [call], "x.c", expected=[right])
     code = NARROW.format(lanes=lanes, wide=wide, source=source, narrow=narrow, result=result)
-    check_program(platform, {"code.s": code}, reference)
+    check_program(bochs, {"code.s": code}, reference)
+
+
+FLOATS = {"f2": "_Float16", "f4": "float", "f8": "double"}
+TYPES = FLOATS | {"i4": "int", "u4": "unsigned", "i8": "long", "u8": "unsigned long"}
+PAIRS = [(old, new) for old in TYPES for new in FLOATS if old != new]
+
+
+def near_ties(dtype):
+    """Numbers whose bits end in 100...0 of each length, and their neighbours."""
+    width = 8 * np.dtype(dtype).itemsize
+    starts = np.random.default_rng(width).integers(0, 2**width, 24, "u8").tolist()
+    ties = [(start >> zeros | 1) << zeros for start in starts for zeros in range(width)]
+    bits = [(tie + step) % 2**width for tie in ties for step in (-1, 0, 1)]
+    numbers = np.array(bits, f"u{width // 8}").view(dtype)
+    return numbers[~np.isnan(numbers)][1:]  # An odd count leaves a masked tail.
+
+
+@pytest.mark.parametrize("vectorize", ["always", "never"])
+def test_conversions_round_as_numpy_does(vectorize, bochs):
+    source = "".join(
+        f"void {old}_{new}({TYPES[new]} *restrict to, {TYPES[old]} *from, long n)"
+        "{ for (long i = 0; i < n; i++) to[i] = from[i]; }\n"
+        for old, new in PAIRS
+    )
+    calls, right = [], []
+    for old, new in PAIRS:
+        numbers = near_ties(old)
+        calls.append(Call(f"{old}_{new}", np.zeros(len(numbers), new), numbers, len(numbers)))
+        with np.errstate(over="ignore"):
+            right.append(Outcome((), (numbers.astype(new).tobytes(), numbers.tobytes())))
+    code = api.compile_source(source, "x.c", api.Options("avx512", vectorize=vectorize)).assembly
+    reference = reference_of(source, "avx512", calls, "x.c", expected=right)
+    check_program(bochs, {"code.s": code}, reference)
+
+
+@pytest.mark.parametrize("operand", ["(%rsi){1to16}", "%zmm1", "-64(%rsp)"])
+def test_a_corrected_conversion_keeps_its_operands(operand, bochs):
+    code = f"""
+        .globl once
+    once:
+        movl $1, %eax
+        kmovw %eax, %k1
+        vpbroadcastd (%rsi), %zmm1
+        vmovups %zmm1, -64(%rsp)
+        vmovups (%rdi), %zmm0
+        vcvtudq2ps {operand}, %zmm0{{%k1}}
+        vmovups %zmm0, (%rdi)
+        vmovd %xmm1, (%rsi)
+        ret
+    """
+    to, number = np.arange(16, dtype="f4"), np.uint32([2**31 + 2**7 + 1])
+    right = Outcome((), (np.float32([2**31 + 2**8, *to[1:]]).tobytes(), number.tobytes()))
+    source, call = "void once(float *to, unsigned *from) {}", Call("once", to, number)
+    reference = reference_of(source, "avx512", [call], "x.c", expected=[right])
+    check_program(bochs, {"code.s": code}, reference)

@@ -140,6 +140,7 @@ def _must_stay(op: Operation) -> bool:
 
 
 def _needs(item: Item) -> list[Item]:
+    # The two commonest cases come first, for speed alone.
     if type(item) is QuickResult and not item.op.regions:
         return [item.op]
     if isinstance(item, Primitive) and (parent := item.parent_op()):

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from vdialects.toolchain import startup
 from vdialects.toolchain.bochs import run_in_bochs
-from vdialects.toolchain.bochs_rounding import with_ties_to_even
+from vdialects.toolchain.bochs_rounding import with_right_rounding
 from vdialects.toolchain.platforms import Platform
 from vdialects.toolchain.tools import execute, run_tool
 
@@ -61,7 +61,7 @@ def build(
     system = startup.HOSTED if hosted else platform.startup + startup.LIBRARY
     for name, contents in {"runtime.c": startup.PRELUDE + system, **sources}.items():
         if isinstance(contents, str) and name.endswith(".s") and platform.needs_bochs:
-            contents = with_ties_to_even(contents)
+            contents = with_right_rounding(contents)
         (folder / name).write_bytes(contents.encode() if isinstance(contents, str) else contents)
         objects.append(f"./{name}" if name.endswith(".o") else f"./{name}.o")
         if name.endswith(".c"):
