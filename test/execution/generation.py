@@ -93,10 +93,9 @@ class Suite:
     def execute(self, **options):
         return check_execution(self.source, self.target, self.calls, **options)
 
-    def left_scalar(self, result):
-        """The functions in which no loop was vectorized."""
+    def left_scalar(self, result, done=("loop vectorized", "outer loop vectorized")):
+        """The functions without a remark that starts with one of `done`."""
         owners = [name for name, text in self.functions.items() for _ in text.splitlines()]
-        done = ("loop vectorized", "outer loop vectorized")
         remarks = (each for each in result.remarks if each.message.startswith(done))
         return set(self.functions) - {owners[each.location.line - 1] for each in remarks}
 

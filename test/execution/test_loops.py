@@ -413,6 +413,8 @@ MAY_STAY_SCALAR = ["mulf_.*", "alternating", "doubling", "horner", "ramp_f32", "
 MAY_STAY_SCALAR += ["distance_[13]_i", "search", "trips_1"]
 # MVE has no 64-bit lanes, no division, and no shuffle for a running total.
 MAY_STAY_SCALAR_ON = {"mve": [".*_[if]64.*", "several", "divsi_.*", "remui_.*", "running_sum"]}
+# These are short enough to be unrolled, and then their statements must be vectorized instead.
+UNROLLED = {"trips_2", "trips_4", "trips_5"}
 
 
 def suite_of(family, target):
@@ -426,9 +428,9 @@ def test_execution(target, family, mode):
     suite = suite_of(family, target)
     result = suite.execute(**MODES[mode])
     patterns = MAY_STAY_SCALAR + MAY_STAY_SCALAR_ON.get(target, [])
-    missed = [
-        name for name in suite.left_scalar(result) if not re.fullmatch("|".join(patterns), name)
-    ]
+    scalar = suite.left_scalar(result)
+    scalar -= UNROLLED - suite.left_scalar(result, "statements vectorized")
+    missed = [name for name in scalar if not re.fullmatch("|".join(patterns), name)]
     assert mode == "scalar" or not missed, f"not vectorized: {sorted(missed)}"
 
 

@@ -1,7 +1,7 @@
 """Small kernels that once went wrong. Most were found by the random-loop tester."""
 
 import numpy as np
-from harness import Call, check_execution
+from harness import Call, check_execution, check_stages
 
 from vdialects.interpreter import Pointer
 
@@ -130,3 +130,16 @@ def test_bytes_are_gathered_into_a_high_register():
     call = Call("pick", np.zeros(128, np.uint8), (np.arange(2048) % 251).astype(np.uint8))
     result = check(source, "avx512", [call], vectorize="always")
     assert "{disp32} vpinsrb $1, 16(" in result.assembly
+
+
+def test_a_dot_product_multiplies_no_inactive_lane(target):
+    """Zero times poison is poison, so it is not enough to clear one factor."""
+    source = """
+    int dot(const signed char *a, const signed char *b, int n) {
+      int sum = 0;
+      for (int i = 0; i < n; i++) sum += a[i] * b[i];
+      return sum;
+    }"""
+    calls = [Call("dot", np.arange(-9, 61, dtype="i1"), np.arange(70, dtype="i1"), 70)]
+    check_stages(source, target, calls, file="kernel.c", vectorize="always")
+    check(source, target, calls, vectorize="always")

@@ -102,8 +102,12 @@ def native_indices(b: Builder, op: Primitive) -> Expression:
 
 
 def zero_in_inactive_lanes(b: Builder, op: Primitive) -> Expression:
+    """Zero times poison is poison, so only a constant factor may stay as it is."""
     total, left, right = op.inputs
-    return op.opcode(total, b(o.Select(op.mask, left, 0, mask=None)), right, mask=None)
+    left = b(o.Select(op.mask, left, 0, mask=None))
+    if constant_of(right) is None:
+        right = b(o.Select(op.mask, right, 0, mask=None))
+    return op.opcode(total, left, right, mask=None)
 
 
 def reverse_as_data(b: Builder, op: Primitive) -> Expression:
