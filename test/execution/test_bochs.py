@@ -41,6 +41,12 @@ def bochs(monkeypatch):
     return platform
 
 
+def check(platform, code, source, calls, expected):
+    """Runs the assembly in `code`. The C in `source` only gives the functions' types."""
+    reference = reference_of(source, platform.target, calls, "x.c", expected=expected)
+    check_program(platform, {"code.s": code}, reference)
+
+
 def every_tie_and_its_neighbours():
     halves = np.arange(0x7C00, dtype="u2").view("f2").astype("f4")
     ties = ((halves + np.append(halves[1:], np.float32(2**16))) / 2).view("u4")
@@ -58,9 +64,8 @@ def test_f16_ties_go_to_even(lanes, wide, source, narrow, result, bochs):
     with np.errstate(over="ignore"):
         right = Outcome((), (numbers.astype("f2").tobytes(), numbers.tobytes()))
     call = Call("narrow", np.zeros(len(numbers), "f2"), numbers, len(numbers) - PADDING)
-    reference = reference_of(DECLARATION, "avx512", [call], "x.c", expected=[right])
     code = NARROW.format(lanes=lanes, wide=wide, source=source, narrow=narrow, result=result)
-    check_program(bochs, {"code.s": code}, reference)
+    check(bochs, code, DECLARATION, [call], [right])
 
 
 FLOATS = {"f2": "_Float16", "f4": "float", "f8": "double"}
@@ -92,8 +97,7 @@ def test_conversions_round_as_numpy_does(vectorize, bochs):
         with np.errstate(over="ignore"):
             right.append(Outcome((), (numbers.astype(new).tobytes(), numbers.tobytes())))
     code = api.compile_source(source, "x.c", api.Options("avx512", vectorize=vectorize)).assembly
-    reference = reference_of(source, "avx512", calls, "x.c", expected=right)
-    check_program(bochs, {"code.s": code}, reference)
+    check(bochs, code, source, calls, right)
 
 
 @pytest.mark.parametrize("operand", ["(%rsi){1to16}", "%zmm1", "-64(%rsp)"])
@@ -114,5 +118,4 @@ def test_a_corrected_conversion_keeps_its_operands(operand, bochs):
     to, number = np.arange(16, dtype="f4"), np.uint32([2**31 + 2**7 + 1])
     right = Outcome((), (np.float32([2**31 + 2**8, *to[1:]]).tobytes(), number.tobytes()))
     source, call = "void once(float *to, unsigned *from) {}", Call("once", to, number)
-    reference = reference_of(source, "avx512", [call], "x.c", expected=[right])
-    check_program(bochs, {"code.s": code}, reference)
+    check(bochs, code, source, [call], [right])

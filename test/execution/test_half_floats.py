@@ -143,7 +143,6 @@ def test_c_kernels(target, features):
     assert ("vfwcvt.f.f.v" if features else INSTRUCTIONS.get(target, "vsrl")) in result.assembly
 
 
-@pytest.mark.parametrize("target", api.TARGET_NAMES)
 def test_a_fused_product_is_rounded_once(target):
     source = "".join(
         FUSED.replace("NAME", f"of_{t}").replace("T>", f"{t}>").replace(": T", f": {t}")
