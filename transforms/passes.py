@@ -5,16 +5,25 @@ from __future__ import annotations
 import sys
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import IntegerAttr, ModuleOp, StringAttr, i64
+from xdsl.dialects.builtin import IntegerAttr, ModuleOp, StringAttr, UnitAttr, i64
 from xdsl.dialects.func import FuncOp
 from xdsl.passes import ModulePass
 
 from vdialects.diagnostics import CompileError, collect_remarks
-from vdialects.dialects.functions import CPU, FEATURES, TARGET, Form, definitions, form_of, set_form
+from vdialects.dialects.functions import (
+    CPU,
+    FEATURES,
+    MAY_FLUSH,
+    TARGET,
+    Form,
+    definitions,
+    form_of,
+    set_form,
+)
 from vdialects.dialects.sizes import VSCALE, recorded_vscale
 from vdialects.transforms.forms import check_form, require_form
 from vdialects.transforms.targets import load_target
@@ -43,7 +52,20 @@ def target_of(
         module.attributes[CPU] = StringAttr(cpu)
     if isinstance(core := module.attributes.get(CPU), StringAttr):
         target = target.tuned_for(core.data)
-    return _for_one_length(module, _with_features(module, target, features), vector_bits)
+    target = _for_one_length(module, _with_features(module, target, features), vector_bits)
+    return choose_denormals(module, target)
+
+
+def choose_denormals(
+    module: ModuleOp, target: Target, *, flush: bool = False, keep: bool = False
+) -> Target:
+    """The target under this choice, which the module keeps, or else under the one that it has."""
+    if keep:
+        module.attributes.pop(MAY_FLUSH, None)
+    elif flush and target.vectors.flushes_denormals:
+        module.attributes[MAY_FLUSH] = UnitAttr()
+    may_flush = MAY_FLUSH in module.attributes
+    return target if may_flush == target.may_flush else replace(target, may_flush=may_flush)
 
 
 def _with_features(module: ModuleOp, target: Target, wanted: Sequence[str]) -> Target:

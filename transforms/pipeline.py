@@ -9,7 +9,7 @@ from typing import Literal
 from xdsl.dialects.builtin import ModuleOp
 
 from vdialects.registry import PASSES
-from vdialects.transforms.passes import TargetPass
+from vdialects.transforms.passes import TargetPass, choose_denormals
 from vdialects.transforms.targets.target import Target
 
 _STAGES: dict[str, tuple[str, dict[str, bool]]] = {
@@ -51,6 +51,7 @@ class Compile(TargetPass):
     fp_contract: bool = False
     reassociate: bool = False
     fast_math: bool = False
+    flush_denormals: bool = False
     keep_denormals: bool = False
     trapping_math: bool = False
     vectorize: Literal["auto", "always", "never"] = "auto"
@@ -62,6 +63,8 @@ class Compile(TargetPass):
 
     def run_stages(self, module: ModuleOp, target: Target) -> Iterator[str]:
         """Runs one stage for each step of the iterator, and yields its name."""
+        flush = self.flush_denormals or self.fast_math
+        target = choose_denormals(module, target, flush=flush, keep=self.keep_denormals)
         if self.keep_denormals:
             target = target.keeping_denormals()
         for stage in STAGE_NAMES:

@@ -91,7 +91,7 @@ class Options:
     """C macros, as "NAME" or "NAME=VALUE"."""
     short_enums: bool = False
     keep_denormals: bool = False
-    """Keeps float arithmetic scalar where the vector unit would flush denormals."""
+    """Overrides `flush_denormals`, also where `fast_math` implies it."""
     debug: bool = False
     """Adds line tables to the assembly."""
     function_sections: bool = False
@@ -106,6 +106,13 @@ class Options:
     """Makes code that works at this vector length only."""
     features: Sequence[str] = ()
     """Extensions that the code may use: "sve2", or "zvfh", "zba" and "zbb"."""
+    flush_denormals: bool = False
+    """Lets a vector unit that flushes denormals to zero do so. `fast_math` implies it."""
+
+    @property
+    def may_flush(self) -> bool:
+        """What `flush_denormals`, `fast_math` and `keep_denormals` come to together."""
+        return (self.flush_denormals or self.fast_math) and not self.keep_denormals
 
 
 @dataclass(frozen=True)
@@ -178,6 +185,7 @@ def compile_module(
         fp_contract=options.fp_contract,
         reassociate=options.reassociate,
         fast_math=options.fast_math,
+        flush_denormals=options.flush_denormals,
         keep_denormals=options.keep_denormals,
         trapping_math=options.trapping_math,
         vectorize=options.vectorize,

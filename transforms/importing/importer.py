@@ -35,7 +35,7 @@ from vdialects.transforms.importing.from_func import with_descriptors
 from vdialects.transforms.importing.lowering import Lowering, blaming
 from vdialects.transforms.importing.types import TypeConverter, is_memref
 from vdialects.transforms.importing.views import View
-from vdialects.transforms.passes import TargetPass
+from vdialects.transforms.passes import TargetPass, choose_denormals
 from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.targets.target import Target
 
@@ -53,9 +53,13 @@ class Import(TargetPass):
     fp_contract: bool = False
     reassociate: bool = False
     fast_math: bool = False
+    flush_denormals: bool = False
+    keep_denormals: bool = False
     trapping_math: bool = False
 
     def run_on_module(self, module: ModuleOp, target: Target) -> None:
+        flush = self.flush_denormals or self.fast_math
+        choose_denormals(module, target, flush=flush, keep=self.keep_denormals)
         types = TypeConverter(target.pointer_bits)
         symbols: dict[str, Operation] = {}
         functions: dict[FuncOp, FunctionType] = {}

@@ -123,6 +123,8 @@ class Target:
     last_pass: Callable[[FuncOp], None] = lambda function: None
     """Runs once the blocks have their final order."""
     other_cores: tuple[Core, ...] = ()
+    may_flush: bool = False
+    """The user accepts that the vector unit flushes denormals."""
 
     def tuned_for(self, cpu: str) -> Target:
         cores = {core.name: core for core in (self.core, *self.other_cores)}

@@ -76,7 +76,8 @@ def add_code_flags(parser: ArgumentParser) -> None:
         action="store_true",
         help="raise no float exception that the source does not",
     )
-    add("--keep-denormals", action="store_true", help="avoid a vector unit that flushes them")
+    add("--flush-denormals", action="store_true", help="let MVE flush them, as --fast-math does")
+    add("--keep-denormals", action="store_true", help="keep them even under those two flags")
 
     add = parser.add_argument_group("optimization").add_argument
     add(
