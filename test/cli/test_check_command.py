@@ -11,7 +11,7 @@ from vdialects.cli import progress
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.isa.instruction import MachineOp
-from vdialects.transforms.loops.strength import ReduceStrength
+from vdialects.transforms.loops.strength.strength import ReduceStrength
 from vdialects.transforms.machine.schedule import Schedule
 from vdialects.transforms.vectorize.checks import FarEnough
 

@@ -13,7 +13,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import Form
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import constant_of
-from vdialects.transforms.loops.control import remove_unused
+from vdialects.transforms.loops.simplify.control import remove_unused
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.algebra import ALGEBRA
 from vdialects.transforms.rewriting.driver import apply_rules

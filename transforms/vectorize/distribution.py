@@ -17,7 +17,7 @@ from vdialects.transforms.analysis.accesses import Access, accesses_of, has_unkn
 from vdialects.transforms.analysis.overlap import all_of
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops import surgery
-from vdialects.transforms.loops.control import Item, keep_only, needed_by
+from vdialects.transforms.loops.simplify.control import Item, keep_only, needed_by
 from vdialects.transforms.rewriting.editing import is_inside, move_before, nested_ops, replace
 from vdialects.transforms.vectorize.checks import Check, Extent, FarEnough, TripsBelow
 from vdialects.transforms.vectorize.dependences import between, rivals

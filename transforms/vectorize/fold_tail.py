@@ -10,7 +10,7 @@ from xdsl.dialects.func import FuncOp
 from vdialects.dialects import vloop
 from vdialects.dialects.fields import RECORD_SIZES
 from vdialects.dialects.functions import Form
-from vdialects.transforms.loops.control import remove_unused
+from vdialects.transforms.loops.simplify.control import remove_unused
 from vdialects.transforms.loops.surgery import loops_inside_out
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.targets.target import Target, Vectors

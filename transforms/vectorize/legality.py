@@ -18,8 +18,8 @@ from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import Access, accesses_of
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.analysis.ranges import unsigned_range
-from vdialects.transforms.loops.forwarding import forward_stores, forwardings
-from vdialects.transforms.loops.hoisting import cells_of, keep_in_register
+from vdialects.transforms.loops.simplify.forwarding import forward_stores, forwardings
+from vdialects.transforms.loops.simplify.hoisting import cells_of, keep_in_register
 from vdialects.transforms.rewriting.editing import effect_of, nested_ops
 from vdialects.transforms.targets.target import DotShape, Vectors
 from vdialects.transforms.vectorize.carried import (

@@ -14,8 +14,8 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Lanes, fixed, kind_of
 from vdialects.dialects.quick_ops import operands_of
 from vdialects.transforms.loops import surgery
+from vdialects.transforms.loops.reshape.unroll import unroll_scalar, unroll_vectors
 from vdialects.transforms.loops.surgery import SCALAR
-from vdialects.transforms.loops.unroll import unroll_scalar, unroll_vectors
 from vdialects.transforms.rewriting.editing import erase
 from vdialects.transforms.vectorize import reductions
 from vdialects.transforms.vectorize.carried import Reduction

@@ -26,8 +26,8 @@ from vdialects.transforms.analysis.accesses import (
 )
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops import surgery
-from vdialects.transforms.loops.forwarding import forward_stores, forwardings
-from vdialects.transforms.loops.scalar_exits import count_limit, unroll_if_rotating
+from vdialects.transforms.loops.reshape.scalar_exits import count_limit, unroll_if_rotating
+from vdialects.transforms.loops.simplify.forwarding import forward_stores, forwardings
 from vdialects.transforms.loops.surgery import SCALAR
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import nested_ops, replace

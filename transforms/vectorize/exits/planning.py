@@ -18,7 +18,7 @@ from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import is_innermost, is_invariant
 from vdialects.transforms.analysis.ranges import unsigned_range
 from vdialects.transforms.loops import surgery
-from vdialects.transforms.loops.counting import passes_of
+from vdialects.transforms.loops.simplify.counting import passes_of
 from vdialects.transforms.machine.legality import Unsupported
 from vdialects.transforms.rewriting.editing import effect_of, nested_ops
 from vdialects.transforms.targets.target import Target

@@ -23,8 +23,8 @@ from vdialects.transforms.analysis.aliasing import in_different_objects
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.analysis.ranges import signed_limits, unsigned_limits
 from vdialects.transforms.loops import surgery
-from vdialects.transforms.loops.counting import passes_of
-from vdialects.transforms.loops.inductions import advanced, close_inductions, step_of
+from vdialects.transforms.loops.simplify.counting import passes_of
+from vdialects.transforms.loops.simplify.inductions import advanced, close_inductions, step_of
 from vdialects.transforms.rewriting.algebra import ALGEBRA
 from vdialects.transforms.rewriting.driver import apply_rules
 from vdialects.transforms.rewriting.editing import (

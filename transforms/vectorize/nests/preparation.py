@@ -12,7 +12,7 @@ from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.analysis.accesses import is_access, is_canonical, is_innermost
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.analysis.ranges import fits
-from vdialects.transforms.loops.forwarding import forward_stores, forwardings
+from vdialects.transforms.loops.simplify.forwarding import forward_stores, forwardings
 from vdialects.transforms.loops.surgery import guard, move_body
 from vdialects.transforms.rewriting.algebra import ALGEBRA
 from vdialects.transforms.rewriting.driver import apply_rules

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from vdialects.dialects import vloop
 from vdialects.dialects.kinds import i32, kind_of
-from vdialects.transforms.loops.inductions import step_of
+from vdialects.transforms.loops.simplify.inductions import step_of
 from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.targets.target import Target
 from vdialects.transforms.vectorize.nests.conditions import Condition

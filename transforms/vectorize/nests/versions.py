@@ -14,7 +14,7 @@ from vdialects.diagnostics import collect_remarks
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.transforms.analysis.accesses import is_innermost
-from vdialects.transforms.loops.simplify import Simplify
+from vdialects.transforms.loops.simplify.simplify import Simplify
 from vdialects.transforms.loops.surgery import SCALAR
 from vdialects.transforms.rewriting.editing import replace
 from vdialects.transforms.targets.target import Target

@@ -13,7 +13,7 @@ from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import affine_in, is_invariant
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
 from vdialects.transforms.loops import surgery
-from vdialects.transforms.loops.forwarding import forward_stores, forwardings
+from vdialects.transforms.loops.simplify.forwarding import forward_stores, forwardings
 from vdialects.transforms.rewriting.editing import replace, users
 
 

@@ -13,7 +13,7 @@ from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.accesses import has_unknown_effects, is_invariant
 from vdialects.transforms.loops import surgery
-from vdialects.transforms.loops.pieces import run_in_pieces
+from vdialects.transforms.loops.reshape.pieces import run_in_pieces
 from vdialects.transforms.rewriting.patterns import Rules, x, y
 
 _SHORTEST_PERIOD = 16

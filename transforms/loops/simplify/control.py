@@ -12,7 +12,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.dialects.quick_ops import QuickResult, operands_of, ops_of
-from vdialects.transforms.loops.arms import merge_arms
+from vdialects.transforms.loops.simplify.arms import merge_arms
 from vdialects.transforms.loops.surgery import drop_carried, drop_results
 from vdialects.transforms.rewriting.editing import (
     effect_of,

@@ -23,13 +23,13 @@ from vdialects.transforms.analysis.accesses import (
 )
 from vdialects.transforms.analysis.polynomial import VSCALE, Polynomial, Polynomials
 from vdialects.transforms.loops import surgery
-from vdialects.transforms.loops.carried_vectors import (
+from vdialects.transforms.loops.simplify.control import remove_unused
+from vdialects.transforms.loops.strength.carried_vectors import (
     carry_previous_vectors,
     carry_ramps,
     carry_stored_vectors,
 )
-from vdialects.transforms.loops.control import remove_unused
-from vdialects.transforms.loops.handover import Handover, remaining
+from vdialects.transforms.loops.strength.handover import Handover, remaining
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import erase_dead, nested_ops, replace, retype
 from vdialects.transforms.targets.target import Target

@@ -17,16 +17,16 @@ from vdialects.transforms.analysis.accesses import (
     is_innermost,
 )
 from vdialects.transforms.analysis.polynomial import Polynomials
-from vdialects.transforms.loops import searches, versioning
-from vdialects.transforms.loops.crossings import split_at_crossing
-from vdialects.transforms.loops.fixed_memory import assume_fixed_memory
-from vdialects.transforms.loops.peeling import peel_first_iteration
-from vdialects.transforms.loops.ring_counters import split_at_resets
-from vdialects.transforms.loops.simplify import Simplify
+from vdialects.transforms.loops.reshape import searches, versioning
+from vdialects.transforms.loops.reshape.crossings import split_at_crossing
+from vdialects.transforms.loops.reshape.fixed_memory import assume_fixed_memory
+from vdialects.transforms.loops.reshape.peeling import peel_first_iteration
+from vdialects.transforms.loops.reshape.ring_counters import split_at_resets
+from vdialects.transforms.loops.reshape.thresholds import split_at_threshold
+from vdialects.transforms.loops.reshape.unroll import unroll_if_short
+from vdialects.transforms.loops.reshape.wrapping import split_at_wraps
+from vdialects.transforms.loops.simplify.simplify import Simplify
 from vdialects.transforms.loops.surgery import SCALAR, loops_inside_out
-from vdialects.transforms.loops.thresholds import split_at_threshold
-from vdialects.transforms.loops.unroll import unroll_if_short
-from vdialects.transforms.loops.wrapping import split_at_wraps
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.targets.target import Target
 

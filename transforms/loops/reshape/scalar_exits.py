@@ -10,8 +10,8 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import integer, kind_of
 from vdialects.transforms.analysis.accesses import is_innermost, is_invariant
 from vdialects.transforms.loops import surgery
-from vdialects.transforms.loops.counting import exact_passes_of
-from vdialects.transforms.loops.inductions import advanced, step_of
+from vdialects.transforms.loops.simplify.counting import exact_passes_of
+from vdialects.transforms.loops.simplify.inductions import advanced, step_of
 from vdialects.transforms.rewriting.editing import effect_of, erase, nested_ops, replace
 
 _UNROLLED_OPS = 12

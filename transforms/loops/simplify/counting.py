@@ -19,7 +19,7 @@ from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import has_unknown_effects, is_invariant
 from vdialects.transforms.analysis.polynomial import Extension, Polynomial, Polynomials
 from vdialects.transforms.loops import surgery
-from vdialects.transforms.loops.inductions import close_inductions, step_of
+from vdialects.transforms.loops.simplify.inductions import close_inductions, step_of
 from vdialects.transforms.rewriting.editing import effect_of, erase, replace
 
 

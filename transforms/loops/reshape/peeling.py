@@ -13,7 +13,7 @@ from vdialects.transforms.analysis.accesses import accesses_of
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.analysis.ranges import unsigned_range
 from vdialects.transforms.loops import surgery
-from vdialects.transforms.loops.versioning import is_worth_copying
+from vdialects.transforms.loops.reshape.versioning import is_worth_copying
 from vdialects.transforms.rewriting.editing import is_inside, nested_ops, replace
 
 

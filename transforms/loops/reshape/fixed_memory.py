@@ -18,8 +18,8 @@ from vdialects.transforms.analysis.aliasing import in_different_objects, may_ove
 from vdialects.transforms.analysis.overlap import Span, all_of, apart
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops import surgery
-from vdialects.transforms.loops.counting import count_loop
-from vdialects.transforms.loops.versioning import is_worth_copying
+from vdialects.transforms.loops.reshape.versioning import is_worth_copying
+from vdialects.transforms.loops.simplify.counting import count_loop
 from vdialects.transforms.rewriting.editing import effect_of, move_before, nested_ops
 
 _MAX_CHECKS = 8

@@ -16,7 +16,7 @@ from vdialects.transforms.analysis.accesses import is_invariant
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.analysis.ranges import is_nonnegative, never_wraps
 from vdialects.transforms.loops import surgery
-from vdialects.transforms.loops.versioning import is_worth_copying
+from vdialects.transforms.loops.reshape.versioning import is_worth_copying
 from vdialects.transforms.rewriting.editing import replace
 
 

@@ -16,7 +16,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.transforms.analysis.accesses import Access, accesses_of, has_unknown_effects
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
-from vdialects.transforms.loops.pieces import run_in_pieces
+from vdialects.transforms.loops.reshape.pieces import run_in_pieces
 
 Crossing = tuple[Polynomial, int]
 """The bytes between two accesses at the start, and by how many each iteration closes the gap."""

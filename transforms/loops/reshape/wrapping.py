@@ -20,7 +20,7 @@ from vdialects.transforms.analysis.accesses import (
     is_invariant,
 )
 from vdialects.transforms.analysis.polynomial import Atom, Polynomials
-from vdialects.transforms.loops.pieces import run_in_pieces
+from vdialects.transforms.loops.reshape.pieces import run_in_pieces
 
 _SHORTEST_PERIOD = 64
 """An index that wraps sooner leaves pieces too short to pay."""

@@ -8,14 +8,14 @@ from xdsl.dialects.func import FuncOp
 
 from vdialects.dialects import vloop
 from vdialects.dialects.functions import Form
-from vdialects.transforms.loops.control import simplify_control
-from vdialects.transforms.loops.counting import count_loop
-from vdialects.transforms.loops.dead_stores import remove_dead_stores
-from vdialects.transforms.loops.hoisting import hoist_invariants
-from vdialects.transforms.loops.inductions import close_inductions
-from vdialects.transforms.loops.redundancy import remove_redundancy
+from vdialects.transforms.loops.simplify.control import simplify_control
+from vdialects.transforms.loops.simplify.counting import count_loop
+from vdialects.transforms.loops.simplify.dead_stores import remove_dead_stores
+from vdialects.transforms.loops.simplify.hoisting import hoist_invariants
+from vdialects.transforms.loops.simplify.inductions import close_inductions
+from vdialects.transforms.loops.simplify.redundancy import remove_redundancy
+from vdialects.transforms.loops.simplify.tables import fold_tables
 from vdialects.transforms.loops.surgery import loops_inside_out
-from vdialects.transforms.loops.tables import fold_tables
 from vdialects.transforms.machine.vector_types.pinning import pin_vscale
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.algebra import ALGEBRA

@@ -1,0 +1,1 @@
+"""Gives loops another shape: splits, versions, unrolling and a new order."""
