@@ -2,8 +2,11 @@
 
 import os
 import re
+import resource
+import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from commands import EXAMPLES, run, tool, vdc, vdc_output
 from harness import platform_of
@@ -131,3 +134,83 @@ def test_gnu_tools_stand_in_for_llvm(scratch, monkeypatch, tmp_path):
         assert "executed:" in report
     done = vdc("compile", EXAMPLES / "saxpy.mlir", "-t", "sve", "-c")
     assert done.errors == "vdc: error: neither clang nor aarch64-linux-gnu-as is installed\n"
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ("-MT", "k.o k.d", "-MT$(OBJ)/k.o"),
+        ("-MQ", "$(OBJ)/a b#\\ %.o", "-MT", "./plain", "-MQx=y"),
+    ],
+)
+def test_targets_are_spelled_as_gcc_spells_them(scratch, flags):
+    scratch("k.c", "int x;")
+    vdc_output("compile", "k.c", "-t", "sve", "-o", "k.s", "-MFrule.d", *flags)
+    rules = Path("rule.d").read_text(), run(tool("gcc"), "-MM", "k.c", *flags)
+    ours, theirs = (sorted(rule.split(":")[0].split()) for rule in rules)
+    assert ours == theirs
+
+
+def test_headers_of_one_source_go_together(scratch):
+    source = """func.func @both(%x: i32) -> (i32, i32) { return %x, %x : i32, i32 }
+    func.func @same(%x: i32) -> i32 { return %x : i32 }"""
+    scratch("k.mlir", source)
+    for header, *only in (["same.h", "--function=same"], ["both.h", "--function=both"], ["all.h"]):
+        vdc_output("compile", "k.mlir", "-t", "avx2", "--header", header, *only)
+    includes = "".join(f'#include "{name}.h"\n' for name in ("same", "both", "all", "both"))
+    main = "int f(void) { struct both_results r; both(&r, 1); return same(r.result1); }"
+    for language in ("c", "c++"):
+        run(
+            tool("clang"), "-fsyntax-only", "-Werror", "-x", language, scratch("m", includes + main)
+        )
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("compile k.c -t sve -o soft", "overwrite the input k.c"),
+        ("compile k.c -t sve -o missing/../k.c", "overwrite the input k.c"),
+        ("compile k.c -t sve -o k.s -MF hard", "overwrite the input k.h"),
+        ("compile k.c -t sve -o k.s --header dangling", "two outputs"),
+        ("explain k.c -t sve --html hard", "overwrite the input k.h"),
+        ("run k.c x.npy --save .", "overwrite the input x.npy"),
+        ("run k.c ones:1 --save linked", "overwrite the input k.h"),
+    ],
+)
+def test_no_output_replaces_an_input(scratch, command, message):
+    scratch("k.c", '#include "k.h"'), scratch("k.h", "void f(float *x) { *x *= 2; }")
+    np.save("x.npy", np.float32([1]))
+    os.mkdir("linked")
+    for name, to in {"soft": "k.c", "dangling": "k.s", "linked/x.npy": "../k.h"}.items():
+        os.symlink(to, name)
+    os.link("k.h", "hard")
+
+    def contents():
+        return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+    before, done = contents(), vdc(*command.split())
+    assert done.status == 1 and message in done.errors and contents() == before
+
+
+def test_a_standard_stream_counts_as_its_file(scratch, monkeypatch):
+    with open(scratch("k.mlir", "module {}")) as stream:
+        monkeypatch.setattr(sys, "stdin", stream)
+        done = vdc("compile", "-", "-t", "sve", "-o", "k.mlir")
+    assert "overwrite the input" in done.errors and Path("k.mlir").read_text() == "module {}"
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["int table[2000] = {1, [1999] = 2};", f'char text[] = "{"ab" * 2000}";'],
+    ids=["the object file", "the assembly"],
+)
+def test_a_file_that_is_too_large_says_so(scratch, source):
+    tool("clang", "as"), scratch("k.c", source), scratch("k.o", "old")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2048, limits[1]))
+    try:
+        done = vdc("compile", "k.c", "-t", "avx2", "-c")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert done.status == 1 and "File too large" in done.errors
+    assert (Path("k.o").read_text(), sorted(os.listdir())) == ("old", ["k.c", "k.o"])

@@ -110,6 +110,12 @@ def test_bench_says_how_it_measured(file, name, how):
         assert rows[1][3] == f"{float(rows[1][0]) / float(rows[1][2]):.2f}"
 
 
+def test_bench_models_a_core_that_has_no_timing_for_it_blocks():
+    platform_of("mve"), tool("llvm-mca")
+    report = vdc_output("bench", EXAMPLES / "gain.c", "-t", "mve", "--cpu=cortex-m85", "--trips=19")
+    assert "for cortex-m85" in report and re.search(r"time +\d+ cycles +\d+ cycles", report)
+
+
 def test_bench_says_when_the_other_source_is_no_twin(scratch):
     platform_of("mve"), tool("llvm-mca")
     twin = scratch("twin.c", "void saxpy(float a, float *x, int m, float *y, int n) { *y = 7; }")

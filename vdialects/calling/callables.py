@@ -6,8 +6,6 @@ import ctypes
 import ctypes.util
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import permutations
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -22,7 +20,7 @@ from vdialects.interpreter.arguments import Array
 from vdialects.interpreter.results import with_arrays
 from vdialects.toolchain.platforms import platform_of
 from vdialects.toolchain.program import assemble
-from vdialects.toolchain.tools import MissingTool, ToolError, run_tool
+from vdialects.toolchain.tools import MissingTool, ToolError, run_tool, scratch_folder
 
 _Runner = Callable[[Sequence[Argument]], Sequence[int | float]]
 
@@ -171,8 +169,7 @@ def loaded(imported: Imported) -> Library:
         raise MissingTool(problem)
     compiled = imported.compile()
     code = assemble(platform, assembly_exporting(compiled.module, imported.entries))
-    with TemporaryDirectory(prefix="vdc-") as name:
-        folder = Path(name)
+    with scratch_folder() as folder:
         (folder / "code.o").write_bytes(code)
         # Without -Bsymbolic, a call to a function named `index` would go to the C library's.
         run_tool([platform.linker(), "-shared", "-Bsymbolic", "code.o", "-o", "code.so"], folder)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+import hashlib
 import re
 from collections.abc import Iterator
 
@@ -64,12 +64,18 @@ def header_of(imported: Imported) -> str:
             lines.append(_from_c(signature))
         else:
             lines += _from_ir(signature, sources.get(signature.name, signature.function))
-    stem = re.sub(r"\W", "_", os.path.basename(imported.name), flags=re.ASCII).upper()
+    declarations = "".join(f"{line}\n" for line in lines)
     return _TEMPLATE.format(
         target=re.sub(r"[^\w-]", "_", imported.target.name),
-        guard=f"VDC_{stem}_H",
-        declarations="".join(f"{line}\n" for line in lines),
+        guard=_guard(declarations),
+        declarations=declarations,
     )
+
+
+def _guard(text: str) -> str:
+    """A macro that only the same text shares, whichever files and functions it comes from."""
+    digest = hashlib.sha256(text.encode("utf-8", "surrogateescape")).hexdigest()
+    return f"VDC_{digest[:16].upper()}"
 
 
 def _from_c(signature: Signature) -> str:
@@ -117,7 +123,9 @@ def _from_ir(signature: Signature, source: FuncOp) -> Iterator[str]:
     returns_one = len(signature.results) == 1
     if results and not returns_one:
         fields = "".join(f"  {_joined(type, f'result{k}')};\n" for k, type in enumerate(results))
-        yield f"struct {name}_results {{\n{fields}}};"
+        # Another header of this source may define it too.
+        guard = _guard(definition := f"struct {name}_results {{\n{fields}}};")
+        yield f"#ifndef {guard}\n#define {guard}\n{definition}\n#endif"
         parameters.insert(0, f"struct {name}_results *results")
     declaration = f"{name}({', '.join(parameters) or 'void'})"
     renamed = "" if name == signature.name else f" {label(signature.name)}"

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from xdsl.dialects.builtin import ModuleOp
@@ -20,6 +18,7 @@ from vdialects.checking.stand_ins import externals_of, stand_ins_in_c
 from vdialects.interpreter import InterpreterError, UnevenCounts
 from vdialects.toolchain.driver import Crash, Driver, Placement
 from vdialects.toolchain.platforms import Platform
+from vdialects.toolchain.tools import scratch_folder
 from vdialects.transforms.pipeline import Compile
 
 _GUARDS = (Placement.BEFORE_GUARD, Placement.AFTER_GUARD)
@@ -202,8 +201,8 @@ class Checker:
         if stand_ins := stand_ins_in_c(self.imported):
             sources["stand_ins.c"] = stand_ins
         self.progress(f"building a program around {name}")
-        with TemporaryDirectory(prefix="vdc-") as folder:
-            driver = Driver(platform, sources, [case.call for case in cases], Path(folder), _GUARDS)
+        with scratch_folder() as folder:
+            driver = Driver(platform, sources, [case.call for case in cases], folder, _GUARDS)
             for runner in runners:
                 self.progress(f"running {name} at {runner}")
                 outcomes = driver.outcomes(runner)

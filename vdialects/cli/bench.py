@@ -5,8 +5,6 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from vdialects import api
 from vdialects.benching import rival
@@ -22,7 +20,7 @@ from vdialects.cli.messages import printable
 from vdialects.cli.progress import Progress
 from vdialects.toolchain.platforms import Model, platform_of
 from vdialects.toolchain.program import assemble
-from vdialects.toolchain.tools import MissingTool, find_tool, version_of
+from vdialects.toolchain.tools import MissingTool, find_tool, scratch_folder, version_of
 from vdialects.transforms.targets import NATIVE
 
 DETAILS = f"""\
@@ -65,8 +63,8 @@ def run(arguments: Namespace) -> int:
     lengths = arguments.trips or _TRIPS
     cases = [inputs.typical(trips) for trips in (lengths if inputs.has_trips else lengths[:1])]
     comparison = Comparison(inputs.roles.is_relaxed, platform.flushes_denormals)
-    with TemporaryDirectory(prefix="vdc-") as folder, Progress() as progress:
-        objects = {maker: Path(folder, maker, "code.o") for maker in ("vdc", "clang")}
+    with scratch_folder() as folder, Progress() as progress:
+        objects = {maker: folder / maker / "code.o" for maker in ("vdc", "clang")}
         for path in objects.values():
             path.parent.mkdir()
         objects["vdc"].write_bytes(assemble(platform, imported.compile().assembly or ""))

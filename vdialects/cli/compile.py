@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -13,13 +12,16 @@ from xdsl.dialects.builtin import ModuleOp
 
 from vdialects import api
 from vdialects.cli import options
-from vdialects.cli.files import read_input, require_apart, write_outputs
+from vdialects.cli.files import read_input, write_outputs
+from vdialects.cli.make_rule import escaped_path, given_targets, make_rule
 from vdialects.cli.messages import printable
 from vdialects.transforms.passes import target_of
 
 EXAMPLES = """\
 vdc compile saxpy.mlir --target sve -o saxpy.s
 vdc compile gain.c --target mve -c -g -MD --header gain.h -o gain.o"""
+JOINED_FLAGS = ("-MF", "-MT", "-MQ")
+"""As in GCC, the value may follow these without a space."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -42,7 +44,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     switch("-fdata-sections", "data_sections", "give each global its own section")
     switch("-MD", "lists_inputs", "also write a rule for Make, named after OUT")
     add("-MF", dest="rule_file", metavar="OUT.d", help="write that rule here")
-    add("-MT", dest="rule_target", metavar="NAME", help="its target (default: OUT)")
+    several = {"metavar": "TARGET", "action": "append", "default": []}
+    add("-MT", dest="plain_targets", help="a target of it, as it is (default: OUT)", **several)
+    add("-MQ", dest="quoted_targets", help="the same, quoted for Make", **several)
     switch("-MP", "phony_headers", "keep Make going when a header has been deleted")
 
     stages = fill(f"The stages are {', '.join(api.STAGE_NAMES)}.", 76, break_on_hyphens=False)
@@ -76,7 +80,8 @@ def command_line_problem(arguments: Namespace) -> str | None:
     if arguments.assemble and arguments.file == "-" and arguments.output is None:
         return "-c needs -o when the input is standard input"
     wants_rule = arguments.lists_inputs or arguments.rule_file
-    if wants_rule and not has_name and not (arguments.rule_file and arguments.rule_target):
+    has_target = arguments.plain_targets or arguments.quoted_targets
+    if wants_rule and not has_name and not (arguments.rule_file and has_target):
         return "a rule for Make needs -o, or both -MF and -MT"
     return None
 
@@ -93,17 +98,16 @@ def run(arguments: Namespace) -> int:
     result = api.compile_source(source, name, chosen, print_stage)
     _print_remarks(result.remarks, arguments.remarks)
 
-    inputs = [*[arguments.file] * (arguments.file != "-"), *result.includes]
     files = [(output, _contents(result, arguments.assemble))]
     if arguments.header:
         files.append((arguments.header, api.c_header(source, name, chosen)))
     if arguments.lists_inputs or arguments.rule_file:
-        rule = _rule(
-            arguments.rule_target or output, inputs, result.includes * arguments.phony_headers
-        )
+        targets = given_targets(arguments.plain_targets, arguments.quoted_targets)
+        inputs = [*[arguments.file] * (arguments.file != "-"), *result.includes]
+        phony = result.includes * arguments.phony_headers
+        rule = make_rule(targets or [escaped_path(output)], inputs, phony)
         files.append((arguments.rule_file or f"{os.path.splitext(output)[0]}.d", rule))
-    require_apart(inputs, [path for path, _ in files])
-    write_outputs(files)
+    write_outputs(files, inputs=[arguments.file, *result.includes])
     return 0
 
 
@@ -125,15 +129,3 @@ def _contents(result: api.Result, assembles: bool) -> str | bytes:
     from vdialects.toolchain.program import assemble
 
     return assemble(platform_of(target_of(result.module).name), result.assembly)
-
-
-def _rule(target: str, inputs: Sequence[str], phony: Sequence[str]) -> str:
-    rule = " \\\n  ".join([f"{_for_make(target)}:", *map(_for_make, inputs)])
-    return "\n".join([f"{rule}\n", *(f"{_for_make(path)}:\n" for path in phony)])
-
-
-def _for_make(path: str) -> str:
-    """Make has no dependable escape for what starts a recipe or an assignment."""
-    if found := re.search(r"[;=|%\\\x00-\x1f]", path):
-        raise api.CompileError(f"a rule for Make cannot name {path!r}, because of its {found[0]!r}")
-    return re.sub(r"[ #:*?\[]", r"\\\g<0>", path).replace("$", "$$")

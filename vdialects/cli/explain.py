@@ -8,7 +8,7 @@ from xdsl.dialects.builtin import ModuleOp
 
 from vdialects import api
 from vdialects.cli import options
-from vdialects.cli.files import read_input, require_apart, source_lines, write_outputs
+from vdialects.cli.files import read_input, source_lines, write_outputs
 from vdialects.cli.messages import printable, quote
 from vdialects.explaining.as_json import json_lines
 from vdialects.explaining.as_text import explanation
@@ -51,10 +51,9 @@ def run(arguments: Namespace) -> int:
         lines = explanation(result.remarks, target, quote)
         files["-"] = "".join(f"{printable(line)}\n" for line in lines)
     if arguments.html:
-        require_apart([arguments.file, *result.includes], [arguments.html])
         # A page gets passed on, so it holds no file that a location merely names.
         sources = {file: source_lines(file) or [] for file in (name, *result.includes)}
         assembly = assembly_lines(result.assembly or "")
         files[arguments.html] = page_of(target, sources, stages, assembly, result.remarks)
-    write_outputs(list(files.items()))
+    write_outputs(list(files.items()), inputs=[arguments.file, *result.includes])
     return 0

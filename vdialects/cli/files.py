@@ -10,6 +10,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
+from typing import TextIO
 
 from vdialects.diagnostics import CompileError
 from vdialects.limits import FILE_BYTES
@@ -59,23 +60,13 @@ def _lines(data: bytes) -> list[str]:
     return re.split(r"\r\n?|\n", data.decode("utf-16" if is_utf16 else "utf-8-sig", "replace"))
 
 
-def require_apart(inputs: Sequence[str], outputs: Sequence[str]) -> None:
-    """Refuses an output that would replace an input or another output."""
-    files = [path for path in outputs if path != "-" and not _is_device(path)]
-    for position, output in enumerate(files):
-        for source in inputs if os.path.exists(output) else ():
-            if source != "-" and os.path.exists(source) and os.path.samefile(source, output):
-                raise CompileError(f"the output would overwrite the input {source}")
-        if os.path.realpath(output) in map(os.path.realpath, files[:position]):
-            raise CompileError(f"two outputs would go to {output}")
-
-
 def write_output(path: str, text: str) -> None:
-    write_outputs([(path, text)])
+    write_outputs([(path, text)], inputs=())
 
 
-def write_outputs(files: Sequence[tuple[str, str | bytes]]) -> None:
-    """`-` is standard output. No regular file is replaced until all have been written in full."""
+def write_outputs(files: Sequence[tuple[str, str | bytes]], *, inputs: Sequence[str]) -> None:
+    """`-` is a standard stream. No regular file is replaced until all have been written in full."""
+    _require_apart(inputs, [path for path, _ in files])
     ready: list[tuple[str, str]] = []
     try:
         for path, contents in files:
@@ -99,6 +90,34 @@ def write_outputs(files: Sequence[tuple[str, str | bytes]]) -> None:
         for temporary, _ in ready:
             with suppress(OSError):
                 os.unlink(temporary)
+
+
+def _require_apart(inputs: Sequence[str], outputs: Sequence[str]) -> None:
+    """Refuses an output that would replace an input or another output."""
+    sources = {_identity(path, sys.stdin): path for path in inputs}
+    taken: dict[object, str] = {}
+    for output in outputs:
+        if (file := _identity(output, sys.stdout)) is None:
+            continue
+        if file in sources:
+            name = STANDARD_INPUT if sources[file] == "-" else sources[file]
+            raise CompileError(f"the output would overwrite the input {name}")
+        if file in taken and (named := {output, taken[file]} - {"-"}):
+            raise CompileError(f"two outputs would go to {min(named)}")
+        taken[file] = output
+
+
+def _identity(path: str, stream: TextIO | None) -> object:
+    """The same for every name of a regular file, and None for a pipe or a device."""
+    try:
+        status = os.fstat(stream.fileno()) if path == "-" and stream else os.stat(path)
+    except OSError:
+        if path == "-":
+            return None
+        # Resolving links may step over a missing folder, as in `missing/../k.c`.
+        resolved = os.path.realpath(path)
+        return _identity(resolved, None) if os.path.exists(resolved) else resolved
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
 def _is_device(path: str) -> bool:

@@ -89,8 +89,16 @@ def _run(words: Sequence[str]) -> int:
 class _Parser(argparse.ArgumentParser):
     """Suggests what a misspelled word may have meant."""
 
+    joined_flags: Sequence[str] = ()
+
     def __init__(self, **options: Any) -> None:
         super().__init__(formatter_class=argparse.RawDescriptionHelpFormatter, **options)
+
+    def _parse_optional(self, arg_string: str) -> Any:
+        for flag in self.joined_flags:
+            if arg_string.startswith(flag) and (value := arg_string.removeprefix(flag)):
+                arg_string = f"{flag}={value.removeprefix('=')}"
+        return super()._parse_optional(arg_string)
 
     def _check_value(self, action: argparse.Action, value: Any) -> None:
         if action.choices is not None and value not in action.choices:
@@ -131,6 +139,7 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
         if name in words[:2]:
             command = import_module(f"vdialects.cli.{name}")
             command.add_arguments(options)
+            options.joined_flags = getattr(command, "JOINED_FLAGS", ())
             options.epilog = _epilog(command.EXAMPLES, getattr(command, "DETAILS", ""))
             problem = getattr(command, "command_line_problem", lambda _: None)
             options.set_defaults(run=command.run, parser=options, problem=problem)

@@ -8,8 +8,6 @@ import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from xdsl.dialects.builtin import StringAttr
@@ -28,7 +26,7 @@ from vdialects.interpreter.results import source_results
 from vdialects.toolchain.driver import Crash, Driver, Placement
 from vdialects.toolchain.platforms import HOST, Platform, platform_of
 from vdialects.toolchain.startup import LIBRARY_NAMES
-from vdialects.toolchain.tools import MissingTool
+from vdialects.toolchain.tools import MissingTool, scratch_folder
 from vdialects.transforms.machine.vector_types.pinning import needs_vscale
 
 DETAILS = """\
@@ -94,7 +92,9 @@ def run(arguments: Namespace) -> int:
             )
             if arguments.save:
                 files.append(_saved(arguments.save, parameter.label, value))
-    write_outputs([*files, ("-", "".join(f"{line}\n" for line in lines))])
+    arrays = (text for text in map(str.strip, arguments.values) if text.endswith(".npy"))
+    files.append(("-", "".join(f"{line}\n" for line in lines)))
+    write_outputs(files, inputs=[arguments.file, *file.includes, *arrays])
     return 0
 
 
@@ -149,8 +149,8 @@ def _execute(
 ) -> Sequence[int | float]:
     call, extents = freeze(signature.function, values, platform.pointer_bits)
     code = {"code.s": assembly_exporting(imported.compile().module, [signature.name])}
-    with TemporaryDirectory(prefix="vdc-") as folder:
-        driver = Driver(platform, code, [call], Path(folder), [Placement.BEFORE_GUARD])
+    with scratch_folder() as folder:
+        driver = Driver(platform, code, [call], folder, [Placement.BEFORE_GUARD])
         try:
             if not (outcome := next(driver.outcomes(runner))).margins_intact:
                 raise Crash("it wrote outside its arrays")

@@ -74,8 +74,11 @@ def _cycles(executed: Sequence[str], program: Program, model: Model) -> int:
     (folder / "trace.s").write_text("\n".join(["anywhere:", *instructions, ""]))
     core = (f"-mtriple={program.platform.triple}", f"--mcpu={model.cpu}")
     once = ("-iterations=1", "-call-latency=2", "-all-views=false", "-summary-view")
-    report = run_tool([find_tool("llvm-mca"), *core, *once, "trace.s"], folder)
+    # A core that folds `it` into the next instruction has no timing for it.
+    folded = sum(bool(re.match(r"it[te]* ", line)) for line in instructions)
+    skipping = ["-skip-unsupported-instructions=lack-sched"] * bool(folded)
+    report = run_tool([find_tool("llvm-mca"), *core, *once, *skipping, "trace.s"], folder)
     summary = dict(re.findall(r"^(\w[\w ]*): +(\d+)$", report, re.MULTILINE))
-    if int(summary["Instructions"]) != len(instructions):
+    if len(instructions) - int(summary["Instructions"]) not in (0, folded):
         raise ToolError("llvm-mca skipped part of the trace")
     return int(summary["Total Cycles"])

@@ -7,13 +7,12 @@ import signal
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from vdialects.toolchain import startup
 from vdialects.toolchain.bochs import run_in_bochs
 from vdialects.toolchain.bochs_rounding import with_right_rounding
 from vdialects.toolchain.platforms import Platform
-from vdialects.toolchain.tools import execute, run_tool
+from vdialects.toolchain.tools import execute, run_tool, scratch_folder
 
 # What surrounds the code under test stays plain and scalar.
 _C_OPTIONS = (
@@ -87,8 +86,7 @@ def _is_clang(command: Sequence[str]) -> bool:
 
 def assemble(platform: Platform, assembly: str) -> bytes:
     """The object file."""
-    with TemporaryDirectory(prefix="vdc-") as name:
-        folder = Path(name)
+    with scratch_folder() as folder:
         (folder / "code.s").write_bytes(assembly.encode("utf-8", "surrogateescape"))
         assembler = platform.assembler()
         if _is_clang(assembler):  # It would name the temporary folder in the line tables.

@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import re
 import shutil
+import signal
 import subprocess
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from vdialects.diagnostics import CompileError
 
@@ -55,13 +57,31 @@ def version_of(path: str) -> tuple[int, ...]:
     return tuple(map(int, found[0].split("."))) if found else ()
 
 
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A temporary folder. A full disk there is an error with a reason, and no bug of ours."""
+    try:
+        with TemporaryDirectory(prefix="vdc-") as name:
+            yield Path(name)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise ToolError(f"cannot write a temporary file: {error.strerror}") from None
+
+
 def execute(
     command: Sequence[str | Path], folder: Path, timeout: float
 ) -> subprocess.CompletedProcess[bytes]:
     """Runs a command. After a timeout the result has the output so far, and a status of -1."""
     try:
         return subprocess.run(
-            command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=timeout
+            command,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=timeout,
+            # With SIGXFSZ still ignored, a tool reports a file that is too large, and does not die.
+            restore_signals=False,
         )
     except subprocess.TimeoutExpired as expired:
         reason = f"it ran for more than {timeout} s".encode()
@@ -76,5 +96,7 @@ def run_tool(command: Sequence[str | Path], folder: Path, timeout: float = 300) 
         lines = done.stderr.decode(errors="replace").splitlines()
         errors = [line for line in lines if "error" in line.lower()]
         output = "; ".join(errors[:5] if errors and len(lines) > 3 else lines)
+        if done.returncode < -1 and not output:
+            output = signal.strsignal(-done.returncode)
         raise ToolError(f"{Path(command[0]).name} failed: {output}")
     return done.stdout.decode(errors="replace")
