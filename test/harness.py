@@ -41,12 +41,16 @@ class Mismatch(AssertionError):
 
 
 def platform_of(target):
-    """Skips the test if this machine cannot run the target, or fails it if VD_REQUIRE_TOOLS=1."""
+    return usable(PLATFORMS[target])
+
+
+def usable(platform):
+    """Skips the test if this machine cannot run the platform, or fails it if VD_REQUIRE_TOOLS=1."""
     try:
-        PLATFORMS[target].require_tools()
+        platform.require_tools()
     except MissingTool as missing:
         (pytest.fail if os.environ.get("VD_REQUIRE_TOOLS") == "1" else pytest.skip)(missing.message)
-    return PLATFORMS[target]
+    return platform
 
 
 def reference_of(source, target, calls, file="test.mlir", externals=None, expected=None, **options):

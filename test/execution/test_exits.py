@@ -1,18 +1,20 @@
 """Loops with exits, on data that ends at the exit and lies against a guard page."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import Call, check_execution, check_stages, platform_of, reference_of
+from harness import Call, check_execution, check_stages, platform_of, reference_of, usable
 from harness_ir import verify
 
 from vdialects import api
 from vdialects.interpreter import Pointer, UnevenCounts
 from vdialects.toolchain.driver import Driver, Placement
 
-SOURCE = (Path(__file__).parent / "inputs" / "exits.c").read_text()
+INPUTS = Path(__file__).parent / "inputs"
+SOURCE = (INPUTS / "exits.c").read_text()
 TYPES = {"uint8_t": "u1", "int16_t": "i2", "int32_t": "i4", "float": "f4", "double": "f8"}
 KERNELS = {
     name: (TYPES[type], bool(second))
@@ -69,6 +71,58 @@ def test_nothing_is_touched_beyond_the_exit(target, tmp_path):
         driver = Driver(platform, sources, reference.invocations, tmp_path, [placement])
         for runner in platform.runners:
             assert not reference.differences(driver.outcomes(runner))
+
+
+def tagging_machine():
+    """A whole machine, since qemu-aarch64 checks no tags for SVE's loads."""
+    qemu = ("qemu-system-aarch64", "-M", "virt,mte=on", "-display", "none", "-nic", "none")
+    return replace(
+        platform_of("sve"),
+        startup=(INPUTS / "memory_tagging.c").read_text(),
+        linker_script="SECTIONS { . = 0x40200000; .text : { *(.text*) } }",
+        runners={
+            f"{bits} bits": (*qemu, "-cpu", f"max,sve{bits}=on", "-semihosting", "-kernel")
+            for bits in (128, 512)
+        },
+    )
+
+
+def with_last_lanes_checked(assembly):
+    """QEMU checks only the tag at which a consecutive load starts, so another starts at its end."""
+    assert not re.search(r"z31|p7|x16", assembly)
+
+    def checked(load):
+        name, size, e, mask, base, rest = load.groups()
+        return f"""cntp x16, {mask}, {mask}.{e}
+            cbz x16, 1f
+            index z31.{e}, #0, #1
+            lastb {"x" if e == "d" else "w"}16, {mask}, z31.{e}
+            add x16, {base}, x16, lsl #{"bhwd".index(size)}
+            ptrue p7.b, vl1
+            {name}{size} {{ z31.{e} }}, p7/z, [x16{rest}]
+            1: {load[0]}"""
+
+    return re.sub(r"(ld1s?)(\w) { z\d+\.(\w) }, (p\d)/z, \[(x\d+)([^z\]]*)]", checked, assembly)
+
+
+def test_nothing_is_read_under_another_memory_tag(tmp_path, monkeypatch):
+    """The guards are single granules in the middle of a page."""
+    monkeypatch.setattr("vdialects.toolchain.driver._GUARD", 16)
+    platform = usable(tagging_machine())
+    calls = [c for name in KERNELS for n in (0, 21, 77) for c in calls_of(name, n, gaps=())]
+    reference = reference_of(SOURCE, "sve", calls, "exits.c")
+    result = api.compile_source(SOURCE, "exits.c", api.Options("sve", vectorize="always"))
+
+    def differences(assembly, placement, runner):
+        sources = {"code.s": with_last_lanes_checked(assembly)}
+        driver = Driver(platform, sources, reference.invocations, tmp_path, [placement])
+        return reference.differences(driver.outcomes(runner))
+
+    for placement in (Placement.BEFORE_GUARD, Placement.AFTER_GUARD):
+        for runner in platform.runners:
+            assert not differences(result.assembly, placement, runner)
+    # The tags are really checked.
+    assert differences(result.assembly.replace("ldff1", "ld1"), Placement.BEFORE_GUARD, "512 bits")
 
 
 def check_meaning(module, target):

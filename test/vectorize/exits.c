@@ -44,6 +44,17 @@ void shorter(int *a, int n, int m) {
   for (int i = 0; i < n && i < m; i++) a[i]++;
 }
 
+// Under memory tagging a page is not readable as a whole, so the bytes are tried first.
+// SVE-LABEL: @backwards
+// SVE: svec.load_first_faulting %{{.*}} [ahead]
+// SVE: vloop.exit
+// SVE: svec.strided_load %{{.*}} [ahead]
+long backwards(const int *a) {
+  long i = 0;
+  while (a[-i]) i++;
+  return i;
+}
+
 // SVE-LABEL: @feeds_itself
 void feeds_itself(int *a) {
   for (long i = 0; a[i]; i++) a[i + 2] = 7 - i;

@@ -204,9 +204,11 @@ def _lanes_until(b: Builder, op: Primitive, x: SSAValue, kind: Kind) -> Expressi
     return o.LaneMask(0, b(o.Add(count, int(op.opcode is o.BreakAfter))))
 
 
-# Without first-faulting loads, one stops as early as it may: after its first active lane.
+# Without first-faulting loads, one stops as early as it may: after any lane that may fault.
 @rule.on(o.LoadFirstFaulting(x))
 def _load_first_lane(b: Builder, op: Primitive, x: SSAValue, kind: Kind) -> Expression:
+    if "ahead" in op.flags:
+        return 0
     active = op.mask or b(-1, kind.condition)
     first = b(o.And(active, o.BreakAfter(active, mask=None), mask=None))
     return o.Load(x, **options_of(op, mask=first, passthrough=b(0, kind), flags={"ahead"}))
@@ -215,6 +217,8 @@ def _load_first_lane(b: Builder, op: Primitive, x: SSAValue, kind: Kind) -> Expr
 @rule.on(o.LoadedCount(x))
 def _past_first_lane(b: Builder, x: SSAValue, kind: Kind) -> Expression:
     load = producer(x)
+    if load is not None and "ahead" in load.flags:
+        return 0
     if load is None or load.mask is None:
         return 1
     last = b(o.Add(b.lane_count(load.kind.vector_lanes, kind), -1))

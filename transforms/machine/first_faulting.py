@@ -5,9 +5,16 @@ from __future__ import annotations
 from xdsl.ir import SSAValue
 
 from vdialects.dialects.isa.instruction import MachineOp
-from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.opcodes import LoadedCount
+from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.machine.selector import Selector
 from vdialects.transforms.rewriting.editing import retype
+
+
+def never_faults(op: Primitive) -> bool:
+    """Of a first-faulting load or its count: whether even the first lane is only tried."""
+    load = producer(op.inputs[0]) if op.opcode is LoadedCount else op
+    return load is not None and "ahead" in load.flags
 
 
 def extent_loaded(s: Selector, vector: SSAValue) -> SSAValue:

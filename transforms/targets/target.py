@@ -78,9 +78,11 @@ class Vectors:
     longest_vscale: int = 16
     fewest_computed_bits: int = 0
     """A float instruction computes this many bits, even for a narrower vector."""
-    has_pages: bool = False
-    """Memory is protected in whole pages, so a loop may read ahead to the end of one."""
+    protection_granule: int | None = None
+    """An aligned block of this many bytes is readable if any of them is, so loops read ahead."""
     loads_first_faulting: bool = False
+    loads_non_faulting: bool = False
+    """It has `load_first_faulting` with the flag `ahead`, which finds out what is readable."""
     spreads_loads: bool = False
     """For lanes that read the same elements, a load and a `permute` beat a gather."""
 

@@ -65,7 +65,7 @@ FAST_MATH_FLAGS = frozenset({"reassoc", "contract", "nnan", "ninf", "nsz", "arcp
 _TRAPS = frozenset({"traps"})
 """The op's floating-point exceptions are observed, so it runs only where the source runs it."""
 PAGE_BYTES = 4096
-"""Where there are pages, an aligned block of this size is readable if any of its bytes is."""
+"""The smallest page, and so the largest protection granule that a target may have."""
 
 OPCODES: list[Opcode] = []
 
@@ -182,7 +182,8 @@ PtrAdd = _op("ptradd", sig.POINTER_ADD, "Adds bytes. The result points into the 
 # `bits` is the width of an element in memory, if narrower: a load extends it, with zeros unless
 # flagged `signed`, and a store truncates. Accesses with different `object` numbers never overlap.
 # `align` is the least alignment of the elements of a vector, if that is below their size.
-# A load flagged `ahead` gives arbitrary bits for memory that is unwritten, or past its object in a page.
+# A load flagged `ahead` gives arbitrary bits for memory that is unwritten, or readable but past its object.
+# A `load_first_faulting` with that flag never faults, and so may stop at any lane.
 _READ: dict[str, Any] = {
     "effect": Effect.READS, "optional": ("bits", "align", "object"), "flags": frozenset({"signed", "volatile", "ahead"})
 }
@@ -198,7 +199,7 @@ StridedStore = _op("strided_store", sig.STRIDED_STORE, "Writes lanes some bytes 
 Gather = _op("gather", sig.GATHER, "Reads each lane at its own index.", "vector", **_GATHER)
 Scatter = _op("scatter", sig.SCATTER, "Writes each lane at its own index, in order.", "vector", **_SCATTER)
 LoadField = _op("load_field", sig.LOAD_FIELD, "One field of consecutive records. It may read their other fields too.", "vector", Effect.READS, required=("field", "fields"), optional=("object",))
-LoadFirstFaulting = _op("load_first_faulting", sig.VECTOR_LOAD, "Reads consecutive elements, but may stop anywhere after the first active lane.", "vector", Effect.READS, optional=("object",))
+LoadFirstFaulting = _op("load_first_faulting", sig.VECTOR_LOAD, "Reads consecutive elements, but may stop anywhere after the first active lane.", "vector", Effect.READS, optional=("object",), flags=frozenset({"ahead"}))
 LoadedCount = _op("loaded_count", sig.LOADED_COUNT, "The lane at which a `load_first_faulting` stopped.", "vector")
 LoadMask = _op("load_mask", sig.LOAD_MASK, "Reads lane k from bit k % 8 of byte k / 8.", "vector", Effect.READS, optional=("object",))
 StoreMask = _op("store_mask", sig.STORE_MASK, "Writes lane k to bit k % 8 of byte k / 8, and zeros up to a whole byte.", "vector", Effect.WRITES, optional=("object",))

@@ -43,7 +43,7 @@ def within_pages(op: Primitive, memory: Memory, read: LaneFunction) -> LaneFunct
 
 def first_faulting(op: Primitive, scope: Scope, read: LaneFunction) -> Callable[..., Value]:
     """Stops at the end of the buffer, or sooner if the machine's counts are uneven."""
-    lanes, size = scope.lane_count(op.kind), op.memory_bytes
+    lanes, size, may_fault = scope.lane_count(op.kind), op.memory_bytes, "ahead" not in op.flags
 
     def load(base: Lane, mask: list[Lane] | None = None) -> Loaded:
         start = defined(base, "takes its address from")
@@ -57,7 +57,7 @@ def first_faulting(op: Primitive, scope: Scope, read: LaneFunction) -> Callable[
                 if k < result.lanes_read and type(lane := read(start + k * size)) is not Poison:
                     result[k] = lane
             except Trap:
-                if k == active[0]:
+                if k == active[0] and may_fault:
                     raise
                 result.lanes_read = k
         return result

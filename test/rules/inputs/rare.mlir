@@ -62,6 +62,16 @@ func.func @first_faulting_on_all_lanes(%a: !vloop.ptr, %b: !vloop.ptr, %n: i32) 
   func.return
 }
 
+func.func @first_lane_only_tried(%a: !vloop.ptr, %b: !vloop.ptr, %n: i32) {
+  %x = svec.load_first_faulting %b [ahead] : vector<[4]xi32>
+  %count = svec.loaded_count %x : i32
+  %most = vloop.const 65 : i32
+  %fits = vloop.ult %count, %most : i1
+  %number = vloop.zext %fits : i32
+  vloop.store %number, %a
+  func.return
+}
+
 func.func @pointers_on_all_lanes(%a: !vloop.ptr, %b: !vloop.ptr, %n: i32) {
   %zero = vloop.const 0 : i32
   %true = vloop.const true : i1

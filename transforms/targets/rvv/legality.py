@@ -16,6 +16,7 @@ from vdialects.dialects.kinds import Kind, i64, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import unsigned_range, vscale_multiple
 from vdialects.transforms.machine import actions, field_ops
+from vdialects.transforms.machine.first_faulting import never_faults
 from vdialects.transforms.machine.legality import Legality, on_bits, on_scalars, on_vectors, source
 from vdialects.transforms.machine.misaligned import byte_by_byte, is_misaligned
 from vdialects.transforms.machine.vector_types.halves import SPLITS
@@ -176,6 +177,7 @@ rules(o.Expand).legal(lambda op: op.kind.bits >= 16)
 rules(o.Permute, o.Compress).legal(lambda op: not on_bits(op))
 rules(o.Reverse).expand(lambda op: op.kind.bits >= 16)
 rules(o.CountLanes).legal(lambda op: not on_bits(op))
+rules(o.LoadFirstFaulting, o.LoadedCount).expand(never_faults)
 rules(o.LoadFirstFaulting, o.LoadedCount, o.FirstLane, o.BreakBefore, o.BreakAfter).legal()
 rules(o.LoadField, *o.STORE_FIELDS.values()).legal(_fits_eight_registers)
 rules(o.Extract, o.SlideIn).expand(on_bits).legal()

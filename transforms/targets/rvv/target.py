@@ -112,7 +112,7 @@ RVV = Target(
         record_sizes=(2, 3, 4),
         least_vscale=LEAST_VSCALE,
         longest_vscale=1024,
-        has_pages=True,
+        protection_granule=o.PAGE_BYTES,
         loads_first_faulting=True,
     ),
     has_indexed_address=lambda op, scale, has_offset: False,

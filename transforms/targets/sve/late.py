@@ -34,7 +34,7 @@ def late_pass(function: FuncOp) -> None:
 
 def _sets_flags_for(op: MachineOp, test: MachineOp) -> bool:
     """An integer comparison and a read of the FFR test their own results."""
-    if (op.row, test.row) == (sve.ldff1, sve.ptest_under):
+    if op.row in (sve.ldff1, sve.ldnf1) and test.row is sve.ptest_under:
         return (op.field("read"), op.field("all")) == (test.field("a"), test.field("pg"))
     is_comparison = op.row in (sve.cmp, sve.cmp_imm)
     return is_comparison and test.row is sve.ptest and op.field("d") is test.field("a")

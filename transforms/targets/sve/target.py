@@ -114,8 +114,9 @@ SVE = Target(
         dots=(COUNT, DotShape(8, 32, 4), DotShape(16, 64, 4)),
         nests_masks=True,
         record_sizes=(2, 3, 4),
-        has_pages=True,
+        protection_granule=16,  # What one memory tag covers.
         loads_first_faulting=True,
+        loads_non_faulting=True,
     ),
     has_indexed_address=_has_indexed_address,
     legality=LEGALITY,

@@ -391,6 +391,8 @@ def _each(op: Primitive) -> dict[str, Any]:
 
 @rule.on(o.LoadFirstFaulting())
 def _first_faulting(s: Selector, op: Primitive) -> Term:
+    if "ahead" in op.flags:
+        return sve.ldnf1(base=op.address, all=_all_lanes(op.kind), **_access(op))
     address = s.choose(INDEXED, op.address, size=op.memory_bytes)
     return sve.ldff1(**(address or {"base": op.address}), all=_all_lanes(op.kind), **_access(op))
 

@@ -106,7 +106,7 @@ def _target(name: str, bits: int) -> Target:
             masks_are_cheap=avx512,
             least_vscale=bits // 128,
             fewest_computed_bits=128,
-            has_pages=True,
+            protection_granule=o.PAGE_BYTES,
             spreads_loads=True,
         ),
         has_indexed_address=_has_indexed_address,

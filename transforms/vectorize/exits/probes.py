@@ -6,6 +6,7 @@ fault, and must not miss a store of an earlier iteration.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
@@ -14,7 +15,7 @@ from xdsl.ir import Operation, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.kinds import Kind, Lanes, i8, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.accesses import Access, Affine
 from vdialects.transforms.analysis.aliasing import in_different_objects
@@ -40,7 +41,10 @@ class Reading:
     first_faulting: bool = False
     within: Readable | None = None
     page_of: int | None = None
-    """It stays in the page that it reads in this iteration of the run: 0, or -1."""
+    """It stays in the granule that it reads in this iteration of the run: 0, or -1."""
+    granule: int = 0
+    scouted_by: Kind | None = None
+    """Loads of this kind that cannot fault try all of its bytes first."""
 
     def room(self, b: Builder) -> SSAValue | None:
         """How many iterations of the run it may read, if that is limited."""
@@ -55,11 +59,26 @@ class Reading:
             left = o.Sub(total, offset) if stride > 0 else o.Add(offset, size)
             left = b(o.Select(inside, b(left), 0))
         elif stride > 0:
-            left = b(o.Sub(o.PAGE_BYTES, b(o.And(first, o.PAGE_BYTES - 1))))
+            left = b(o.Sub(self.granule, b(o.And(first, self.granule - 1))))
         else:
-            left = b(o.Add(o.And(o.Add(first, size - 1), o.PAGE_BYTES - 1), 1))
+            left = b(o.Add(o.And(o.Add(first, size - 1), self.granule - 1), 1))
         count = b(o.UDiv(o.Add(left, abs(stride) - size), abs(stride)))
         return b(o.Add(o.UMax(count, 1), -1)) if self.page_of else count
+
+    def scout(self, b: Builder, index: SSAValue, lanes: Lanes) -> Iterable[o.Term]:
+        """For each piece of bytes that the vector at `index` reaches into: whether it may fault."""
+        affine, stride, kind = self.access.affine, self.access.stride, kind_of(index)
+        if (piece := self.scouted_by) is None or affine is None or not stride:
+            return
+        step = b.lane_count(piece.vector_lanes, kind)
+        edge = b(
+            o.Add((affine.base + self.access.size * (stride < 0)).build(b), o.Mul(index, stride))
+        )
+        for k in range(math.ceil(abs(stride) * lanes.minimum / piece.vector_lanes.minimum)):
+            start = b(o.Add(edge, o.Mul(step, k if stride > 0 else ~k)))
+            address = b(o.Bitcast(start), kind_of(self.access.op.address))
+            tried = b(o.LoadFirstFaulting(address, flags={"ahead"}), piece)
+            yield o.Ne(b(o.LoadedCount(tried), kind), step)
 
 
 @dataclass
@@ -127,9 +146,9 @@ def _within(access: Access, readable: Readable | None, candidate: Candidate) -> 
 def _ahead(
     access: Access, run: Run, candidate: Candidate, vectors: Vectors, known: Collection[int]
 ) -> Reading:
-    """Both ways to read ahead start from an element that the scalar loop is sure to read."""
-    op, stride = access.op, access.stride
-    if not vectors.has_pages:
+    """Unless it is scouted, it starts from an element that the scalar loop is sure to read."""
+    op, stride, granule = access.op, access.stride, vectors.protection_granule
+    if granule is None:
         raise Refusal(
             f"{at(op)} would read ahead, into memory that is not known to be readable",
             "search an array of a declared size, or a memref",
@@ -145,7 +164,10 @@ def _ahead(
     # QEMU's `ldff1` loads the wrong lanes if the first ones are off, as they may be under a guard.
     if is_sure and guard is None and vectors.loads_first_faulting and stride == access.size:
         return Reading(access, bool(earlier), first_faulting=True)
-    return Reading(access, guard is not None, page_of=-1 if earlier and guard is None else 0)
+    if stride and vectors.loads_non_faulting and vectors.tail.counts_up:
+        return Reading(access, guard is not None, scouted_by=i8.with_lanes(vectors.lanes[-1]))
+    page_of = -1 if earlier and guard is None else 0
+    return Reading(access, guard is not None, page_of=page_of, granule=granule)
 
 
 def _facts(value: SSAValue, holds: bool = True) -> set[tuple[SSAValue, bool]]:

@@ -50,7 +50,7 @@ class Skip:
     def may_stall(self) -> bool:
         """Whether it may do nothing for several iterations in a row that take no exit."""
         readings = self.probe.readings.values()
-        is_bounded = any(each.within or each.page_of is not None for each in readings)
+        is_bounded = any(r.within or r.scouted_by or r.page_of is not None for r in readings)
         is_bounded |= not self.counts_lanes and any(each.first_faulting for each in readings)
         is_checked = bool(self.probe.checks) or self.candidate.max_window is not None
         return is_checked or is_bounded or not self.finishes

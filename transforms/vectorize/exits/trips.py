@@ -195,6 +195,9 @@ class Probing:
 
     def _load(self, op: Primitive, reading: Reading) -> SSAValue:
         b, mask = self.b, self.active
+        if self.whole:
+            for may_fault in reading.scout(b, self.index, op.kind.vector_lanes):
+                self.whole.give_up_if(may_fault)
         if reading.is_masked:
             mask = self._reached(op, exactly=not reading.first_faulting)
         if not reading.first_faulting:

@@ -165,8 +165,9 @@ _LOAD, _STORE = "{op}{size} {{ {d} }}, {pg:bare}/z, ", "{op}{size} {{ {a} }}, {p
 sve("ld1", _shape(_LOAD + _AT, Z, _PG, *_ADDRESS), "vector load", Effect.READS)
 sve("ld1r", _shape(_LOAD + "[{base:x}|, #{offset}|]", Z, _PG, _ADDRESS[0]), "vector load", Effect.READS)
 # One op sets the FFR, loads and reads the FFR, so that the register is never live between ops.
-_WITH_FFR = "setffr\n\t" + _LOAD + "[{base:x}|, {index:x}|, lsl #{amount}|]\n\trdffrs {read:b}, {all:bare}/z"
-sve("ldff1", Shape(_WITH_FFR, (slot("d", Z), slot("read", P)), (_PG, slot("all", P), *_ADDRESS), ("e",)), "first-faulting load", Effect.READS, clobbers=(NZCV,))
+for _name, _at, _operands in (("ldff1", "[{base:x}|, {index:x}|, lsl #{amount}|]", _ADDRESS), ("ldnf1", "[{base:x}]", _ADDRESS[:1])):
+    _with_ffr = "setffr\n\t" + _LOAD + _at + "\n\trdffrs {read:b}, {all:bare}/z"
+    sve(_name, Shape(_with_ffr, (slot("d", Z), slot("read", P)), (_PG, slot("all", P), *_operands), ("e",)), "first-faulting load", Effect.READS, clobbers=(NZCV,))
 sve("st1", _shape(_STORE + _AT, None, _A, _PG, *_ADDRESS), "vector store", Effect.WRITES)
 sve("ld1_gather", _shape(_LOAD + _AT_EACH, Z, _PG, *_INDEXED), "gather", Effect.READS)
 sve("st1_scatter", _shape(_STORE + _AT_EACH, None, _A, _PG, *_INDEXED), "scatter", Effect.WRITES)
