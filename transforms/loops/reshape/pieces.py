@@ -1,4 +1,4 @@
-"""Runs a loop's range piece by piece, with one copy of its body."""
+"""Runs a loop's range piece by piece."""
 
 from __future__ import annotations
 
@@ -14,11 +14,15 @@ from vdialects.transforms.rewriting.editing import replace
 
 
 def run_in_pieces(
-    loop: vloop.ForOp, longest: Callable[[Builder, SSAValue], SSAValue]
+    loop: vloop.ForOp,
+    longest: Callable[[Builder, SSAValue], SSAValue],
+    *,
+    steps_between: bool = False,
 ) -> vloop.ForOp:
-    """Replaces a canonical loop, and gives the canonical loop over one piece.
+    """Replaces a canonical loop, and gives the canonical loop over one piece, which has its body.
 
     From the number of iterations that are done, `longest` says how many may come next: one or more.
+    With `steps_between` it may say none, and a copy of the body runs once after each piece.
     """
     surgery.guard(loop)
     b = Builder.before(loop)
@@ -28,11 +32,16 @@ def run_in_pieces(
         length = b(o.UMin(o.Sub(loop.end, done), longest(b, done)))
         piece = b.insert(vloop.ForOp(loop.start, length, loop.step, carried))
         piece.attributes |= loop.attributes
+        reached, values = b(o.Add(done, length)), piece.results
+        b.insert(vloop.ExitOp(b(o.Eq(reached, loop.end)), *values))
+        if steps_between:
+            del piece.attributes[surgery.ENTERED]
+            values = surgery.copy_body(b, loop, [reached, *values])
+            reached = b(o.Add(reached, 1))
+            b.insert(vloop.ExitOp(b(o.Eq(reached, loop.end)), *values))
+        b.insert(vloop.YieldOp(reached, *values))
         with b.inside(piece.body):
             index = b(o.Add(done, piece.index))
         surgery.move_body(loop.body, piece.body, [index, *piece.carried])
-        reached = b(o.Add(done, length))
-        b.insert(vloop.ExitOp(b(o.Eq(reached, loop.end)), *piece.results))
-        b.insert(vloop.YieldOp(reached, *piece.results))
     replace(loop, pieces.results)
     return piece

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from xdsl.dialects.func import FuncOp
@@ -56,6 +57,12 @@ class Restructure(FunctionPass):
                 Simplify().run(function, target)
             return changed
 
+        def apply_in_nests(transform: Callable[[vloop.ForOp], bool]) -> None:
+            loops = (loop for loop in loops_inside_out(function) if SCALAR not in loop.attributes)
+            counted = (loop for loop in loops if isinstance(loop, vloop.ForOp))
+            if sum(is_canonical(loop) and transform(loop) for loop in counted):
+                Simplify().run(function, target)
+
         for_speed, for_vectors = self.optimize == "speed", self.vectorize != "never"
         if for_speed and for_vectors:
             loops = (
@@ -76,7 +83,7 @@ class Restructure(FunctionPass):
             apply(searches.carry_best_element)
             apply(searches.leave_once_settled)
             apply(searches.assume_no_nan)
-            apply(split_at_resets)
+            apply_in_nests(partial(split_at_resets, may_copy=for_speed))
             apply(split_at_wraps)
         if for_speed and for_vectors:
             for _ in range(_PEELED_ITERATIONS):

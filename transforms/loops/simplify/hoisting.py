@@ -10,7 +10,7 @@ from xdsl.ir import Block, Operation, SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import (
     Access,
@@ -72,13 +72,21 @@ def _hoist_computations(loop: vloop.LoopBase, effect: o.Effect) -> bool:
     if effect is o.Effect.TRAPS and isinstance(loop, vloop.LoopOp):
         ops = takewhile(lambda op: effect_of(op) is not o.Effect.UNKNOWN, ops)
     for op in list(ops):
-        movable = isinstance(op, Primitive) and op.effect is effect
+        movable = isinstance(op, Primitive) and effect in (op.effect, _actual_effect(op))
         if movable and all(is_invariant(value, loop) for value in op.operands):
             if isinstance(loop, vloop.CountedLoop) and effect is o.Effect.TRAPS:
                 surgery.guard(loop)
             move_before(op, loop)
             changed = True
     return changed
+
+
+def _actual_effect(op: Primitive) -> o.Effect:
+    """A division by a constant other than 0 and -1 cannot trap."""
+    divides = op.opcode in (o.SDiv, o.UDiv, o.SRem, o.URem)
+    return (
+        o.Effect.NONE if divides and constant_of(op.inputs[1]) not in (None, 0, -1) else op.effect
+    )
 
 
 def cells_of(accesses: list[Access]) -> list[list[Access]]:
