@@ -67,3 +67,14 @@ func.func @f() {
   gmir.cfi "def_cfa_offset 16\0Anop"
   gmir.return
 }
+
+// -----
+
+// CHECK: {{^}}@g takes (!gmir.type<i32>), not ()
+func.func @g(%n: !gmir.type<i32>) {
+  gmir.return
+}
+func.func @f() {
+  gmir.call @g()
+  gmir.return
+}

@@ -243,3 +243,70 @@ vloop.global "public" @g size 8 align 8 pointers [[8, @g, 0]]
 
 // CHECK: {{^}}each of its pointers is [offset, @symbol, addend]
 vloop.global "public" @g size 8 align 8 pointers [[0, @g]]
+
+// -----
+
+// CHECK: {{^}}@g takes (f32, f32), not (f32)
+func.func private @g(f32, f32)
+func.func @f(%x: f32, %n: i8) {
+  vloop.call @g(%x)
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}@g takes (index), not (i8)
+func.func private @g(index)
+func.func @f(%x: f32, %n: i8) {
+  vloop.call @g(%n)
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}@g gives (f32), not (i32)
+func.func private @g() -> f32
+func.func @f(%x: f32, %n: i8) {
+  %r = vloop.call @g() : i32
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}@g gives (f32), not ()
+func.func private @g() -> f32
+func.func @f(%x: f32, %n: i8) {
+  vloop.call @g()
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}@g is no function
+vloop.global "private" @g size 8 align 4
+func.func @f(%x: f32, %n: i8) {
+  vloop.call @g()
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}@g is not variadic
+func.func @g(%x: f32) {
+  func.return
+}
+func.func @f(%x: f32, %n: i8) {
+  vloop.call @g(%x) {named = #builtin.int<0>}
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}@g takes its argument 1 as signext
+func.func @g(%n: i8 {llvm.signext}) {
+  func.return
+}
+func.func @f(%x: f32, %n: i8) {
+  vloop.call @g(%n) {extensions = ["zeroext"]}
+  func.return
+}

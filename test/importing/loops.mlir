@@ -30,7 +30,7 @@ func.func @narrow(%n: i16) {
 
 // The two regions of scf.while become one body, with the exit between them.
 // CHECK-LABEL: @while
-// CHECK:      %r = vloop.loop carry(%a = %x) : i32 {
+// CHECK:      %r = vloop.loop carry(%a = %x) : i32 attributes {vd.may_not_end} {
 // CHECK:        %[[STOP:.*]] = vloop.xor %more
 // CHECK-NEXT:   vloop.exit if %[[STOP]] with %a
 // CHECK-NEXT:   %twice = vloop.add %a, %a : i32

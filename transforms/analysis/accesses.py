@@ -67,11 +67,15 @@ def accesses_of(loop: vloop.CountedLoop, polynomials: Polynomials) -> list[Acces
     return found
 
 
+def may_not_end(op: Operation) -> bool:
+    return isinstance(op, vloop.LoopOp) and vloop.MAY_NOT_END in op.attributes
+
+
 def has_unknown_effects(parent: Operation) -> bool:
-    """Whether a call, a volatile access or a change to the stack is inside."""
+    """Whether it holds a call, a volatile access or a change to the stack, or may never end."""
     structure = (vloop.LoopBase, vloop.IfOp, vloop.YieldOp, vloop.ExitOp)
-    return any(
-        effect_of(op) is o.Effect.UNKNOWN and not isinstance(op, structure)
+    return may_not_end(parent) or any(
+        may_not_end(op) if isinstance(op, structure) else effect_of(op) is o.Effect.UNKNOWN
         for op in nested_ops(parent)
     )
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from functools import partial, reduce
 
 from xdsl.dialects import cf
+from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
 from vdialects.diagnostics import CompileError
@@ -165,6 +166,7 @@ class _Structure:
             *{s: 0 for each in blocks for s in successors(each) if s not in inside}
         ]
         loop = b.insert(vloop.LoopOp(ctx.flatten(header.args), self._flat_types(exits)))
+        loop.attributes[vloop.MAY_NOT_END] = UnitAttr()
         self.open_loops.append((header, loop, exits))
         may_escape, ctx.allocas_may_escape = ctx.allocas_may_escape, True
         with b.inside(loop.body):

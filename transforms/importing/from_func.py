@@ -9,7 +9,7 @@ from xdsl.dialects.builtin import ArrayAttr, StringAttr
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from vdialects.dialects import vloop
-from vdialects.dialects.functions import SIGN_EXTEND, ZERO_EXTEND
+from vdialects.dialects.calls import extensions_of
 from vdialects.dialects.kinds import f32, f64
 from vdialects.transforms.importing.inline_math import INLINE, inline
 from vdialects.transforms.importing.lowering import Lowering, Value, lowers
@@ -22,11 +22,7 @@ def take_extensions_from_callee(ctx: Lowering, call: vloop.CallOp) -> None:
     callee = ctx.symbols.get(call.symbol)
     if call.extensions is not None or not isinstance(callee, func.FuncOp):
         return
-    wanted = [
-        "signext" if SIGN_EXTEND in given.data else "zeroext" if ZERO_EXTEND in given.data else ""
-        for given in callee.arg_attrs or ()
-    ]
-    if any(wanted):
+    if any(wanted := extensions_of(callee)):
         padded = (wanted + [""] * len(call.arguments))[: len(call.arguments)]
         call.extensions = ArrayAttr(map(StringAttr, padded))
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 
 from xdsl.dialects import scf
+from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import Operation, Region, SSAValue
 
 from vdialects.diagnostics import CompileError
@@ -86,6 +87,7 @@ def _while(ctx: Lowering, op: scf.WhileOp) -> list[Value]:
     b, carried, given = ctx.b, op.arguments.types, op.result_types
     passes_memrefs = any(map(is_memref, (*carried, *given)))
     loop = b.insert(vloop.LoopOp(ctx.flatten(op.arguments), ctx.types.flat(given)))
+    loop.attributes[vloop.MAY_NOT_END] = UnitAttr()
     with b.inside(loop.body):
         with ctx.stack_scope(passes_memrefs=passes_memrefs):
             test = ctx.lower_ops(op.before_region.block, ctx.unflatten(carried, loop.carried))

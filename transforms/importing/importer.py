@@ -25,6 +25,7 @@ from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import MEMREF, SIZE, Form, form_of
 from vdialects.dialects.opcodes import FAST_MATH_FLAGS
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.vloop import CallOp
 from vdialects.transforms.forms import check_form
 from vdialects.transforms.importing.c_interface import (
     connect,
@@ -87,7 +88,7 @@ class Import(TargetPass):
                     entry = Block(arg_types=function.function_type.inputs.data)
                     ctx = Lowering(Builder(entry), types, symbols, self.fast_math)
                     _convert_body(function, source.outputs.data, ctx)
-                self._finish(function, ctx.exact)
+                self._finish(function, ctx)
         for function, twin in twins.items():
             with blaming(function):
                 connect(function, twin, functions[function], types, symbols)
@@ -95,19 +96,21 @@ class Import(TargetPass):
             op for op in symbols.values() if op.parent is None and op.name != "memref.global"
         )
 
-    def _finish(self, function: FuncOp, exact: set[Operation]) -> None:
+    def _finish(self, function: FuncOp, ctx: Lowering) -> None:
         """Adds the options' flags, and rejects type errors that xDSL's verifiers miss."""
         options = {"contract": self.fp_contract, "reassoc": self.reassociate}
         flags = {flag for flag in FAST_MATH_FLAGS if self.fast_math or options.get(flag)}
         flags |= {"traps"} if self.trapping_math else set()
         for op in nested_ops(function):
             if isinstance(op, Primitive):
-                if flags and op not in exact:
+                if flags and op not in ctx.exact:
                     op.flags |= flags
                 try:
                     op.verify_()
                 except VerifyException as error:
                     raise CompileError(f"these types do not go together: {error}", op) from None
+            elif isinstance(op, CallOp) and (problem := op.misfit(ctx.symbols.get(op.symbol))):
+                raise CompileError(f"this call does not fit its callee: {problem}", op)
 
 
 def _replace_global(op: Operation, types: TypeConverter) -> None:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Self
 
-from xdsl.dialects.builtin import ArrayAttr, IntAttr, StringAttr, SymbolRefAttr
+from xdsl.dialects.builtin import ArrayAttr, IntAttr, ModuleOp, StringAttr, SymbolRefAttr
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import Attribute, Operation
 from xdsl.irdl import (
     IRDLOperation,
     ParsePropInAttrDict,
@@ -18,6 +21,34 @@ from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
 from vdialects.dialects import syntax
+from vdialects.dialects.functions import SIGN_EXTEND, ZERO_EXTEND, Form, form_of
+from vdialects.dialects.kinds import Kind, kind_of_type
+
+
+def extensions_of(function: FuncOp) -> list[str]:
+    """How it wants its arguments widened, in the words of a call's `extensions`."""
+    return [
+        "signext" if SIGN_EXTEND in given.data else "zeroext" if ZERO_EXTEND in given.data else ""
+        for given in function.arg_attrs or ()
+    ]
+
+
+def _may_agree(ours: Sequence[Attribute], theirs: Sequence[Attribute]) -> bool:
+    """A memref stands for several values, and `index` for any width, until they are imported."""
+    first, second = ([*filter(None, map(kind_of_type, side))] for side in (ours, theirs))
+    if len(first) < len(ours) or len(second) < len(theirs):
+        return True
+    return len(first) == len(second) and all(
+        _may_be(one, other) or _may_be(other, one) for one, other in zip(first, second)
+    )
+
+
+def _may_be(kind: Kind, other: Kind) -> bool:
+    return kind is other or (kind.portable and any(kind.with_bits(n) is other for n in (32, 64)))
+
+
+def _listed(types: Sequence[Attribute]) -> str:
+    return f"({', '.join(map(str, types))})"
 
 
 class CallBase(IRDLOperation):
@@ -43,6 +74,35 @@ class CallBase(IRDLOperation):
             or any(how.data not in ("signext", "zeroext", "") for how in self.extensions)
         ):
             raise VerifyException('extensions needs "signext", "zeroext" or "" for each argument')
+        module = self.parent_op()
+        while module is not None and not isinstance(module, ModuleOp):
+            module = module.parent_op()
+        name = self.callee.root_reference
+        ops = module.ops if module else ()
+        callee = next((op for op in ops if op.properties.get("sym_name") == name), None)
+        if problem := self.misfit(callee):
+            raise VerifyException(problem)
+
+    def misfit(self, callee: Operation | None) -> str | None:
+        """Why it cannot call this op of its module, as far as their types can be compared yet."""
+        if not isinstance(callee, FuncOp):
+            return callee and f"@{self.symbol} is no function"
+        form = Form.STRUCTURED if callee.is_declaration else form_of(callee)
+        if form is not (Form.GENERIC if self.dialect_name() == "gmir" else Form.STRUCTURED):
+            return None
+        given, taken = self.operand_types, callee.function_type.inputs.data
+        if self.named is not None and self.named.data < len(given):
+            if not callee.is_declaration:
+                return f"@{self.symbol} is not variadic"
+            given = given if len(given) == len(taken) else given[: self.named.data]
+        gives = callee.function_type.outputs.data
+        for verb, own, other in (("takes", taken, given), ("gives", gives, self.result_types)):
+            if not _may_agree(own, other):
+                return f"@{self.symbol} {verb} {_listed(own)}, not {_listed(other)}"
+        for number, (how, wanted) in enumerate(zip(self.extensions or (), extensions_of(callee))):
+            if wanted not in ("", how.data):
+                return f"@{self.symbol} takes its argument {number + 1} as {wanted}"
+        return None
 
     def print(self, printer: Printer) -> None:
         printer.print_string(" ")

@@ -29,6 +29,9 @@ from vdialects.dialects.primitive import FlagsAttr, define_primitives
 from vdialects.dialects.quick_checks import QuickChecks
 from vdialects.dialects.quick_ops import ops_of
 
+MAY_NOT_END = "vd.may_not_end"
+"""On a `vloop.loop`: it may run for ever, even without a call or a volatile access."""
+
 
 def _require(holds: bool, problem: str) -> None:
     if not holds:

@@ -1,7 +1,8 @@
 """Turns a general loop whose one exit compares an induction with a bound into a counted loop.
 
-A loop without calls or volatile accesses is assumed to end, as in C. A counter with a step of a
-power of two would come back to its first value if it wrapped before the exit, so it does not wrap.
+A loop without calls or volatile accesses ends, as in C, unless it is marked `vd.may_not_end`. A
+counter with a step of a power of two would come back to its first value if it wrapped before the
+exit, so in a loop that ends it does not wrap.
 """
 
 from __future__ import annotations
@@ -16,8 +17,14 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, integer, kind_of
 from vdialects.dialects.primitive import Primitive, producer
 from vdialects.dialects.quick_ops import ops_of
-from vdialects.transforms.analysis.accesses import has_unknown_effects, is_invariant
+from vdialects.transforms.analysis.accesses import has_unknown_effects, is_invariant, may_not_end
 from vdialects.transforms.analysis.polynomial import Extension, Polynomial, Polynomials
+from vdialects.transforms.analysis.ranges import (
+    signed_limits,
+    signed_range,
+    unsigned_limits,
+    unsigned_range,
+)
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.simplify.inductions import close_inductions, step_of
 from vdialects.transforms.rewriting.editing import effect_of, erase, replace
@@ -38,8 +45,25 @@ class _Test:
     inclusive: bool
 
 
+def prove_end(loop: vloop.LoopOp) -> bool:
+    """Drops `vd.may_not_end` if a counter is sure to take an exit."""
+    if not may_not_end(loop):
+        return False
+    conditions = [exit.condition for exit in loop.exits]
+    for condition in conditions:
+        if either := producer(condition, o.Or):
+            conditions += (each for each in either.inputs if each not in conditions)
+        elif _find_test(loop, condition, trusts_end=False):
+            del loop.attributes[vloop.MAY_NOT_END]
+            return True
+    return False
+
+
 def count_loop(loop: vloop.LoopOp, pointer_bits: int) -> bool:
-    if len(loop.exits) != 1 or (test := _find_test(loop, loop.exits[0])) is None:
+    if len(loop.exits) != 1 or may_not_end(loop):
+        return False
+    test = _find_test(loop, loop.exits[0].condition, trusts_end=not has_unknown_effects(loop))
+    if test is None:
         return False
     exit, ops = loop.exits[0], ops_of(loop.body)[:-1]
     before, after = ops[: ops.index(exit)], ops[ops.index(exit) + 1 :]
@@ -73,13 +97,14 @@ def count_loop(loop: vloop.LoopOp, pointer_bits: int) -> bool:
 
 def passes_of(b: Builder, loop: vloop.LoopOp, exit: vloop.ExitOp) -> SSAValue | None:
     """How many iterations are sure to get past one of several exits, if it compares a counter."""
-    test = _find_test(loop, exit)
+    # A counter that wraps moves away from its bound, so this holds in an endless loop too.
+    test = _find_test(loop, exit.condition, trusts_end=True)
     return test and _passes(b, loop, test)
 
 
 def exact_passes_of(b: Builder, loop: vloop.LoopOp, exit: vloop.ExitOp) -> SSAValue | None:
     """The same, if the next iteration is sure to take that exit."""
-    test = _find_test(loop, exit)
+    test = _find_test(loop, exit.condition, trusts_end=False)
     return _passes(b, loop, test) if test and _meets_bound(test) else None
 
 
@@ -119,8 +144,8 @@ def _known_not_to_wrap(loop: vloop.LoopOp, test: _Test) -> dict[int, Extension]:
     return {position: widened.opcode.reads_as if widened else test.order}
 
 
-def _find_test(loop: vloop.LoopOp, exit: vloop.ExitOp) -> _Test | None:
-    leaves = producer(exit.condition, o.Eq, o.SLt, o.SLe, o.ULt, o.ULe)
+def _find_test(loop: vloop.LoopOp, condition: SSAValue, *, trusts_end: bool) -> _Test | None:
+    leaves = producer(condition, o.Eq, o.SLt, o.SLe, o.ULt, o.ULe)
     if leaves is None:
         return None
     low, high = leaves.inputs
@@ -133,7 +158,7 @@ def _find_test(loop: vloop.LoopOp, exit: vloop.ExitOp) -> _Test | None:
             test = _Test(
                 carried, counter, bound, step, order, rises, leaves.opcode in (o.SLt, o.ULt)
             )
-            return test if _reaches_bound_in_time(loop, test) else None
+            return test if _reaches_bound_in_time(loop, test, trusts_end) else None
     return None
 
 
@@ -150,7 +175,7 @@ def _induction_in(loop: vloop.LoopOp, counter: SSAValue) -> tuple[BlockArgument,
     return (carried, step) if step and parts and parts[1].constant == 1 else None
 
 
-def _reaches_bound_in_time(loop: vloop.LoopOp, test: _Test) -> bool:
+def _reaches_bound_in_time(loop: vloop.LoopOp, test: _Test, trusts_end: bool) -> bool:
     """Whether the counter meets the bound before it wraps."""
     step, widened = test.step.constant, producer(test.counter, o.SExt, o.ZExt)
     if step is not None and (step > 0) != test.rises:
@@ -163,14 +188,29 @@ def _reaches_bound_in_time(loop: vloop.LoopOp, test: _Test) -> bool:
     sign_extends = widened is not None and widened.opcode is o.SExt
     cannot_overflow = direct and _is_exact_increment(increment, test.carried)
     if cannot_overflow and test.order == "signed" and (sign_extends or not widened):
-        return step is not None or not has_unknown_effects(loop)
+        return step is not None or trusts_end
     if step is None or (widened and test.order is None):
         return False
     if kind_of(test.counter).is_pointer:
         return True
     if sign_extends and test.order == "unsigned" and not cannot_overflow:
         return False
-    return abs(step).bit_count() == 1 and not has_unknown_effects(loop)
+    return (abs(step).bit_count() == 1 and trusts_end) or _stops_short_of_wrapping(test, step)
+
+
+def _stops_short_of_wrapping(test: _Test, step: int) -> bool:
+    """Whether the last value that passes the test, plus a step, fits the counter's own type."""
+    if test.order is None:
+        return False
+    widened = producer(test.counter, o.SExt, o.ZExt)
+    bits = kind_of(widened.inputs[0] if widened else test.counter).bits
+    is_signed = (widened.opcode.reads_as if widened else test.order) == "signed"
+    if is_signed and test.order == "unsigned":
+        return False
+    own = (signed_limits if is_signed else unsigned_limits)(bits)
+    bound = (signed_range if test.order == "signed" else unsigned_range)(test.bound)
+    beyond = abs(step) - (not test.inclusive)
+    return bound.high + beyond <= own.high if test.rises else bound.low - beyond >= own.low
 
 
 def _is_exact_increment(op: Primitive | None, carried: SSAValue) -> bool:

@@ -266,7 +266,13 @@ class Loop(Statement):
     completes = False
 
     def __init__(
-        self, body: Block, at: Token, hints: LoopHints | None, private: Sequence[Variable] = ()
+        self,
+        body: Block,
+        at: Token,
+        hints: LoopHints | None,
+        private: Sequence[Variable] = (),
+        *,
+        may_not_end: bool = False,
     ) -> None:
         self.body, self.at, self.hints, self.private = body, at, hints, private
-        self.jumps = body.jumps
+        self.jumps, self.may_not_end = body.jumps, may_not_end

@@ -190,7 +190,7 @@ def if_chain(arms: Sequence[tuple[Expression, Statement, Token]], last: Statemen
     return last
 
 
-def _leave_unless(scope: Scope, node: Node, end: Label) -> list[Statement]:
+def _leave_unless(scope: Scope, node: Node, end: Label) -> list[If]:
     """Each side of an `&&` gets its own exit, so that a counter's test stands alone."""
     if node is None:
         return []
@@ -208,7 +208,8 @@ def _loop(outer: Scope, node: Node) -> Statement:
         if not all(isinstance(it, Variable | None) for it in private):
             hints = hints._replace(independent=False, safe_lanes=None)
     tests_first = not isinstance(node, c_ast.DoWhile)
-    items = _leave_unless(scope, node.cond, end) if tests_first else []
+    tests = _leave_unless(scope, node.cond, end) if tests_first else []
+    items: list[Statement] = [*tests]
     body_scope = scope.inner()
     body_scope.break_to, body_scope.continue_to = end, next_round
     items += [_nested(body_scope, node.stmt), next_round]
@@ -217,12 +218,13 @@ def _loop(outer: Scope, node: Node) -> Statement:
     elif isinstance(node.cond, c_ast.Constant) and token_of(node.cond).value in ("0", "0U", "0u"):
         return _block(scope, [*items, end])
     else:
-        items += _leave_unless(scope, node.cond, end)
+        items += (tests := _leave_unless(scope, node.cond, end))
     _context(scope).has_loop = True
     variables = [it for it in private if isinstance(it, Variable)]
-    return _block(
-        outer, [*start, Loop(_block(scope, items), token_of(node), hints, variables), end]
-    )
+    # C lets us assume that a loop ends only if its controlling expression is no constant.
+    is_constant = all(values.is_constant(test.condition) for test in tests)
+    loop = Loop(_block(scope, items), token_of(node), hints, variables, may_not_end=is_constant)
+    return _block(outer, [*start, loop, end])
 
 
 def _switch(scope: Scope, node: Node) -> Statement:

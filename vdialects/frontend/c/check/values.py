@@ -283,6 +283,21 @@ def excess_of(value: Expression) -> Expression | None:
     return value.operands[0] if isinstance(value, Compute) and value.flags == _EXCESS else None
 
 
+def is_constant(value: Expression) -> bool:
+    """Whether it is made of numbers and addresses alone, folded or not."""
+    match value:
+        case Constant() | Address() | Temporary():
+            return True
+        case Retype(operand=part) | Part(number=part):
+            return is_constant(part)
+        case Pair(real=first, imaginary=second) | Let(value=first, result=second):
+            return is_constant(first) and is_constant(second)
+        case Conditional():
+            return all(map(is_constant, (value.condition, value.taken, value.other)))
+        case _:
+            return isinstance(value, Compute) and all(map(is_constant, value.operands))
+
+
 def is_null(value: Expression) -> bool:
     type = value.type
     fits = isinstance(type, Integer) or (isinstance(type, Pointer) and type.target == VOID)

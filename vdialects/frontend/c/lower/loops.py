@@ -176,6 +176,8 @@ class LoopBuilder:
 
     def _hints(self) -> dict[str, Attribute]:
         hints, storage, attributes = self.loop.hints, self._storage, dict[str, Attribute]()
+        if self.loop.may_not_end:
+            attributes[vloop.MAY_NOT_END] = UnitAttr()
         if hints is None:
             return attributes
         if hints.scalar:
