@@ -14,6 +14,7 @@ sys.path.insert(1, str(Path(__file__).parents[1]))
 sys.path.insert(1, str(Path(__file__).parents[1] / "rules"))
 
 from kernel_checks import MODES, Checker
+from random_composed import random_composed
 from random_kernels import random_kernel
 from random_mlir import random_mlir
 from random_nests import random_nest
@@ -68,8 +69,13 @@ def _parser():
     add("--exits", action="store_true", help="give every loop an exit, not one in five")
     add("--records", action="store_true", help="make only structs, complex numbers and copies")
     add("--nests", action="store_true", help="make nests over arrays of several dimensions")
+    add("--composed", action="store_true", help="draw features one by one, and nest them")
     add("--mlir", action="store_true", help="write the kernels in MLIR")
-    add("--mixed", action="store_true", help="of each ten kernels, make one a nest and two MLIR")
+    add(
+        "--mixed",
+        action="store_true",
+        help="of each ten kernels, make one a nest, two composed, two MLIR",
+    )
     add("--unreached", action="store_true", help="list the rules and rows that were never used")
     add("--stages", action="store_true", help="also interpret the IR after each stage")
     add("--shrink", action="store_true", help="print a small kernel for each failure")
@@ -79,10 +85,14 @@ def _parser():
 
 
 def mixed_kernel(seed):
-    return {0: random_nest, 3: random_mlir, 7: random_mlir}.get(seed % 10, random_kernel)(seed)
+    makers = {0: random_nest, 3: random_mlir, 7: random_mlir}
+    makers |= {2: random_composed, 8: random_composed}
+    return makers.get(seed % 10, random_kernel)(seed)
 
 
 def _kernel(options, seed):
+    if options.composed:
+        return random_composed(seed)
     if options.mlir or options.mixed or options.nests:
         return (random_mlir if options.mlir else mixed_kernel if options.mixed else random_nest)(
             seed
@@ -127,6 +137,11 @@ def _run(options):
             counts += checker.counts
             refusals += checker.refusals
             print(", ".join(f"{counts[name]} {name}" for name in _COUNTS), flush=True)
+    for shape in ("single loops", "nests"):
+        if total := counts[f"composed {shape}"]:
+            done = counts[f"composed {shape} vectorized"]
+            print(f"composed {shape}: the outermost loop is vectorized in", end=" ")
+            print(f"{done} of {total} compilations ({done / total:.0%})")
     for reason, count in refusals.most_common() if options.refusals else ():
         print(f"{count:6} {reason}")
     return int(counts["failures"] > 0)

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from forced_plans import any_plan
 from harness import Mismatch, check_stages, reference_of
-from random_kernels import Kernel
+from random_kernels import OUTERMOST, Kernel
 
 from vdialects import api
 from vdialects.toolchain.driver import Driver
@@ -46,7 +46,8 @@ class Case:
     @property
     def options(self):
         relaxed = {"reassociate": True, "fp_contract": True} if self.kernel.fast_math else {}
-        return MODES.get(self.mode, {}) | relaxed
+        flushes = {"flush_denormals": True} if self.kernel.has_no_denormals else {}
+        return MODES.get(self.mode, {}) | relaxed | flushes
 
 
 @dataclass(frozen=True)
@@ -115,15 +116,21 @@ class Checker:
                 source, kernel.file, api.Options(case.target, **case.options)
             )
         self.counts["compilations"] += 1
-        before = self.counts["vectorized loops"]
+        before, vectorized = self.counts["vectorized loops"], set()
         for remark in result.remarks:
             self.counts["nests"] += "with the innermost loop alone" in remark.message
             if remark.message.startswith(("loop vectorized", "outer loop vectorized")):
                 self.counts["vectorized loops"] += 1
+                vectorized.add(remark.location.line)
             elif remark.message.startswith(("loop not vectorized", "outer loop not vectorized")):
                 self.counts["scalar loops"] += 1
                 self.refusals[re.sub(r"[\d.]*\d|'\w+'", "_", remark.message.split(": ", 1)[1])] += 1
         self.counts["with a vectorized loop"] += self.counts["vectorized loops"] > before
+        if OUTERMOST in source:
+            above, below = source.split(OUTERMOST)
+            shape = "nests" if "for (" in below else "single loops"
+            self.counts[f"composed {shape}"] += 1
+            self.counts[f"composed {shape} vectorized"] += above.count("\n") + 1 in vectorized
         # The kernels of a batch share one file.
         return re.sub(r"\.L|\bvd\.", rf"\g<0>{kernel.name}_", result.assembly)
 

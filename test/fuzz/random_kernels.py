@@ -13,6 +13,8 @@ from random_scopes import Scope
 from random_statements import Statements
 
 HEADERS = "#include <stddef.h>\n#include <stdint.h>\n"
+OUTERMOST = "// outermost"
+"""Ends the line of the loop that has a composed kernel's features."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Kernel:
     arguments: tuple
     """For each call, the value of each name."""
     fast_math: bool
+    has_no_denormals: bool = False
     file = "kernel.c"
 
     def _used(self):

@@ -20,7 +20,7 @@ class MlirKernel:
     name: str
     source: str
     calls: list
-    fast_math = False
+    fast_math = has_no_denormals = False
     file = "kernel.mlir"
 
 

@@ -3,6 +3,7 @@
 from fuzz import mode_by_turns
 from harness import platform_of
 from kernel_checks import CLANG_TARGET, Case, Checker
+from random_composed import random_composed
 from random_kernels import random_kernel
 from random_mlir import random_mlir
 from random_nests import random_nest
@@ -59,3 +60,12 @@ def test_random_nests():
     failures = checker.check_kernels(nests, ["rvv"], lambda *_: ["any-plan"])
     assert not failures, "\n".join(f"{failure.case}: {failure.detail}" for failure in failures)
     assert checker.counts["nests"] >= 2
+
+
+def test_composed_kernels():
+    platform_of("sve")
+    checker, kernels = Checker(), [random_composed(seed) for seed in range(8)]
+    failures = checker.check_kernels(kernels, ["sve"], lambda *_: ["any-plan"])
+    assert not failures, "\n".join(f"{failure.case}: {failure.detail}" for failure in failures)
+    assert checker.counts["composed single loops vectorized"] >= 1
+    assert checker.counts["composed nests vectorized"] >= 1
