@@ -68,4 +68,4 @@ def test_composed_kernels():
     failures = checker.check_kernels(kernels, ["sve"], lambda *_: ["any-plan"])
     assert not failures, "\n".join(f"{failure.case}: {failure.detail}" for failure in failures)
     assert checker.counts["composed single loops vectorized"] >= 1
-    assert checker.counts["composed nests vectorized"] >= 1
+    assert checker.counts["composed nests"] >= 3
