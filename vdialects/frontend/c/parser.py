@@ -64,6 +64,10 @@ def token_of(node: Node) -> Token:
     return node.coord
 
 
+class StatementExpression(c_ast.Compound):
+    """`({ ... })`, which pycparser does not tell from a block."""
+
+
 class DeferredBody(NamedTuple):
     start: int
     end: int
@@ -219,7 +223,9 @@ class Parser(CParser):
 
     def _parse_compound_statement(self, *, new_scope: bool = True) -> Node:
         if new_scope:
-            return super()._parse_compound_statement()
+            is_expression = self._tokens.tokens[self._mark() - 1].type == "LPAREN"
+            block: Node = super()._parse_compound_statement()
+            return StatementExpression(block.block_items, block.coord) if is_expression else block
         start = self._mark()
         end = closing(self._tokens.tokens, start)
         self._owners.update(dict.fromkeys(self._attributed(start + 1, end)))

@@ -107,8 +107,6 @@ class Place(Expression):
     """The object at an address. Evaluating a scalar one reads it."""
 
     address: Expression
-    align: int | None = None
-    """Where it is less aligned than its type."""
     bits: BitRange | None = None
 
 

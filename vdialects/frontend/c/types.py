@@ -21,6 +21,8 @@ class CType:
     qualifiers: frozenset[str] = field(default=frozenset(), compare=False)
     aligned: int | None = field(default=None, compare=False)
     """The alignment that a typedef's attribute gives it."""
+    placed: int | None = field(default=None, compare=False)
+    """The alignment of the object that an expression names or points to, if that differs."""
     standard_name: str | None = field(default=None, compare=False)
     """The typedef of <stddef.h> or <stdint.h> that it was named by."""
 
@@ -30,7 +32,11 @@ class CType:
 
     @property
     def align(self) -> int:
-        return self.aligned or self.natural_align
+        return self.placed or self.aligned or self.natural_align
+
+    def placed_at(self, align: int) -> Self:
+        """The type of such an object at an address that may have no more than this alignment."""
+        return replace(self, placed=align) if align < self.align else self
 
     @property
     def natural_align(self) -> int:
@@ -44,6 +50,11 @@ class CType:
     @property
     def is_volatile(self) -> bool:
         return "volatile" in self.qualifiers
+
+    @property
+    def holds_volatile(self) -> bool:
+        """Whether it, or a member at any depth, is volatile."""
+        return self.is_volatile
 
     def qualified(self, qualifiers: frozenset[str]) -> Self:
         if qualifiers <= self.qualifiers:
@@ -160,6 +171,10 @@ class Array(CType):
     def natural_align(self) -> int:
         return self.element.align
 
+    @property
+    def holds_volatile(self) -> bool:
+        return self.is_volatile or self.element.holds_volatile
+
     def qualified(self, qualifiers: frozenset[str]) -> Self:
         element = self.element.qualified(qualifiers)
         return replace(self, element=element, qualifiers=element.qualifiers)
@@ -205,7 +220,7 @@ class Layout:
         self.name = f"{keyword} {tag or '(unnamed)'}"
         self.members: list[Member] = []
         self.size, self.align = 0, 1
-        self.is_defined = False
+        self.is_defined = self.holds_volatile = False
         self.problem: str | None = f"the type '{self.name}' is incomplete"
 
 
@@ -226,6 +241,10 @@ class Record(CType):
     @property
     def natural_align(self) -> int:
         return self.complete.align
+
+    @property
+    def holds_volatile(self) -> bool:
+        return self.is_volatile or self.layout.holds_volatile
 
     def path_to(self, name: str) -> list[int]:
         """The positions that lead to a member, through unnamed ones. Empty if there is none."""

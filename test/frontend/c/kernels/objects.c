@@ -168,3 +168,27 @@ int narrow_updates(int a, int b) {
   byte += a * 40, small >>= a & 3, small *= 0.5f, flag += a;
   return byte + small + plain + flag + shared + _Generic(plain, char: 1, default: 2) + _Generic(+byte, int: 4);
 }
+
+union Register { unsigned word; unsigned char byte[4]; struct { short low, high; }; int bits : 3; const char *name; };
+static const union Register overridden[] = {
+    {.word = -1, .byte[1] = 2}, {.low = 1, .high = 2}, {.low = 1, .byte[3] = 4, .high = 2}, {.name = "x", .low = 3},
+    [4].word = -1, [4].byte[2] = 5, [5].byte[3] = 7, [5].byte[0] = 1};
+
+int union_designators(int a, int b) {
+  struct { int first; union Register r; } s = {.r.word = b, .r.byte[1] = a}, t = {.r.high = b, .first = 1, a};
+  union { union Register inner; int all[2]; } u = {.all = {-1, -1}, .inner.byte[2] = a, .inner.byte[0] = b};
+  return s.r.word + 3 * t.r.word + 5 * u.inner.word + overridden[a % 6].word;
+}
+
+int part_of_a_value(int a, int b) {
+  struct Rows { int first[2], second[2]; } whole = {{a, b}, {b, a}};
+  struct { struct Rows rows; } s = {.rows = whole, .rows.first = {7}}, t = {.rows = whole, .rows.second = {9}};
+  return s.rows.first[0] + s.rows.first[1] + 3 * t.rows.second[0] + t.rows.second[1];
+}
+
+int nested_statement_values(int a, int b) {
+  int lower = ({ int most = a; ({ int x = b; x < most ? x : most; }); });
+  int labelled = ({ int x = a; if (b < 0) goto done; x++; done: ({ ({ x * 2; }); }); });
+  ({ if (b == 200) return 1; });
+  return lower + labelled + sizeof(({ ({ 2.5; }); })) + ({ ({ make(a, b); }); }).y;
+}

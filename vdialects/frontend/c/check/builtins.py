@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import reduce
 
 from vdialects.diagnostics import CompileError
@@ -105,10 +106,11 @@ def small_memory_call(
         return None
 
     def write(start: Expression) -> Expression:
-        target = Place(type, start, aligns[0])
+        target = Place(replace(type, placed=aligns[0]), start)
         if name == "memset":
             return after([Fill(VOID, target, convert(passed[1], UCHAR))], start)
-        return after([Assign(type, target, Place(type, passed[1], aligns[1]))], start)
+        source = Place(replace(type, placed=aligns[1]), passed[1])
+        return after([Assign(target.type, target, source)], start)
 
     return bind(passed[0], write)
 

@@ -74,7 +74,7 @@ def resolve(scope: Scope, node: Node) -> CType:
         case c_ast.TypeOf() if isinstance(node.expr, c_ast.Typename):
             return resolve(scope, node.expr.type)
         case c_ast.TypeOf():
-            return expressions.check(scope, node.expr).type
+            return replace(expressions.check(scope, node.expr).type, placed=None)
         case _:
             raise token_of(node).error("expected a type")
 
@@ -175,7 +175,7 @@ def parameters(scope: Scope, node: Node) -> list[Variable]:
             break
         if isinstance(type, Array):
             qualifiers = [it for it in getattr(parameter.type, "dim_quals", ()) if it != "static"]
-            type = _qualify(scope.model.pointer(type.element), qualifiers)
+            type = _qualify(scope.model.pointer(values.element_of(type)), qualifiers)
         elif isinstance(type, FunctionType):
             type = scope.model.pointer(type)
         variables.append(Variable(parameter.name, type, decorations(scope, parameter).only().align))

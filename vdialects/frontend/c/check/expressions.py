@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from pycparser import c_ast
@@ -21,7 +21,7 @@ from vdialects.frontend.c.check import (
 )
 from vdialects.frontend.c.check.scope import DynamicArray, Scope
 from vdialects.frontend.c.check.values import after, choose, convert, place_of, rvalue, truth
-from vdialects.frontend.c.parser import Node, token_of
+from vdialects.frontend.c.parser import Node, StatementExpression, token_of
 from vdialects.frontend.c.tokens import Token
 from vdialects.frontend.c.tree import (
     Assign,
@@ -160,7 +160,7 @@ def _measure(scope: Scope, symbol: str, node: Node) -> Expression:
     if symbol == "sizeof":
         size = convert(values.size_of(type, scope.model.pointer_bits), size_t)
         return size if isinstance(size, Constant) else after(lengths, size)
-    own = getattr(values.named_object(operand) or operand, "align", None) if operand else None
+    own = getattr(values.named_object(operand), "align", None) if operand else None
     return values.constant(size_t, own or type.align)
 
 
@@ -245,15 +245,16 @@ def _flat_type(arms: list[Expression]) -> CType | None:
     """The type of a chain of `?:`, if converting each arm straight to it gives the same value."""
     type = _merged_type(arms[-2], arms[-1])
     for arm in reversed(arms[:-2]):
-        if _merged_type(arm, Expression(type)) != type:
+        if (merged := _merged_type(arm, Expression(type))) != type:
             return None
+        type = merged
     return None if type == VOID else type
 
 
 def _choose_into_variable(
     scope: Scope, arms: list[tuple[Expression, Expression]], last: Expression, at: Token
 ) -> Expression:
-    type = last.type.unqualified
+    type = replace(last.type.unqualified, placed=None)
     place = place_of(scope.new_variable(None, type), scope.model.pointer_bits)
     stores = [(test, Evaluate(Assign(type, place, arm)), at) for test, arm in arms]
     chain = statements.if_chain(stores, Evaluate(Assign(type, place, last)))
@@ -271,6 +272,8 @@ def _merged_type(a: Expression, b: Expression) -> CType:
     if isinstance(a.type, Pointer) and isinstance(b.type, Pointer):
         first, second = a.type.target, b.type.target
         target = first if compatible(first, second) else VOID
+        with suppress(CompileError):  # An incomplete type has no alignment.
+            target = target.placed_at(second.align)
         return Pointer(a.type.bits, target.qualified(first.qualifiers | second.qualifiers))
     raise CompileError(f"the arms of '?:' have the types '{a.type}' and '{b.type}'")
 
@@ -295,7 +298,7 @@ _CHECKERS: dict[type, Callable[[Scope, Node], Expression]] = {
     c_ast.Assignment: _assignment,
     c_ast.BinaryOp: _binary,
     c_ast.Cast: _cast,
-    c_ast.Compound: lambda scope, node: statements.statement_expression(scope, node),
+    StatementExpression: lambda scope, node: statements.statement_expression(scope, node),
     c_ast.CompoundLiteral: lambda scope, node: declarations.compound_literal(scope, node),
     c_ast.Constant: _constant,
     c_ast.ExprList: _comma,
@@ -309,4 +312,4 @@ _CHECKERS: dict[type, Callable[[Scope, Node], Expression]] = {
 
 
 def is_expression(node: Node) -> bool:
-    return type(node) in _CHECKERS and not isinstance(node, c_ast.Compound)
+    return type(node) in _CHECKERS

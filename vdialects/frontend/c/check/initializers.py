@@ -11,11 +11,13 @@ from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.parser import Node, token_of
 from vdialects.frontend.c.tree import Entry
 from vdialects.frontend.c.types import (
+    UCHAR,
     Aggregate,
     Array,
     BitRange,
     CType,
     Integer,
+    Layout,
     Record,
     is_flexible,
 )
@@ -65,7 +67,10 @@ class _Flattener:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
         self.entries: list[Entry] = []
-        self._highest = -1
+        self._end = 0
+        """No entry reaches past this offset."""
+        self._chosen: dict[tuple[Layout, int], int] = {}
+        """For the union at each offset, the member that was initialized last."""
 
     def whole(self, type: CType, start: int, node: Node, bits: BitRange | None = None) -> int:
         """Initializes all of an object. Returns how many elements that names."""
@@ -87,13 +92,26 @@ class _Flattener:
 
     def _clear(self, type: CType, start: int) -> None:
         """Forgets what earlier designators put into an aggregate that is initialized again."""
-        if start <= self._highest and isinstance(type, Aggregate):
-            inside = range(start, start + type.size)
-            self.entries = [entry for entry in self.entries if entry.offset not in inside]
+        if start >= self._end or not isinstance(type, Aggregate):
+            return
+        end = start + type.size
+        self.entries = [it for it in self.entries if it.offset < start or _end_of(it) > end]
+        if any(it.offset < end and start < _end_of(it) for it in self.entries):
+            # A whole struct around it was given a value.
+            self._add(*constants.string_entries(UCHAR, [0] * type.size, start))
+
+    def _choose(self, stack: list[_Cursor]) -> None:
+        """A union that gets another member forgets the one that it had."""
+        for cursor in stack:
+            if isinstance(type := cursor.type, Record) and type.layout.is_union:
+                key = type.layout, cursor.start
+                if self._chosen.get(key, cursor.position) != cursor.position:
+                    self._clear(type, cursor.start)
+                self._chosen[key] = cursor.position
 
     def _add(self, *entries: Entry) -> None:
         self.entries += entries
-        self._highest = max(self._highest, entries[-1].offset) if entries else self._highest
+        self._end = max(self._end, _end_of(entries[-1])) if entries else self._end
 
     def _string(self, type: Array, start: int, node: Node) -> int:
         element, units = constants.string_contents(self._scope, node.value)
@@ -121,6 +139,7 @@ class _Flattener:
         """Where braces are left out, descends to the first thing that the item can initialize."""
         value = None
         while not stack[-1].is_exhausted:
+            self._choose(stack)
             type, start = stack[-1].current
             if is_flexible(type):
                 raise token_of(node).error("initializing a flexible array member is not supported")
@@ -161,6 +180,10 @@ class _Flattener:
             else:
                 raise token_of(node).error(f"'{cursor.type}' has no member '{node.name}'")
         return stack
+
+
+def _end_of(entry: Entry) -> int:
+    return entry.offset + (entry.bits.bytes if entry.bits else entry.value.type.size)
 
 
 def _is_string_for(type: CType, node: Node) -> bool:

@@ -58,6 +58,7 @@ class LayoutBuilder:
     def finish(self, least_align: int) -> None:
         layout = self._layout
         layout.align = max(layout.align, least_align)
+        layout.holds_volatile = any(member.type.holds_volatile for member in layout.members)
         layout.size = _round_up(self._end_bit, 8 * layout.align) // 8
         if self._unnamed_align > layout.align:
             # It would on Arm, but not on x86 and RISC-V.

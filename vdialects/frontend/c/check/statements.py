@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pycparser import c_ast
 
@@ -60,10 +61,12 @@ def statement_expression(outer: Scope, node: Node) -> Expression:
     if outer.function is None:
         raise token_of(node).error("a statement expression belongs in a function")
     scope, nodes = outer.inner(), list[Node](node.block_items or ())
+    while nodes and isinstance(last := nodes[-1], c_ast.Label) and last.stmt:
+        nodes[-1:] = c_ast.Label(last.name, None, last.coord), last.stmt
     has_value = bool(nodes) and expressions.is_expression(nodes[-1])
     items = _sequence(scope, nodes[:-1] if has_value else nodes)
     result = expressions.value(scope, nodes[-1]) if has_value else values.nothing()
-    if (type := result.type.unqualified) == VOID:
+    if (type := replace(result.type.unqualified, placed=None)) == VOID:
         items.append(Evaluate(result))
         result = values.nothing()
     else:

@@ -6,6 +6,7 @@ Errors raised here have no location; the expression being checked gives them its
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from vdialects.diagnostics import CompileError
@@ -133,7 +134,11 @@ def retype(value: Expression, type: CType) -> Expression:
 
 
 def place_of(target: Variable | Symbol, pointer_bits: int) -> Place:
-    return Place(target.type, Address(Pointer(pointer_bits, target.type), target))
+    type = target.type
+    if isinstance(target, Global) and target.align:  # The attribute may also lower it.
+        with suppress(CompileError):
+            type = type.placed_at(target.align)
+    return Place(type, Address(Pointer(pointer_bits, type), target))
 
 
 def named_object(value: Expression) -> Variable | Symbol | None:
@@ -149,10 +154,8 @@ def part_of(place: Place, offset: int, type: CType) -> Place:
     pointer = pointer_to(place)
     step = constant(ptrdiff_type(pointer.bits), offset)
     address = compute(pointer, op.PtrAdd, place.address, step) if offset else place.address
-    align = align_at(place.align or place.type.align, offset)
-    return Place(
-        type.qualified(place.type.qualifiers), address, align if align < type.align else None
-    )
+    align = align_at(place.type.align, offset)
+    return Place(type.qualified(place.type.qualifiers).placed_at(align), address)
 
 
 def pointer_to(place: Place) -> Pointer:
@@ -162,8 +165,13 @@ def pointer_to(place: Place) -> Pointer:
 def address_of(place: Place) -> Expression:
     if isinstance(place.address, Address) and isinstance(place.address.target, Variable):
         place.address.target.is_addressed = True
-    target = replace(place.type, aligned=place.align) if place.align else place.type
-    return retype(place.address, Pointer(pointer_to(place).bits, target))
+    return retype(place.address, pointer_to(place))
+
+
+def element_of(array: Array) -> CType:
+    """What the array decays into a pointer to."""
+    align = array.placed or array.aligned
+    return array.element.placed_at(align) if align else array.element
 
 
 def rvalue(value: Expression) -> Expression:
@@ -174,8 +182,7 @@ def rvalue(value: Expression) -> Expression:
     if not isinstance(value, Place):
         return value
     if isinstance(type, Array):
-        element = replace(type.element, aligned=value.align) if value.align else type.element
-        return retype(value.address, Pointer(pointer_to(value).bits, element))
+        return retype(value.address, Pointer(pointer_to(value).bits, element_of(type)))
     if value.bits:
         return as_field_value(value, value)
     if isinstance(type, FunctionType):
@@ -235,6 +242,8 @@ def truth(value: Expression) -> Expression:
 def convert(value: Expression, type: CType) -> Expression:
     """What a cast does."""
     source, type = value.type, type.unqualified
+    if source == type and isinstance(type, Record):
+        return retype(value, source)  # It is still read from its place.
     if source == type or type == VOID:
         return retype(value, type)
     if isinstance(type, Complex) and isinstance(source, Arithmetic):

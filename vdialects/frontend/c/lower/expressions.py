@@ -61,12 +61,16 @@ def _matches(definition: FunctionType, result: CType, arguments: Sequence[CType]
     )
 
 
+def _object_at(address: Value, type: CType) -> Access:
+    return Access(address, type.align, type.holds_volatile)
+
+
 class Evaluator:
     def __init__(
         self, emit: Emitter, storage: Storage, policy: InliningPolicy, symbols: dict[str, Symbol]
     ) -> None:
         self._emit, self._storage, self._policy, self._symbols = emit, storage, policy, symbols
-        self._control = ControlFlow(emit, storage, self.evaluate, self._scalar)
+        self._control = ControlFlow(emit, storage, self._discard, self._scalar)
         self._temporaries: dict[Expression, Values] = {}
         self._running: list[Function] = []
 
@@ -98,6 +102,14 @@ class Evaluator:
         self._emit.at = earlier
         return values
 
+    def _discard(self, expression: Expression) -> None:
+        """Even so, a struct with something volatile in it is read."""
+        values, type, last = self.evaluate(expression), expression.type, expression
+        while isinstance(last, tree.Let | tree.Retype):
+            last = last.result if isinstance(last, tree.Let) else last.operand
+        if isinstance(last, Place) and isinstance(type, Record) and type.holds_volatile:
+            self._storage.touch(_object_at(values[0], type), type)
+
     def _scalar(self, expression: Expression) -> SSAValue:
         return self._storage.materialize(self.evaluate(expression)[0], expression.type.kind)
 
@@ -109,17 +121,20 @@ class Evaluator:
                 return self._read(self._access(node), node.type)
             case tree.Address():
                 return [self._address(node.target)]
+            case tree.Retype() if node.type == VOID:
+                self._discard(node.operand)
+                return ()
             case tree.Retype():
-                values = self.evaluate(node.operand)
-                return () if node.type == VOID else values
+                return self.evaluate(node.operand)
             case tree.Compute():
                 return [self._compute(node)]
             case tree.Temporary():
                 return self._temporaries[node]
             case tree.Let():
-                bound = self.evaluate(node.value)
                 if node.name:
-                    self._temporaries[node.name] = bound
+                    self._temporaries[node.name] = self.evaluate(node.value)
+                else:
+                    self._discard(node.value)
                 return self.evaluate(node.result)
             case tree.Assign():
                 value = self._source(node.value)
@@ -153,13 +168,12 @@ class Evaluator:
 
     def _access(self, place: Place) -> Access:
         (address,) = self.evaluate(place.address)
-        return Access(address, place.align or place.type.align, place.type.is_volatile, place.bits)
+        return _object_at(address, place.type)._replace(bits=place.bits)
 
     def _source(self, expression: Expression) -> Values | Access:
-        """What to write. An aggregate is copied from its place, which knows its alignment."""
-        if isinstance(expression, Place) and isinstance(expression.type, Aggregate):
-            return self._access(expression)
-        return self.evaluate(expression)
+        """What to write. An aggregate is copied from where it is."""
+        values, type = self.evaluate(expression), expression.type
+        return _object_at(values[0], type) if isinstance(type, Aggregate) else values
 
     def _read(self, access: Access, type: CType) -> Values:
         if access.bits:
@@ -174,7 +188,7 @@ class Evaluator:
     def _write(self, access: Access, type: CType, values: Values | Access) -> Values:
         """Returns the value of the assignment."""
         if isinstance(values, Access) or isinstance(type, Aggregate):
-            source = values if isinstance(values, Access) else Access(values[0], type.align)
+            source = values if isinstance(values, Access) else _object_at(values[0], type)
             self._storage.copy(access, source, type)
             return [access.address]
         if access.bits:

@@ -50,7 +50,7 @@ class Storage:
         """Empty if the variable is in memory."""
         if variable not in self._slots:
             type = variable.type
-            if variable in self._in_memory or type.is_volatile:
+            if variable in self._in_memory or type.holds_volatile:
                 pieces = None
             else:
                 pieces = (
@@ -86,7 +86,7 @@ class Storage:
             variable, lambda: op.Alloca(size=type.size, align=align), self.pointer
         )
         name_after(variable, address)
-        return Access(address, align, type.is_volatile)
+        return Access(address, align, type.holds_volatile)
 
     def materialize(self, value: Value | None, kind: Kind) -> SSAValue:
         if isinstance(value, LocalAddress):
@@ -143,6 +143,13 @@ class Storage:
         values = [self.read(self.part(source, offset), kind) for offset, kind in pieces]
         for (offset, kind), value in zip(pieces, values):
             self.write(self.part(target, offset), kind, value)
+
+    def touch(self, source: Access, type: CType) -> None:
+        """Reads an object for the sake of the reading."""
+        if (pieces := pieces_of(type, MAX_PIECES)) is None:
+            self._for_each_chunk(type.size, [source], lambda kind, at: self.read(at, kind))
+        for offset, kind in pieces or ():
+            self.read(self.part(source, offset), kind)
 
     def fill(self, target: Access, type: CType, byte: SSAValue) -> None:
         def fill_chunk(kind: Kind, to: Access) -> None:
