@@ -32,6 +32,7 @@ _STAGES: dict[str, tuple[str, dict[str, bool]]] = {
     "select": ("vd-select", {}),
     "move-code": ("vd-move-code", {}),
     "fold-loads": ("vd-fold-loads", {}),
+    "guard-denormals": ("vd-guard-denormals", {}),
     "schedule": ("vd-schedule", {}),
     "allocate": ("vd-allocate", {}),
     "check-allocation": ("vd-check-allocation", {}),
@@ -65,8 +66,6 @@ class Compile(TargetPass):
         """Runs one stage for each step of the iterator, and yields its name."""
         flush = self.flush_denormals or self.fast_math
         target = choose_denormals(module, target, flush=flush, keep=self.keep_denormals)
-        if self.keep_denormals:
-            target = target.keeping_denormals()
         for stage in STAGE_NAMES:
             self.stage(stage).run_on_module(module, target)
             yield stage

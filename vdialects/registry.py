@@ -51,6 +51,7 @@ PASSES = _lazy(
         "vd-select": "transforms.machine.select:Select",
         "vd-move-code": "transforms.machine.code_motion:MoveCode",
         "vd-fold-loads": "transforms.machine.load_folding:FoldLoads",
+        "vd-guard-denormals": "transforms.machine.denormals.guard:GuardDenormals",
         "vd-schedule": "transforms.machine.schedule:Schedule",
         "vd-allocate": "transforms.machine.allocation.allocate:Allocate",
         "vd-check-allocation": "transforms.machine.allocation.check:CheckAllocation",

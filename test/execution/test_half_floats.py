@@ -54,18 +54,21 @@ func.func @NAME(%a: memref<?xT>, %b: memref<?xT>, %c: memref<?xT>) {
 
 
 def patterns(kind, count, seed, *first):
-    """Any number but a NaN, whose bits are free. MVE would flush a bf16 that is nearly denormal."""
+    """Any number but a NaN, whose bits are free. Every third bf16 is denormal or nearly so."""
     bits = np.random.default_rng(seed).integers(0, 1 << 16, count).astype("u2")
     bits[: len(first)] = [kind.unsigned(kind.encode(number)) for number in first]
     if kind is f16:
         return np.where(np.isnan(bits.view("f2")), bits & 0x83FF, bits).view("f2")
     bits[len(first) :] = bits[len(first) :] & 0x8FFF | 0x3800
+    bits[len(first) :: 3] &= 0x80FF
     return bits
 
 
 def ties(kind):
     """Halfway between two numbers, and one step of an f32 to either side."""
-    starts = (0, 1, 0x3FF, 0x3C00, 0x3C01, 0x7BFF) if kind is f16 else (0x3F80, 0x3F81, 0x7F7F)
+    starts = (
+        (0, 1, 0x3FF, 0x3C00, 0x3C01, 0x7BFF) if kind is f16 else (0, 1, 0x3F80, 0x3F81, 0x7F7F)
+    )
     halves = np.float32([kind.decode(at) * 1.0 + _step(kind, at) / 2 for at in starts])
     near = [halves, np.nextafter(halves, np.float32(0)), np.nextafter(halves, np.float32(np.inf))]
     return np.concatenate([*near, -halves, np.float32([0, -0.0, np.inf, -np.inf, 1e30, 1e-30])])

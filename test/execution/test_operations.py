@@ -10,7 +10,6 @@ from generation import FLOATS, INTEGERS, NO_ALIAS, Suite, bits_of, exhaustive, l
 
 from vdialects import api
 from vdialects.interpreter import Interpreter, InterpreterError
-from vdialects.toolchain.platforms import PLATFORMS
 
 COMMUTING = ["addi", "muli", "andi", "ori", "xori", "minsi", "maxsi", "minui", "maxui"]
 SHIFTS = ["shli", "shrsi", "shrui"]
@@ -218,17 +217,13 @@ def scalar_suite(target, cases):
             if case.name.startswith("copysign") and math.isnan(row[1]):
                 continue
             try:
-                results = interpreter.call(case.name, *row, *_invariants(case)[1])
+                interpreter.call(case.name, *row, *_invariants(case)[1])
             except InterpreterError:
                 continue
-            rows[case.name].append((row, results))
+            rows[case.name].append(row)
             suite.call(case.name, *row, *_invariants(case)[1])
         assert len(rows[case.name]) >= 2, f"{case.name} is hardly ever defined"
     return suite, rows
-
-
-def _has_denormal(numbers):
-    return any(0 < abs(x) < 2.0**-126 for x in numbers if isinstance(x, float | np.floating))
 
 
 def loop_suite(target, cases):
@@ -240,8 +235,7 @@ def loop_suite(target, cases):
         body += [f"store %{x}, %{x}s[%i]" for x, _ in outputs]
         extra, invariants = _invariants(case)
         suite.define(case.name, f"%n: index, {parameters}{extra}", loop(";".join(body)))
-        flushes = PLATFORMS[target].flushes_denormals
-        kept = [row for row, r in rows[case.name] if not (flushes and _has_denormal([*row, *r]))]
+        kept = rows[case.name]
         for n in (3, max(len(kept), 70)):
             inputs = [np.resize(np.array(column), n) for column in zip(*kept)]
             results = [suite.data(type, n) for type in case.results]

@@ -73,7 +73,16 @@ def random_data(random, type, count, tame=False):
         edges = [low, low + 1, high, high - 1, high // 2, high // 2 + 1, 0, 1]
     sources = [few, anything.astype(type.dtype), random.choice(np.array(edges, type.dtype), count)]
     weights = random.dirichlet([0.6, 1.2, 0.4])
-    return np.choose(random.choice(3, count, p=weights), sources)
+    data = np.choose(random.choice(3, count, p=weights), sources)
+    return partly_tiny(random, data) if type.is_float else data
+
+
+def partly_tiny(random, data):
+    """Often with denormals, and with numbers whose differences or products are denormal."""
+    least = np.finfo(data.dtype).tiny
+    scales = np.array([least / 64, least, np.sqrt(least) / 8], data.dtype)
+    is_tiny = random.random(len(data)) < random.choice([0, 0, 0.05, 0.3, 1])
+    return np.where(is_tiny, data * random.choice(scales, len(data)), data)
 
 
 def place_arrays(random, arrays, arguments):

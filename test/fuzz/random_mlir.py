@@ -6,6 +6,7 @@ from random import Random
 
 import numpy as np
 from harness import Call
+from random_memory import partly_tiny
 
 TYPES = {"i8": "i1", "i16": "i2", "i32": "i4", "i64": "i8", "f32": "f4", "f64": "f8"}
 _INTEGER_OPS = ["addi", "subi", "muli", "andi", "ori", "xori", "minsi", "maxsi", "minui", "maxui"]
@@ -159,7 +160,7 @@ def random_mlir(seed):
 
 def _data(random, type, length):
     if type[0] == "f":
-        return (random.integers(-16, 16, length) / 4).astype(TYPES[type])
+        return partly_tiny(random, (random.integers(-16, 16, length) / 4).astype(TYPES[type]))
     limits = np.iinfo(TYPES[type])
     small = random.integers(-3, 4, length)
     wide = random.integers(limits.min, limits.max, length)

@@ -12,7 +12,6 @@ from harness_upstream import run_in_place
 from mpmath import mp
 
 from vdialects import api
-from vdialects.toolchain.platforms import PLATFORMS
 from vdialects.transforms.importing.inline_math import coefficients, derivation
 
 PAGE = (Path(__file__).parents[2] / "docs" / "math-functions.md").read_text()
@@ -68,7 +67,7 @@ def exact(name, dtype):
         return np.array([at(float(x)) for x in samples(dtype)]).T
 
 
-def check_bound(name, dtype, found, flushes):
+def check_bound(name, dtype, found):
     x, (high, low), info = samples(dtype), exact(name, dtype), np.finfo(dtype)
     with np.errstate(all="ignore"):
         rounded = high.astype(dtype)
@@ -79,10 +78,6 @@ def check_bound(name, dtype, found, flushes):
     is_right = np.where(
         is_special, is_same | (np.isnan(found) & np.isnan(high)), errors <= BOUNDS[name]
     )
-    if flushes and dtype is np.float32:
-        is_right |= ((x != 0) & (np.abs(x) < info.tiny)) | (
-            (found == 0) & (np.abs(high) < info.tiny)
-        )
     assert is_right.all(), f"{name}({x[~is_right][:3]}) is {found[~is_right][:3]}"
 
 
@@ -103,14 +98,16 @@ def test_bounds(target):
     turn, takes_all = api.TARGET_NAMES.index(target), target == "sve" or EXHAUSTIVE
     cases = [case for k, case in enumerate(CASES) if takes_all or k // 2 % 3 == turn % 3]
     source = "#include <math.h>\n" + "".join(c_source(*case) for case in cases)
-    options = api.Options(target, fast_math=True, optimize="size", vectorize="always")
+    options = api.Options(
+        target, fast_math=True, keep_denormals=True, optimize="size", vectorize="always"
+    )
     result = api.compile_source(source, "in.c", options)
     vectorized = sum("loop vectorized" in remark.message for remark in result.remarks)
     assert vectorized == len(cases) // (2 if target == "mve" else 1)
     calls = [(function_of(name, dtype), samples(dtype)) for name, dtype in cases]
     for outcomes in run_in_place(target, {"code.s": result.assembly}, calls):
         for case, [found] in zip(cases, outcomes, strict=True):
-            check_bound(*case, found, PLATFORMS[target].flushes_denormals)
+            check_bound(*case, found)
 
 
 ON_VECTORS = """

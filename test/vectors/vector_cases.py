@@ -117,7 +117,9 @@ class Case:
     def data(self, kind, count, between=None):
         dtype = np.dtype(f"{'f' if kind.is_float else 'i'}{kind.element_bytes}")
         if kind.is_float:
-            edges = [] if between else [0.0, -0.0, 0.5, -2.5, np.inf, np.nan]
+            least = 2.0**-126 if kind.truncated else float(np.finfo(dtype).tiny)
+            tiny = [least / 4, -least / 2, least**0.5 / 4]
+            edges = [] if between else [0.0, -0.0, 0.5, -2.5, np.inf, np.nan, *tiny]
             values = self.random.uniform(*between or (-99, 99), count)
         else:
             top = 2 if kind.bits == 1 else 1 << kind.bits - 1
@@ -125,7 +127,7 @@ class Case:
             edges = [low, high - 1, *(n for n in (0, 1, -1) if low <= n < high)]
             values = self.random.integers(low, high, count)
         if edges:
-            rare = self.random.random(count) < (0.1 if kind.is_float else 0.3)
+            rare = self.random.random(count) < (0.15 if kind.is_float else 0.3)
             values = np.where(rare, self.random.choice(edges, count), values)
         if kind.truncated:
             return np.array([kind.encode(float(value)) for value in values], "i2").view(BF16_BITS)

@@ -17,6 +17,7 @@ from vdialects.dialects.isa.registers import class_of
 from vdialects.dialects.opcodes import Effect
 from vdialects.dialects.quick_ops import operands_of, ops_of
 from vdialects.transforms.analysis.flow import Flow, block_of, terminator_of
+from vdialects.transforms.machine.denormals.capability import GUARDED
 from vdialects.transforms.machine.ordering import overwritten_by
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import (
@@ -43,6 +44,8 @@ class MoveCode(FunctionPass):
     takes = Form.SELECTED
 
     def run(self, function: FuncOp, target: Target) -> None:
+        if GUARDED in function.attributes:
+            return
         erase_dead(nested_ops(function))
         flow = Flow(function.body)
         for block in flow.order:
@@ -111,9 +114,13 @@ def _starts_a_variable(op: Operation) -> bool:
     return any(isinstance(user, gmir.JumpOp) for result in op.results for user in users(result))
 
 
+def steps_a_variable(op: Operation) -> bool:
+    return not set(overwritten_by(op)).isdisjoint(op.operands) and _starts_a_variable(op)
+
+
 def _sink(op: Operation, flow: Flow) -> None:
     home = block_of(op)
-    if not set(overwritten_by(op)).isdisjoint(op.operands) and _starts_a_variable(op):
+    if steps_a_variable(op):
         return  # A step in place is cheapest next to the accesses that it may join or wait for.
     uses = [block_of(user) for result in op.results for user in users(result)]
     block = reduce(flow.common, uses) if uses else home

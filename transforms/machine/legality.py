@@ -101,14 +101,6 @@ class Legality:
             self._lists.setdefault(opcode, []).append(rules)
         return rules
 
-    def keeping_denormals(self) -> Legality:
-        """For a vector unit that flushes them: without the vector ops whose results they change."""
-        exact, refusal = copy(self), RuleList().rewrite(_refuse_to_flush, on_vectors)
-        exact._lists = self._lists | {
-            opcode: [refusal, *self._lists.get(opcode, ())] for opcode in _READS_DENORMALS
-        }
-        return exact
-
     def with_legal(self, opcode: Opcode, when: Condition) -> Legality:
         """A copy in which this rule comes first."""
         more = copy(self)
@@ -171,14 +163,6 @@ class Legality:
 _NEED_A_POWER_OF_TWO = frozenset(
     {*o.SHUFFLES, o.Permute, o.Compress, o.Expand, o.LoadField, *o.STORE_FIELDS.values()}
 )
-_READS_DENORMALS = (
-    *(o.FAdd, o.FSub, o.FMul, o.FDiv, o.Fma, o.Sqrt, o.FExt, o.FNarrow, o.Floor, o.Ceil),
-    *(o.MinNum, o.MaxNum, o.Minimum, o.Maximum, *o.FLOAT_COMPARISONS, o.CAdd, o.CMul, o.CMla),
-)
-
-
-def _refuse_to_flush(b: Builder, op: Primitive) -> Expression:
-    raise Unsupported(f"the vector unit's {op.opcode} would flush denormals", op)
 
 
 def refuse(b: Builder, op: Primitive) -> Expression:

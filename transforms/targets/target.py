@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from vdialects.dialects.vloop import VectorLoopOp
     from vdialects.transforms.machine.banks import Banks
     from vdialects.transforms.machine.convention import Convention
+    from vdialects.transforms.machine.denormals.capability import FlushGuard
     from vdialects.transforms.machine.emit import Syntax
     from vdialects.transforms.machine.frame_code import FrameCode
     from vdialects.transforms.machine.legality import Legality
@@ -125,6 +126,8 @@ class Target:
     last_pass: Callable[[FuncOp], None] = lambda function: None
     """Runs once the blocks have their final order."""
     other_cores: tuple[Core, ...] = ()
+    flush_guard: FlushGuard | None = None
+    """How a vector unit that flushes denormals still gives exact results."""
     may_flush: bool = False
     """The user accepts that the vector unit flushes denormals."""
 
@@ -142,12 +145,6 @@ class Target:
         return replace(
             self, vectors=vectors, core=replace(self.core, vscale=vscale), legality=legality
         )
-
-    def keeping_denormals(self) -> Target:
-        """The same target without the vector ops that would flush them."""
-        if not self.vectors.flushes_denormals:
-            return self
-        return replace(self, legality=self.legality.keeping_denormals())
 
     @property
     def pointer_bits(self) -> int:

@@ -28,7 +28,6 @@ _ADVICE = {
     "must happen once for each iteration": (
         "move the volatile access, or the local variable whose address is taken, out of the loop"
     ),
-    "denormal": "leave out --keep-denormals, if flushing them to zero is acceptable",
     "the target has no": (
         "narrower elements or another operation may have vector instructions on this target"
     ),

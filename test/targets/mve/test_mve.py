@@ -1,9 +1,7 @@
-"""What only a 32-bit core with MVE has: pairs, flushed denormals and short branches."""
+"""What only a 32-bit core with MVE has: pairs and short branches."""
 
 import re
 
-import numpy as np
-import pytest
 from harness import Call, check_execution, check_stages
 
 from vdialects import api
@@ -52,24 +50,6 @@ def test_a_variadic_call_passes_floats_as_integers():
     externals = {"total": lambda first, count, a, b, c: 27 * first + 9 * a + 3 * b + c}
     calls = [Call("caller", 1.5, 0.25)]
     check_execution(source, "mve", calls, file="v.c", support=support, externals=externals)
-
-
-HALVE = "void halve(float *x, unsigned n) { for (unsigned i = 0; i < n; i++) x[i] *= 0.5f; }"
-
-
-def test_keeping_denormals():
-    calls = [Call("halve", np.full(9, 1e-39, np.float32), 9)]
-    result = check_execution(HALVE, "mve", calls, file="h.c", keep_denormals=True)
-    assert any("would flush denormals" in remark.message for remark in result.remarks)
-    with pytest.raises(AssertionError, match="halve"):
-        check_execution(HALVE, "mve", calls, file="h.c")
-
-
-def test_keeping_denormals_leaves_other_vector_code():
-    source = HALVE.replace("x[i] *= 0.5f", "x[i] = -x[i]")
-    calls = [Call("halve", np.full(9, 1e-39, np.float32), 9)]
-    result = check_execution(source, "mve", calls, file="h.c", keep_denormals=True)
-    assert "letp" in result.assembly
 
 
 def test_a_branch_beyond_its_reach_skips_a_jump(monkeypatch):

@@ -39,6 +39,11 @@ def _each_lane(op: MachineOp) -> Timing:
     return takes(lanes + 2, issue=lanes, memory=lanes)
 
 
+def _each_line(op: MachineOp) -> Timing:
+    lines = 1 + op.row.shape.syntax.count("\n")
+    return takes(lines, issue=lines)
+
+
 CORTEX_M55 = Core(
     name="cortex-m55",
     issue_width=2,
@@ -50,6 +55,8 @@ CORTEX_M55 = Core(
         "alu": lambda op: takes(1 + ("shift" in op.properties), issue=1),
         "slow alu": takes(2, issue=1),
         "two": takes(2, issue=2),
+        "each line": _each_line,
+        "guard": takes(3, issue=3),
         "divide": takes(4, issue=3),
         "branch": takes(1, issue=1),
         "ldr": takes(2, issue=1),

@@ -12,6 +12,7 @@ from vdialects.transforms.machine.distances import Distances
 from vdialects.transforms.rewriting.editing import erase, move_before
 from vdialects.transforms.targets.mve import peepholes
 from vdialects.transforms.targets.mve.conditional import form_it_blocks, remove_short_branches
+from vdialects.transforms.targets.mve.denormals import ColdPaths
 from vdialects.transforms.targets.mve.liveness import LiveRegisters, instructions, reads, writes
 from vdialects.transforms.targets.mve.loops import enter_with_while, finish_loops, substitute
 from vdialects.transforms.targets.mve.predication import (
@@ -50,14 +51,23 @@ def _is_pure(op: object) -> bool:
 
 def last_pass(function: FuncOp) -> None:
     """Sees the final loops, and so decides which become low-overhead and tail-predicated."""
-    blocks = list(function.body.blocks)
-    peepholes.drop_mask_reloads(blocks)
+    cold = ColdPaths(function)
+    cold.drop_reloads()
+    peepholes.drop_mask_reloads(list(function.body.blocks))
+    cold.add_for_loops()
     finish_loops(function)
+    cold.drop_holds()
     live = LiveRegisters(function.body)
-    for block in blocks:
+    for block in function.body.blocks:
         peepholes.fold_stack_addresses(block, live)
         peepholes.fold_increments(block)
         peepholes.pair_accesses(block)
+    cold.add_for_the_rest()
+    if cold.copies:
+        cold.make_exact()
+        live = LiveRegisters(function.body)
+    blocks = list(function.body.blocks)
+    for block in blocks:
         make_tails_explicit(block, live)
         form_vpt_blocks(block, live)
         peepholes.shorten(block, live)

@@ -131,6 +131,11 @@ def _entry_of(loop: Loop) -> Block | None:
     return outside[0] if len(outside) == 1 and len(successors(outside[0])) == 1 else None
 
 
+def revert(end: MachineOp) -> None:
+    """Makes it a plain loop without a remark. `finish_loops` then sees to its counter."""
+    _revert(end, None)
+
+
 def _revert(end: MachineOp, step: MachineOp | None) -> None:
     counter, code = end.reads[0], str(end.field("cc"))
     test = t32.cmp_imm(APSR, counter, imm=0)

@@ -16,6 +16,7 @@ from vdialects.transforms.machine.frame_code import Emitter
 from vdialects.transforms.rewriting.editing import erase
 from vdialects.transforms.targets.mve import immediates
 from vdialects.transforms.targets.mve.liveness import LiveRegisters, instructions, touches, writes
+from vdialects.transforms.targets.mve.predication import starts_guard
 
 _MOVING = {
     t32.ldr: t32.ldr_post,
@@ -58,7 +59,7 @@ def drop_mask_reloads(blocks: Sequence[Block]) -> None:
             if op.row is mve.vldr_p and slot in held:
                 erase(op)
                 continue
-            if not writes(op).isdisjoint(P0.units):
+            if not writes(op).isdisjoint(P0.units) or starts_guard(op):
                 held = set()
             if op.row in (mve.vldr_p, mve.vstr_p):
                 held.add(slot)

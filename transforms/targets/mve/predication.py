@@ -27,6 +27,8 @@ def make_tails_explicit(block: Block, live: LiveRegisters) -> None:
         is_read = _PREDICATE in reads(op)
         is_kept = op in needed_after and _PREDICATE not in writes(op)
         needs_own = (is_read and (wants is None or wants != holds)) or op is block.last_op
+        if starts_guard(op):
+            holds, needs_own = None, True
         if is_parked and (needs_own or touches(op, SCRATCH)):
             if is_read or is_kept:
                 b.emit(mve.vmsr(P0, SCRATCH))
@@ -45,6 +47,11 @@ def make_tails_explicit(block: Block, live: LiveRegisters) -> None:
             holds, is_parked = None, False
         elif holds is not None and holds[0].units[0] in writes(op):
             holds = None
+
+
+def starts_guard(op: Operation) -> bool:
+    """What follows may run again, when the predicate register holds something else."""
+    return isinstance(op, MachineOp) and op.row is mve.guard_start
 
 
 def _tail_of(op: Operation) -> tuple[Register, int, bool] | None:
@@ -97,4 +104,5 @@ def most_bytes(op: MachineOp, implicit_tail: bool = False) -> int:
     lines = 1 + op.row.shape.syntax.count("\n") + ("pg" in op.properties or "it" in op.properties)
     lines += 5 * ("tail" in op.properties and not implicit_tail)
     lines += {t32.cb: 1, t32.loop_end: 2, t32.loop_step: 2, t32.loop_start: 5}.get(op.row, 0)
+    lines += 2 * (op.row is mve.guard_end)
     return 4 * lines

@@ -63,6 +63,8 @@ class _InactiveLane:
             self.implicit[unit] = self.written[unit] if alike else object()
 
     def step(self, op: MachineOp) -> str | None:
+        if op.row is mve.hold:
+            return None
         if slot := spill_places(op):
             self.spill(op, slot)
         elif op.row.table is mve and "e" in op.properties:

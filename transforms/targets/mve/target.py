@@ -19,6 +19,7 @@ from vdialects.transforms.rewriting.patterns import Rules
 from vdialects.transforms.targets.mve import field_rules, scalar_rules, vector_rules
 from vdialects.transforms.targets.mve.cortex_m85 import CORTEX_M85
 from vdialects.transforms.targets.mve.costs import CORTEX_M55
+from vdialects.transforms.targets.mve.denormals import FLUSH_GUARD
 from vdialects.transforms.targets.mve.folding import fold_load
 from vdialects.transforms.targets.mve.frame import T32FrameCode
 from vdialects.transforms.targets.mve.late import last_pass, late_pass
@@ -116,6 +117,7 @@ MVE = Target(
     frame_code=T32FrameCode,
     late_pass=late_pass,
     last_pass=last_pass,
+    flush_guard=FLUSH_GUARD,
     hardware_loops=HardwareLoops(counter_bits=32, saved_cycles=2, setup_cycles=3),
     syntax=Syntax(
         (

@@ -26,6 +26,8 @@ FLAGS = RegisterClass("flags", "apsr", 0, RegType).add_all(["apsr"])
 FP, SCRATCH, SP, LR, ZR = R.named("r11 r12 sp lr zr")
 APSR = FLAGS["apsr"]
 LOW, EVEN, ODD = R.numbered(range(8)), R.numbered(range(0, 15, 2)), R.numbered(range(1, 12, 2))
+FLUSHES, OTHER_EXCEPTIONS, ROUNDING_MODE = 0x88, 0x17, 0xC0_0000
+"""Bits of FPSCR. The first are those for a flushed input and for an underflow."""
 
 
 def spell(register: Register, view: str, fields: Mapping[str, Field]) -> str:
@@ -93,7 +95,7 @@ t32.each("smull umull", _shape("{op} {d}, {h}, {a}, {b}", "rr", "rr"), "slow alu
 t32.each("smlal umlal", _shape("{op} {d}, {h}, {c}, {e}", "rr", "RRrr"), "slow alu")
 t32.each("sdiv udiv", _shape(_THREE, "r", "rr"), "divide", Effect.TRAPS)
 
-t32("cmp", _shape("{op} {a}, {b}", "n", "rr"), "alu")
+t32.each("cmp tst", _shape("{op} {a}, {b}", "n", "rr"), "alu")
 t32.each("cmp_imm cmn_imm tst_imm", _shape("{op} {a}, #{imm}", "n", "r"), "alu")
 t32.each("adds subs", _shape(_THREE, "rn", "rr"), "alu")
 t32("subs_imm", _shape(_IMMEDIATE, "rn", "r"), "alu")
@@ -123,6 +125,20 @@ t32("vcmp", _shape("{op}.f{f} {a}, {b}\n\tvmrs APSR_nzcv, fpscr", "n", "vv"), "t
 t32("vcmp_zero", _shape("{op}.f{f} {a}, #0\n\tvmrs APSR_nzcv, fpscr", "n", "v"), "two")
 t32("vsel", _shape("{op}{cc}.f{f} {d}, {a}, {b}", "v", "vvn"), "convert")
 t32("vmov_if", _shape("it {cc}\n\t{op}{cc}.f{f} {d}, {b}", "v", "Vvn"), "two")
+
+t32("mrs", _shape("{op} {d}, APSR", "r", "n"), "alu")
+t32("msr", _shape("{op} APSR_nzcvq, {a}", "n", "r"), "alu")
+_READ_STATUS, _WRITE_STATUS = "vmrs {h}, fpscr", "vmsr fpscr, {h}"
+t32("vmrs_fpscr", _shape("{op} {d}, fpscr", "r"), "alu", Effect.UNKNOWN)
+t32("vmsr_fpscr", _shape("{op} fpscr, {a}", "", "r"), "alu", Effect.UNKNOWN)
+# These move the bits for flushes out of FPSCR and back. `targets/mve/denormals.py` describes `d`.
+_WATCH = (
+    _READ_STATUS, f"and {{d}}, {{h}}, #{FLUSHES}", "eor {h}, {h}, {d}", _WRITE_STATUS, "mvn {h}, {h}",
+    f"and {{h}}, {{h}}, #{FLUSHES | OTHER_EXCEPTIONS}", "orr {d}, {h}, {d}, lsl #8", f"orr {{d}}, {{d}}, #{ROUNDING_MODE}",
+)
+_UNWATCH = (_READ_STATUS, "ubfx {d}, {d}, #8, #8", "orr {h}, {h}, {d}", _WRITE_STATUS)
+t32("fpscr_watch", _shape("\n\t".join(_WATCH), "rr"), "each line", Effect.UNKNOWN)
+t32("fpscr_unwatch", _shape("\n\t".join(_UNWATCH), "rr", "R"), "each line", Effect.UNKNOWN)
 
 # `size` completes the mnemonic: "b", "sh" and so on.
 _ADDRESS = (slot("base", R), slot("index", R, optional=True))

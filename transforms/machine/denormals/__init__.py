@@ -1,0 +1,1 @@
+"""Exact results from a vector unit that flushes denormals."""
