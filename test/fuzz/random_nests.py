@@ -1,6 +1,6 @@
 """A random loop nest over arrays of up to three dimensions, and its calls, from a seed.
 
-Arithmetic is unsigned or on whole floats, so only the subscripts could make it undefined.
+Arithmetic is unsigned or on floats, so only the subscripts could make it undefined.
 """
 
 from random import Random
@@ -8,6 +8,7 @@ from random import Random
 import numpy as np
 from c_tree import F32, F64, U8, U16, U32, U64, Code, statement
 from random_kernels import Kernel
+from random_memory import partly_tiny
 
 from vdialects.interpreter import Pointer
 
@@ -171,7 +172,7 @@ class _Nest:
 
         def data(count):
             if self.type.is_float:
-                return random.integers(-3, 4, count).astype(self.type.dtype)
+                return partly_tiny(random, random.integers(-3, 4, count).astype(self.type.dtype))
             return random.integers(0, self.type.limits[1], count, self.type.dtype, endpoint=True)
 
         arrays = {name: data(lengths.get(name, 1)) for name in self.shapes}
