@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from vdialects.dialects.kinds import Kind
+
+if TYPE_CHECKING:
+    from vdialects.frontend.c.types import CType
+
+Length = Callable[[Sequence[int | None]], int | None]
+"""An array's length for the integers among a call's arguments, if they alone decide it."""
 
 
 class Declared(NamedTuple):
@@ -17,8 +24,14 @@ class Declared(NamedTuple):
     """The numbers that it points to, also as arrays or complex numbers."""
     stride: int | None = None
     """The size of what it points to, if that is known."""
-    is_text: bool = False
-    """It points to plain `char`, whose sign depends on the target."""
+    innermost: CType | None = None
+    """What it points to, behind any arrays and complex numbers."""
+    element_bytes: int | None = None
+    """The size of what it points to, behind any arrays."""
+    lengths: tuple[Length, ...] = ()
+    """For a pointer: its own, then those of the arrays that it points to."""
+    is_static: bool = False
+    """As in `x[static 4]`: the caller must pass at least that many."""
 
 
 class Prototype(NamedTuple):

@@ -16,14 +16,13 @@ from vdialects.transforms.importing.affine_maps import evaluate_map
 from vdialects.transforms.importing.from_math import math_function
 from vdialects.transforms.importing.linalg_names import (
     Element,
+    indexing_maps,
     named_element,
-    named_maps,
-    projection,
     require_known,
 )
 from vdialects.transforms.importing.loops import Range, for_each_index, loop_nest
 from vdialects.transforms.importing.lowering import Lowering, Value, lowers, only_block
-from vdialects.transforms.importing.properties import maps, numbers, operand_groups, required
+from vdialects.transforms.importing.properties import maps, operand_groups, required
 from vdialects.transforms.importing.types import is_memref
 from vdialects.transforms.importing.views import Index, View
 
@@ -42,7 +41,7 @@ def _ranks(ctx: Lowering, op: Operation) -> list[int]:
 @lowers("linalg.*")
 def _named(ctx: Lowering, op: Operation) -> None:
     require_known(op)
-    indexing, output = named_maps(op, _ranks(ctx, op)), op.operands[-1]
+    indexing, output = indexing_maps(op, _ranks(ctx, op)), op.operands[-1]
     kind = ctx.view(output).element
     _lower_nest(ctx, op, indexing, [output], lambda _, each: [named_element(ctx, op, each, kind)])
 
@@ -55,15 +54,13 @@ def _generic(ctx: Lowering, op: Operation) -> None:
 
 @lowers("linalg.map")
 def _map(ctx: Lowering, op: Operation) -> None:
-    indexing, outputs = [*map(AffineMap.identity, _ranks(ctx, op))], op.operands[-1:]
+    indexing, outputs = indexing_maps(op, _ranks(ctx, op)), op.operands[-1:]
     _lower_nest(ctx, op, indexing, outputs, _body(ctx, op, outputs))
 
 
 @lowers("linalg.reduce")
 def _reduce(ctx: Lowering, op: Operation) -> None:
-    rank, count = _ranks(ctx, op)[0], len(op.operands) // 2
-    kept = projection(rank, [d for d in range(rank) if d not in numbers(op, "dimensions")])
-    indexing, outputs = [AffineMap.identity(rank)] * count + [kept] * count, op.operands[count:]
+    indexing, outputs = indexing_maps(op, _ranks(ctx, op)), op.operands[len(op.operands) // 2 :]
     _lower_nest(ctx, op, indexing, outputs, _body(ctx, op, outputs))
 
 

@@ -83,12 +83,18 @@ Element = Callable[[], SSAValue]
 """Reads an operand's element of this iteration."""
 
 
-def named_maps(op: Operation, ranks: Sequence[int]) -> list[AffineMap]:
-    """`ranks` are those of the operands."""
+def indexing_maps(op: Operation, ranks: Sequence[int]) -> list[AffineMap]:
+    """Those of any structured op. `ranks` are those of its operands."""
     name, rank = op.name.removeprefix("linalg."), ranks[-1]
     whole = AffineMap.identity(rank)
     if op.get_attr_or_prop("indexing_maps") is not None:
         return maps(op)
+    if name == "map":
+        return [*map(AffineMap.identity, ranks)]
+    if name == "reduce":
+        kept = [d for d in range(ranks[0]) if d not in numbers(op, "dimensions")]
+        count = len(ranks) // 2
+        return [AffineMap.identity(ranks[0])] * count + [projection(ranks[0], kept)] * count
     if subscripts := _SUMS_OF_PRODUCTS.get(name) or _POOLINGS.get(name, ("",))[0]:
         return _read_subscripts(op, subscripts)
     if name == "transpose":

@@ -5,18 +5,19 @@ from __future__ import annotations
 import ctypes
 import ctypes.util
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import permutations
 from typing import Any
 
 import numpy as np
 
 from vdialects import api
-from vdialects.calling.signatures import Imported, Parameter, Signature, assembly_exporting, passed
+from vdialects.calling.fitting import require_fit
+from vdialects.calling.ownership import allocation_fields, free_blocks
+from vdialects.calling.shapes import Shapes
+from vdialects.calling.signatures import Imported, Signature, assembly_exporting, passed
 from vdialects.diagnostics import ArgumentError, CompileError, Remark, suggestion
 from vdialects.dialects.kinds import Kind
 from vdialects.interpreter import Argument, Interpreter
 from vdialects.interpreter import arguments as passing
-from vdialects.interpreter.arguments import Array
 from vdialects.interpreter.results import with_arrays
 from vdialects.toolchain.platforms import platform_of
 from vdialects.toolchain.program import assemble
@@ -31,26 +32,20 @@ class Function:
     Arrays change in place. It returns None, the result, or a tuple of several.
     """
 
-    def __init__(self, signature: Signature, pointer_bits: int, run: _Runner) -> None:
+    def __init__(
+        self, signature: Signature, shapes: Shapes, pointer_bits: int, run: _Runner
+    ) -> None:
         self._signature, self._pointer_bits, self._run = signature, pointer_bits, run
-        self.__name__ = signature.name
+        self._shapes, self.__name__ = shapes, signature.name
 
     def __repr__(self) -> str:
         names = ", ".join(parameter.label for parameter in self._signature.parameters)
         return f"<vdialects function {self.__name__}({names})>"
 
     def __call__(self, *arguments: Argument, **named: Argument) -> Any:
-        pairs = list(zip(self._signature.parameters, self._in_order(arguments, named)))
-        for parameter, value in pairs:
-            if problem := _problem_with(parameter, value, self._pointer_bits):
-                raise self._error(f"{_quoted(parameter)} of {self.__name__} {problem}")
-        arrays = [(it, value) for it, value in pairs if isinstance(value, np.ndarray)]
-        for (one, first), (other, second) in permutations(arrays, 2):
-            is_promised = one.is_restrict and (one.is_written or other.is_written)
-            if is_promised and np.shares_memory(first, second):
-                promise = f"{self.__name__} declares it restrict or noalias"
-                raise self._error(f"{_quoted(one)} overlaps {_quoted(other)}, but {promise}")
-        results = self._signature.as_declared(self._run([value for _, value in pairs]))
+        values = self._in_order(arguments, named)
+        require_fit(self._signature, self._shapes, values, self._pointer_bits)
+        results = self._signature.as_declared(self._run(values))
         return tuple(results) if len(results) > 1 else results[0] if results else None
 
     def _in_order(self, given: Sequence[Argument], named: Mapping[str, Argument]) -> list[Argument]:
@@ -67,51 +62,6 @@ class Function:
 
     def _error(self, message: str) -> ArgumentError:
         return ArgumentError(message, self._signature.function)
-
-
-def _quoted(parameter: Parameter) -> str:
-    return f"'{parameter.name}'" if parameter.name else parameter.label
-
-
-def _problem_with(parameter: Parameter, value: Argument, pointer_bits: int) -> str | None:
-    kind, declared = parameter.kind, parameter.declared
-    if not parameter.is_array:
-        if value is None or isinstance(value, np.ndarray):
-            return f"needs a number of type {kind}, not {'None' if value is None else 'an array'}"
-        problem = passing.problem_with(value, kind, pointer_bits)
-        if problem is None and declared and kind.is_integer and isinstance(value, int | np.integer):
-            wrap = kind.unsigned if declared.unsigned else kind.signed
-            sign = "an unsigned" if declared.unsigned else "a signed"
-            return None if wrap(int(value)) == value else f"is {value}, which is not {sign} {kind}"
-        return problem
-    if not isinstance(value, np.ndarray):
-        is_null = value is None and parameter.memref is None
-        return None if is_null else f"needs a NumPy array, not {type(value).__name__}"
-    if parameter.is_written and not value.flags.writeable:
-        return "is written to, but the array is read-only"
-    if not value.flags.aligned:
-        return "needs an array whose elements are aligned"
-    if parameter.memref:
-        return parameter.memref.problem_with(value, pointer_bits)
-    return pointee_problem(parameter, value, pointer_bits)
-
-
-def pointee_problem(parameter: Parameter, array: Array, pointer_bits: int) -> str | None:
-    """What keeps an array from being what a pointer points to."""
-    declared, given = parameter.declared, array.dtype
-    if given.hasobject:
-        return "cannot hold Python objects"
-    if declared and declared.element:
-        wanted = passing.dtype_of(declared.element, pointer_bits)
-        if wanted.kind == "i" and declared.unsigned:
-            wanted = np.dtype(f"u{wanted.itemsize}")
-        is_complex = given.kind == "c" and given == np.result_type(wanted, np.complex64)
-        is_text = declared.is_text and (given.kind == "S" or given in (np.int8, np.uint8))
-        if given != wanted and not (is_complex and wanted.kind == "f") and not is_text:
-            return f"needs elements of type {wanted}, not {given}"
-    elif declared and declared.stride and given.names and given.itemsize != declared.stride:
-        return f"needs records of {declared.stride} bytes, not {given.itemsize}"
-    return None if array.flags.c_contiguous else "needs a contiguous array"
 
 
 class Library(Mapping[str, Function]):
@@ -145,7 +95,8 @@ def _library(
 ) -> Library:
     signatures, bits = map(imported.signature, imported.entries), imported.target.pointer_bits
     usable = (each for each in signatures if not each.has_vectors)
-    return Library({each.name: Function(each, bits, runner(each)) for each in usable}, remarks)
+    shapes = Shapes(imported)
+    return Library({it.name: Function(it, shapes, bits, runner(it)) for it in usable}, remarks)
 
 
 def interpreted(imported: Imported, vector_bits: int | None) -> Library:
@@ -180,12 +131,15 @@ def loaded(imported: Imported) -> Library:
         except OSError as error:
             reason = str(error).removeprefix(f"{folder / 'code.so'}: ")
             raise ToolError(f"cannot load the code of {imported.name}: {reason}") from None
-    bits = platform.pointer_bits
-    return _library(imported, lambda each: _native(shared, each, bits), compiled.remarks)
+    return _library(imported, lambda each: _native(shared, each, imported), compiled.remarks)
 
 
-def _native(shared: ctypes.CDLL, signature: Signature, pointer_bits: int) -> _Runner:
+def _native(shared: ctypes.CDLL, signature: Signature, imported: Imported) -> _Runner:
     function, entry = signature.function, shared[signature.name]
+    pointer_bits, owned = (
+        imported.target.pointer_bits,
+        allocation_fields(function, imported.origins),
+    )
     inputs = passed(function.function_type.inputs, function.arg_attrs)
     types = [_ctype(each.kind, each.extension == "unsigned") for each in inputs]
     outputs = [_ctype(each.kind, each.extension == "unsigned") for each in signature.results]
@@ -200,12 +154,16 @@ def _native(shared: ctypes.CDLL, signature: Signature, pointer_bits: int) -> _Ru
         return value.item() if isinstance(value, np.generic) else 0 if value is None else value
 
     def run(arguments: Sequence[Argument]) -> Sequence[int | float]:
-        values = map(plain, passing.expand_memrefs(function, arguments, pointer_bits))
+        expanded = passing.expand_memrefs(function, arguments, pointer_bits)
+        values = map(plain, expanded)
         if len(outputs) < 2:
             return [entry(*values)][: len(outputs)]
         entry(results := record(), *values)
         flat = [getattr(results, name) for name, _ in fields]
-        return with_arrays(function, flat, ctypes.string_at, pointer_bits)
+        try:
+            return with_arrays(function, flat, ctypes.string_at, pointer_bits)
+        finally:
+            free_blocks({flat[field] for field in owned}, expanded)
 
     return run
 

@@ -13,7 +13,9 @@ import numpy as np
 from xdsl.dialects.builtin import StringAttr
 
 from vdialects import api
+from vdialects.calling.fitting import require_sizes
 from vdialects.calling.invocations import freeze
+from vdialects.calling.shapes import Shapes
 from vdialects.calling.signatures import Imported, Signature, assembly_exporting
 from vdialects.cli import options
 from vdialects.cli.files import read_input, write_outputs
@@ -80,6 +82,7 @@ def run(arguments: Namespace) -> int:
         imported.target.pointer_bits,
     )
     values = parse_arguments(signature, arguments.values, pointer_bits, arguments.seed)
+    require_sizes(signature, Shapes(imported), values)
     before = [value.tobytes() if isinstance(value, np.ndarray) else None for value in values]
 
     results = _call(imported, signature, values, arguments)

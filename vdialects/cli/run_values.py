@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from xdsl.ir import SSAValue
 
-from vdialects.calling.callables import pointee_problem
+from vdialects.calling.fitting import pointee_problem
 from vdialects.calling.signatures import Parameter, Signature
 from vdialects.diagnostics import suggestion
 from vdialects.dialects import opcodes, vloop
 from vdialects.dialects.kinds import Kind, bf16, f16, f32, f64, i1, integer, kind_of_type
 from vdialects.dialects.primitive import Primitive
+from vdialects.frontend.c.types import Integer, Record
 from vdialects.interpreter import arguments as passing
 from vdialects.interpreter.arguments import Argument, Array, MemRef
 from vdialects.interpreter.interpreter import MEMORY_LIMIT
@@ -206,10 +207,20 @@ def _laid_out(array: Array, memref: MemRef) -> Array:
 def _pointed_to(text: str, parameter: Parameter, arrays: _Arrays) -> Array | None:
     if text == "null":
         return None
-    if text.endswith(".npy"):
-        if problem := pointee_problem(parameter, array := _loaded(text), arrays.pointer_bits):
-            raise _Malformed(problem)
-        return array
+    is_file, declared = text.endswith(".npy"), parameter.declared
+    array = judged = _loaded(text) if is_file else _typed_out(text, parameter, arrays)
+    if not is_file and declared and isinstance(declared.innermost, Record | Integer):
+        # Text has no way to spell records, and gives integers the sign that they need.
+        is_alike = array.dtype.kind in "iu" and declared.element is integer(8 * array.itemsize)
+        if is_alike:
+            return array
+        judged = array if declared.element else array.reshape(-1).view(np.uint8)
+    if problem := pointee_problem(parameter, judged):
+        raise _Malformed(problem)
+    return array
+
+
+def _typed_out(text: str, parameter: Parameter, arrays: _Arrays) -> Array:
     typed = re.fullmatch(r"(\w+):\s*([\[a-z].*)", text, re.DOTALL)
     if not (typed or text.startswith("[") or text[:1].isalpha()):
         raise _Malformed(f"needs a list or null, not '{text}'")

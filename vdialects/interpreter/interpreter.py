@@ -26,7 +26,7 @@ from vdialects.interpreter.counts import CountPolicy, LargestCounts
 from vdialects.interpreter.library import LIBM, External, MemoryFunctions
 from vdialects.interpreter.machine import Machine
 from vdialects.interpreter.memory import Buffer, Memory
-from vdialects.interpreter.results import with_arrays
+from vdialects.interpreter.results import source_results, with_arrays
 from vdialects.interpreter.values import (
     InterpreterError,
     Number,
@@ -71,7 +71,7 @@ class Interpreter:
         self._functions = {function.sym_name.data: function for function in definitions(module)}
         self._runners: dict[str, Callable[[Sequence[Value]], list[Value]]] = {}
         self._depth = 0
-        library = MemoryFunctions(self._memory)
+        self._library = library = MemoryFunctions(self._memory)
         self._externals: dict[str, External | Array] = {
             **LIBM,
             **{name: getattr(library, name) for name in library.NAMES},
@@ -96,7 +96,8 @@ class Interpreter:
         """Calls a function with one array for each memref or pointer, and gives its results.
 
         Arrays are changed in place, and views of one array alias. Integer results are signed,
-        and a memref result is a new array. A vector is a list of its lanes.
+        and a memref result is a new array, whose block on the heap is freed.
+        A vector is a list of its lanes.
         """
         function = self.function(name)
         return self.call_as(function, *arguments)
@@ -105,7 +106,10 @@ class Interpreter:
         """Like `call`, with the signature of `function`, which may be from an earlier stage."""
         expanded = passing.expand_memrefs(function, arguments, self.pointer_bits)
         with self._calling(function.sym_name.data, expanded) as results:
-            return with_arrays(function, results, self.read, self.pointer_bits)
+            copies = with_arrays(function, results, self.read, self.pointer_bits)
+            for first in (first for first, memref in source_results(function) if memref):
+                self._library.free_if_allocated(int(results[first]))
+            return copies
 
     def call_raw(self, name: str, *arguments: Argument) -> list[Number]:
         """Like `call`, with one value for each argument that the function has in the IR."""

@@ -88,6 +88,10 @@ class MemoryFunctions:
         elif address:
             raise Trap(f"frees {self._unsigned(address):#x}, which is no live heap block")
 
+    def free_if_allocated(self, address: int) -> None:
+        if self._unsigned(address) in self._blocks:
+            self.free(address)
+
     def memmove(self, to: int, source: int, size: int) -> int:
         if size:
             contents = self._memory.read(self._unsigned(source), self._unsigned(size))

@@ -2,11 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from vdialects.diagnostics import CompileError
 from vdialects.frontend.c import types
-from vdialects.frontend.c.tree import Function
+from vdialects.frontend.c.folding import fold
+from vdialects.frontend.c.tree import (
+    Address,
+    Compute,
+    Conditional,
+    Constant,
+    Expression,
+    Function,
+    Place,
+    Retype,
+    Variable,
+)
 from vdialects.frontend.c.types import Array, Complex, CType, FunctionType, Integer, Pointer, Record
 from vdialects.prototypes import Declared, Prototype
 
@@ -18,26 +30,67 @@ def prototype_of(function: Function) -> Prototype:
     return Prototype(
         _spelled(result.unqualified, f"{function.name}({listed or 'void'})"),
         tuple(dict.fromkeys(tags)),
-        tuple(_declared(it.name, it.type) for it in parameters),
-        _declared(None, result),
+        tuple(_declared(it, parameters) for it in parameters),
+        _declared(Variable(None, result), ()),
     )
 
 
-def _declared(name: str | None, type: CType) -> Declared:
+def _declared(variable: Variable, parameters: Sequence[Variable]) -> Declared:
+    name, type = variable.name, variable.type
     if not isinstance(type, Pointer):
         return Declared(name, isinstance(type, Integer) and not type.signed)
-    element = type.target
-    try:
-        stride = element.size or None
-    except CompileError:
-        stride = None
-    while isinstance(element, Array | Complex):
+    element, lengths = type.target, [variable.least_length]
+    while isinstance(element, Array):
+        lengths.append(element.length)
         element = element.element
-    if isinstance(element, Integer):
-        return Declared(name, not element.signed, element.kind, stride, element.name == "char")
+    inner = element.element if isinstance(element, Complex) else element
     return Declared(
-        name, False, element.kind if isinstance(element, types.Floating) else None, stride
+        name,
+        unsigned=isinstance(inner, Integer) and not inner.signed,
+        element=inner.kind if isinstance(inner, Integer | types.Floating) else None,
+        stride=_size(type.target),
+        innermost=inner,
+        element_bytes=_size(element),
+        lengths=tuple(partial(_length, length, parameters) for length in lengths),
+        is_static=variable.least_length is not None,
     )
+
+
+def _size(type: CType) -> int | None:
+    try:
+        return type.size or None
+    except CompileError:
+        return None
+
+
+def _length(
+    length: int | Variable | None, parameters: Sequence[Variable], arguments: Sequence[int | None]
+) -> int | None:
+    given = dict(zip(parameters, arguments))
+
+    def pattern(node: Expression) -> int | None:
+        match node:
+            case Constant():
+                return node.pattern
+            case Retype():
+                return pattern(node.operand)
+            case Place(address=Address(target=Variable() as variable), type=Integer()):
+                number = pattern(variable.length) if variable.length else given.get(variable)
+                return None if number is None else node.type.kind.encode(number)
+            case Conditional() if (condition := pattern(node.condition)) is not None:
+                return pattern(node.taken if condition else node.other)
+            case Compute(operands=[first, *_]):
+                known = [it for it in map(pattern, node.operands) if it is not None]
+                if len(known) < len(node.operands):
+                    return None
+                in_order = known[::-1] if node.swapped else known
+                return fold(node.opcode, node.type.kind, first.type.kind, in_order)
+            case _:
+                return None
+
+    if isinstance(length, Variable):
+        return pattern(length.length) if length.length else None
+    return length
 
 
 def _spelled(type: CType, declarator: str) -> str:

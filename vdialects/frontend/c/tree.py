@@ -29,6 +29,10 @@ class Variable:
         self.is_addressed = False
         self.constant: Constant | None = None
         """The value of a `const` scalar, if that is a constant."""
+        self.length: Expression | None = None
+        """What it is set to, if it holds the length of an array."""
+        self.least_length: int | Variable | None = None
+        """The N of a parameter that is declared as `x[static N]`."""
 
 
 class Symbol:

@@ -132,9 +132,8 @@ def _length(scope: Scope, node: Node) -> int | Variable | None:
     if scope.parent is None:
         raise token_of(node).error("expected an integer constant")
     variable = scope.new_variable(None, type := ptrdiff_type(bits))
-    scope.lengths.append(
-        Assign(type, values.place_of(variable, bits), values.convert(length, type))
-    )
+    variable.length = values.convert(length, type)
+    scope.lengths.append(Assign(type, values.place_of(variable, bits), variable.length))
     return variable
 
 
@@ -173,12 +172,16 @@ def parameters(scope: Scope, node: Node) -> list[Variable]:
             if len(node.args.params) > 1 or parameter.name:
                 raise token_of(parameter).error("a parameter cannot be void")
             break
+        least_length = None
         if isinstance(type, Array):
-            qualifiers = [it for it in getattr(parameter.type, "dim_quals", ()) if it != "static"]
+            words = getattr(parameter.type, "dim_quals", ())
+            least_length = type.length if "static" in words else None
+            qualifiers = [it for it in words if it != "static"]
             type = _qualify(scope.model.pointer(values.element_of(type)), qualifiers)
         elif isinstance(type, FunctionType):
             type = scope.model.pointer(type)
         variables.append(Variable(parameter.name, type, decorations(scope, parameter).only().align))
+        variables[-1].least_length = least_length
         if parameter.name:
             scope.define(parameter.name, variables[-1], token_of(parameter))
     return variables
