@@ -24,11 +24,9 @@ _INNER = "vd.descriptors"
 
 def _clang(platform: Platform, options: api.Options, is_native: bool) -> list[str]:
     tuning = options.cpu or ("native" if is_native or not platform.model else platform.model.cpu)
-    joint = "_" if platform.triple.startswith("riscv") else "+"
-    extensions = "".join(joint + name for name in sorted(set(options.features)))
     names_core = any(flag.startswith("-mcpu=") for flag in platform.flags)
     return [
-        *(flag + extensions * flag.startswith("-march=") for flag in platform.clang()),
+        *platform.clang(options.features),
         f"-mcpu={tuning}" if names_core else f"-mtune={tuning}",
         "-O3" if options.optimize == "speed" else "-Os",
         *("-fno-math-errno", "-fno-stack-protector", "-ffunction-sections", "-w"),

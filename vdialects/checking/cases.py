@@ -100,8 +100,8 @@ class _View(NamedTuple):
 
 
 class CaseMaker:
-    def __init__(self, imported: Imported, name: str, wishes: Wishes, denormals: bool) -> None:
-        self.signature, self._wishes, self._denormals = imported.signature(name), wishes, denormals
+    def __init__(self, imported: Imported, name: str, wishes: Wishes) -> None:
+        self.signature, self._wishes = imported.signature(name), wishes
         self.roles, self._bits = (
             Roles(self.signature, imported.origins),
             imported.target.pointer_bits,
@@ -133,7 +133,7 @@ class CaseMaker:
         self._prober.limit_steps(step_limit)
         rounds = 0
         while True:
-            data = Data(setup, self.roles, self._denormals)
+            data = Data(setup, self.roles)
             arguments = self._arguments(data, rows)
             try:
                 results = self._prober.call_raw(self.signature.name, *_flattened(arguments))

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 from xdsl.dialects.builtin import ModuleOp
@@ -64,6 +66,19 @@ class Subject:
 
     inputs: Inputs
     cases: list[Case]
+    admits: Callable[[Case], bool] = lambda case: True
+    """Whether a call that is made up later is of the same sort."""
+
+    @property
+    def comparison(self) -> Comparison:
+        return Comparison(self.inputs.roles.is_relaxed)
+
+    def only(self, test: Callable[[Case], bool]) -> Subject:
+        cases = [*filter(test, self.cases)]
+        return Subject(self.inputs, cases, lambda case: self.admits(case) and test(case))
+
+    def small_cases(self, like: Case) -> Iterator[Case]:
+        return filter(self.admits, self.inputs.small_cases(like))
 
 
 class InvalidIR(Exception):
@@ -104,10 +119,23 @@ class Checker:
             return [Machine(bits), Machine(bits, is_uneven=True)]
         return [Machine(128), Machine(512, is_uneven=True), Machine(2048)]
 
-    def _comparison(self, subject: Subject, on_hardware: bool) -> Comparison:
-        flushes = self.imported.target.vectors.flushes_denormals
-        flushes = flushes and on_hardware and not self.imported.options.keep_denormals
-        return Comparison(subject.inputs.roles.is_relaxed, flushes)
+    @property
+    def flushes(self) -> bool:
+        """Whether the machine code may flush denormals. The interpreter never does."""
+        return self.imported.target.may_flush
+
+    def fails(self, subject: Subject, case: Case, platform: Platform | None) -> bool:
+        one = Subject(subject.inputs, [case])
+        trials = ((stage, machine) for stage in self.stages[-1:] for machine in self.machines)
+        if any(self._interpreted(one, *trial, [case]) for trial in trials):
+            return True
+        return platform is not None and bool(self.failures(one, platform))
+
+    def failures(self, subject: Subject, platform: Platform) -> dict[Case, Failure]:
+        """Every call that the machine code gets wrong. A crash counts for those after it too."""
+        runners = self.runners(platform)
+        found = self._failures(subject, self._final, platform, runners, subject.cases)
+        return {failure.case: failure for _, failure in found}
 
     def interpret(self, subject: Subject) -> Mismatch | None:
         cases = subject.cases
@@ -125,14 +153,14 @@ class Checker:
             if earlier := self._interpreted(subject, stage, machine, [failure.case]):
                 seen, failure = stage, earlier
                 break
-        small = subject.inputs.small_cases(failure.case)
+        small = subject.small_cases(failure.case)
         case, problem = self._interpreted(subject, seen, machine, small) or failure
         return Mismatch(f"'{seen.name}'", str(machine), problem, case)
 
     def _interpreted(
         self, subject: Subject, stage: Stage, machine: Machine, cases: Iterable[Case]
     ) -> Failure | None:
-        target, comparison = self.imported.target, self._comparison(subject, on_hardware=False)
+        target, comparison = self.imported.target, subject.comparison
         invoker = Invoker(
             stage.module,
             vscale=max((machine.bits or 0) // target.vscale_bits, 1),
@@ -163,7 +191,7 @@ class Checker:
         ) is None:
             return None
         runner, failure = found
-        small = list(subject.inputs.small_cases(failure.case))
+        small = list(subject.small_cases(failure.case))
         _, (case, problem) = (
             self._executed(subject, self._final, platform, [runner], small) or found
         )
@@ -192,10 +220,18 @@ class Checker:
         runners: Sequence[str],
         cases: Sequence[Case],
     ) -> tuple[str, Failure] | None:
-        name, comparison = (
-            subject.inputs.signature.name,
-            self._comparison(subject, on_hardware=True),
-        )
+        with closing(self._failures(subject, final, platform, runners, cases)) as found:
+            return next(found, None)
+
+    def _failures(
+        self,
+        subject: Subject,
+        final: ModuleOp,
+        platform: Platform,
+        runners: Sequence[str],
+        cases: Sequence[Case],
+    ) -> Generator[tuple[str, Failure]]:
+        name, comparison = subject.inputs.signature.name, subject.comparison
         symbols = {it.symbol for case in cases for it in case.call.buffers if it.symbol}
         sources = {"code.s": assembly_exporting(final, {name, *symbols})}
         if stand_ins := stand_ins_in_c(self.imported):
@@ -205,13 +241,11 @@ class Checker:
             driver = Driver(platform, sources, [case.call for case in cases], folder, _GUARDS)
             for runner in runners:
                 self.progress(f"running {name} at {runner}")
-                outcomes = driver.outcomes(runner)
-                for case in cases:
-                    for end in ("end", "start"):
-                        try:
-                            problem = comparison.difference(case, next(outcomes))
-                        except Crash as crash:
-                            problem = f"it fails when its arrays {end} at a guard page: {crash}"
-                        if problem:
-                            return runner, Failure(case, problem)
-        return None
+                outcomes, crash = driver.outcomes(runner), None
+                for case, end in product(cases, ("end", "start")):
+                    try:
+                        problem = crash or comparison.difference(case, next(outcomes))
+                    except Crash as how:
+                        problem = crash = f"it fails when its arrays {end} at a guard page: {how}"
+                    if problem:
+                        yield runner, Failure(case, problem)

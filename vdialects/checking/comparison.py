@@ -42,9 +42,15 @@ class Comparison:
     """A NaN equals any other."""
 
     is_relaxed: bool
-    flushes_denormals: bool
+    ignores_flushing: bool = False
+    names: tuple[str, str] = ("", "the scalar code")
+    """What comes before a difference, and what the expected outcome is called."""
 
     def difference(self, case: Case, actual: Outcome) -> str | None:
+        found = self._difference(case, actual)
+        return found and self.names[0] + found
+
+    def _difference(self, case: Case, actual: Outcome) -> str | None:
         expected = case.expected
         if not actual.margins_intact:
             return "it writes outside its arrays"
@@ -78,14 +84,14 @@ class Comparison:
             return int(wanted) == int(got)
         if repr(float(wanted)) == repr(float(got)):
             return True
-        if self.flushes_denormals and kind.bits <= 32 and abs(wanted) + abs(got) < _NEAR_DENORMAL:
+        if self.ignores_flushing and kind.bits <= 32 and abs(wanted) + abs(got) < _NEAR_DENORMAL:
             return max(abs(wanted), abs(got)) > 0
         tolerance = TOLERANCES[kind.bits]
-        return self.is_relaxed and math.isclose(wanted, got, rel_tol=tolerance, abs_tol=tolerance)
+        floor = 0 if case.setup.is_tiny else tolerance
+        return self.is_relaxed and math.isclose(wanted, got, rel_tol=tolerance, abs_tol=floor)
 
-    @staticmethod
     def _contrast(
-        case: Case, actual: Outcome, kind: Kind, wanted: float, got: float, unsigned: bool
+        self, case: Case, actual: Outcome, kind: Kind, wanted: float, got: float, unsigned: bool
     ) -> str:
         if kind.is_pointer:
             ours, theirs = (
@@ -95,7 +101,7 @@ class Comparison:
         else:
             ours, theirs = shown(kind, got, unsigned), shown(kind, wanted, unsigned)
         lack = " that is not extended to its register" * (ours == theirs and kind.is_integer)
-        return f"{ours}{lack}, but the scalar code gives {theirs}"
+        return f"{ours}{lack}, but {self.names[1]} gives {theirs}"
 
 
 def _slot(layout: Layout, offset: int) -> tuple[int, Kind, bool]:
@@ -111,6 +117,13 @@ def _place(layout: Layout, at: int) -> str:
     if layout.element is None:
         return f"the value at byte {at - layout.origin} of {layout.name}"
     return f"{layout.name}[{(at - layout.origin) // layout.element.element_bytes}]"
+
+
+def place_at(case: Case, outcome: Outcome, address: int) -> str:
+    for layout, start, data in zip(case.layouts, outcome.addresses, outcome.buffers):
+        if 0 <= address - start < len(data):
+            return _place(layout, address - start)
+    return "the same memory"
 
 
 def _target(case: Case, outcome: Outcome, kind: Kind, number: float) -> str:

@@ -11,12 +11,14 @@ from random import Random
 from xdsl.ir import BlockArgument, SSAValue
 
 from vdialects.checking.roles import Role, Roles
-from vdialects.dialects.kinds import Kind
+from vdialects.dialects.kinds import Kind, f16, f32
 
 Number = int | float
 Range = tuple[Number, Number]
 _EXACT = (0.5, 0.75, 1.0, 1.25, 2.0)
 """Their sums are exact in any order, and their products stay near 1."""
+_OFFSETS = (1, -1, 0, 2, -3)
+"""For an argument that is part of an address: a distance either way, or a stride of zero."""
 
 
 class Style(Enum):
@@ -30,6 +32,20 @@ class Style(Enum):
     POSITIVE = "one digit above zero"
 
 
+class Tiny(Enum):
+    """Floats that are denormal, or that make denormals."""
+
+    DENORMAL = "denormal themselves"
+    BARELY_NORMAL = "their differences are denormal"
+    ROOTS = "their products are denormal"
+    NARROWED = "denormal in the next narrower type"
+    MIXED = "any of those, among plain ones and huge divisors"
+
+
+def least_normal(kind: Kind) -> float:
+    return 2.0 ** {"f16": -14, "bf16": -126, "f32": -126, "f64": -1022}[str(kind)]
+
+
 @dataclass(frozen=True)
 class Setup:
     trips: int
@@ -41,11 +57,18 @@ class Setup:
     """The positions of two parameters, and how many elements the second starts after the first."""
     is_typical: bool = False
     """A search takes all its trips, a stride is one, and other arguments are small."""
+    tiny: Tiny | None = None
+    tries_promises: bool = False
+    """Indices may repeat and offsets be small, even if a loop promises independent iterations."""
+
+    @property
+    def is_tiny(self) -> bool:
+        return self.tiny is not None
 
 
 class Data:
-    def __init__(self, setup: Setup, roles: Roles, denormals: bool) -> None:
-        self.setup, self.roles, self.denormals = setup, roles, denormals
+    def __init__(self, setup: Setup, roles: Roles) -> None:
+        self.setup, self.roles = setup, roles
         self.random = random = Random(setup.seed)
         self.edges: list[Number] = [0, 0, 1, -1, *roles.thresholds]
         """Arguments are added too, so that a search finds its key."""
@@ -65,7 +88,10 @@ class Data:
                 return low if low == high else self.random.uniform(low, high)
             return self.random.randint(math.ceil(low), max(math.floor(high), math.ceil(low)))
         if source is None or (role := self.roles[source]) is Role.DATA:
-            is_plain = self.setup.is_typical and isinstance(source, BlockArgument)
+            is_argument = isinstance(source, BlockArgument)
+            if kind.is_float and self.setup.tiny and not (is_argument and self.setup.seed % 2):
+                return self._tiny(kind, self.setup.tiny)
+            is_plain = self.setup.is_typical and is_argument
             return self._as(kind, self.random.randint(2, 9)) if is_plain else self._data(kind)
         ordinal = self._drawn[source]
         self._drawn[source] += 1
@@ -75,6 +101,8 @@ class Data:
             return self._sentinel(ordinal, kind)
         if role is Role.SHIFT:
             return self.random.randint(1, 7 if self.setup.style is not Style.WILD else 31)
+        if self.setup.tries_promises and isinstance(source, BlockArgument):
+            return _OFFSETS[(self.setup.seed + source.index) % len(_OFFSETS)]
         return self._index(ordinal, kind)
 
     def ends_list(self, source: SSAValue) -> bool:
@@ -91,7 +119,7 @@ class Data:
 
     def _index(self, ordinal: int, kind: Kind) -> Number:
         style = self.setup.style
-        if self.roles.has_promises:
+        if self.roles.has_promises and not self.setup.tries_promises:
             return 1 + (ordinal ^ 5)
         if style is Style.WILD:
             return self._data(kind)
@@ -137,6 +165,18 @@ class Data:
         bits = random.randint(4, max(kind.bits // 2 - 2, 4)) if style is Style.HALF else kind.bits
         return random.getrandbits(bits) - (1 << bits - 1)
 
+    def _tiny(self, kind: Kind, tiny: Tiny) -> float:
+        least, random = least_normal(kind), self.random
+        scales = {
+            Tiny.DENORMAL: least / 8,
+            Tiny.BARELY_NORMAL: least,
+            Tiny.ROOTS: math.sqrt(least) / 4,
+            Tiny.NARROWED: least_normal(f32 if kind.bits == 64 else f16) / 8,
+        }
+        scale = scales.get(tiny) or random.choice([*scales.values(), 1.0, 1 / least])
+        sign = 1 if self.setup.style is Style.POSITIVE else random.choice((1, -1))
+        return sign * scale * random.uniform(1, 2)
+
     def _float(self, kind: Kind) -> float:
         random, style = self.random, self.setup.style
         if self.roles.is_relaxed:
@@ -146,9 +186,7 @@ class Data:
         if style is Style.EDGES and random.random() < 0.4:
             specials = [-0.0, self._edge(kind), self._edge(kind)]
             specials += () if self.roles.sees_nan_bits else (math.nan, math.inf, -math.inf)
-            specials += [
-                2.0 ** {"f16": -20, "bf16": -130, "f32": -140, "f64": -1060}[str(kind)]
-            ] * self.denormals
+            specials.append(least_normal(kind) / 64)
             return random.choice(specials)
         if style in (Style.SMALL, Style.POSITIVE):
             return random.randint(-18 if style is Style.SMALL else 1, 18) / 2

@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import combinations, count
 from random import Random
+from typing import Any
 
 from vdialects.calling.signatures import Imported, Parameter
 from vdialects.checking.cases import Case, CaseMaker, TooShort, Wishes, element_of
 from vdialects.checking.comparison import floats_of
-from vdialects.checking.data import Setup, Style
+from vdialects.checking.data import Setup, Style, Tiny
 from vdialects.diagnostics import CompileError
 
 TRIPS = (*range(20), 23, 31, 32, 33, 47, 48, 63, 64, 65, 100, 127, 128, 129, 255, 256, 257, 1003)
@@ -21,6 +22,7 @@ _FIXED_TRIPS, _FIXED_CASES = 16, 12
 """For a function whose loops do not depend on its input."""
 _DISTANCES = (1, -1, 0, 2, -3, 5, -8, 17, -33, 64)
 _OVERLAP_TRIPS = (7, 40, 70, 150)
+_POINTED_TRIPS = (5, 40, 9, 70, 17)
 _STEPS_OF_ONE, _STEPS_OF_ALL, _STEPS_OF_LAST_RESORT = 200_000, 600_000, 10_000_000
 _PATIENCE = 3
 """How often a style may fail, and never succeed, before it is dropped."""
@@ -31,13 +33,16 @@ class CannotCheck(CompileError):
 
 
 class Inputs:
-    def __init__(self, imported: Imported, name: str, wishes: Wishes, denormals: bool) -> None:
+    def __init__(
+        self, imported: Imported, name: str, wishes: Wishes, flushes: bool = False
+    ) -> None:
+        self._flushes = flushes
         self._name, self._wishes, self._random = name, wishes, Random(wishes.seed)
         self._failed, self._worked = Counter[Style](), Counter[Style]()
         self._turns, self._spent = count(), 0
         self._last_error: CompileError | None = None
         try:
-            self._maker = CaseMaker(imported, name, wishes, denormals)
+            self._maker = CaseMaker(imported, name, wishes)
         except CompileError as error:
             raise CannotCheck(
                 f"found no input for {name}: {error.message}", error.location
@@ -63,7 +68,7 @@ class Inputs:
                 if (is_enough and not self._wishes.trips) or ran_out > _PATIENCE:
                     break
             if self._is_telling(found):
-                return found + list(self._overlapping(found))
+                return [*found, *self._overlapping(found), *self._pointed(found)]
             if not ran_out:
                 break
         raise self._refusal()
@@ -136,7 +141,7 @@ class Inputs:
         pairs = [pair for pair in pairs if pair[1].position not in ends]
         longest = max(case.setup.trips for case in cases)
         self._spent = 0
-        for turn in range(0 if self.roles.has_promises else len(_DISTANCES) * min(len(pairs), 3)):
+        for turn in range(len(_DISTANCES) * min(len(pairs), 3)):
             first, second = (
                 pairs[turn // len(_DISTANCES)] if not pairs[3:] else self._random.choice(pairs)
             )
@@ -146,6 +151,30 @@ class Inputs:
             if self._spent < _STEPS_OF_ALL // 3 and (
                 case := self._first_defined(setup, _STEPS_OF_ONE)
             ):
+                yield case
+
+    def _pointed(self, cases: list[Case]) -> Iterator[Case]:
+        """Calls that aim at denormals, and at the promises of loops."""
+        setups = [case.setup for case in cases]
+        longest, lengths = (
+            max(setup.trips for setup in setups),
+            self._wishes.trips or _POINTED_TRIPS,
+        )
+        # Under other rounding, denormals can differ by any factor. Only flushing is told then.
+        has_tiny = self.roles.has_floats and (self._flushes or not self.roles.is_relaxed)
+        aims: list[dict[str, Any]] = [{"tiny": it} for it in Tiny for _ in range(2) if has_tiny]
+        aims += [{"tries_promises": True}] * 15 * self.roles.has_promises
+        styles = (Style.SMALL, Style.POSITIVE, Style.FULL)
+        self._spent = 0
+        for turn, aim in enumerate(aims):
+            trips = min(max(lengths) if turn % 4 == 3 else lengths[turn % len(lengths)], longest)
+            like = setups[-1 - turn % min(len(setups), 3)]
+            setup = replace(like, trips=trips, seed=self._wishes.seed * len(aims) + turn, **aim)
+            if self._spent > _STEPS_OF_ALL // 3:
+                setup = replace(setup, trips=min(trips, min(_POINTED_TRIPS)))
+            tried = (replace(setup, style=it) for it in (styles[turn % 3], Style.POSITIVE))
+            limit = max(_STEPS_OF_ONE, 2 * min(case.steps for case in cases))
+            if case := next(filter(None, (self._defined(it, limit) for it in tried)), None):
                 yield case
 
     def _may_overlap(self, first: Parameter, second: Parameter) -> bool:

@@ -9,12 +9,11 @@ from xdsl.ir import BlockArgument, Operation, SSAValue
 
 from vdialects.calling.origins import Origins, is_load, is_pointer
 from vdialects.calling.signatures import Parameter, Signature
+from vdialects.checking.promises import has_promise
 from vdialects.dialects import gmir, vloop
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-
-_PROMISES = ("vd.independent", "vd.safe_lanes")
 
 
 class Role(Enum):
@@ -52,8 +51,9 @@ class Roles:
         self.thresholds = list(dict.fromkeys(_compared_constants(primitives)))
         self.is_relaxed = any(op.flags & o.FAST_MATH_FLAGS and _has_floats(op) for op in primitives)
         """Flags let the compiled code round otherwise."""
+        self.has_floats = any(map(_has_floats, primitives))
         self.sees_nan_bits = any(map(_shows_float_bits, primitives))
-        self.has_promises = any(name in op.attributes for op in ops for name in _PROMISES)
+        self.has_promises = any(map(has_promise, ops))
         """Iterations are said to be independent, which not every input would keep true."""
 
     def __getitem__(self, value: SSAValue) -> Role:

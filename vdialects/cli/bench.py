@@ -20,7 +20,7 @@ from vdialects.cli.messages import printable
 from vdialects.cli.progress import Progress
 from vdialects.toolchain.platforms import Model, platform_of
 from vdialects.toolchain.program import assemble
-from vdialects.toolchain.tools import MissingTool, find_tool, scratch_folder, version_of
+from vdialects.toolchain.tools import MissingTool, clang_name, scratch_folder
 from vdialects.transforms.targets import NATIVE
 
 DETAILS = f"""\
@@ -58,11 +58,11 @@ def run(arguments: Namespace) -> int:
         raise MissingTool(
             f"this processor cannot run {platform.target}, and there is no model of one"
         )
-    clang = find_tool("clang")
-    inputs = Inputs(imported, name, wishes.wishes_of(arguments, imported, [name]), denormals=False)
+    clang = clang_name()
+    inputs = Inputs(imported, name, wishes.wishes_of(arguments, imported, [name]))
     lengths = arguments.trips or _TRIPS
     cases = [inputs.typical(trips) for trips in (lengths if inputs.has_trips else lengths[:1])]
-    comparison = Comparison(inputs.roles.is_relaxed, platform.flushes_denormals)
+    comparison = Comparison(inputs.roles.is_relaxed, imported.target.may_flush)
     with scratch_folder() as folder, Progress() as progress:
         objects = {maker: folder / maker / "code.o" for maker in ("vdc", "clang")}
         for path in objects.values():
@@ -77,8 +77,7 @@ def run(arguments: Namespace) -> int:
     if problem := found["vdc"].difference:
         raise api.CompileError(f"vdc's code for {name} is wrong: {problem}; run vdc check")
     level = "-O3" if imported.options.optimize == "speed" else "-Os"
-    version = "".join(f" {major}" for major in version_of(clang)[:1])
-    lines = [f"{name} for {platform.target}, against clang{version} {level}"]
+    lines = [f"{name} for {platform.target}, against {clang} {level}"]
     lines += _report(imported, cases, found, model)
     write_output("-", "".join(f"{printable(line)}\n" for line in lines))
     return 0

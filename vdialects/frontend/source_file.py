@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from xdsl.dialects.builtin import ModuleOp
 
 from vdialects.prototypes import Prototype
+
+if TYPE_CHECKING:
+    from vdialects.frontend.c.types import CType
 
 
 class SourceFile(NamedTuple):
@@ -16,3 +19,5 @@ class SourceFile(NamedTuple):
     """The paths of the other files that were read."""
     prototypes: Mapping[str, Prototype] = {}
     """For C, by function name."""
+    variables: Mapping[str, CType] = {}
+    """For C, the types of the globals."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import platform
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -54,8 +54,11 @@ class Platform:
         is_native = platform.system() == "Linux" and self.triple.startswith(platform.machine())
         return [*[tool] * is_native, *(prefix + tool for prefix in self.gnu_prefixes)]
 
-    def clang(self) -> list[str]:
-        return [find_tool("clang"), f"--target={self.triple}", *self.flags]
+    def clang(self, features: Iterable[str] = ()) -> list[str]:
+        joint = "_" if self.triple.startswith("riscv") else "+"
+        extensions = "".join(joint + name for name in sorted(set(features)))
+        flags = (flag + extensions * flag.startswith("-march=") for flag in self.flags)
+        return [find_tool("clang"), f"--target={self.triple}", *flags]
 
     def assembler(self) -> list[str]:
         """The command before `FILE.s -o FILE.o`."""

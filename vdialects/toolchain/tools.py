@@ -57,6 +57,11 @@ def version_of(path: str) -> tuple[int, ...]:
     return tuple(map(int, found[0].split("."))) if found else ()
 
 
+def clang_name() -> str:
+    """With its major version."""
+    return " ".join(["clang", *map(str, version_of(find_tool("clang"))[:1])])
+
+
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
     """A temporary folder. A full disk there is an error with a reason, and no bug of ours."""

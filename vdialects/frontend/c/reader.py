@@ -21,7 +21,7 @@ from vdialects.frontend.c.lower.module import lower_module
 from vdialects.frontend.c.parser import Parser
 from vdialects.frontend.c.preprocess.directives import Preprocessor
 from vdialects.frontend.c.tokens import Source, Token, decode
-from vdialects.frontend.c.tree import Function
+from vdialects.frontend.c.tree import Function, Global
 from vdialects.frontend.source_file import SourceFile
 
 _RECURSION_LIMIT = 100_000
@@ -71,7 +71,8 @@ def _read(data: bytes, name: str, options: COptions) -> SourceFile:
     module = lower_module(unit.symbols, only, options.dialect)
     symbols = (unit.symbols.get(function.sym_name.data) for function in definitions(module))
     prototypes = {it.name: prototype_of(it) for it in symbols if isinstance(it, Function)}
-    return SourceFile(module, tuple(preprocessor.included), prototypes)
+    variables = {name: it.type for name, it in unit.symbols.items() if isinstance(it, Global)}
+    return SourceFile(module, tuple(preprocessor.included), prototypes, variables)
 
 
 def _find_function(unit: Unit, wanted: str, file: str) -> Function:
