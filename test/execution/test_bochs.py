@@ -1,8 +1,10 @@
 """Programs that are built for Bochs give a processor's results, on any host."""
 
+import re
+
 import numpy as np
 import pytest
-from harness import Call, check_program, platform_of, reference_of
+from harness import Call, check_execution, check_program, platform_of, reference_of
 
 from vdialects import api
 from vdialects.toolchain import platforms
@@ -119,3 +121,44 @@ def test_a_corrected_conversion_keeps_its_operands(operand, bochs):
     right = Outcome((), (np.float32([2**31 + 2**8, *to[1:]]).tobytes(), number.tobytes()))
     source, call = "void once(float *to, unsigned *from) {}", Call("once", to, number)
     check(bochs, code, source, [call], [right])
+
+
+def test_doubles_become_unsigned_in_our_code_and_in_clangs(bochs):
+    source = """
+    unsigned long clangs(double x);
+    void lanes(unsigned long *restrict to, double *from, long n) {
+      for (long i = 0; i < n; i++) to[i] = from[i];
+    }
+    unsigned long both(double x) { return (unsigned long)x + clangs(x); }"""
+    numbers = [0, -0.0, -0.9, 5e-324, 1, 2.5, 3.5, 2**53 - 1, 2**63 - 2**10, 2**63, 2**64 - 2**11]
+    calls = [Call("lanes", np.zeros(11, "u8"), np.float64(numbers), 11)]
+    calls += [Call("both", float(number)) for number in numbers]
+    support = "unsigned long clangs(double x) { return x; }"
+    externals = {"clangs": lambda x: (int(x) + 2**63) % 2**64 - 2**63}
+    result = check_execution(
+        source, "avx512", calls, file="x.c", support=support, externals=externals
+    )
+    assert "vcvttpd2uqq" in result.assembly
+    assert "vcvttsd2usi" in result.assembly
+
+
+def test_high_registers_take_bytes_and_indices(bochs):
+    def terms(type):
+        return " ^ ".join(f"({type})(x + {3 * k + 1})" for k in range(20))
+
+    source = f"""
+    void pick(unsigned char *restrict to, const unsigned char *from) {{
+      for (int i = 0; i < 128; i++) {{ int x = from[16 * i]; to[i] = {terms("char")}; }}
+    }}
+    void look_up(int *restrict to, const int *from, const int *at) {{
+      for (int i = 0; i < 128; i++) {{ int x = from[at[i]]; to[at[i] + 1] = {terms("int")}; }}
+    }}"""
+    numbers = np.arange(2048) % 251
+    calls = [
+        Call("pick", np.zeros(128, "u1"), numbers.astype("u1")),
+        Call("look_up", np.zeros(300, "i4"), numbers.astype("i4"), numbers[::7].astype("i4")),
+    ]
+    code = check_execution(source, "avx512", calls, file="x.c", vectorize="always").assembly
+    high = r"mm(1[6-9]|[23]\d)"
+    assert re.search(rf"\tvpinsrb \$1, 16\(.*{high}", code)
+    assert re.search(rf"\tvpgather.*,%z{high},4\)", code)

@@ -120,18 +120,6 @@ def test_sums_that_no_instruction_does(target):
     check_execution(source, target, [Call("sums", np.array([1, 2, 3, 4.5], "f2"), 1000, -9)])
 
 
-def test_bytes_are_gathered_into_a_high_register():
-    """Bochs misreads the short encoding of these offsets."""
-    terms = " ^ ".join(f"(uint8_t)(x + {3 * k + 1})" for k in range(20))
-    source = f"""
-    void pick(uint8_t *restrict to, const uint8_t *restrict from) {{
-      for (int i = 0; i < 128; i++) {{ uint8_t x = from[16 * i]; to[i] = {terms}; }}
-    }}"""
-    call = Call("pick", np.zeros(128, np.uint8), (np.arange(2048) % 251).astype(np.uint8))
-    result = check(source, "avx512", [call], vectorize="always")
-    assert "{disp32} vpinsrb $1, 16(" in result.assembly
-
-
 def test_a_dot_product_multiplies_no_inactive_lane(target):
     """Zero times poison is poison, so it is not enough to clear one factor."""
     source = """

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from vdialects.toolchain import startup
 from vdialects.toolchain.bochs import run_in_bochs
-from vdialects.toolchain.bochs_rounding import with_right_rounding
+from vdialects.toolchain.bochs_corrections import corrected_for_bochs
 from vdialects.toolchain.platforms import Platform
 from vdialects.toolchain.tools import execute, run_tool, scratch_folder
 
@@ -25,6 +25,7 @@ _C_OPTIONS = (
 )
 _SCALAR = ("-fno-vectorize", "-fno-slp-vectorize")
 """Only clang needs these."""
+_AS_TEXT = ("-S", "-fno-verbose-asm", "-fno-integrated-as")
 
 
 @dataclass(frozen=True)
@@ -59,14 +60,18 @@ def build(
     compiler, objects = platform.compiler(), list[str]()
     system = startup.HOSTED if hosted else platform.startup + startup.LIBRARY
     for name, contents in {"runtime.c": startup.PRELUDE + system, **sources}.items():
-        if isinstance(contents, str) and name.endswith(".s") and platform.needs_bochs:
-            contents = with_right_rounding(contents)
         (folder / name).write_bytes(contents.encode() if isinstance(contents, str) else contents)
         objects.append(f"./{name}" if name.endswith(".o") else f"./{name}.o")
         if name.endswith(".c"):
             options = (*_C_OPTIONS, *(_SCALAR if _is_clang(compiler) else ()), *["-fPIE"] * hosted)
-            run_tool([*compiler, *options, "-c", f"./{name}", "-o", objects[-1]], folder)
-        elif name.endswith(".s"):
+            if platform.needs_bochs:
+                run_tool([*compiler, *options, *_AS_TEXT, f"./{name}", "-o", f"./{name}.s"], folder)
+                name += ".s"
+            else:
+                run_tool([*compiler, *options, "-c", f"./{name}", "-o", objects[-1]], folder)
+        if name.endswith(".s"):
+            if platform.needs_bochs:
+                (folder / name).write_text(corrected_for_bochs((folder / name).read_text()))
             run_tool([*platform.assembler(), f"./{name}", "-o", objects[-1]], folder)
     link = [platform.linker(), "-static", "--gc-sections", *objects]
     if hosted:

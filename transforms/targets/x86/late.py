@@ -6,7 +6,7 @@ from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block, Operation
 
 from vdialects.dialects.dominance import successors
-from vdialects.dialects.isa.avx import Z, avx
+from vdialects.dialects.isa.avx import avx
 from vdialects.dialects.isa.instruction import Field, MachineOp
 from vdialects.dialects.isa.x64 import RFLAGS, RSP, x64
 from vdialects.dialects.opcodes import Effect, Term
@@ -21,7 +21,6 @@ def late_pass(function: FuncOp) -> None:
         _fold_stack_addresses(block)
         _shorten(block)
         _drop_needless(block)
-        _lengthen_byte_offsets(block)
     _clear_upper_halves(function)
 
 
@@ -128,15 +127,6 @@ def _repeats_test(op: MachineOp) -> bool:
 def _keeps_test(op: MachineOp, test: MachineOp) -> bool:
     changed = {*op.writes, *op.row.clobbers}
     return op.row.effect is not Effect.UNKNOWN and changed.isdisjoint((RFLAGS, *test.reads))
-
-
-def _lengthen_byte_offsets(block: Block) -> None:
-    """Bochs doubles the one-byte offset of `vpinsrb` in the EVEX encoding, which `xmm16` needs."""
-    for op in ops_of(block):
-        if isinstance(op, MachineOp) and op.row is avx.vpinsr_m and op.field("e") == "b":
-            vectors = (each for each in (*op.reads, *op.writes) if each.cls is Z)
-            if op.number("offset") and any(each.number >= 16 for each in vectors):
-                op.set_field("encoding", "disp32")
 
 
 def _uses_upper_half(op: Operation) -> bool:

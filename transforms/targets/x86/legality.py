@@ -165,8 +165,6 @@ def make_legality(avx512: bool) -> Legality:
         lowering.through_wider_signed,
         lambda op: _integer_bits(op) < (64 if on_scalars(op) else 32),
     )
-    # Bochs gets AVX-512's own instruction for this wrong, which would leave it untested.
-    rules(o.FPToUI).rewrite(lowering.to_unsigned, lambda op: source(op).bits == op.kind.bits == 64)
     rules(o.SIToFP, o.UIToFP, o.FPToSI, o.FPToUI).widen(32).legal(has_avx512).rewrite(
         lane_by_lane, lambda op: on_vectors(op) and _integer_bits(op) == 64
     )

@@ -185,8 +185,8 @@ avx("kmov_out", Shape("{op}{m} {a}, {d}", (slot("d", R),), (_KA,), ("r",)), "fro
 avx("kmov_store", from_memory(Shape("{op}{m} {a}, {b}", (), (_KA, _KB))), "store", Effect.WRITES)
 
 # A gather or scatter clears its mask as it goes, so the mask is a copy in a register of its own.
-# The index must differ from the result and from that mask. Bochs refuses one from zmm16 up.
-_EACH = (ADDRESS[0], slot("index", Y, Z, late=True, only=(*Y.registers, *Z.registers[:16])))
+# The index must differ from the result and from that mask.
+_EACH = (ADDRESS[0], slot("index", Y, Z, late=True))
 _SPENT_LANES, _SPENT_BITS = Y["ymm15"], K["k7"]
 for _name, _syntax, _result, _data, _spent, _effect in (
     ("vpgather", "{op}{how} {c}, {base:address}, {d}", (slot("d", Y),), slot("a", Y, tied=True), _SPENT_LANES, Effect.READS),
