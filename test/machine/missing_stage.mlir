@@ -6,7 +6,7 @@
 // CHECK: error: vloop.vector needs vd-fold-tail first
 // LATER: error: vd-asm takes final functions, and @f is selected: it needs vd-allocate first
 func.func @f(%n: i64) {
-  vloop.vector %i, %count, %active = %n until %n lanes [4] {
+  vloop.vector %i, %count, %active = %n until %n lanes [4] attributes {vd.from_zero} {
   }
   func.return
 }

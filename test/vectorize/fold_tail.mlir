@@ -4,7 +4,7 @@
 
 func.func @fill(%p: !vloop.ptr<64>, %start: i64, %end: i64, %x: i8) {
   %v = svec.splat %x : vector<[16]xi8>
-  vloop.vector %i, %count, %active = %start until %end lanes [16] {
+  vloop.vector %i, %count, %active = %start until %end lanes [16] attributes {vd.from_zero} {
     %at = vloop.ptradd %p, %i : !vloop.ptr<64>
     svec.store %v, %at mask %active
   }
@@ -54,6 +54,19 @@ func.func @fill(%p: !vloop.ptr<64>, %start: i64, %end: i64, %x: i8) {
 func.func @flagged(%p: !vloop.ptr<64>, %start: i64, %end: i64, %x: i8) {
   vloop.vector %i, %count, %active = %start until %end lanes [16] {
     vloop.store %x, %p
+  }
+  func.return
+}
+
+// This index may wrap at its last step, so the next mask comes from the index before that.
+// MASK-LABEL: @anywhere
+// MASK: %[[HIGH:.*]] = vloop.umax %end, %[[LANES:.*]] :
+// MASK-NEXT: %[[EARLIER:.*]] = vloop.sub %[[HIGH]], %[[LANES]]
+// MASK: vloop.loop carry(%[[I:\w+]] = %start,
+// MASK: svec.lane_mask %[[I]], %[[EARLIER]]
+func.func @anywhere(%p: !vloop.ptr<64>, %start: i32, %end: i32, %v: vector<[16]xi8>) {
+  vloop.vector %i, %count, %active = %start until %end lanes [16] {
+    svec.store %v, %p mask %active
   }
   func.return
 }

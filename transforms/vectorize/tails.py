@@ -11,12 +11,20 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.primitive import Primitive, producer
-from vdialects.transforms.analysis.ranges import is_nonnegative, signed_range
+from vdialects.transforms.analysis.ranges import (
+    MAX_VSCALE,
+    is_nonnegative,
+    signed_range,
+    unsigned_range,
+)
 from vdialects.transforms.loops.surgery import build_if, move_body
 from vdialects.transforms.rewriting.editing import effect_of, erase, nested_ops, replace
 from vdialects.transforms.targets.target import Tail
 
 Values = Sequence[SSAValue]
+
+FROM_ZERO = "vd.from_zero"
+"""On a vector loop: it does part of a loop from 0, which never gets near the end of 64 bits."""
 
 
 def _lower(
@@ -93,10 +101,21 @@ def _may_run_empty(loop: vloop.VectorLoopOp) -> bool:
     return not loop.count.uses
 
 
+def _may_step_past_the_top(loop: vloop.VectorLoopOp) -> bool:
+    """Whether the index may wrap when it takes a whole step from its last value."""
+    bits = kind_of(loop.index).bits
+    if bits == 64 and FROM_ZERO in loop.attributes:
+        return False
+    return unsigned_range(loop.end).high + loop.lanes.at(MAX_VSCALE) >= 1 << bits
+
+
 def _fold_by_mask(loop: vloop.VectorLoopOp) -> None:
     b, mask = Builder.before(loop), kind_of(loop.active)
     lanes = b.lane_count(loop.lanes, kind_of(loop.index))
     advance_by_whole_vectors(loop, lanes)
+
+    # The same lanes remain of the range from the old index to a step before the end.
+    earlier_end = b(o.Sub(o.UMax(loop.end, lanes), lanes)) if _may_step_past_the_top(loop) else None
 
     def begin(control: Values) -> Values:
         index, active = control
@@ -104,7 +123,8 @@ def _fold_by_mask(loop: vloop.VectorLoopOp) -> None:
 
     def advance(control: Values, count: SSAValue) -> tuple[Values, SSAValue]:
         index = b(o.Add(control[0], lanes))
-        active = b(o.LaneMask(index, loop.end), mask)
+        bounds = (index, loop.end) if earlier_end is None else (control[0], earlier_end)
+        active = b(o.LaneMask(*bounds), mask)
         return (index, active), b(o.Not(o.AnyLane(active, kind=i1)))
 
     first = b(o.LaneMask(loop.start, loop.end), mask)

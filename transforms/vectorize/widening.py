@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import BlockArgument, SSAValue
 
 from vdialects.dialects import opcodes as o
@@ -22,6 +23,7 @@ from vdialects.transforms.vectorize.legality import Candidate
 from vdialects.transforms.vectorize.records import Record
 from vdialects.transforms.vectorize.repeats import find_repeat, load_repeated
 from vdialects.transforms.vectorize.scans import running_totals
+from vdialects.transforms.vectorize.tails import FROM_ZERO
 
 
 def widen(
@@ -39,6 +41,7 @@ def widen(
     packing = candidate.packing
     separate = packing.interleaved_inits(b, inits, lanes) if packing else inits
     loop = b.insert(vloop.VectorLoopOp(start, candidate.loop.end, lanes, separate))
+    loop.attributes[FROM_ZERO] = UnitAttr()
     (widening := _Widening(candidate, loop)).run()
     if vectors is not None:
         vectors |= widening.vectors

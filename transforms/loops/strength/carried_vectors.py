@@ -17,6 +17,13 @@ from vdialects.transforms.loops.simplify.forwarding import forward_stores, forwa
 from vdialects.transforms.rewriting.editing import replace, users
 
 
+def index_step(b: Builder, loop: vloop.ForOp | vloop.VectorLoopOp, bits: int) -> SSAValue:
+    """A step may be negative, but a count may not."""
+    if isinstance(loop, vloop.ForOp):
+        return b.resize(loop.step, bits, signed=True)
+    return b.resize(loop.count, bits, signed=False)
+
+
 def carry_ramps(loop: vloop.ForOp | vloop.VectorLoopOp) -> None:
     """An invariant vector plus a splat that grows with the index becomes a vector that grows."""
     polynomials, ramps = Polynomials(), dict[object, tuple[Polynomial, SSAValue]]()
@@ -49,8 +56,7 @@ def _ramp(
     first = b(o.Add(base.build(b), o.Mul(b.resize(loop.start, kind.bits, signed=False), step)))
     ramp = surgery.add_carried(loop, b(o.Add(fixed, b(o.Splat(first), kind))))
     b = Builder.before(loop.terminator)
-    advance = loop.step if isinstance(loop, vloop.ForOp) else loop.count
-    distance = b(o.Mul(b.resize(advance, kind.bits, signed=True), step))
+    distance = b(o.Mul(index_step(b, loop, kind.bits), step))
     surgery.set_next(loop, ramp, b(o.Add(ramp, b(o.Splat(distance), kind))))
     return ramp
 

@@ -28,6 +28,7 @@ from vdialects.transforms.loops.strength.carried_vectors import (
     carry_previous_vectors,
     carry_ramps,
     carry_stored_vectors,
+    index_step,
 )
 from vdialects.transforms.loops.strength.handover import Handover, remaining
 from vdialects.transforms.passes import FunctionPass
@@ -217,8 +218,7 @@ def _address_by_pointer(loop: vloop.CountedLoop, stream: _Stream, handover: Hand
         _set_address(access, pointer, offset)
     b = Builder.before(loop.terminator)
     assert isinstance(loop, vloop.ForOp | vloop.VectorLoopOp)
-    advance = loop.step if isinstance(loop, vloop.ForOp) else loop.count
-    step = b(o.Mul(b.resize(advance, kind_of(stride).bits, signed=True), stride))
+    step = b(o.Mul(index_step(b, loop, kind_of(stride).bits), stride))
     surgery.set_next(loop, pointer, b(o.PtrAdd(pointer, step)))
     return pointer
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import Block, SSAValue
 
 from vdialects.dialects import opcodes as o
@@ -27,6 +28,7 @@ from vdialects.transforms.vectorize.nests.uniformity import Uniformity
 from vdialects.transforms.vectorize.nests.widening import Window, widen_iteration
 from vdialects.transforms.vectorize.plans import Part, Plan
 from vdialects.transforms.vectorize.refusal import Refusal
+from vdialects.transforms.vectorize.tails import FROM_ZERO
 from vdialects.transforms.vectorize.timed_parts import known_trips
 from vdialects.transforms.vectorize.trial import lane_choices
 
@@ -63,6 +65,7 @@ def build_outer_plan(
             _fill(b, built, source, Window(part.lanes, [first], active))
         elif part.unroll is None:
             built = b.insert(vloop.VectorLoopOp(start, scalar.end, part.lanes, values))
+            built.attributes[FROM_ZERO] = UnitAttr()
             _fill(b, built, source, Window(part.lanes, [built.index], built.active))
         else:
             lanes = b.lane_count(part.lanes, kind_of(start))

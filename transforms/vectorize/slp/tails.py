@@ -18,6 +18,7 @@ def count_elements(loop: vloop.VectorLoopOp, fields: int) -> vloop.VectorLoopOp:
     b = Builder.before(loop)
     start, end = (_scaled(b, bound, fields) for bound in (loop.start, loop.end))
     scaled = b.insert(vloop.VectorLoopOp(start, end, loop.lanes.times(fields), loop.inits))
+    scaled.attributes |= loop.attributes
     in_elements: dict[SSAValue, SSAValue] = {loop.index: scaled.index, loop.count: scaled.count}
     ops = [op for op in nested_ops(loop) if isinstance(op, Primitive)]
     for op in reversed(ops):
