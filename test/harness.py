@@ -45,12 +45,16 @@ def platform_of(target):
 
 
 def usable(platform):
-    """Skips the test if this machine cannot run the platform, or fails it if VD_REQUIRE_TOOLS=1."""
     try:
         platform.require_tools()
     except MissingTool as missing:
-        (pytest.fail if os.environ.get("VD_REQUIRE_TOOLS") == "1" else pytest.skip)(missing.message)
+        lacks(missing.message)
     return platform
+
+
+def lacks(message):
+    """Skips the test, or fails it if VD_REQUIRE_TOOLS=1."""
+    (pytest.fail if os.environ.get("VD_REQUIRE_TOOLS") == "1" else pytest.skip)(message)
 
 
 def reference_of(source, target, calls, file="test.mlir", externals=None, expected=None, **options):

@@ -14,3 +14,10 @@ class CDialect:
     """Whether any load or store, of vectors too, works at any address."""
     computes_in_f16: bool = False
     """Whether each operation on `_Float16` is rounded, as clang and GCC do where that is native."""
+    array_alignment: int = 1
+    """Other files may assume this of an exported array that has at least as many bytes."""
+    unprototyped_as_variadic: bool = False
+    """Whether a call without a prototype must also suit a variadic callee."""
+
+    def exported_array_alignment(self, size: int) -> int:
+        return self.array_alignment if size >= self.array_alignment else 1

@@ -37,7 +37,9 @@ func.func @caller(%x: vector<[4]xf32>) -> vector<[4]xf32> {
 // An ordinary callee may overwrite them all. Of 18 vectors' worth, z8 is the lowest, so d8 is at
 // the frame's address - 16 - 144 x VG.
 // SVE-LABEL: around_a_plain_call:
-// SVE: addvl sp, sp, #-18
+// SVE: addvl x16, sp, #-18
+// SVE: mov sp, x16
+// SVE-NEXT: ldr xzr, [sp]
 // SVE-NEXT: str z8, [sp, #0, mul vl]
 // SVE-NEXT: .cfi_escape 0x10, 0x48, 0x0b, 0x11, 0x70, 0x22, 0x11, 0xf0, 0x7e, 0x92, 0x2e, 0x00, 0x1e, 0x22
 // SVE: str z23

@@ -12,6 +12,7 @@ from xdsl.dialects import memref
 from xdsl.dialects.builtin import AffineMapAttr, DenseArrayBase, IntegerType, MemRefType, UnitAttr
 from xdsl.ir import Operation, SSAValue
 
+from vdialects.data_model import CDialect
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.data import GlobalOp
@@ -193,7 +194,7 @@ def _clone(ctx: Lowering, op: Operation) -> View:
 # Globals
 
 
-def convert_global(op: Operation, types: TypeConverter) -> GlobalOp:
+def convert_global(op: Operation, types: TypeConverter, dialect: CDialect) -> GlobalOp:
     assert isinstance(op, memref.GlobalOp)
     layout, element = types.layout(op.type), types.element(op.type)
     if not layout.is_row_major or None in layout.sizes:
@@ -210,10 +211,13 @@ def convert_global(op: Operation, types: TypeConverter) -> GlobalOp:
             width = element.element_bytes
             data = b"".join(element.unsigned(n).to_bytes(width, "little") for n in numbers)
     linkage = "public" if op.sym_visibility.data == "public" else "private"
+    size, align = count * element.element_bytes, _alignment(op, element)
+    if linkage == "public" and EXTERNAL not in op.attributes:
+        align = max(align, dialect.exported_array_alignment(size))
     return GlobalOp(
         op.sym_name.data,
-        count * element.element_bytes,
-        _alignment(op, element),
+        size,
+        align,
         data,
         linkage="external" if EXTERNAL in op.attributes else linkage,
         constant=op.constant is not None,

@@ -77,7 +77,7 @@ class Import(TargetPass):
                     else:
                         check_form(op, target)
                 elif op.name == "memref.global":
-                    _replace_global(op, types)
+                    _replace_global(op, types, target)
                 elif not isinstance(op, GlobalOp):
                     raise CompileError(f"a module holds functions and globals, not {op.name}")
             if isinstance(name := op.properties["sym_name"], StringAttr):
@@ -113,10 +113,10 @@ class Import(TargetPass):
                 raise CompileError(f"this call does not fit its callee: {problem}", op)
 
 
-def _replace_global(op: Operation, types: TypeConverter) -> None:
+def _replace_global(op: Operation, types: TypeConverter, target: Target) -> None:
     from vdialects.transforms.importing.from_memref import convert_global
 
-    variable = convert_global(op, types)
+    variable = convert_global(op, types, target.c_dialect)
     variable.location = op.location
     Rewriter.replace_op(op, variable)
 

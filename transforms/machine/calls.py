@@ -261,7 +261,7 @@ class _Lowering:
             return None
         self.needs.grows = True
         mark = b(o.StackSave(), self.word)
-        b.op(o.StackRestore(b(o.And(mark, -alignment))))
+        b.op(o.StackRestore(b(o.And(mark, -alignment)), flags={"probed"}))
         return mark
 
     def copy_out(self, b: Builder, source: SSAValue, place: int, size: int) -> None:
@@ -290,7 +290,7 @@ class _Lowering:
             self.needs.grows = True
             size = b.resize(op.inputs[0], self.word.bits, signed=False)
             lowered = b(o.And(o.Sub(b(o.StackSave(), self.word), size), -alignment))
-            b.op(o.StackRestore(lowered))
+            b.op(o.StackRestore(lowered, flags={"probed"}))
             replace(op, [b(o.Add(lowered, aligned(self.needs.outgoing, alignment)))])
             return
         wanted = op.number("align")

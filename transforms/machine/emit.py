@@ -22,6 +22,11 @@ from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.opcodes import Effect
 from vdialects.transforms.analysis.flow import Flow
 from vdialects.transforms.forms import check_form, require_form
+from vdialects.transforms.machine.branch_protection import (
+    BranchProtection,
+    addresses_taken,
+    is_resumed_by_jump,
+)
 from vdialects.transforms.machine.convention import VECTOR_CALL, VECTOR_CALLEES
 from vdialects.transforms.machine.line_tables import LineTables
 from vdialects.transforms.passes import target_of
@@ -43,6 +48,7 @@ class Syntax:
     """Whether the assembler would take a bare symbol of this name for something else."""
     notes_stack: bool = True
     """Says that the stack need not be executable. On bare metal that makes GNU ld warn."""
+    protection: BranchProtection | None = None
 
 
 @dataclass(frozen=True)
@@ -66,16 +72,19 @@ def emit_assembly(module: ModuleOp, output: AssemblyOutput | None = None) -> str
     target, output = target_of(module), output or AssemblyOutput()
     tables = LineTables(target.pointer_bits) if output.debug else None
     lines = [f"\t{directive}" for directive in target.syntax.header]
+    protection = target.syntax.protection
+    taken = addresses_taken(module) if protection else set[str]()
     for number, op in enumerate(module.ops):
         if isinstance(op, FuncOp) and op.body.blocks:
             lines.append(_code_section(op, target, output.function_sections))
-            lines += _function(op, f".L{number}_", target, tables)
+            lines += _function(op, f".L{number}_", target, tables, op.sym_name.data in taken)
         elif isinstance(op, GlobalOp) and op.linkage.data != "external":
             lines.append(_data_section(op, target, output.data_sections))
             lines += _global(op, target)
         elif isinstance(op, FuncOp) and WEAK in op.attributes:
             lines.append(f"\t.weak {_name(op.sym_name.data, op, target)}")
     lines += tables.sections() if tables else ()
+    lines += protection.note() if protection else ()
     lines += ['\n\t.section .note.GNU-stack,"",%progbits'] * target.syntax.notes_stack
     return "\n".join([*lines, ""])
 
@@ -124,7 +133,7 @@ def _data_section(op: GlobalOp, target: Target, own: bool) -> str:
 
 
 def _function(
-    function: FuncOp, prefix: str, target: Target, tables: LineTables | None
+    function: FuncOp, prefix: str, target: Target, tables: LineTables | None, is_pointed_to: bool
 ) -> Iterator[str]:
     if form_of(function) is not Form.FINAL:
         raise CompileError("this function is not compiled yet; run vd-compile first", function)
@@ -138,6 +147,8 @@ def _function(
     yield from _symbol_start(name, "function", linkage, syntax.function_alignment)
     yield from tables.start_function(function, prefix) if tables else ()
     yield from (f"\t{line}" for line in (*syntax.function_start, ".cfi_startproc"))
+    if syntax.protection and (linkage != "private" or is_pointed_to):
+        yield f"\t{syntax.protection.call_pad}"
     yield from _body(function, prefix, target, tables)
     yield from tables.end_function() if tables else ()
     yield from (f"\t{line}" for line in (".cfi_endproc", *syntax.function_end))
@@ -175,6 +186,8 @@ def _body(
                 yield from tables.before(op) if tables else ()
                 spell = callee if op.row.effect is Effect.UNKNOWN else symbol
                 yield "\t" + op.assembly(labels.__getitem__, spell)
+                if target.syntax.protection and is_resumed_by_jump(op):
+                    yield f"\t{target.syntax.protection.jump_pad}"
             elif isinstance(op, gmir.UnwindOp):
                 yield f"\t.cfi_{op.directive.data}"
             elif not (isinstance(op, gmir.JumpOp) and op.destination is block.next_block):

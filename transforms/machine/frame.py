@@ -14,6 +14,7 @@ from vdialects.dialects.isa.registers import Register, RegisterClass, register_o
 from vdialects.transforms.machine.convention import VECTOR_CALL
 from vdialects.transforms.machine.frame_code import Frame, FrameCode, Offset
 from vdialects.transforms.machine.frame_needs import FrameNeeds, aligned
+from vdialects.transforms.machine.symbols import returns_twice
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import is_copy, nested_ops
 from vdialects.transforms.targets.target import Target
@@ -75,27 +76,31 @@ class _Layout:
             self.code.jump_out
             and FrameNeeds.of(function) == FrameNeeds()
             and VECTOR_CALL not in function.attributes
+            and not any(map(returns_twice, ops))
         )
         self.tail_calls = {op for op in ops if may_jump and _is_last_call(op)}
         calls = any(isinstance(op, gmir.CallOp) and op not in self.tail_calls for op in ops)
+        body = Offset(self.locals + self.outgoing, self.scalable)
+        most = body.fixed + body.scalable * target.vectors.longest_vscale
+        # The saved return address is the first probe.
+        saves_link = calls or has_pointer or self.code.needs_probes(most)
+        needed = self._saved(ops, target, saves_link, has_pointer)
         saves, depth = list[tuple[Register, int]](), self.code.entry_depth
-        for register in self.code.registers_to_save(self._saved(ops, target, calls, has_pointer)):
+        for register in self.code.registers_to_save(needed):
             depth = aligned(depth + register.cls.size, register.cls.size)
             saves.append((register, depth))
-        body = Offset(self.locals + self.outgoing, self.scalable)
         save_bytes = aligned(depth, alignment) if saves or body or calls else depth
-        self.frame = Frame(tuple(saves), save_bytes, body, has_pointer)
+        self.frame = Frame(tuple(saves), save_bytes, body, has_pointer, most)
 
     def _saved(
-        self, ops: list[Operation], target: Target, calls: bool, has_pointer: bool
+        self, ops: list[Operation], target: Target, saves_link: bool, has_pointer: bool
     ) -> list[Register]:
         written = _written(ops)
         units = {unit for register in written for unit in register.units}
         units -= {unit for register in self.vector_saves for unit in register.units}
         link = self.code.link
-        saves_link = link is not None and (calls or has_pointer or link in written)
         record = [
-            *([link] if link and saves_link else []),
+            *([link] if link and (saves_link or link in written) else []),
             *[self.code.frame_pointer] * has_pointer,
         ]
         kept = (each for each in target.convention.preserved if not units.isdisjoint(each.units))

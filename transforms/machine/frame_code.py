@@ -26,7 +26,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.isa.instruction import MachineOp, Symbol
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.table import Instruction
-from vdialects.dialects.opcodes import Term
+from vdialects.dialects.opcodes import PAGE_BYTES, Term
 from vdialects.dialects.sizes import Size
 from vdialects.transforms.analysis.flow import block_of
 from vdialects.transforms.machine.scalable_saves import ScalableUnwinding
@@ -43,6 +43,25 @@ class Frame:
     body: Offset
     """All that lies below the saved registers."""
     has_pointer: bool
+    most_bytes: int
+    """Of the body, at the greatest vscale."""
+
+
+@dataclass(frozen=True)
+class Probes:
+    """How a frame gets no further than the guard page below the stack."""
+
+    grow: Instruction
+    """Lowers the stack pointer to a register, and touches each page."""
+    touch: Instruction
+    limit: Register
+    """Free in the prologue."""
+    allowance: int
+    """The bytes above the stack pointer that a caller may leave untouched."""
+
+
+ONE_STEP = PAGE_BYTES - 16
+"""The most that cannot pass a page. The last saved register may have padding below it."""
 
 
 class Emitter(Builder):
@@ -68,6 +87,8 @@ class FrameCode(Emitter, ABC):
     scalable_unwinding: ClassVar[ScalableUnwinding]
     jump_out: ClassVar[Instruction | None] = None
     """Goes to a `symbol` for good, which makes a call that comes last a jump."""
+    probes: ClassVar[Probes | None] = None
+    """None where the stack has no guard page."""
     branch_reach: ClassVar[int | None] = None
     """The bytes that a conditional branch can cover, unless the assembler sees to that."""
 
@@ -80,6 +101,10 @@ class FrameCode(Emitter, ABC):
     def registers_to_save(cls, needed: list[Register]) -> list[Register]:
         """What the prologue stores in order to keep these, from high addresses to low."""
         return needed
+
+    @classmethod
+    def needs_probes(cls, size: int) -> bool:
+        return cls.probes is not None and size > cls.probes.allowance
 
     @classmethod
     def at(cls, op: Operation) -> FrameCode:
@@ -132,10 +157,26 @@ class FrameCode(Emitter, ABC):
         if frame.has_pointer:
             self.add(self.frame_pointer, sp, Offset(frame.save_bytes - self.pointer_depth))
             self.unwind(f"def_cfa {self.unwind_name(self.frame_pointer)}, {self.pointer_depth}")
-        if frame.body:
-            self.add(sp, sp, -frame.body)
+        self.allocate(frame, frame.body)
+
+    def allocate(self, frame: Frame, size: Offset) -> None:
+        """Ends the prologue: lowers the stack pointer by `size` from the saved registers."""
+        sp, probes, depth = self.stack_pointer, self.probes, frame.save_bytes + frame.body.fixed
+
+        def describe(directive: str) -> None:
             if not frame.has_pointer:
-                self.unwind(f"def_cfa_offset {frame.save_bytes + frame.body.fixed}")
+                self.unwind(directive)
+
+        if probes and frame.most_bytes > ONE_STEP:
+            self.add(probes.limit, sp, -size)
+            describe(f"def_cfa {self.unwind_name(probes.limit)}, {depth}")
+            self.emit(probes.grow(probes.limit))
+            describe(f"def_cfa_register {self.unwind_name(sp)}")
+        elif size:
+            self.add(sp, sp, -size)
+            describe(f"def_cfa_offset {depth}")
+            if probes and self.needs_probes(frame.most_bytes):
+                self.emit(probes.touch())
 
     def epilogue(self, frame: Frame) -> None:
         sp = self.stack_pointer

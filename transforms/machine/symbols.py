@@ -1,12 +1,18 @@
-"""Whether a symbol's address is fixed when the object file is made."""
+"""What is known of the symbol that an op names."""
 
 from __future__ import annotations
 
+from xdsl.dialects.builtin import ArrayAttr, ModuleOp, StringAttr
 from xdsl.dialects.func import FuncOp
+from xdsl.ir import Operation
 from xdsl.traits import SymbolTable
+from xdsl.utils.hints import isa
 
 from vdialects.dialects.calls import CallBase
 from vdialects.dialects.data import GlobalOp
+from vdialects.dialects.functions import RETURNS_TWICE, library_returns_twice
+from vdialects.dialects.isa.instruction import MachineOp, Symbol
+from vdialects.dialects.opcodes import Effect
 from vdialects.dialects.primitive import Primitive
 
 
@@ -17,3 +23,21 @@ def is_local(op: Primitive | CallBase) -> bool:
         visibility = found.sym_visibility
         return bool(found.body.blocks) and visibility is not None and visibility.data != "public"
     return isinstance(found, GlobalOp) and found.linkage.data == "private"
+
+
+def callee_of(op: Operation) -> str | None:
+    """For a call that comes back, before or after frame layout."""
+    if isinstance(op, MachineOp):
+        symbol = op.field("symbol") if op.row.effect is Effect.UNKNOWN else None
+        return symbol.name if isinstance(symbol, Symbol) else None
+    return op.symbol if isinstance(op, CallBase) else None
+
+
+def returns_twice(op: Operation) -> bool:
+    """Whether it is a call that any later one may jump back to, with the frame as it then is."""
+    if (name := callee_of(op)) is None:
+        return False
+    module = op.get_toplevel_object()
+    named = module.attributes.get(RETURNS_TWICE) if isinstance(module, ModuleOp) else None
+    is_named = isa(named, ArrayAttr[StringAttr]) and StringAttr(name) in named.data
+    return is_named or library_returns_twice(name)

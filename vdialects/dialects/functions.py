@@ -19,6 +19,8 @@ MAY_FLUSH = "vd.flush_denormals"
 """On a module: its vector code may flush denormals."""
 TARGET = "vd.target"
 """On the module: the name of the target that it is being compiled for."""
+RETURNS_TWICE = "vd.returns_twice"
+"""On the module: the names of more functions that may return twice, as `setjmp` does."""
 WEAK, SECTION = "vd.weak", "vd.section"
 """On a function: weak linkage, and the name of its section."""
 NO_ALIAS = "llvm.noalias"
@@ -42,6 +44,11 @@ class Form(Enum):
     ALLOCATED = "allocated"
     FRAMED = "framed"
     FINAL = "final"
+
+
+def library_returns_twice(name: str) -> bool:
+    """The C library does not declare these as such."""
+    return name.lstrip("_") in ("setjmp", "sigsetjmp", "savectx", "vfork", "getcontext")
 
 
 def form_of(function: FuncOp) -> Form:

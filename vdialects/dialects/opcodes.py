@@ -212,7 +212,8 @@ AddressOf = _op("address_of", sig.ADDRESS_VALUE, "The address of a global or fun
 Alloca = _op("alloca", sig.ADDRESS_VALUE, "A place in the frame, the same each time it runs.", "scalar", Effect.READS, required=("size", "align"), flags=frozenset({"scalable"}))
 DynamicAlloca = _op("dynamic_alloca", sig.ALLOCATION, "Grows the stack by some bytes, aligned to 8.", "scalar", Effect.UNKNOWN)
 StackSave = _op("stack_save", sig.ADDRESS_VALUE, "A mark for `stack_restore`.", "scalar", Effect.UNKNOWN)
-StackRestore = _op("stack_restore", sig.TAKES_ADDRESS, "Frees what `dynamic_alloca` gave since the mark.", "scalar", Effect.UNKNOWN)
+# Flagged `probed`, it grows the stack to that address instead, and touches each page on the way.
+StackRestore = _op("stack_restore", sig.TAKES_ADDRESS, "Frees what `dynamic_alloca` gave since the mark.", "scalar", Effect.UNKNOWN, flags=frozenset({"probed"}))
 
 VScale = _op("vscale", sig.INTEGER_VALUE, "The factor of scalable lane counts, a power of two.", "vector")
 Splat = _op("splat", sig.SPLAT, "A scalar in every lane.", "vector")

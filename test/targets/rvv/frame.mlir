@@ -12,7 +12,9 @@
 // CHECK-NEXT: .cfi_def_cfa s0, 0
 // CHECK-NEXT: csrr [[SIZE:\w+]], vlenb
 // CHECK-NEXT: slli [[SIZE]], [[SIZE]], 2
-// CHECK-NEXT: sub sp, sp, [[SIZE]]
+// CHECK-NEXT: sub [[END:\w+]], sp, [[SIZE]]
+// CHECK: mv sp, [[END]]
+// CHECK-NEXT: ld zero, 0(sp)
 // CHECK-NEXT: vs4r.v v8, (sp)
 // CHECK-NEXT: call g
 // CHECK-NEXT: vl4re8.v v12, (sp)
@@ -29,10 +31,10 @@ func.func @scalable(%v: !rvv.reg<v8m4>) attributes {vd.form = "allocated"} {
 
 // An offset beyond twelve bits goes through a register.
 // CHECK-LABEL: large:
-// CHECK: li [[SIZE:\w+]], -4096
+// CHECK: li [[SIZE:\w+]], -4000
 // CHECK-NEXT: add sp, sp, [[SIZE]]
-// CHECK-NEXT: .cfi_def_cfa_offset 4096
-func.func @large() attributes {vd.form = "allocated", vd.local_bytes = 4096 : i64} {
+// CHECK-NEXT: .cfi_def_cfa_offset 4016
+func.func @large() attributes {vd.form = "allocated", vd.local_bytes = 4000 : i64} {
   %local = gmir.stack_address local 0 : !rv.reg<a0>
   gmir.return
 }

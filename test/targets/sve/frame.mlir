@@ -2,6 +2,7 @@
 
 // CHECK-LABEL: leaf:
 // CHECK-NEXT: .cfi_startproc
+// CHECK-NEXT: bti c
 // CHECK-NEXT: ret
 func.func @leaf() attributes {vd.form = "allocated"} {
   gmir.return

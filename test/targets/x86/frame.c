@@ -32,5 +32,6 @@ int grows(int n) {
 // An argument on the stack takes one load.
 // CHECK-LABEL: seventh:
 // CHECK-NEXT: .cfi_startproc
+// CHECK-NEXT: endbr64
 // CHECK-NEXT: movq 8(%rsp), %rax
 long seventh(long a, long b, long c, long d, long e, long f, long g) { return g; }

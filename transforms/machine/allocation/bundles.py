@@ -26,6 +26,7 @@ from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.flow import Flow, Liveness, block_of
 from vdialects.transforms.machine.code_motion import is_movable
 from vdialects.transforms.machine.convention import Convention
+from vdialects.transforms.machine.symbols import returns_twice
 from vdialects.transforms.rewriting.editing import is_copy
 
 
@@ -85,6 +86,8 @@ class Bundles:
         """The points at which instructions overwrite each unit."""
         self.calls: dict[tuple[Register, ...], int] = {}
         """The points of the calls that preserve these registers."""
+        self.second_returns = 0
+        """The points of the calls that return twice."""
         self.of = {
             value: self._bundle(value, points)
             for value, points in self._live_ranges(function).items()
@@ -128,6 +131,7 @@ class Bundles:
             if isinstance(op, gmir.CallOp):
                 kept = self.convention.kept_by(op)
                 self.calls[kept] = self.calls.get(kept, 0) | 1 << writes
+                self.second_returns |= returns_twice(op) << writes
             for register in op.row.clobbers if isinstance(op, MachineOp) else ():
                 for unit in register.units:
                     self.clobbered[unit] = self.clobbered.get(unit, 0) | 1 << writes
@@ -187,6 +191,8 @@ class Bundles:
         for _, source, copy in copies:
             first, second = self.of[source], self.of[copy]
             pinned = any(each.is_fixed or each in brief for each in (first, second))
+            # What `longjmp` comes back to must still be in its slot, though it seems dead by then.
+            pinned |= bool((first.points | second.points) & self.second_returns)
             alike = first.cls is second.cls and not set(first.allowed).isdisjoint(second.allowed)
             if alike and not pinned and not first.overlap(second, origin_of(source)):
                 self._merge(first, second)

@@ -127,10 +127,7 @@ class T32FrameCode(FrameCode):
         if frame.has_pointer:
             self.add(FP, SP, Offset(frame.save_bytes - self.pointer_depth))
             self.unwind(f"def_cfa {FP}, {self.pointer_depth}")
-        if frame.body:
-            self.add(SP, SP, -frame.body)
-            if not frame.has_pointer:
-                self.unwind(f"def_cfa_offset {frame.save_bytes + frame.body.fixed}")
+        self.allocate(frame, frame.body)
 
     def epilogue(self, frame: Frame) -> None:
         general, doubles = _saved(frame)

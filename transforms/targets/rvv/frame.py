@@ -10,7 +10,7 @@ from vdialects.dialects.isa.instruction import Symbol
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.rv import FP, RA, SP, F, X, rv
 from vdialects.dialects.isa.rvv import rvv
-from vdialects.transforms.machine.frame_code import FrameCode, Offset
+from vdialects.transforms.machine.frame_code import FrameCode, Offset, Probes
 from vdialects.transforms.machine.scalable_saves import ScalableUnwinding
 from vdialects.transforms.targets.rvv.configure import SCRATCH
 from vdialects.transforms.targets.rvv.scalar_rules import OPPOSITE, fits_immediate
@@ -23,6 +23,7 @@ class RiscvFrameCode(FrameCode):
     pointer_depth = 0
     opposite = OPPOSITE
     jump_out = rv.tail
+    probes = Probes(rv.grow_stack, rv.touch_stack, SCRATCH, 1024)
     # The control registers count from 4096, and 0xC22 is vlenb.
     scalable_unwinding = ScalableUnwinding({f"v{n}": 96 + n for n in range(32)}, 4096 + 0xC22, 8)
 

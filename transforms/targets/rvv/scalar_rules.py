@@ -59,6 +59,7 @@ def _constant(op: Primitive, kind: Kind) -> Term:
 
 rule(o.AddressOf(), lambda op: (rv.lla if is_local(op) else rv.la)(symbol=Symbol(op.symbol)))
 rule(o.StackSave(), rv.mv_sp(SP))
+rule(o.StackRestore(x, flags={"probed"}), rv.grow_stack(x))
 rule(o.StackRestore(x), rv.mv_sp(x, d=SP))
 
 

@@ -8,7 +8,7 @@ from vdialects.dialects.isa.a64 import FP, LR, SP, V, X, a64
 from vdialects.dialects.isa.instruction import Symbol
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.sve import P, Z, sve
-from vdialects.transforms.machine.frame_code import FrameCode, Offset
+from vdialects.transforms.machine.frame_code import FrameCode, Offset, Probes
 from vdialects.transforms.machine.scalable_saves import ScalableUnwinding
 from vdialects.transforms.targets.sve.immediates import move_steps
 from vdialects.transforms.targets.sve.scalar_rules import OPPOSITE, fits_offset
@@ -20,6 +20,7 @@ class A64FrameCode(FrameCode):
     stack_pointer, frame_pointer, link = SP, FP, LR
     pointer_depth = 16
     opposite, jump_out = OPPOSITE, a64.b_out
+    probes = Probes(a64.grow_stack, a64.touch_stack, _ADDRESS, 1024)
     # An unwinder restores only d8 to d15, the low bits of z8 to z15. Register 46 is VG.
     scalable_unwinding = ScalableUnwinding({f"v{n}": 64 + n for n in range(8, 16)}, 46, 2)
 
@@ -40,7 +41,8 @@ class A64FrameCode(FrameCode):
             self.emit(a64.mov_sp(to, base))
         size = abs(offset.fixed)
         row = a64.add_imm if offset.fixed > 0 else a64.sub_imm
-        if size >> 24:
+        # Between two steps of the stack pointer, no unwind directive would be right.
+        if size >> 24 or (to is base is SP and size >> 12 and size & 0xFFF):
             first, rest = move_steps(offset.fixed, 64)
             self.emit(a64.mov_imm(_OFFSET, imm=first, r="x"))
             for half, shift in rest:

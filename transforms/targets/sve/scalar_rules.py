@@ -82,6 +82,7 @@ def _address(op: Primitive) -> Term:
 
 
 rule(o.StackSave(), a64.mov_sp(SP))
+rule(o.StackRestore(x, flags={"probed"}), a64.grow_stack(x))
 rule(o.StackRestore(x), a64.mov_sp(x, d=SP))
 rule(o.Copy(x), lambda x: a64.fmov_out(x) if bank_of(x) == "fpr" else a64.fmov_in(x))
 

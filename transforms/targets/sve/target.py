@@ -13,6 +13,7 @@ from vdialects.dialects.isa.sve import P, Z
 from vdialects.dialects.kinds import Kind, f64, i64, kind_of, scalable
 from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.transforms.machine.banks import RESULT, Banks
+from vdialects.transforms.machine.branch_protection import BranchProtection
 from vdialects.transforms.machine.convention import Convention, VectorConvention
 from vdialects.transforms.machine.emit import Syntax
 from vdialects.transforms.machine.selector import Selection
@@ -134,6 +135,8 @@ SVE = Target(
     syntax=Syntax(
         (".arch armv8.4-a+sve",),
         function_alignment=4,
+        # The features are BTI and GCS. Processors that lack them take `bti` for `nop`.
+        protection=BranchProtection("bti c", "bti j", note_type=0xC0000000, features=0b101),
         is_reserved=re.compile(
             r"(([xwbhsdqvzp]|zt|vgx)\d+(\..*)?|w?sp|[xw]zr|fp|lr|ffr|vg|nzcv|fp[cms]r)$",
             re.IGNORECASE,

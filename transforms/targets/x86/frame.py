@@ -13,7 +13,7 @@ from vdialects.dialects.isa.avx import F, K, Y, Z, avx
 from vdialects.dialects.isa.instruction import MachineOp, Symbol
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.x64 import RBP, RSP, R, x64
-from vdialects.transforms.machine.frame_code import Frame, FrameCode, Offset
+from vdialects.transforms.machine.frame_code import ONE_STEP, Frame, FrameCode, Offset, Probes
 from vdialects.transforms.targets.x86.conditions import OPPOSITE
 from vdialects.transforms.targets.x86.views import fits_immediate
 
@@ -27,6 +27,8 @@ class X86FrameCode(FrameCode):
     pointer_depth, entry_depth = 16, 8
     opposite = OPPOSITE
     jump_out = x64.jmp_out
+    # A call touches the stack itself.
+    probes = Probes(x64.grow_stack, x64.touch_stack, R["r11"], ONE_STEP)
     _passes_vectors = False
 
     def _at(self, base: Register, offset: Offset) -> dict[str, Any]:
@@ -92,10 +94,7 @@ class X86FrameCode(FrameCode):
             if register is RBP and frame.has_pointer:
                 self.move(RBP, RSP)
                 self.unwind(f"def_cfa_register {RBP.spelling}")
-        if rest := self._below_saves(frame):
-            self.add(RSP, RSP, -rest)
-            if not frame.has_pointer:
-                self.unwind(f"def_cfa_offset {frame.save_bytes + frame.body.fixed}")
+        self.allocate(frame, self._below_saves(frame))
 
     def epilogue(self, frame: Frame) -> None:
         pushed = self.entry_depth + 8 * len(frame.saves)

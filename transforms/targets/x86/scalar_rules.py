@@ -38,6 +38,7 @@ rule(
     lambda op: (x64.lea_symbol if is_local(op) else x64.mov_got)(symbol=Symbol(op.symbol)),
 )
 rule(o.StackSave(), x64.mov_sp(RSP))
+rule(o.StackRestore(x, flags={"probed"}), x64.grow_stack(x))
 rule(o.StackRestore(x), x64.mov_sp(x, d=RSP))
 
 # Conditions as values. An i1 is bit 0 of a general register.

@@ -11,6 +11,7 @@ from vdialects.dialects.isa.registers import RegisterClass
 from vdialects.dialects.isa.x64 import FLAGS, RAX, RFLAGS, R
 from vdialects.dialects.kinds import Kind, fixed, i64
 from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.machine.branch_protection import BranchProtection
 from vdialects.transforms.machine.convention import Convention, VectorConvention
 from vdialects.transforms.machine.emit import Syntax
 from vdialects.transforms.machine.selector import Selection
@@ -39,6 +40,8 @@ from vdialects.transforms.vectorize.tails import BY_COUNT
 
 _PRESERVED = R.named("rbx rbp r12 r13 r14 r15")
 _DOTS = (COUNT, DotShape(8, 32, 4), DotShape(16, 32, 2, (o.SDot,)))
+# The features are IBT and SHSTK.
+_CET = BranchProtection("endbr64", "endbr64", note_type=0xC0000002, features=0b11)
 _MACROS = ("__x86_64__", "__x86_64", "__amd64__", "__amd64", "__linux__")
 
 
@@ -94,7 +97,14 @@ def _target(name: str, bits: int) -> Target:
     lanes = tuple(fixed(count) for count in (2, 4, 8, 16, 32, 64) if 8 * count <= bits)
     return Target(
         name=name,
-        c_dialect=CDialect(64, True, _MACROS, unaligned_access=True),
+        c_dialect=CDialect(
+            64,
+            True,
+            _MACROS,
+            unaligned_access=True,
+            array_alignment=16,
+            unprototyped_as_variadic=True,
+        ),
         vectors=Vectors(
             lanes,
             bits,
@@ -118,7 +128,9 @@ def _target(name: str, bits: int) -> Target:
         other_cores=(ZEN_4, SAPPHIRE_RAPIDS, *(() if avx512 else [SKYLAKE_SERVER])),
         frame_code=X86FrameCode,
         late_pass=late_pass,
-        syntax=Syntax((".code64",), function_alignment=4, fetch_window=6),
+        syntax=Syntax(
+            (".code64", ".arch .ibt"), function_alignment=4, fetch_window=6, protection=_CET
+        ),
     )
 
 

@@ -99,6 +99,10 @@ a64("add_low", _shape("{op} {d:x}, {a:x}, :lo12:{symbol}", "x", "x"), "alu")
 a64("adrp_got", _shape("{op} {d:x}, :got:{symbol}", "x"), "alu")
 a64("ldr_got", _shape("{op} {d:x}, [{a:x}, :got_lo12:{symbol}]", "x", "x"), "load")
 a64("mov_sp", _shape("{op} {d:x}, {a:x}", "x", "x"), "alu", Effect.UNKNOWN)
+# Lowers the stack pointer to `a`, and touches each page on the way.
+_PROBING = ("1: ldr xzr, [sp]", "sub sp, sp, #4096", "cmp sp, {a:x}", "b.gt 1b", "mov sp, {a:x}", "ldr xzr, [sp]")
+a64("grow_stack", _shape("\n\t".join(_PROBING), "", "x"), "load", Effect.UNKNOWN, clobbers=(NZCV,))
+a64("touch_stack", Shape(_PROBING[-1]), "load", Effect.UNKNOWN)
 
 a64("b", Shape("{op} {target}"), "branch", successors=1)
 a64("b_if", _shape("b.{cc} {target}", "", "n"), "branch", successors=2)

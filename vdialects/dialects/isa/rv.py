@@ -39,6 +39,10 @@ rv.each("li lui", _shape("{op} {d}, {imm}", "x"), "alu")
 rv("lla", _shape("{op} {d}, {symbol}", "x"), "alu")
 rv("la", _shape("{op} {d}, {symbol}", "x"), "load")
 rv("mv_sp", _shape("{op} {d}, {a}", "x", "x"), "alu", Effect.UNKNOWN)
+# Lowers the stack pointer to `a`, and touches each page on the way.
+_PROBING = ("lui t5, 1", "1: ld zero, 0(sp)", "sub sp, sp, t5", "blt {a}, sp, 1b", "mv sp, {a}", "ld zero, 0(sp)")
+rv("grow_stack", _shape("\n\t".join(_PROBING), "", "x"), "load", Effect.UNKNOWN, clobbers=(X["t5"],))
+rv("touch_stack", Shape(_PROBING[-1]), "load", Effect.UNKNOWN)
 
 # Zba and Zbb.
 rv.each("sh1add sh2add sh3add sh1add.uw sh2add.uw sh3add.uw add.uw min max minu maxu andn orn xnor", _REGISTERS, "alu")

@@ -95,6 +95,10 @@ x64("lea", from_memory(_UNARY), "alu")
 x64("lea_symbol", Shape("{op}q {symbol}(%rip), {d:q}", (_D,)), "alu")
 x64("mov_got", Shape("{op}q {symbol}@GOTPCREL(%rip), {d:q}", (_D,)), "move from memory")
 x64("mov_sp", Shape("{op}q {a:q}, {d:q}", (_D,), (_A,)), "move", Effect.UNKNOWN)
+# Lowers the stack pointer to `a`, and touches each page on the way.
+_PROBING = ("1: cmpb $0, (%rsp)", "subq $4096, %rsp", "cmpq {a:q}, %rsp", "jg 1b", "movq {a:q}, %rsp", "cmpb $0, (%rsp)")
+x64("grow_stack", Shape("\n\t".join(_PROBING), (), (_A,)), "move from memory", Effect.UNKNOWN, **_CLOBBERS)
+x64("touch_stack", Shape(_PROBING[-1]), "move from memory", Effect.UNKNOWN, **_CLOBBERS)
 x64("push", Shape("{op}q {a:q}", (), (_A,)), "store", Effect.UNKNOWN)
 x64("pop", Shape("{op}q {d:q}", (_D,)), "move from memory", Effect.UNKNOWN)
 

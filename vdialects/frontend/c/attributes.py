@@ -10,6 +10,7 @@ from vdialects.frontend.c.tokens import Token, closing
 
 HONORED = frozenset(
     {"aligned", "always_inline", "gnu_inline", "noinline", "packed", "section", "used", "weak"}
+    | {"returns_twice"}
 )
 _HARMLESS_TABLE = """
     access alloc_align alloc_size artificial assume assume_aligned cold const deprecated error

@@ -73,7 +73,9 @@ def call(scope: Scope, node: Node) -> Expression:
         raise CompileError(f"expected a function, not '{callee.type}'")
     signature = callee.type.target
     written, arguments = _arguments(scope, signature, nodes)
+    may_be_variadic = signature.parameters is None and scope.unit.dialect.unprototyped_as_variadic
     if isinstance(callee, Address) and isinstance(function := callee.target, Function):
+        may_be_variadic &= not function.definition
         if _is_library(scope, function):
             if builtins.has_opcode(function.name):
                 return builtins.as_opcode(function.name, signature.result, arguments)
@@ -81,6 +83,8 @@ def call(scope: Scope, node: Node) -> Expression:
                 return expanded
         if scope.function:
             scope.function.callees.append(function)
+    if may_be_variadic:
+        signature = FunctionType(signature.result, tuple(it.type for it in arguments), True)
     type, result = signature.result.unqualified, None
     if isinstance(type, Record):
         result = values.place_of(scope.new_variable(None, type), scope.model.pointer_bits)

@@ -46,7 +46,7 @@ from vdialects.frontend.c.types import (
 )
 
 _ON_OBJECTS = ("section", "used", "weak")
-_ON_FUNCTIONS = (*_ON_OBJECTS, "always_inline", "gnu_inline", "noinline")
+_ON_FUNCTIONS = (*_ON_OBJECTS, "always_inline", "gnu_inline", "noinline", "returns_twice")
 _DYNAMIC_ALIGNMENT = 8
 
 

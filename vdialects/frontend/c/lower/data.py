@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from vdialects.data_model import CDialect
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as op
 from vdialects.dialects.data import GlobalOp, Relocation
@@ -14,17 +15,17 @@ from vdialects.frontend.c.types import Array, Record, is_flexible
 _LARGEST_INITIALIZED = 1 << 28
 
 
-def lower_global(symbol: Global, pointer_bits: int) -> GlobalOp:
+def lower_global(symbol: Global, dialect: CDialect) -> GlobalOp:
     if not symbol.is_defined:
         return _declaration(symbol)
-    data, relocations = _contents(symbol, pointer_bits // 8)
-    if symbol.type.size >> pointer_bits - 1:
+    data, relocations = _contents(symbol, dialect.pointer_bits // 8)
+    if symbol.type.size >> dialect.pointer_bits - 1:
         raise CompileError(f"'{symbol.type}' is too large")
     exported = "weak" if "weak" in symbol.attributes else "public"
     return GlobalOp(
         symbol.name,
         symbol.type.size,
-        _align(symbol, pointer_bits),
+        _align(symbol, dialect),
         data.rstrip(b"\0"),
         linkage="private" if symbol.is_static else exported,
         constant=symbol.is_read_only,
@@ -58,12 +59,11 @@ def _contents(symbol: Global, pointer_bytes: int) -> tuple[bytes, list[Relocatio
     return bytes(data), list(relocations.values())
 
 
-def _align(symbol: Global, pointer_bits: int) -> int:
-    """The x86-64 ABI lets other files assume that an array of 16 bytes or more is aligned to 16."""
+def _align(symbol: Global, dialect: CDialect) -> int:
     align, type = max(symbol.type.align, symbol.align or 1), symbol.type
-    is_large_array = isinstance(type, Array) and type.size >= 16 and pointer_bits == 64
-    is_free = not (symbol.is_static or symbol.section or symbol.align)
-    return max(align, 16) if is_large_array and is_free else align
+    if isinstance(type, Array) and not symbol.is_static:
+        return max(align, dialect.exported_array_alignment(type.size))
+    return align
 
 
 def _declaration(symbol: Global) -> GlobalOp:

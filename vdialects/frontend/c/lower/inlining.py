@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from vdialects.diagnostics import CompileError
+from vdialects.dialects.functions import library_returns_twice
 from vdialects.frontend.c.tree import Function
 from vdialects.frontend.c.types import VOID, Scalar
 
@@ -36,7 +37,8 @@ class InliningPolicy:
         except CompileError as error:
             function.problem = error  # It counts only if a call is emitted.
             return None
-        if function in body.callees:
+        # Inlined, its caller's variables would lose what they got before a `longjmp`.
+        if function in body.callees or any(map(_returns_twice, (function, *body.callees))):
             return None
         size = body.size + sum(self._size(callee) or 0 for callee in body.callees)
         if "always_inline" in function.attributes or not has_scalar_signature(function):
@@ -46,6 +48,10 @@ class InliningPolicy:
             return None
         limit = _SMALL_IF_LOCAL if function.is_static or function.is_inline else _SMALL
         return size if size <= limit and not function.section else None
+
+
+def _returns_twice(function: Function) -> bool:
+    return "returns_twice" in function.attributes or library_returns_twice(function.name)
 
 
 def has_scalar_signature(function: Function) -> bool:

@@ -12,7 +12,7 @@ from vdialects.data_model import CDialect
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import vloop
 from vdialects.dialects.data import GlobalOp
-from vdialects.dialects.functions import NO_ALIAS, SECTION, WEAK
+from vdialects.dialects.functions import NO_ALIAS, RETURNS_TWICE, SECTION, WEAK
 from vdialects.dialects.opcodes import AddressOf
 from vdialects.dialects.primitive import Primitive
 from vdialects.frontend.c.lower.data import lower_global
@@ -42,7 +42,7 @@ def lower_module(symbols: dict[str, Symbol], only: Function | None, dialect: CDi
             _check_usable(symbol)
             made = None
             if isinstance(symbol, Global):
-                made = lower_global(symbol, dialect.pointer_bits)
+                made = lower_global(symbol, dialect)
             elif isinstance(symbol, Function) and symbol.definition:
                 is_public = symbol is only or not (symbol.is_static or symbol.is_inline_only)
                 made = _lower_function(symbol, is_public, policy, symbols, dialect)
@@ -54,7 +54,10 @@ def lower_module(symbols: dict[str, Symbol], only: Function | None, dialect: CDi
             made.location = location_attribute(symbol.at)
             waiting += (symbols[name] for name in _references(made))
     ops = [made for name in symbols if (made := lowered.get(name)) is not None]
-    return ModuleOp(sorted(ops, key=lambda made: isinstance(made, FuncOp)))
+    module = ModuleOp(sorted(ops, key=lambda made: isinstance(made, FuncOp)))
+    if twice := [name for name in lowered if "returns_twice" in symbols[name].attributes]:
+        module.attributes[RETURNS_TWICE] = ArrayAttr(map(StringAttr, twice))
+    return module
 
 
 def _is_defined(symbol: Symbol) -> bool:

@@ -1,0 +1,54 @@
+"""Landing pads for indirect branches, and the note that says an object has them.
+
+A program keeps such protection only if each of its objects has the note. Both are added as the
+assembly is printed, so that one is never without the other.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation
+
+from vdialects.dialects.data import GlobalOp
+from vdialects.dialects.isa.instruction import MachineOp, Symbol
+from vdialects.transforms.machine.symbols import callee_of, returns_twice
+from vdialects.transforms.rewriting.editing import nested_ops
+
+_GNU_PROPERTY = 5
+
+
+@dataclass(frozen=True)
+class BranchProtection:
+    call_pad: str
+    jump_pad: str
+    note_type: int
+    features: int
+
+    def note(self) -> list[str]:
+        """For a 64-bit object."""
+        return [
+            '\n\t.section .note.gnu.property,"a",%note',
+            "\t.p2align 3",
+            f"\t.4byte 4, 16, {_GNU_PROPERTY}",
+            '\t.asciz "GNU"',
+            f"\t.4byte {self.note_type:#x}, 4, {self.features}, 0",
+        ]
+
+
+def addresses_taken(module: ModuleOp) -> set[str]:
+    """The symbols that the module does more with than call."""
+    taken = set[str]()
+    for op in nested_ops(module):
+        if isinstance(op, GlobalOp):
+            taken.update(each.symbol for each in op.relocations)
+        elif isinstance(op, MachineOp) and isinstance(symbol := op.field("symbol"), Symbol):
+            is_call = callee_of(op) is not None or op.row.successors == 0
+            taken.update(() if is_call else [symbol.name])
+    return taken
+
+
+def is_resumed_by_jump(op: Operation) -> bool:
+    """Whether the C library may come back from this call with an indirect jump."""
+    return returns_twice(op) or callee_of(op) == "swapcontext"
