@@ -47,8 +47,6 @@ class Platform:
     """What /proc/cpuinfo must list to run natively, where there is no QEMU to stand in."""
     has_emulator: bool = False
     """Whether Bochs stands in on a machine without that feature."""
-    flushes_denormals: bool = False
-    """Whether its vector unit does."""
 
     def gnu_names(self, tool: str) -> list[str]:
         is_native = platform.system() == "Linux" and self.triple.startswith(platform.machine())
@@ -207,7 +205,6 @@ PLATFORMS = {
         model=Model("cortex-m55", "128 bits", _LOOP_INSTRUCTIONS),
         pointer_bits=32,
         linker_script=startup.CORTEX_M_LAYOUT,
-        flushes_denormals=True,
     ),
     "avx512": Platform(
         "avx512",

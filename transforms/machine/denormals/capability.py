@@ -17,11 +17,10 @@ class FlushGuard:
     """The unit must record each flush in a status register.
 
     The target's last pass gives each stretch its cold path: that takes back what the stretch did
-    to the status, and runs it again with scalar instructions for the inexact ones.
+    to the status, and runs it again with scalar instructions for those that flush.
     """
 
-    is_inexact: Callable[[MachineOp, bool], bool]
-    """Whether it may differ from scalar code in a way that counts, given whether it may flush."""
+    flushes: Callable[[MachineOp], bool]
     sets_status: Callable[[MachineOp], bool]
     watch: Instruction
     """Takes the records of flushes out of the status. Its first result is the state."""

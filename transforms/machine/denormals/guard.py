@@ -31,13 +31,11 @@ class GuardDenormals(FunctionPass):
     takes = Form.SELECTED
 
     def run(self, function: FuncOp, target: Target) -> None:
-        if (guard := target.flush_guard) is None or GUARDED in function.attributes:
+        guard = target.flush_guard
+        if guard is None or target.may_flush or GUARDED in function.attributes:
             return
         instructions = (op for op in nested_ops(function) if isinstance(op, MachineOp))
-        inexact = set[Operation](
-            op for op in instructions if guard.is_inexact(op, target.may_flush)
-        )
-        if inexact:
-            within = form_stretches(function.body, inexact, guard)
+        if flushing := set[Operation](filter(guard.flushes, instructions)):
+            within = form_stretches(function.body, flushing, guard)
             watch_status(function.body, within, guard)
             function.attributes[GUARDED] = UnitAttr()

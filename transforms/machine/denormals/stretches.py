@@ -30,17 +30,17 @@ Group = list[Operation]
 """An op, after those that make the flags for it. A test, which sets flags, cannot part them."""
 
 
-def form_stretches(region: Region, inexact: set[Operation], guard: FlushGuard) -> set[Block]:
+def form_stretches(region: Region, flushing: set[Operation], guard: FlushGuard) -> set[Block]:
     """Gives the blocks that lie within a stretch from end to end. The tests lack their state."""
     flow, within, whole = Flow(region), set[Block](), list[tuple[Loop, Block, list[Block]]]()
     for loop in flow.loops:
         entry = _entry_of(loop)
-        if entry and loop.header not in within and _can_run_again(loop, inexact, guard, flow):
+        if entry and loop.header not in within and _can_run_again(loop, flushing, guard, flow):
             within.update(loop.blocks)
             whole.append((loop, entry, _own_exits(loop)))
-    stretches = _Stretches(region, inexact, guard)
+    stretches = _Stretches(region, flushing, guard)
     for block in flow.order:
-        if block not in within and not inexact.isdisjoint(block.ops):
+        if block not in within and not flushing.isdisjoint(block.ops):
             stretches.divide(block)
     for loop, entry, exits in whole:
         stretches.surround(loop, entry, exits)
@@ -94,12 +94,12 @@ def _may_fault(op: Operation) -> bool:
     return isinstance(op, MachineOp) and op.row.effect in (Effect.READS, Effect.TRAPS)
 
 
-def _can_run_again(loop: Loop, inexact: set[Operation], guard: FlushGuard, flow: Flow) -> bool:
+def _can_run_again(loop: Loop, flushing: set[Operation], guard: FlushGuard, flow: Flow) -> bool:
     """Also, its first run must do no harm and come to an end, whatever is flushed."""
     ops = {op for block in loop.blocks for op in block.ops}
-    if inexact.isdisjoint(ops) or not all(_is_repeatable(op, guard) for op in ops):
+    if flushing.isdisjoint(ops) or not all(_is_repeatable(op, guard) for op in ops):
         return False
-    misled = _readers(inexact & ops, ops)
+    misled = _readers(flushing & ops, ops)
     if not any(len(op.successors) > 1 for op in misled):
         return not any(map(_may_fault, misled))
     latches = [block for block in loop.blocks if loop.header in successors(block)]
@@ -161,12 +161,12 @@ def _runs(block: Block) -> Iterator[list[Group]]:
 
 
 class _Stretches:
-    def __init__(self, region: Region, inexact: set[Operation], guard: FlushGuard) -> None:
-        self.inexact, self.guard = inexact, guard
+    def __init__(self, region: Region, flushing: set[Operation], guard: FlushGuard) -> None:
+        self.flushing, self.guard = flushing, guard
         self.flow, self.liveness = Flow(region), Liveness(region)
 
     def divide(self, block: Block) -> None:
-        covered = self.inexact.intersection(block.ops)
+        covered = self.flushing.intersection(block.ops)
         if block in self.flow.loop_of:
             # One more test is cheaper than giving the status back in each trip.
             instructions = (op for op in block.ops if isinstance(op, MachineOp))

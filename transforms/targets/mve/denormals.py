@@ -30,10 +30,9 @@ from vdialects.transforms.targets.mve.predication import starts_guard
 from vdialects.transforms.targets.mve.scalar_lanes import computes_in_f32, run_lane_by_lane
 
 
-def _is_inexact(op: MachineOp, may_flush: bool) -> bool:
-    """Under `traps` the rounding mode counts. An integer is never denormal."""
-    flushes = not may_flush and op.field("source") not in ("s32", "u32")
-    return computes_in_f32(op) and (flushes or "traps" in op.attributes)
+def _flushes(op: MachineOp) -> bool:
+    """An integer is never denormal."""
+    return computes_in_f32(op) and op.field("source") not in ("s32", "u32")
 
 
 def _sets_status(op: MachineOp) -> bool:
@@ -42,7 +41,7 @@ def _sets_status(op: MachineOp) -> bool:
 
 
 FLUSH_GUARD = FlushGuard(
-    _is_inexact,
+    _flushes,
     _sets_status,
     watch=t32.fpscr_watch,
     unwatch=t32.fpscr_unwatch,
