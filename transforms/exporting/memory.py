@@ -158,18 +158,19 @@ class Memory:
             return w.line(f"llvm.store {volatile}{value}, {pointer} : {own}, {POINTER}")
         if op.opcode in (o.Gather, o.Scatter) and op.number("scale") % op.memory_bytes:
             return self._write_by_bytes(op, results)
+        align = f" {{alignment = {op.number('align')}}}" * ("align" in op.properties)
         at, type = place or self._at_pointer(op.address, kind)
         if op.opcode in (o.Load, o.Store) and op.mask is None:
             dialect, types = ("vector", f"{type}, {own}") if kind.is_vector else ("memref", type)
             verb = "load" if results else f"store {value},"
-            return w.line(f"{dialect}.{verb} {at} : {types}", results)
+            return w.line(f"{dialect}.{verb} {at}{align} : {types}", results)
         name = f"masked{op.opcode.name}"
         if op.opcode in (o.Gather, o.Scatter):
             indices, indices_type = self._indices(op, op.number("scale") // op.memory_bytes)
             name, at, type = op.opcode.name, f"{at} [{indices}]", f"{type}, {indices_type}"
         mask, data = self._mask_and_data(op)
         types = f"{type}, {type_of(kind.condition)}, {own}" + f" into {own}" * bool(results)
-        w.line(f"vector.{name} {at}, {mask}, {data} : {types}", results)
+        w.line(f"vector.{name} {at}, {mask}, {data}{align} : {types}", results)
 
     def _mask_and_data(self, op: Primitive) -> tuple[str, str]:
         """The data is what a store writes, or what a load gives in inactive lanes."""
@@ -194,7 +195,7 @@ class Memory:
         (offsets, type), base = self._indices(op, op.number("scale")), self.pointer(op.address)
         many, masks = f"vector<{op.kind.lanes}x{POINTER}>", type_of(op.kind.condition)
         at = w.pure(f"llvm.getelementptr {base}[{offsets}] : ({POINTER}, {type}) -> {many}, i8")
-        aligned = f"{{alignment = {op.memory_bytes} : i32}}"
+        aligned = f"{{alignment = {op.number('align', op.memory_bytes)} : i32}}"
         if results:
             types = f"({many}, {masks}, {own}) -> {own}"
             w.line(f"llvm.intr.masked.gather {at}, {mask}, {data} {aligned} : {types}", results)

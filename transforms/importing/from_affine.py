@@ -16,6 +16,7 @@ from vdialects.dialects.kinds import i1
 from vdialects.dialects.opcodes import And, Eq, FAdd, Opcode, SLe, SMax, SMin
 from vdialects.dialects.upstream import ATOMIC_KINDS
 from vdialects.transforms.importing.affine_maps import evaluate_map, floor_quotient, modulus
+from vdialects.transforms.importing.alignment import accessed_view
 from vdialects.transforms.importing.combiners import combiner_named, neutral
 from vdialects.transforms.importing.from_scf import lower_branches, lower_loop
 from vdialects.transforms.importing.loops import loop_nest, range_between
@@ -77,24 +78,24 @@ def _inner_sizes(
 
 @lowers("affine.vector_load")
 def _vector_load(ctx: Lowering, op: affine.VectorLoadOp) -> Value:
-    transfer = plain_transfer(ctx, op.memref, _apply(ctx, op.map, op.indices), op.result)
+    transfer = plain_transfer(ctx, op, op.memref, _apply(ctx, op.map, op.indices), op.result)
     return transfer.read(ctx.axes.of(op.result), None)
 
 
 @lowers("affine.vector_store")
 def _vector_store(ctx: Lowering, op: affine.VectorStoreOp) -> None:
-    transfer = plain_transfer(ctx, op.memref, _apply(ctx, op.map, op.indices), op.value)
+    transfer = plain_transfer(ctx, op, op.memref, _apply(ctx, op.map, op.indices), op.value)
     transfer.write(ctx.rows(op.value), transfer.shape.natural_axis)
 
 
 @lowers("affine.load")
 def _load(ctx: Lowering, op: affine.LoadOp) -> SSAValue:
-    return ctx.view(op.memref).load(ctx.b, _apply(ctx, op.map, op.indices))
+    return accessed_view(ctx, op, op.memref).load(ctx.b, _apply(ctx, op.map, op.indices))
 
 
 @lowers("affine.store")
 def _store(ctx: Lowering, op: affine.StoreOp) -> None:
-    ctx.view(op.memref).store(ctx.b, ctx[op.value], _apply(ctx, op.map, op.indices))
+    accessed_view(ctx, op, op.memref).store(ctx.b, ctx[op.value], _apply(ctx, op.map, op.indices))
 
 
 @lowers("affine.for")

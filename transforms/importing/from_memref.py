@@ -19,6 +19,7 @@ from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.kinds import Kind
 from vdialects.dialects.primitive import constant_of
 from vdialects.dialects.upstream import EXTERNAL
+from vdialects.transforms.importing.alignment import accessed_view
 from vdialects.transforms.importing.loops import for_each_index
 from vdialects.transforms.importing.lowering import Lowering, Value, lowers
 from vdialects.transforms.importing.properties import dimensions, required
@@ -49,12 +50,12 @@ def _result_layout(ctx: Lowering, op: Operation) -> Layout:
 
 @lowers("memref.load")
 def _load(ctx: Lowering, op: memref.LoadOp) -> SSAValue:
-    return ctx.view(op.memref).load(ctx.b, ctx.all(op.indices))
+    return accessed_view(ctx, op, op.memref).load(ctx.b, ctx.all(op.indices))
 
 
 @lowers("memref.store")
 def _store(ctx: Lowering, op: memref.StoreOp) -> None:
-    ctx.view(op.memref).store(ctx.b, ctx[op.value], ctx.all(op.indices))
+    accessed_view(ctx, op, op.memref).store(ctx.b, ctx[op.value], ctx.all(op.indices))
 
 
 @lowers("memref.copy")

@@ -14,6 +14,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, Lanes, i1, kind_of
 from vdialects.dialects.primitive import constant_of, producer
+from vdialects.transforms.importing.alignment import accessed_view, low_alignment
 from vdialects.transforms.importing.lowering import Lowering, lowers
 from vdialects.transforms.importing.properties import dimensions, numbers, operand_groups, required
 from vdialects.transforms.importing.rows import (
@@ -57,8 +58,10 @@ def all_of(b: Builder, conditions: Sequence[SSAValue]) -> SSAValue | None:
     return reduce(lambda left, right: b(o.And(left, right)), open) if open else None
 
 
-def _view(ctx: Lowering, memory: SSAValue, vector: SSAValue, indices: Sequence[Index]) -> View:
-    view = ctx.view(memory)
+def _view(
+    ctx: Lowering, op: Operation, memory: SSAValue, vector: SSAValue, indices: Sequence[Index]
+) -> View:
+    view = accessed_view(ctx, op, memory)
     if view.element is i1 or view.element is not ctx.types.scalar(vector.type):
         raise CompileError(f"a {vector.type} cannot be read from or written to a {memory.type}")
     if len(indices) != len(view.sizes):
@@ -90,7 +93,8 @@ class Transfer:
                 return only_if(b, mask, lambda: [self.view.load(b, indices)], other)[0]
             address, stride = self.view.address(b, indices), self._stride(axis)
             load = o.StridedLoad if stride else o.Load
-            return b(load(address, *stride, mask=mask, passthrough=next(iter(other), None)), kind)
+            options = {"passthrough": next(iter(other), None), "align": low_alignment(self.view)}
+            return b(load(address, *stride, mask=mask, **options), kind)
 
         return computed(b, self.shape, axis, row)
 
@@ -103,7 +107,8 @@ class Transfer:
                 only_if(b, mask, lambda: self.view.store(b, row, indices) or ())
             else:
                 address, stride = self.view.address(b, indices), self._stride(axis)
-                b.op((o.StridedStore if stride else o.Store)(row, address, *stride, mask=mask))
+                opcode, align = o.StridedStore if stride else o.Store, low_alignment(self.view)
+                b.op(opcode(row, address, *stride, mask=mask, align=align))
 
         for at, row in value.parts(axis).items():
             store(at, row)
@@ -137,10 +142,15 @@ class Transfer:
 
 
 def plain_transfer(
-    ctx: Lowering, memory: SSAValue, indices: Sequence[Index], vector: SSAValue, *masks: SSAValue
+    ctx: Lowering,
+    op: Operation,
+    memory: SSAValue,
+    indices: Sequence[Index],
+    vector: SSAValue,
+    *masks: SSAValue,
 ) -> Transfer:
     """Along the last dimensions of the memref, and inside of it."""
-    view, shape = _view(ctx, memory, vector, indices), Shape.of(vector.type)
+    view, shape = _view(ctx, op, memory, vector, indices), Shape.of(vector.type)
     if (extra := len(shape) - len(indices)) > 0:
         if set(shape.sizes[:extra]) != {1} or shape.scalable_axis in range(extra):
             raise CompileError(f"{vector.type} has more dimensions than {memory.type}")
@@ -155,27 +165,27 @@ def plain_transfer(
 @lowers("vector.load")
 def _load(ctx: Lowering, op: Operation) -> Rows:
     (memory, *indices), result = op.operands, op.results[0]
-    return plain_transfer(ctx, memory, ctx.all(indices), result).read(ctx.axes.of(result), None)
+    return plain_transfer(ctx, op, memory, ctx.all(indices), result).read(ctx.axes.of(result), None)
 
 
 @lowers("vector.maskedload")
 def _masked_load(ctx: Lowering, op: Operation) -> Rows:
     memory, *indices, mask, other = op.operands
-    transfer = plain_transfer(ctx, memory, ctx.all(indices), other, mask)
+    transfer = plain_transfer(ctx, op, memory, ctx.all(indices), other, mask)
     return transfer.read(ctx.axes.for_computing(op.results[0]), ctx.rows(other))
 
 
 @lowers("vector.store")
 def _store(ctx: Lowering, op: Operation) -> None:
     value, memory, *indices = op.operands
-    transfer = plain_transfer(ctx, memory, ctx.all(indices), value)
+    transfer = plain_transfer(ctx, op, memory, ctx.all(indices), value)
     transfer.write(ctx.rows(value), transfer.shape.natural_axis)
 
 
 @lowers("vector.maskedstore")
 def _masked_store(ctx: Lowering, op: Operation) -> None:
     memory, *indices, mask, value = op.operands
-    transfer = plain_transfer(ctx, memory, ctx.all(indices), value, mask)
+    transfer = plain_transfer(ctx, op, memory, ctx.all(indices), value, mask)
     transfer.write(ctx.rows(value), transfer.shape.natural_axis)
 
 
@@ -183,7 +193,7 @@ def _masked_store(ctx: Lowering, op: Operation) -> None:
 def _packed(ctx: Lowering, op: Operation) -> SSAValue | None:
     """The lanes that the mask picks lie one after the other in memory."""
     b, index, (memory, *indices, mask, vector) = ctx.b, ctx.types.index, op.operands
-    transfer = plain_transfer(ctx, memory, ctx.all(indices), vector, mask)
+    transfer = plain_transfer(ctx, op, memory, ctx.all(indices), vector, mask)
     picks, data = ctx[mask], ctx[vector]
     if len(transfer.shape) != 1:
         raise CompileError(f"{op.name} takes a vector of one dimension")
@@ -212,7 +222,7 @@ def _permuted_transfer(
     corner, box = ctx.all(indices), shape.only(order)
     overhangs = [k for k, d in enumerate(order) if not in_bounds[d]]
     rows = checked_masks(ctx, [*masks, *masks_around(op)], box)
-    view = _view(ctx, memory, vector, corner)
+    view = _view(ctx, op, memory, vector, corner)
     return Transfer(ctx, view, corner, box, along, overhangs, rows), order
 
 
@@ -244,7 +254,11 @@ def _transfer_write(ctx: Lowering, op: Operation) -> None:
 @lowers("vector.gather", "vector.scatter")
 def _indexed(ctx: Lowering, op: Operation) -> Rows | None:
     b, (memory, *indices, offsets, mask, vector) = ctx.b, op.operands
-    view, values, places = _view(ctx, memory, vector, indices), ctx.rows(vector), ctx.rows(offsets)
+    view, values, places = (
+        _view(ctx, op, memory, vector, indices),
+        ctx.rows(vector),
+        ctx.rows(offsets),
+    )
     if (
         places.shape != values.shape
         or not places.shape
@@ -259,9 +273,10 @@ def _indexed(ctx: Lowering, op: Operation) -> Rows | None:
 
     def access(at: Position) -> SSAValue:
         value, place = values.row(at, axis), places.row(at, axis)
-        options = {"scale": scale, "mask": all_of(b, [each.row(at, axis) for each in masks])}
+        picked = all_of(b, [each.row(at, axis) for each in masks])
+        options = {"scale": scale, "mask": picked, "align": low_alignment(view)}
         if op.results:
-            other = value if options["mask"] else None
+            other = value if picked else None
             return b(o.Gather(base, place, passthrough=other, **options), kind_of(value))
         b.op(o.Scatter(value, base, place, **options))
         return value

@@ -61,7 +61,7 @@ def forward_stores(loop: vloop.ForOp, pairs: list[tuple[Access, Access]]) -> Non
         if constant_of(loop.start) != 0:
             start = b.resize(loop.start, kind_of(address).bits, signed=False)
             address = b(o.PtrAdd(address, o.Mul(start, load.stride)))
-        first = b(o.Load(address), load.op.kind)
+        first = b(o.Load(address, align=load.op.number("align") or None), load.op.kind)
         carried = surgery.add_carried(loop, first)
         replace(load.op, [carried])
         surgery.set_next(loop, carried, store.op.operands[0])
