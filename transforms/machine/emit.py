@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import IO
 
@@ -49,6 +49,8 @@ class Syntax:
     notes_stack: bool = True
     """Says that the stack need not be executable. On bare metal that makes GNU ld warn."""
     protection: BranchProtection | None = None
+    attributes: Callable[[ModuleOp], Iterable[str]] = lambda module: ()
+    """The directives that tell a linker what the code assumes."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ class AssemblyOutput(Output):
 def emit_assembly(module: ModuleOp, output: AssemblyOutput | None = None) -> str:
     target, output = target_of(module), output or AssemblyOutput()
     tables = LineTables(target.pointer_bits) if output.debug else None
-    lines = [f"\t{directive}" for directive in target.syntax.header]
+    lines = [f"\t{line}" for line in (*target.syntax.header, *target.syntax.attributes(module))]
     protection = target.syntax.protection
     taken = addresses_taken(module) if protection else set[str]()
     for number, op in enumerate(module.ops):

@@ -17,6 +17,7 @@ from vdialects.transforms.machine.emit import Syntax
 from vdialects.transforms.machine.selector import Selection
 from vdialects.transforms.rewriting.patterns import Rules
 from vdialects.transforms.targets.mve import field_rules, scalar_rules, vector_rules
+from vdialects.transforms.targets.mve.attributes import build_attributes
 from vdialects.transforms.targets.mve.cortex_m85 import CORTEX_M85
 from vdialects.transforms.targets.mve.costs import CORTEX_M55
 from vdialects.transforms.targets.mve.denormals import FLUSH_GUARD
@@ -127,12 +128,11 @@ MVE = Target(
             ".fpu fpv5-d16",
             ".arch_extension mve.fp",
             ".thumb",
-            ".eabi_attribute Tag_ABI_VFP_args, 1",
-            ".eabi_attribute Tag_ABI_align_preserved, 1",
             ".cfi_sections .debug_frame",
         ),
         function_alignment=2,
         notes_stack=False,
+        attributes=build_attributes,
         function_start=(".fnstart",),
         function_end=(".cantunwind", ".fnend"),
         is_reserved=re.compile(
