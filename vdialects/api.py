@@ -109,6 +109,9 @@ class Options:
     flush_denormals: bool = False
     """Lets a vector unit that flushes denormals to zero do so. `fast_math` implies it."""
 
+    cx_limited_range: bool = False
+    """C's complex `*` and `/` use the textbook formulas. `fast_math` implies it."""
+
     @property
     def may_flush(self) -> bool:
         """What `flush_denormals`, `fast_math` and `keep_denormals` come to together."""
@@ -290,6 +293,7 @@ def _read_c(source: bytes, name: str, options: Options) -> SourceFile:
         include_dirs=options.include_dirs,
         defines=options.defines,
         short_enums=options.short_enums,
+        cx_limited_range=options.cx_limited_range or options.fast_math,
         function=options.function,
     )
     file = read_c_file(source, name, c_options)

@@ -99,6 +99,7 @@ FLOAT = {
     "ceil": np.ceil,
     "ftrunc": np.trunc,
     "roundeven": np.rint,
+    "rint": np.rint,
     "feq": np.equal,
     "flt": np.less,
     "fle": np.less_equal,

@@ -57,6 +57,10 @@ def write_computation(w: Writer, op: Primitive) -> str:
 
     if opcode in (o.Const, o.Splat) and (pattern := constant_of(op.result)) is not None:
         return named(f"arith.constant {_literal(pattern, kind)}")
+    if "strict" in op.flags:
+        raise CompileError("vd-mlir cannot print an op that keeps to the float environment", op)
+    if opcode is o.Rint:
+        return named(f"llvm.intr.rint({inputs[0]}) : ({source}) -> {result}")
     if opcode in _ALIKE:
         return named(f"{_ALIKE[opcode]} {listed(inputs)}{flags} : {source}")
     if opcode in _CASTS:

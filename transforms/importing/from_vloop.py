@@ -9,7 +9,7 @@ from xdsl.ir import Block, Operation, Region, SSAValue
 from vdialects.dialects import hwloop, svec, vloop
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.opcodes import Bitcast, Const, Select, SExt, Trunc, ZExt
-from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.primitive import Primitive, forbidden_flags
 from vdialects.transforms.importing.from_func import in_place_of_call, take_extensions_from_callee
 from vdialects.transforms.importing.lowering import Lowering, blaming, lowers, only_block
 
@@ -43,7 +43,7 @@ def _structure(ctx: Lowering, op: Operation) -> Sequence[SSAValue]:
 
 @lowers(vloop.CallOp.name)
 def _call(ctx: Lowering, op: vloop.CallOp) -> Sequence[SSAValue]:
-    if inline := in_place_of_call(ctx, op, op.symbol):
+    if "afn" not in forbidden_flags(op) and (inline := in_place_of_call(ctx, op, op.symbol)):
         return [inline]
     call = _copy(ctx, op)
     assert isinstance(call, vloop.CallOp)

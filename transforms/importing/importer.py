@@ -23,8 +23,8 @@ from vdialects.diagnostics import CompileError
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import MEMREF, SIZE, Form, form_of
-from vdialects.dialects.opcodes import FAST_MATH_FLAGS
-from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.opcodes import FAST_MATH_FLAGS, Rint
+from vdialects.dialects.primitive import Primitive, forbidden_flags
 from vdialects.dialects.vloop import CallOp
 from vdialects.transforms.forms import check_form
 from vdialects.transforms.importing.c_interface import (
@@ -101,10 +101,13 @@ class Import(TargetPass):
         options = {"contract": self.fp_contract, "reassoc": self.reassociate}
         flags = {flag for flag in FAST_MATH_FLAGS if self.fast_math or options.get(flag)}
         flags |= {"traps"} if self.trapping_math else set()
+        calls = any(isinstance(op, CallOp) for op in nested_ops(function))
         for op in nested_ops(function):
             if isinstance(op, Primitive):
-                if flags and op not in ctx.exact:
-                    op.flags |= flags
+                if flags and op not in ctx.exact and "strict" not in op.flags:
+                    op.flags |= flags.difference(forbidden_flags(op))
+                if calls and op.opcode is Rint:
+                    op.flags |= {"dynamic"}
                 try:
                     op.verify_()
                 except VerifyException as error:

@@ -141,6 +141,14 @@ def _round_to_even(b: Builder, x: SSAValue, kind: Kind) -> Expression:
     return o.Select(o.FLt(size, whole), o.CopySign(o.FSub(o.FAdd(size, whole), whole), x), x)
 
 
+@rule.on(o.Rint(x))
+def _round_in_any_mode(b: Builder, x: SSAValue, kind: Kind) -> Expression:
+    """The same, but with the sign, which decides where a directed mode goes."""
+    whole = 2.0 ** (23 if kind.bits == 32 else 52)
+    shift = b(o.CopySign(whole, x))
+    return o.Select(o.FLt(o.FAbs(x), whole), o.CopySign(o.FSub(o.FAdd(x, shift), shift), x), x)
+
+
 @rule.on(o.Floor(x), o.Ceil(x))
 def _round_one_way(b: Builder, op: Primitive, x: SSAValue) -> Expression:
     nearest = b(o.RoundEven(x))

@@ -13,7 +13,7 @@ from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.table import Instruction, Slot
 from vdialects.dialects.kinds import Kind
-from vdialects.dialects.opcodes import Effect, Load, Store, Term
+from vdialects.dialects.opcodes import ENVIRONMENT_FLAGS, Effect, FEq, Load, Store, Term
 from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.analysis.flow import block_of
 from vdialects.transforms.rewriting.patterns import Rules
@@ -82,8 +82,8 @@ class Selector(Builder):
         op = self.insert(MachineOp.make(row, named, types, successors))
         if root and "volatile" in root.flags and row.effect is not Effect.NONE:
             op.attributes["volatile"] = UnitAttr()
-        if root and "traps" in root.flags and row.effect is Effect.NONE and op.operands:
-            op.attributes["traps"] = UnitAttr()
+        if root and root.flags & ENVIRONMENT_FLAGS and row.effect is Effect.NONE and op.operands:
+            op.attributes["volatile" if "strict" in root.flags else "traps"] = UnitAttr()
         return op
 
     def _class_for(self, slot: Slot, kind: Kind) -> Any:
@@ -94,11 +94,16 @@ class Selector(Builder):
 
     def choose(self, rules: Rules, value: SSAValue, **context: Any) -> Any:
         """What the first of `rules` that matches `value` gives, or None."""
-        op = producer(value)
+        op = self.primitive if value.owner is self.root else producer(value)
         for rule, bindings in rules.matches(op, s=self, **context) if op else ():
             if (result := rule.build(bindings)) is not None:
                 return result
         return None
+
+
+def signals(comparison: Primitive) -> bool:
+    """Whether it must raise "invalid" for a quiet NaN, as C's `<` does."""
+    return "strict" in comparison.flags and comparison.opcode is not FEq
 
 
 def _extent(access: Primitive) -> int | None:

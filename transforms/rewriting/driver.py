@@ -8,6 +8,7 @@ from typing import Any
 from xdsl.ir import Operation, SSAValue
 
 from vdialects.dialects.builder import Builder, Expression
+from vdialects.dialects.opcodes import ENVIRONMENT_FLAGS
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.quick_ops import operands_of
 from vdialects.transforms.rewriting.editing import erase, is_dead, nested_ops, replace, users
@@ -18,9 +19,9 @@ Accepts = Callable[[Primitive], bool]
 
 
 def builder_for(op: Primitive) -> Builder:
-    """Builds in place of `op`, under its mask."""
+    """Builds in place of `op`, under its mask and with its ties to the float environment."""
     b = Builder.before(op)
-    b.mask = op.mask
+    b.mask, b.flags = op.mask, op.flags & ENVIRONMENT_FLAGS
     return b
 
 
@@ -65,6 +66,8 @@ def apply_rules(
 def _rewrite(
     op: Primitive, rules: Rules, accepts: Accepts | None, context: dict[str, Any]
 ) -> tuple[Sequence[SSAValue], list[Operation]] | None:
+    if "strict" in op.flags:
+        return None
     # Not every target has constants of the 16-bit floats.
     if (folded := fold(op)) is not None and not (accepts and op.kind.is_half):
         b = Builder.before(op)

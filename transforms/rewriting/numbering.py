@@ -31,6 +31,8 @@ class Numbering:
 
     def merge(self, op: Operation) -> bool:
         """Replaces `op` if it is redundant, else remembers it. It must not touch memory."""
+        if isinstance(op, Primitive) and "dynamic" in op.flags:
+            return False
         earlier = self._available.setdefault(key_of(op), op)
         if earlier is op:
             return False

@@ -30,6 +30,7 @@ _WEIGHTS = {
     **dict.fromkeys((o.Gather, o.Scatter, o.StridedLoad, o.StridedStore), 6),
 }
 _WORTH_A_BRANCH = 24
+_WORTH_A_RARE_BRANCH = 10
 _MOST_CONDITIONS = 8
 
 
@@ -46,7 +47,7 @@ class SkipIdleBlocks(FunctionPass):
         # A branch may cost a hardware loop its tail predication.
         least = _WORTH_A_BRANCH * (2 if target.hardware_loops else 1)
         for loop in loops_inside_out(function) if self.optimize == "speed" else ():
-            if _weight(ops_of(loop.body)) > least:
+            if _weight(ops_of(loop.body)) > _WORTH_A_BRANCH:
                 _skip_in(loop.body, least)
 
 
@@ -61,7 +62,7 @@ def _skip_in(body: Block, least: int) -> None:
     for lanes in sorted(conditions, key=len)[:_MOST_CONDITIONS]:
         members = {op for op, own in needed.items() if own >= lanes}
         for group in list(_groups(body, members)):
-            if _weight(group) >= least:
+            if _weight(group) >= (_WORTH_A_RARE_BRANCH if _holds_nan(lanes) else least):
                 _branch_over(group, lanes)
 
 
@@ -77,6 +78,12 @@ def _where(mask: SSAValue | None, holds: bool = True) -> Lanes:
 
 def _depends_on_data(lanes: Lanes) -> bool:
     return any(producer(mask) and not producer(mask, o.LaneMask, o.Splat) for mask, _ in lanes)
+
+
+def _holds_nan(lanes: Lanes) -> bool:
+    """Whether these are lanes with a NaN, which hardly any vector has."""
+    tests = (producer(mask, o.FEq) for mask, holds in lanes if not holds)
+    return any(test and test.inputs[0] is test.inputs[1] for test in tests)
 
 
 def _lanes_needed(body: Block) -> dict[Operation, Lanes]:

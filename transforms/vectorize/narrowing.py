@@ -132,7 +132,7 @@ class Widths:
         for op, narrow in self.narrowed.items():
             b, kept = Builder.before(op), op.opcode is o.Select
             inputs = (b.resize(value, narrow.bits, signed=False) for value in op.inputs[kept:])
-            made = b(narrow.opcode(*op.inputs[:kept], *inputs))
+            made = b(narrow.opcode(*op.inputs[:kept], *inputs, flags=op.flags & {"traps"}))
             is_test = op.opcode.signature.compares
             replace(op, [made if is_test else b.resize(made, op.kind.bits, signed=narrow.signed)])
 

@@ -43,6 +43,7 @@ def from_c(
     math += ["-fassociative-math", "-fno-signed-zeros"] * options.reassociate
     flags = [
         *(["-ffast-math"] if options.fast_math else math),
+        *(["-fcx-limited-range"] if options.cx_limited_range else []),
         *(f"-I{os.path.abspath(folder)}" for folder in options.include_dirs),
         *(f"-D{macro}" for macro in options.defines),
         *["-fshort-enums"] * options.short_enums,

@@ -76,6 +76,12 @@ def add_code_flags(parser: ArgumentParser) -> None:
         action="store_true",
         help="raise no float exception that the source does not",
     )
+    add(
+        "-fcx-limited-range",
+        dest="cx_limited_range",
+        action="store_true",
+        help="textbook complex * and /, as under --fast-math",
+    )
     add("--flush-denormals", action="store_true", help="let MVE flush them, as --fast-math does")
     add("--keep-denormals", action="store_true", help="keep them even under those two flags")
 

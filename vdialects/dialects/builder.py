@@ -46,6 +46,8 @@ class Builder:
         self.location = around.location if around else None
         self.mask: SSAValue | None = None
         """Given to each lanewise op with these lanes that names no mask of its own."""
+        self.flags = frozenset[str]()
+        """Given to each op that can have them."""
         self.created: list[Operation] = []
 
     @classmethod
@@ -128,8 +130,8 @@ class Builder:
             properties={name: _property(v) for name, v in options.items() if v is not None},
             location=self.location,
         )
-        if flags:
-            op.flags = flags
+        if flags or self.flags:
+            op.flags = self.flags.union(flags)
         return self.place(op)
 
     def _class(self, opcode: Opcode, kind: Kind, operands: list[SSAValue]) -> type[Primitive]:

@@ -62,8 +62,13 @@ class Opcode:
 WRAP_FLAGS = frozenset({"nsw", "nuw"})
 """The result is poison if it wraps as a signed, or as an unsigned, number."""
 FAST_MATH_FLAGS = frozenset({"reassoc", "contract", "nnan", "ninf", "nsz", "arcp", "afn"})
+ENVIRONMENT_FLAGS = frozenset({"traps", "dynamic", "strict"})
+"""With `traps`, an op's exceptions are observed, so it runs only where the source runs it.
+
+With `dynamic`, it follows the rounding mode, which any call may change. With `strict` it does both,
+and is never folded, merged, moved or dropped.
+"""
 _TRAPS = frozenset({"traps"})
-"""The op's floating-point exceptions are observed, so it runs only where the source runs it."""
 PAGE_BYTES = 4096
 """The smallest page, and so the largest protection granule that a target may have."""
 
@@ -81,12 +86,12 @@ def _integer(name: str, summary: str, arity: int = 2, **traits: Any) -> Opcode:
 
 def _float(name: str, summary: str, arity: int = 2, **traits: Any) -> Opcode:
     only_moves_sign = name in ("fneg", "fabs", "copysign")
-    flags = FAST_MATH_FLAGS if only_moves_sign else FAST_MATH_FLAGS | _TRAPS
+    flags = FAST_MATH_FLAGS if only_moves_sign else FAST_MATH_FLAGS | ENVIRONMENT_FLAGS
     return _op(name, sig.arithmetic("f", arity), summary, flags=flags, **traits)
 
 
 def _compare(name: str, categories: str, summary: str, **traits: Any) -> Opcode:
-    flags = FAST_MATH_FLAGS | _TRAPS if categories == "f" else frozenset[str]()
+    flags = FAST_MATH_FLAGS | ENVIRONMENT_FLAGS if categories == "f" else frozenset[str]()
     return _op(name, sig.comparison(categories), summary, flags=flags, **traits)
 
 
@@ -102,10 +107,10 @@ Sub = _integer("sub", "Wrapping difference.", flags=WRAP_FLAGS)
 Mul = _integer("mul", "Wrapping product.", commutes=True, flags=WRAP_FLAGS)
 SMulHigh = _integer("smulh", "Upper half of the signed product.", commutes=True, **_S)
 UMulHigh = _integer("umulh", "Upper half of the unsigned product.", commutes=True, **_U)
-SDiv = _integer("sdiv", "Signed quotient, rounded to zero.", effect=Effect.TRAPS, **_S)
-UDiv = _integer("udiv", "Unsigned quotient.", effect=Effect.TRAPS, **_U)
-SRem = _integer("srem", "Remainder with the sign of the dividend.", effect=Effect.TRAPS, **_S)
-URem = _integer("urem", "Unsigned remainder.", effect=Effect.TRAPS, **_U)
+SDiv = _integer("sdiv", "Signed quotient, rounded to zero.", effect=Effect.TRAPS, flags=_TRAPS, **_S)
+UDiv = _integer("udiv", "Unsigned quotient.", effect=Effect.TRAPS, flags=_TRAPS, **_U)
+SRem = _integer("srem", "Remainder with the sign of the dividend.", effect=Effect.TRAPS, flags=_TRAPS, **_S)
+URem = _integer("urem", "Unsigned remainder.", effect=Effect.TRAPS, flags=_TRAPS, **_U)
 And = _integer("and", "Bitwise and. On i1, false and poison is false.", commutes=True)
 Or = _integer("or", "Bitwise or. On i1, true or poison is true.", commutes=True)
 Xor = _integer("xor", "Bitwise exclusive or. With [freezes], poison is the same arbitrary bits each time.", commutes=True, flags=frozenset({"freezes"}))
@@ -154,6 +159,7 @@ Ceil = _float("ceil", "Rounds up.", 1)
 FTrunc = _float("ftrunc", "Rounds to zero.", 1)
 Round = _float("round", "Rounds to nearest, ties away from zero.", 1)
 RoundEven = _float("roundeven", "Rounds to nearest, ties to even.", 1)
+Rint = _float("rint", "Rounds to a whole number as the rounding mode says.", 1)
 
 # The other comparisons are these with swapped operands, or negated by `xor` with true.
 Eq = _compare("eq", "ip", "Equal.", commutes=True, **_U)
@@ -170,12 +176,12 @@ Select = _op("select", sig.SELECT, "The second input where the first holds, else
 SExt = _op("sext", sig.cast("i", "i", "wider than"), "Sign extension.", **_S)
 ZExt = _op("zext", sig.cast("i", "i", "wider than"), "Zero extension.", **_U)
 Trunc = _op("trunc", sig.cast("i", "i", "narrower than"), "The low bits.", flags=WRAP_FLAGS)
-FExt = _op("fpext", sig.cast("f", "f", "wider than"), "To a wider float.", flags=_TRAPS)
-FNarrow = _op("fptrunc", sig.cast("f", "f", "narrower than"), "Rounds to a narrower float.", flags=_TRAPS)
-SIToFP = _op("sitofp", sig.cast("i", "f"), "Signed integer to float.", flags=_TRAPS, **_S)
-UIToFP = _op("uitofp", sig.cast("i", "f"), "Unsigned integer to float.", flags=_TRAPS, **_U)
-FPToSI = _op("fptosi", sig.cast("f", "i"), "Rounds to zero; poison if out of the signed range.", flags=_TRAPS)
-FPToUI = _op("fptoui", sig.cast("f", "i"), "Rounds to zero; poison if out of the unsigned range.", flags=_TRAPS)
+FExt = _op("fpext", sig.cast("f", "f", "wider than"), "To a wider float.", flags=ENVIRONMENT_FLAGS)
+FNarrow = _op("fptrunc", sig.cast("f", "f", "narrower than"), "Rounds to a narrower float.", flags=ENVIRONMENT_FLAGS)
+SIToFP = _op("sitofp", sig.cast("i", "f"), "Signed integer to float.", flags=ENVIRONMENT_FLAGS, **_S)
+UIToFP = _op("uitofp", sig.cast("i", "f"), "Unsigned integer to float.", flags=ENVIRONMENT_FLAGS, **_U)
+FPToSI = _op("fptosi", sig.cast("f", "i"), "Rounds to zero; poison if out of the signed range.", flags=ENVIRONMENT_FLAGS)
+FPToUI = _op("fptoui", sig.cast("f", "i"), "Rounds to zero; poison if out of the unsigned range.", flags=ENVIRONMENT_FLAGS)
 Bitcast = _op("bitcast", sig.BITCAST, "The same bits as another type.")
 PtrAdd = _op("ptradd", sig.POINTER_ADD, "Adds bytes. The result points into the same object.")
 

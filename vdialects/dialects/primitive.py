@@ -13,8 +13,8 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import ClassVar, Self
 
-from xdsl.dialects.builtin import IntAttr, SymbolRefAttr
-from xdsl.ir import Attribute, Data, OpResult, OpTraits, SSAValue
+from xdsl.dialects.builtin import IntAttr, StringAttr, SymbolRefAttr
+from xdsl.ir import Attribute, Data, Operation, OpResult, OpTraits, SSAValue
 from xdsl.irdl import irdl_attr_definition
 from xdsl.parser import AttrParser, Parser
 from xdsl.printer import Printer
@@ -69,6 +69,15 @@ class FlagsAttr(Data[frozenset[str]], metaclass=QuickChecks):
 flags_attr = cache(FlagsAttr)
 
 
+FORBIDS = "vd.forbids"
+"""On a float op or a call: a string of the flags, between spaces, that no option may give it."""
+
+
+def forbidden_flags(op: Operation) -> list[str]:
+    forbidden = op.attributes.get(FORBIDS)
+    return forbidden.data.split() if isinstance(forbidden, StringAttr) else []
+
+
 class Primitive(QuickOp):
     """An op that an `Opcode` describes. Operands: its inputs, then a mask, then a pass-through."""
 
@@ -117,9 +126,9 @@ class Primitive(QuickOp):
     def effect(self) -> Effect:
         if "flags" not in self.properties:
             return self.opcode.effect
-        if "volatile" in (flags := self.flags):
+        if "volatile" in (flags := self.flags) or "strict" in flags:
             return Effect.UNKNOWN
-        return Effect.TRAPS if "traps" in flags else self.opcode.effect
+        return Effect.TRAPS if "traps" in flags or "dynamic" in flags else self.opcode.effect
 
     @property
     def address(self) -> SSAValue:
@@ -354,11 +363,14 @@ def define_primitives(
 
 
 def producer(value: SSAValue | None, *opcodes: Opcode) -> Primitive | None:
-    """The op that makes `value`, if it has one of `opcodes` (or any) and no pass-through."""
+    """The op that makes `value`, if it has one of `opcodes` (or any) and no pass-through.
+
+    A `strict` op is hidden too, so that no rule folds it into a user or repeats it there.
+    """
     op = getattr(value, "op", None)
     if not isinstance(op, Primitive) or (opcodes and op.opcode not in opcodes):
         return None
-    return None if op.has_passthrough else op
+    return None if op.has_passthrough or "strict" in op.flags else op
 
 
 def constant_of(value: SSAValue | None) -> int | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import ClassVar, Self
 
+from xdsl.dialects.builtin import IntegerAttr, UnitAttr
 from xdsl.ir import Attribute, Block, BlockArgument, Dialect, Operation, Region, SSAValue
 from xdsl.irdl import (
     IRDLOperation,
@@ -19,6 +20,7 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import IsTerminator
 from xdsl.utils.exceptions import VerifyException
+from xdsl.utils.hints import isa
 
 from vdialects.dialects import syntax
 from vdialects.dialects.calls import CallBase
@@ -158,6 +160,16 @@ class LoopBase(IRDLOperation, metaclass=QuickChecks):
             "its body's arguments must match the carried values",
         )
         _require(_types(self.terminator.values) == carried, "must yield the carried values")
+        self._verify_promise()
+
+    def _verify_promise(self) -> None:
+        """A limit that cannot be read must not leave the promise standing."""
+        whole, lanes = (self.attributes.get(it) for it in ("vd.independent", "vd.safe_lanes"))
+        _require(isinstance(whole, UnitAttr | None), "vd.independent takes no value")
+        if lanes is not None:
+            is_count = isa(lanes, IntegerAttr) and lanes.value.data > 0
+            _require(is_count, "vd.safe_lanes must be a positive integer")
+            _require(whole is None, "takes vd.independent or vd.safe_lanes, not both")
 
     def _print_carried_and_body(self, printer: Printer) -> None:
         for position, (argument, init) in enumerate(zip(self.carried, self.inits)):

@@ -104,6 +104,7 @@ _EXACT_FLOAT: dict[Opcode, LaneFunction] = {
     o.FTrunc: floats.truncate,
     o.Round: floats.round_away,
     o.RoundEven: floats.round_even,
+    o.Rint: floats.round_even,
     o.FExt: operator.pos,
     o.FEq: lambda a, b: int(a == b),
     o.FLt: lambda a, b: int(a < b),

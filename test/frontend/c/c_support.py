@@ -39,5 +39,6 @@ def check_against_clang(source, platform, calls):
     runs_on = platform_of(platform)
     first_runner = dict([next(iter(runs_on.runners.items()))])
     one_machine = replace(runs_on, runners=first_runner, flags=runs_on.flags + _CLANG_FLAGS)
-    reference = Reference(read(source, platform), calls, DIALECTS[platform].pointer_bits)
+    module = read(source, platform, cx_limited_range=True)
+    reference = Reference(module, calls, DIALECTS[platform].pointer_bits)
     check_program(one_machine, {"source.c": source}, reference)

@@ -74,6 +74,8 @@ def _hoist_computations(loop: vloop.LoopBase, effect: o.Effect) -> bool:
     for op in list(ops):
         movable = isinstance(op, Primitive) and effect in (op.effect, _actual_effect(op))
         if movable and all(is_invariant(value, loop) for value in op.operands):
+            if isinstance(op, Primitive) and "dynamic" in op.flags and has_unknown_effects(loop):
+                continue
             if isinstance(loop, vloop.CountedLoop) and effect is o.Effect.TRAPS:
                 surgery.guard(loop)
             move_before(op, loop)

@@ -246,7 +246,7 @@ rules(o.SExt, o.ZExt).expand(lambda op: kind_of(op.inputs[0]).is_mask).legal()
 rules(o.FAdd, o.FSub, o.FMul, o.Fma, o.FNeg, o.FAbs, o.MinNum, o.MaxNum).legal()
 rules(*o.ROUNDINGS, *o.FLOAT_COMPARISONS).legal()
 rules(o.FExt, o.FNarrow).legal(lambda op: op.kind.is_half or kind_of(op.inputs[0]).is_half)
-rules(o.FDiv, o.Sqrt, o.FExt, o.FNarrow).legal(on_scalars)
+rules(o.FDiv, o.Sqrt, o.Rint, o.FExt, o.FNarrow).legal(on_scalars)
 rules(o.CopySign, o.Minimum, o.Maximum).expand()
 rules(o.SIToFP, o.UIToFP, o.FPToSI, o.FPToUI).widen(32).legal()
 

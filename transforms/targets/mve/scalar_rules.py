@@ -13,7 +13,7 @@ from vdialects.dialects.isa.t32 import SP, ZR, t32
 from vdialects.dialects.kinds import Kind, f32, i1, i32, kind_of
 from vdialects.dialects.opcodes import Add, And, AShr, LShr, Mul, Not, Or, Select, Shl, Sub, Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.transforms.machine.selector import Selector
+from vdialects.transforms.machine.selector import Selector, signals
 from vdialects.transforms.rewriting.editing import users
 from vdialects.transforms.rewriting.patterns import Rules, c, d, w, x, y, z
 from vdialects.transforms.targets.arm_conditions import FLOAT_CODES, INTEGER_CODES
@@ -114,6 +114,8 @@ for opcode in INTEGER_CODES:
 
 @condition.on(*(opcode(x, y) for opcode in FLOAT_CODES))
 def _compare_floats(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> Flags:
+    if signals(op):
+        return s(t32.vcmpe(y, x), kind_of(x)), FLOAT_CODES[op.opcode][1]
     for code, value, other in zip(FLOAT_CODES[op.opcode], (x, y), (y, x)):
         if constant_of(other) == 0:
             return s(t32.vcmp_zero(value), kind_of(x)), code
@@ -343,7 +345,13 @@ for opcode, name in (FLOAT_ROWS | {o.FDiv: "vdiv"}).items():
         opcode(x, y),
         lambda x, y, row=t32[name]: row(**_float_operand("a", x), **_float_operand("b", y)),
     )
-for opcode, name in {o.FNeg: "vneg", o.FAbs: "vabs", o.Sqrt: "vsqrt", **ROUNDING_ROWS}.items():
+for opcode, name in {
+    o.FNeg: "vneg",
+    o.FAbs: "vabs",
+    o.Sqrt: "vsqrt",
+    o.Rint: "vrintx",
+    **ROUNDING_ROWS,
+}.items():
     rule(opcode(x), t32[name](x))
 rule(o.Extract(), lambda op: t32.vmov(**_float_operand("a", op.result)))
 rule(o.FExt(x), t32.vcvtb(x, to="f32", source="f16"), when=lambda kind: kind is f32)

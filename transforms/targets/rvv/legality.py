@@ -153,7 +153,7 @@ rules(
     o.FAdd, o.FSub, o.FMul, o.FDiv, o.Fma, o.FNeg, o.FAbs, o.Sqrt, o.CopySign, o.FExt, o.FNarrow
 ).legal()
 rules(o.MinNum, o.MaxNum, *o.FLOAT_COMPARISONS).legal()
-rules(o.Minimum, o.Maximum, *o.ROUNDINGS).expand()
+rules(o.Minimum, o.Maximum, o.Rint, *o.ROUNDINGS).expand()
 rules(o.SIToFP, o.UIToFP, o.FPToSI, o.FPToUI).widen(32, on_scalars).legal(_is_one_step).rewrite(
     _through_half_width
 )

@@ -18,7 +18,7 @@ def _has_half(op: Primitive) -> bool:
         return op.opcode in (o.Const, o.Load, o.Store, o.FExt, o.FNarrow)
     if op.opcode in _CONVERSIONS:
         return all(kind_of(value).bits in (8, 16, 32) for value in (*op.inputs, op.result))
-    return op.opcode not in o.ROUNDINGS
+    return op.opcode not in (o.Rint, *o.ROUNDINGS)
 
 
 _RULES = Rules()

@@ -56,7 +56,7 @@ def _merges(op: Primitive) -> bool:
         return kept is op.inputs[2]
     if op.opcode in _BINARY_MERGES and not op.kind.is_mask:
         return kept is op.inputs[0] or (op.opcode.commutes and kept is op.inputs[1])
-    return op.opcode in (o.Abs, o.FNeg, o.FAbs, o.Sqrt, *o.ROUNDINGS)
+    return op.opcode in (o.Abs, o.FNeg, o.FAbs, o.Sqrt, o.Rint, *o.ROUNDINGS)
 
 
 def _is_four_way(op: Primitive) -> bool:
@@ -125,9 +125,8 @@ rules(o.SExt, o.ZExt).rewrite(_extend_before_split, _extends_unpacked_half)
 rules(o.Select, o.SExt, o.ZExt, o.Splat).legal()
 rules(o.Trunc).expand(lambda op: op.kind.is_mask).legal()
 
-rules(
-    o.FAdd, o.FSub, o.FMul, o.FDiv, o.Fma, o.FNeg, o.FAbs, o.Sqrt, o.FExt, o.FNarrow, *o.ROUNDINGS
-).legal()
+rules(o.FAdd, o.FSub, o.FMul, o.FDiv, o.Fma, o.FNeg, o.FAbs, o.Sqrt, o.FExt, o.FNarrow).legal()
+rules(o.Rint, *o.ROUNDINGS).legal()
 rules(o.MinNum, o.MaxNum, o.Minimum, o.Maximum, *o.FLOAT_COMPARISONS).legal()
 rules(o.CopySign).expand()
 rules(o.SIToFP, o.UIToFP, o.FPToSI, o.FPToUI).legal(

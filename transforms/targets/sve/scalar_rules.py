@@ -15,7 +15,7 @@ from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import vscale_multiple
 from vdialects.transforms.machine.first_faulting import extent_loaded
-from vdialects.transforms.machine.selector import Selector
+from vdialects.transforms.machine.selector import Selector, signals
 from vdialects.transforms.machine.symbols import is_local
 from vdialects.transforms.rewriting.editing import users
 from vdialects.transforms.rewriting.patterns import Rules, c, d, x, y, z
@@ -37,6 +37,7 @@ ROUNDING_ROWS = {
     o.FTrunc: "frintz",
     o.Round: "frinta",
     o.RoundEven: "frintn",
+    o.Rint: "frintx",
 }
 
 
@@ -165,6 +166,8 @@ def _compare(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> tuple[SSAV
 
 @condition.on(*(opcode(x, y) for opcode in FLOAT_CODES))
 def _compare_floats(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> tuple[SSAValue, str]:
+    if signals(op):
+        return s(a64.fcmpe(x, y), kind_of(x)), FLOAT_CODES[op.opcode][0]
     for code, value, other in zip(FLOAT_CODES[op.opcode], (x, y), (y, x)):
         if constant_of(other) == 0:
             return s(a64.fcmp_zero(value), kind_of(x)), code

@@ -11,7 +11,7 @@ from vdialects.dialects.isa.avx import avx
 from vdialects.dialects.isa.x64 import x64
 from vdialects.dialects.kinds import bank_of, i8, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.transforms.machine.selector import Selector
+from vdialects.transforms.machine.selector import Selector, signals
 from vdialects.transforms.rewriting.patterns import Rules, x, y
 from vdialects.transforms.targets.x86 import mask_lanes, mask_registers
 from vdialects.transforms.targets.x86.views import SIZES, fits_immediate, has_avx512
@@ -88,9 +88,13 @@ def _compare(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> Test:
     return s(x64.cmp(x, y, r=size)), code
 
 
+def _order(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> SSAValue:
+    return s((avx.vcomi if signals(op) else avx.vucomi)(y, x), kind_of(x))
+
+
 # An unordered pair sets the carry, so only "above" and "above or equal" are false for a NaN.
-condition(o.FLt(x, y), lambda s, x, y: (s(avx.vucomi(y, x), kind_of(x)), "a"))
-condition(o.FLe(x, y), lambda s, x, y: (s(avx.vucomi(y, x), kind_of(x)), "ae"))
+condition(o.FLt(x, y), lambda s, op, x, y: (_order(s, op, x, y), "a"))
+condition(o.FLe(x, y), lambda s, op, x, y: (_order(s, op, x, y), "ae"))
 condition(o.FEq(x, x), lambda s, x: (s(avx.vucomi(x, x), kind_of(x)), "np"))
 condition(
     o.AnyLane(x),

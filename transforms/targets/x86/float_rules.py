@@ -35,8 +35,8 @@ from vdialects.transforms.targets.x86.views import (
 _FLOATS = rule = Rules(only=lambda op: op.kind.is_float)
 BASIC = (o.FAdd, o.FSub, o.FMul, o.FDiv, o.Sqrt)
 _EXTREMES = (o.MinNum, o.MaxNum, o.Minimum, o.Maximum)
-_ROUNDING_MODES = {o.RoundEven: 8, o.Floor: 9, o.Ceil: 10, o.FTrunc: 11}
-"""With the bit that keeps an inexact result from being flagged."""
+_ROUNDING_MODES = {o.RoundEven: 8, o.Floor: 9, o.Ceil: 10, o.FTrunc: 11, o.Rint: 4}
+"""8 keeps an inexact result from being flagged, and 4 takes the mode from MXCSR."""
 
 
 def _upper(value: SSAValue) -> dict[str, Any]:

@@ -142,7 +142,7 @@ def make_legality(avx512: bool) -> Legality:
         lambda op: op.kind.bits in ((16, 32) if op.kind.is_vector else (64,))
     ).rewrite(lane_by_lane, lambda op: op.kind.bits == 64).expand()
     rules(o.SDiv, o.UDiv, o.SRem, o.URem).widen(32, on_scalars).legal(on_scalars).widen(8).rewrite(
-        lane_by_lane, lambda op: op.kind.bits == 64
+        lane_by_lane, lambda op: not lowering.divides_as_floats(op)
     )
     rules(o.SDiv, o.UDiv).rewrite(lowering.divide_as_floats)
     rules(o.SRem, o.URem).expand()
@@ -159,7 +159,7 @@ def make_legality(avx512: bool) -> Legality:
     rules(o.FAdd, o.FSub, o.FMul, o.FDiv, o.Fma, o.FNeg, o.FAbs, o.Sqrt, o.CopySign).legal()
     rules(o.MinNum, o.MaxNum, o.Minimum, o.Maximum, o.FExt, o.FNarrow, *o.FLOAT_COMPARISONS).legal()
     rules(o.Round).expand()
-    rules(*o.ROUNDINGS).legal()
+    rules(o.Rint, *o.ROUNDINGS).legal()
     rules(o.UIToFP).rewrite(lowering.as_signed, lambda op: is_nonnegative(op.inputs[0]))
     rules(o.UIToFP, o.FPToUI).rewrite(
         lowering.through_wider_signed,

@@ -6,7 +6,7 @@ from xdsl.ir import SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression, options_of
-from vdialects.dialects.kinds import floating, kind_of
+from vdialects.dialects.kinds import Kind, floating, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import fits, signed_limits
 from vdialects.transforms.machine import actions
@@ -34,12 +34,25 @@ def shift_sign_in(b: Builder, op: Primitive) -> Expression:
     return o.Sub(o.Xor(o.LShr(x, count), sign), sign)
 
 
+def _with_twice_the_digits(kind: Kind) -> Kind:
+    """In these floats, the rounded quotient never reaches the next whole number."""
+    return floating(64 if kind.bits == 32 else 32).with_lanes(kind.lanes)
+
+
+def divides_as_floats(op: Primitive) -> bool:
+    """Not if spare lanes would divide whatever they hold, or if "inexact" is observed."""
+    size = _with_twice_the_digits(op.kind).minimum_bits
+    return op.kind.bits < 64 and size >= 128 and size.bit_count() == 1 and "traps" not in op.flags
+
+
 def divide_as_floats(b: Builder, op: Primitive) -> Expression:
-    """With twice the bits, the rounded quotient never reaches the next whole number."""
-    signed, kind = op.opcode is o.SDiv, op.kind
-    real = floating(64 if kind.bits == 32 else 32).with_lanes(kind.lanes)
-    x, y = (b((o.SIToFP if signed else o.UIToFP)(value), real) for value in op.inputs)
-    return (o.FPToSI if signed else o.FPToUI)(b(o.FDiv(x, y)))
+    """An inactive lane divides by one. `traps` keeps the division under the source's conditions."""
+    signed, real = op.opcode is o.SDiv, _with_twice_the_digits(op.kind)
+    b.mask, (dividend, divisor) = None, op.inputs
+    if op.mask is not None:
+        divisor = b(o.Select(op.mask, divisor, 1))
+    x, y = (b((o.SIToFP if signed else o.UIToFP)(value), real) for value in (dividend, divisor))
+    return (o.FPToSI if signed else o.FPToUI)(b(o.FDiv(x, y, flags={"traps"})))
 
 
 def as_signed(b: Builder, op: Primitive) -> Expression:
@@ -69,9 +82,11 @@ def from_unsigned(b: Builder, op: Primitive) -> Expression:
 
 
 def to_unsigned(b: Builder, op: Primitive) -> Expression:
+    """Converts once, and only what is in range: anything else would raise "invalid"."""
     x, kind, top = op.inputs[0], op.kind, 1 << op.kind.bits - 1
-    large = b(o.Xor(b(o.FPToSI(b(o.FSub(x, float(top)))), kind), top))
-    return o.Select(o.FLt(x, float(top)), b(o.FPToSI(x), kind), large)
+    is_large = b(o.FLe(float(top), x))
+    rest = b(o.FSub(x, o.Select(is_large, b(float(top), kind_of(x)), 0.0)))
+    return o.Xor(b(o.FPToSI(rest), kind), o.Select(is_large, b(top, kind), 0))
 
 
 def identity_in_inactive_lanes(b: Builder, op: Primitive) -> Expression:

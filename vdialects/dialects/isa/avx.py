@@ -122,7 +122,7 @@ for _name in ("vfmadd", "vfmsub", "vfnmadd", "vfnmsub"):
     _rows(f"{_name}213", _FUSED, "fused", *_LANEWISE)
 _rows("vfmaddsub231 vfmsubadd231", _FUSED, "fused", *_LANEWISE)
 _rows("vaddsub", _shape("{op}{t} {b}, {a}, {d}", _VEX_D, _VEX_A, _VEX_B), "float")
-_rows("vucomi", _shape("{op}{t} {b}, {a}", slot("sets", FLAGS), _A, _B), "from vector")
+_rows("vucomi vcomi", _shape("{op}{t} {b}, {a}", slot("sets", FLAGS), _A, _B), "from vector")
 
 # Conversions. `how` is the rest of the mnemonic, such as "dq2ps" or "bd".
 _rows("vcvt", _unary("{how}", _SOURCE), "convert")

@@ -54,6 +54,8 @@ def fold(opcode: Opcode, result: Kind, source: Kind, patterns: Sequence[int]) ->
     """The result for inputs of kind `source`; None if it is undefined or has no rule."""
     if opcode is op.Bitcast:
         return patterns[0]
+    if opcode is op.CopySign:
+        return result.signed(patterns[0] & (sign := 1 << source.bits - 1) - 1 | patterns[1] & sign)
     read = source.unsigned if opcode.reads_as == "unsigned" else source.decode
     inputs = [read(pattern) for pattern in patterns]
     first = inputs[0]

@@ -75,13 +75,17 @@ _PLAIN = {
     "size_t @(void *, size_t, size_t, void *)": "fread",
     "size_t @(const void *, size_t, size_t, void *)": "fwrite",
     "void @(const char *)": "perror",
+    "char *@(int)": "strerror",
+    "int *@(void)": "__errno_location __errno",
 }
+READERS_OF_ERRNO = frozenset({"errno", "__errno_location", "__errno", "perror"})
 _COUNTING = ("clz", "ctz", "popcount", "parity", "clrsb", "ffs")
 _GNU_TABLE = """
     expect expect_with_probability assume assume_aligned unreachable prefetch constant_p trap
     complex inf inff huge_val huge_valf isnan isinf isfinite isnormal signbit isunordered bswap16
     bswap32 bswap64 add_overflow sub_overflow mul_overflow rotateleft8 rotateleft16 rotateleft32
-    rotateleft64 rotateright8 rotateright16 rotateright32 rotateright64
+    rotateleft64 rotateright8 rotateright16 rotateright32 rotateright64 isless islessequal
+    isgreater isgreaterequal
 """
 GNU_BUILTINS = frozenset(
     [*_GNU_TABLE.split(), *(name + size for name in _COUNTING for size in ("", "l", "ll"))]

@@ -16,6 +16,8 @@ from pycparser.c_parser import CParser
 
 from vdialects.frontend.c import attributes
 from vdialects.frontend.c.attributes import Attribute
+from vdialects.frontend.c.float_pragmas import PLAIN_RULES, FloatRules
+from vdialects.frontend.c.loop_pragmas import DOUBT
 from vdialects.frontend.c.pragmas import PragmaTracker
 from vdialects.frontend.c.tokens import PUNCTUATORS, Token, closing
 
@@ -99,9 +101,9 @@ class _Stream:
 class Parser(CParser):
     _tokens: Any
 
-    def __init__(self, tokens: list[Token]) -> None:
+    def __init__(self, tokens: list[Token], rules: FloatRules = PLAIN_RULES) -> None:
         super().__init__()
-        self.pragmas = PragmaTracker()
+        self.pragmas = PragmaTracker(rules)
         self._attributes: dict[int, list[Attribute]] = {}
         """Attributes leave the stream. Each is kept by the position of the token after it."""
         self._tokens = _Stream(self._prepare(tokens))
@@ -125,6 +127,10 @@ class Parser(CParser):
             self._scope_stack = [file_scope]
         self._refuse_unclaimed(body.start + 1, body.end)
         return node
+
+    def raises_doubt(self, start: int, end: int) -> bool:
+        """Whether a pragma that is not understood stands before one of these tokens."""
+        return any(it.hints and it.hints.in_doubt for it in self._tokens.tokens[start:end])
 
     @property
     def current(self) -> Token:
@@ -231,6 +237,12 @@ class Parser(CParser):
         self._owners.update(dict.fromkeys(self._attributed(start + 1, end)))
         self._reset(end + 1)
         return DeferredBody(start, end, len(self._scope_stack[0]), self._scope_stack[-1])
+
+    def _parse_iteration_statement(self) -> Node:
+        keyword, start, node = self.current, self._mark(), super()._parse_iteration_statement()
+        if keyword.hints and self.raises_doubt(start, self._mark()):
+            keyword.hints = keyword.hints.merged(DOUBT)
+        return node
 
     def _parse_initializer(self) -> Node:
         first, node = self.current, super()._parse_initializer()

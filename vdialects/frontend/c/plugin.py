@@ -25,10 +25,18 @@ class CFrontend(Frontend):
     define: tuple[str, ...] = ()
     short_enums: bool = False
     function: str | None = None
+    cx_limited_range: bool = False
 
     def parse(self, ctx: Context, input: IO[bytes], input_name: str) -> ModuleOp:
         if self.pointer_bits not in (32, 64):
             raise CompileError("pointer_bits is 32 or 64")
         dialect = CDialect(self.pointer_bits, self.signed_char, (), self.unaligned_access)
-        options = COptions(dialect, self.include, self.define, self.short_enums, self.function)
+        options = COptions(
+            dialect,
+            self.include,
+            self.define,
+            self.short_enums,
+            self.function,
+            self.cx_limited_range,
+        )
         return read_c(input.read(), input_name, options)

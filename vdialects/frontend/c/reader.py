@@ -16,7 +16,9 @@ from vdialects.diagnostics import CompileError, Location, suggestion
 from vdialects.dialects.functions import definitions
 from vdialects.frontend.c.check.declarations import check_file
 from vdialects.frontend.c.check.scope import Unit
+from vdialects.frontend.c.float_pragmas import FloatRules
 from vdialects.frontend.c.interface import prototype_of
+from vdialects.frontend.c.library import READERS_OF_ERRNO
 from vdialects.frontend.c.lower.module import lower_module
 from vdialects.frontend.c.parser import Parser
 from vdialects.frontend.c.preprocess.directives import Preprocessor
@@ -38,6 +40,7 @@ class COptions:
     short_enums: bool = False
     function: str | None = None
     """Compiles only this function and what it needs."""
+    cx_limited_range: bool = False
 
 
 def read_c(data: bytes, name: str, options: COptions) -> ModuleOp:
@@ -64,7 +67,10 @@ def _last_place(error: RecursionError, name: str) -> Location:
 
 def _read(data: bytes, name: str, options: COptions) -> SourceFile:
     preprocessor = Preprocessor(options.dialect, options.include_dirs)
-    parser = Parser(preprocessor.run(Source(name, decode(data)), options.defines))
+    tokens = preprocessor.run(Source(name, decode(data)), options.defines)
+    reads_errno = any(token.value in READERS_OF_ERRNO for token in tokens)
+    rules = FloatRules(limited_range=options.cx_limited_range, sets_errno=reads_errno)
+    parser = Parser(tokens, rules)
     unit = Unit(parser, options.dialect, options.short_enums)
     check_file(unit, parser.parse_file())
     only = None if options.function is None else _find_function(unit, options.function, name)

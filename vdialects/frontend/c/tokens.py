@@ -15,7 +15,8 @@ from vdialects import limits
 from vdialects.diagnostics import CompileError, Location
 
 if TYPE_CHECKING:
-    from vdialects.frontend.c.pragmas import LoopHints, PragmaState
+    from vdialects.frontend.c.loop_pragmas import LoopHints
+    from vdialects.frontend.c.pragmas import PragmaState
 
 # Token types are pycparser's, so that its parser can read these tokens.
 _PUNCTUATOR_TABLE = """

@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects.opcodes import Opcode
-from vdialects.frontend.c.pragmas import LoopHints
+from vdialects.frontend.c.float_pragmas import FloatRules, rules_in_force
+from vdialects.frontend.c.loop_pragmas import LoopHints
 from vdialects.frontend.c.tokens import Token
 from vdialects.frontend.c.types import BitRange, CType, FunctionType, Integer
 
@@ -82,6 +83,8 @@ class Body(NamedTuple):
     """The number of operators, as a measure for inlining."""
     callees: list[Function]
     has_loop: bool
+    raises_doubt: bool
+    """It holds a pragma that may limit the promises of a loop around its call."""
 
 
 @dataclass(eq=False, repr=False)
@@ -128,6 +131,7 @@ class Compute(Expression):
     flags: tuple[str, ...] = ()
     swapped: bool = False
     """The operands are evaluated in order, but the opcode takes them the other way round."""
+    rules: FloatRules = field(default_factory=rules_in_force, kw_only=True)
 
 
 @dataclass(eq=False, repr=False)
@@ -185,6 +189,7 @@ class Call(Expression):
     signature: FunctionType
     result: Place | None
     """Where a struct result goes."""
+    rules: FloatRules = field(default_factory=rules_in_force, kw_only=True)
 
 
 class Entry(NamedTuple):

@@ -6,17 +6,18 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as op
-from vdialects.frontend.c.check import calls, complex_numbers
+from vdialects.frontend.c.check import calls, complex_numbers, math_functions
 from vdialects.frontend.c.check.operators import binary, unary
 from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.check.values import (
     after,
     bind,
     choose,
+    common_type,
     compute,
     constant,
     convert,
@@ -58,32 +59,36 @@ from vdialects.frontend.c.types import (
     pieces_of,
 )
 
-_MATH = {
-    **{"fabs": op.FAbs, "sqrt": op.Sqrt, "fma": op.Fma, "fmin": op.MinNum, "fmax": op.MaxNum},
-    **{"copysign": op.CopySign, "floor": op.Floor, "ceil": op.Ceil, "trunc": op.FTrunc},
-    **dict.fromkeys(("round", "lround", "llround"), op.Round),
-    **dict.fromkeys(("rint", "nearbyint", "roundeven", "lrint", "llrint"), op.RoundEven),
-}
-_OPCODES = {
-    **_MATH,
-    **{f"{name}f": opcode for name, opcode in _MATH.items()},
-    **dict.fromkeys(("abs", "labs", "llabs"), op.Abs),
-}
+_ON_INTEGERS = ("abs", "labs", "llabs")
 _ON_PARTS = ("creal", "cimag", "conj")
 
 
 def has_opcode(name: str) -> bool:
-    return name in _OPCODES or name.removesuffix("f") in (*_ON_PARTS, "nan")
+    is_plain = name in math_functions.OPCODES or name in _ON_INTEGERS
+    return is_plain or name.removesuffix("f") in (*_ON_PARTS, "nan")
 
 
-def as_opcode(name: str, result: CType, arguments: list[Expression]) -> Expression:
-    if name in _OPCODES:
-        return convert(compute(arguments[0].type, _OPCODES[name], *arguments), result)
+def as_opcode(
+    scope: Scope, name: str, result: CType, arguments: list[Expression], at: Token
+) -> Expression:
+    if name in math_functions.OPCODES:
+        call = partial(_library_call, scope, name, at)
+        return convert(math_functions.inline(name, arguments, call), result)
+    if name in _ON_INTEGERS:
+        return compute(result, op.Abs, *arguments)
     if name.startswith("nan"):
         return constant(result, math.nan)
     if name.startswith("conj"):
         return complex_numbers.conjugate(arguments[0])
     return with_parts(arguments[0], lambda *parts: parts[name.startswith("cimag")])
+
+
+def _library_call(scope: Scope, name: str, at: Token, arguments: list[Expression]) -> Call | None:
+    function = calls.library_function(scope, name, at)
+    if function is None or (function.definition and name in math_functions.OPCODES):
+        return None
+    address = rvalue(place_of(function, scope.model.pointer_bits))
+    return Call(function.signature.result, address, arguments, function.signature, None)
 
 
 def small_memory_call(
@@ -144,12 +149,9 @@ def gnu(scope: Scope, name: str, arguments: list[Expression], at: Token) -> Expr
         case "prefetch":
             return after(arguments, nothing())
         case "trap":
-            abort = calls.library_function(scope, "abort", at)
-            if abort is None:
+            if (abort := _library_call(scope, "abort", at, [])) is None:
                 raise CompileError("__builtin_trap calls abort, which is no function here")
-            return Call(
-                VOID, rvalue(place_of(abort, scope.model.pointer_bits)), [], abort.signature, None
-            )
+            return abort
         case "inf" | "inff" | "huge_val" | "huge_valf":
             return constant(FLOAT if name in ("inff", "huge_valf") else DOUBLE, math.inf)
         case "expect" | "expect_with_probability":
@@ -169,6 +171,9 @@ def gnu(scope: Scope, name: str, arguments: list[Expression], at: Token) -> Expr
         case "isunordered":
             takes(2)
             return binary("|", *(_classify("isnan", it) for it in arguments))
+        case "isless" | "islessequal" | "isgreater" | "isgreaterequal":
+            takes(2)
+            return _compare_quietly(name, *arguments)
         case "isnan" | "isinf" | "isfinite" | "isnormal" | "signbit":
             takes(1)
             return _classify(name, arguments[0])
@@ -245,10 +250,24 @@ def _classify(name: str, value: Expression) -> Expression:
     if name == "isnan":
         return bind(value, lambda x: binary("!=", x, x))
     size, infinity = compute(value.type, op.FAbs, value), constant(value.type, math.inf)
-    if name != "isnormal":
-        return binary("==" if name == "isinf" else "<", size, infinity)
+    if name == "isinf":
+        return binary("==", size, infinity)
+    if name == "isfinite":
+        return _compare_quietly("isless", size, infinity)
     smallest = constant(value.type, 2.0 ** {"f16": -14, "f64": -1022}.get(str(type.kind), -126))
-    return bind(size, lambda x: binary("&", binary("<", x, infinity), binary(">=", x, smallest)))
+
+    def is_normal(size: Expression) -> Expression:
+        is_finite = _compare_quietly("isless", size, infinity)
+        return binary("&", is_finite, _compare_quietly("islessequal", smallest, size))
+
+    return bind(size, is_normal)
+
+
+def _compare_quietly(name: str, left: Expression, right: Expression) -> Expression:
+    type = _floating(Expression(common_type(left.type, right.type)))
+    operands = [convert(it, type) for it in ((left, right) if "less" in name else (right, left))]
+    opcode = op.FLe if name.endswith("equal") else op.FLt
+    return convert(math_functions.compare_quietly(opcode, *operands), INT)
 
 
 def _fits(value: Expression, type: Integer) -> bool:

@@ -67,7 +67,8 @@ def call(scope: Scope, node: Node) -> Expression:
         # The program may define its own function with the plain name.
         signature = _library_type(scope, bare, token_of(node))
         assert isinstance(signature, FunctionType)
-        return builtins.as_opcode(bare, signature.result, _arguments(scope, signature, nodes)[1])
+        arguments = _arguments(scope, signature, nodes)[1]
+        return builtins.as_opcode(scope, bare, signature.result, arguments, token_of(node))
     callee = expressions.value(scope, node.name)
     if not (isinstance(callee.type, Pointer) and isinstance(callee.type.target, FunctionType)):
         raise CompileError(f"expected a function, not '{callee.type}'")
@@ -78,7 +79,9 @@ def call(scope: Scope, node: Node) -> Expression:
         may_be_variadic &= not function.definition
         if _is_library(scope, function):
             if builtins.has_opcode(function.name):
-                return builtins.as_opcode(function.name, signature.result, arguments)
+                return builtins.as_opcode(
+                    scope, function.name, signature.result, arguments, token_of(node)
+                )
             if expanded := builtins.small_memory_call(scope, function.name, written, arguments):
                 return expanded
         if scope.function:

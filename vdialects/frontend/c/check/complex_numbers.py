@@ -1,9 +1,11 @@
-"""Complex arithmetic by the textbook formulas, as with `-fcx-limited-range`."""
+"""C's operators on complex numbers."""
 
 from __future__ import annotations
 
 from vdialects.dialects import opcodes as op
 from vdialects.dialects.opcodes import Opcode
+from vdialects.frontend.c.check import annex_g
+from vdialects.frontend.c.check.formulas import Formula
 from vdialects.frontend.c.check.values import (
     bind,
     compute,
@@ -12,18 +14,13 @@ from vdialects.frontend.c.check.values import (
     negation,
     with_parts,
 )
+from vdialects.frontend.c.float_pragmas import rules_in_force
 from vdialects.frontend.c.tree import Expression, Pair
 from vdialects.frontend.c.types import BOOL, Complex
 
 
 def _float(opcode: Opcode, *operands: Expression) -> Expression:
     return compute(operands[0].type, opcode, *operands)
-
-
-def _products(
-    combine: Opcode, a: Expression, b: Expression, c: Expression, d: Expression
-) -> Expression:
-    return _float(combine, _float(op.FMul, a, b), _float(op.FMul, c, d))
 
 
 def negate(number: Expression) -> Expression:
@@ -72,18 +69,12 @@ def _combine(
     if d is None:
         assert b is not None
         return Pair(type, _float(opcode, a, c), b if symbol in "+-" else _float(opcode, b, c))
-    if symbol == "/":
-        real, imaginary = (
-            _products(op.FAdd, a, c, b or zero, d),
-            _products(op.FSub, b or zero, c, a, d),
-        )
-        return bind(
-            _products(op.FAdd, c, c, d, d),
-            lambda norm: Pair(type, _float(opcode, real, norm), _float(opcode, imaginary, norm)),
-        )
+    if symbol == "/" or (symbol == "*" and b is not None):
+        operands = map(Formula, (a, b or zero, c, d))
+        if rules_in_force().limited_range:
+            return annex_g.limited(symbol, type, *operands)
+        return (annex_g.multiply if symbol == "*" else annex_g.divide)(type, *operands)
     if b is None:
         imaginary = {"+": d, "-": _float(op.FNeg, d), "*": _float(op.FMul, a, d)}[symbol]
         return Pair(type, _float(opcode, a, c), imaginary)
-    if symbol == "*":
-        return Pair(type, _products(op.FSub, a, c, b, d), _products(op.FAdd, a, d, b, c))
     return Pair(type, _float(opcode, a, c), _float(opcode, b, d))

@@ -20,6 +20,7 @@ from vdialects.frontend.c.check import (
     values,
 )
 from vdialects.frontend.c.check.scope import DynamicArray, Scope, Unit
+from vdialects.frontend.c.float_pragmas import PLAIN_RULES, under
 from vdialects.frontend.c.parser import Node, token_of
 from vdialects.frontend.c.tokens import Token, decode, spell
 from vdialects.frontend.c.tree import (
@@ -206,7 +207,8 @@ def _deferred_initializer(
         symbol.initializer = None  # The initializer may name its own object.
         constant_scope = scope.inner() if scope.function else scope
         constant_scope.function = None
-        symbol.type, entries = initializers.flatten(constant_scope, symbol.type, node)
+        with under(PLAIN_RULES):  # C computes it at translation time.
+            symbol.type, entries = initializers.flatten(constant_scope, symbol.type, node)
         symbol.initializer = lambda: entries
         return entries
 

@@ -16,6 +16,8 @@ from vdialects.frontend.c.check import (
     values,
 )
 from vdialects.frontend.c.check.scope import FunctionContext, Scope, Switch
+from vdialects.frontend.c.float_pragmas import rules_in_force, under
+from vdialects.frontend.c.loop_pragmas import DOUBT, LoopHints
 from vdialects.frontend.c.parser import Node, token_of
 from vdialects.frontend.c.tokens import Token
 from vdialects.frontend.c.tree import (
@@ -54,7 +56,10 @@ def function_body(file_scope: Scope, function: Function, node: Node) -> Body:
         if name not in context.passed_labels:
             raise at.error(f"the label '{name}' is not defined")
     block = gotos.route_into_blocks(_block(scope, [*items, context.end]), scope, function.at)
-    return Body(parameters, context.result, block, context.size, context.callees, context.has_loop)
+    doubt = scope.unit.parser.raises_doubt(node.body.start + 1, node.body.end + 1)
+    return Body(
+        parameters, context.result, block, context.size, context.callees, context.has_loop, doubt
+    )
 
 
 def statement_expression(outer: Scope, node: Node) -> Expression:
@@ -65,7 +70,8 @@ def statement_expression(outer: Scope, node: Node) -> Expression:
         nodes[-1:] = c_ast.Label(last.name, None, last.coord), last.stmt
     has_value = bool(nodes) and expressions.is_expression(nodes[-1])
     items = _sequence(scope, nodes[:-1] if has_value else nodes)
-    result = expressions.value(scope, nodes[-1]) if has_value else values.nothing()
+    with under(token_of(nodes[-1] if has_value else node).state.floats):
+        result = expressions.value(scope, nodes[-1]) if has_value else values.nothing()
     if (type := replace(result.type.unqualified, placed=None)) == VOID:
         items.append(Evaluate(result))
         result = values.nothing()
@@ -94,12 +100,19 @@ def _nested(outer: Scope, node: Node) -> Block:
 
 
 def _statement(scope: Scope, node: Node) -> list[Statement]:
+    if node is None:
+        return []
+    with under(token_of(node).state.floats):
+        return _translate(scope, node)
+
+
+def _translate(scope: Scope, node: Node) -> list[Statement]:
     match node:
         case c_ast.Decl() | c_ast.Typedef() | c_ast.StaticAssert():
             return [Evaluate(effect) for effect in declarations.declare(scope, node)]
         case c_ast.DeclList():
             return _sequence(scope, node.decls)
-        case c_ast.EmptyStatement() | None:
+        case c_ast.EmptyStatement():
             return []
         case c_ast.Compound():
             return [_nested(scope, node)]
@@ -209,7 +222,9 @@ def _loop(outer: Scope, node: Node) -> Statement:
     if hints:
         scope.reductions |= {outer.lookup(name) for name in hints.reductions}
         if not all(isinstance(it, Variable | None) for it in private):
-            hints = hints._replace(independent=False, safe_lanes=None)
+            hints = hints.merged(DOUBT)
+    if rules_in_force().is_strict:  # Vector code may use floats for integers, too.
+        hints = LoopHints(scalar=True)
     tests_first = not isinstance(node, c_ast.DoWhile)
     tests = _leave_unless(scope, node.cond, end) if tests_first else []
     items: list[Statement] = [*tests]

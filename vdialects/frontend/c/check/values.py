@@ -12,6 +12,7 @@ from dataclasses import replace
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as op
 from vdialects.dialects.opcodes import Opcode
+from vdialects.frontend.c.float_pragmas import rules_in_force
 from vdialects.frontend.c.folding import fold
 from vdialects.frontend.c.tree import (
     Address,
@@ -75,8 +76,20 @@ def compute(
     if len(patterns) == len(operands):
         inputs = patterns[::-1] if swapped else patterns
         if (folded := fold(opcode, type.kind, operands[0].type.kind, inputs)) is not None:
-            return Constant(type, folded)
+            result = Constant(type, folded)
+            if not rules_in_force().is_strict or _ignores_environment(opcode, operands, result):
+                return result
     return Compute(type, opcode, operands, flags, swapped)
+
+
+def _ignores_environment(opcode: Opcode, operands: Sequence[Expression], result: Constant) -> bool:
+    """Whether folding it surely loses no exception and assumes no rounding mode."""
+    if "strict" not in opcode.flags or opcode in (op.FPToSI, op.FPToUI):
+        return True
+    inputs = [it.value for it in operands if isinstance(it, Constant)]
+    if opcode in op.FLOAT_COMPARISONS:
+        return all(number == number for number in inputs)
+    return inputs == [result.value]
 
 
 def choose(condition: Expression, taken: Expression, other: Expression) -> Expression:

@@ -10,11 +10,13 @@ from xdsl.dialects.builtin import FileLineColLoc, IntAttr, StringAttr
 from xdsl.ir import Block, Operation, SSAValue
 
 from vdialects import limits
+from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as op
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, i1, kind_of
 from vdialects.dialects.opcodes import Effect, Opcode, Term
-from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.dialects.primitive import FORBIDS, Primitive, constant_of, producer
+from vdialects.frontend.c.float_pragmas import PLAIN_RULES, FloatRules
 from vdialects.frontend.c.folding import fold
 from vdialects.frontend.c.tokens import Token
 
@@ -32,7 +34,13 @@ class Emitter:
     def __init__(self, entry: Block, at: Token) -> None:
         self.builder = Builder(entry)
         self.at = at
-        """What is being lowered: it gives new ops their location and floating-point flags."""
+        """What is being lowered: it gives new ops their location."""
+        self.is_strict = False
+        """The code is inlined where the program uses the floating-point environment."""
+        self.uses_environment = False
+        """Some part of the function does, which its other float ops must not be moved into."""
+        self.doubts = 0
+        """Counts the inlined functions whose pragmas may limit the promises of a loop."""
         self._locations: dict[Token, FileLineColLoc] = {}
         self.depth = 0
         self._entry = entry
@@ -91,21 +99,33 @@ class Emitter:
         return self.once(kind, op.Undef, kind)
 
     def compute(
-        self, opcode: Opcode, kind: Kind, *inputs: SSAValue | int, flags: Iterable[str] = ()
+        self,
+        opcode: Opcode,
+        kind: Kind,
+        *inputs: SSAValue | int,
+        flags: Iterable[str] = (),
+        rules: FloatRules = PLAIN_RULES,
     ) -> SSAValue:
         """A plain number takes the kind of the first input."""
         first = inputs[0]
         assert isinstance(first, SSAValue)
         source = kind_of(first)
         operands = [self.constant(source, it) if isinstance(it, int) else it for it in inputs]
+        if (self.is_strict or rules.is_strict) and "strict" in opcode.flags:
+            self.uses_environment = True
+            if kind.is_half:
+                raise CompileError(f"rounding to {kind} is not supported under FENV_ACCESS")
+            return self.build(opcode(*operands, flags={"strict"}), kind).result
         patterns = [it for it in map(constant_of, operands) if it is not None]
         if len(patterns) == len(operands):
             if (folded := fold(opcode, kind, source, patterns)) is not None:
                 return self.constant(kind, folded)
         elif patterns and (simpler := self._shortcut(opcode, kind, operands)) is not None:
             return simpler
-        flags = (*flags, *self.at.state.float_flags)
-        return self.build(opcode(*operands, flags=flags), kind).result
+        made = self.build(opcode(*operands, flags={*flags, *rules.allowed} - rules.forbidden), kind)
+        if forbidden := rules.forbidden & opcode.flags:
+            made.attributes[FORBIDS] = StringAttr(" ".join(sorted(forbidden)))
+        return made.result
 
     def _shortcut(self, opcode: Opcode, kind: Kind, operands: list[SSAValue]) -> SSAValue | None:
         """Undoes the detours that C's conditions take through `int`."""
@@ -171,6 +191,9 @@ class Emitter:
             ):
                 made.detach()
                 made.erase()
+        for made in self.builder.created if self.uses_environment else ():
+            if isinstance(made, Primitive) and "strict" not in made.flags:
+                made.flags |= {"dynamic"}
         first = self._entry.first_op
         assert first is not None
         for made in list(self._prologue.block.ops):

@@ -12,7 +12,7 @@ from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as op
 from vdialects.dialects import vloop
 from vdialects.dialects.kinds import Kind, i8
-from vdialects.dialects.primitive import producer
+from vdialects.dialects.primitive import FORBIDS, producer
 from vdialects.frontend.c import tree
 from vdialects.frontend.c.lower.bit_fields import BitField
 from vdialects.frontend.c.lower.branches import branch
@@ -81,6 +81,7 @@ class Evaluator:
         body, storage = function.body, self._storage
         variables = [*body.parameters, *([body.result] if body.result else [])]
         self._running.append(function)
+        self._emit.doubts += body.raises_doubt
         storage.declare(variables)
         for parameter, argument in zip(body.parameters, arguments):
             self._write(storage.access_to(parameter), parameter.type, argument)
@@ -207,7 +208,9 @@ class Evaluator:
             return self._storage.add_offset(base, self._scalar(node.operands[1]))
         operands = [self._scalar(operand) for operand in node.operands]
         inputs = operands[::-1] if node.swapped else operands
-        return self._emit.compute(node.opcode, node.type.kind, *inputs, flags=node.flags)
+        return self._emit.compute(
+            node.opcode, node.type.kind, *inputs, flags=node.flags, rules=node.rules
+        )
 
     def _conditional(self, node: tree.Conditional) -> Values:
         type = node.type
@@ -245,7 +248,7 @@ class Evaluator:
         if function.definition and not _matches(function.signature, node.type, passed):
             raise CompileError(f"this call does not match the definition of '{function.name}'")
         if function not in self._running and self._policy.inlines(function):
-            return self.run(function, [self._source(it) for it in node.arguments], node.result)
+            return self._inline(function, node)
         if function.problem:
             raise function.problem
         arguments = [
@@ -259,4 +262,15 @@ class Evaluator:
             properties["named"] = IntAttr(len(node.signature.parameters or ()))
         results = [] if node.type == VOID else [passed_kind(node.type).type]
         call = vloop.CallOp.create(operands=arguments, result_types=results, properties=properties)
+        self._emit.uses_environment |= self._emit.is_strict or node.rules.is_strict
+        if function.is_library and (node.rules.sets_errno or "afn" in node.rules.forbidden):
+            call.attributes[FORBIDS] = StringAttr("afn")
         return self._emit.insert(call).results
+
+    def _inline(self, function: Function, node: tree.Call) -> Values:
+        """The callee runs in its caller's floating-point environment."""
+        arguments, was_strict = [self._source(it) for it in node.arguments], self._emit.is_strict
+        self._emit.is_strict |= node.rules.is_strict
+        result = self.run(function, arguments, node.result)
+        self._emit.is_strict = was_strict
+        return result

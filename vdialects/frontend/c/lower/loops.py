@@ -46,7 +46,7 @@ class LoopBuilder:
         self.following = following
         """The labels right after the loop. Leaving the loop is all it takes to jump there."""
         self._before, self._exits = storage.state, list[_Exit]()
-        self._declared_in_memory = storage.declared_in_memory
+        self._declared_in_memory, self._doubts = storage.declared_in_memory, emit.doubts
         slots = [slot for slot in self._before.values if _may_change(slot)]
         self.body = Block(arg_types=[slot.piece.kind.type for slot in slots])
         self._carried = dict(zip(slots, self.body.args))
@@ -182,6 +182,8 @@ class LoopBuilder:
             return attributes
         if hints.scalar:
             attributes["vd.scalar"] = UnitAttr()
+        if hints.in_doubt or self._emit.doubts > self._doubts:
+            return attributes
         # Iterations would share the one stack slot of what C gives each of them for itself.
         shares = storage.declared_in_memory > self._declared_in_memory
         if shares or not all(storage.slots_of(variable) for variable in self.loop.private):
