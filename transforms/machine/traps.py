@@ -31,8 +31,9 @@ class ConfineTraps(FunctionPass):
     def run(self, function: FuncOp, target: Target) -> None:
         for op in list(nested_ops(function)):
             # An integer division heeds its mask anyway.
-            is_confinable = isinstance(op, Primitive) and op.opcode.effect is o.Effect.NONE
-            if is_confinable and "traps" in op.flags and op.kind.is_vector:
+            if not isinstance(op, Primitive) or op.opcode.effect is o.Effect.TRAPS:
+                continue
+            if "traps" in op.flags and op.kind.is_vector:
                 _confine(op, target)
 
 
