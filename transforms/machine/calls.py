@@ -214,7 +214,7 @@ class _Lowering:
             offsets, size = _struct_layout(results)
             local = self.needs.add_local(size, 8)
             values, declared = [self.stack_address(b, "local", local), *values], ["", *declared]
-        named = op.named.data + has_hidden if op.named else None
+        named = None if op.named is None else op.named.data + has_hidden
         passing = passing.shifted(has_hidden)
         places = self.places([*map(kind_of, values)], op, passing, named)
         mark = self.align_stack(b, max((each[1] for each in passing.copied.values()), default=1))

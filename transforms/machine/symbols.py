@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from xdsl.dialects.builtin import ArrayAttr, ModuleOp, StringAttr
+from xdsl.dialects.builtin import ModuleOp
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Operation
 from xdsl.traits import SymbolTable
-from xdsl.utils.hints import isa
 
 from vdialects.dialects.calls import CallBase
 from vdialects.dialects.data import GlobalOp
-from vdialects.dialects.functions import RETURNS_TWICE, library_returns_twice
+from vdialects.dialects.functions import may_return_twice
 from vdialects.dialects.isa.instruction import MachineOp, Symbol
 from vdialects.dialects.opcodes import Effect
 from vdialects.dialects.primitive import Primitive
@@ -38,6 +37,4 @@ def returns_twice(op: Operation) -> bool:
     if (name := callee_of(op)) is None:
         return False
     module = op.get_toplevel_object()
-    named = module.attributes.get(RETURNS_TWICE) if isinstance(module, ModuleOp) else None
-    is_named = isa(named, ArrayAttr[StringAttr]) and StringAttr(name) in named.data
-    return is_named or library_returns_twice(name)
+    return isinstance(module, ModuleOp) and may_return_twice(name, module)

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from enum import Enum
 
-from xdsl.dialects.builtin import FunctionType, ModuleOp, StringAttr
+from xdsl.dialects.builtin import ArrayAttr, FunctionType, ModuleOp, StringAttr
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Attribute, BlockArgument, SSAValue
+from xdsl.utils.hints import isa
 
 from vdialects.diagnostics import CompileError
 
@@ -51,6 +52,11 @@ class Form(Enum):
 def library_returns_twice(name: str) -> bool:
     """The C library does not declare these as such."""
     return name.lstrip("_") in ("setjmp", "sigsetjmp", "savectx", "vfork", "getcontext")
+
+
+def may_return_twice(name: str, module: ModuleOp) -> bool:
+    named = module.attributes.get(RETURNS_TWICE)
+    return library_returns_twice(name) or (isa(named, ArrayAttr) and StringAttr(name) in named.data)
 
 
 def form_of(function: FuncOp) -> Form:

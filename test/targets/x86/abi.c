@@ -23,3 +23,8 @@ int small[3];
 // OTHER-NOT: named
 double unknown();
 double pass(double x) { return unknown(7, x); }
+
+// CHECK-LABEL: pass_nothing:
+// CHECK: xorl %eax, %eax
+// CHECK: unknown@PLT
+double pass_nothing(void) { return unknown(); }
