@@ -9,11 +9,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from traceback import walk_tb
 
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import IntegerAttr, ModuleOp, i64
 
 from vdialects.data_model import CDialect
 from vdialects.diagnostics import CompileError, Location, suggestion
-from vdialects.dialects.functions import definitions
+from vdialects.dialects.functions import LEAST_ENUM_BYTES, definitions
 from vdialects.frontend.c.check.declarations import check_file
 from vdialects.frontend.c.check.scope import Unit
 from vdialects.frontend.c.float_pragmas import FloatRules
@@ -75,6 +75,7 @@ def _read(data: bytes, name: str, options: COptions) -> SourceFile:
     check_file(unit, parser.parse_file())
     only = None if options.function is None else _find_function(unit, options.function, name)
     module = lower_module(unit.symbols, only, options.dialect)
+    module.attributes[LEAST_ENUM_BYTES] = IntegerAttr(1 if options.short_enums else 4, i64)
     symbols = (unit.symbols.get(function.sym_name.data) for function in definitions(module))
     prototypes = {it.name: prototype_of(it) for it in symbols if isinstance(it, Function)}
     variables = {name: it.type for name, it in unit.symbols.items() if isinstance(it, Global)}
