@@ -27,3 +27,13 @@ func.func @scope(%n: index) {
   }
   return
 }
+
+// A function that frees its argument has a twin, which is told where the allocation starts.
+// CHECK-LABEL: func.func @drop(
+// CHECK-NEXT: vloop.call @drop.freeing(%m, %m)
+// CHECK: func.func private @drop.freeing({{.*}}, %[[ALLOCATION:\w+]]: !vloop.ptr<{{\d+}}>)
+// CHECK-NEXT: vloop.call @free(%[[ALLOCATION]])
+func.func @drop(%m: memref<4xf32>) {
+  memref.dealloc %m : memref<4xf32>
+  return
+}

@@ -48,20 +48,19 @@ void call(int *x, int *out) {
 }"""
 
 
-def check(target, code, count):
+def check(target, code):
     calls = [("call", np.arange(100, 120, dtype=np.int32), np.zeros(8, np.int32))]
     for [[_, out]] in run_in_place(target, {"code.s": code, "caller.c": CALLER}, calls):
-        assert out.tolist()[:count] == [-3, 13, 3, 2, 113, 1, 108, 1][:count]
+        assert out.tolist() == [-3, 13, 3, 2, 113, 1, 108, 1]
 
 
 def test_compiled(target):
-    check(target, api.compile_source(SOURCE, "in.mlir", api.Options(target)).assembly, 8)
+    check(target, api.compile_source(SOURCE, "in.mlir", api.Options(target)).assembly)
 
 
 def test_exported():
-    """The address to free is not passed on there."""
     module = api.compile_source(SOURCE, "in.mlir", api.Options("sve", stop_after="simplify")).module
-    check("sve", compiled_by_llvm(export_mlir(module), "sve"), 7)
+    check("sve", compiled_by_llvm(export_mlir(module), "sve"))
 
 
 def test_memref_result_is_an_array(tmp_path, capsys):

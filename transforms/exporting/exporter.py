@@ -23,7 +23,7 @@ from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import TARGET, Form, definitions, form_of
 from vdialects.dialects.upstream import C_INTERFACE, C_PREFIX, WRAPPER
 from vdialects.transforms.exporting.expansions import expand_opcodes
-from vdialects.transforms.exporting.functions import write_function
+from vdialects.transforms.exporting.functions import only_packs, write_function
 from vdialects.transforms.exporting.loops import reshape_loops
 from vdialects.transforms.forms import check_form
 from vdialects.transforms.importing.types import TypeConverter
@@ -55,7 +55,7 @@ def export_mlir(module: ModuleOp) -> str:
     for name, op in symbols.items():
         if isinstance(op, GlobalOp):
             lines.append(_global(op))
-        elif isinstance(op, FuncOp) and not _is_twin(name, symbols):
+        elif isinstance(op, FuncOp) and not (_is_twin(name, symbols) or only_packs(op)):
             # Upstream makes its own wrapper again.
             has_twin = _is_twin(C_PREFIX + name, symbols)
             if has_twin and WRAPPER in op.attributes:

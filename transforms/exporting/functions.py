@@ -16,6 +16,7 @@ from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import MEMREF
 from vdialects.dialects.kinds import Kind, i1, kind_of, kind_of_type
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.upstream import FREEING, WRAPPER
 from vdialects.transforms.exporting.computations import write_computation
 from vdialects.transforms.exporting.memory import POINTER, Memory
 from vdialects.transforms.exporting.writer import Writer, listed, type_of
@@ -81,6 +82,11 @@ def write_function(
     return [f"{head}({listed(arguments)}){trailer} {{", *body.w.finish(), "  }"]
 
 
+def only_packs(function: FuncOp) -> bool:
+    """Whether it makes the descriptors for a C function, as upstream's own wrapper does."""
+    return function.sym_name.data.endswith(FREEING) and WRAPPER in function.attributes
+
+
 def _arrow(values: Sequence[SSAValue | Kind]) -> str:
     return f" -> ({listed(map(type_of, values))})" if values else ""
 
@@ -92,6 +98,8 @@ class _Body:
         self.types, self.symbols, self.outputs = types, symbols, outputs
         self.w = Writer()
         self.memory, self.word = Memory(self.w, types.index), type_of(types.index)
+        self._memrefs: dict[SSAValue, tuple[str, MemRefType]] = {}
+        """The memref arguments, by their bases."""
 
     # Calls
 
@@ -99,6 +107,7 @@ class _Body:
         name, type = self.w.fresh(values[0]), parameter.type
         if isinstance(type, MemRefType):
             self.memory.take_memref(name, type, values, self.types.layout(type))
+            self._memrefs[values[0]] = name, type
         else:
             self._take(values, [name])
         return f"{name}: {parameter}"
@@ -113,7 +122,16 @@ class _Body:
     def _give(self, value: SSAValue) -> str:
         return self.memory.pointer(value) if kind_of(value) is self.types.pointer else self.w[value]
 
-    def _pass(self, parameter: Parameter, values: Sequence[SSAValue]) -> str:
+    def _allocation(self, value: SSAValue) -> str:
+        """An address to free. The base of an argument stands for what its descriptor names."""
+        w, address = self.w, self._give(value)
+        for base, (name, type) in self._memrefs.items():
+            is_same = w.pure(f"arith.cmpi eq, {w[value]}, {w[base]} : {self.word}")
+            own = self.memory.unpack(name, type)[0]
+            address = w.pure(f"llvm.select {is_same}, {own}, {address} : i1, {POINTER}")
+        return address
+
+    def _pass(self, parameter: Parameter, values: Sequence[SSAValue], freed: str | None) -> str:
         w, type, (first, *rest) = self.w, parameter.type, map(self._give, values)
         if not isinstance(type, MemRefType):
             return first
@@ -126,7 +144,7 @@ class _Body:
                 strides.insert(0, w.pure(f"arith.muli {strides[0]}, {size} : {self.word}"))
             offset_and_strides = [w.constant(0, self.word), *strides]
         offset, *strides = offset_and_strides
-        return self.memory.pack(type, [first, first, offset, *sizes, *strides])
+        return self.memory.pack(type, [freed or first, first, offset, *sizes, *strides])
 
     def _write_call(self, op: vloop.CallOp) -> None:
         callee = self.symbols[op.symbol]
@@ -139,10 +157,21 @@ class _Body:
             raise CompileError("upstream's func.call cannot make a variadic or untyped call", op)
         assert isinstance(callee, FuncOp)
         inputs, outputs = signature_of(callee, self.types)
-        arguments = [self._pass(each, op.arguments[each.positions]) for each in inputs]
+        name, freed = op.symbol, dict[int, str]()
+        if name.endswith(FREEING):
+            ends = (each.positions.stop for each in inputs if isinstance(each.type, MemRefType))
+            freed = {end: self._allocation(op.arguments[end]) for end in ends}
+        if only_packs(callee):
+            name = name.removesuffix(FREEING)
+            inputs = [each for each in inputs if each.positions.start not in freed]
+        arguments = [
+            freed.get(each.positions.start)
+            or self._pass(each, op.arguments[each.positions], freed.get(each.positions.stop))
+            for each in inputs
+        ]
         types = " -> ".join(f"({listed(each.type for each in side)})" for side in (inputs, outputs))
         names = [self.w.fresh() for _ in outputs]
-        self.w.line(f"func.call {op.callee}({listed(arguments)}) : {types}", names)
+        self.w.line(f"func.call {SymbolRefAttr(name)}({listed(arguments)}) : {types}", names)
         for each, name in zip(outputs, names):
             parts = (
                 self.memory.unpack(name, each.type) if isinstance(each.type, MemRefType) else [name]
@@ -153,11 +182,10 @@ class _Body:
         names: list[str] = []
         for each in self.outputs:
             parts = [*map(self._give, op.arguments[each.positions])]
-            names.append(
-                self.memory.pack(each.type, parts)
-                if isinstance(each.type, MemRefType)
-                else parts[0]
-            )
+            if isinstance(each.type, MemRefType):
+                parts[0] = self._allocation(op.arguments[each.positions.start])
+                parts = [self.memory.pack(each.type, parts)]
+            names.append(parts[0])
         types = listed(each.type for each in self.outputs)
         self.w.line(f"return {listed(names)} : {types}" if names else "return")
 

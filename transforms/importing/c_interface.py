@@ -13,8 +13,8 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind
-from vdialects.dialects.upstream import C_INTERFACE, C_PREFIX, WRAPPER
-from vdialects.transforms.importing.from_func import take_extensions_from_callee
+from vdialects.dialects.upstream import C_INTERFACE, C_PREFIX, FREEING, WRAPPER
+from vdialects.transforms.importing.from_func import take_extensions_from_callee, with_allocations
 from vdialects.transforms.importing.lowering import Lowering
 from vdialects.transforms.importing.types import TypeConverter, is_memref
 from vdialects.transforms.importing.views import View
@@ -58,29 +58,40 @@ def connect(
         if is_asked_for:
             raise CompileError(f"@{twin.sym_name.data} is already defined")
         return
-    wrapper, callee = (function, twin) if function.is_declaration else (twin, function)
+    twin.res_attrs = function.res_attrs
+    freeing = symbols.get(function.sym_name.data + FREEING)
+    own = [function, freeing] if isinstance(freeing, FuncOp) else [function]
+    if function.is_declaration:
+        for wrapper in own:
+            _wrap(wrapper, twin, source, types, symbols, packs=True)
+    else:
+        twin.sym_visibility = None
+        _wrap(twin, own[-1], source, types, symbols, packs=False)
+
+
+def _wrap(
+    wrapper: FuncOp,
+    callee: FuncOp,
+    source: FunctionType,
+    types: TypeConverter,
+    symbols: dict[str, Operation],
+    *,
+    packs: bool,
+) -> None:
     wrapper.body.add_block(entry := Block(arg_types=wrapper.function_type.inputs.data))
     wrapper.attributes[WRAPPER] = UnitAttr()
-    twin.res_attrs = function.res_attrs
     b = Builder(entry)
     ctx = Lowering(b, types, symbols)
-    if wrapper is twin:
-        twin.sym_visibility = None
-        arguments, views = _unpack(ctx, source.inputs.data, entry.args)
+    frees = (wrapper if packs else callee).sym_name.data.endswith(FREEING)
+    if packs:
+        arguments, views = _pack(ctx, source.inputs.data, entry.args, frees), []
     else:
-        arguments, views = _pack(ctx, source.inputs.data, entry.args), []
+        arguments, views = _unpack(ctx, source.inputs.data, entry.args, frees)
     kinds = map(types.kind, callee.function_type.outputs)
     call = b.call(callee.sym_name.data, arguments, *kinds)
     assert isinstance(call, vloop.CallOp)
     take_extensions_from_callee(ctx, call)
-    results, first = list[SSAValue](call.results), 0
-    for type in source.outputs:
-        # A memref that came in goes back with the address that its owner must free.
-        for view in views if is_memref(type) else ():
-            is_same = o.Eq(results[first + 1], view.base)
-            results[first] = b(o.Select(is_same, view.allocation, results[first]))
-        first += len(types.returned([type]))
-    b.insert(ReturnOp(*results))
+    b.insert(ReturnOp(*with_allocations(ctx, source.outputs, call.results, [] if frees else views)))
 
 
 def _field(b: Builder, descriptor: SSAValue, number: int, word: Kind) -> SSAValue:
@@ -88,7 +99,7 @@ def _field(b: Builder, descriptor: SSAValue, number: int, word: Kind) -> SSAValu
 
 
 def _unpack(
-    ctx: Lowering, sources: Sequence[Attribute], given: Sequence[SSAValue]
+    ctx: Lowering, sources: Sequence[Attribute], given: Sequence[SSAValue], frees: bool
 ) -> tuple[list[SSAValue], list[View]]:
     b, types, rest = ctx.b, ctx.types, iter(given)
     arguments, views = list[SSAValue](), list[View]()
@@ -99,15 +110,17 @@ def _unpack(
         address, kinds, layout = next(rest), types.descriptor(type), types.layout(type)
         fields = [b(o.Load(_field(b, address, n, kind)), kind) for n, kind in enumerate(kinds)]
         views.append(View.described(types.element(type), layout, iter(fields)))
-        arguments += views[-1].take_apart(b, layout)
+        arguments += views[-1].take_apart(b, layout) + [views[-1].allocation] * frees
     return arguments, views
 
 
-def _pack(ctx: Lowering, sources: Sequence[Attribute], given: Sequence[SSAValue]) -> list[SSAValue]:
+def _pack(
+    ctx: Lowering, sources: Sequence[Attribute], given: Sequence[SSAValue], frees: bool
+) -> list[SSAValue]:
     b, pointer, rest, arguments = ctx.b, ctx.types.pointer, iter(given), list[SSAValue]()
     for type in sources:
-        parts = [next(rest) for _ in ctx.types.flat([type])]
-        if isinstance(view := ctx.unflatten([type], parts)[0], View):
+        parts = [next(rest) for _ in (ctx.types.carried if frees else ctx.types.flat)([type])]
+        if isinstance(view := ctx.unflatten([type], parts, allocations=frees)[0], View):
             fields, word = view.descriptor(b), pointer.element_bytes
             parts = [b(o.Alloca(size=len(fields) * word, align=word), pointer)]
             for number, field in enumerate(fields):

@@ -114,7 +114,7 @@ class _Structure:
         return self.gives if target is None else [value.type for value in self.inputs[target]]
 
     def never(self, target: Target) -> _Jump:
-        kinds = map(self.ctx.types.kind, self.ctx.types.flat(self._types(target)))
+        kinds = map(self.ctx.types.kind, self.ctx.types.carried(self._types(target)))
         return _Jump(self.b(False, i1), [self.b(o.Undef(), kind) for kind in kinds])
 
     def _flatten(self, jumps: Jumps, targets: Sequence[Target]) -> list[SSAValue]:
@@ -123,7 +123,7 @@ class _Structure:
 
     def _flat_types(self, targets: Sequence[Target]) -> list[Attribute]:
         return [
-            t for target in targets for t in self.ctx.types.flat([i1.type, *self._types(target)])
+            t for target in targets for t in self.ctx.types.carried([i1.type, *self._types(target)])
         ]
 
     def _unflatten(self, flat: Sequence[SSAValue], targets: Sequence[Target]) -> Jumps:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from xdsl.dialects import func
 from xdsl.dialects.builtin import ArrayAttr, StringAttr
@@ -11,6 +11,8 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from vdialects.dialects import vloop
 from vdialects.dialects.calls import extensions_of
 from vdialects.dialects.kinds import f32, f64
+from vdialects.dialects.opcodes import Eq, Select
+from vdialects.dialects.upstream import FREEING
 from vdialects.transforms.importing.inline_math import INLINE, inline
 from vdialects.transforms.importing.lowering import Lowering, Value, lowers
 from vdialects.transforms.importing.types import is_memref
@@ -39,13 +41,31 @@ def in_place_of_call(ctx: Lowering, call: Operation, name: str) -> SSAValue | No
 
 @lowers("func.call")
 def _call(ctx: Lowering, op: func.CallOp) -> list[Value]:
-    if inline := in_place_of_call(ctx, op, op.callee.root_reference.data):
+    if inline := in_place_of_call(ctx, op, name := op.callee.root_reference.data):
         return [inline]
     results = map(ctx.types.kind, ctx.types.returned(op.result_types))
-    call = ctx.b.call(op.callee.root_reference.data, ctx.flatten(op.arguments), *results)
+    frees = name.endswith(FREEING)
+    call = ctx.b.call(name, ctx.flatten(op.arguments, allocations=frees), *results)
     assert isinstance(call, vloop.CallOp)
     take_extensions_from_callee(ctx, call)
-    return from_descriptors(ctx, op.result_types, call.results)
+    views = [ctx.view(old) for old in op.arguments if is_memref(old.type) and not frees]
+    return from_descriptors(
+        ctx, op.result_types, with_allocations(ctx, op.result_types, call.results, views)
+    )
+
+
+def with_allocations(
+    ctx: Lowering, types: Iterable[Attribute], results: Sequence[SSAValue], passed: Sequence[View]
+) -> list[SSAValue]:
+    """A memref that comes back from a callee that knew only its base gets its allocation again."""
+    mended, first = [*results], 0
+    for type in types:
+        for view in passed if is_memref(type) else ():
+            if view.allocation is not view.base:
+                is_same = Eq(results[first], view.base)
+                mended[first] = ctx.b(Select(is_same, view.allocation, mended[first]))
+        first += len(ctx.types.returned([type]))
+    return mended
 
 
 def with_descriptors(ctx: Lowering, olds: Iterable[SSAValue]) -> list[SSAValue]:

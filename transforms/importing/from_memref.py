@@ -138,7 +138,7 @@ def _alignment(op: memref.AllocOp | memref.AllocaOp | memref.GlobalOp, element: 
 
 
 def _fresh_view(ctx: Lowering, op: Operation, base: SSAValue, sizes: Sequence[SSAValue]) -> Value:
-    return ctx.unflatten(op.result_types, [base, *ctx.all(sizes)])[0]
+    return ctx.unflatten(op.result_types, [base, *ctx.all(sizes), base])[0]
 
 
 @lowers("memref.alloca")
@@ -178,8 +178,7 @@ def _alloc(ctx: Lowering, op: memref.AllocOp) -> Value:
 
 @lowers("memref.dealloc")
 def _dealloc(ctx: Lowering, op: memref.DeallocOp) -> None:
-    view = ctx.view(op.memref)
-    ctx.call_library("free", [view.allocation or view.base])
+    ctx.call_library("free", [ctx.view(op.memref).allocation])
 
 
 @lowers("bufferization.clone")
@@ -187,7 +186,7 @@ def _clone(ctx: Lowering, op: Operation) -> View:
     b, source = ctx.b, ctx.view(op.operands[0])
     size = multiply(b, product(b, source.sizes), source.element.element_bytes)
     base = ctx.call_library("malloc", [b(size, ctx.types.index)], ctx.types.pointer).results[0]
-    copy = View(base, source.element, source.sizes, 0, row_major_strides(b, source.sizes))
+    copy = View(base, source.element, source.sizes, 0, row_major_strides(b, source.sizes), base)
     _copy_elements(ctx, source, copy)
     return _typed(ctx, op, copy, trusts=True)
 
@@ -273,8 +272,7 @@ def _cast(ctx: Lowering, op: Operation) -> View:
     # Going through the operand's type forgets what earlier casts hid: a cast may be in dead code.
     [source] = ctx.unflatten(op.operand_types, ctx.flatten(op.operands))
     assert isinstance(source, View)
-    allocation = ctx.view(op.operands[0]).allocation
-    return _typed(ctx, op, replace(source, allocation=allocation), trusts=True)
+    return _typed(ctx, op, source, trusts=True)
 
 
 @lowers("memref.transpose")
@@ -337,7 +335,9 @@ def _reshape(ctx: Lowering, op: Operation) -> View:
 
 @lowers("memref.view")
 def _view(ctx: Lowering, op: memref.ViewOp) -> Value:
-    return _fresh_view(ctx, op, ctx.view(op.source).address(ctx.b, [ctx[op.byte_shift]]), op.sizes)
+    source = ctx.view(op.source)
+    base = source.address(ctx.b, [ctx[op.byte_shift]])
+    return ctx.unflatten(op.result_types, [base, *ctx.all(op.sizes), source.allocation])[0]
 
 
 def _groups(op: memref.AlterShapeOperation, narrow_rank: int, wide_rank: int) -> list[list[int]]:

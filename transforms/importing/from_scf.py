@@ -42,7 +42,7 @@ def lower_branches(
     branches: list[vloop.IfOp] = []
     with ExitStack() as nesting:
         for condition, region in cases:
-            branch = b.insert(vloop.IfOp(condition, ctx.types.flat(types)))
+            branch = b.insert(vloop.IfOp(condition, ctx.types.carried(types)))
             if branches:
                 b.insert(vloop.YieldOp(*branch.results))
             branches.append(branch)
@@ -86,7 +86,7 @@ def _execute_region(ctx: Lowering, op: scf.ExecuteRegionOp) -> list[Value]:
 def _while(ctx: Lowering, op: scf.WhileOp) -> list[Value]:
     b, carried, given = ctx.b, op.arguments.types, op.result_types
     passes_memrefs = any(map(is_memref, (*carried, *given)))
-    loop = b.insert(vloop.LoopOp(ctx.flatten(op.arguments), ctx.types.flat(given)))
+    loop = b.insert(vloop.LoopOp(ctx.flatten(op.arguments), ctx.types.carried(given)))
     loop.attributes[vloop.MAY_NOT_END] = UnitAttr()
     with b.inside(loop.body):
         with ctx.stack_scope(passes_memrefs=passes_memrefs):

@@ -10,5 +10,5 @@ from vdialects.transforms.importing.lowering import Lowering, Value, lowers
 
 @lowers("ub.poison")
 def _poison(ctx: Lowering, op: Operation) -> list[Value]:
-    parts = [ctx.b(Undef(), ctx.types.kind(type)) for type in ctx.types.flat(op.result_types)]
+    parts = [ctx.b(Undef(), ctx.types.kind(type)) for type in ctx.types.carried(op.result_types)]
     return ctx.unflatten(op.result_types, parts)

@@ -25,6 +25,7 @@ from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import MEMREF, SIZE, Form, form_of
 from vdialects.dialects.opcodes import FAST_MATH_FLAGS, Rint
 from vdialects.dialects.primitive import Primitive, forbidden_flags
+from vdialects.dialects.upstream import FREEING
 from vdialects.dialects.vloop import CallOp
 from vdialects.transforms.forms import check_form
 from vdialects.transforms.importing.c_interface import (
@@ -34,6 +35,7 @@ from vdialects.transforms.importing.c_interface import (
 )
 from vdialects.transforms.importing.from_func import with_descriptors
 from vdialects.transforms.importing.lowering import Lowering, blaming
+from vdialects.transforms.importing.ownership import add_freeing_twins
 from vdialects.transforms.importing.types import TypeConverter, is_memref
 from vdialects.transforms.importing.views import View
 from vdialects.transforms.passes import TargetPass, choose_denormals
@@ -65,6 +67,7 @@ class Import(TargetPass):
         symbols: dict[str, Operation] = {}
         functions: dict[FuncOp, FunctionType] = {}
         twins: dict[FuncOp, FuncOp] = {}
+        add_freeing_twins(module)
         # Calls look at the converted signatures, and accesses at the unconverted globals.
         for op in list(module.ops):
             with blaming(op):
@@ -126,9 +129,10 @@ def _replace_global(op: Operation, types: TypeConverter, target: Target) -> None
 
 def _convert_signature(function: FuncOp, types: TypeConverter) -> None:
     signature = function.function_type
+    spread = types.carried if function.sym_name.data.endswith(FREEING) else types.flat
     arguments: list[Mapping[str, Attribute]] = []
     for type, attributes in _with_attributes(signature.inputs, function.arg_attrs):
-        count = len(types.flat([type]))
+        count = len(spread([type]))
         if is_memref(type):
             sizes = types.layout(type).sizes.count(None)
             arguments += [{**attributes, MEMREF: type}, *[{SIZE: UnitAttr()}] * sizes]
@@ -143,7 +147,7 @@ def _convert_signature(function: FuncOp, types: TypeConverter) -> None:
         ArrayAttr(map(DictionaryAttr, each)) if any(each) else None for each in (arguments, results)
     )
     function.function_type = FunctionType.from_lists(
-        types.flat(signature.inputs), types.returned(signature.outputs)
+        spread(signature.inputs), types.returned(signature.outputs)
     )
 
 
@@ -156,7 +160,8 @@ def _with_attributes(
 def _convert_body(function: FuncOp, gives: Sequence[Attribute], ctx: Lowering) -> None:
     b, old, new = ctx.b, [*function.body.blocks], ctx.b.block
     b.location = function.location
-    arguments = ctx.unflatten(old[0].arg_types, new.args)
+    frees = function.sym_name.data.endswith(FREEING)
+    arguments = ctx.unflatten(old[0].arg_types, new.args, allocations=frees)
     for source, argument in zip(old[0].args, arguments):
         if isinstance(argument, View) and source.name_hint:
             _name_parts(argument, source.name_hint, new)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib import import_module
 from typing import Any, TypeVar
 
@@ -173,26 +174,30 @@ class Lowering:
         shape = (self.types.element(type), type.get_num_dims())
         return isinstance(new, View) and (new.element, len(new.sizes)) == shape
 
-    def flatten(self, olds: Iterable[SSAValue]) -> list[SSAValue]:
-        """The new values that carry `olds` across a call or a region's edge."""
+    def flatten(self, olds: Iterable[SSAValue], *, allocations: bool = True) -> list[SSAValue]:
+        """The new values that carry `olds` across a region's edge. A call lacks `allocations`."""
         flat: list[SSAValue] = []
         for old in olds:
             if is_memref(old.type):
                 flat += self.view(old).take_apart(self.b, self.types.layout(old.type))
+                flat += [self.view(old).allocation] * allocations
             elif isinstance(rows := self.value(old), Rows):
                 flat += rows.parts(rows.shape.passing_axis).values()
             else:
                 flat.append(self[old])
         return flat
 
-    def unflatten(self, types: Iterable[Attribute], flat: Iterable[SSAValue]) -> list[Value]:
+    def unflatten(
+        self, types: Iterable[Attribute], flat: Iterable[SSAValue], *, allocations: bool = True
+    ) -> list[Value]:
         """The inverse of `flatten`."""
         rest = iter(flat)
         values: list[Value] = []
         for type in types:
             if is_memref(type):
                 element, layout = self.types.element(type), self.types.layout(type)
-                values.append(View.assemble(self.b, next(rest), element, layout, rest))
+                view = View.assemble(self.b, next(rest), element, layout, rest)
+                values.append(replace(view, allocation=next(rest)) if allocations else view)
             elif isinstance(type, VectorType) and len(shape := Shape.of(type)) != 1:
                 values.append(computed(self.b, shape, shape.passing_axis, lambda _: next(rest)))
             else:

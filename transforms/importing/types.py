@@ -56,7 +56,7 @@ class TypeConverter:
         return layout
 
     def flat(self, types: Iterable[Attribute]) -> list[Attribute]:
-        """The types of the values that stand for `types`; a memref or a vector may take several."""
+        """The types of the arguments that stand for `types`. A memref or a vector takes several."""
         kinds: list[Kind] = []
         for type in types:
             if is_memref(type):
@@ -69,6 +69,14 @@ class TypeConverter:
             else:
                 kinds.append(self.kind(type))
         return [kind.type for kind in kinds]
+
+    def carried(self, types: Iterable[Attribute]) -> list[Attribute]:
+        """The same across a region's edge, where a memref ends with the address to free."""
+        return [
+            each
+            for type in types
+            for each in (*self.flat([type]), *[self.pointer.type] * is_memref(type))
+        ]
 
     def returned(self, types: Iterable[Attribute]) -> list[Attribute]:
         """The same for the results of a function, where a memref is its whole descriptor."""

@@ -90,8 +90,8 @@ class View:
     sizes: Sequence[Index]
     offset: Index
     strides: Sequence[Index]
-    allocation: SSAValue | None = None
-    """What to free, if a descriptor names something other than `base`."""
+    allocation: SSAValue
+    """What to free."""
 
     @classmethod
     def assemble(
@@ -100,9 +100,9 @@ class View:
         """Takes from `dynamic` the numbers that `layout` leaves open."""
         numbers = [next(dynamic) if number is None else number for number in layout.passed]
         if layout.is_row_major:
-            return cls(base, element, numbers, 0, row_major_strides(b, numbers))
+            return cls(base, element, numbers, 0, row_major_strides(b, numbers), base)
         rank = len(layout.sizes)
-        return cls(base, element, numbers[:rank], numbers[rank], numbers[rank + 1 :])
+        return cls(base, element, numbers[:rank], numbers[rank], numbers[rank + 1 :], base)
 
     def take_apart(self, b: Builder, layout: Layout) -> list[SSAValue]:
         """The base, then the numbers that `layout` leaves open."""
@@ -119,7 +119,7 @@ class View:
 
     def descriptor(self, b: Builder) -> list[SSAValue]:
         numbers = (b(n, self._index) for n in (self.offset, *self.sizes, *self.strides))
-        return [self.allocation or self.base, self.base, *numbers]
+        return [self.allocation, self.base, *numbers]
 
     def element_offset(self, b: Builder, indices: Sequence[Index]) -> Index:
         if len(indices) != len(self.sizes):
