@@ -2,6 +2,7 @@
 
 from xdsl.universe import Universe
 
+from vdialects import xdsl_corrections  # noqa: F401
 from vdialects.registry import DIALECTS, FRONTENDS, OUTPUTS, PASSES
 
 UNIVERSE = Universe(

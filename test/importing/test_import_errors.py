@@ -107,3 +107,31 @@ def test_imported_ops_keep_their_source_lines(imported):
     }""")
     wanted = ("vloop.for", "vloop.load", "vloop.sqrt")
     assert [op.location.line.data for op in module.walk() if op.name in wanted] == [2, 3, 5, 5, 5]
+
+
+_NARROW = "func.func private @g(i8) func.func @f(%x: i8) {"
+# fmt: off
+ATTRIBUTES = [
+    ("func.func private @f(!vloop.ptr {llvm.byval = i64})", "'llvm.byval' is not supported"),
+    ("func.func private @f() -> (i64 {llvm.inreg})", "'llvm.inreg' is not supported"),
+    ("func.func private @f(f64) attributes {func.varargs = true}", "'func.varargs' is not"),
+    ("func.func private @f() attributes {arm_streaming}", "'arm_streaming' is not supported"),
+    ("func.func private @f() attributes {llvm.linkage = #llvm.linkage<extern_weak>}", "linkage"),
+    (f"{_NARROW} call @g(%x) {{CConv = 8}} : (i8) -> () return }}", "'CConv' is not supported"),
+    (f"{_NARROW} call @g(%x) {{arg_attrs = [{{llvm.signext}}]}} : (i8) -> () return }}", "too"),
+    ("module attributes {dlti.dl_spec = #dlti.dl_spec<index = 16 : i32>} {func.func private @f()}",
+        "gives index 16 bits"),
+    ('module attributes {llvm.data_layout = "E-m:e"} {func.func private @f()}', "big-endian"),
+    ("func.func @f(%x: f64) { %y = arith.truncf %x {roundingmode = 1 : i32} : f64 to f32 return }",
+        "round to nearest even"),
+    ("func.func private @g(memref<?xi8>)"
+        " func.func @f(%p: !vloop.ptr) { vloop.call @g(%p) return }", "does not fit its callee"),
+]
+# fmt: on
+
+
+@pytest.mark.parametrize(("text", "message"), ATTRIBUTES)
+def test_what_would_change_the_meaning_is_refused(imported, text, message):
+    with pytest.raises(CompileError, match=message) as refusal:
+        imported("\n" + text)
+    assert refusal.value.location.line == 2

@@ -66,7 +66,7 @@ def lower_to_opcode(ctx: Lowering, op: Operation, opcode: o.Opcode) -> SSAValue:
 
 @lowers(*(f"arith.{name}" for name in _OPCODES))
 def _one_opcode(ctx: Lowering, op: Operation) -> SSAValue:
-    if (mode := op.properties.get("roundingmode")) not in (None, IntegerAttr(0, 32)):
+    if (mode := op.get_attr_or_prop("roundingmode")) not in (None, IntegerAttr(0, 32)):
         raise CompileError(f"floats round to nearest even, not in the mode {mode}")
     return lower_to_opcode(ctx, op, _OPCODES[op.name.removeprefix("arith.")])
 

@@ -28,6 +28,7 @@ from vdialects.dialects.primitive import Primitive, forbidden_flags
 from vdialects.dialects.upstream import FREEING
 from vdialects.dialects.vloop import CallOp
 from vdialects.transforms.forms import check_form
+from vdialects.transforms.importing.attributes import vet_attributes
 from vdialects.transforms.importing.c_interface import (
     connect,
     declare_c_interface,
@@ -67,6 +68,7 @@ class Import(TargetPass):
         symbols: dict[str, Operation] = {}
         functions: dict[FuncOp, FunctionType] = {}
         twins: dict[FuncOp, FuncOp] = {}
+        vet_attributes(module, target.pointer_bits)
         add_freeing_twins(module)
         # Calls look at the converted signatures, and accesses at the unconverted globals.
         for op in list(module.ops):

@@ -24,25 +24,25 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import AttributeInvT, Dialect, Operation, SSAValue
 from xdsl.ir.affine import AffineMap, AffineSet
 from xdsl.irdl import IRDLOperation
-from xdsl.parser import AttrParser, Parser, ParserState, UnresolvedOperand
+from xdsl.parser import ParserState, UnresolvedOperand
 from xdsl.utils.exceptions import ParseError
 from xdsl.utils.lexer import Input
 from xdsl.utils.mlir_lexer import MLIRLexer, MLIRTokenKind
 
-from vdialects import limits
+from vdialects import limits, xdsl_corrections  # noqa: F401
 from vdialects.diagnostics import CompileError, Location
-from vdialects.dialects.kinds import kind_of_type
 from vdialects.dialects.upstream import BUFFERIZE
 from vdialects.frontend.mlir.affine_maps import SemiAffineParser, Subscripts
 from vdialects.frontend.mlir.locations import LocationParser
-from vdialects.frontend.mlir.resources import parse_packed_bits, parse_resource
+from vdialects.frontend.mlir.resources import parse_resource
 from vdialects.registry import DIALECTS
 
 _UPSTREAM = {
     name: f"{__package__}.{name}:DIALECT"
-    for name in ("affine", "arith", "bufferization", "func", "linalg", "math", "memref", "scf")
+    for name in ("affine", "arith", "bufferization", "linalg", "math", "memref", "scf")
 } | {
     "cf": "xdsl.dialects.cf:Cf",
+    "func": "xdsl.dialects.func:Func",
     "ub": "xdsl.dialects.ub:UB",
     "vector": f"{__package__}.vector:DIALECT",
 }
@@ -121,18 +121,6 @@ def _context() -> Context:
     for name, loader in ({name: _upstream_loader(name) for name in _UPSTREAM} | DIALECTS).items():
         context.register_dialect(name, loader)
     return context
-
-
-class _HexadecimalElement(Parser._TensorLiteralElement):
-    """Among floats, `dense<0xFF800000>` is a bit pattern. xDSL takes it for a number."""
-
-    def to_type(self, parser: AttrParser, type: Any) -> Any:
-        kind = kind_of_type(type)
-        if kind is None or not kind.is_float:
-            return super().to_type(parser, type)
-        if (pattern := self.to_int(parser)) != kind.unsigned(pattern):
-            parser.raise_error(f"this bit pattern does not fit {kind}", self.span)
-        return kind.decode(pattern)
 
 
 class _Lexer(MLIRLexer):
@@ -266,18 +254,11 @@ class _LocatingParser(LocationParser):
         ):
             pass
 
-    def _parse_tensor_literal_element(self) -> Parser._TensorLiteralElement:
-        element = super()._parse_tensor_literal_element()
-        if element.span.text.startswith("0x"):
-            return _HexadecimalElement(element.is_negative, element.value, element.span)
-        return element
-
     def _parse_dense_literal_type(self) -> Any:
         return self._limited(super()._parse_dense_literal_type())
 
     def parse_dense_int_or_fp_elements_attr(self, type: Any) -> DenseIntOrFPElementsAttr:
-        type = type and self._limited(type)
-        return parse_packed_bits(self, type) or super().parse_dense_int_or_fp_elements_attr(type)
+        return super().parse_dense_int_or_fp_elements_attr(type and self._limited(type))
 
     def _limited(self, type: ShapedType) -> Any:
         """xDSL stores every element, even of a splat."""

@@ -1,0 +1,78 @@
+"""Corrects xDSL's parser where it reads valid MLIR as something else. Importing this is enough.
+
+No pass could tell afterwards, and a plugin cannot give `xdsl-opt` another parser for `.mlir` files.
+So these replace methods of xDSL's classes, which is one reason why its version is pinned.
+"""
+
+# pyright: reportPrivateUsage=false
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from xdsl.dialects.builtin import ArrayAttr, DenseIntOrFPElementsAttr, DictionaryAttr, i1
+from xdsl.dialects.func import FuncOp
+from xdsl.parser import AttrParser, Parser
+
+from vdialects.dialects.kinds import kind_of_type
+
+_Element = AttrParser._TensorLiteralElement
+_xdsl_element, _xdsl_dense = _Element.to_type, AttrParser.parse_dense_int_or_fp_elements_attr
+_xdsl_function = FuncOp.parse.__func__
+_BYTES = re.compile(r'<\s*"0x((?:[0-9A-Fa-f]{2})*+)"\s*>(\s*:\s*\w+<[^<>]*\b(?:\d+x)*i1>)?')
+
+
+def _element(self: _Element, parser: AttrParser, type: Any) -> Any:
+    """Among floats, `dense<0xFF800000>` is a bit pattern, and no number."""
+    kind = kind_of_type(type) if "0x" in self.span.text else None
+    if kind is None or not kind.is_float:
+        return _xdsl_element(self, parser, type)
+    if (pattern := self.to_int(parser)) != kind.unsigned(pattern):
+        parser.raise_error(f"this bit pattern does not fit {kind}", self.span)
+    return kind.decode(pattern)
+
+
+def _dense(self: AttrParser, type: Any) -> DenseIntOrFPElementsAttr:
+    """Upstream prints many `i1` as a string of bits, in which one byte repeats."""
+    start, found = self.pos, _BYTES.match(self.lexer.input.content, self.pos)
+    if found is None or not (type.element_type == i1 if type else found[2]):
+        return _xdsl_dense(self, type)
+    with self.in_angle_brackets():
+        self._consume_token()
+    if type is None:
+        self.parse_punctuation(":")
+        type = self._parse_dense_literal_type()
+    data, count = bytes.fromhex(found[1]), type.element_count()
+    if len(data) != (count + 7) // 8 and data not in (b"\0", b"\xff"):
+        self.raise_error(f"these bits do not have the size of {type}", start)
+    bits = [data[k // 8 % len(data)] >> k % 8 & 1 for k in range(count)]
+    return DenseIntOrFPElementsAttr.from_list(type, bits)
+
+
+def _function(cls: type[FuncOp], parser: Parser) -> FuncOp:
+    """A declaration keeps the attributes of its arguments, such as `llvm.signext`."""
+
+    def parse_argument() -> DictionaryAttr:
+        _ = parser.parse_optional_argument() or parser.parse_type()
+        attributes = parser.parse_optional_attr_dict()
+        parser.parse_optional_location()
+        return DictionaryAttr(attributes)
+
+    start, function, end = parser.pos, _xdsl_function(cls, parser), parser.pos
+    if function.is_declaration:
+        parser._resume_from(start)
+        parser.parse_optional_visibility_keyword()
+        parser.parse_symbol_name()
+        given = parser.parse_comma_separated_list(parser.Delimiter.PAREN, parse_argument)
+        function.arg_attrs = ArrayAttr(given) if any(each.data for each in given) else None
+        parser._resume_from(end)
+    return function
+
+
+for _owner, _name, _method in (
+    (_Element, "to_type", _element),
+    (AttrParser, "parse_dense_int_or_fp_elements_attr", _dense),
+    (FuncOp, "parse", classmethod(_function)),
+):
+    setattr(_owner, _name, _method)
