@@ -13,6 +13,7 @@ from xdsl.dialects.builtin import IntegerAttr, ModuleOp, StringAttr, UnitAttr, i
 from xdsl.dialects.func import FuncOp
 from xdsl.passes import ModulePass
 
+from vdialects.data_model import settle_assumptions
 from vdialects.diagnostics import CompileError, collect_remarks
 from vdialects.dialects.functions import (
     CPU,
@@ -47,6 +48,7 @@ def target_of(
     if wanted not in (None, name):
         raise CompileError(f"this IR was made for the target {name}, not for {wanted}", module)
     target = load_target(name)
+    settle_assumptions(module, target.c_dialect, target.name)
     module.attributes[TARGET] = StringAttr(target.name)
     if cpu is not None:
         module.attributes[CPU] = StringAttr(cpu)

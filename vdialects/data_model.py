@@ -1,6 +1,18 @@
 """What C source may assume about a target."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, IntegerAttr, ModuleOp, StringAttr, i64
+from xdsl.ir import Attribute
+from xdsl.utils.hints import isa
+
+from vdialects.diagnostics import CompileError
+
+LINUX = ("__linux__", "__linux", "__gnu_linux__", "__unix__", "__unix")
+"""The macros of that system."""
+_ASSUMED = "vd.c_assumes"
+"""On a module read from C for no target: what its code depends on, until a target is named."""
 
 
 @dataclass(frozen=True)
@@ -12,6 +24,9 @@ class CDialect:
     """The predefined macros, as "NAME" or "NAME=VALUE"."""
     unaligned_access: bool = False
     """Whether any load or store, of vectors too, works at any address."""
+    signed_wchar: bool = True
+    long_double_digits: int = 113
+    """The bits of its significand. Only macros describe the type."""
     computes_in_f16: bool = False
     """Whether each operation on `_Float16` is rounded, as clang and GCC do where that is native."""
     array_alignment: int = 1
@@ -21,3 +36,34 @@ class CDialect:
 
     def exported_array_alignment(self, size: int) -> int:
         return self.array_alignment if size >= self.array_alignment else 1
+
+
+def record_assumptions(
+    module: ModuleOp, dialect: CDialect, fields: Iterable[str], undefined: Iterable[str]
+) -> None:
+    """The code depends on these fields of the dialect, and on these macros not being defined."""
+    values: dict[str, Attribute] = {
+        name: IntegerAttr(int(getattr(dialect, name)), i64) for name in fields
+    }
+    if macros := [*map(StringAttr, undefined)]:
+        values["undefined"] = ArrayAttr(macros)
+    module.attributes[_ASSUMED] = DictionaryAttr(values)
+
+
+def settle_assumptions(module: ModuleOp, dialect: CDialect, target: str) -> None:
+    """Refuses a module that was read with another data model than its target has."""
+    if not isinstance(assumed := module.attributes.get(_ASSUMED), DictionaryAttr):
+        return
+    defined, misfits = {macro.partition("=")[0] for macro in dialect.macros}, list[str]()
+    for name, value in assumed.data.items():
+        if isa(value, ArrayAttr[StringAttr]):
+            misfits += (f"the macro {it.data}" for it in value if it.data in defined)
+        elif not isa(value, IntegerAttr) or value.value.data != getattr(dialect, name, None):
+            misfits.append(name)
+    if misfits:
+        raise CompileError(
+            f"this C was read with a data model that differs from that of {target} in"
+            f" {', '.join(misfits)}; read it with -f 'c{{target={target}}}'",
+            module,
+        )
+    del module.attributes[_ASSUMED]

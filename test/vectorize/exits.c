@@ -1,6 +1,6 @@
 // RUN: xdsl-opt %s -p 'vd-import{target=sve},vd-simplify,vd-vectorize{vectorize=always},vd-simplify' | filecheck %s --check-prefix SVE
 // RUN: vdc compile %s -t rvv | filecheck %s --check-prefix RVV
-// RUN: xdsl-opt %s -p 'vd-import{target=avx2},vd-simplify,vd-vectorize{vectorize=always remarks=true},vd-simplify' 2>&1 | filecheck %s --check-prefix X86
+// RUN: xdsl-opt %s -f 'c{target=avx2}' -p 'vd-import,vd-simplify,vd-vectorize{vectorize=always remarks=true},vd-simplify' 2>&1 | filecheck %s --check-prefix X86
 // RUN: vdc compile %s -t mve --remarks -o /dev/null 2>&1 | grep remark: | filecheck %s --check-prefix MVE
 
 // X86: not vectorized: the load at line {{[0-9]+}} decides an exit, and depends on the store

@@ -7,7 +7,7 @@ from harness_calls import Reference
 from harness_ir import printed, verify
 
 from vdialects.data_model import CDialect
-from vdialects.frontend.c.reader import COptions, read_c
+from vdialects.frontend.c.reader import COptions, read_c_file
 from vdialects.interpreter import Interpreter
 
 # One platform for each data model.
@@ -21,7 +21,7 @@ _CLANG_FLAGS = ("-fno-math-errno", "-fcx-limited-range", "-meabi", "gnu")
 
 def read(source, platform="sve", name="test.c", **options):
     data = source if isinstance(source, bytes) else source.encode()
-    module = read_c(data, str(name), COptions(DIALECTS[platform], **options))
+    module = read_c_file(data, str(name), COptions(DIALECTS[platform], **options)).module
     verify(module)
     return module
 

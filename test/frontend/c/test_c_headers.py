@@ -66,6 +66,8 @@ def test_every_library_prototype_parses():
         ("lroundf(a / 8.0f) * 100 + lrint(a / 120.0)", -3802),
         ("cimagf(conjf(a * I)) + creal(CMPLX(1, a))", 301),
         ("(assert(a < 0), labs(a))", 300),
+        ("fpclassify(a * 1e-42f) * 10 + fpclassify(a * 1e-42)", 34),
+        ("islessgreater(a, 1.0f) * 10 + islessgreater(a, NAN)", 10),
         ("(int)powf(a, 2)", 90000),
     ],
 )

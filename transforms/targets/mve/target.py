@@ -83,13 +83,19 @@ def _register_class(kind: Kind, bank: str) -> RegisterClass:
 _MACROS = """
     __arm__ __thumb__ __thumb2__ __ARM_EABI__ __ARM_ARCH=8 __ARM_ARCH_PROFILE='M'
     __ARM_ARCH_8_1M_MAIN__ __ARM_ARCH_ISA_THUMB=2 __ARM_FP=14 __ARM_PCS_VFP __ARM_FEATURE_SAT
-    __ARM_FEATURE_CLZ
+    __ARM_FEATURE_CLZ __arm __ARMEL__ __THUMBEL__ __ARM_32BIT_STATE __ARM_PCS __VFP_FP__
+    __ARM_FP16_FORMAT_IEEE __ARM_SIZEOF_WCHAR_T=4 __ARM_SIZEOF_MINIMAL_ENUM=__vdc_enum_bytes__
 """
 
 MVE = Target(
     name="mve",
     c_dialect=CDialect(
-        32, False, (*_MACROS.split(), "__WCHAR_TYPE__=unsigned int"), computes_in_f16=True
+        32,
+        False,
+        (*_MACROS.split(),),
+        signed_wchar=False,
+        long_double_digits=53,
+        computes_in_f16=True,
     ),
     vectors=Vectors(
         tuple(map(fixed, (4, 8, 16))),

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from xdsl.dialects.func import FuncOp
 
-from vdialects.data_model import CDialect
+from vdialects.data_model import LINUX, CDialect
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.isa.registers import Register, RegisterClass
 from vdialects.dialects.isa.rv import RA, F, X
@@ -102,7 +102,9 @@ def _late_pass(function: FuncOp) -> None:
 
 RVV = Target(
     name="rvv",
-    c_dialect=CDialect(64, False, ("__riscv", "__riscv_xlen=64", "__linux__")),
+    c_dialect=CDialect(
+        64, False, ("__riscv", "__riscv_xlen=64", "__riscv_float_abi_double", *LINUX)
+    ),
     vectors=Vectors(
         tuple(map(scalable, LANES)),
         64,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
-from vdialects.data_model import CDialect
+from vdialects.data_model import LINUX, CDialect
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.isa.a64 import FLAGS, LR, NZCV, V, X
 from vdialects.dialects.isa.registers import RegisterClass
@@ -92,18 +92,19 @@ def _has_indexed_address(op: Primitive, scale: int, has_offset: bool) -> bool:
     return op.opcode in (o.Load, o.Store) and scale == op.memory_bytes and not has_offset
 
 
+_MACROS = """
+    __aarch64__ __AARCH64EL__ __ARM_64BIT_STATE __ARM_ARCH=8 __ARM_ARCH_ISA_A64 __ARM_FP=14
+    __ARM_ARCH_PROFILE='A' __ARM_PCS_AAPCS64 __ARM_FP16_FORMAT_IEEE __ARM_SIZEOF_WCHAR_T=4
+    __ARM_SIZEOF_MINIMAL_ENUM=__vdc_enum_bytes__ __FP_FAST_FMA __FP_FAST_FMAF
+"""
+
 SVE = Target(
     name="sve",
     c_dialect=CDialect(
         64,
         False,
-        (
-            "__aarch64__",
-            "__ARM_64BIT_STATE",
-            "__ARM_ARCH=8",
-            "__linux__",
-            "__WCHAR_TYPE__=unsigned int",
-        ),
+        (*_MACROS.split(), *LINUX),
+        signed_wchar=False,
         unaligned_access=True,
         computes_in_f16=True,
     ),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from vdialects.data_model import CDialect
+from vdialects.data_model import LINUX, CDialect
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.isa.avx import F, K, Y, Z
 from vdialects.dialects.isa.registers import RegisterClass
@@ -42,7 +42,7 @@ _PRESERVED = R.named("rbx rbp r12 r13 r14 r15")
 _DOTS = (COUNT, DotShape(8, 32, 4), DotShape(16, 32, 2, (o.SDot,)))
 # The features are IBT and SHSTK.
 _CET = BranchProtection("endbr64", "endbr64", note_type=0xC0000002, features=0b11)
-_MACROS = ("__x86_64__", "__x86_64", "__amd64__", "__amd64", "__linux__")
+_MACROS = ("__x86_64__", "__x86_64", "__amd64__", "__amd64", *LINUX)
 
 
 def _vector_convention(cls: RegisterClass) -> VectorConvention:
@@ -102,6 +102,7 @@ def _target(name: str, bits: int) -> Target:
             True,
             _MACROS,
             unaligned_access=True,
+            long_double_digits=64,
             array_alignment=16,
             unprototyped_as_variadic=True,
         ),

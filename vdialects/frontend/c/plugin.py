@@ -1,26 +1,32 @@
-"""Lets `xdsl-opt` read C: `xdsl-opt kernel.c -f 'c{pointer_bits=32}'`."""
+"""Lets `xdsl-opt` read C: `xdsl-opt kernel.c -f 'c{target=mve}'`."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import IO
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.utils.frontend import Frontend
 
-from vdialects.data_model import CDialect
+from vdialects.data_model import CDialect, record_assumptions
 from vdialects.diagnostics import CompileError
-from vdialects.frontend.c.reader import COptions, read_c
+from vdialects.frontend.c.reader import COptions, read_c_file
+from vdialects.frontend.source_file import SourceFile
+from vdialects.transforms.passes import target_of
 
 
 @dataclass(frozen=True)
 class CFrontend(Frontend):
     name = "c"
 
-    pointer_bits: int = 64
-    signed_char: bool = False
-    unaligned_access: bool = False
+    target: str | None = None
+    """Gives the whole data model and the macros, as `vdc` does."""
+    features: tuple[str, ...] = ()
+    pointer_bits: int | None = None
+    signed_char: bool | None = None
+    unaligned_access: bool | None = None
     include: tuple[str, ...] = ()
     define: tuple[str, ...] = ()
     short_enums: bool = False
@@ -28,15 +34,57 @@ class CFrontend(Frontend):
     cx_limited_range: bool = False
 
     def parse(self, ctx: Context, input: IO[bytes], input_name: str) -> ModuleOp:
-        if self.pointer_bits not in (32, 64):
+        data = input.read()
+
+        def read(dialect: CDialect) -> SourceFile:
+            options = COptions(
+                dialect,
+                self.include,
+                self.define,
+                self.short_enums,
+                self.function,
+                self.cx_limited_range,
+            )
+            return read_c_file(data, input_name, options)
+
+        if self.target is None:
+            return self._for_any_target(read)
+        if (self.pointer_bits, self.signed_char, self.unaligned_access) != (None,) * 3:
+            raise CompileError("a target sets pointer_bits, signed_char and unaligned_access")
+        target = target_of(choices := ModuleOp([]), self.target, features=self.features)
+        module = read(target.c_dialect).module
+        module.attributes |= choices.attributes
+        return module
+
+    def _for_any_target(self, read: Callable[[CDialect], SourceFile]) -> ModuleOp:
+        """Reads it again with each part of the data model changed, to see what it depends on."""
+        if self.pointer_bits not in (None, 32, 64):
             raise CompileError("pointer_bits is 32 or 64")
-        dialect = CDialect(self.pointer_bits, self.signed_char, (), self.unaligned_access)
-        options = COptions(
-            dialect,
-            self.include,
-            self.define,
-            self.short_enums,
-            self.function,
-            self.cx_limited_range,
+        dialect = CDialect(
+            self.pointer_bits or 64,
+            bool(self.signed_char),
+            (),
+            bool(self.unaligned_access),
+            array_alignment=16,  # This suits every target.
         )
-        return read_c(input.read(), input_name, options)
+        file = read(dialect)
+
+        def matters(name: str, value: object) -> bool:
+            try:
+                other = read(replace(dialect, **{name: value})).module
+            except CompileError:
+                return True
+            return not other.is_structurally_equivalent(file.module)
+
+        fields = {name: None for name, value in _other_choices(dialect) if matters(name, value)}
+        record_assumptions(file.module, dialect, fields, file.missed_macros)
+        return file.module
+
+
+def _other_choices(dialect: CDialect) -> Iterator[tuple[str, object]]:
+    yield "pointer_bits", 96 - dialect.pointer_bits
+    yield from (("long_double_digits", digits) for digits in (53, 64))
+    for name in ("signed_char", "signed_wchar", "computes_in_f16", "unprototyped_as_variadic"):
+        yield name, not getattr(dialect, name)
+    if dialect.unaligned_access:  # Code that does without it suits every target.
+        yield "unaligned_access", False

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from traceback import walk_tb
 
-from xdsl.dialects.builtin import IntegerAttr, ModuleOp, i64
+from xdsl.dialects.builtin import IntegerAttr, i64
 
 from vdialects.data_model import CDialect
 from vdialects.diagnostics import CompileError, Location, suggestion
@@ -43,10 +43,6 @@ class COptions:
     cx_limited_range: bool = False
 
 
-def read_c(data: bytes, name: str, options: COptions) -> ModuleOp:
-    return read_c_file(data, name, options).module
-
-
 def read_c_file(data: bytes, name: str, options: COptions) -> SourceFile:
     """`name` is the file's path: errors show it, and `#include "..."` starts from its folder."""
     try:
@@ -67,7 +63,8 @@ def _last_place(error: RecursionError, name: str) -> Location:
 
 def _read(data: bytes, name: str, options: COptions) -> SourceFile:
     preprocessor = Preprocessor(options.dialect, options.include_dirs)
-    tokens = preprocessor.run(Source(name, decode(data)), options.defines)
+    defines = (f"__vdc_enum_bytes__={1 if options.short_enums else 4}", *options.defines)
+    tokens = preprocessor.run(Source(name, decode(data)), defines)
     reads_errno = any(token.value in READERS_OF_ERRNO for token in tokens)
     rules = FloatRules(limited_range=options.cx_limited_range, sets_errno=reads_errno)
     parser = Parser(tokens, rules)
@@ -79,7 +76,8 @@ def _read(data: bytes, name: str, options: COptions) -> SourceFile:
     symbols = (unit.symbols.get(function.sym_name.data) for function in definitions(module))
     prototypes = {it.name: prototype_of(it) for it in symbols if isinstance(it, Function)}
     variables = {name: it.type for name, it in unit.symbols.items() if isinstance(it, Global)}
-    return SourceFile(module, tuple(preprocessor.included), prototypes, variables)
+    includes = tuple(preprocessor.included)
+    return SourceFile(module, includes, prototypes, variables, preprocessor.missed)
 
 
 def _find_function(unit: Unit, wanted: str, file: str) -> Function:

@@ -280,6 +280,7 @@ class DataModel:
     def __init__(self, dialect: CDialect) -> None:
         self.pointer_bits = bits = dialect.pointer_bits
         self.char = Integer(8, dialect.signed_char, 1, "char")
+        self.wchar = INT if dialect.signed_wchar else UINT
         self.long = Integer(bits, True, 4, "long")
         self.ulong = Integer(bits, False, 4, "unsigned long")
         self.float16 = Floating(16, "_Float16", not dialect.computes_in_f16)

@@ -20,7 +20,9 @@ from vdialects.frontend.c.types import (
     CType,
 )
 
-_WIDE_TYPES = {"u": USHORT, "U": UINT, "L": INT}
+
+def _wide_type(scope: Scope, prefix: str) -> CType | None:
+    return {"u": USHORT, "U": UINT, "L": scope.model.wchar}.get(prefix)
 
 
 def number(scope: Scope, token: Token) -> Expression:
@@ -45,7 +47,7 @@ def number(scope: Scope, token: Token) -> Expression:
 
 
 def character(scope: Scope, token: Token) -> Constant:
-    type = _WIDE_TYPES.get(literals.prefix_of(token), INT)
+    type = _wide_type(scope, literals.prefix_of(token)) or INT
     return constant(type, literals.character(token, scope.model.char.signed))
 
 
@@ -53,7 +55,7 @@ def string_contents(scope: Scope, tokens: list[Token]) -> tuple[CType, list[int]
     """The element type and the elements of adjacent string literals, without the final zero."""
     prefix = max(map(literals.prefix_of, tokens))
     units = [unit for token in tokens for unit in literals.code_units(token, prefix)]
-    return _WIDE_TYPES.get(prefix, scope.model.char), units
+    return _wide_type(scope, prefix) or scope.model.char, units
 
 
 def string_entries(element: CType, units: list[int], start: int = 0) -> list[Entry]:

@@ -22,3 +22,8 @@
 #define LLONG_MIN (-LLONG_MAX - 1)
 #define LLONG_MAX __LONG_LONG_MAX__
 #define ULLONG_MAX 18446744073709551615ULL
+#ifdef __LP64__  // glibc
+#define MB_LEN_MAX 16
+#else  // newlib
+#define MB_LEN_MAX 8
+#endif

@@ -10,7 +10,11 @@ typedef double double_t;
 
 #define MATH_ERRNO 1
 #define MATH_ERREXCEPT 2
+#ifdef __LP64__  // glibc
 #define math_errhandling (MATH_ERRNO | MATH_ERREXCEPT)
+#else  // newlib
+#define math_errhandling MATH_ERRNO
+#endif
 
 #define isnan(x) __builtin_isnan(x)
 #define isinf(x) __builtin_isinf(x)
@@ -36,3 +40,30 @@ typedef double double_t;
 #define M_2_SQRTPI 1.12837916709551257390
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
+
+#define HUGE_VALL __builtin_huge_vall()
+#ifdef __FP_FAST_FMA
+#define FP_FAST_FMA 1
+#define FP_FAST_FMAF 1
+#endif
+#ifdef __x86_64__
+#define FP_ILOGB0 (-__INT_MAX__ - 1)
+#define FP_ILOGBNAN FP_ILOGB0
+#else
+#define FP_ILOGB0 (-__INT_MAX__)
+#define FP_ILOGBNAN __INT_MAX__
+#endif
+#define FP_NAN 0
+#define FP_INFINITE 1
+#define FP_ZERO 2
+#define FP_SUBNORMAL 3
+#define FP_NORMAL 4
+#define __CLASSIFY(type, name) static inline int name(type x) { \
+  return isnan(x) ? FP_NAN : isinf(x) ? FP_INFINITE : isnormal(x) ? FP_NORMAL \
+      : x == 0 ? FP_ZERO : FP_SUBNORMAL; }
+__CLASSIFY(float, __classify_float)
+__CLASSIFY(double, __classify_double)
+#undef __CLASSIFY
+#define fpclassify(x) _Generic((x), float: __classify_float, double: __classify_double)(x)
+static inline int __less_or_greater(double x, double y) { return !isunordered(x, y) && x != y; }
+#define islessgreater(x, y) __less_or_greater(x, y)

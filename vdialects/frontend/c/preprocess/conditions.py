@@ -6,6 +6,8 @@ import operator
 from collections.abc import Callable
 from typing import NamedTuple
 
+from vdialects.data_model import CDialect
+from vdialects.dialects.kinds import i32
 from vdialects.frontend.c import literals
 from vdialects.frontend.c.folding import quotient
 from vdialects.frontend.c.tokens import Token
@@ -44,9 +46,9 @@ def _wrap(value: int, unsigned: bool) -> _Number:
     return _Number((value + bias) % (1 << 64) - bias, unsigned)
 
 
-def holds(tokens: list[Token], directive: Token, signed_char: bool) -> bool:
+def holds(tokens: list[Token], directive: Token, dialect: CDialect) -> bool:
     """Evaluates a condition whose macros have been expanded."""
-    evaluator = _Evaluator(tokens, directive, signed_char)
+    evaluator = _Evaluator(tokens, directive, dialect)
     result = evaluator.conditional(True)
     evaluator.expect("")
     return result.value != 0
@@ -55,9 +57,9 @@ def holds(tokens: list[Token], directive: Token, signed_char: bool) -> bool:
 class _Evaluator:
     """`counts` is false in an operand that is skipped, where dividing by zero is no error."""
 
-    def __init__(self, tokens: list[Token], directive: Token, signed_char: bool) -> None:
+    def __init__(self, tokens: list[Token], directive: Token, dialect: CDialect) -> None:
         self._tokens = [(tokens or [directive])[-1].replaced("END", ""), *reversed(tokens)]
-        self._signed_char = signed_char
+        self._dialect = dialect
 
     def expect(self, text: str) -> None:
         if (token := self._tokens.pop()).value != text:
@@ -102,7 +104,11 @@ class _Evaluator:
                 raise token.error(f"the macro '{token.value}' is not defined")
             return _Number(0)
         if token.type == "CHAR_CONST":
-            return _Number(literals.character(token, self._signed_char))
+            value = literals.character(token, self._dialect.signed_char)
+            prefix = literals.prefix_of(token)
+            if prefix == "L" and self._dialect.signed_wchar:
+                return _Number(i32.signed(value))
+            return _Number(value, unsigned=bool(prefix))
         if token.type == "NUMBER" and (literal := literals.integer(token)):
             return _Number(literal.value, literal.unsigned or literal.value >= 1 << 63)
         raise token.error("expected an integer in this condition")

@@ -37,6 +37,7 @@ class Preprocessor:
         self._search_path = [os.fspath(it) for it in (*include_dirs, BUILT_IN_HEADERS)]
         self.included: dict[str, None] = {}
         """The paths of the headers that were read, in order, without the built-in ones."""
+        self._asked: dict[str, None] = {}
         self._open_files: list[str] = []
         self._includes, self._bytes_left = 0, limits.C_BYTES
         self._included_once: set[str] = set()
@@ -108,6 +109,7 @@ class Preprocessor:
         return True
 
     def _holds(self, directive: Token, rest: list[Token]) -> bool:
+        self._asked |= {token.value: None for token in rest if token.type == "ID"}
         if directive.value.endswith("def"):
             return self._is_defined(_name(directive, rest)) != directive.value.endswith("ndef")
         expander, tokens = Expander(self._macros, rest), list[Token]()
@@ -115,8 +117,15 @@ class Preprocessor:
             if token.value == "defined" or token.value in _QUERIES:
                 answer = self._answer(token, _operand(token, expander))
                 token = token.replaced("NUMBER", str(int(answer)))
+            elif token.type == "ID":
+                self._asked[token.value] = None
             tokens.append(token)
-        return conditions.holds(tokens, directive, self._dialect.signed_char)
+        return conditions.holds(tokens, directive, self._dialect)
+
+    @property
+    def missed(self) -> tuple[str, ...]:
+        """The macros of the compiler's own kind that conditions asked for, and nothing defined."""
+        return tuple(it for it in self._asked if it.startswith("__") and not self._is_defined(it))
 
     def _is_defined(self, name: str) -> bool:
         return name in self._macros or name in _QUERIES

@@ -1,10 +1,13 @@
-"""The macros that exist before the first line is read."""
+"""The macros that exist before the first line is read. The built-in headers rest on them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
 
 from vdialects.data_model import CDialect
+from vdialects.frontend.c import types
+from vdialects.frontend.c.types import INT, UINT, DataModel, Integer
 
 # The date is fixed so that the same input always gives the same output.
 _EVERYWHERE = """
@@ -13,38 +16,84 @@ _EVERYWHERE = """
     __GNUC__=4; __GNUC_MINOR__=2; __GNUC_PATCHLEVEL__=1; __GNUC_STDC_INLINE__=1; __VERSION__="vdc"
     __DATE__="Jan  1 1970"; __TIME__="00:00:00"; __USER_LABEL_PREFIX__=; __FLT_EVAL_METHOD__=0
     __ORDER_LITTLE_ENDIAN__=1234; __ORDER_BIG_ENDIAN__=4321; __ORDER_PDP_ENDIAN__=3412
-    __BYTE_ORDER__=__ORDER_LITTLE_ENDIAN__; __CHAR_BIT__=8; __SCHAR_MAX__=127; __SHRT_MAX__=32767
-    __INT_MAX__=2147483647; __LONG_LONG_MAX__=9223372036854775807LL; __SIZEOF_SHORT__=2
-    __SIZEOF_INT__=4; __SIZEOF_LONG_LONG__=8; __SIZEOF_FLOAT__=4; __SIZEOF_DOUBLE__=8
-    __SIZEOF_LONG__=__SIZEOF_POINTER__; __SIZEOF_SIZE_T__=__SIZEOF_POINTER__
-    __SIZEOF_PTRDIFF_T__=__SIZEOF_POINTER__; __SIZEOF_WCHAR_T__=4; __WCHAR_TYPE__=int
-    __INT8_TYPE__=signed char; __INT16_TYPE__=short; __INT32_TYPE__=int
-    __UINT8_TYPE__=unsigned char; __UINT16_TYPE__=unsigned short; __UINT32_TYPE__=unsigned int
-    __UINT64_TYPE__=unsigned __INT64_TYPE__; __SIZE_TYPE__=unsigned __PTRDIFF_TYPE__
-    __INTPTR_TYPE__=__PTRDIFF_TYPE__; __UINTPTR_TYPE__=__SIZE_TYPE__
-    __FLT_MAX__=0x1.fffffep127F; __FLT_MIN__=0x1p-126F; __FLT_EPSILON__=0x1p-23F
-    __FLT16_MAX__=65504.0F16; __FLT16_MIN__=0x1p-14F16; __FLT16_EPSILON__=0x1p-10F16
-    __FLT16_MANT_DIG__=11
-    __DBL_MAX__=0x1.fffffffffffffp1023; __DBL_MIN__=0x1p-1022; __DBL_EPSILON__=0x1p-52
+    __BYTE_ORDER__=__ORDER_LITTLE_ENDIAN__; __FLOAT_WORD_ORDER__=__BYTE_ORDER__; __LITTLE_ENDIAN__=1
+    __CHAR_BIT__=8; __SIZEOF_FLOAT__=4; __SIZEOF_DOUBLE__=8; __FLT_RADIX__=2; __FINITE_MATH_ONLY__=0
+    __DECIMAL_DIG__=__LDBL_DECIMAL_DIG__; __SCHAR_MAX__=127; __SHRT_MAX__=32767; __SHRT_WIDTH__=16
+    __INT_MAX__=2147483647; __INT_WIDTH__=32; __LONG_LONG_MAX__=9223372036854775807LL
+    __LLONG_WIDTH__=64; __CHAR16_TYPE__=unsigned short; __CHAR32_TYPE__=unsigned int
 """
-_BY_POINTER_BITS = {
-    64: """
-        __LP64__=1; _LP64=1; __SIZEOF_POINTER__=8; __PTRDIFF_TYPE__=long; __INT64_TYPE__=long
-        __LONG_MAX__=9223372036854775807L; __PTRDIFF_MAX__=__LONG_MAX__
-        __SIZE_MAX__=18446744073709551615UL; __INT64_C(n)=n##L; __UINT64_C(n)=n##UL
-    """,
-    32: """
-        __ILP32__=1; _ILP32=1; __SIZEOF_POINTER__=4; __PTRDIFF_TYPE__=int; __INT64_TYPE__=long long
-        __LONG_MAX__=2147483647L; __PTRDIFF_MAX__=__INT_MAX__
-        __SIZE_MAX__=4294967295U; __INT64_C(n)=n##LL; __UINT64_C(n)=n##ULL
-    """,
-}
+_SUFFIXES = {4: "L", 5: "LL"}
 
 
 def predefined_macros(dialect: CDialect) -> list[str]:
-    table = (_EVERYWHERE + _BY_POINTER_BITS[dialect.pointer_bits]).replace("\n", ";")
-    macros = [entry.strip() for entry in table.split(";") if entry.strip()]
-    return [*macros, *([] if dialect.signed_char else ["__CHAR_UNSIGNED__"]), *dialect.macros]
+    table, bits = _EVERYWHERE.replace("\n", ";"), dialect.pointer_bits
+    model, digits = "LP64" if bits == 64 else "ILP32", dialect.long_double_digits
+    return [
+        *(entry.strip() for entry in table.split(";") if entry.strip()),
+        *(f"__{model}__", f"_{model}", f"__POINTER_WIDTH__={bits}", f"__LONG_WIDTH__={bits}"),
+        *(f"__BIGGEST_ALIGNMENT__={bits // 4}", f"__SIZEOF_LONG_DOUBLE__={8 << (digits > 53)}"),
+        *["__CHAR_UNSIGNED__"] * (not dialect.signed_char),
+        *["__WCHAR_UNSIGNED__"] * (not dialect.signed_wchar),
+        *_integers(DataModel(dialect)),
+        *_floats("FLT16", 11, 16, "F16"),
+        *_floats("FLT", 24, 128, "F"),
+        *_floats("DBL", 53, 1024, ""),
+        *_floats("LDBL", digits, 16384 if digits > 53 else 1024, "L"),
+        *dialect.macros,
+    ]
+
+
+def _integers(model: DataModel) -> Iterator[str]:
+    """The fast types are glibc's on 64-bit targets, and newlib's under GCC on 32-bit ones."""
+    is_wide, long = model.pointer_bits == 64, (model.long, model.ulong)
+    exact = {8: (types.SCHAR, types.UCHAR), 16: (types.SHORT, types.USHORT), 32: (INT, UINT)}
+    exact[64] = long if is_wide else (types.LLONG, types.ULLONG)
+    word = exact[model.pointer_bits]
+    fast = exact | dict.fromkeys((16, 32) if is_wide else (8, 16, 32), word)
+    pairs = {"INTMAX": exact[64], "INTPTR": word}
+    for stem, family in (("INT", exact), ("INT_LEAST", exact), ("INT_FAST", fast)):
+        pairs |= {f"{stem}{bits}": pair for bits, pair in family.items()}
+    named = {sign + name: it for name, pair in pairs.items() for sign, it in zip(("", "U"), pair)}
+    named |= {"SIZE": word[1], "PTRDIFF": word[0], "WCHAR": model.wchar, "WINT": UINT}
+    for name, type in (named | {"SIG_ATOMIC": INT}).items():
+        yield f"__{name}_TYPE__={type}"
+        yield f"__{name}_MAX__={_highest(type)}"
+        if name.lstrip("U") in ("INT8", "INT16", "INT32", "INT64", "INTMAX"):
+            yield f"__{name}_C(n)=n{'##' * bool(_suffix(type))}{_suffix(type)}"
+        if not name[-1].isdigit():
+            yield f"__{name}_WIDTH__={type.bits}"
+    yield f"__LONG_MAX__={_highest(model.long)}"
+    sized = {"SHORT": types.SHORT, "INT": INT, "LONG": model.long, "LONG_LONG": types.LLONG}
+    sized |= {f"{name}_T": named[name] for name in ("SIZE", "PTRDIFF", "WCHAR", "WINT")}
+    for name, type in (sized | {"POINTER": word[0]}).items():
+        yield f"__SIZEOF_{name}__={type.size}"
+
+
+def _suffix(type: Integer) -> str:
+    """For a constant of the type that it is promoted to."""
+    return "U" * (not type.signed and type.rank >= INT.rank) + _SUFFIXES.get(type.rank, "")
+
+
+def _highest(type: Integer) -> str:
+    return f"{(1 << type.bits - type.signed) - 1}{_suffix(type)}"
+
+
+def _floats(name: str, digits: int, highest: int, suffix: str) -> Iterator[str]:
+    """C's description of a binary format whose values are below 2 to the `highest`."""
+    lowest, decimal = 3 - highest, math.log10(2)
+    facts = {
+        **{"MANT_DIG": digits, "MAX_EXP": highest, "MIN_EXP": f"({lowest})"},
+        **{"HAS_DENORM": 1, "HAS_INFINITY": 1, "HAS_QUIET_NAN": 1},
+        "DIG": math.floor((digits - 1) * decimal),
+        "DECIMAL_DIG": math.ceil(1 + digits * decimal),
+        "MAX_10_EXP": math.floor(highest * decimal),
+        "MIN_10_EXP": f"({math.ceil((lowest - 1) * decimal)})",
+        "MAX": f"{(1 << digits) - 1:#x}p{highest - digits}{suffix}",
+        "MIN": f"0x1p{lowest - 1}{suffix}",
+        "DENORM_MIN": f"0x1p{lowest - digits}{suffix}",
+        "EPSILON": f"0x1p{1 - digits}{suffix}",
+    }
+    return (f"__{name}_{fact}__={value}" for fact, value in facts.items())
 
 
 def as_directives(macros: Iterable[str]) -> str:
