@@ -21,5 +21,5 @@ class SourceFile(NamedTuple):
     """For C, by function name."""
     variables: Mapping[str, CType] = {}
     """For C, the types of the globals."""
-    missed_macros: tuple[str, ...] = ()
-    """For C, the predefined macros that it asked for in vain."""
+    missed_macros: Mapping[str, bool] = {}
+    """For C, the predefined macros asked for in vain, and whether only built-in headers asked."""

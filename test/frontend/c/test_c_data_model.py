@@ -19,6 +19,7 @@ SOURCES = [
     ("_Float16 f(_Float16 x) { return x * x + x; }", "avx2", "sve", "computes_in_f16"),
     ("int f(void) { return __LDBL_MANT_DIG__; }", "rvv", "avx2", "long_double_digits"),
     ("int g(); int f(void) { return g(1.0); }", "rvv", "avx2", "unprototyped_as_variadic"),
+    ("#include <math.h>\nint f(void) { return FP_ILOGB0; }", "sve", "avx2", "macro __x86_64__"),
     ("#if defined(__riscv)\nint f(void) { return 1; }\n#endif", "sve", "rvv", "macro __riscv"),
 ]
 # fmt: on

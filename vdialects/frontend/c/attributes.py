@@ -10,14 +10,14 @@ from vdialects.frontend.c.tokens import Token, closing
 
 HONORED = frozenset(
     {"aligned", "always_inline", "gnu_inline", "noinline", "packed", "section", "used", "weak"}
-    | {"returns_twice"}
+    | {"no_builtin", "noipa", "optimize", "optnone", "returns_twice"}
 )
 _HARMLESS_TABLE = """
     access alloc_align alloc_size artificial assume assume_aligned cold const deprecated error
-    fallthrough flatten format format_arg hot leaf malloc may_alias maybe_unused minsize no_builtin
+    fallthrough flatten format format_arg hot leaf malloc may_alias maybe_unused minsize
     no_instrument_function no_sanitize no_sanitize_address no_stack_protector noclone nocommon
-    nodebug nodiscard noescape noipa nonnull nonstring noreturn nothrow optimize optnone pure
-    returns_nonnull sentinel unavailable unused warn_unused_result warning
+    nodebug nodiscard noescape nonnull nonstring noreturn nothrow pure returns_nonnull sentinel
+    unavailable unused warn_unused_result warning
 """
 _HARMLESS = frozenset(_HARMLESS_TABLE.split())
 

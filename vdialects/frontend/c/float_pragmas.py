@@ -147,8 +147,7 @@ class FloatPragmas:
                 if control:
                     self._set(f"float_control {control[0]}", control[1:] or ["on"])
             case ["GCC", "optimize", *options]:
-                for option in re.findall(r'[^\s",]+', " ".join(options)):
-                    self._set_option(re.sub("^-f?", "", option))
+                self._options = {**self._options, **gcc_options(options, "#pragma GCC optimize")}
             case ["GCC", "push_options"]:
                 self._pushed_options.append(self._options)
             case ["GCC", "pop_options"]:
@@ -165,20 +164,41 @@ class FloatPragmas:
             raise CompileError(f"#pragma {' '.join([pragma, *value])} is not supported")
         self._settings = {**self._settings, **changes}
 
-    def _set_option(self, option: str) -> None:
-        if option not in _GCC_OPTIONS and not _ONLY_TUNES.fullmatch(option):
-            raise CompileError(f"#pragma GCC optimize {option} is not supported")
-        self._options = {**self._options, **_GCC_OPTIONS.get(option, {})}
-
     def _update(self) -> None:
-        layers = (*self._options.items(), *self._settings.items())
-        chosen = {name: value for name, value in layers if value is not None}
-        allowed = frozenset(flag for flag in _FLAGS if chosen.get(flag))
-        forbidden = frozenset(flag for flag in _FLAGS if chosen.get(flag) is False)
-        if chosen.get("environment") or chosen.get("exceptions"):
-            allowed, forbidden = frozenset({"strict"}), _FLAGS
-        self.rules = self._defaults._replace(
-            allowed=allowed,
-            forbidden=forbidden,
-            limited_range=chosen.get("limited_range", self._defaults.limited_range),
-        )
+        self.rules = _changed(self._defaults, self._options, self._settings)
+
+
+def gcc_options(words: Sequence[str], where: str) -> Settings:
+    """What the arguments of GCC's `optimize`, as a pragma or an attribute, set."""
+    settings: Settings = {}
+    for written in re.findall(r'[^\s",]+', " ".join(words)):
+        option = re.sub("^-f?", "", written)
+        if option not in _GCC_OPTIONS and not _ONLY_TUNES.fullmatch(option):
+            raise CompileError(f"{where} {option} is not supported")
+        settings = {**settings, **_GCC_OPTIONS.get(option, {})}
+    return settings
+
+
+def with_options(rules: FloatRules, options: Settings) -> FloatRules:
+    """The rules at a place in a function that has these options. Pragmas override them."""
+    if not options or rules.is_strict:
+        return rules
+    if (own := _changed(rules, options)).is_strict:
+        return own
+    return own._replace(
+        allowed=rules.allowed | own.allowed - rules.forbidden,
+        forbidden=rules.forbidden | own.forbidden - rules.allowed,
+    )
+
+
+def _changed(defaults: FloatRules, *layers: Settings) -> FloatRules:
+    chosen = {name: value for each in layers for name, value in each.items() if value is not None}
+    allowed = frozenset(flag for flag in _FLAGS if chosen.get(flag))
+    forbidden = frozenset(flag for flag in _FLAGS if chosen.get(flag) is False)
+    if chosen.get("environment") or chosen.get("exceptions"):
+        allowed, forbidden = frozenset({"strict"}), _FLAGS
+    return defaults._replace(
+        allowed=allowed,
+        forbidden=forbidden,
+        limited_range=chosen.get("limited_range", defaults.limited_range),
+    )

@@ -77,7 +77,10 @@ class CFrontend(Frontend):
             return not other.is_structurally_equivalent(file.module)
 
         fields = {name: None for name, value in _other_choices(dialect) if matters(name, value)}
-        record_assumptions(file.module, dialect, fields, file.missed_macros)
+        # A library may ask for dozens of macros, which are too many to try.
+        asked = file.missed_macros.items()
+        macros = [name for name, is_ours in asked if not is_ours or matters("macros", (name,))]
+        record_assumptions(file.module, dialect, fields, macros)
         return file.module
 
 

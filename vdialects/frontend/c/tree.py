@@ -10,11 +10,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from types import MappingProxyType
 from typing import NamedTuple
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects.opcodes import Opcode
-from vdialects.frontend.c.float_pragmas import FloatRules, rules_in_force
+from vdialects.frontend.c.float_pragmas import FloatRules, Settings, rules_in_force
 from vdialects.frontend.c.loop_pragmas import LoopHints
 from vdialects.frontend.c.tokens import Token
 from vdialects.frontend.c.types import BitRange, CType, FunctionType, Integer
@@ -63,6 +64,10 @@ class Function(Symbol):
     is_inline = False
     is_inline_only = True
     """No declaration asks for a definition that other files can call."""
+    float_options: Settings = MappingProxyType({})
+    """What its attributes say about floats, in place of the command line."""
+    not_builtin: frozenset[str] = frozenset()
+    """The library functions that it must really call; "*" is all of them."""
 
     @property
     def signature(self) -> FunctionType:

@@ -77,7 +77,8 @@ def call(scope: Scope, node: Node) -> Expression:
     may_be_variadic = signature.parameters is None and scope.unit.dialect.unprototyped_as_variadic
     if isinstance(callee, Address) and isinstance(function := callee.target, Function):
         may_be_variadic &= not function.definition
-        if _is_library(scope, function):
+        banned = scope.function.function.not_builtin if scope.function else frozenset[str]()
+        if _is_library(scope, function) and banned.isdisjoint((function.name, "*")):
             if builtins.has_opcode(function.name):
                 return builtins.as_opcode(
                     scope, function.name, signature.result, arguments, token_of(node)

@@ -10,6 +10,7 @@ from pycparser import c_ast
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as op
+from vdialects.frontend.c.attributes import HONORED, Attribute
 from vdialects.frontend.c.check import (
     constants,
     declarators,
@@ -20,7 +21,7 @@ from vdialects.frontend.c.check import (
     values,
 )
 from vdialects.frontend.c.check.scope import DynamicArray, Scope, Unit
-from vdialects.frontend.c.float_pragmas import PLAIN_RULES, under
+from vdialects.frontend.c.float_pragmas import PLAIN_RULES, gcc_options, under
 from vdialects.frontend.c.parser import Node, token_of
 from vdialects.frontend.c.tokens import Token, decode, spell
 from vdialects.frontend.c.tree import (
@@ -47,7 +48,7 @@ from vdialects.frontend.c.types import (
 )
 
 _ON_OBJECTS = ("section", "used", "weak")
-_ON_FUNCTIONS = (*_ON_OBJECTS, "always_inline", "gnu_inline", "noinline", "returns_twice")
+_ON_FUNCTIONS = tuple(HONORED - {"packed"})
 _DYNAMIC_ALIGNMENT = 8
 
 
@@ -106,6 +107,8 @@ def _typedef(scope: Scope, node: Node) -> None:
         type = replace(type, standard_name=node.name)
     if not (isinstance(earlier, CType) and compatible(earlier, type)):
         scope.define(node.name, type, token_of(node))
+    elif type.aligned:
+        scope.names[node.name] = type
 
 
 def _link(scope: Scope, node: Node, new: Symbol) -> Symbol:
@@ -149,6 +152,8 @@ def _function(scope: Scope, node: Node, type: FunctionType) -> Function:
         function.problem = token_of(node).error(
             "the attribute 'aligned' on a function is not supported"
         )
+    for attribute in declarators.decorations(scope, node).others:
+        _tune(function, attribute)
     is_inline = "inline" in node.funcspec
     function.is_inline |= is_inline
     if "gnu_inline" in function.attributes:
@@ -156,6 +161,22 @@ def _function(scope: Scope, node: Node, type: FunctionType) -> Function:
     elif scope.parent is None:
         function.is_inline_only &= is_inline and "extern" not in node.storage
     return function
+
+
+def _tune(function: Function, attribute: Attribute) -> None:
+    """The attributes that stand for options of the command line."""
+    words = [it.value.strip('"') for it in attribute.arguments if it.type != "COMMA"]
+    if attribute.name in ("noipa", "optnone"):
+        function.attributes.add("noinline")
+    if attribute.name == "no_builtin":
+        function.not_builtin |= set(words or "*")
+    if attribute.name in ("optimize", "optnone"):
+        words = words if attribute.name == "optimize" else ["no-fast-math"]
+        try:
+            options = gcc_options(words, "the attribute 'optimize' with")
+            function.float_options = {**function.float_options, **options}
+        except CompileError as error:
+            function.problem = attribute.at.error(error.message)
 
 
 def _define_function(scope: Scope, node: Node) -> None:
@@ -185,7 +206,7 @@ def _global(scope: Scope, node: Node, type: CType) -> None:
     assert isinstance(symbol, Global)
     symbol.align = max(_decorate(scope, node, symbol, _ON_OBJECTS) or 0, symbol.align or 0) or None
     symbol.is_defined |= "extern" not in node.storage or node.init is not None
-    symbol.is_read_only = "const" in type.qualifiers and not type.is_volatile
+    symbol.is_read_only = "const" in type.qualifiers and not type.holds_volatile
     if "_Thread_local" in node.storage:
         symbol.problem = token_of(node).error("thread-local storage is not supported")
     if node.init is None:

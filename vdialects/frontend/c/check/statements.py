@@ -16,7 +16,7 @@ from vdialects.frontend.c.check import (
     values,
 )
 from vdialects.frontend.c.check.scope import FunctionContext, Scope, Switch
-from vdialects.frontend.c.float_pragmas import rules_in_force, under
+from vdialects.frontend.c.float_pragmas import FloatRules, rules_in_force, under, with_options
 from vdialects.frontend.c.loop_pragmas import DOUBT, LoopHints
 from vdialects.frontend.c.parser import Node, token_of
 from vdialects.frontend.c.tokens import Token
@@ -70,7 +70,7 @@ def statement_expression(outer: Scope, node: Node) -> Expression:
         nodes[-1:] = c_ast.Label(last.name, None, last.coord), last.stmt
     has_value = bool(nodes) and expressions.is_expression(nodes[-1])
     items = _sequence(scope, nodes[:-1] if has_value else nodes)
-    with under(token_of(nodes[-1] if has_value else node).state.floats):
+    with under(_float_rules(scope, nodes[-1] if has_value else node)):
         result = expressions.value(scope, nodes[-1]) if has_value else values.nothing()
     if (type := replace(result.type.unqualified, placed=None)) == VOID:
         items.append(Evaluate(result))
@@ -102,8 +102,12 @@ def _nested(outer: Scope, node: Node) -> Block:
 def _statement(scope: Scope, node: Node) -> list[Statement]:
     if node is None:
         return []
-    with under(token_of(node).state.floats):
+    with under(_float_rules(scope, node)):
         return _translate(scope, node)
+
+
+def _float_rules(scope: Scope, node: Node) -> FloatRules:
+    return with_options(token_of(node).state.floats, _context(scope).function.float_options)
 
 
 def _translate(scope: Scope, node: Node) -> list[Statement]:

@@ -26,6 +26,8 @@ from vdialects.frontend.c.types import (
     Unsupported,
 )
 
+_ON_RECORDS = ("aligned", "packed")
+
 
 def resolve(scope: Scope, node: Node) -> CType:
     known = scope.unit.tag_types
@@ -80,7 +82,9 @@ def _lay_out(scope: Scope, node: Node, layout: Layout) -> None:
         if member.name or member.bitsize or is_anonymous:
             members.append((member, type))
     try:
-        all_packed = whole.only("packed").has("packed")
+        if refused := next((it for it in node.attributes if it.name not in _ON_RECORDS), None):
+            raise CompileError(refused.refusal)
+        all_packed = whole.has("packed")
         for member, type in members:
             own = declarators.decorations(scope, member).only("packed")
             packed = all_packed or own.has("packed")
@@ -120,7 +124,7 @@ def _enum(scope: Scope, node: Node) -> CType:
     for name, number in numbers.items():
         if not INT.holds(number):
             scope.names[name] = values.constant(type, number)
-    if found.align or found.refused("packed"):
+    if any(attribute.name != "packed" for attribute in node.attributes):
         type = Unsupported("an attribute other than 'packed' on an enum")
     if node.name:
         scope.tags[node.name] = type

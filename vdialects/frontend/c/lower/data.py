@@ -69,7 +69,7 @@ def _align(symbol: Global, dialect: CDialect) -> int:
 def _declaration(symbol: Global) -> GlobalOp:
     type = symbol.type
     try:
-        align = max(type.align, symbol.align or 1)
+        align = symbol.align or type.align
         size = 0 if is_flexible(type) else type.size
     except CompileError:
         size, align = 0, 1  # Only its address can be used.

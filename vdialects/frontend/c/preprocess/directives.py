@@ -37,7 +37,7 @@ class Preprocessor:
         self._search_path = [os.fspath(it) for it in (*include_dirs, BUILT_IN_HEADERS)]
         self.included: dict[str, None] = {}
         """The paths of the headers that were read, in order, without the built-in ones."""
-        self._asked: dict[str, None] = {}
+        self._asked: list[Token] = []
         self._open_files: list[str] = []
         self._includes, self._bytes_left = 0, limits.C_BYTES
         self._included_once: set[str] = set()
@@ -109,7 +109,7 @@ class Preprocessor:
         return True
 
     def _holds(self, directive: Token, rest: list[Token]) -> bool:
-        self._asked |= {token.value: None for token in rest if token.type == "ID"}
+        self._asked += rest
         if directive.value.endswith("def"):
             return self._is_defined(_name(directive, rest)) != directive.value.endswith("ndef")
         expander, tokens = Expander(self._macros, rest), list[Token]()
@@ -117,15 +117,18 @@ class Preprocessor:
             if token.value == "defined" or token.value in _QUERIES:
                 answer = self._answer(token, _operand(token, expander))
                 token = token.replaced("NUMBER", str(int(answer)))
-            elif token.type == "ID":
-                self._asked[token.value] = None
+            self._asked.append(token)
             tokens.append(token)
         return conditions.holds(tokens, directive, self._dialect)
 
     @property
-    def missed(self) -> tuple[str, ...]:
-        """The macros of the compiler's own kind that conditions asked for, and nothing defined."""
-        return tuple(it for it in self._asked if it.startswith("__") and not self._is_defined(it))
+    def missed(self) -> dict[str, bool]:
+        """The compiler's macros that conditions asked for in vain, and whether only ours did."""
+        missed: dict[str, bool] = {}
+        for token in self._asked:
+            if token.value.startswith("__") and not self._is_defined(token.value):
+                missed[token.value] = missed.get(token.value, True) and token.source.built_in
+        return missed
 
     def _is_defined(self, name: str) -> bool:
         return name in self._macros or name in _QUERIES
