@@ -163,7 +163,9 @@ class Storage:
         for offset, kind in pieces or ():
             fill_chunk(kind, self.part(target, offset))
 
-    def _for_each_chunk(self, size: int, objects: list[Access], body: Callable[..., None]) -> None:
+    def _for_each_chunk(
+        self, size: int, objects: list[Access], body: Callable[..., object]
+    ) -> None:
         emit, counter = self._emit, self.pointer.as_integer
         chunk = align_at(min(4, *(it.align for it in objects)), size)
         loop = vloop.LoopOp([emit.constant(counter, 0)], [])
