@@ -20,7 +20,7 @@ from xdsl.utils.target import Target as Output
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import vloop
 from vdialects.dialects.data import GlobalOp
-from vdialects.dialects.functions import TARGET, Form, definitions, form_of
+from vdialects.dialects.functions import TARGET, Form, definitions, form_of, may_return_twice
 from vdialects.dialects.upstream import C_INTERFACE, C_PREFIX, WRAPPER
 from vdialects.transforms.exporting.expansions import expand_opcodes
 from vdialects.transforms.exporting.functions import only_packs, write_function
@@ -60,7 +60,9 @@ def export_mlir(module: ModuleOp) -> str:
             has_twin = _is_twin(C_PREFIX + name, symbols)
             if has_twin and WRAPPER in op.attributes:
                 op.body.detach_block(op.body.block)
-            trailer = f" attributes {{{C_INTERFACE}}}" if has_twin else ""
+            attributes = [C_INTERFACE] * has_twin
+            attributes += ['passthrough = ["returns_twice"]'] * may_return_twice(name, module)
+            trailer = f" attributes {{{', '.join(attributes)}}}" if attributes else ""
             lines += write_function(op, TypeConverter(target.pointer_bits), symbols, trailer)
     return "\n".join([*lines, "}\n"])
 
