@@ -151,3 +151,12 @@ def test_what_c_leaves_open_is_no_difference(scratch, name):
         "check", "folder/k.c", "-t", name, "--trips=1,2", "-DMASK=3", "-fshort-enums"
     )
     assert "f equals" in report and re.search(r"reference: .*, and clang \d+'s scalar code", report)
+
+
+@pytest.mark.parametrize("flags", [(), ("-fcx-limited-range",)])
+def test_clang_multiplies_over_the_same_range(scratch, flags):
+    platform_of("sve"), tool("clang")
+    source = """#include <math.h>
+    float scaled(float x) { return __real__(__builtin_complex(INFINITY, NAN) * (x + 1.0fi)); }"""
+    report = vdc_output("check", scratch("k.c", source), "-t", "sve", *flags)
+    assert "equals" in report and "left out" not in report

@@ -95,6 +95,7 @@ def _assembly(
     options = imported.options
     clang = [*platform.clang(options.features), *_FLAGS.split()]
     clang += ["-fshort-enums" if options.short_enums else "-fno-short-enums"]
+    clang += ["-fcx-limited-range"] * (options.cx_limited_range or options.fast_math)
     clang += (f"-fno-builtin-{function}" for function in replaced_functions(imported))
     macros = [*predefined_macros(imported.target.c_dialect), *options.defines]
     # Our headers leave the library's functions to the front end.
