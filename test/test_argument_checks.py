@@ -217,5 +217,5 @@ def test_returned_blocks_are_freed_once_and_nothing_else_is(make):
         assert library.either(True, False, x)[1][0] == 1
         assert library.either(False, True, x)[1][0] == 3
         assert library.either(False, False, x)[1][0] == 2
+        assert library.inside().tolist() == [5, 5]
     assert heap_in_use() - before < 3_000_000 and kept[0][0] == 1
-    assert library.inside().tolist() == [5, 5]
