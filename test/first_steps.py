@@ -9,7 +9,7 @@ from vdialects import api
 from vdialects.cli.main import main
 from vdialects.dialects.opcodes import FAdd, FSub
 from vdialects.extending import Builder
-from vdialects.transforms.vectorize.fold_tail import FoldTail
+from vdialects.transforms.vectorize.folding.fold_tail import FoldTail
 
 assert not any(map(shutil.which, ("clang", "clang-22", "gcc", "qemu-aarch64")))
 examples = sorted(path for path in Path("examples").iterdir() if path.is_file())

@@ -84,6 +84,8 @@ class PlanCost:
     instructions: int | None
     """None for a nest."""
     chosen: bool
+    schedule: str = ""
+    """As the attribute `vd.schedule` takes it."""
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,8 @@ class LoopDecision:
     advice: str | None = None
     trips: int | None = None
     """If it is known at compile time."""
+    reason: str | None = None
+    """A name for the kind of `cause`."""
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ PASSES = _lazy(
         "vd-vectorize": "transforms.vectorize.vectorize:Vectorize",
         "vd-skip-idle-blocks": "transforms.vectorize.idle_blocks:SkipIdleBlocks",
         "vd-reduce-strength": "transforms.loops.strength.strength:ReduceStrength",
-        "vd-fold-tail": "transforms.vectorize.fold_tail:FoldTail",
+        "vd-fold-tail": "transforms.vectorize.folding.fold_tail:FoldTail",
         "vd-hardware-loops": "transforms.hardware_loops.choose:MakeHardwareLoops",
         "vd-lower-hardware-loops": "transforms.hardware_loops.lower:LowerHardwareLoops",
         "vd-translate": "transforms.machine.translate:Translate",

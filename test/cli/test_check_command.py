@@ -11,9 +11,9 @@ from vdialects.cli import progress
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.transforms.analysis.assumptions import FarEnough
 from vdialects.transforms.loops.strength.strength import ReduceStrength
 from vdialects.transforms.machine.schedule import Schedule
-from vdialects.transforms.vectorize.checks import FarEnough
 
 KINDS = """
 #include <stddef.h>

@@ -9,7 +9,7 @@ import pytest
 from harness import Call, check_execution, check_stages
 
 from vdialects.transforms.targets import load_target
-from vdialects.transforms.vectorize.slp import layouts
+from vdialects.transforms.vectorize.search import layouts
 
 HEADERS = "#include <complex.h>\n#include <stddef.h>\n#include <stdint.h>\n"
 C_TYPES = {"u1": "uint8_t", "i2": "int16_t", "u4": "uint32_t", "f4": "float", "f8": "double"}
@@ -50,9 +50,9 @@ def packing_wins(monkeypatch):
     """Whatever it costs, and compound before partial."""
     timed, order = layouts.steady_cost, {"compound": 1, "partial": 2}
 
-    def cost(loop, candidate, *others):
-        rank = candidate.packing and order[candidate.packing.name]
-        return rank and timed(loop, candidate, *others) and rank
+    def cost(search):
+        rank = search.form.packing and order[search.form.packing.name]
+        return rank and timed(search) and rank
 
     monkeypatch.setattr(layouts, "steady_cost", cost)
 

@@ -1,6 +1,6 @@
 // RUN: xdsl-opt %s -p 'vd-import{target=sve},vd-simplify,vd-vectorize{remarks=true},vd-simplify' 2>&1 | filecheck %s
 
-// CHECK: nests.c:16:{{.*}} outer loop vectorized: 4 x [4] lanes, then [4] lanes with the tail folded (
+// CHECK: nests.c:16:{{.*}} outer loop vectorized: 2 x [4] lanes, then [4] lanes with the tail folded (
 // CHECK: nests.c:31:{{.*}} outer loop vectorized
 // CHECK: nests.c:43:{{.*}} outer loop vectorized: {{.*}}, moved innermost
 // CHECK: nests.c:53:{{.*}} outer loop vectorized: {{.*}}, if the loop at line 5{{.}} runs
@@ -10,7 +10,7 @@
 // The inner loop keeps its order, and its weight is one scalar for all lanes.
 // CHECK-LABEL: @filter
 // CHECK: vloop.for
-// CHECK: vloop.for {{.*}} : vector<[4]xf32>, vector<[4]xf32>, vector<[4]xf32>, vector<[4]xf32>
+// CHECK: vloop.for {{.*}} : vector<[4]xf32>, vector<[4]xf32>
 // CHECK: vloop.load
 void filter(long n, long taps, const float *x, const float *h, float *restrict y) {
   for (long i = 0; i < n; i++) {

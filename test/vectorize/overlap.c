@@ -12,11 +12,11 @@ void in_step(int *a, int *b, long n) {
   for (long i = 0; i < n; i++) a[i] = b[i] + 1;
 }
 
-// With different strides, one whole range must end before the other begins.
+// With different strides, each whole range must end before the other begins, going round.
 // CHECK-LABEL: @out_of_step
 // CHECK: vloop.ule
 // CHECK: vloop.ule
-// CHECK: %[[APART:.*]] = vloop.or
+// CHECK: %[[APART:.*]] = vloop.and
 // CHECK-NEXT: vloop.if %[[APART]]
 // CHECK: vloop.vector
 // CHECK: } else {

@@ -44,10 +44,9 @@ void chained(int *a, int *restrict k, long n) {
   for (long i = 0; i < n; i++) a[i] = a[k[i]];
 }
 
-// CHECK-NEXT: not vectorized: the load at line {{.*}} may overlap, and a conditional one has an unknown stride; add restrict or noalias to 'a'
-void unbounded(int *a, int *b, long stride, long n) {
-  for (long i = 0; i < n; i++)
-    if (a[i]) a[i] = b[i * stride];
+// CHECK-NEXT: not vectorized: the load at line {{.*}} may overlap, and an address is not affine; add restrict or noalias to 'a'
+void unbounded(int *a, int *b, int *restrict k, long n) {
+  for (long i = 0; i < n; i++) a[i] = b[k[i]];
 }
 
 // CHECK-NEXT: not vectorized: the store at line {{[0-9]+}} overlaps itself from one iteration to the next

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from xdsl.ir import Operation, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
-from vdialects.dialects.primitive import Primitive, constant_of
+from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
 from vdialects.transforms.rewriting.editing import effect_of, is_inside, nested_ops
 
@@ -30,14 +31,40 @@ def affine_in(loop: vloop.CountedLoop, polynomial: Polynomial) -> Affine | None:
 
 @dataclass(frozen=True, eq=False)
 class Access:
+    """It goes to `start` plus, for each loop around it, a stride times that loop's index."""
+
     op: Primitive
-    affine: Affine | None
+    loops: tuple[vloop.LoopBase, ...]
+    """From the one that is being looked at, inwards."""
+    start: Polynomial | None
+    """None if the address is not of that form."""
+    strides: dict[vloop.LoopBase, Polynomial]
+    """Without those that are zero."""
     always: bool
-    """It happens in every iteration."""
-    lags: bool = False
-    """Its address starts as `affine` says, but falls behind with each iteration that skips it."""
+    """It happens once in every iteration of the outermost of these loops."""
+    cursor: SSAValue | None = None
+    """The carried value that it follows, and so falls behind with each iteration that skips it."""
     table: tuple[Polynomial, int] | None = None
-    """If it is not affine: the start and the size of all that its index can reach."""
+    """If it has no `start`: the first address and the size of all that its index can reach."""
+
+    @cached_property
+    def affine(self) -> Affine | None:
+        """In the outermost loop, if no other moves it."""
+        if self.start is None or self.strides.keys() - self.loops[:1]:
+            return None
+        return Affine(self.start, self.strides.get(self.loops[0]) or self.start * 0)
+
+    @property
+    def is_nested(self) -> bool:
+        return len(self.loops) > 1
+
+    @property
+    def base(self) -> SSAValue:
+        """The pointer that it adds to."""
+        address = self.op.address
+        while added := producer(address, o.PtrAdd):
+            address = added.inputs[0]
+        return address
 
     @property
     def writes(self) -> bool:
@@ -63,8 +90,22 @@ def accesses_of(loop: vloop.CountedLoop, polynomials: Polynomials) -> list[Acces
     for op in nested_ops(loop):
         if isinstance(op, Primitive) and is_access(op):
             always = op.parent is loop.body and not has_exits and op.mask is None
-            found.append(Access(op, affine_in(loop, polynomials.of(op.address)), always))
+            loops, start = loops_down_to(op, loop), polynomials.of(op.address)
+            strides: dict[vloop.LoopBase, Polynomial] = {}
+            for each in loops:
+                counts = each is loop or (isinstance(each, vloop.ForOp) and is_canonical(each))
+                if counts and (parts := start.split_on(each.body.args[0])) and parts[1].terms:
+                    start, strides[each] = parts
+            varies = any(is_inside(v, loop) for p in (start, *strides.values()) for v in p.values)
+            found.append(Access(op, loops, None if varies else start, strides, always))
     return found
+
+
+def loops_down_to(op: Operation, outermost: vloop.LoopBase) -> tuple[vloop.LoopBase, ...]:
+    """Those around `op`, from `outermost` inwards."""
+    loop = loop_around(op)
+    assert isinstance(loop, vloop.LoopBase)
+    return (loop,) if loop is outermost else (*loops_down_to(loop, outermost), loop)
 
 
 def may_not_end(op: Operation) -> bool:

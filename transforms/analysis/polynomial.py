@@ -72,6 +72,10 @@ class Polynomial:
     def keeping(self, keeps: Callable[[Monomial], bool]) -> Polynomial:
         return Polynomial(tuple(term for term in self.terms if keeps(term[0])), self.kind)
 
+    def over(self, holds: Callable[[SSAValue], bool]) -> Polynomial:
+        """The terms whose values all pass a test."""
+        return self.keeping(lambda m: all(a.value is None or holds(a.value) for a in m))
+
     def substituting(self, copies: Mapping[SSAValue, SSAValue]) -> Polynomial:
         """The same over copies of its values, to be built where those are."""
 

@@ -10,9 +10,9 @@ from vdialects.dialects.kinds import Kind, Lanes, fixed, i1, i32, i64, kind_of, 
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import unsigned_range, vscale_multiple
 from vdialects.transforms.machine import actions, field_ops
-from vdialects.transforms.machine.expansions import identity_of
 from vdialects.transforms.rewriting.driver import rewrite
 from vdialects.transforms.rewriting.editing import nested_ops
+from vdialects.transforms.rewriting.folding import identity_of
 from vdialects.transforms.rewriting.patterns import Rules, x, y, z
 
 _SHARED = (
@@ -215,7 +215,7 @@ def _index_each_lane(b: Builder, op: Primitive, kind: Kind) -> Expression:
 def _load_strided(b: Builder, op: Primitive, x: SSAValue, kind: Kind) -> Expression:
     first = b(o.PtrAdd(x, op.number("field") * kind.element_bytes))
     stride = b(op.number("fields") * kind.element_bytes, kind_of(x).as_integer)
-    return o.StridedLoad(first, stride, mask=op.mask)
+    return o.StridedLoad(first, stride, mask=op.mask, flags=op.flags)
 
 
 @rule.on(*(opcode() for opcode in o.STORE_FIELDS.values()))

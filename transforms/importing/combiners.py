@@ -8,7 +8,7 @@ from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind
-from vdialects.transforms.machine.expansions import identity_of
+from vdialects.transforms.rewriting.folding import identity_of
 
 # fmt: off
 _ON_FLOATS = {

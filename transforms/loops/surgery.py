@@ -10,16 +10,20 @@ from xdsl.ir import Block, BlockArgument, Operation, OpResult, SSAValue, SSAValu
 
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.opcodes import Add, Ne
+from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.opcodes import Add, Eq, Ne, PtrAdd
 from vdialects.dialects.primitive import constant_of, producer
 from vdialects.dialects.quick_ops import ops_of
-from vdialects.transforms.rewriting.editing import nested_ops
+from vdialects.transforms.rewriting.editing import move_before, nested_ops, replace
 
 ENTERED = "vd.entered"
 """On a counted loop: it runs at least once."""
 SCALAR = "vd.scalar"
 """On a loop: leave it as it is."""
+SCHEDULE = "vd.schedule"
+"""On a loop: the schedule that the vectorizer must use for it and the loops inside it."""
 T = TypeVar("T")
+Values = Sequence[SSAValue]
 
 
 def without(items: Iterable[T], positions: Collection[int]) -> list[T]:
@@ -28,6 +32,12 @@ def without(items: Iterable[T], positions: Collection[int]) -> list[T]:
 
 def loops_inside_out(root: Operation) -> list[vloop.LoopBase]:
     return [op for op in nested_ops(root) if isinstance(op, vloop.LoopBase)][::-1]
+
+
+def keep_scalar(loop: vloop.LoopBase) -> None:
+    """And the loops inside it."""
+    for each in (loop, *loops_inside_out(loop)):
+        each.attributes[SCALAR] = UnitAttr()
 
 
 def append_operands(op: Operation, *values: SSAValue) -> None:
@@ -155,4 +165,32 @@ def guard(loop: vloop.CountedLoop) -> None:
     end = vloop.yield_of(choice.arms[0])
     loop.detach()
     choice.arms[0].insert_op_before(loop, end)
+    end.operands = loop.results
+
+
+def as_general(loop: vloop.ForOp, most_bits: int | None = None) -> vloop.LoopOp:
+    """Replaces it with a loop whose first exit is the end of its range, tested in `most_bits`."""
+    b = Builder.before(loop)
+    general = b.insert(vloop.LoopOp([loop.start, *loop.inits], loop.result_types))
+    general.attributes |= loop.attributes
+    (index, *carried), kind = general.carried, kind_of(loop.index)
+    bits = min(most_bits or kind.bits, kind.bits)
+    with b.inside(general.body):
+        ends = [b.resize(each, bits, signed=False) for each in (index, loop.end)]
+        b.insert(vloop.ExitOp(b(Eq(*ends)), *carried))
+    move_body(loop.body, general.body, general.carried)
+    end = general.terminator
+    following = Builder.before(end)((PtrAdd if kind.is_pointer else Add)(index, loop.step))
+    end.operands = [following, *end.operands]
+    replace(loop, general.results)
+    return general
+
+
+def add_version(loop: vloop.LoopBase, holds: SSAValue, build: Callable[[Builder], Values]) -> None:
+    """Other code takes the place of the loop where a condition holds. Elsewhere the loop stays."""
+    b = Builder.before(loop)
+    choice = build_if(b, holds, lambda: build(b), lambda: (), loop.results)
+    for old, new in zip(loop.results, choice.results):
+        old.replace_all_uses_with(new)
+    move_before(loop, end := vloop.yield_of(choice.arms[1]))
     end.operands = loop.results

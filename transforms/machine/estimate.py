@@ -4,78 +4,108 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block, Operation
 
 from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.opcodes import Effect
 from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.flow import Flow, Liveness, Loop
 from vdialects.transforms.machine.pressure import excess_in_subsets, peak_pressure
 from vdialects.transforms.machine.timing import Core, Pipeline
+from vdialects.transforms.rewriting.editing import effect_of
 from vdialects.transforms.targets.target import Target
 
 _CONTROL_UNITS = ("alu", "branch")
+_CONTROL_OPS = 2
 _MISPREDICTION = 3
 """What a branch on data loses on average."""
 
 
+Shape = tuple["Shape", ...]
+"""The loops inside a loop, each with those inside it."""
+
+
 @dataclass(frozen=True)
 class Estimate:
+    core: Core
     per_trip: float
-    once: float
-    """Cycles before and after the loop, and for filling the pipeline."""
+    """Without the loops in `inner`."""
     in_loop: int
     instructions: int
-    spills: int
+    once: float = 1
+    """Cycles before and after the loop, and for filling the pipeline."""
+    spills: int = 0
     """Units of registers that do not fit."""
-    core: Core
-    is_saturated: bool
+    work: float = 0
+    """The cycles of a trip for which its data alone keep the core busy."""
+    working: int = 0
+    """The instructions of a trip that touch those data."""
+    is_saturated: bool = False
     """A unit that the loop's control does not use is always busy, so unrolling gains nothing."""
+    inner: tuple[Estimate, ...] = ()
+
+    def unrolled(self, factor: int, share: float = 1) -> Estimate:
+        """The least that the loop can take if a trip does `share` of the work of so many."""
+        inner = tuple(each.unrolled(factor, share) for each in self.inner)
+        own = round(factor * share * self.working) + _CONTROL_OPS
+        per_trip = max(factor * share * self.work, own / self.core.issue_width)
+        size = own + sum(each.instructions for each in inner)
+        total = self.instructions - self.in_loop + size
+        return replace(self, per_trip=per_trip, in_loop=size, instructions=total, inner=inner)
 
 
-def estimate(function: FuncOp, target: Target) -> Estimate:
+def estimate(function: FuncOp, target: Target, inside: Shape = ()) -> Estimate:
+    """The inner loops that are asked for are timed apart. Any other is taken to run once."""
     flow, core = Flow(function.body), target.core
-    everything = [op for block in flow.order for op in block.ops]
-    blocks = flow.loops[0].blocks if flow.loops else []
-    body = [op for block in blocks for op in block.ops]
-    excess = _excess_pressure(function, blocks, target)
-    steady = cycles_per_trip(body, core)
-    per_trip = steady + _losses(blocks, excess, core)
-    whole = max(_run(everything, core, Pipeline(core)).drained, _resource_bound(everything, core))
-    return Estimate(
-        per_trip,
-        max(whole - steady, 1),
-        _count(body),
-        max(_count(everything), 1),
-        excess.total(),
-        core,
-        not core.in_order and per_trip <= _busiest(body, core, besides=_CONTROL_UNITS),
-    )
+
+    def children(loop: Loop | None) -> list[Loop]:
+        return [each for each in flow.loops if each.parent is loop]
+
+    def is_as_deep(loop: Loop, shape: Shape) -> bool:
+        return all(any(is_as_deep(each, inner) for each in children(loop)) for inner in shape)
+
+    def of(loop: Loop | None, blocks: list[Block], shape: Shape) -> Estimate:
+        largest = sorted(children(loop), key=lambda each: -_count(_ops(each.blocks)))[: len(shape)]
+        apart = [each for each in children(loop) if each in largest]
+        inner = tuple(of(each, each.blocks, own) for each, own in zip(apart, shape))
+        own = [block for block in blocks if not any(block in each.blocks for each in apart)]
+        body, size = _ops(own), _count(_ops(blocks))
+        excess = Counter[str]() if inner else _excess_pressure(function, own, target)
+        steady, data = cycles_per_trip(body, core), _on_data(body)
+        per_trip = steady + _losses(own, excess, core)
+        is_saturated = not core.in_order and per_trip <= _busiest(body, core, _CONTROL_UNITS)
+        return Estimate(
+            *(core, per_trip, size, size),
+            once=-steady + sum(each.once for each in inner),
+            spills=excess.total() + sum(each.spills for each in inner),
+            work=_resource_bound(data, core),
+            working=_count(data),
+            is_saturated=all(each.is_saturated for each in inner) if inner else is_saturated,
+            inner=inner,
+        )
+
+    main = next((each for each in children(None) if is_as_deep(each, inside)), None)
+    found = of(main, main.blocks if main else flow.order if inside else [], inside)
+    ops = _ops(flow.order)
+    whole = max(_run(ops, core, Pipeline(core)).drained, _resource_bound(ops, core))
+    return replace(found, once=max(whole + found.once, 1), instructions=max(_count(ops), 1))
 
 
-@dataclass(frozen=True)
-class LoopEstimate:
-    per_trip: float
-    """Without the loops inside it."""
-    inner: tuple[LoopEstimate, ...]
-    spills: int
+def _ops(blocks: Sequence[Block]) -> list[Operation]:
+    return [op for block in blocks for op in block.ops]
 
 
-def estimate_nest(function: FuncOp, target: Target) -> LoopEstimate:
-    """The function, as a loop of one trip around its outermost loops."""
-    flow = Flow(function.body)
-
-    def of(loop: Loop | None) -> LoopEstimate:
-        blocks = [block for block in flow.order if flow.loop_of.get(block) is loop]
-        inner = tuple(of(each) for each in flow.loops if each.parent is loop)
-        excess = Counter[str]() if inner else _excess_pressure(function, blocks, target)
-        cycles = cycles_per_trip([op for block in blocks for op in block.ops], target.core)
-        spills = excess.total() + sum(each.spills for each in inner)
-        return LoopEstimate(cycles + _losses(blocks, excess, target.core), inner, spills)
-
-    return of(None)
+def _on_data(body: Sequence[Operation]) -> list[Operation]:
+    """The accesses, and all that is computed from what they load."""
+    found: dict[Operation, None] = {}
+    for op in body:
+        is_access = effect_of(op) in (Effect.READS, Effect.WRITES)
+        if is_access or any(value.owner in found for value in op.operands):
+            found[op] = None
+    return list(found)
 
 
 def _losses(blocks: list[Block], excess: Counter[str], core: Core) -> float:

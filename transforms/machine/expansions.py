@@ -9,8 +9,8 @@ from xdsl.ir import SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.kinds import Kind, i1, i32, kind_of, scalable
-from vdialects.dialects.opcodes import Opcode
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.rewriting.folding import identity_of
 from vdialects.transforms.rewriting.patterns import Rules, x, y, z
 
 EXPANSIONS = rule = Rules()
@@ -164,14 +164,6 @@ def _round_half_away(b: Builder, x: SSAValue) -> Expression:
     size = b(o.FAbs(x))
     below = b(o.Floor(size))
     return o.CopySign(o.Select(o.FLe(0.5, o.FSub(size, below)), o.FAdd(below, 1.0), below), x)
-
-
-def identity_of(combiner: Opcode, kind: Kind) -> int:
-    """The bit pattern that `combiner` ignores."""
-    lowest = 1 << kind.bits - 1
-    numbers = {o.And: -1, o.UMin: -1, o.SMin: lowest - 1, o.SMax: lowest, o.FAdd: -0.0}
-    numbers |= {o.MinNum: math.nan, o.MaxNum: math.nan, o.Minimum: math.inf, o.Maximum: -math.inf}
-    return kind.encode(numbers.get(combiner, 0))
 
 
 def starts_from_identity(op: Primitive) -> bool:

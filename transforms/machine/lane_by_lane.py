@@ -11,7 +11,7 @@ from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.kinds import Kind, i32, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.flow import block_of
-from vdialects.transforms.machine.expansions import identity_of
+from vdialects.transforms.rewriting.folding import identity_of
 
 
 def lane_by_lane(b: Builder, op: Primitive) -> Expression:

@@ -78,6 +78,14 @@ def _first_ops(parent: Operation) -> list[Operation | None]:
     return [block.first_op for region in parent.regions for block in region.blocks][::-1]
 
 
+def inputs_of(op: Operation) -> Sequence[SSAValue]:
+    """Its operands, and what the ops inside it take from outside."""
+    if not op.regions:
+        return op.operands
+    inner = (value for each in nested_ops(op) for value in each.operands)
+    return [*op.operands, *(value for value in inner if not is_inside(value, op))]
+
+
 def values_in(parent: Operation) -> Iterator[SSAValue]:
     """The results and block arguments inside."""
     for op in (parent, *nested_ops(parent)):

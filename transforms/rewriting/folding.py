@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from vdialects.dialects import opcodes as o
-from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of
 
 
@@ -83,3 +83,12 @@ def compute(op: Primitive, patterns: Sequence[int]) -> int | None:
     read = source.unsigned if op.opcode.reads_as == "unsigned" else source.decode
     result = _FUNCTIONS[op.opcode](*map(read, patterns))
     return None if result is None else op.kind.encode(result)
+
+
+def identity_of(combiner: o.Opcode, kind: Kind) -> int:
+    """The bit pattern that `combiner` ignores."""
+    lowest = 1 << kind.bits - 1
+    numbers = {o.And: -1, o.UMin: -1, o.SMin: lowest - 1, o.SMax: lowest, o.FAdd: -0.0}
+    numbers |= {o.MinNum: math.nan, o.MaxNum: math.nan, o.Minimum: math.inf, o.Maximum: -math.inf}
+    numbers |= {o.Mul: 1, o.FMul: 1.0}
+    return kind.encode(numbers.get(combiner, 0))

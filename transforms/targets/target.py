@@ -84,12 +84,19 @@ class Vectors:
     loads_first_faulting: bool = False
     loads_non_faulting: bool = False
     """It has `load_first_faulting` with the flag `ahead`, which finds out what is readable."""
+    permutes: bool = True
+    """It has `permute` and `compress`, at least for words."""
     spreads_loads: bool = False
     """For lanes that read the same elements, a load and a `permute` beat a gather."""
 
     @property
     def are_scalable(self) -> bool:
         return self.lanes[0].scalable
+
+    @property
+    def has_groups(self) -> bool:
+        """Whether one instruction can take several registers."""
+        return self.group_bits > self.register_bits
 
     @property
     def known_vscale(self) -> int | None:
@@ -145,6 +152,11 @@ class Target:
         return replace(
             self, vectors=vectors, core=replace(self.core, vscale=vscale), legality=legality
         )
+
+    def registers_for(self, kind: Kind) -> tuple[int, int]:
+        """The units that a value takes of its register file, and how many that has."""
+        registers = self.banks.register_class(kind, self.banks.usual(kind))
+        return registers.width, self.convention.capacity[registers.file]
 
     @property
     def pointer_bits(self) -> int:

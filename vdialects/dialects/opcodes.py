@@ -204,7 +204,7 @@ StridedLoad = _op("strided_load", sig.STRIDED_LOAD, "Reads lanes some bytes apar
 StridedStore = _op("strided_store", sig.STRIDED_STORE, "Writes lanes some bytes apart, which must not overlap.", "vector", **_WRITE)
 Gather = _op("gather", sig.GATHER, "Reads each lane at its own index.", "vector", **_GATHER)
 Scatter = _op("scatter", sig.SCATTER, "Writes each lane at its own index, in order.", "vector", **_SCATTER)
-LoadField = _op("load_field", sig.LOAD_FIELD, "One field of consecutive records. It may read their other fields too.", "vector", Effect.READS, required=("field", "fields"), optional=("object",))
+LoadField = _op("load_field", sig.LOAD_FIELD, "One field of consecutive records. It may read their other fields too.", "vector", Effect.READS, required=("field", "fields"), optional=("object",), flags=frozenset({"ahead"}))
 LoadFirstFaulting = _op("load_first_faulting", sig.VECTOR_LOAD, "Reads consecutive elements, but may stop anywhere after the first active lane.", "vector", Effect.READS, optional=("object",), flags=frozenset({"ahead"}))
 LoadedCount = _op("loaded_count", sig.LOADED_COUNT, "The lane at which a `load_first_faulting` stopped.", "vector")
 LoadMask = _op("load_mask", sig.LOAD_MASK, "Reads lane k from bit k % 8 of byte k / 8.", "vector", Effect.READS, optional=("object",))

@@ -66,10 +66,11 @@ def _decision(decision: LoopDecision, message: str) -> Iterator[str]:
 
 def _table(plans: Sequence[PlanCost]) -> Iterator[str]:
     lengths = (f"n={trips}" for trips, _ in plans[0].cycles)
-    rows = [("", "cycles/iteration", *lengths, "instructions", "plan")]
+    rows = [("", "cycles/iteration", *lengths, "instructions", "schedule", "plan")]
     for plan in plans:
         figures = (f"{plan.cycles_per_iteration:.2f}", *(f"{it:.0f}" for _, it in plan.cycles))
-        rows.append(("*" * plan.chosen, *figures, str(plan.instructions or "-"), plan.description))
+        size = str(plan.instructions or "-")
+        rows.append(("*" * plan.chosen, *figures, size, plan.schedule, plan.description))
     widths = [max(map(len, column)) for column in zip(*rows)]
-    for *cells, description in rows:
-        yield "  ".join([*map(str.rjust, cells, widths), description])
+    for *cells, schedule, description in rows:
+        yield "  ".join([*map(str.rjust, cells, widths), schedule.ljust(widths[-2]), description])

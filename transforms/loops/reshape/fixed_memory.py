@@ -94,7 +94,7 @@ def _rival_spans(loop: vloop.ForOp, loads: list[Primitive]) -> list[tuple[Span, 
             if store.stride is None:
                 return None
             # The stores may not all happen, so their range proves nothing.
-            own = Span(address, address * 0, load.memory_bytes, True), Span.of(store, always=False)
+            own = Span.at(address, load.memory_bytes), Span.of(store, always=False)
             key = own[0].stream, own[1].stream
             cell, range = pairs.get(key, own)
             pairs[key] = cell.joined(own[0]), range.joined(own[1])

@@ -104,6 +104,7 @@ MVE = Target(
         by_hardware(32),
         flushes_denormals=True,
         record_sizes=(2, 4),
+        permutes=False,
         dots=tuple(
             DotShape(narrow, wide, None)
             for narrow, wide in ((8, 32), (16, 32), (32, 32), (16, 64), (32, 64))

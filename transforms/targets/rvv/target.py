@@ -27,7 +27,7 @@ from vdialects.transforms.targets.rvv.legality import LANES, LEAST_VSCALE, LEGAL
 from vdialects.transforms.targets.rvv.rounding import set_rounding_modes
 from vdialects.transforms.targets.rvv.sifive_p670 import SIFIVE_P670
 from vdialects.transforms.targets.target import COUNT, Target, Vectors
-from vdialects.transforms.vectorize.tails import BY_LENGTH
+from vdialects.transforms.vectorize.folding.tail_forms import BY_LENGTH
 
 _SAVED = X.named("s1 s2 s3 s4 s5 s6 s7 s8 s9 s10 s11")
 _SAVED_FLOATS = F.numbered((8, 9), range(18, 28))

@@ -25,7 +25,7 @@ from vdialects.transforms.targets.sve.late import late_pass
 from vdialects.transforms.targets.sve.legality import LEGALITY
 from vdialects.transforms.targets.sve.neoverse_v2 import NEOVERSE_V2
 from vdialects.transforms.targets.target import COUNT, DotShape, Target, Vectors
-from vdialects.transforms.vectorize.tails import BY_MASK
+from vdialects.transforms.vectorize.folding.tail_forms import BY_MASK
 
 
 def _carriers(element: Kind, size: int) -> Sequence[Kind]:

@@ -10,7 +10,7 @@ from vdialects.dialects.kinds import Kind, floating, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import fits, signed_limits
 from vdialects.transforms.machine import actions
-from vdialects.transforms.machine.expansions import identity_of
+from vdialects.transforms.rewriting.folding import identity_of
 
 
 def compare_another_way(b: Builder, op: Primitive) -> Expression:

@@ -36,7 +36,7 @@ from vdialects.transforms.targets.x86.frame import X86FrameCode
 from vdialects.transforms.targets.x86.late import late_pass
 from vdialects.transforms.targets.x86.legality import make_legality
 from vdialects.transforms.targets.x86.views import IMPLIED
-from vdialects.transforms.vectorize.tails import BY_COUNT
+from vdialects.transforms.vectorize.folding.tail_forms import BY_COUNT
 
 _PRESERVED = R.named("rbx rbp r12 r13 r14 r15")
 _DOTS = (COUNT, DotShape(8, 32, 4), DotShape(16, 32, 2, (o.SDot,)))

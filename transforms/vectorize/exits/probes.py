@@ -14,18 +14,20 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, SSAValue
 
 from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, Lanes, i8, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.transforms.analysis.accesses import Access, Affine
-from vdialects.transforms.analysis.aliasing import in_different_objects
-from vdialects.transforms.targets.target import Vectors
-from vdialects.transforms.vectorize.checks import Apart, Check, Entered
-from vdialects.transforms.vectorize.dependences import between
+from vdialects.transforms.analysis.accesses import Access, is_invariant
+from vdialects.transforms.analysis.assumptions import Apart, Assumption, Entered
+from vdialects.transforms.analysis.bounds import Bounds
+from vdialects.transforms.analysis.dependences import Dependences, rivals
+from vdialects.transforms.analysis.nest import is_plain
+from vdialects.transforms.analysis.refusal import Reason, Refusal
+from vdialects.transforms.rewriting.editing import effect_of, inputs_of, nested_ops
 from vdialects.transforms.vectorize.exits.extents import Readable, readable_around
 from vdialects.transforms.vectorize.exits.runs import Run, stops_before
-from vdialects.transforms.vectorize.legality import Candidate
-from vdialects.transforms.vectorize.refusal import Refusal, at
+from vdialects.transforms.vectorize.facts.facts import Facts
 
 _LONGEST_STRIDE = 64
 """Beyond this, a page holds too few iterations."""
@@ -36,6 +38,8 @@ class Reading:
     """How a load of the probe stays safe."""
 
     access: Access
+    size: int
+    """The bytes that it reads there."""
     is_masked: bool
     """It must leave out the lanes from the first stop on that is known by then."""
     first_faulting: bool = False
@@ -48,7 +52,7 @@ class Reading:
 
     def room(self, b: Builder) -> SSAValue | None:
         """How many iterations of the run it may read, if that is limited."""
-        affine, stride, size = self.access.affine, self.access.stride, self.access.size
+        affine, stride, size = self.access.affine, self.access.stride, self.size
         if affine is None or not stride or (self.within is None and self.page_of is None):
             return None
         first = (affine.base + stride * (self.page_of or 0)).build(b)
@@ -71,9 +75,7 @@ class Reading:
         if (piece := self.scouted_by) is None or affine is None or not stride:
             return
         step = b.lane_count(piece.vector_lanes, kind)
-        edge = b(
-            o.Add((affine.base + self.access.size * (stride < 0)).build(b), o.Mul(index, stride))
-        )
+        edge = b(o.Add((affine.base + self.size * (stride < 0)).build(b), o.Mul(index, stride)))
         for k in range(math.ceil(abs(stride) * lanes.minimum / piece.vector_lanes.minimum)):
             start = b(o.Add(edge, o.Mul(step, k if stride > 0 else ~k)))
             address = b(o.Bitcast(start), kind_of(self.access.op.address))
@@ -86,41 +88,44 @@ class Probe:
     stops: list[int]
     """In the order in which to compute them."""
     readings: dict[Operation, Reading]
-    checks: list[Check]
+    assumptions: list[Assumption]
     """All that the run needs."""
 
 
-def plan_probe(
-    run: Run, candidate: Candidate, vectors: Vectors, module: ModuleOp, counts_lanes: bool
-) -> Probe:
+def plan_probe(run: Run, facts: Facts, module: ModuleOp, counts_lanes: bool) -> Probe:
     """`counts_lanes` says that a trip can take fewer lanes, and so fit an object exactly."""
-    following = candidate.loop.terminator.operands
-    loads = {stop: _loads_for(candidate, following[stop]) for stop in run.stops}
-    stops = sorted(run.stops, key=lambda stop: any(a.op in candidate.guards for a in loads[stop]))
+    following, found = facts.loop.terminator.operands, Dependences(facts.nest)
+    needs = {stop: _effects_for(facts, following[stop]) for stop in run.stops}
+    stops = sorted(run.stops, key=lambda stop: any(op in facts.guards for op in needs[stop]))
     readings: dict[Operation, Reading] = {}
     for position, stop in enumerate(stops):
-        for access in (each for each in loads[stop] if each.op not in readings):
-            if access.lags:
-                raise Refusal(f"{at(access.op)} decides an exit, and does not advance steadily")
-            readable = readable_around(access.op.address, module)
-            if (
-                readable
-                and access.stride
-                and not counts_lanes
-                and access.op not in candidate.guards
-            ):
-                readable = None
-            readings[access.op] = _within(access, readable, candidate) or _ahead(
-                access, run, candidate, vectors, stops[:position]
-            )
-    checks = [*candidate.checks, *_checks_against_stores(candidate, readings)]
-    needed = (_without_promises(check) for check in checks if check != Entered())
+        for op in (each for each in needs[stop] if each not in readings):
+            is_sure = all(each in stops[:position] for each in stops_before(op, run))
+            in_lanes = facts.uniformity.any_varies(op.results) and not op.regions
+            if not (in_lanes and op.parent is facts.loop.body):
+                _require_like_first_lane(op, facts, is_sure)
+            if in_lanes and op in facts.accesses:
+                access, size, fields = _furthest(facts.accesses[op], facts, found)
+                reading = Reading(access, size, op in facts.guards and not access.is_nested)
+                readable = readable_around(access.op.address, module)
+                if readable and access.stride and not (counts_lanes or reading.is_masked):
+                    readable = None
+                safe = _within(reading, readable, facts) or _ahead(
+                    reading, run, facts, stops[:position]
+                )
+                readings |= dict.fromkeys(fields, safe)
+    loads = {op for each in needs.values() for op in each}
+    _test_against_stores(found, list(facts.accesses.values()), loads)
+    assumed = (*facts.assumptions, *found.assumptions)
+    needed = (_without_promises(each) for each in assumed if each != Entered())
     return Probe(stops, readings, list(dict.fromkeys(needed)))
 
 
-def _loads_for(candidate: Candidate, value: SSAValue) -> list[Access]:
-    loop, seen, pending = candidate.loop, set[SSAValue](), [value]
+def _effects_for(facts: Facts, value: SSAValue) -> list[Operation]:
+    """The accesses, divisions and inner loops that it depends on."""
+    loop, seen, pending = facts.loop, set[SSAValue](), [value]
     following = dict[SSAValue, SSAValue](zip(loop.carried, loop.terminator.operands))
+    ops: set[Operation] = set()
     while pending:
         if (value := pending.pop()) in seen:
             continue
@@ -128,46 +133,81 @@ def _loads_for(candidate: Candidate, value: SSAValue) -> list[Access]:
         if value in following:
             pending.append(following[value])
         elif isinstance(op := value.owner, Operation) and op.parent is loop.body:
-            if isinstance(op, Primitive) and "traps" in op.flags:
-                raise Refusal(f"{at(op)} decides an exit, and may trap beyond it")
-            pending += [*op.operands, *filter(None, [candidate.guards.get(op)])]
-    return [access for op, access in candidate.accesses.items() if seen.intersection(op.results)]
+            ops.update(op.walk())
+            pending += [*inputs_of(op), *filter(None, [facts.guards.get(op)])]
+    found = [op for op in nested_ops(loop) if op in ops and effect_of(op) is not o.Effect.NONE]
+    for op in found:
+        if isinstance(op, Primitive) and ("traps" in op.flags or not op.results):
+            raise Refusal(Reason.EXIT_TRAPS, op)
+    return [op for op in found if not isinstance(op, vloop.YieldOp)]
 
 
-def _within(access: Access, readable: Readable | None, candidate: Candidate) -> Reading | None:
+def _require_like_first_lane(op: Operation, facts: Facts, is_sure: bool) -> None:
+    """For what is in an inner loop, or scalar: all lanes do it just when the first one does."""
+    guard, varies = facts.guards.get(op), facts.uniformity.any_varies(op.results)
+    if op.regions and not (is_plain(op) and not facts.uniformity.diverges(op)):
+        raise Refusal(Reason.EXIT_TRAPS, op)
+    if varies and effect_of(op) is o.Effect.TRAPS and may_trap(op):
+        raise Refusal(Reason.EXIT_TRAPS, op)
+    is_fixed = guard is None or all(is_invariant(each, facts.loop) for each, _ in _facts(guard))
+    if not (is_fixed and (is_sure or op.regions)):
+        raise Refusal(Reason.EXIT_CONDITIONAL, op)
+
+
+def may_trap(division: Operation) -> bool:
+    return constant_of(division.operands[1]) in (None, 0, -1)
+
+
+def _furthest(access: Access, facts: Facts, bounds: Bounds) -> tuple[Access, int, list[Operation]]:
+    """Where it reads furthest ahead in an iteration, how many bytes, and the loads that do so.
+
+    What lies between that and the other elements of the first lane belongs to the same object.
+    """
+    op, loop, start = access.op, facts.loop, access.start
+    if start is None:
+        return access, access.size, [op]
+    stride, size, fields = access.strides.get(loop), access.size, list[Operation]([op])
+    if access.is_nested:
+        if not (stride and stride.constant and facts.nest.is_dense(op)):
+            raise Refusal(Reason.EXIT_STRIDE, op)
+        low, high = bounds.reach(access, (each for each in access.strides if each is not loop))
+        start += high - size if stride.constant > 0 else low
+    for record in (each for each in facts.records if op in each.fields):
+        start, size, fields = start - record.fields[op] * size, record.size * size, record.ops
+    return replace(access, start=start, strides={loop: stride} if stride else {}), size, fields
+
+
+def _within(reading: Reading, readable: Readable | None, facts: Facts) -> Reading | None:
     if readable is None:
         return None
-    if access.stride and abs(access.stride) >= access.size:
-        return Reading(access, access.op in candidate.guards, within=readable)
-    is_table = readable.surely_holds(candidate.polynomials.of(access.op.address), access.size)
-    return Reading(access, is_masked=True) if is_table else None
+    access = reading.access
+    if access.stride and abs(access.stride) >= reading.size:
+        return replace(reading, within=readable)
+    is_table = readable.surely_holds(facts.nest.polynomials.of(access.op.address), access.size)
+    return replace(reading, is_masked=True) if is_table else None
 
 
-def _ahead(
-    access: Access, run: Run, candidate: Candidate, vectors: Vectors, known: Collection[int]
-) -> Reading:
+def _ahead(reading: Reading, run: Run, facts: Facts, known: Collection[int]) -> Reading:
     """Unless it is scouted, it starts from an element that the scalar loop is sure to read."""
+    access, vectors = reading.access, facts.approach.vectors
     op, stride, granule = access.op, access.stride, vectors.protection_granule
     if granule is None:
-        raise Refusal(
-            f"{at(op)} would read ahead, into memory that is not known to be readable",
-            "search an array of a declared size, or a memref",
-        )
-    if stride is None or not (stride == 0 or access.size <= abs(stride) <= _LONGEST_STRIDE):
-        raise Refusal(f"{at(op)} decides an exit, and has no short and constant stride")
-    earlier, guard = stops_before(op, run), candidate.guards.get(op)
+        raise Refusal(Reason.UNREADABLE, op)
+    if stride is None or not (stride == 0 or reading.size <= abs(stride) <= _LONGEST_STRIDE):
+        raise Refusal(Reason.EXIT_STRIDE, op)
+    earlier, guard = stops_before(op, run), facts.guards[op] if reading.is_masked else None
     is_sure = all(stop in known for stop in earlier)
     if guard is not None:
-        others = (candidate.loop.terminator.operands[s] for s in run.stops if s not in known)
+        others = (facts.loop.terminator.operands[s] for s in run.stops if s not in known)
         if not (is_sure and all(_facts(guard) <= _facts(stop) for stop in others)):
-            raise Refusal(f"{at(op)} is conditional, and the loop may leave before it happens")
+            raise Refusal(Reason.EXIT_CONDITIONAL, op)
     # QEMU's `ldff1` loads the wrong lanes if the first ones are off, as they may be under a guard.
-    if is_sure and guard is None and vectors.loads_first_faulting and stride == access.size:
-        return Reading(access, bool(earlier), first_faulting=True)
+    is_plain_load = guard is None and stride == access.size and not access.is_nested
+    if is_sure and is_plain_load and vectors.loads_first_faulting:
+        return replace(reading, is_masked=bool(earlier), first_faulting=True)
     if stride and vectors.loads_non_faulting and vectors.tail.counts_up:
-        return Reading(access, guard is not None, scouted_by=i8.with_lanes(vectors.lanes[-1]))
-    page_of = -1 if earlier and guard is None else 0
-    return Reading(access, guard is not None, page_of=page_of, granule=granule)
+        return replace(reading, scouted_by=i8.with_lanes(vectors.lanes[-1]))
+    return replace(reading, page_of=-1 if earlier and guard is None else 0, granule=granule)
 
 
 def _facts(value: SSAValue, holds: bool = True) -> set[tuple[SSAValue, bool]]:
@@ -186,25 +226,26 @@ def _facts(value: SSAValue, holds: bool = True) -> set[tuple[SSAValue, bool]]:
     return {(value, holds)}
 
 
-def _checks_against_stores(candidate: Candidate, loads: Collection[Operation]) -> Iterable[Check]:
+def _test_against_stores(
+    found: Dependences, accesses: list[Access], loads: Collection[Operation]
+) -> None:
     """The probe comes before all the stores of its vector, also those of its own iteration."""
-    accesses = list(candidate.accesses.values())
-    for position, store in enumerate(accesses):
-        for load in (each for each in accesses if store.writes and each.op in loads):
-            if in_different_objects(load.op, store.op):
-                continue
-            views = [load]
-            if load.affine and accesses.index(load) > position:
-                later = Affine(load.affine.base - load.affine.stride, load.affine.stride)
-                views.append(replace(load, affine=later))
-            for found in (between(view, store) for view in views):
-                if found.backward:
-                    raise Refusal(f"{at(load.op)} decides an exit, and depends on {at(store.op)}")
-                yield from found.checks
+    for earlier, later in rivals(accesses):
+        load, store = (later, earlier) if earlier.writes else (earlier, later)
+        if load.op not in loads:
+            continue
+        if load.base is store.base and (load.is_nested or store.is_nested):
+            raise Refusal(Reason.EXIT_DEPENDS, load.op, store.op)
+        found.add(load, store)
+        if load is later and load.affine:
+            found.add(replace(load, start=load.affine.base - load.affine.stride), store)
+        if found.backward:
+            raise Refusal(Reason.EXIT_DEPENDS, load.op, store.op)
 
 
-def _without_promises(check: Check) -> Check:
+def _without_promises(assumption: Assumption) -> Assumption:
     """The loop may leave before an access has covered its span."""
-    if isinstance(check, Apart):
-        return Apart(replace(check.first, always=False), replace(check.second, always=False))
-    return check
+    if isinstance(assumption, Apart):
+        first, second = (replace(s, always=False) for s in (assumption.first, assumption.second))
+        return Apart(first, second)
+    return assumption

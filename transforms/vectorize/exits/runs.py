@@ -18,7 +18,8 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, i1, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, int_attr, producer
-from vdialects.transforms.analysis.accesses import accesses_of, affine_in, is_access, is_invariant
+from vdialects.dialects.quick_ops import ops_of
+from vdialects.transforms.analysis.accesses import accesses_of, affine_in, is_invariant
 from vdialects.transforms.analysis.aliasing import in_different_objects
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.analysis.ranges import signed_limits, unsigned_limits
@@ -67,9 +68,9 @@ class Run:
         ]
 
 
-def stops_before(load: Operation, run: Run) -> range:
-    """Those that the scalar loop tests before it does the load."""
-    count = load.attributes.get(_STOPS_BEFORE)
+def stops_before(op: Operation, run: Run) -> range:
+    """Those that the scalar loop tests before it does a load or a division."""
+    count = op.attributes.get(_STOPS_BEFORE)
     return run.stops[: count.data] if isinstance(count, IntAttr) else run.stops
 
 
@@ -114,8 +115,18 @@ def run_of(general: vloop.LoopOp, starts: Sequence[SSAValue], block: Block, kind
     if limit := least(Builder.before(loop), [limit, *_avoid_wrapping(loop)]):
         loop.operands[1] = limit
     apply_rules(loop, ALGEBRA)
+    if count:
+        _read_cells_first(loop)
     stops = range(len(loop.carried) - count, len(loop.carried))
     return Run(block, loop, limit, steps, stops, needs_one_iteration or bool(members), members)
+
+
+def _read_cells_first(loop: vloop.ForOp) -> None:
+    """A cell that is kept in a register is written back even after a run of no iterations."""
+    b = Builder(loop.body, loop.body.first_op)
+    for op in ops_of(loop.body):
+        if isinstance(op, Primitive) and op.opcode is o.Store and is_invariant(op.address, loop):
+            b(o.Load(op.address), op.kind)
 
 
 def _split(exit: vloop.ExitOp) -> bool:
@@ -200,27 +211,12 @@ def _carry_stops(loop: vloop.ForOp) -> int:
     """Gives their number."""
     conditions: list[SSAValue] = []
     for op in list(nested_ops(loop)):
-        if isinstance(op, vloop.ExitOp):
+        if isinstance(op, vloop.ExitOp) and op.parent is loop.body:
             conditions.append(op.condition)
             _remove(op)
-        elif is_access(op) and effect_of(op) is o.Effect.READS:
+        elif effect_of(op) in (o.Effect.READS, o.Effect.TRAPS):
             op.attributes[_STOPS_BEFORE] = int_attr(len(conditions))
     for condition in conditions:
         stop = surgery.add_carried(loop, Builder.before(loop)(0, i1))
         surgery.set_next(loop, stop, condition)
     return len(conditions)
-
-
-def as_general(loop: vloop.ForOp) -> vloop.LoopOp:
-    """Replaces a counted loop that has exits."""
-    b = Builder.before(loop)
-    general = b.insert(vloop.LoopOp([loop.start, *loop.inits], loop.result_types))
-    general.attributes |= loop.attributes
-    index, *carried = general.carried
-    with b.inside(general.body):
-        b.insert(vloop.ExitOp(b(o.Eq(index, loop.end)), *carried))
-        following = b((o.PtrAdd if kind_of(index).is_pointer else o.Add)(index, loop.step))
-    surgery.move_body(loop.body, general.body, general.carried)
-    general.terminator.operands = [following, *general.terminator.operands]
-    replace(loop, general.results)
-    return general

@@ -16,7 +16,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.transforms.analysis.aliasing import in_different_objects
-from vdialects.transforms.loops.surgery import clone_op
+from vdialects.transforms.loops.surgery import clone_op, keep_scalar
 from vdialects.transforms.rewriting.editing import (
     effect_of,
     is_inside,
@@ -24,7 +24,6 @@ from vdialects.transforms.rewriting.editing import (
     nested_ops,
     users,
 )
-from vdialects.transforms.vectorize.refusal import Refusal
 
 Values = dict[SSAValue, SSAValue]
 
@@ -44,6 +43,7 @@ class SetWalk:
     ) -> SSAValue:
         """Builds the walk. `step` gets the result so far, and the values for one member."""
         walk = b.insert(vloop.LoopOp([*self.loop.inits, start], [start.type]))
+        keep_scalar(walk)
         values, result = Values(zip(self.loop.carried, walk.carried)), walk.carried[-1]
         with b.inside(walk.body):
             for op in self.loop.body.ops:
@@ -61,16 +61,14 @@ class SetWalk:
 def take_out_set(outer: vloop.LoopOp) -> SetWalk | None:
     """Leaves the test for one member in place of the inner loop. None if there is no such loop."""
     inner = [op for op in nested_ops(outer) if isinstance(op, vloop.LoopBase)]
-    if not inner:
+    walk = inner[0] if len(inner) == 1 else None
+    if not isinstance(walk, vloop.LoopOp) or walk.parent is not outer.body:
         return None
-    walk, refusal = inner[0], Refusal("its inner loop is no search of a fixed set")
-    if len(inner) > 1 or not isinstance(walk, vloop.LoopOp) or walk.parent is not outer.body:
-        raise refusal
     found = [result for result in walk.results if result.uses]
     hit = _hit(walk, found[0]) if len(found) == 1 else None
     test = _varying_ops(walk, hit, outer) if hit else None
     if hit is None or test is None:
-        raise refusal
+        return None
     for op in test:
         move_before(op, walk)
     found[0].replace_all_uses_with(hit.condition)

@@ -6,7 +6,6 @@ so only that decides about exits and computes what they give.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from xdsl.ir import SSAValue
@@ -15,26 +14,22 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Lanes, i1, kind_of
+from vdialects.transforms.analysis.assumptions import Apart, Extent, TripsBelow, WindowWithin
 from vdialects.transforms.analysis.overlap import all_of
-from vdialects.transforms.loops.surgery import build_if
-from vdialects.transforms.vectorize import reductions
-from vdialects.transforms.vectorize.checks import Apart, Extent, TripsBelow, WindowWithin
+from vdialects.transforms.loops.surgery import Values, build_if
 from vdialects.transforms.vectorize.exits.probes import Probe
 from vdialects.transforms.vectorize.exits.runs import Run, least
 from vdialects.transforms.vectorize.exits.trips import Probing, Template, Whole
-from vdialects.transforms.vectorize.legality import Candidate
-from vdialects.transforms.vectorize.plans import among_cells
+from vdialects.transforms.vectorize.steps.form import Form
 
 _CHECKED_TRIPS = 1024
 """An overlap check covers this many at a time, since a limit may lie far beyond the exit."""
-
-Values = Sequence[SSAValue]
 
 
 @dataclass(frozen=True)
 class Skip:
     run: Run
-    candidate: Candidate
+    form: Form
     probe: Probe
     template: Template
     counts_lanes: bool
@@ -52,7 +47,7 @@ class Skip:
         readings = self.probe.readings.values()
         is_bounded = any(r.within or r.scouted_by or r.page_of is not None for r in readings)
         is_bounded |= not self.counts_lanes and any(each.first_faulting for each in readings)
-        is_checked = bool(self.probe.checks) or self.candidate.max_window is not None
+        is_checked = bool(self.probe.assumptions) or self.form.facts.max_window is not None
         return is_checked or is_bounded or not self.finishes
 
     def build(self, b: Builder) -> tuple[SSAValue, Values]:
@@ -64,37 +59,39 @@ class Skip:
             done.append(count)
             return values
 
-        values = among_cells(b, self.candidate, vectors)
+        values = self.form.among_cells(b, vectors)
         return done[0], values
 
     def _unless_empty(self, b: Builder, inits: list[SSAValue]) -> Values:
-        candidate, kind = self.candidate, kind_of(self.run.loop.index)
+        form, kind = self.form, kind_of(self.run.loop.index)
         lanes, end = b.lane_count(self.lanes, kind), self._end(b)
-        room = least(b, [reading.room(b) for reading in self.probe.readings.values()])
+        room = least(b, [each.room(b) for each in dict.fromkeys(self.probe.readings.values())])
         if self.counts_lanes:
             until = least(b, [end, room])
         else:
             until = least(b, [end if self.finishes else self._whole(b, end), self._whole(b, room)])
         conditions = [] if until is None else [b(o.Ne(until, 0))]
-        windows = [WindowWithin(candidate.max_window)] if candidate.max_window else []
+        windows = [WindowWithin(form.facts.max_window)] if form.facts.max_window else []
         extent = Extent(end or self.run.loop.end, lanes)
-        conditions += (check.holds(b, extent) for check in (*self.probe.checks, *windows))
+        conditions += (check.holds(b, extent) for check in (*self.probe.assumptions, *windows))
 
         def vectors() -> Values:
-            values = reductions.start_accumulators(b, candidate, inits, self.lanes)
+            values = form.start(b, inits, self.lanes)
             loop = self._counted_trips if self.counts_lanes else self._whole_trips
             done, rest, *carried = loop(b, until, end, [values[at] for at in self.template.kept])
             done, *carried = self._finish(b, done, rest, carried)
             for at, value in zip(self.template.kept, carried):
                 values[at] = value
-            return done, *reductions.finish_accumulators(b, candidate, inits, values)
+            return done, *form.finish(b, inits, values)
 
         nothing = [b(0, kind), *inits]
         return build_if(b, all_of(b, conditions), vectors, lambda: nothing, nothing).results
 
     def _end(self, b: Builder) -> SSAValue | None:
-        caps = [_CHECKED_TRIPS for check in self.probe.checks if isinstance(check, Apart)]
-        caps += [check.limit - 1 for check in self.probe.checks if isinstance(check, TripsBelow)]
+        caps = [_CHECKED_TRIPS for check in self.probe.assumptions if isinstance(check, Apart)]
+        caps += [
+            check.limit - 1 for check in self.probe.assumptions if isinstance(check, TripsBelow)
+        ]
         cap = b(min(caps), kind_of(self.run.loop.index)) if caps else None
         return least(b, [self.run.limit, cap])
 

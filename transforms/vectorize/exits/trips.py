@@ -9,39 +9,28 @@ from xdsl.ir import Block, Operation, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, options_of
-from vdialects.dialects.kinds import Lanes, kind_of
-from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.transforms.loops.surgery import clone_op
-from vdialects.transforms.rewriting.editing import effect_of
-from vdialects.transforms.vectorize.exits.probes import Probe, Reading
+from vdialects.dialects.kinds import i1, kind_of
+from vdialects.dialects.primitive import Primitive, producer
+from vdialects.transforms.loops.surgery import build_if, clone_op
+from vdialects.transforms.rewriting.editing import effect_of, nested_ops
+from vdialects.transforms.vectorize.body import Body
+from vdialects.transforms.vectorize.exits.probes import Probe, Reading, may_trap
 from vdialects.transforms.vectorize.exits.sets import SetWalk
-from vdialects.transforms.vectorize.legality import Candidate
-from vdialects.transforms.vectorize.reductions import start_accumulators
-from vdialects.transforms.vectorize.widening import widen
 
 
 class Template:
-    """The vector body of a run, in a scratch block, sorted into what each half needs."""
+    """The vector body of a run, sorted into what each half needs."""
 
-    def __init__(
-        self,
-        candidate: Candidate,
-        probe: Probe,
-        members: SetWalk | None,
-        lanes: Lanes,
-        block: Block,
-    ) -> None:
-        self.members = members
-        b, source, vectors = Builder(block), candidate.loop, dict[SSAValue, SSAValue]()
-        b.location = source.location
-        inits = start_accumulators(b, candidate, source.inits, lanes)
-        self.loop = widen(b, candidate, lanes, source.start, inits, vectors)
-        self.readings = {vectors[op.results[0]].owner: each for op, each in probe.readings.items()}
-        self.stops = [vectors[source.terminator.operands[stop]] for stop in probe.stops]
-        self.kept = [at for at in range(len(inits)) if at not in probe.stops]
+    def __init__(self, body: Body, probe: Probe, members: SetWalk | None) -> None:
+        self.members, self.loop = members, body.loop
+        self.readings: dict[Operation, Reading] = {
+            body.accesses[op]: each for op, each in probe.readings.items()
+        }
+        self.stops = [body.outgoing(stop) for stop in probe.stops]
+        self.kept = [at for at in range(len(self.loop.inits)) if at not in probe.stops]
         """The positions of the carried values that are no stops."""
         self.following = [self.loop.terminator.operands[at] for at in self.kept]
-        stores = (op for op in self.loop.body.ops if effect_of(op) is o.Effect.WRITES)
+        stores = (op for op in self.loop.body.ops if any(map(_stores, op.walk())))
         self.work = self.needed_by([*stores, *(value.owner for value in self.following)])
         self.probe = self.needed_by(stop.owner for stop in self.stops)
 
@@ -100,6 +89,10 @@ class Template:
         return {**values, **{loop.carried[at]: value for at, value in zip(self.kept, carried)}}
 
 
+def _stores(op: Operation) -> bool:
+    return effect_of(op) is o.Effect.WRITES
+
+
 def _again(
     b: Builder, op: Operation, values: dict[SSAValue, SSAValue], **changes: object
 ) -> SSAValue:
@@ -134,6 +127,7 @@ class Probing:
         self.count = count
         """The lanes that have been read so far, if that may be fewer than all."""
         self.hits: SSAValue | None = None
+        self.scouted: set[Reading] = set()
         loop = template.loop
         active = b(-1 if count is None else o.LaneMask(0, count), kind_of(loop.active))
         lanes = count or b.lane_count(loop.lanes, kind_of(index))
@@ -174,10 +168,40 @@ class Probing:
     def _build(self, op: Operation) -> None:
         if isinstance(op, Primitive) and op in self.template.readings:
             self.values[op.result] = self._load(op, self.template.readings[op])
-        elif isinstance(op, Primitive) and op.effect is o.Effect.TRAPS and _may_trap(op):
+        elif op.regions or (effect_of(op) is not o.Effect.NONE and op.dialect_name() == "vloop"):
+            self._for_all_lanes(op)
+        elif isinstance(op, Primitive) and op.effect is o.Effect.TRAPS and may_trap(op):
             self.values[op.result] = self._divide(op)
         else:
             clone_op(self.b, op, self.values)
+
+    def _for_all_lanes(self, op: Operation) -> None:
+        """An inner loop or a scalar access happens if the first lane gets that far."""
+        b, readings = self.b, self.template.readings
+        for inner in (each for each in nested_ops(op) if each in readings):
+            self._scout(readings[inner])
+
+        def build() -> Sequence[SSAValue]:
+            copy = clone_op(b, op, self.values)
+            for old, new in zip(nested_ops(op), nested_ops(copy)):
+                if old in readings and isinstance(new, Primitive):
+                    new.flags |= {"ahead"}
+            return copy.results
+
+        if self.hits is None:
+            build()
+            return
+        reached = b(
+            o.AnyLane(b(o.And(self.active, b(o.BreakBefore(self.hits, mask=self.active))))), i1
+        )
+        blanks = [b(0, kind_of(result)) for result in op.results]
+        self.values |= zip(op.results, build_if(b, reached, build, blanks.copy, blanks).results)
+
+    def _scout(self, reading: Reading) -> None:
+        if self.whole and reading not in self.scouted:
+            self.scouted.add(reading)
+            for may_fault in reading.scout(self.b, self.index, self.template.loop.lanes):
+                self.whole.give_up_if(may_fault)
 
     def _reached(self, op: Primitive, exactly: bool) -> SSAValue:
         """The lanes of the op before the first stop so far; `exactly`, also before any end."""
@@ -195,9 +219,7 @@ class Probing:
 
     def _load(self, op: Primitive, reading: Reading) -> SSAValue:
         b, mask = self.b, self.active
-        if self.whole:
-            for may_fault in reading.scout(b, self.index, op.kind.vector_lanes):
-                self.whole.give_up_if(may_fault)
+        self._scout(reading)
         if reading.is_masked:
             mask = self._reached(op, exactly=not reading.first_faulting)
         if not reading.first_faulting:
@@ -220,7 +242,3 @@ class Probing:
         risky = b(o.ULe(o.Add(divisor, 1), 1) if is_signed else o.Eq(divisor, 0))
         self._stop_at(b(o.And(mask, risky)))
         return b(op.opcode(dividend, b(o.Select(risky, 1, divisor)), mask=mask))
-
-
-def _may_trap(division: Primitive) -> bool:
-    return constant_of(division.inputs[1]) in (None, 0, -1)

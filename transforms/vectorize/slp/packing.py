@@ -19,9 +19,8 @@ from vdialects.transforms.machine.legality import Unsupported
 from vdialects.transforms.rewriting.editing import effect_of, erase, erase_dead, retype
 from vdialects.transforms.rewriting.numbering import Numbering
 from vdialects.transforms.targets.target import Vectors
-from vdialects.transforms.vectorize.carried import Reduction
-from vdialects.transforms.vectorize.fold_tail import FIELDS
-from vdialects.transforms.vectorize.reductions import merge_accumulators
+from vdialects.transforms.vectorize.carried.reduction import Reduction
+from vdialects.transforms.vectorize.folding.fold_tail import FIELDS
 from vdialects.transforms.vectorize.slp.building import NodeBuilder
 from vdialects.transforms.vectorize.slp.nodes import Apply, Fetch, Leaf, Node, Picked
 from vdialects.transforms.vectorize.slp.pieces import Pieces
@@ -74,7 +73,7 @@ class Packing:
             pieces, parts = Pieces(kind.vector_lanes, self.vectors), [values[at] for at in group]
             if self.fields > 1:
                 used = parts[: 2 if reduction.combiner in (o.FAdd, o.Add) else 1]
-                parts = [merge_accumulators(b, reduction, used)]
+                parts = [reduction.merge(b, used)]
             for position in group:
                 identity, picks = reduction.identity, [each == position for each in group]
                 idle = b(o.Splat(scalars[position]) if identity is None else identity, kind)
@@ -82,28 +81,16 @@ class Packing:
                     b(o.Select(pieces.mask(b, picks, piece), part, idle))
                     for piece, part in enumerate(parts)
                 ]
-                separate[position] = merge_accumulators(b, reduction, own)
+                separate[position] = reduction.merge(b, own)
         return separate
-
-    def interleaved_inits(
-        self, b: Builder, inits: Sequence[SSAValue], lanes: Lanes
-    ) -> list[SSAValue]:
-        """Stand-ins of the types that the loop has until `apply`."""
-        grouped = {position for group in self.groups for position in group}
-        return [
-            b(o.Undef(), kind_of(init).with_lanes(lanes)) if position in grouped else init
-            for position, init in enumerate(inits)
-        ]
 
     def apply(self, loop: vloop.VectorLoopOp, inits: Sequence[SSAValue]) -> None:
         plan = graph_of(loop, self.reductions, self.blends, self.longest_swizzle)
         is_as_tried = tuple(root.positions for root in plan.reductions) == self.groups
         if not is_as_tried or (self.fields > 1 and not plan.is_compound):
             raise Unsupported("its fields do not pack at these lanes", loop)
-        stand_ins = [init.owner for init in loop.inits if producer(init, o.Undef)]
         loop.operands = [loop.start, loop.end, *inits]
         _Rewrite(plan, self).run()
-        erase_dead(op for op in stand_ins if isinstance(op, Operation))
         if self.fields > 1:
             loop.attributes[FIELDS] = IntAttr(self.fields)
 

@@ -9,11 +9,12 @@ from xdsl.ir import Block, Operation, SSAValue
 
 from vdialects.diagnostics import remark
 from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.fields import RECORD_SIZES
 from vdialects.dialects.kinds import Kind, fixed, i8, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of
-from vdialects.transforms.analysis.accesses import is_access
+from vdialects.transforms.analysis.accesses import is_access, is_innermost
 from vdialects.transforms.analysis.aliasing import may_overlap
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops.surgery import clone_op
@@ -21,7 +22,7 @@ from vdialects.transforms.machine.field_ops import blend
 from vdialects.transforms.machine.legality import Unsupported
 from vdialects.transforms.rewriting.editing import effect_of, erase, erase_dead, users
 from vdialects.transforms.targets.target import Target
-from vdialects.transforms.vectorize.costs import time_part
+from vdialects.transforms.vectorize.cost.timing import time_part
 from vdialects.transforms.vectorize.slp.building import NodeBuilder, picked_lanes
 from vdialects.transforms.vectorize.slp.graph import Graph, Scope
 from vdialects.transforms.vectorize.slp.memory import locate, places_of
@@ -32,8 +33,18 @@ _LEAST_GAIN = 3
 """A run that saves fewer ops is not worth timing."""
 
 
+def pack_statements(function: Operation, target: Target, always: bool, for_size: bool) -> None:
+    packer, blocks = _StraightLine(target, always, for_size), [function.regions[0].block]
+    for block in blocks:
+        holders = (e for e in block.ops if not (isinstance(e, vloop.LoopBase) and is_innermost(e)))
+        blocks += (region.block for op in holders for region in op.regions)
+    for block in blocks:
+        if sum(isinstance(op, Primitive) and _is_plain(op, o.Store) for op in block.ops) > 1:
+            packer.run(block)
+
+
 @dataclass
-class StraightLine:
+class _StraightLine:
     target: Target
     always: bool
     for_size: bool

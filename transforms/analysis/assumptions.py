@@ -1,0 +1,178 @@
+"""What must hold for a plan, and how the running program tests it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import ClassVar
+
+from xdsl.ir import SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import Kind, kind_of
+from vdialects.transforms.analysis.overlap import Span, all_of, apart, small_limit
+from vdialects.transforms.analysis.polynomial import Polynomial
+from vdialects.transforms.analysis.refusal import names_of
+
+_FAR = 127
+"""Enough lanes for a loop that a dependence limits; any index type can count them."""
+
+
+@dataclass(frozen=True)
+class Extent:
+    """What a test may depend on."""
+
+    trips: SSAValue
+    window: SSAValue
+    """The most iterations that the plan does at once."""
+
+
+class Assumption(ABC):
+    is_a_choice: ClassVar[bool] = False
+    """The plan would be right without it, but slower than the code that it leaves to run."""
+
+    @abstractmethod
+    def holds(self, b: Builder, extent: Extent) -> SSAValue: ...
+
+    @abstractmethod
+    def __str__(self) -> str:
+        """What holds, for `vdc explain`."""
+
+
+def all_hold(b: Builder, assumptions: Iterable[Assumption], extent: Extent) -> SSAValue:
+    return all_of(b, [assumption.holds(b, extent) for assumption in assumptions])
+
+
+def _names(*polynomials: Polynomial) -> str:
+    """The pointers in them, or else the numbers."""
+    values = [value for polynomial in polynomials for value in polynomial.values]
+    if pointers := [value for value in values if kind_of(value).is_pointer]:
+        return names_of(pointers, "computed values")
+    return f"values made from {names_of(values, 'others')}"
+
+
+@dataclass(frozen=True)
+class Apart(Assumption):
+    first: Span
+    second: Span
+    may_coincide: bool = False
+    """Or they are fields of the same records, as when a loop works in place."""
+
+    def holds(self, b: Builder, extent: Extent) -> SSAValue:
+        are_apart = apart(b, self.first, self.second, extent.trips)
+        if not self.may_coincide:
+            return are_apart
+        distance = (self.first.start - self.second.start).keeping(bool)
+        return b(o.Or(are_apart, b(o.Eq(distance.build(b), 0))))
+
+    def __str__(self) -> str:
+        unless = ", or go to the same records" * self.may_coincide
+        return f"the accesses at {_names(self.first.base, self.second.base)} do not overlap{unless}"
+
+
+@dataclass(frozen=True)
+class FarEnough(Assumption):
+    """Two accesses in step are safe unless the later one is ahead by less than the window."""
+
+    distance: Polynomial
+    stride: int
+
+    def holds(self, b: Builder, extent: Extent) -> SSAValue:
+        window = b.resize(extent.window, self.distance.kind.bits, signed=False)
+        return b(o.ULe(o.Add(o.Mul(window, self.stride), -1), (self.distance - 1).build(b)))
+
+    def limit(self, b: Builder, kind: Kind) -> SSAValue:
+        """The widest window that is safe, up to `_FAR`."""
+        bytes = b(o.Add(o.UMin((self.distance - 1).build(b), _FAR * self.stride), 1))
+        return b.resize(b(o.UDiv(bytes, self.stride)), kind.bits, signed=False)
+
+    def __str__(self) -> str:
+        return f"the accesses at {_names(self.distance)} are far enough apart for one trip"
+
+
+@dataclass(frozen=True)
+class NotAhead(Assumption):
+    """A store that lags never reaches what a load has yet to read, if it starts no further on."""
+
+    distance: Polynomial
+    stride: int
+
+    def holds(self, b: Builder, extent: Extent) -> SSAValue:
+        return FarEnough(self.distance, self.stride).holds(b, Extent(extent.trips, extent.trips))
+
+    def __str__(self) -> str:
+        return f"of the accesses at {_names(self.distance)}, the store does not start ahead"
+
+
+@dataclass(frozen=True)
+class WindowWithin(Assumption):
+    distance: int
+
+    def holds(self, b: Builder, extent: Extent) -> SSAValue:
+        return b(o.ULe(extent.window, self.distance))
+
+    def __str__(self) -> str:
+        return f"one trip takes at most {self.distance} iterations"
+
+
+@dataclass(frozen=True)
+class WideStride(Assumption):
+    """Consecutive iterations touch different bytes."""
+
+    stride: Polynomial
+    size: int
+
+    def holds(self, b: Builder, extent: Extent) -> SSAValue:
+        return b(o.ULe(2 * self.size - 1, (self.stride + (self.size - 1)).build(b)))
+
+    def __str__(self) -> str:
+        return f"a stride of {_names(self.stride)} is at least {self.size} bytes"
+
+
+@dataclass(frozen=True)
+class AtMost(Assumption):
+    """As signed numbers."""
+
+    low: Polynomial
+    high: Polynomial
+
+    def holds(self, b: Builder, extent: Extent) -> SSAValue:
+        return b(o.SLe(self.low.build(b), self.high.build(b)))
+
+    def __str__(self) -> str:
+        return "each row fits its pitch, and no stride is negative"
+
+
+@dataclass(frozen=True)
+class Small(Assumption):
+    number: Polynomial
+
+    def holds(self, b: Builder, extent: Extent) -> SSAValue:
+        return b(o.ULt(self.number.build(b), small_limit(self.number.kind)))
+
+    def __str__(self) -> str:
+        return f"strides and trip counts are below {small_limit(self.number.kind)}"
+
+
+@dataclass(frozen=True)
+class Entered(Assumption):
+    """What the loop always accesses may then be accessed around it."""
+
+    def holds(self, b: Builder, extent: Extent) -> SSAValue:
+        return b(o.Ne(extent.trips, 0))
+
+    def __str__(self) -> str:
+        return "the loop runs at least once"
+
+
+@dataclass(frozen=True)
+class TripsBelow(Assumption):
+    limit: int
+
+    def holds(self, b: Builder, extent: Extent) -> SSAValue:
+        return b(o.ULt(extent.trips, self.limit))
+
+    def __str__(self) -> str:
+        return f"the loop runs fewer than {self.limit} times"

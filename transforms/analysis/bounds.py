@@ -1,0 +1,84 @@
+"""The bytes that an access reaches as loops run, and what has to be assumed to know that."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from vdialects.dialects import vloop
+from vdialects.transforms.analysis.accesses import Access
+from vdialects.transforms.analysis.assumptions import Apart, Assumption, AtMost, Small
+from vdialects.transforms.analysis.nest import Nest
+from vdialects.transforms.analysis.overlap import Span, small_limit
+from vdialects.transforms.analysis.polynomial import Polynomial
+from vdialects.transforms.analysis.refusal import Reason, Refusal
+
+
+def magnitude(stride: Polynomial) -> Polynomial:
+    """Itself or its negative, whichever is likely to be positive."""
+    return stride * -1 if max(stride.terms, key=lambda term: len(term[0]))[1] < 0 else stride
+
+
+class Bounds:
+    """Gathers assumptions, and drops those that are sure to hold."""
+
+    def __init__(self, nest: Nest) -> None:
+        self.nest = nest
+        self.assumptions: dict[Assumption, None] = {}
+
+    def assume(self, assumption: Assumption) -> None:
+        self.assumptions[assumption] = None
+
+    def at_most(self, low: Polynomial, high: Polynomial) -> bool:
+        """False if that cannot be."""
+        if (room := (high - low).constant) is None:
+            self.assume(AtMost(low, high))
+        return room is None or room >= 0
+
+    def small(self, number: Polynomial) -> None:
+        if number.constant is None or not 0 <= number.constant < small_limit(number.kind):
+            self.assume(Small(number))
+
+    def reach(
+        self, access: Access, loops: Iterable[vloop.LoopBase]
+    ) -> tuple[Polynomial, Polynomial]:
+        """The bytes that it touches as these loops run, counted from where it starts."""
+        assert access.start is not None
+        low = high = access.start * 0
+        for loop in loops:
+            stride, trips = access.strides[loop], self.nest.most_trips(loop, low.kind)
+            if trips is None:
+                raise Refusal(Reason.UNKNOWN_RANGE, access.op)
+            size = magnitude(stride)
+            if size.constant is None:
+                self.at_most(size * 0, size)
+            if (size * trips).constant is None and not self.nest.is_dense(access.op):
+                # Nothing says that the corners of its range are in memory.
+                self.small(size)
+                self.small(trips)
+            if size == stride:
+                high += stride * (trips - 1)
+            else:
+                low += stride * (trips - 1)
+        return low, high + access.size
+
+    def span(self, access: Access, *, whole: bool = False) -> Span:
+        """It moves with the nest's outermost loop, unless it covers the `whole` of that too."""
+        if access.start is None or (access.affine and not whole):
+            return Span.of(access)
+        moving = None if whole else self.nest.root
+        base = self.nest.polynomials.of(access.base)
+        low, high = self.reach(access, (loop for loop in access.strides if loop is not moving))
+        stride = base * 0 if moving is None else access.strides.get(moving, base * 0)
+        offset = access.start - base
+        return Span(base, stride, (offset + low,), (offset + high,), self.nest.is_dense(access.op))
+
+    def keep_apart(self, first: Span, second: Span, may_coincide: bool = False) -> None:
+        """One test serves all the fields of two streams."""
+        for known in [each for each in self.assumptions if isinstance(each, Apart)]:
+            for one, other in ((first, second), (second, first)):
+                if one.stream == known.first.stream != other.stream == known.second.stream:
+                    del self.assumptions[known]
+                    joined = known.first.joined(one), known.second.joined(other)
+                    self.assume(Apart(*joined, may_coincide and known.may_coincide))
+                    return
+        self.assume(Apart(first, second, may_coincide))

@@ -1,0 +1,156 @@
+"""Whether two accesses through one pointer can meet in different iterations of an outer loop.
+
+The loop's stride splits the other loops in two. Those with shorter strides must stay within one
+step of it, as in a row. Those with longer ones move by multiples of a pitch, within which the whole
+loop must stay, as in a column.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from vdialects.dialects import vloop
+from vdialects.dialects.kinds import kind_of
+from vdialects.transforms.analysis.accesses import Access
+from vdialects.transforms.analysis.bounds import Bounds, magnitude
+from vdialects.transforms.analysis.nest import is_plain
+from vdialects.transforms.analysis.polynomial import Monomial, Polynomial
+from vdialects.transforms.analysis.refusal import Reason, Refusal
+
+
+@dataclass
+class Pair:
+    bounds: Bounds
+    loop: vloop.LoopBase
+    fixed: Collection[vloop.LoopBase]
+    """The loops whose index is the same for both accesses."""
+    first: Access
+    second: Access
+
+    def require(self, holds: object) -> None:
+        if not holds:
+            raise Refusal(Reason.MAY_MEET, self.first.op, self.second.op)
+
+    def never_meets(self) -> bool:
+        """False if they meet, but in an order that running side by side keeps."""
+        first, second, stride = self.first, self.second, self.first.strides.get(self.loop)
+        self.require(first.start and second.start and stride)
+        assert first.start and second.start and stride
+        shared = (self.loop, *self.fixed)
+        self.require(all(first.strides.get(each) == second.strides.get(each) for each in shared))
+        step, distance = magnitude(stride), second.start - first.start
+        free = [[each for each in p.strides if each not in shared] for p in (first, second)]
+        longer = [
+            access.strides[each]
+            for access, loops in zip((first, second), free)
+            for each in loops
+            if _is_longer(access.strides[each], step)
+        ]
+        shorter = [
+            [each for each in loops if access.strides[each] not in longer]
+            for access, loops in zip((first, second), free)
+        ]
+        if not longer and distance.constant is None and _is_longer(distance, step):
+            longer = [distance]
+        pitch = self.pitch(longer) if longer else None
+        rows, offset = _divide(distance, pitch) if pitch else (distance * 0, distance)
+        self.require(offset.constant is not None)
+        self.does_not_wrap(rows, pitch)
+        low, high = self.bounds.reach(first, shorter[0])
+        other_low, other_high = (offset + end for end in self.bounds.reach(second, shorter[1]))
+        widths = (high - other_low, other_high - low)
+        if pitch is not None:
+            trips = self.bounds.nest.most_trips(self.loop, step.kind)
+            self.require(trips)
+            assert trips is not None
+            for width in widths:
+                self.require(self.fits(width + step * (trips - 1), pitch))
+        if pitch is not None and not any(shorter) and self.is_diagonal(rows, offset, pitch):
+            return False
+        if pitch is None and self.stays_ahead(widths if step == stride else widths[::-1], step):
+            return False
+        self.require(all(self.fits(width, step) for width in widths))
+        return True
+
+    def fits(self, width: Polynomial, room: Polynomial) -> bool:
+        """The pair matters only if each loop around it runs, so their trip counts are positive."""
+        counted = (each for each in self.first.loops if is_plain(each))
+        for trips in (self.bounds.nest.most_trips(each, room.kind) for each in counted):
+            if trips is not None and trips.constant is None:
+                times, rest = (each.constant for each in _divide(room - width, trips - 1))
+                if times is not None and rest is not None and min(times, rest) >= 0:
+                    return True
+        return self.bounds.at_most(width, room)
+
+    def pitch(self, strides: list[Polynomial]) -> Polynomial:
+        """What all these strides are multiples of."""
+        common = math.gcd(*(factor for stride in strides for _, factor in stride.terms))
+        least = magnitude(min(strides, key=lambda stride: len(_leading(stride)[0])))
+        own = math.gcd(*(factor for _, factor in least.terms))
+        pitch = Polynomial.of(((m, f // own * common) for m, f in least.terms), least.kind)
+        for stride in strides:
+            times, rest = _divide(stride, pitch)
+            self.require(not rest.terms)
+            self.does_not_wrap(times, pitch)
+        return pitch
+
+    def does_not_wrap(self, times: Polynomial, pitch: Polynomial | None) -> None:
+        """A product that wrapped would be no multiple of the pitch. Trip counts are too small."""
+        nest, kind = self.bounds.nest, times.kind
+        counted = (loop for loop in nest.loops if times.values and isinstance(loop, vloop.ForOp))
+        trips = filter(None, (nest.most_trips(loop, kind) for loop in counted))
+        known = {value for each in trips for value in each.values}
+        if pitch and any(kind_of(v).bits == kind.bits for v in set(times.values) - known):
+            self.bounds.small(magnitude(times))
+            self.bounds.small(pitch)
+
+    def stays_ahead(self, widths: tuple[Polynomial, ...], step: Polynomial) -> bool:
+        """Whether the first is done with each element by the time that the second reaches it.
+
+        That is so for a filter that overwrites its oldest input.
+        """
+        inside = (set(each.loops) - {self.loop, *self.fixed} for each in (self.first, self.second))
+        ahead, behind = ((step - width).constant for width in widths)
+        is_one_way = behind is not None and behind >= 0 and (ahead is None or ahead < 0)
+        return is_one_way and not set.intersection(*inside)
+
+    def is_diagonal(self, rows: Polynomial, offset: Polynomial, pitch: Polynomial) -> bool:
+        """Whether the later iteration reaches their element in a later trip of the inner loop."""
+        first, second, inner = self.first, self.second, self.first.loops[-1]
+        along, down = first.strides[self.loop].constant, first.strides.get(inner)
+        if first.loops != second.loops or len(first.loops) != len(self.fixed) + 2:
+            return False
+        if not along or down is None or down != second.strides.get(inner):
+            return False
+        columns, rest = divmod(offset.factor_of(), along)
+        direction = {pitch: 1, pitch * -1: -1}.get(down, 0)
+        fits = rest == 0 and max(first.size, second.size) <= abs(along)
+        return fits and columns * (rows.constant or 0) * direction > 0
+
+
+def _leading(polynomial: Polynomial) -> tuple[Monomial, int]:
+    return max(polynomial.terms, key=lambda term: len(term[0]))
+
+
+def _is_longer(stride: Polynomial, step: Polynomial) -> bool:
+    """A guess, which the conditions bear out."""
+    (monomial, factor), (step_monomial, step_factor) = _leading(stride), _leading(step)
+    if monomial == step_monomial:
+        return abs(factor) > abs(step_factor)
+    return len(monomial) > len(step_monomial)
+
+
+def _divide(dividend: Polynomial, divisor: Polynomial) -> tuple[Polynomial, Polynomial]:
+    """A quotient, and the rest. A constant rest is as near to zero as can be."""
+    monomial, factor = _leading(divisor)
+    quotient = dividend * 0
+    for degree in reversed(range(max((len(m) for m, _ in dividend.terms), default=0) + 1)):
+        for own, own_factor in (dividend - quotient * divisor).terms:
+            if len(own) == degree and Counter(monomial) <= Counter(own):
+                others = tuple(sorted((Counter(own) - Counter(monomial)).elements()))
+                times = (2 * own_factor + factor) // (2 * factor)
+                quotient += Polynomial.of([(others, times)], dividend.kind)
+    return quotient, dividend - quotient * divisor

@@ -1,0 +1,102 @@
+"""Sums, products, minima and the like, of which only the last value is used."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from xdsl.ir import SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import Kind, Lanes, fixed, i1, kind_of
+from vdialects.transforms.machine.lane_by_lane import lanes_of
+from vdialects.transforms.machine.vector_types.halves import halves
+from vdialects.transforms.vectorize.body import Body
+from vdialects.transforms.vectorize.carried.carried import Carried, Changes, Values
+
+_IDENTITIES: dict[o.Opcode, int | float] = {o.Add: 0, o.Xor: 0, o.Mul: 1, o.FAdd: -0.0, o.FMul: 1.0}
+_ANY_ORDER = {"reassoc"}
+
+
+@dataclass(frozen=True)
+class Reduction(Carried):
+    """Each lane accumulates on its own, and the lanes are combined after the loop."""
+
+    name, splits = "reduction", True
+
+    combiner: o.Opcode
+
+    @property
+    def identity(self) -> int | float | None:
+        """None if combining a value twice does no harm: then the start value fills every lane."""
+        return _IDENTITIES.get(self.combiner)
+
+    def start(self, b: Builder, scalars: Values, lanes: Lanes) -> Changes:
+        scalar = scalars[self.position]
+        first = o.Splat(scalar) if self.identity is None else self.identity
+        return {self.position: b(first, kind_of(scalar).with_lanes(lanes))}
+
+    def step(self, body: Body) -> None:
+        body.accumulate(self.position)
+
+    def merge(self, b: Builder, parts: Values) -> SSAValue:
+        while len(parts) > 1:
+            pairs, odd = zip(parts[::2], parts[1::2]), parts[len(parts) & ~1 :]
+            parts = [*(b(self.combiner(*pair, flags=_ANY_ORDER)) for pair in pairs), *odd]
+        return parts[0]
+
+    def finish(self, b: Builder, scalars: Values, lanes: Values, counter: Kind) -> Changes:
+        return {
+            self.position: self._total(b, scalars[self.position], lanes[self.position], counter)
+        }
+
+    def _total(self, b: Builder, start: SSAValue, vector: SSAValue, counter: Kind) -> SSAValue:
+        combiner, kind = self.combiner, kind_of(start)
+        if kind is i1 and combiner is o.Or:
+            return b(o.AnyLane(vector), i1)
+        if kind is i1 and combiner is o.And:
+            return b(o.Not(b(o.AnyLane(b(o.Not(vector))), i1)))
+        if combiner in o.REDUCTIONS:
+            return b(o.REDUCTIONS[combiner](start, vector, flags=_ANY_ORDER))
+        while not kind_of(vector).vector_lanes.scalable and kind_of(vector).minimum_bits > 128:
+            vector = b(combiner(*halves(b, vector)))
+        if kind_of(vector).lanes in (fixed(2), fixed(4)):
+            return b(combiner(start, self.merge(b, lanes_of(b, vector))))
+        lanes = b.lane_count(kind_of(vector).vector_lanes, counter)
+        if kind.bits >= 16 and kind_of(vector).vector_lanes.scalable:
+            total = b(o.Extract(_fold_in_halves(b, combiner, vector, lanes), b(0, counter)), kind)
+            return b(combiner(start, total))
+        loop = b.insert(vloop.ForOp(b(0, counter), lanes, b(1, counter), [start]))
+        with b.inside(loop.body):
+            lane = b(o.Extract(vector, loop.index), kind)
+            b.insert(vloop.YieldOp(b(combiner(loop.carried[0], lane))))
+        return loop.results[0]
+
+
+@dataclass(frozen=True)
+class OrderedSum(Carried):
+    """A sum of floats that takes the lanes one after the other, in each trip."""
+
+    name = "ordered sum"
+
+    def step(self, body: Body) -> None:
+        at, loop, splat = self.position, body.loop, body.incoming(self.position)
+        total = o.REDUCTIONS[o.FAdd](loop.carried[at], body.outgoing(at), mask=loop.active)
+        body.pass_on(at, body.builder_after(body.outgoing(at))(total))
+        # Starting from the identity leaves, in each lane, just what that iteration adds.
+        body.set_incoming(at, body.builder_after(splat)(-0.0, kind_of(splat)))
+
+
+def _fold_in_halves(b: Builder, combiner: o.Opcode, vector: SSAValue, lanes: SSAValue) -> SSAValue:
+    """Combines each lane with the one half of the lanes away, then a quarter, and so on."""
+    numbers = kind_of(vector).as_integer
+    loop = b.insert(vloop.LoopOp([vector, lanes], [vector.type]))
+    totals, span = loop.carried
+    with b.inside(loop.body):
+        half = b(o.LShr(span, 1))
+        b.insert(vloop.ExitOp(b(o.Eq(half, 0)), totals))
+        distance = b(o.Splat(b.resize(half, numbers.bits, signed=False)), numbers)
+        others = b(o.Permute(totals, b(o.Xor(b(o.Step(), numbers), distance))))
+        b.insert(vloop.YieldOp(b(combiner(totals, others)), half))
+    return loop.results[0]

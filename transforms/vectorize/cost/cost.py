@@ -1,0 +1,167 @@
+"""The cycles of a plan, as a function of the trip counts of its loops."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from statistics import geometric_mean
+from typing import NamedTuple
+
+from xdsl.ir import Operation
+
+from vdialects.dialects import vloop
+from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.analysis.accesses import accesses_of, is_innermost, loop_around
+from vdialects.transforms.analysis.nest import children_of, known_trips
+from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
+from vdialects.transforms.loops.reshape.origins import Trips, origin_of
+from vdialects.transforms.machine.estimate import Estimate, Shape
+from vdialects.transforms.machine.timing import Core
+from vdialects.transforms.rewriting.editing import nested_ops
+from vdialects.transforms.vectorize.schedule import Part, Parts, runs_once
+
+Cost = Callable[[Trips], float]
+
+SHORT_TRIPS, LONG_TRIPS = (6, 23, 57), 1000
+"""A loop of unknown length is taken to matter as much when it is short as when it is long."""
+_LONG_ROW = 200
+"""A loop inside another is seldom longer."""
+_SAMPLES = (2, 5, 11, 23, 57, 200, 1000)
+"""The trip counts at which a nest's plans are compared, for the two loops that matter most."""
+_ROW_BYTES = 128
+CACHED_ROWS = 32
+"""How many rows a loop can walk down before the caches and the prefetcher lose track."""
+
+
+def total(costs: Sequence[Cost]) -> Cost:
+    return lambda trips: sum(cost(trips) for cost in costs)
+
+
+class Timed(NamedTuple):
+    part: Part
+    timing: Estimate
+    inner: Cost = total(())
+    """That of the loops inside one trip."""
+
+
+@dataclass(frozen=True)
+class TimedParts:
+    each: tuple[Timed, ...]
+
+    @property
+    def parts(self) -> Parts:
+        return tuple(timed.part for timed in self.each)
+
+    @property
+    def core(self) -> Core:
+        return self.each[0].timing.core
+
+    def cycles(self, count: int, trips: Trips | None = None) -> float:
+        """For `count` iterations. `trips` are those of the loops inside."""
+        cycles, previous, left, core = 0.0, None, count, self.core
+        for part, timing, inner in self.each:
+            window, per_trip = part.window.at(core.vscale), timing.per_trip + inner(trips or {})
+            rounds = left // window if part.unroll else -(-left // window)
+            if part.overlaps and left < count:
+                return cycles + per_trip
+            if part.lanes is None and left == 0:
+                return cycles + core.dispatch_cycles
+            left = max(left - rounds * window, 0)
+            # Loops of the same lanes share the start and the end of their accumulators.
+            shares = previous is not None and previous.lanes is part.lanes
+            skipped = rounds == 0 and part.unroll is not None
+            once = timing.once / (1 + shares)
+            if not core.in_order and runs_once(part, previous):
+                # The core starts it while the part before still drains.
+                once = min(once, (timing.instructions - timing.in_loop) / core.issue_width)
+            cycles += rounds * per_trip + (0 if skipped else once)
+            cycles += core.dispatch_cycles if part.unroll else 0
+            previous = part
+        return cycles
+
+    def score(self, count: int | None, long: int = LONG_TRIPS) -> float:
+        return score_of(self.cycles, count, long)
+
+    def priced_score(self, loop: vloop.LoopBase) -> float:
+        """More instructions must pay for themselves."""
+        long = _LONG_ROW if isinstance(loop_around(loop), vloop.ForOp) else LONG_TRIPS
+        price = (1 + self.core.price_of_size) ** math.log2(self.instructions)
+        return self.score(known_trips(loop), long) * price
+
+    def cost(self, loop: vloop.LoopBase) -> Cost:
+        origin, losses = origin_of(loop), cache_losses(loop, self.core)
+        return lambda trips: self.cycles(origin.trips(trips), trips) + losses(trips)
+
+    @property
+    def per_element(self) -> float:
+        part, timing, inner = self.each[0]
+        return (timing.per_trip + inner({})) / part.window.at(self.core.vscale)
+
+    @property
+    def instructions(self) -> int:
+        return sum(timed.timing.instructions for timed in self.each)
+
+
+def score_of(cycles: Callable[[int], float], count: int | None, long: int = LONG_TRIPS) -> float:
+    if count is not None:
+        return cycles(count)
+    return math.sqrt(sum(map(cycles, SHORT_TRIPS)) * cycles(long))
+
+
+def scenarios(loops: Iterable[vloop.LoopBase]) -> list[Trips]:
+    numbers = [origin.number for origin in map(origin_of, loops) if not origin.known]
+    return [dict(zip(numbers, each)) for each in itertools.product(_SAMPLES, repeat=len(numbers))]
+
+
+def typical(cost: Cost, cases: Sequence[Trips]) -> float:
+    return geometric_mean([1 + cost(trips) for trips in cases])
+
+
+def shape_of(loop: vloop.LoopBase) -> Shape:
+    return tuple(map(shape_of, children_of(loop)))
+
+
+def _repeated(loop: vloop.LoopBase, per_trip: float, inner: Cost) -> Cost:
+    origin = origin_of(loop)
+    return lambda trips: origin.trips(trips) * (per_trip + inner(trips))
+
+
+def inner_cost(
+    loop: vloop.LoopBase, timing: Estimate, per_trip: Callable[[vloop.LoopBase, Estimate], float]
+) -> Cost:
+    """That of the loops inside a timed one. `per_trip` adds what the back end cannot see."""
+    costs: list[Cost] = []
+    for child, own in zip(children_of(loop), timing.inner):
+        costs.append(_repeated(child, per_trip(child, own), inner_cost(child, own, per_trip)))
+        costs.append(cache_losses(child, timing.core))
+    return total(costs)
+
+
+def is_a_row(stride: Polynomial | None) -> bool:
+    return stride is not None and (stride.constant is None or abs(stride.constant) > _ROW_BYTES)
+
+
+def cache_losses(loop: vloop.LoopBase, core: Core) -> Cost:
+    """What an innermost loop loses by walking down columns."""
+    origin, columns = origin_of(loop), set[object]()
+    if isinstance(loop, vloop.ForOp) and is_innermost(loop):
+        for access in accesses_of(loop, Polynomials()):
+            if is_a_row(stride := access.strides.get(loop)) and access.start:
+                columns.add((access.base, stride))
+    cycles = len(columns) * core.row_cycles
+    return lambda trips: max(origin.trips(trips) - CACHED_ROWS, 0) * cycles
+
+
+def cost_of(
+    parent: Operation, core: Core, planned: Callable[[vloop.LoopBase], Cost | None]
+) -> Cost:
+    """That of a loop, or of a function's loops. `planned` knows those that have a plan."""
+    if isinstance(parent, vloop.LoopBase) and (cost := planned(parent)):
+        return cost
+    inner = total([cost_of(child, core, planned) for child in children_of(parent)])
+    if not isinstance(parent, vloop.LoopBase):
+        return inner
+    own = sum(isinstance(op, Primitive) and loop_around(op) is parent for op in nested_ops(parent))
+    return _repeated(parent, 1 + own / core.issue_width, inner)

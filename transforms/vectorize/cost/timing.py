@@ -1,0 +1,94 @@
+"""Takes one loop of a plan through the real back end, and times the result."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Hashable, Sequence
+
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, ModuleOp, UnitAttr
+from xdsl.dialects.func import FuncOp, ReturnOp
+from xdsl.ir import Block, Operation, Region, SSAValue
+
+from vdialects.diagnostics import collect_remarks
+from vdialects.dialects import opcodes as o
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.functions import NO_ALIAS
+from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.primitive import producer
+from vdialects.transforms.analysis.aliasing import SHARED, object_of
+from vdialects.transforms.loops.surgery import ENTERED
+from vdialects.transforms.machine.estimate import Estimate, Shape, estimate
+from vdialects.transforms.machine.legality import Unsupported
+from vdialects.transforms.pipeline import lower_for_timing
+from vdialects.transforms.rewriting.editing import nested_ops
+from vdialects.transforms.targets.target import Target
+
+Build = Callable[[Builder], Sequence[SSAValue]]
+_REMEMBERED_TIMINGS = 256
+_timings: dict[Hashable, tuple[Target, Estimate]] = {}
+"""A loop is often weighed more than once, as a part of several plans for its nest."""
+
+
+def time_part(build: Build, origin: Operation, target: Target, inside: Shape = ()) -> Estimate:
+    """Raises `Unsupported` if the target has no code for something in it."""
+    function = _as_function(build, origin, target)
+    key = (id(target), inside, _shape(function))
+    if key not in _timings:
+        if len(_timings) == _REMEMBERED_TIMINGS:
+            _timings.clear()
+        with collect_remarks():
+            lower_for_timing(ModuleOp([function]), target)
+        _timings[key] = target, estimate(function, target, inside)
+    return _timings[key][1]
+
+
+def _shape(function: FuncOp) -> Hashable:
+    """Equal for functions that differ only in names and source locations."""
+    numbers = dict[SSAValue, int](zip(function.args, itertools.count()))
+    shape: list[Hashable] = [function.function_type, function.arg_attrs]
+    for op in nested_ops(function):
+        made = (*op.results, *(value for region in op.regions for value in region.block.args))
+        operands, types = tuple(numbers[v] for v in op.operands), tuple(v.type for v in made)
+        shape.append((op.name, operands, types, *op.properties.items(), ENTERED in op.attributes))
+        numbers.update(zip(made, itertools.count(len(numbers))))
+    return tuple(shape)
+
+
+def _as_function(build: Build, origin: Operation, target: Target) -> FuncOp:
+    block = Block()
+    b = Builder(block)
+    b.location = origin.location
+    b.insert(ReturnOp())
+    b.anchor = block.last_op
+    try:
+        results = build(b)
+    except Unsupported:
+        block.drop_all_references()
+        raise
+    sink = block.insert_arg(target.pointer.type, 0)
+    for position, result in enumerate(results):
+        kept = b(o.ZExt(result), target.pointer.as_integer) if kind_of(result).bits == 1 else result
+        b.op(o.Store(kept, b(o.PtrAdd(sink, 8 * position))))
+    return _close_over(block)
+
+
+def _close_over(block: Block) -> FuncOp:
+    """Makes a function of the block. Values from outside become arguments, or stay constants."""
+    ops = list(nested_ops(block))
+    own = {*block.args, *(value for op in ops for value in op.results)}
+    own.update(a for op in ops for region in op.regions for a in region.block.args)
+    attributes = [DictionaryAttr({})]
+    stand_ins: dict[SSAValue, SSAValue] = {}
+    for op in ops:
+        for position, value in enumerate(op.operands):
+            if value in own:
+                continue
+            if value not in stand_ins and (constant := producer(value, o.Const)):
+                copy = Builder(block, block.first_op).place(constant.clone_without_regions())
+                stand_ins[value] = copy.result
+            elif value not in stand_ins:
+                stand_ins[value] = block.insert_arg(value.type, len(block.args))
+                apart = kind_of(value).is_pointer and object_of(value) not in (None, SHARED)
+                attributes.append(DictionaryAttr({NO_ALIAS: UnitAttr()} if apart else {}))
+            op.operands[position] = stand_ins[value]
+    return FuncOp("plan", (block.arg_types, ()), Region(block), arg_attrs=ArrayAttr(attributes))

@@ -1,0 +1,1 @@
+"""What is known of a loop before it gets any lanes."""

@@ -1,0 +1,46 @@
+"""Flattens a loop body. The result is only fit for widening: its guards are kept beside the IR."""
+
+from __future__ import annotations
+
+from xdsl.ir import Block, Operation, SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.quick_ops import ops_of
+from vdialects.transforms.rewriting.editing import (
+    effect_of,
+    erase_dead,
+    inline_before,
+    nested_ops,
+    replace,
+)
+
+Guards = dict[Operation, SSAValue]
+"""The condition under which each access, trapping op or inner loop runs, where it has one."""
+
+
+def flatten(body: Block) -> Guards:
+    """The guards in an inner loop say nothing of the conditions around that loop."""
+    markers: dict[Operation, Operation] = {}
+    _flatten(body, None, markers)
+    needed = set(markers.values())
+    erase_dead(op for op in nested_ops(body) if op not in needed and effect_of(op) is o.Effect.NONE)
+    return {op: marker.results[0] for op, marker in markers.items()}
+
+
+def _flatten(block: Block, guard: Operation | None, guards: dict[Operation, Operation]) -> None:
+    for op in ops_of(block)[:-1]:
+        if not isinstance(op, vloop.IfOp):
+            if guard is not None and effect_of(op) is not o.Effect.NONE:
+                guards[op] = guard
+            if isinstance(op, vloop.LoopBase):
+                _flatten(op.body, None, guards)
+            continue
+        b = Builder.before(op)
+        for arm, holds in zip(op.arms, (op.condition, o.Not(op.condition))):
+            # Always a new op, so that replacing the results of other ifs cannot leave it stale.
+            _flatten(arm, b.op(o.And(holds, guard.results[0] if guard else -1)), guards)
+            inline_before(arm, op)
+        choices = zip(*(vloop.yield_of(arm).values for arm in op.arms))
+        replace(op, [b(o.Select(op.condition, taken, other)) for taken, other in choices])

@@ -1,0 +1,69 @@
+"""Finds the accesses to the fields of consecutive records."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+
+from xdsl.ir import Operation
+
+from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.analysis.accesses import Access, Affine
+from vdialects.transforms.vectorize.facts.if_conversion import Guards
+
+GROUP_SIZES = range(2, 9)
+"""The numbers of fields that a compound value may have."""
+
+
+@dataclass(frozen=True)
+class Record:
+    size: int
+    fields: Mapping[Primitive, int]
+    """The number of each access's field, in the order of the body."""
+    is_one_access: bool
+    """Otherwise its fields are accessed one right after the other."""
+
+    @property
+    def ops(self) -> list[Operation]:
+        return list(self.fields)
+
+    @property
+    def leader(self) -> Operation:
+        """The access in whose place all of them happen."""
+        return self.ops[0 if self.ops[0].results else -1]
+
+
+def find_records(
+    addresses: Mapping[Primitive, Affine], guards: Guards, sizes: Collection[int], groups: bool
+) -> list[Record]:
+    """A load may skip fields, but not the first or the last: past those there may be nothing.
+
+    With `groups`, the fields of records that no one access can move are kept together as well.
+    """
+    streams: dict[tuple[int, object], dict[Primitive, int]] = {}
+    for op, address in addresses.items():
+        size = (address.stride.constant or 0) / op.memory_bytes
+        if size in (GROUP_SIZES if groups else sizes):
+            guard = None if groups and not op.results else guards.get(op)
+            place = address.base.keeping(bool), op.parent, guard, *op.attributes.items()
+            key = int(size), (place, op.opcode, op.kind)
+            streams.setdefault(key, {})[op] = address.base.factor_of()
+    records: list[Record] = []
+    for (size, _), stream in streams.items():
+        while stream:
+            first, start = min(stream.items(), key=lambda each: each[1])
+            places = {op: (at - start) / op.memory_bytes for op, at in stream.items()}
+            fields = {op: number for op, number in places.items() if number < size}
+            stream = {op: at for op, at in stream.items() if op not in fields}
+            numbers, writes = sorted(fields.values()), not first.results
+            spans = numbers == [*range(size)] or (numbers[-1] == size - 1 and not writes)
+            is_one = size in sizes and spans and len(set(map(guards.get, fields))) == 1
+            repeats = len(set(numbers)) < len(numbers)
+            is_group = groups and len(numbers) > 1 and not (repeats and writes)
+            if (is_one or is_group) and all(number.is_integer() for number in numbers):
+                records.append(Record(size, {op: int(n) for op, n in fields.items()}, is_one))
+    return records
+
+
+def has_records(accesses: Iterable[Access]) -> bool:
+    return any((each.stride or 0) / each.size in GROUP_SIZES for each in accesses)

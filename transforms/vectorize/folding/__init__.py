@@ -1,0 +1,1 @@
+"""How a target runs fewer lanes at the end of a `vloop.vector`."""

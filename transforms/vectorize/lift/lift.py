@@ -1,0 +1,84 @@
+"""Finds the idioms, the dot products and the narrowest lanes of a loop."""
+
+from __future__ import annotations
+
+from xdsl.ir import SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder, Expression
+from vdialects.dialects.kinds import Kind
+from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.loops.surgery import build_if
+from vdialects.transforms.rewriting.driver import apply_rules
+from vdialects.transforms.rewriting.editing import nested_ops, replace
+from vdialects.transforms.rewriting.patterns import Rules, x, y, z
+from vdialects.transforms.targets.target import DotShape, Vectors
+from vdialects.transforms.vectorize.lift.dots import find_sum
+from vdialects.transforms.vectorize.lift.idioms import IDIOMS
+from vdialects.transforms.vectorize.lift.narrowing import Widths, address_arithmetic
+from vdialects.transforms.vectorize.lift.weighted_sums import regroup_sums
+
+_RULES = rule = Rules(IDIOMS)
+
+
+@rule.on(o.Select(x, o.Add(z, y, once=True), z))
+def _add_always(b: Builder, x: SSAValue, y: SSAValue, z: SSAValue, kind: Kind) -> Expression | None:
+    """A conditional count or sum of narrow values is an unconditional one of narrow values."""
+    is_narrow = constant_of(y) == 1 or producer(y, o.SExt, o.ZExt) is not None
+    return o.Add(z, o.Select(x, y, 0)) if is_narrow else None
+
+
+def lift(loop: vloop.ForOp, vectors: Vectors) -> dict[int, DotShape]:
+    """Gives the shape of each carried value, by position, that has become a sum of dot products."""
+    apply_rules(loop, _RULES)
+    sums = {at: found for at, value in enumerate(loop.carried) if (found := find_sum(loop, value))}
+    shapes: dict[int, DotShape] = {}
+    if sums and vectors.dots:
+        wide = {op for found in sums.values() for op in found.wide_ops}
+        widest = Widths(loop, 8, ignored=wide).widest
+        chosen = {at: found.shape_for(vectors.dots, widest) for at, found in sums.items()}
+        if len(set(chosen.values())) == 1 and (shape := next(iter(chosen.values()))):
+            shapes = dict.fromkeys(sums, shape)
+            for found in sums.values():
+                found.rewrite(shape)
+            apply_rules(loop, _RULES)
+    regroup_sums(loop, address_arithmetic(loop))
+    widths = Widths(loop, 8)
+    if not vectors.has_groups:
+        # Lanes narrower than the widest would save nothing here, and would need extending.
+        widths = Widths(loop, widths.widest)
+    widths.apply()
+    apply_rules(loop, _RULES)
+    return shapes
+
+
+def split_chosen_addresses(loop: vloop.ForOp) -> None:
+    for op in list(nested_ops(loop)):
+        if isinstance(op, Primitive) and op.opcode in (o.Load, o.Store):
+            _split_chosen_address(op)
+
+
+def _split_chosen_address(op: Primitive) -> None:
+    """An access through one of two pointers becomes two accesses, each under its condition."""
+    added = producer(op.address, o.PtrAdd)
+    choice = producer(added.inputs[0] if added else op.address, o.Select)
+    if choice is None or not _shares_loop(op, choice):
+        return
+    b = Builder.before(op)
+
+    def access(base: SSAValue) -> list[SSAValue]:
+        address = b(o.PtrAdd(base, added.inputs[1])) if added else base
+        return list(b.op(op.opcode(*op.inputs[:-1], address), op.kind).results)
+
+    condition, first, second = choice.inputs
+    branches = build_if(b, condition, lambda: access(first), lambda: access(second), op.results)
+    replace(op, branches.results)
+
+
+def _shares_loop(op: Primitive, choice: Primitive) -> bool:
+    """A choice made outside of the loop is just another invariant pointer."""
+    parent = op.parent_op()
+    while isinstance(parent, vloop.IfOp):
+        parent = parent.parent_op()
+    return parent is not None and parent.is_ancestor(choice)

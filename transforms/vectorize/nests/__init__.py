@@ -1,1 +1,0 @@
-"""Plans for whole loop nests: an outer vector loop, interchange and register blocking."""

@@ -1,0 +1,139 @@
+"""What the vectorizer decided and weighed. The details are made only for `vdc explain`."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from vdialects.diagnostics import LoopDecision, PlanCost, PlanPart, remark, wants_details
+from vdialects.dialects import vloop
+from vdialects.dialects.kinds import fixed
+from vdialects.transforms.analysis.accesses import is_innermost
+from vdialects.transforms.analysis.nest import Nest, known_trips
+from vdialects.transforms.analysis.refusal import Refusal, name_of
+from vdialects.transforms.loops.reshape.origins import origin_of
+from vdialects.transforms.machine.legality import Unsupported
+from vdialects.transforms.vectorize.cost.cost import LONG_TRIPS, SHORT_TRIPS, TimedParts
+from vdialects.transforms.vectorize.plan import Plan
+from vdialects.transforms.vectorize.schedule import Part, Parts, Schedule
+
+_NEST_LENGTHS = (5, 23, 200)
+"""The trip counts at which a nest's cycles are shown."""
+
+ScalarRivals = Callable[[vloop.LoopBase, bool], list[TimedParts]]
+
+
+def _words(part: Part) -> str:
+    if part.lanes is None:
+        return f"scalar code unrolled {part.unroll} times" if part.unroll else "scalar code"
+    if part.overlaps:
+        return f"the {part} lanes, overlapping"
+    return f"{part} lanes" if part.unroll or part.at_most else f"{part} lanes with the tail folded"
+
+
+def _describe(parts: Parts) -> str:
+    if any(part.overlaps for part in parts):
+        return f"{', then '.join(map(_words, parts[:-1]))}; {_words(parts[-1])} for fewer"
+    return ", then ".join(map(_words, parts))
+
+
+def _parts(timed: TimedParts) -> tuple[PlanPart, ...]:
+    def row(part: Part, per_trip: float | None) -> PlanPart:
+        lanes = part.lanes or fixed(1)
+        return PlanPart(lanes.minimum, lanes.scalable, part.unroll, part.overlaps, per_trip)
+
+    return tuple(row(part, None if t.inner else t.per_trip) for part, t, _ in timed.each)
+
+
+def _rows(
+    loop: vloop.LoopBase, plan: Plan | None, scalars: ScalarRivals, is_vectorized: bool
+) -> tuple[PlanCost, ...]:
+    trips, rivals = known_trips(loop), list(plan.rivals if plan else ())
+    lengths = (*SHORT_TRIPS, LONG_TRIPS) if trips is None else (trips,)
+    with suppress(Unsupported):
+        rivals[:0] = scalars(loop, False) if is_innermost(loop) else []
+
+    def row(timed: TimedParts) -> PlanCost:
+        has_vectors = timed.parts[0].lanes is not None
+        own = replace(plan.schedule if plan and has_vectors else Schedule(), parts=timed.parts)
+        chosen = plan is not None and timed is plan.timed if is_vectorized else not has_vectors
+        cycles = tuple((n, timed.cycles(n)) for n in lengths)
+        figures = timed.per_element, cycles, timed.instructions
+        return PlanCost(_name(loop, timed.parts), _parts(timed), *figures, chosen, str(own))
+
+    return tuple(map(row, rivals))
+
+
+def _name(loop: vloop.LoopBase, parts: Parts) -> str:
+    leaves = isinstance(loop, vloop.LoopOp) and parts[0].lanes
+    return f"{parts[0].lanes} lanes up to the exit" if leaves else _describe(parts)
+
+
+def _tests(plan: Plan) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(str, plan.assumptions)))
+
+
+def vectorized(loop: vloop.LoopBase, plan: Plan, scalars: ScalarRivals) -> None:
+    """Call this before the plan replaces the loop."""
+    checks = f", behind {n} run-time checks" if (n := len(plan.assumptions)) else ""
+    cost = f"{plan.timed.per_element:.2f} cycles an element, modelled"
+    cost += f"; {plan.layouts}" if plan.layouts else ""
+    decision, what = None, "outer loop" if plan.timed.each[0].timing.inner else "loop"
+    if wants_details():
+        rows = _rows(loop, plan, scalars, True)
+        decision = LoopDecision(True, rows, _tests(plan), trips=known_trips(loop))
+    remark(
+        loop, f"{what} vectorized: {_name(loop, plan.schedule.parts)}{checks} ({cost})", decision
+    )
+
+
+def refused(
+    loop: vloop.LoopBase, refusal: Refusal, scalars: ScalarRivals, loser: Plan | None = None
+) -> None:
+    decision = None
+    if wants_details():
+        rows = _rows(loop, loser, scalars, False) if isinstance(loop, vloop.ForOp) else ()
+        why = refusal.cause, refusal.advice, known_trips(loop), refusal.reason.name.lower()
+        decision = LoopDecision(False, rows, (), *why)
+    remark(loop, f"loop not vectorized: {refusal}", decision)
+
+
+def _notes(nest: Nest, plan: Plan) -> str:
+    vector = nest.loops[plan.schedule.loop]
+    notes = [
+        _describe(plan.schedule.parts),
+        *(e.describe(nest, vector) for e in plan.schedule.steps),
+    ]
+    choices = [f"if {each}" for each in plan.assumptions if each.is_a_choice]
+    if count := len(plan.assumptions) - len(choices):
+        notes.append(f"behind {count} run-time checks before the nest")
+    return ", ".join([*notes, *choices, *(["else as written"] if plan.assumptions else [])])
+
+
+def nest_planned(
+    nest: Nest, plan: Plan, time: float, written: Plan, rivals: Sequence[Plan]
+) -> None:
+    """`time` is a part of what the nest takes as `written`, with a plan for its innermost loop."""
+
+    def row(description: str, own: Plan, schedule: Schedule) -> PlanCost:
+        cases = [dict.fromkeys(range(len(nest.loops)), n) for n in _NEST_LENGTHS]
+        cycles = tuple((trips[0], own.cost(trips)) for trips in cases)
+        each = cycles[-1][1] / math.prod(origin_of(loop).trips(cases[-1]) for loop in nest.spine)
+        return PlanCost(
+            description, _parts(own.timed), each, cycles, None, own is plan, str(schedule)
+        )
+
+    vector, decision = nest.loops[plan.schedule.loop], None
+    if wants_details() and plan.has_vectors:
+        alone = replace(written.schedule, loop=nest.loops.index(nest.spine[-1]))
+        rows = [row(f"the innermost loop alone: {_describe(alone.parts)}", written, alone)]
+        for own in rivals:
+            text = f"across {name_of(nest.loops[own.schedule.loop])}, {_notes(nest, own)}"
+            rows.append(row(text, own, own.schedule))
+        decision = LoopDecision(True, tuple(rows), _tests(plan))
+    what = "loop" if is_innermost(vector) else "outer loop"
+    verb = "vectorized" if plan.has_vectors else "not vectorized, but reshaped"
+    gain = f"{1 / time:.1f} times as fast as with the innermost loop alone, modelled"
+    remark(vector, f"{what} {verb}: {_notes(nest, plan)} ({gain})", decision)

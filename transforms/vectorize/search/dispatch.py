@@ -1,0 +1,93 @@
+"""The choice at run time between two versions of a nest, by the trip counts of two of its loops."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import product
+from statistics import geometric_mean
+
+from xdsl.ir import SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.transforms.analysis.accesses import is_invariant
+from vdialects.transforms.analysis.assumptions import Assumption, Extent
+from vdialects.transforms.analysis.nest import Nest, is_plain, known_trips
+from vdialects.transforms.analysis.refusal import name_of
+from vdialects.transforms.loops.reshape.origins import Trips
+from vdialects.transforms.vectorize.cost.cost import Cost, scenarios
+
+_LIMITS = (4, 8, 16, 32, 128, 512)
+"""One between each two trip counts at which plans are compared."""
+_PRICE_OF_A_TEST, _PRICE_OF_A_COPY = 0.02, 0.06
+"""How much faster a nest must typically get for each."""
+
+
+@dataclass(frozen=True)
+class _Test:
+    loop: vloop.ForOp
+    number: int
+    limit: int
+    is_long: bool
+    """It holds from the limit on, or else below it."""
+
+    def __str__(self) -> str:
+        how_often = f"{'at least' if self.is_long else 'fewer than'} {self.limit} times"
+        return f"{name_of(self.loop)} runs {how_often}"
+
+
+@dataclass(frozen=True)
+class Dispatch(Assumption):
+    """When to take the new version: if all the tests hold, or if `either` does."""
+
+    is_a_choice = True
+
+    tests: tuple[_Test, ...]
+    either: bool = False
+
+    def takes(self, trips: Trips) -> bool:
+        passed = ((trips[test.number] >= test.limit) == test.is_long for test in self.tests)
+        return (any if self.either else all)(passed)
+
+    def holds(self, b: Builder, extent: Extent) -> SSAValue:
+        ends = ((test.is_long, test.limit, test.loop.end) for test in self.tests)
+        passed = [b(o.ULe(n, end) if is_long else o.ULt(end, n)) for is_long, n, end in ends]
+        return reduce(lambda one, other: b((o.Or if self.either else o.And)(one, other)), passed)
+
+    def __str__(self) -> str:
+        return (" or " if self.either else " and ").join(map(str, self.tests))
+
+
+def _tests(nest: Nest, loop: vloop.LoopBase, directions: Sequence[bool]) -> list[_Test]:
+    if not isinstance(loop, vloop.ForOp) or not is_plain(loop):
+        return []
+    if known_trips(loop) is not None or not is_invariant(loop.end, nest.root):
+        return []
+    return [_Test(loop, nest.loops.index(loop), *each) for each in product(_LIMITS, directions)]
+
+
+def _dispatches(nest: Nest, vector: vloop.LoopBase, other: vloop.LoopBase) -> Iterator[Dispatch]:
+    first, second = _tests(nest, vector, [True]), _tests(nest, other, [False, True])
+    yield Dispatch(())
+    yield from (Dispatch((test,)) for test in (*first, *second))
+    for pair in product(first, second):
+        yield from (Dispatch(pair), Dispatch(pair, either=True))
+
+
+def best_dispatch(
+    nest: Nest, axes: tuple[vloop.LoopBase, vloop.LoopBase], new: Cost, old: Cost, keeps_old: bool
+) -> tuple[float, Dispatch]:
+    """Also gives the typical time under it, as a part of the old one."""
+    ratios = [(trips, (1 + new(trips)) / (1 + old(trips))) for trips in scenarios(axes)]
+
+    def time(dispatch: Dispatch) -> float:
+        price = _PRICE_OF_A_TEST * len(dispatch.tests)
+        price += _PRICE_OF_A_COPY if dispatch.tests and not keeps_old else 0
+        taken = [ratio if dispatch.takes(trips) else 1 for trips, ratio in ratios]
+        return geometric_mean(taken) * (1 + price)
+
+    best = min(_dispatches(nest, *axes), key=time)
+    return time(best), best

@@ -1,0 +1,204 @@
+"""Finds the cheapest plan in which a given loop has the lanes, whatever is inside it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TypeVar
+
+from xdsl.ir import Block
+
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.transforms.analysis.accesses import accesses_of, has_unknown_effects, is_innermost
+from vdialects.transforms.analysis.nest import is_plain, known_trips
+from vdialects.transforms.analysis.polynomial import Polynomials
+from vdialects.transforms.analysis.refusal import Reason, Refusal
+from vdialects.transforms.loops.simplify.forwarding import forwardings
+from vdialects.transforms.loops.surgery import Values
+from vdialects.transforms.rewriting import editing
+from vdialects.transforms.targets.target import Target
+from vdialects.transforms.vectorize.cost.cost import TimedParts
+from vdialects.transforms.vectorize.exits.placing import put_skip
+from vdialects.transforms.vectorize.exits.runs import Run, run_of
+from vdialects.transforms.vectorize.facts.facts import Approach, analyze, check_ops
+from vdialects.transforms.vectorize.facts.records import has_records
+from vdialects.transforms.vectorize.plan import Plan
+from vdialects.transforms.vectorize.schedule import Part, Parts, Schedule
+from vdialects.transforms.vectorize.search import layouts
+from vdialects.transforms.vectorize.search.candidates import (
+    UNROLLED_INSTRUCTIONS,
+    candidates,
+    check_parts,
+)
+from vdialects.transforms.vectorize.search.exits import cheapest_skip, most_trips
+from vdialects.transforms.vectorize.search.parts import PartSearch, scalar_bound, time_scalar
+from vdialects.transforms.vectorize.steps.emit import emit, may_be_limited
+from vdialects.transforms.vectorize.steps.form import Form
+from vdialects.transforms.vectorize.steps.showing import show, show_steps
+from vdialects.transforms.vectorize.steps.tails import build_scalar_parts
+
+T = TypeVar("T")
+ANY = Schedule()
+
+
+@dataclass
+class Planner:
+    """Its methods raise a `Refusal`. A plan lasts until the end of the `scope` it was made in."""
+
+    target: Target
+    for_speed: bool
+    always: bool
+    shows_steps: bool = False
+    _scratch: list[Block] = field(default_factory=list[Block], init=False)
+
+    def scratch(self) -> Block:
+        self._scratch.append(Block())
+        return self._scratch[-1]
+
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        """Private copies use the function's values, so they must not outlive the decision."""
+        first = len(self._scratch)
+        try:
+            yield
+        finally:
+            while len(self._scratch) > first:
+                self._scratch.pop().drop_all_references()
+
+    def search(self, loop: vloop.ForOp, approach: Approach, unroll: bool = True) -> PartSearch:
+        form = Form(analyze(loop, self.scratch(), approach), self.target, self.scratch)
+        return PartSearch(loop, form, unroll and self.for_speed)
+
+    def _approaches(self, loop: vloop.ForOp) -> list[Approach]:
+        vectors = self.target.vectors
+        plain = replace(vectors, dots=(), record_sizes=(), spreads_loads=False)
+        approaches = [Approach(each) for each in dict.fromkeys((vectors, plain))]
+        if is_innermost(loop) and forwardings(loop):
+            # A vector load of what two stores have just written stalls a core that reorders.
+            place = len(approaches) if self.target.core.in_order else 0
+            approaches.insert(place, Approach(plain, forwards=True))
+        return approaches
+
+    def _first(
+        self, loop: vloop.ForOp, approaches: list[Approach], attempt: Callable[[PartSearch], T]
+    ) -> T:
+        """The first approach that gives a plan. If none does, the plainest one says why."""
+        refusals: list[Refusal] = []
+        for approach in approaches:
+            try:
+                return attempt(self.search(loop, approach))
+            except Refusal as refusal:
+                refusals += [] if approach.forwards else [refusal]
+                if refusal.reason in _FINAL:
+                    break
+        raise refusals[-1] if refusals else Refusal(Reason.NO_WORK, loop)
+
+    def vectors(self, loop: vloop.ForOp, wish: Schedule = ANY) -> Plan:
+        """For a loop that counts from 0 by 1, and has no exits."""
+        approaches, search_of = self._approaches(loop), partial(self.search, loop)
+        if wish.layout not in (None, "interleaved"):
+            packed = dict(layouts.packed_searches(search_of, approaches[0]))
+            if wish.layout not in packed:
+                problem = f"it has no {wish.layout} layout"
+                raise Refusal(Reason.BAD_SCHEDULE, loop, problem=problem)
+            return self._cheapest(packed[wish.layout], wish.parts)
+        if wish.layout is None and has_records(accesses_of(loop, Polynomials())):
+            with suppress(Refusal):
+                if found := layouts.cheapest_layout(search_of, approaches):
+                    plan = self._cheapest(found[0], wish.parts)
+                    layout = plan.schedule.layout or "interleaved"
+                    return replace(
+                        plan, schedule=replace(plan.schedule, layout=layout), layouts=found[1]
+                    )
+        return self._first(loop, approaches, lambda search: self._cheapest(search, wish.parts))
+
+    def _cheapest(self, search: PartSearch, forced: Parts) -> Plan:
+        loop, form = search.loop, search.form
+        if forced:
+            check_parts(search, forced)
+        best, rivals = search.cheapest([forced] if forced else candidates(search))
+
+        def put() -> None:
+            show_steps(form, best.parts) if self.shows_steps else None
+            masked = [p.lanes for each in rivals for p in each.parts if p.lanes and not p.unroll]
+            fewest = min(masked, key=lambda lanes: lanes.minimum, default=None)
+            is_possible = may_be_limited(form.facts) and fewest and search.lower(Part(fewest))
+            emit(loop, form, best.parts, fewest if self.for_speed and is_possible else None)
+
+        schedule = Schedule(layout=form.packing and form.packing.name, parts=best.parts)
+        return Plan(schedule, best, best.cost(loop), put, form.facts.assumptions, rivals)
+
+    def run_of(self, loop: vloop.LoopOp, starts: Values) -> Run:
+        check_ops(loop)
+        run = run_of(loop, starts, self.scratch(), self.target.pointer.as_integer)
+        if run.members:
+            self.scratch().add_op(run.members.loop)
+        return run
+
+    def up_to_exit(self, loop: vloop.LoopOp, run: Run, wish: Schedule = ANY) -> Plan:
+        vectors = self.target.vectors
+        approaches = [Approach(each) for each in (vectors, replace(vectors, record_sizes=()))]
+        skip, timed = self._first(
+            run.loop, approaches, lambda search: cheapest_skip(loop, run, search, wish.parts)
+        )
+
+        def put() -> None:
+            show_steps(skip.form, timed.parts[:1], last=False) if self.shows_steps else None
+            put_skip(loop, skip)
+            show("exits", loop, loop) if self.shows_steps else None
+
+        schedule = Schedule(parts=timed.parts)
+        return Plan(schedule, timed, timed.cost(loop), put, skip.probe.assumptions, [timed])
+
+    def scalar_rivals(self, loop: vloop.LoopBase, unroll: bool) -> list[TimedParts]:
+        plain = time_scalar(loop, self.target)
+        is_straight = is_plain(loop) and not any(op.regions for op in loop.body.ops)
+        may_unroll = (
+            unroll and is_straight and not (has_unknown_effects(loop) or plain.timing.spills)
+        )
+        factors = self.target.core.scalar_unrolling if may_unroll else ()
+        fitting = (
+            Part(None, n) for n in factors if n * plain.timing.in_loop <= UNROLLED_INSTRUCTIONS
+        )
+        unrolled = (TimedParts((time_scalar(loop, self.target, part), plain)) for part in fitting)
+        return [TimedParts((plain,)), *unrolled]
+
+    def scalars(self, loop: vloop.LoopBase, unroll: bool = False, forced: Parts = ()) -> Plan:
+        rivals = self.scalar_rivals(loop, unroll)
+        best = min(rivals, key=lambda each: each.priced_score(loop))
+        parts = forced or best.parts
+
+        def put() -> None:
+            assert isinstance(loop, vloop.ForOp)
+            editing.replace(loop, build_scalar_parts(Builder.before(loop), loop, parts))
+
+        return Plan(Schedule(parts=parts), best, best.cost(loop), put, rivals=rivals)
+
+    def require_gain(self, loop: vloop.LoopBase, plan: Plan) -> None:
+        """Over the loop as scalar code. A bound on that often settles it at once."""
+        if isinstance(loop, vloop.LoopOp):
+            trips = most_trips(loop, Builder(self.scratch()))
+        else:
+            trips = known_trips(loop)
+        score, core = plan.timed.score(trips), self.target.core
+        if self.always or score < TimedParts((scalar_bound(loop, core),)).score(trips):
+            return
+        scalar = min(self.scalar_rivals(loop, self.for_speed), key=lambda each: each.score(trips))
+        if scalar.score(trips) < score:
+            costs = {"scalar": scalar.per_element, "vector": plan.timed.per_element}
+            raise Refusal(Reason.SCALAR_IS_CHEAPER, loop, **costs)
+
+    def best(self, loop: vloop.LoopBase) -> Plan:
+        """For an innermost loop. One with exits is taken to stay scalar."""
+        if isinstance(loop, vloop.ForOp) and is_plain(loop):
+            with suppress(Refusal):
+                self.require_gain(loop, plan := self.vectors(loop))
+                return plan
+        return self.scalars(loop)
+
+
+_FINAL = (Reason.CALL, Reason.NO_VECTOR_FORM, Reason.ONCE_EACH, Reason.HAS_VECTORS)
+"""No other approach would get past these."""

@@ -1,0 +1,147 @@
+"""A copy of a nest that has been reshaped by a schedule's steps, with a plan for each loop."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
+from dataclasses import replace
+
+from xdsl.dialects.builtin import UnitAttr
+
+from vdialects.diagnostics import collect_remarks
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.transforms.analysis.accesses import is_innermost, loop_around
+from vdialects.transforms.analysis.assumptions import Assumption, Extent, all_hold
+from vdialects.transforms.analysis.dependences import Dependences
+from vdialects.transforms.analysis.nest import Nest, children_of, is_plain, loops_in
+from vdialects.transforms.analysis.refusal import Reason, Refusal
+from vdialects.transforms.loops import surgery
+from vdialects.transforms.loops.reshape.origins import origin_of
+from vdialects.transforms.loops.reshape.outline import Outline
+from vdialects.transforms.loops.simplify.simplify import Simplify
+from vdialects.transforms.rewriting import editing
+from vdialects.transforms.vectorize.cost.cost import Cost, cost_of
+from vdialects.transforms.vectorize.facts.facts import PROVEN
+from vdialects.transforms.vectorize.plan import Plan
+from vdialects.transforms.vectorize.reshaping import Sink
+from vdialects.transforms.vectorize.schedule import Schedule
+from vdialects.transforms.vectorize.search.loops import replace_innermost
+from vdialects.transforms.vectorize.search.planner import Planner
+
+Plans = dict[tuple[int, frozenset[int]], Plan]
+"""By the number of a loop of the source, and those of the loops whose last iterations it is in."""
+
+
+class Version:
+    """`unjammed` is that of the same schedule without its jam, which serves the last few rows."""
+
+    def __init__(
+        self, nest: Nest, schedule: Schedule, planner: Planner, unjammed: Plans | None = None
+    ) -> None:
+        self.nest, self.schedule, self.planner = nest, schedule, planner
+        self.vector, self._unjammed = nest.loops[schedule.loop], unjammed or {}
+        is_separate = self._require()
+        self.outline = Outline(nest.root, is_separate)
+        for step in schedule.steps or [None]:
+            step.apply(nest, self._copy_of) if step else None
+            Simplify().run(self.outline.function, planner.target)
+        self.plans = Plans()
+        self._chosen: list[tuple[vloop.LoopBase, Plan, bool]] = []
+        self.cost = cost_of(self.outline.function, planner.target.core, self._plan)
+        if (schedule.loop, frozenset()) not in self.plans:
+            raise Refusal(Reason.NO_WORK, self.vector)
+
+    def _require(self) -> bool:
+        """Finds its assumptions, and tells whether they keep the pointers apart."""
+        nest, steps, found = self.nest, self.schedule.steps, Dependences(self.nest)
+        self.assumptions: Sequence[Assumption] = ()
+        self._is_proven = bool(steps) and (
+            not is_innermost(self.vector) or any(isinstance(step, Sink) for step in steps)
+        )
+        try:
+            found.separate()
+        except Refusal:
+            if steps:
+                raise
+            return False
+        ranks = [step.rank for step in steps]
+        named = [loop for step in steps for loop in (*step.named(nest), self.vector)]
+        if ranks != sorted(set(ranks)) or not set(named) <= set(nest.spine):
+            problem = (
+                "it takes one sink or strip and then one jam, among loops nested in each other"
+            )
+            raise Refusal(Reason.BAD_SCHEDULE, nest.root, problem=problem)
+        for step in steps:
+            step.require(found, self.vector)
+        if self._is_proven and not found.add_reordering(self.vector, self.vector) and any(ranks):
+            raise Refusal(Reason.NEEDS_EARLIER, self.vector)
+        self.assumptions = list(found.assumptions)
+        return True
+
+    def _copy_of(self, loop: vloop.LoopBase) -> vloop.ForOp:
+        for copy in loops_in(self.outline.function):
+            if (
+                isinstance(copy, vloop.ForOp)
+                and is_plain(copy)
+                and origin_of(copy) == origin_of(loop)
+            ):
+                return copy
+        raise Refusal(Reason.NOT_RECTANGULAR, loop)
+
+    def _plan(self, loop: vloop.LoopBase) -> Cost | None:
+        number, rests, wish = origin_of(loop).number, _rests_around(loop), self.schedule
+        has_lanes = number == wish.loop
+        if not (has_lanes or is_innermost(loop)):
+            return None
+        if has_lanes and self._is_proven:
+            loop.attributes[PROVEN] = UnitAttr()
+        jammed = {each for step in wish.steps if step.rank for each in step.loops}
+        key, is_chosen = (number, rests - jammed), has_lanes and (wish.parts or wish.layout)
+        if is_borrowed := bool(rests & jammed) and key in self._unjammed:
+            plan = self._unjammed[key]
+        elif is_innermost(loop) and not is_chosen:
+            plan = self.planner.best(loop)
+        elif isinstance(loop, vloop.ForOp) and is_plain(loop):
+            plan = self.planner.vectors(loop, wish)
+        else:
+            raise Refusal(Reason.NOT_RECTANGULAR, loop)
+        self.plans.setdefault(key, plan)
+        self._chosen += [(loop, plan, is_borrowed)] if plan.has_vectors else []
+        return plan.cost
+
+    def plan(self, *more: Assumption) -> Plan:
+        own, assumed = self.plans[self.schedule.loop, frozenset()], [*more, *self.assumptions]
+        schedule = replace(own.schedule, steps=self.schedule.steps, loop=self.schedule.loop)
+        listed = [*assumed, *own.assumptions]
+        return Plan(schedule, own.timed, self.cost, lambda: self._emit(assumed), listed, own.rivals)
+
+    def _emit(self, assumed: Sequence[Assumption]) -> None:
+        function, root = self.outline.function, self.nest.root
+        with nullcontext() if self.planner.shows_steps else collect_remarks():
+            # A plan names values from before its loop, so those must still be in place.
+            for loop, plan, is_borrowed in reversed(self._chosen):
+                if not is_borrowed:
+                    plan.emit()
+                elif isinstance(loop, vloop.ForOp):
+                    with suppress(Refusal):
+                        self.planner.vectors(loop, plan.schedule).emit()
+            replace_innermost(function, self.planner)
+        for loop in children_of(function):
+            surgery.keep_scalar(loop)
+        for loop in loops_in(function):
+            loop.attributes.pop(PROVEN, None)
+        b, trips = Builder.before(root), root.operands[1]
+        if assumed:
+            surgery.add_version(
+                root, all_hold(b, assumed, Extent(trips, trips)), self.outline.inline
+            )
+        else:
+            editing.replace(root, self.outline.inline(b))
+
+
+def _rests_around(loop: object) -> frozenset[int]:
+    if not isinstance(loop, vloop.LoopBase):
+        return frozenset()
+    origin = origin_of(loop)
+    return _rests_around(loop_around(loop)) | ({origin.number} if origin.is_rest else set[int]())

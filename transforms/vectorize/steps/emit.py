@@ -1,0 +1,93 @@
+"""Puts the parts of a schedule in place of a loop, behind the tests that they need."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import reduce
+
+from xdsl.ir import SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import Lanes, kind_of
+from vdialects.transforms.analysis.assumptions import (
+    Entered,
+    Extent,
+    FarEnough,
+    WindowWithin,
+    all_hold,
+)
+from vdialects.transforms.loops.surgery import Values, build_if
+from vdialects.transforms.rewriting.editing import replace
+from vdialects.transforms.vectorize.facts.facts import Facts
+from vdialects.transforms.vectorize.schedule import Part, Parts
+from vdialects.transforms.vectorize.steps.form import Form
+from vdialects.transforms.vectorize.steps.tails import build_vector_parts, scalar_rest
+
+_FEWEST_LANES = 4
+"""Where a dependence allows fewer, scalar code is faster."""
+
+Arm = Callable[[], Values]
+
+
+def emit(loop: vloop.ForOp, form: Form, parts: Parts, masked: Lanes | None) -> None:
+    """Where a dependence proves too short for the parts, some of the `masked` lanes do the work."""
+    b, kind, most = Builder.before(loop), kind_of(loop.index), form.facts.max_window
+    assumed = list(form.facts.assumptions)
+    if most is not None and parts[0].window.scalable:
+        assumed.append(WindowWithin(most))
+
+    def if_safe(run: Arm, otherwise: Arm, like: Values) -> Values:
+        if not assumed:
+            return run()
+        holds = all_hold(b, assumed, Extent(loop.end, b.lane_count(parts[0].window, kind)))
+        return build_if(b, holds, run, otherwise, like).results
+
+    def vectors(*own: Part, fills: bool = False) -> Values:
+        return build_vector_parts(b, form, own, fills)[: len(loop.results)]
+
+    def scalar() -> Values:
+        return loop.inits if assumed == [Entered()] else scalar_rest(b, loop, *untouched)
+
+    def fewer_lanes() -> Values:
+        if masked is None:
+            return scalar()
+        limits = [each.limit(b, kind) for each in assumed if isinstance(each, FarEnough)]
+        count = reduce(lambda x, y: b(o.UMin(x, y)), limits + ([b(most, kind)] if most else []))
+        others = [each for each in assumed if not isinstance(each, FarEnough | WindowWithin)]
+        pays = b(
+            o.And(b(o.ULe(_FEWEST_LANES, count)), all_hold(b, others, Extent(loop.end, count)))
+        )
+        return build_if(
+            b, pays, lambda: vectors(Part(masked, at_most=count)), scalar, loop.results
+        ).results
+
+    untouched: list[SSAValue] = [loop.start, *loop.inits]
+    if parts[-1].lanes is not None:
+        return replace(loop, if_safe(lambda: vectors(*parts), fewer_lanes, loop.results))
+    # One scalar copy does both what the vectors leave and what they may not do.
+    *wholes, _ = parts
+    window, overlaps = wholes[-1].window.minimum, wholes[-1].overlaps
+    fills = b(o.ULe(window, loop.end))
+    if overlaps and not assumed:
+        choice = build_if(b, fills, lambda: vectors(*wholes, fills=True), scalar, loop.results)
+        return replace(loop, choice.results)
+
+    def as_far_as_vectors_go() -> Values:
+        values = vectors(*wholes, fills=True)
+        return loop.end if overlaps else b(o.And(loop.end, -window)), *values
+
+    def checked() -> Values:
+        return if_safe(as_far_as_vectors_go, untouched.copy, untouched)
+
+    replace(
+        loop, scalar_rest(b, loop, *build_if(b, fills, checked, untouched.copy, untouched).results)
+    )
+
+
+def may_be_limited(facts: Facts) -> bool:
+    """Two arrays are hardly ever a few elements apart, but two places in one array often are."""
+    distances = (each.distance for each in facts.assumptions if isinstance(each, FarEnough))
+    in_one = any(not any(kind_of(v).is_pointer for v in each.values) for each in distances)
+    return in_one or facts.max_window is not None

@@ -1,0 +1,134 @@
+"""Shares out a loop's range among the parts of a schedule."""
+
+from __future__ import annotations
+
+from xdsl.dialects.builtin import UnitAttr
+from xdsl.ir import SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.transforms.loops import surgery
+from vdialects.transforms.loops.reshape.unroll import unroll_scalar
+from vdialects.transforms.loops.surgery import ENTERED, SCALAR, Values
+from vdialects.transforms.rewriting.editing import erase
+from vdialects.transforms.vectorize.schedule import Part, Parts, runs_once
+from vdialects.transforms.vectorize.steps import counts
+from vdialects.transforms.vectorize.steps.form import Form
+from vdialects.transforms.vectorize.steps.unroll import unroll_vectors
+
+
+def scalar_rest(b: Builder, loop: vloop.ForOp, start: SSAValue, *inits: SSAValue) -> Values:
+    """A copy of the loop from `start` on, which stays as it is."""
+    copy = b.place(loop.clone())
+    copy.operands = [start, loop.end, loop.step, *inits]
+    if start is not loop.start:
+        copy.attributes.pop(ENTERED, None)
+    surgery.keep_scalar(copy)
+    return copy.results
+
+
+def build_scalar_parts(b: Builder, loop: vloop.ForOp, parts: Parts) -> Values:
+    start, values = loop.start, loop.inits
+    for part in parts:
+        if part.unroll is None:
+            return scalar_rest(b, loop, start, *values)
+        unrolled = unroll_scalar(b, loop, part.unroll, values)
+        unrolled.attributes[SCALAR] = UnitAttr()
+        start, values = unrolled.end, unrolled.results
+    return values
+
+
+def build_vector_parts(b: Builder, form: Form, parts: Parts, fills: bool = False) -> Values:
+    """With `fills`, the range is known to fill the window of the last part."""
+    is_entered = fills and parts[0].window is parts[-1].window
+    return form.among_cells(b, lambda inits: _Chain(b, form, inits).run(parts, is_entered))
+
+
+class _Chain:
+    """Builds loop after loop. Accumulators stay vectors between two loops of the same lanes."""
+
+    def __init__(self, b: Builder, form: Form, inits: Values) -> None:
+        self.b, self.form, self.source = b, form, form.facts.loop
+        self.start, self.scalars, self.values = self.source.start, inits, inits
+
+    def run(self, parts: Parts, is_entered: bool) -> Values:
+        for previous, part, following in zip((None, *parts), parts, (*parts[1:], None)):
+            assert part.lanes is not None
+            if previous is None or previous.lanes is not part.lanes:
+                self.scalars = self.values
+                self.values = self.form.start(self.b, self.scalars, part.lanes)
+            loop, once = self.form.at(part.lanes).loop, runs_once(part, previous)
+            if part.unroll is None:
+                self.values = self.masked(loop, part, once)
+            else:
+                self.whole(loop, part, once, is_entered and previous is None)
+            if following is None or following.lanes is not part.lanes:
+                self.values = self.form.finish(self.b, self.scalars, self.values)
+        return self.values
+
+    def masked(self, loop: vloop.VectorLoopOp, part: Part, once: bool) -> Values:
+        b, start, inits = self.b, self.start, self.values
+        if part.at_most is not None:
+            return counts.run_limited(b, loop, start, inits, part.at_most)
+        if once:
+            return counts.run_last(b, loop, start, inits)
+        if self.form.facts.has_inner_loops and not loop.lanes.scalable:
+            return counts.run_counted(b, loop, start, inits)
+        copy = b.place(loop.clone())
+        copy.operands = [start, loop.end, *inits]
+        return copy.results
+
+    def whole(self, loop: vloop.VectorLoopOp, part: Part, once: bool, is_entered: bool) -> None:
+        b, lanes, unroll, end = self.b, loop.lanes, part.unroll or 1, self.source.end
+        start = b(o.Sub(end, lanes.minimum)) if part.overlaps else self.start
+        split = {each.position: each for each in self.form.facts.carried if each.splits}
+        before, further = self.values, self.form.start(b, self.scalars, lanes)
+        whole, pieces = unroll_vectors(b, loop, unroll, start, before, further, split)
+        whole.attributes[SCALAR] = UnitAttr()
+        if not lanes.scalable and not part.overlaps:
+            # Each window divides those before it, so the end does not depend on the start.
+            whole.operands[1] = Builder.before(whole)(o.And(end, -part.window.minimum))
+        self.start = whole.end
+        if once and unroll == 1:
+            self.values = self.only_trip(whole, surely=part.overlaps)
+            return
+        is_first = start is self.source.start and not self.form.target.vectors.prefers_whole
+        if not is_first and (unroll == 1 or not split):
+            if is_entered:
+                whole.attributes[ENTERED] = UnitAttr()
+            self.values = [own[0] for own in pieces]
+            return
+        # A short run skips the merging of accumulators along with the loop. If the next loop takes
+        # over its pointers, it also skips working out where this one ends.
+        whole.attributes[ENTERED] = UnitAttr()
+
+        def run_and_merge() -> Values:
+            whole.detach()
+            b.place(whole)
+            merged = (split[at].merge(b, p) if at in split else p[0] for at, p in enumerate(pieces))
+            return [whole.end, *merged]
+
+        runs, skipped = (
+            o.ULe(whole.step, end) if is_first else o.Ne(whole.end, start),
+            [start, *before],
+        )
+        reached, *self.values = surgery.build_if(
+            b, b(runs), run_and_merge, skipped.copy, skipped
+        ).results
+        self.start = reached if is_first else whole.end
+
+    def only_trip(self, whole: vloop.ForOp, surely: bool) -> Values:
+        b, inits = self.b, whole.inits
+
+        def trip() -> Values:
+            return surgery.copy_body(b, whole, (whole.start, *inits))
+
+        if surely:
+            results = trip()
+        else:
+            results = surgery.build_if(
+                b, b(o.Ne(whole.end, whole.start)), trip, lambda: inits, inits
+            ).results
+        erase(whole)
+        return results
