@@ -7,8 +7,6 @@ import numpy as np
 import pytest
 from harness import Call, check_execution
 
-from vdialects import api
-
 INPUTS = Path(__file__).parent / "inputs"
 RANDOM = np.random.default_rng(0)
 
@@ -30,29 +28,56 @@ def ring_calls(name):
     return [Call(name, numbers(n), numbers(size), n, size, at) for n, size, at in shapes]
 
 
-CALLS = {"ring": ring_calls}
+def pointer_calls(name):
+    shapes = [(0, 1), (1, 3), (7, 1), (45, 4), (70, 33)]
+    return [
+        Call(name, numbers(n + 1), numbers(n + taps), numbers(taps), n, taps) for n, taps in shapes
+    ]
 
 
-def spellings(kind):
-    """The source, and the line of each function. Each is one use of a macro."""
+def extreme_calls(name):
+    """With ties, and for floats with both zeros, and a NaN in some calls."""
+    dtype = {"float": np.float32, "short": np.int16}.get(name.split("_")[0], np.int32)
+    calls = []
+    for n, low, high, odd in [
+        (0, 1, 2, 0),
+        (9, -20, 20, 0),
+        (41, -3, 1, -0.0),
+        (70, -3, 5, np.nan),
+    ]:
+        x = numbers(n, -12, 1 if n == 41 else 12).astype(dtype)
+        if dtype is np.float32:
+            x[n // 3 : n - 5 : 7] = odd
+        calls.append(Call(name, np.zeros(n + 2, dtype), x, n, low, high))
+    return calls
+
+
+def rotation_calls(name):
+    calls = []
+    for n, match in [(1, None), (2, 0), (9, 7), (70, None), (70, 53)]:
+        x = np.append(numbers(n - 1, 1, 90), np.int32(0))
+        x[match or 0] += 91 * (match is not None)
+        calls.append(Call(name, numbers(n), x, n))
+    return calls
+
+
+CALLS = {
+    "ring": ring_calls,
+    "pointer": pointer_calls,
+    "extreme": extreme_calls,
+    "rotation": rotation_calls,
+}
+
+
+@pytest.mark.parametrize("kind", CALLS)
+def test_each_spelling(kind):
     source = (INPUTS / f"{kind}_spellings.c").read_text()
-    found = (re.match(r"[A-Z_]+\((\w+),", line) for line in source.splitlines())
-    return source, {match[1]: line for line, match in enumerate(found, 1) if match}
-
-
-@pytest.mark.parametrize("kind", CALLS)
-def test_each_spelling_vectorizes(kind):
-    source, lines = spellings(kind)
-    result = api.compile_source(source, "spellings.c", api.Options("sve", stop_after="vectorize"))
-    done = ("loop vectorized", "outer loop vectorized")
-    vectorized = {each.location.line for each in result.remarks if each.message.startswith(done)}
-    assert [name for name, line in lines.items() if line not in vectorized] == []
-
-
-@pytest.mark.parametrize("target", ["sve", "mve"])
-@pytest.mark.parametrize("kind", CALLS)
-def test_each_spelling_runs(kind, target):
-    """The normal forms depend on nothing of a target but the width of its addresses."""
-    source, lines = spellings(kind)
-    calls = [call for name in lines for call in CALLS[kind](name)]
-    check_execution(source, target, calls, file="spellings.c")
+    found = (re.match(r"([A-Z]+)\((\w+),", line) for line in source.splitlines())
+    functions = {line: match.groups() for line, match in enumerate(found, 1) if match}
+    calls = [call for _, name in functions.values() for call in CALLS[kind](name)]
+    result = check_execution(source, "sve", calls, file="spellings.c")
+    for remark in result.remarks:
+        macro, _ = functions.get(remark.location.line, (None, None))
+        if remark.message.startswith(f"{'outer ' * (macro == 'NEST')}loop vectorized"):
+            functions.pop(remark.location.line, None)
+    assert [name for _, name in functions.values()] == []

@@ -25,7 +25,6 @@ SETTINGS = {
     "machine": [*map(Setting, TARGET_NAMES)],
     "rewriting": [Setting("sve"), Setting("avx2")],
     "vectorize": [Setting("rvv")],
-    "loops": [Setting("sve")],
 }
 """By the start of the rules' home. The first that fits counts."""
 TURNS = 300

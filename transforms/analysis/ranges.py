@@ -194,9 +194,9 @@ def trailing_zeros(value: SSAValue, depth: int = _DEPTH) -> int:
     loop = value.owner.parent_op() if isinstance(value, BlockArgument) else None
     if depth and isinstance(loop, vloop.ForOp) and value is loop.index:
         return min(trailing_zeros(each, depth - 1) for each in (loop.start, loop.step))
-    if depth and (op := producer(value, o.Add, o.And, o.Trunc)):
+    if depth and (op := producer(value, o.Add, o.And, o.Mul, o.Trunc)):
         counts = [trailing_zeros(each, depth - 1) for each in op.inputs]
-        return max(counts) if op.opcode is o.And else min(counts)
+        return max(counts) if op.opcode in (o.And, o.Mul) else min(counts)
     return 0
 
 

@@ -138,6 +138,12 @@ def build_if(
     return choice
 
 
+def keep_scalar(loop: vloop.LoopBase) -> None:
+    """With the loops inside it."""
+    for each in (loop, *loops_inside_out(loop)):
+        each.attributes[SCALAR] = UnitAttr()
+
+
 def _follows_an_index(value: SSAValue) -> bool:
     """Whether it is one more than the index of a loop from 0 by 1, which is below its end."""
     added = producer(value, Add)
@@ -160,11 +166,16 @@ def guard(loop: vloop.CountedLoop) -> None:
     b = Builder.before(loop)
     runs = b(Ne(loop.end, loop.start))
     choice = build_if(b, runs, lambda: loop.inits, lambda: loop.inits, like=loop.results)
+    move_into(loop, choice, choice.arms[0])
+
+
+def move_into(loop: vloop.LoopBase, choice: vloop.IfOp, arm: Block) -> None:
+    """The arm then yields the loop's results, and their users get those of the `if`."""
     for old, new in zip(loop.results, choice.results):
         old.replace_all_uses_with(new)
-    end = vloop.yield_of(choice.arms[0])
+    end = vloop.yield_of(arm)
     loop.detach()
-    choice.arms[0].insert_op_before(loop, end)
+    arm.insert_op_before(loop, end)
     end.operands = loop.results
 
 

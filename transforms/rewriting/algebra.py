@@ -6,6 +6,7 @@ Constants end up on the right. Rules keep `nsw` where it still holds, since addr
 from __future__ import annotations
 
 import math
+from functools import reduce
 
 from xdsl.ir import BlockArgument, SSAValue
 
@@ -126,9 +127,19 @@ rule(o.ULe(x, 0), o.Eq(x, 0))
 for opcode in (o.Eq, o.Ne):
     rule(opcode(o.Sub(x, y, once=True), 0), opcode(x, y))
 rule(o.Ne(o.Sub(o.SMax(x, y), y), 0), o.SLt(y, x))
-rule(o.Ne(o.SMax(x, y), y), o.SLt(y, x))
 rule(o.Ne(o.SMax(x, c), c), lambda x, c: o.SLt(c, x))
-rule(o.Ne(o.UMax(x, y), y), o.ULt(y, x))
+for smaller, larger, below, at_most in (
+    (o.SMin, o.SMax, o.SLt, o.SLe),
+    (o.UMin, o.UMax, o.ULt, o.ULe),
+):
+    rule(o.Ne(larger(x, y), y), below(y, x))
+    rule(o.Ne(smaller(x, y), y), below(x, y))
+    rule(o.Eq(larger(x, y), y), at_most(x, y))
+    rule(o.Eq(smaller(x, y), y), at_most(y, x))
+for opcode in (o.SLt, o.SLe):
+    _DIFFERENCE = o.Sub(x, y, flags={"nsw"}, once=True)
+    rule(opcode(0, _DIFFERENCE), opcode(y, x))
+    rule(opcode(_DIFFERENCE, 0), opcode(x, y))
 
 
 @rule.on(*(opcode(x, y) for opcode in (o.Eq, o.Ne, o.SLt, o.SLe, o.ULt, o.ULe)))
@@ -185,11 +196,33 @@ for comparisons, smaller, larger in (
     for opcode in comparisons:
         rule(o.Select(opcode(x, y), x, y), smaller(x, y), when=lambda kind: kind.is_integer)
         rule(o.Select(opcode(x, y), y, x), larger(x, y), when=lambda kind: kind.is_integer)
-for pattern, clamp in (
-    (o.Select(o.SLt(x, c), c, o.SMin(x, d)), o.SMax(o.SMin(x, d), c)),
-    (o.Select(o.SLt(d, x), d, o.SMax(x, c)), o.SMin(o.SMax(x, c), d)),
-):
-    rule(pattern, clamp, when=lambda c, d: c <= d)
+
+
+@rule.on(
+    *(o.Select(test(x, c, bind="test")) for test in (o.SLt, o.SLe, o.ULt, o.ULe)),
+    *(o.Select(test(c, x, bind="test")) for test in (o.SLt, o.SLe, o.ULt, o.ULe)),
+    when=lambda x, kind: kind_of(x) is kind and kind.is_integer,
+)
+def _clamp(op: Primitive, test: Primitive, x: SSAValue, c: int, kind: Kind) -> Term | None:
+    """One side of a constant gives that constant. The other gives `x`, perhaps clamped too."""
+    is_signed, is_first = test.opcode.reads_as == "signed", test.inputs[0] is x
+    read = kind.signed if is_signed else kind.unsigned
+    last_low = read(c) - ((test.opcode in (o.SLt, o.ULt)) is is_first)
+    low, high = op.inputs[1:] if is_first else op.inputs[:0:-1]
+    smaller, larger = (o.SMin, o.SMax) if is_signed else (o.UMin, o.UMax)
+    for limit, rest, outer, inner, sign in (
+        (low, high, larger, smaller, 1),
+        (high, low, smaller, larger, -1),
+    ):
+        if (bound := constant_of(limit)) is None or read(bound) - last_low not in (0, 1):
+            continue
+        other = producer(rest, inner)
+        far = constant_of(other.inputs[1]) if other and other.inputs[0] is x else None
+        if rest is x or (far is not None and sign * (read(far) - read(bound)) >= 0):
+            return outer(rest, limit)
+    return None
+
+
 for opcode in (o.FLt, o.FLe):
     _UNORDERED = opcode(x, y, flags={"nnan", "nsz"})
     rule(o.Select(_UNORDERED, x, y), o.MinNum(x, y))
@@ -205,6 +238,10 @@ rule(o.SExt(o.ZExt(x)), o.ZExt(x))
 rule(o.ZExt(o.ZExt(x)), o.ZExt(x))
 rule(o.Trunc(o.Trunc(x)), o.Trunc(x))
 rule(
+    o.Sub(o.Trunc(o.Add(x, y), flags={"nsw"}), o.Trunc(x, flags={"nsw"}), flags={"nsw"}),
+    o.Trunc(y, flags={"nsw"}),
+)
+rule(
     o.Trunc(o.And(x, c, once=True)),
     lambda b, x, c, kind: o.And(b(o.Trunc(x), kind), c),
     when=lambda x, kind: isinstance(x, BlockArgument) and kind.bits > 1,
@@ -219,6 +256,12 @@ for opcode in (o.Add, o.Sub, o.Mul, o.And, o.Or, o.Xor):
                 kind_of(x) is op.kind and isinstance(x, BlockArgument) and not op.flags
             ),
         )
+for extend in (o.SExt, o.ZExt):
+    rule(
+        o.Trunc(o.Select(z, extend(x), extend(y), once=True)),
+        o.Select(z, x, y),
+        when=lambda x, y, kind: kind_of(x) is kind_of(y) is kind,
+    )
 
 
 @rule.on(o.Trunc(o.SExt(x, bind="inner")), o.Trunc(o.ZExt(x, bind="inner")))
@@ -244,6 +287,28 @@ rule(
     when=lambda x, c: c > 0 and c & c + 1 == 0 and ranges.fits(x, c.bit_length(), signed=False),
 )
 rule(o.And(x, c), 0, when=lambda x, c: c > 0 and c.bit_length() <= ranges.trailing_zeros(x))
+
+
+# Distances between pointers, and their counts of elements.
+
+
+@rule.on(o.Sub(o.Bitcast(o.PtrAdd(bind="last")), o.Bitcast(x)))
+def _distance_from_base(last: Primitive, x: SSAValue) -> Expression | None:
+    offsets, added = list[Expression](), last
+    while added is not None:
+        offsets.append(added.inputs[1])
+        if added.inputs[0] is x:
+            return reduce(o.Add, offsets)
+        added = producer(added.inputs[0], o.PtrAdd)
+    return None
+
+
+rule(o.AShr(o.Mul(x, d, flags={"nsw"}), c), x, when=lambda c, d: 0 < c < 63 and d == 1 << c)
+rule(
+    o.Mul(o.AShr(x, c), d),
+    x,
+    when=lambda x, c, d: 0 < c <= ranges.trailing_zeros(x) and d == 1 << c,
+)
 
 # Division.
 for opcode, unsigned in ((o.SDiv, o.UDiv), (o.SRem, o.URem)):

@@ -100,3 +100,30 @@ KERNEL(unsigned_saturation) {
 // The caller has extended these.
 void signed_byte(int32_t *a, int32_t *b, int8_t n) { a[0] = b[n]; }
 void unsigned_byte(int32_t *a, int32_t *b, uint8_t n) { a[0] = b[n]; }
+
+KERNEL(index_from_pointer) {
+  for (int32_t *p = b; p != b + n; p++) a[p - b] = *p;
+}
+
+KERNEL(inclusive_clamps) {
+  a[0] = b[0] <= 9 ? b[0] : 10;
+  a[1] = b[1] >= 10 ? b[1] : 9;
+  a[2] = (uint32_t)b[2] <= 9 ? b[2] : 10;
+  a[3] = (uint32_t)b[3] >= 10 ? b[3] : 9;
+}
+
+#define CLIPPED(name, type, sign, low, high) \
+  KERNEL(name) { \
+    type *to = (type *)a, *from = (type *)b; \
+    int count = 0; \
+    EACH { \
+      int exact = to[i] sign from[i], limited = exact < low ? low : exact > high ? high : exact; \
+      count += limited != exact; \
+      to[i] = limited; \
+    } \
+    a[200] = count; \
+  }
+CLIPPED(clipped_sums, int8_t, +, -128, 127)
+CLIPPED(clipped_differences, int8_t, -, -128, 127)
+CLIPPED(clipped_unsigned_sums, uint8_t, +, 0, 255)
+CLIPPED(clipped_unsigned_differences, uint8_t, -, 0, 255)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from xdsl.ir import SSAValue
-
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
@@ -13,8 +11,9 @@ from vdialects.transforms.analysis.accesses import accesses_of
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.analysis.ranges import unsigned_range
 from vdialects.transforms.loops import surgery
+from vdialects.transforms.loops.index_functions import at_index, follows_from_index
 from vdialects.transforms.loops.reshape.versioning import is_worth_copying
-from vdialects.transforms.rewriting.editing import is_inside, nested_ops, replace
+from vdialects.transforms.rewriting.editing import nested_ops, replace
 
 
 def _trails_the_index(loop: vloop.ForOp, polynomials: Polynomials) -> list[int]:
@@ -24,17 +23,8 @@ def _trails_the_index(loop: vloop.ForOp, polynomials: Polynomials) -> list[int]:
     return [
         position
         for position, (carried, following) in enumerate(zip(loop.carried, loop.terminator.values))
-        if carried in in_addresses and _depends_on_the_index_alone(following, loop)
+        if carried in in_addresses and follows_from_index(following, loop, linearly=True)
     ]
-
-
-def _depends_on_the_index_alone(value: SSAValue, loop: vloop.ForOp, depth: int = 6) -> bool:
-    if value is loop.index or not is_inside(value, loop):
-        return True
-    op = producer(value, o.Add, o.Sub, o.Mul, o.Shl, o.Trunc, o.SExt, o.ZExt, o.PtrAdd)
-    if op is None or depth == 0:
-        return False
-    return all(_depends_on_the_index_alone(v, loop, depth - 1) for v in op.inputs)
 
 
 def _tests_for_the_first(op: object, loop: vloop.ForOp) -> bool | None:
@@ -67,18 +57,9 @@ def peel_first_iteration(loop: vloop.ForOp) -> bool:
             replace(op, [Builder.before(op)(outcome, i1)])
     b = Builder(loop.body, loop.body.first_op)
     # The new index is the old one of the previous iteration.
-    before = {at: _computed_again(b, loop.terminator.values[at], loop) for at in trailing}
+    before = {at: at_index(b, loop.terminator.values[at], loop, loop.index) for at in trailing}
     shifted, made = b(o.Add(loop.index, 1, flags={"nuw"})), set(b.created)
     loop.index.replace_uses_with_if(shifted, lambda use: use.operation not in made)
     for position, value in before.items():
         loop.carried[position].replace_all_uses_with(value)
     return True
-
-
-def _computed_again(b: Builder, value: SSAValue, loop: vloop.ForOp) -> SSAValue:
-    """With the same ops and their promises, so that an extension of it stays affine."""
-    op = producer(value)
-    if op is None or not is_inside(value, loop):
-        return value
-    mapping = {operand: _computed_again(b, operand, loop) for operand in op.operands}
-    return surgery.clone_op(b, op, mapping).results[0]

@@ -18,11 +18,18 @@ from vdialects.transforms.analysis.accesses import (
     is_innermost,
 )
 from vdialects.transforms.analysis.polynomial import Polynomials
-from vdialects.transforms.loops.reshape import searches, versioning
+from vdialects.transforms.loops.reshape import (
+    cursor_forms,
+    searches,
+    selections,
+    versioning,
+    windows,
+)
 from vdialects.transforms.loops.reshape.crossings import split_at_crossing
 from vdialects.transforms.loops.reshape.fixed_memory import assume_fixed_memory
+from vdialects.transforms.loops.reshape.flags import exit_where_flag_is_set
 from vdialects.transforms.loops.reshape.peeling import peel_first_iteration
-from vdialects.transforms.loops.reshape.ring_counters import split_at_resets
+from vdialects.transforms.loops.reshape.ring_counters import skip_to_resets, split_at_resets
 from vdialects.transforms.loops.reshape.thresholds import split_at_threshold
 from vdialects.transforms.loops.reshape.unroll import unroll_if_short
 from vdialects.transforms.loops.reshape.wrapping import split_at_wraps
@@ -31,7 +38,7 @@ from vdialects.transforms.loops.surgery import SCALAR, loops_inside_out
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.targets.target import Target
 
-_UNSWITCHED_CONDITIONS = _PEELED_ITERATIONS = 2
+_FLAGS = _UNSWITCHED_CONDITIONS = _PEELED_ITERATIONS = 2
 
 
 @dataclass(frozen=True)
@@ -51,19 +58,26 @@ class Restructure(FunctionPass):
     optimize: Literal["speed", "size"] = "speed"
 
     def run(self, function: FuncOp, target: Target) -> None:
-        def apply(transform: Callable[[vloop.ForOp], bool]) -> bool:
-            loops = (loop for loop in _innermost(function) if isinstance(loop, vloop.ForOp))
-            if changed := sum(is_canonical(loop) and transform(loop) for loop in loops) > 0:
-                Simplify().run(function, target)
-            return changed
+        def apply(transform: Callable[[vloop.ForOp], bool], in_nests: bool = False) -> bool:
+            loops = _open_loops(function) if in_nests else _innermost(function)
+            counted = [
+                loop for loop in loops if isinstance(loop, vloop.ForOp) and is_canonical(loop)
+            ]
+            return simplify_if(sum(map(transform, counted)))
 
-        def apply_in_nests(transform: Callable[[vloop.ForOp], bool]) -> None:
-            loops = (loop for loop in loops_inside_out(function) if SCALAR not in loop.attributes)
-            counted = (loop for loop in loops if isinstance(loop, vloop.ForOp))
-            if sum(is_canonical(loop) and transform(loop) for loop in counted):
+        def apply_to_general(transform: Callable[[vloop.LoopOp], bool]) -> bool:
+            loops = (loop for loop in _open_loops(function) if isinstance(loop, vloop.LoopOp))
+            return simplify_if(sum(map(transform, loops)))
+
+        def simplify_if(changes: int) -> bool:
+            if changes:
                 Simplify().run(function, target)
+            return changes > 0
 
         for_speed, for_vectors = self.optimize == "speed", self.vectorize != "never"
+        for _ in range(_FLAGS * for_vectors):
+            if not apply_to_general(exit_where_flag_is_set):
+                break
         if for_speed and for_vectors:
             loops = (
                 each
@@ -71,8 +85,9 @@ class Restructure(FunctionPass):
                 if isinstance(each, vloop.LoopOp)
                 or (isinstance(each, vloop.ForOp) and is_canonical(each))
             )
-            if sum(assume_fixed_memory(loop, target.pointer_bits) for loop in loops):
-                Simplify().run(function, target)
+            simplify_if(sum(assume_fixed_memory(loop, target.pointer_bits) for loop in loops))
+            apply(windows.assume_usual_steps, in_nests=True)
+            apply(windows.assume_windows_do_not_wrap, in_nests=True)
         while for_speed and apply(unroll_if_short):
             pass
         if for_vectors:
@@ -82,10 +97,15 @@ class Restructure(FunctionPass):
         if for_vectors:
             apply(searches.carry_best_element)
             apply(searches.leave_once_settled)
-            apply(searches.assume_no_nan)
-            apply_in_nests(partial(split_at_resets, may_copy=for_speed))
-            apply(split_at_wraps)
+            for transform in (selections.flatten_selections, cursor_forms.step_where_used):
+                simplify_if(sum(map(transform, _open_loops(function))))
+            apply(selections.note_index_instead, in_nests=True)
+            apply(searches.assume_no_nan, in_nests=True)
+            apply(partial(split_at_resets, may_copy=for_speed), in_nests=True)
+            apply(partial(split_at_wraps, may_copy=for_speed))
         if for_speed and for_vectors:
+            apply_to_general(partial(skip_to_resets, pointer_bits=target.pointer_bits))
+            apply(cursor_forms.widen_unsigned_cursor, in_nests=True)
             for _ in range(_PEELED_ITERATIONS):
                 apply(peel_first_iteration)
             apply(split_at_crossing)
@@ -93,9 +113,17 @@ class Restructure(FunctionPass):
             apply(versioning.assume_unit_strides)
 
 
-def _innermost(function: FuncOp) -> list[vloop.LoopBase]:
+def _open_loops(function: FuncOp) -> list[vloop.LoopBase]:
     loops = loops_inside_out(function)
-    return [loop for loop in loops if is_innermost(loop) and SCALAR not in loop.attributes]
+    return [
+        loop
+        for loop in loops
+        if isinstance(loop, vloop.ForOp | vloop.LoopOp) and SCALAR not in loop.attributes
+    ]
+
+
+def _innermost(function: FuncOp) -> list[vloop.LoopBase]:
+    return [*filter(is_innermost, _open_loops(function))]
 
 
 def _reroll(loop: vloop.ForOp) -> bool:

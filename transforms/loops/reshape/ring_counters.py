@@ -5,23 +5,32 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import reduce
 
+from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.kinds import i1, integer, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.transforms.analysis.accesses import has_unknown_effects, is_access, loop_around
-from vdialects.transforms.analysis.polynomial import Polynomials
+from vdialects.transforms.analysis.accesses import has_unknown_effects
+from vdialects.transforms.analysis.overlap import all_of
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.reshape.pieces import run_in_pieces
-from vdialects.transforms.loops.reshape.rings import Ring, find_ring, inputs_of, steps_within_type
-from vdialects.transforms.loops.reshape.versioning import is_worth_copying
+from vdialects.transforms.loops.reshape.rings import (
+    Ring,
+    find_ring,
+    inputs_of,
+    short_laps,
+    steps_within_type,
+)
+from vdialects.transforms.loops.reshape.versioning import assume, is_worth_copying
+from vdialects.transforms.loops.reshape.windows import walks_rows
 from vdialects.transforms.loops.simplify.inductions import advanced
-from vdialects.transforms.rewriting.editing import nested_ops, replace, users
+from vdialects.transforms.rewriting.editing import replace, users
 
-_LONGEST_RECORD = 4
+_SHORTEST_LAP = 8
+"""Scalar code is faster than pieces of fewer iterations."""
 
 
 @dataclass(frozen=True)
@@ -39,13 +48,14 @@ def split_at_resets(loop: vloop.ForOp, *, may_copy: bool) -> bool:
     """A jump ends a piece or starts one. If the body can tell that there is one, that iteration
     runs on its own between two pieces."""
     kind = kind_of(loop.index)
-    rings = [ring for each in loop.carried if (ring := find_ring(loop, each, kind.bits))]
-    if not rings or loop.exits or has_unknown_effects(loop) or _walks_rows(loop, rings):
+    if loop.exits or not (rings := _rings_to_split(loop, kind.bits)):
         return False
     counters = [_counter(loop, ring) for ring in rings]
     steps_between = any(counter.seen is None for counter in counters)
     if steps_between and not (may_copy and is_worth_copying(loop)):
         return False
+    if may_copy:
+        _assume_long_laps(loop, rings, _SHORTEST_LAP)
     # For each counter: the value that is an induction in a piece, and all values at its start.
     starts: list[tuple[SSAValue, dict[SSAValue, SSAValue]]] = []
 
@@ -129,20 +139,57 @@ def _counter(loop: vloop.ForOp, ring: Ring) -> _Counter:
     return _Counter(ring, position, seen, is_signed)
 
 
-def _walks_rows(loop: vloop.ForOp, rings: list[Ring]) -> bool:
-    """Whether an inner loop is the one to vectorize: the next iteration takes it to another row.
+def _rings_to_split(loop: vloop.LoopBase, bits: int) -> list[Ring]:
+    """Not if an inner loop is the one to vectorize, or has its start or a bound from a ring."""
+    rings = [ring for each in loop.carried if (ring := find_ring(loop, each, bits))]
+    steps = {v: ring.step for ring in rings for v in (ring.update.counter, *ring.update.values)}
+    if not rings or has_unknown_effects(loop) or walks_rows(loop, steps):
+        return []
+    starts = (value for inner in surgery.loops_inside_out(loop) for value in inner.operands)
+    return rings if steps.keys().isdisjoint(starts) else []
 
-    Or it has no use for the split, because a ring gives its start or its bounds."""
-    polynomials, moving = Polynomials(), {loop.index: 1}
+
+def _assume_long_laps(loop: vloop.LoopBase, rings: list[Ring], least: int) -> None:
+    b, checks = Builder.before(loop), list[SSAValue]()
     for ring in rings:
-        moving |= dict.fromkeys((ring.update.counter, *ring.update.values), ring.step)
-    for op in nested_ops(loop):
-        if isinstance(op, vloop.LoopBase) and any(value in moving for value in op.operands):
-            return True
-        if isinstance(op, Primitive) and is_access(op) and loop_around(op) is not loop:
-            for monomial, factor in polynomials.of(op.address).terms:
-                step = next((moving[a.value] for a in monomial if a.value in moving), 0)
-                is_far = abs(step * factor) > _LONGEST_RECORD * op.memory_bytes
-                if step and (is_far or len(monomial) > 1):
-                    return True
-    return False
+        short = short_laps(ring.step, least)
+        laps = (lap for lap in ring.laps if len(short) < 1 << lap.kind.bits)
+        checks += (b(o.ULe(len(short), (lap - short.start).build(b))) for lap in laps)
+    if checks and is_worth_copying(loop):
+        assume(loop, all_of(b, checks)).attributes[surgery.SCALAR] = UnitAttr()
+
+
+def skip_to_resets(loop: vloop.LoopOp, pointer_bits: int) -> bool:
+    """For a loop with exits. Each trip starts with a copy that runs until a counter would jump."""
+    if not (rings := _rings_to_split(loop, pointer_bits)) or not is_worth_copying(loop):
+        return False
+    _assume_long_laps(loop, rings, 2 * _SHORTEST_LAP)
+    b, kind, copies = Builder.before(loop), integer(pointer_bits), dict[SSAValue, SSAValue]()
+    nothing = [b(o.Undef(), kind_of(result)) for result in loop.results]
+    zero, no, yes, copy = b(0, kind), b(0, i1), b(-1, i1), loop.clone(copies)
+    uses = [list(value.uses) for value in loop.carried]
+    b = Builder(loop.body, loop.body.first_op)
+    counts = (ring.plain_iterations(b, ring.update.counter, kind) for ring in rings)
+    count = reduce(lambda one, other: b(o.UMin(one, other)), counts)
+    types = [*loop.result_types, *(value.type for value in loop.carried), i1.type]
+    piece = b.insert(vloop.LoopOp([*loop.carried, zero], types))
+    piece.attributes |= loop.attributes
+    *carried, done = piece.carried
+    with b.inside(piece.body):
+        b.insert(vloop.ExitOp(b(o.Eq(done, count)), *nothing, *carried, no))
+        following = b(o.Add(done, 1))
+    for ring in rings:
+        for op, outcome in ring.plain.items():
+            own = producer(copies[op.result])
+            assert own is not None
+            replace(own, [ring.update.decided(Builder.before(own), op, own.inputs, outcome)])
+    for exit in copy.exits:
+        surgery.append_operands(exit, *carried, yes)
+    surgery.move_body(copy.body, piece.body, carried)
+    surgery.append_operands(piece.terminator, following)
+    copy.drop_all_references()
+    b.insert(vloop.ExitOp(piece.results[-1], *piece.results[: len(nothing)]))
+    for value, own in zip(piece.results[len(nothing) :], uses):
+        for use in own:
+            use.operation.operands[use.index] = value
+    return True

@@ -19,9 +19,10 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder, options_of
 from vdialects.dialects.kinds import Kind, i1, kind_of
-from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.analysis.accesses import is_invariant
-from vdialects.transforms.analysis.polynomial import Polynomials
+from vdialects.transforms.analysis.conditions import OPPOSITES, choice_of
+from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
 from vdialects.transforms.analysis.ranges import signed_limits
 from vdialects.transforms.loops.surgery import position_of
 from vdialects.transforms.rewriting.algebra import ALGEBRA
@@ -31,7 +32,6 @@ _SHORTEST_PERIOD = 16
 _MOST_VALUES, _MOST_DECISIONS = 16, 3
 _TESTS = (o.Eq, o.Ne, o.SLt, o.SLe, o.ULt, o.ULe)
 _REMAINDERS = (o.URem, o.SRem, o.And)
-_OPPOSITES = {o.Eq: o.Ne, o.Ne: o.Eq, o.SLt: o.SLe, o.SLe: o.SLt, o.ULt: o.ULe, o.ULe: o.ULt}
 
 Outcomes = Mapping[Primitive, int]
 """Whether each comparison holds, and how often each remainder takes its divisor away: 0 or 1."""
@@ -128,6 +128,8 @@ class Ring:
     update: Update
     plain: Outcomes
     step: int
+    laps: tuple[Polynomial, ...]
+    """About how far back it jumps, where that is not known until it runs."""
 
     def plain_iterations(self, b: Builder, at: SSAValue, kind: Kind) -> SSAValue:
         """How many in a row are sure to have the plain outcomes, once the counter is `at`."""
@@ -156,16 +158,26 @@ def find_ring(loop: vloop.LoopBase, counter: BlockArgument, widest: int) -> Ring
         with _folded(update, plain) as trial:
             limits = _limits(trial, step)
         if limits and any(limit.approaches for limit in limits):
-            return Ring(update, plain, step) if _has_long_laps(update, plain, step) else None
+            laps = [lap for op in update.decisions if (lap := _lap(update, plain, op, step))]
+            if any(
+                lap.constant in short_laps(step, _SHORTEST_PERIOD)
+                for lap in laps
+                if lap.constant is not None
+            ):
+                return None
+            return Ring(update, plain, step, tuple(lap for lap in laps if lap.constant is None))
     return None
+
+
+def short_laps(step: int, period: int) -> range:
+    """The jumps of a counter that stops, or that takes fewer iterations than this to go round."""
+    return range(-2 * abs(step), (period - 1) * abs(step))
 
 
 def inputs_of(value: SSAValue) -> Sequence[SSAValue]:
     """A result of an `if` counts as a select."""
     assert isinstance(value, OpResult)
-    if isinstance(op := value.op, vloop.IfOp):
-        return [op.condition, *(vloop.yield_of(arm).values[value.index] for arm in op.arms)]
-    return op.operands
+    return choice_of(value) or value.op.operands
 
 
 def _update_of(loop: vloop.LoopBase, counter: BlockArgument, widest: int) -> Update | None:
@@ -215,7 +227,7 @@ class _Trial:
     counter: SSAValue
     following: SSAValue
     conditions: list[tuple[o.Opcode, SSAValue, SSAValue]]
-    """What must hold for these outcomes."""
+    """What must hold for these outcomes. Each decision's own comes first, in their order."""
 
 
 @contextmanager
@@ -226,17 +238,19 @@ def _folded(update: Update, outcomes: Outcomes) -> Iterator[_Trial]:
         update.build(b, counter, outcomes),
         list[tuple[o.Opcode, SSAValue, SSAValue]](),
     )
+    others: list[tuple[o.Opcode, SSAValue, SSAValue]] = []
     for op, outcome in outcomes.items():
         left, right = (built.get(value, value) for value in op.inputs)
         if op.opcode in _TESTS:
-            holds = (op.opcode, left, right) if outcome else (_OPPOSITES[op.opcode], right, left)
+            holds = (op.opcode, left, right) if outcome else (OPPOSITES[op.opcode], right, left)
             conditions.append(holds)
             continue
         dividend, operand = update.sides(op, (left, right))
         divisor = divisor_of(b, op.opcode, operand)
         conditions.append((o.ULt, built[op.result], divisor))
         if outcome:
-            conditions.append((o.SLe if op.opcode is o.SRem else o.ULe, divisor, dividend))
+            others.append((o.SLe if op.opcode is o.SRem else o.ULe, divisor, dividend))
+    conditions += others
     sides = (side for _, *pair in conditions for side in pair)
     end = b.insert(vloop.YieldOp(built[update.values[-1]], *sides))
     apply_rules(loop, ALGEBRA)
@@ -279,24 +293,23 @@ def _limits(trial: _Trial, step: int) -> list[Limit] | None:
     return list(limits)
 
 
-def _has_long_laps(update: Update, plain: Outcomes, step: int) -> bool:
-    """False if it is known to jump only a little way, or to stay where it has stopped."""
-    for op in update.decisions:
-        with _folded(update, {**plain, op: 1 - plain[op]}) as trial:
-            polynomials = Polynomials()
-            kind = kind_of(trial.counter).as_integer
-            jump = polynomials.of(trial.following) - polynomials.of(trial.counter)
-            distances = [jump]
-            for _, left, right in trial.conditions:
-                # Where a test changes, its two sides are about equal.
-                gap = polynomials.extended(left, kind, None) - polynomials.extended(
-                    right, kind, None
-                )
-                distances += (jump + gap, jump - gap)
-            known = [abs(each.constant) for each in distances if each.constant is not None]
-        if op.opcode in _REMAINDERS:
-            divisor = constant_of(update.sides(op, op.inputs)[1])
-            known = [] if divisor is None else [abs(divisor) + (op.opcode is o.And)]
-        if known and known[0] < (_SHORTEST_PERIOD - 1) * abs(step):
-            return False
-    return True
+def _lap(update: Update, plain: Outcomes, op: Primitive, step: int) -> Polynomial | None:
+    """About how far back the counter jumps when this outcome changes. It is 0 if it stops."""
+    polynomials, kind = Polynomials(), kind_of(update.counter).as_integer
+    if op.opcode in _REMAINDERS:
+        divisor = update.sides(op, op.inputs)[1]
+        return polynomials.extended(divisor, kind, "unsigned")
+    with _folded(update, {**plain, op: 1 - plain[op]}) as trial:
+        jump = polynomials.of(trial.following) - polynomials.of(trial.counter)
+        # Where a test changes, its two sides are about equal.
+        left, right = (
+            polynomials.extended(side, kind, None)
+            for side in trial.conditions[update.decisions.index(op)][1:]
+        )
+        laps = (
+            each * (-1 if step > 0 else 1)
+            for each in (jump, jump + left - right, jump - left + right)
+        )
+        return next(
+            (lap for lap in laps if all(is_invariant(v, trial.loop) for v in lap.values)), None
+        )

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from xdsl.dialects.builtin import UnitAttr
-from xdsl.ir import OpResult, SSAValue
+from xdsl.ir import Operation, OpResult, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.transforms.analysis.accesses import is_invariant
+from vdialects.transforms.analysis.accesses import has_unknown_effects, is_access, is_invariant
+from vdialects.transforms.analysis.aliasing import in_different_objects
+from vdialects.transforms.analysis.overlap import all_of
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
 from vdialects.transforms.loops import surgery
-from vdialects.transforms.rewriting.editing import effect_of, nested_ops, replace
+from vdialects.transforms.loops.reshape.selections import Selection, selections_of
+from vdialects.transforms.loops.reshape.windows import walks_rows
+from vdialects.transforms.loops.simplify.control import needed_by
+from vdialects.transforms.rewriting.editing import effect_of, nested_ops, replace, users
 
 
 def _only_reads(loop: vloop.ForOp) -> bool:
@@ -67,39 +71,72 @@ def _with_value(
 def assume_no_nan(loop: vloop.ForOp) -> bool:
     """`m = m > x ? m : x` starts afresh at a NaN. Without one it is `m <= x ? x : m`, which lanes
     can do on their own. The loop runs again as it was if it met a NaN."""
-    for position, (best, following) in enumerate(zip(loop.carried, loop.terminator.values)):
-        choice = producer(following, o.Select)
-        test = producer(choice.inputs[0], o.FLt, o.FLe) if choice else None
-        if choice is None or test is None or choice.inputs[1] is not best:
-            continue
-        if (
-            set(test.inputs) == set(choice.inputs[1:])
-            and "traps" not in test.flags
-            and _only_reads(loop)
-        ):
-            _version_without_nan(loop, position)
-            return True
-    return False
-
-
-def _version_without_nan(loop: vloop.ForOp, position: int) -> None:
+    keys = [each.old for each, _ in _negated_comparisons(loop)]
+    if not keys or loop.exits or walks_rows(loop) or not _can_run_twice(loop, keys):
+        return False
     b = Builder.before(loop)
-    fast, init = b.place(loop.clone()), loop.inits[position]
-    choice = producer(fast.terminator.values[position])
-    assert choice is not None
-    test, element = producer(choice.inputs[0]), choice.inputs[2]
-    assert test is not None
-    opposite = (o.FLe if test.opcode is o.FLt else o.FLt)(*test.inputs[::-1])
-    replace(test, [Builder.before(test)(o.Not(opposite))])
-    ordered = surgery.add_carried(fast, Builder.before(fast)(o.FEq(init, init)))
-    still = Builder.before(fast.terminator)(o.And(ordered, o.FEq(element, element)))
+    fast = b.place(loop.clone())
+    found, before, end = (
+        _negated_comparisons(fast),
+        Builder.before(fast),
+        Builder.before(fast.terminator),
+    )
+    inits = [fast.inits[surgery.position_of(fast, each.old)] for each, _ in found]
+    ordered = still = surgery.add_carried(
+        fast, all_of(before, [before(o.FEq(v, v)) for v in inits])
+    )
+    for each, tests in found:
+        still = end(o.And(still, o.FEq(each.new, each.new)))
+        for test in tests:
+            opposite = (o.FLe if test.opcode is o.FLt else o.FLt)(*test.inputs[::-1])
+            replace(test, [Builder.before(test)(o.Not(opposite))])
     surgery.set_next(fast, ordered, still)
-    loop.attributes[surgery.SCALAR] = UnitAttr()
+    surgery.keep_scalar(loop)
     *results, is_right = fast.results
     again = surgery.build_if(
         b, is_right, lambda: results, lambda: b.place(loop.clone()).results, results
     )
     replace(loop, again.results)
+    return True
+
+
+def _negated_comparisons(loop: vloop.ForOp) -> list[tuple[Selection, list[Primitive]]]:
+    """The floats that are replaced where a comparison fails, with the ops that make it."""
+    found: list[tuple[Selection, list[Primitive]]] = []
+    for each in selections_of(loop):
+        fact, is_at_hand = each.comparison, each.new.owner.parent_op() is loop
+        if fact and not fact.holds and is_at_hand:
+            tests = (
+                op for op in users(each.old) if isinstance(op, Primitive) and op.opcode is fact.test
+            )
+            found.append((each, [op for op in tests if op.inputs == fact.sides]))
+    return found
+
+
+def _can_run_twice(loop: vloop.ForOp, keys: Sequence[SSAValue]) -> bool:
+    """Whether a run in which these values go wrong does nothing but what a second run does too."""
+    ops = [op for op in nested_ops(loop) if isinstance(op, Primitive)]
+    stores, loads = (
+        [op for op in ops if op.effect is e] for e in (o.Effect.WRITES, o.Effect.READS)
+    )
+    risky = [op for op in ops if op.effect is not o.Effect.NONE or "traps" in op.flags]
+    return (
+        not has_unknown_effects(loop)
+        and all(
+            is_access(s) and is_access(op) and in_different_objects(s, op)
+            for s in stores
+            for op in loads
+        )
+        and needed_by([*risky, *surgery.loops_inside_out(loop)], given={*_around(loop)}).isdisjoint(
+            keys
+        )
+    )
+
+
+def _around(op: Operation | None) -> Iterator[Operation]:
+    while op is not None:
+        yield op
+        op = op.parent_op()
 
 
 def leave_once_settled(loop: vloop.ForOp) -> bool:

@@ -49,6 +49,14 @@ def _version(
     )
 
 
+def assume(loop: vloop.LoopBase, condition: SSAValue) -> vloop.LoopBase:
+    """The loop runs only if the condition holds, and the copy that is returned if not."""
+    b, copy = Builder.before(loop), loop.clone()
+    choice = surgery.build_if(b, condition, tuple, lambda: b.place(copy).results, loop.results)
+    surgery.move_into(loop, choice, choice.arms[0])
+    return copy
+
+
 def unswitch(loop: vloop.ForOp) -> bool:
     """Takes an invariant condition out. It must be tested in each iteration, since it may be poison
     where it is not."""

@@ -15,9 +15,14 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, integer, kind_of
-from vdialects.dialects.primitive import Primitive, producer
+from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.dialects.quick_ops import ops_of
-from vdialects.transforms.analysis.accesses import has_unknown_effects, is_invariant, may_not_end
+from vdialects.transforms.analysis.accesses import (
+    has_unknown_effects,
+    is_invariant,
+    loop_around,
+    may_not_end,
+)
 from vdialects.transforms.analysis.polynomial import Extension, Polynomial, Polynomials
 from vdialects.transforms.analysis.ranges import (
     signed_limits,
@@ -68,10 +73,9 @@ def count_loop(loop: vloop.LoopOp, pointer_bits: int) -> bool:
     exit, ops = loop.exits[0], ops_of(loop.body)[:-1]
     before, after = ops[: ops.index(exit)], ops[ops.index(exit) + 1 :]
     kind = integer(max(kind_of(test.counter).bits, pointer_bits))
-    tests_first = all(map(_is_harmless, before))
-    if not tests_first and not (
-        all(effect_of(op) is o.Effect.NONE for op in after) and _has_room(loop, test, kind)
-    ):
+    may_test_last = all(map(_is_pure, after)) and _has_room(loop, test, kind)
+    tests_first = all(map(_is_pure if may_test_last else _is_harmless, before))
+    if not (tests_first or may_test_last):
         return False
     b = Builder.before(loop)
     passes = b.resize(_passes(b, loop, test), kind.bits, signed=False)
@@ -111,6 +115,10 @@ def exact_passes_of(b: Builder, loop: vloop.LoopOp, exit: vloop.ExitOp) -> SSAVa
 def _meets_bound(test: _Test) -> bool:
     is_widened = producer(test.counter, o.SExt, o.ZExt) is not None
     return test.step.constant in (1, -1) and not (test.inclusive or is_widened)
+
+
+def _is_pure(op: Operation) -> bool:
+    return effect_of(op) is o.Effect.NONE
 
 
 def _is_harmless(op: Operation) -> bool:
@@ -229,6 +237,8 @@ def _passes(b: Builder, loop: vloop.LoopOp, test: _Test) -> SSAValue:
     if test.order is None:
         return b(o.UDiv(o.Sub(high, low), size))
     signed = test.order == "signed"
+    if (distance := _distance_within_object(loop, test)) is not None:
+        low, high, signed = b(0, kind), distance.build(b), True
     if not test.inclusive and abs(test.step.constant or 0) == 1:
         return b(o.Sub((o.SMax if signed else o.UMax)(high, low), low))
     enters = {(True, True): o.SLe, (True, False): o.SLt, (False, True): o.ULe}.get(
@@ -236,6 +246,63 @@ def _passes(b: Builder, loop: vloop.LoopOp, test: _Test) -> SSAValue:
     )
     span = b(o.Sub(o.Sub(high, low), 0 if test.inclusive else 1))
     return b(o.Select(enters(low, high), o.Add(o.UDiv(span, size), 1), 0), kind)
+
+
+def _distance_within_object(loop: vloop.LoopOp, test: _Test) -> Polynomial | None:
+    """How far a pointer has to go, if its start and its bound are offsets from one that varies.
+
+    That is the same each time that the loop runs, though the two are not.
+    """
+    if not kind_of(test.counter).is_pointer or test.counter is not test.carried:
+        return None
+    polynomials, around = Polynomials(), loop_around(loop)
+    first = loop.inits[surgery.position_of(loop, test.carried)]
+    if not isinstance(around, vloop.LoopBase) or is_invariant(first, around):
+        return None
+    distance = (polynomials.of(test.bound) - polynomials.of(first)) * (1 if test.rises else -1)
+    return None if any(kind_of(value).is_pointer for value in distance.values) else distance
+
+
+def carry_distances(loop: vloop.LoopOp) -> bool:
+    """In `while (end - p >= 4)`, the distance between the pointers becomes an induction."""
+    for exit in loop.exits:
+        test = producer(exit.condition, o.SLt, o.SLe)
+        for side, value in enumerate(test.inputs if test else ()):
+            has_bound = test is not None and is_invariant(test.inputs[1 - side], loop)
+            if has_bound and _carry_distance(loop, value, rises=side == 1):
+                return True
+    return False
+
+
+def _carry_distance(loop: vloop.LoopOp, value: SSAValue, *, rises: bool) -> bool:
+    """It must move towards its bound, where it stops before it could wrap."""
+    scaled = producer(value, o.AShr)
+    shift = constant_of(scaled.inputs[1]) if scaled else 0
+    difference = producer(scaled.inputs[0] if scaled else value, o.Sub)
+    casts = [producer(each, o.Bitcast) for each in difference.inputs] if difference else []
+    pointers = [cast.inputs[0] for cast in casts if cast and kind_of(cast.inputs[0]).is_pointer]
+    if len(pointers) != 2 or shift is None or not 0 <= shift < 16:
+        return False
+    kind, polynomials, steps, starts = kind_of(value), Polynomials(), [0, 0], list[Polynomial]()
+    for number, pointer in enumerate(pointers):
+        starts.append(polynomials.of(pointer))
+        if is_invariant(pointer, loop):
+            continue
+        if (found := _induction_in(loop, pointer)) is None or found[1].constant is None:
+            return False
+        steps[number], init = found[1].constant, loop.inits[surgery.position_of(loop, found[0])]
+        starts[-1] = starts[-1].substituting({found[0]: init})
+    step, rest = divmod(steps[0] - steps[1], 1 << shift)
+    if rest or not step or (step > 0) is not rises:
+        return False
+    b = Builder.before(loop)
+    distance = surgery.add_carried(
+        loop, b(o.AShr(o.Sub(*(each.build(b) for each in starts)), shift), kind)
+    )
+    following = Builder.before(loop.terminator)(o.Add(distance, step, flags={"nsw"}))
+    surgery.set_next(loop, distance, following)
+    value.replace_all_uses_with(distance)
+    return True
 
 
 def _first_value(b: Builder, loop: vloop.LoopOp, counter: SSAValue) -> SSAValue:

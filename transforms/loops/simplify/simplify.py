@@ -9,7 +9,7 @@ from xdsl.dialects.func import FuncOp
 from vdialects.dialects import vloop
 from vdialects.dialects.functions import Form
 from vdialects.transforms.loops.simplify.control import simplify_control
-from vdialects.transforms.loops.simplify.counting import count_loop, prove_end
+from vdialects.transforms.loops.simplify.counting import carry_distances, count_loop, prove_end
 from vdialects.transforms.loops.simplify.dead_stores import remove_dead_stores
 from vdialects.transforms.loops.simplify.hoisting import hoist_invariants
 from vdialects.transforms.loops.simplify.inductions import close_inductions
@@ -52,6 +52,7 @@ def _find_inductions(function: FuncOp, target: Target) -> bool:
     changed = False
     for loop in loops_inside_out(function):
         if isinstance(loop, vloop.LoopOp):
+            changed |= carry_distances(loop)
             changed |= prove_end(loop)
             changed |= count_loop(loop, target.pointer_bits)
         elif isinstance(loop, vloop.ForOp):

@@ -124,3 +124,11 @@ rule(o.Select(o.ULt(x, y), o.Sub(y, x), o.Sub(x, y)), o.UAbd(x, y))
 rule(o.Select(o.SLt(x, y), o.Sub(y, x), o.Sub(x, y)), o.SAbd(x, y))
 rule(o.Select(o.ULt(y, x), o.Sub(x, y), 0), o.USubSat(x, y))
 rule(o.Select(o.ULt(o.Add(x, y, bind="sum"), x), -1, o.Add(bind="sum")), o.UAddSat(x, y))
+
+# A result was clipped if it is not what wrapping gives, so counting those needs no wider type.
+for extend, opcodes in ((o.SExt, (o.SAddSat, o.SSubSat)), (o.ZExt, (o.UAddSat, o.USubSat))):
+    for saturating, wrapping in zip(opcodes, (o.Add, o.Sub)):
+        rule(
+            o.Ne(extend(saturating(x, y, bind="clipped")), wrapping(extend(x), extend(y))),
+            lambda clipped, x, y, wrapping=wrapping: o.Ne(clipped.result, wrapping(x, y)),
+        )
