@@ -47,7 +47,7 @@ def test_modes_and_flags(target, tmp_path):
     vectorized = [
         lines[it.location.line - 1] for it in result.remarks if "p vectorized" in it.message
     ]
-    assert target == "mve" or any("quantize" in line for line in vectorized)
+    assert any("quantize" in line for line in vectorized)
     assert target == "mve" or sum("DIVISION" in line for line in vectorized) == 4
     program = build(platform, {"code.s": result.assembly, "library.c": LIBRARY}, tmp_path)
     for runner in platform.runners:

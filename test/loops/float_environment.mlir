@@ -1,4 +1,5 @@
 // RUN: xdsl-opt %s -p 'vd-import{target=sve fast_math=true},vd-simplify' | filecheck %s
+// RUN: xdsl-opt %s -p 'vd-import{target=mve},vd-simplify,vd-restructure' | filecheck %s --check-prefix=MVE
 
 func.func private @set_mode()
 
@@ -29,4 +30,20 @@ func.func @unused() {
 func.func @forbidding(%x: f32) -> f32 {
   %sum = vloop.fadd %x, %x {vd.forbids = "contract reassoc"} : f32
   return %sum : f32
+}
+
+// MVE's vectors round to nearest in any mode, so the other modes get a scalar loop.
+// MVE-LABEL: @in_a_loop
+// MVE: vloop.if
+// MVE: vloop.roundeven
+// MVE: else
+// MVE: vd.scalar
+// MVE: vloop.rint
+func.func @in_a_loop(%a: memref<100xf32>) {
+  affine.for %i = 0 to 100 {
+    %x = affine.load %a[%i] : memref<100xf32>
+    %whole = vloop.rint %x : f32
+    affine.store %whole, %a[%i] : memref<100xf32>
+  }
+  return
 }

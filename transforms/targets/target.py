@@ -77,6 +77,8 @@ class Vectors:
     is_pinned: bool = False
     """It is with them too, since the code is for one length."""
     longest_vscale: int = 16
+    ignores_rounding_mode: bool = False
+    """The vector unit always rounds to nearest."""
     fewest_computed_bits: int = 0
     """A float instruction computes this many bits, even for a narrower vector."""
     protection_granule: int | None = None

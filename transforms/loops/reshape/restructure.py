@@ -30,6 +30,7 @@ from vdialects.transforms.loops.reshape.fixed_memory import assume_fixed_memory
 from vdialects.transforms.loops.reshape.flags import exit_where_flag_is_set
 from vdialects.transforms.loops.reshape.peeling import peel_first_iteration
 from vdialects.transforms.loops.reshape.ring_counters import skip_to_resets, split_at_resets
+from vdialects.transforms.loops.reshape.rounding_mode import assume_rounding_to_nearest
 from vdialects.transforms.loops.reshape.thresholds import split_at_threshold
 from vdialects.transforms.loops.reshape.unroll import unroll_if_short
 from vdialects.transforms.loops.reshape.wrapping import split_at_wraps
@@ -78,6 +79,8 @@ class Restructure(FunctionPass):
         for _ in range(_FLAGS * for_vectors):
             if not apply_to_general(exit_where_flag_is_set):
                 break
+        if for_vectors and target.vectors.ignores_rounding_mode:
+            simplify_if(assume_rounding_to_nearest(function))
         if for_speed and for_vectors:
             loops = (
                 each

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from xdsl.ir import Operation, SSAValue
 
@@ -22,6 +23,7 @@ from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.rewriting.editing import nested_ops, replace
 
+LoopT = TypeVar("LoopT", bound=vloop.LoopBase)
 _COPIED_OPS = 120
 """The largest loop that is worth having twice."""
 _COUNTING_OPS = 6
@@ -32,9 +34,8 @@ def is_worth_copying(loop: vloop.LoopBase) -> bool:
     return sum(1 for _ in nested_ops(loop)) <= _COPIED_OPS and not has_unknown_effects(loop)
 
 
-def _version(
-    loop: vloop.ForOp, condition: SSAValue, adapt: Callable[[vloop.ForOp, bool], None]
-) -> None:
+def version(loop: LoopT, condition: SSAValue, adapt: Callable[[LoopT, bool], None]) -> None:
+    """`adapt` gets each of the two copies, and whether the condition holds for it."""
     b = Builder.before(loop)
 
     def copy(holds: bool) -> Sequence[SSAValue]:
@@ -70,7 +71,7 @@ def unswitch(loop: vloop.ForOp) -> bool:
         condition.replace_uses_with_if(known, lambda use: copy.is_ancestor(use.operation))
 
     surgery.guard(loop)
-    _version(loop, condition, decide)
+    version(loop, condition, decide)
     return True
 
 
@@ -115,7 +116,9 @@ def _is_in_a_column(access: Access, loop: Operation) -> bool:
 def _again(b: Builder, value: SSAValue, known: dict[SSAValue, SSAValue], depth: int) -> SSAValue:
     """Computes anew what depends on these values, so that only one version divides by a step."""
     op = producer(value)
-    if value not in known and depth and op and op.effect in (o.Effect.NONE, o.Effect.TRAPS):
+    if op is None or "dynamic" in op.flags:
+        return known.get(value, value)
+    if value not in known and depth and op.effect in (o.Effect.NONE, o.Effect.TRAPS):
         for operand in op.operands:
             _again(b, operand, known, depth - 1)
         if not known.keys().isdisjoint(op.operands):
@@ -149,5 +152,5 @@ def assume_unit_strides(loop: vloop.ForOp) -> bool:
                 )
 
     b = Builder.before(loop)
-    _version(loop, all_of(b, [b(o.Eq(factor, 1)) for factor in factors]), step_by_one)
+    version(loop, all_of(b, [b(o.Eq(factor, 1)) for factor in factors]), step_by_one)
     return True

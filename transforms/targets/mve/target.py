@@ -103,6 +103,7 @@ MVE = Target(
         128,
         by_hardware(32),
         flushes_denormals=True,
+        ignores_rounding_mode=True,
         record_sizes=(2, 4),
         permutes=False,
         dots=tuple(
