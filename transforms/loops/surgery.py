@@ -14,7 +14,7 @@ from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.opcodes import Add, Eq, Ne, PtrAdd
 from vdialects.dialects.primitive import constant_of, producer
 from vdialects.dialects.quick_ops import ops_of
-from vdialects.transforms.rewriting.editing import move_before, nested_ops, replace
+from vdialects.transforms.rewriting.editing import nested_ops, replace
 
 ENTERED = "vd.entered"
 """On a counted loop: it runs at least once."""
@@ -138,12 +138,6 @@ def build_if(
     return choice
 
 
-def keep_scalar(loop: vloop.LoopBase) -> None:
-    """With the loops inside it."""
-    for each in (loop, *loops_inside_out(loop)):
-        each.attributes[SCALAR] = UnitAttr()
-
-
 def _follows_an_index(value: SSAValue) -> bool:
     """Whether it is one more than the index of a loop from 0 by 1, which is below its end."""
     added = producer(value, Add)
@@ -201,7 +195,4 @@ def add_version(loop: vloop.LoopBase, holds: SSAValue, build: Callable[[Builder]
     """Other code takes the place of the loop where a condition holds. Elsewhere the loop stays."""
     b = Builder.before(loop)
     choice = build_if(b, holds, lambda: build(b), lambda: (), loop.results)
-    for old, new in zip(loop.results, choice.results):
-        old.replace_all_uses_with(new)
-    move_before(loop, end := vloop.yield_of(choice.arms[1]))
-    end.operands = loop.results
+    move_into(loop, choice, choice.arms[1])

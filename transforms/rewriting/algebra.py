@@ -133,9 +133,13 @@ for smaller, larger, below, at_most in (
     (o.UMin, o.UMax, o.ULt, o.ULe),
 ):
     rule(o.Ne(larger(x, y), y), below(y, x))
-    rule(o.Ne(smaller(x, y), y), below(x, y))
-    rule(o.Eq(larger(x, y), y), at_most(x, y))
-    rule(o.Eq(smaller(x, y), y), at_most(y, x))
+    # A test for zero is cheaper than an order.
+    for pattern, order in (
+        (o.Ne(smaller(x, y), y), below(x, y)),
+        (o.Eq(larger(x, y), y), at_most(x, y)),
+        (o.Eq(smaller(x, y), y), at_most(y, x)),
+    ):
+        rule(pattern, order, when=lambda y: constant_of(y) != 0)
 for opcode in (o.SLt, o.SLe):
     _DIFFERENCE = o.Sub(x, y, flags={"nsw"}, once=True)
     rule(opcode(0, _DIFFERENCE), opcode(y, x))

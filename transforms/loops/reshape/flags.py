@@ -85,7 +85,8 @@ def _rotate(loop: vloop.LoopOp, exit: vloop.ExitOp, flag: BlockArgument) -> None
     """Tests before the loop and at the end of its body, in place of at its start."""
     fact, values = fact_of(exit.condition, True), list(exit.values)
     erase(exit)
-    first, following = (dict(zip(loop.carried, v)) for v in (loop.inits, loop.terminator.values))
+    first = dict[SSAValue, SSAValue](zip(loop.carried, loop.inits))
+    following = dict[SSAValue, SSAValue](zip(loop.carried, loop.terminator.values))
     b = Builder.before(loop.terminator)
     leaves = _test(b, fact, flag, following[flag], flag)
     b.insert(vloop.ExitOp(leaves, *(following.get(value, value) for value in values)))

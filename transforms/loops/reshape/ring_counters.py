@@ -64,7 +64,9 @@ def split_at_resets(loop: vloop.ForOp, *, may_copy: bool) -> bool:
         for counter in counters:
             ring, update, at = counter.ring, counter.ring.update, b.block.args[1 + counter.position]
             seen = update.counter if steps_between or counter.seen is None else counter.seen
-            first = {seen: at} if seen is update.counter else update.build(b, at, {})
+            first: dict[SSAValue, SSAValue] = (
+                {seen: at} if seen is update.counter else update.build(b, at, {})
+            )
             starts.append((seen, first))
             counts.append(ring.plain_iterations(b, first.get(update.values[-1], at), kind))
             if kind_of(seen).bits < kind.bits:

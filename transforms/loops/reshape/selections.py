@@ -96,7 +96,7 @@ def flatten_selections(loop: vloop.LoopBase) -> bool:
 
 
 def _strictly(fact: Fact) -> Fact:
-    return fact._replace(test=_STRICT.get(fact.test))
+    return fact._replace(test=fact.test and _STRICT.get(fact.test))
 
 
 def _all(b: Builder, tests: list[SSAValue]) -> SSAValue:

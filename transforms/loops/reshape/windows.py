@@ -48,7 +48,7 @@ def walks_rows(loop: vloop.LoopBase, more: Mapping[SSAValue, int] | None = None)
     def moves_far(value: SSAValue, near: float) -> bool:
         for monomial, factor in polynomials.of(value).terms:
             for atom in monomial:
-                if atom.value in steps:
+                if atom.value and atom.value in steps:
                     if len(monomial) > 1 or abs(steps[atom.value] * factor) > near:
                         return True
                 elif atom.value and atom.extension and moves_far(atom.value, near / abs(factor)):
