@@ -49,7 +49,7 @@ _BINDING = re.compile(
 )
 """On a function or a call, these reach LLVM, and may change its convention or its results."""
 _PROMISES = ("vd.independent", "vd.safe_lanes")
-_ON_LOOPS = {*_PROMISES, ENTERED, SCALAR, vloop.MAY_NOT_END}
+_ON_LOOPS = {*_PROMISES, ENTERED, SCALAR, vloop.MAY_NOT_END, vloop.SCHEDULE}
 
 
 def vet_attributes(module: ModuleOp, pointer_bits: int) -> None:

@@ -13,6 +13,7 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.traits import IsTerminator
 
 from vdialects.diagnostics import CompileError, location_of
+from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.opcodes import Select, Splat, StackRestore, StackSave
@@ -259,7 +260,15 @@ class Lowering:
     def _lower(self, op: Operation) -> None:
         with blaming(op):
             lower = self._by_rows if is_elementwise(op) and on_vectors(op) else self._apply_rule
+            first = len(self.b.created)
             self.bind(op.results, lower(op))
+            if (schedule := op.attributes.get(vloop.SCHEDULE)) is not None:
+                loops = (
+                    each for each in self.b.created[first:] if isinstance(each, vloop.LoopBase)
+                )
+                if (outermost := next(loops, None)) is None:
+                    raise CompileError(f"{op.name} is no loop, so it takes no {vloop.SCHEDULE}")
+                outermost.attributes[vloop.SCHEDULE] = schedule
 
     def _apply_rule(self, op: Operation) -> Sequence[Value]:
         made = _rule_for(op)(self, op)

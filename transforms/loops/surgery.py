@@ -20,8 +20,6 @@ ENTERED = "vd.entered"
 """On a counted loop: it runs at least once."""
 SCALAR = "vd.scalar"
 """On a loop: leave it as it is."""
-SCHEDULE = "vd.schedule"
-"""On a loop: the schedule that the vectorizer must use for it and the loops inside it."""
 T = TypeVar("T")
 Values = Sequence[SSAValue]
 

@@ -15,7 +15,7 @@ from xdsl.ir import Operation, SSAValue
 
 from vdialects.diagnostics import CompileError, suggestion
 from vdialects.dialects.kinds import Lanes, fixed, scalable
-from vdialects.transforms.loops.surgery import SCHEDULE
+from vdialects.dialects.vloop import SCHEDULE
 from vdialects.transforms.vectorize.reshaping import STEPS, Step
 
 LAYOUTS = ("compound", "partial", "interleaved")

@@ -33,6 +33,8 @@ from vdialects.dialects.quick_ops import ops_of
 
 MAY_NOT_END = "vd.may_not_end"
 """On a `vloop.loop`: it may run for ever, even without a call or a volatile access."""
+SCHEDULE = "vd.schedule"
+"""On a loop: the schedule that the vectorizer must use for it and the loops inside it."""
 
 
 def _require(holds: bool, problem: str) -> None:

@@ -32,6 +32,8 @@ def unroll_if_short(loop: vloop.ForOp) -> bool:
     trips, size = constant_of(loop.end), sum(1 for _ in nested_ops(loop))
     if not trips or trips < 0 or loop.exits or trips * size > _UNROLLED_OPS:
         return False
+    if vloop.SCHEDULE in loop.attributes:
+        return False
     if trips > _SHORT_TRIPS and not (trips <= _RECORD_TRIPS and _walks_records(loop, trips)):
         return False
     b, carried = Builder.before(loop), loop.inits

@@ -20,7 +20,7 @@ from vdialects.transforms.analysis.nest import Nest, children_of, is_plain, loop
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.loops.reshape.fission import split_nest
 from vdialects.transforms.loops.reshape.origins import forget_origins, mark_origins
-from vdialects.transforms.loops.surgery import SCALAR, SCHEDULE, as_general
+from vdialects.transforms.loops.surgery import SCALAR, as_general
 from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.vectorize import remarks
 from vdialects.transforms.vectorize.cost.cost import Cost, cost_of, scenarios, typical
@@ -88,7 +88,7 @@ def _is_a_nest(loop: vloop.LoopBase) -> bool:
     loops = [loop, *loops_in(loop)]
     if len(loops) > _MOST_LOOPS or sum(1 for _ in nested_ops(loop)) > _MOST_OPS:
         return False
-    if any(SCALAR in each.attributes or SCHEDULE in each.attributes for each in loops):
+    if any(SCALAR in each.attributes or vloop.SCHEDULE in each.attributes for each in loops):
         return False
     with suppress(Refusal):
         check_ops(loop)

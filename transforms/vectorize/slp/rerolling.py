@@ -43,7 +43,7 @@ def reroll(loop: vloop.ForOp) -> bool:
     """For a canonical loop. Promises about its iterations would not hold for the shorter ones."""
     ops = ops_of(loop.body)[:-1]
     is_plain = all(isinstance(op, Primitive) and _is_scalar_work(op) for op in ops)
-    if not is_plain or set(loop.attributes) - {ENTERED}:
+    if not is_plain or set(loop.attributes) - {ENTERED, vloop.SCHEDULE}:
         return False
     rolling = _Rolling(loop)
     if (reductions := _reductions(loop)) is None or (streams := rolling.streams()) is None:

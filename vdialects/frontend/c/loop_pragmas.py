@@ -18,6 +18,7 @@ class LoopHints(NamedTuple):
     """The variables of which each iteration has its own copy, reductions among them."""
     in_doubt: bool = False
     """A pragma that is not understood may limit the promises of this loop and those around it."""
+    schedule: str | None = None
 
     def merged(self, other: LoopHints) -> LoopHints:
         return LoopHints(
@@ -27,6 +28,7 @@ class LoopHints(NamedTuple):
             self.reductions + other.reductions,
             self.private + other.private,
             self.in_doubt or other.in_doubt,
+            " ".join(filter(None, (self.schedule, other.schedule))) or None,
         )
 
 
@@ -57,6 +59,8 @@ def hints_of(words: Sequence[str]) -> LoopHints:
             return _openmp(list(_clauses(rest)))
         case ["clang", "loop", *rest]:
             return reduce(LoopHints.merged, (_clang(*it) for it in _clauses(rest)), _NOTHING)
+        case ["vd", "schedule", *rest]:
+            return LoopHints(schedule=" ".join(rest))
         case ["GCC", "ivdep"] | ["ivdep"]:
             return LoopHints(independent=True)
         case ["GCC", "novector"] | ["novector"]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from xdsl.dialects.builtin import IntegerAttr, UnitAttr, i64
+from xdsl.dialects.builtin import IntegerAttr, StringAttr, UnitAttr, i64
 from xdsl.ir import Attribute, Block, Region, SSAValue
 
 from vdialects.dialects import vloop
@@ -182,6 +182,8 @@ class LoopBuilder:
             return attributes
         if hints.scalar:
             attributes["vd.scalar"] = UnitAttr()
+        if hints.schedule:
+            attributes[vloop.SCHEDULE] = StringAttr(hints.schedule)
         if hints.in_doubt or self._emit.doubts > self._doubts:
             return attributes
         # Iterations would share the one stack slot of what C gives each of them for itself.
