@@ -50,7 +50,10 @@ class Kernel:
     def with_vdc(self, target: str, contract: bool, explain: bool = False) -> api.Result:
         twin = self.c_file.with_suffix(".mlir")
         source = twin if twin.exists() else self.c_file
-        options = api.Options(target, contract, fast_math=self.fast_math, explain=explain)
+        # clang's MVE code flushes denormals too.
+        options = api.Options(
+            target, contract, fast_math=self.fast_math, explain=explain, flush_denormals=True
+        )
         return api.compile_source(source.read_bytes(), str(source), options)
 
     def with_clang(self, platform: Platform, contract: bool, output: Path) -> None:
