@@ -136,4 +136,5 @@ def nest_planned(
     what = "loop" if is_innermost(vector) else "outer loop"
     verb = "vectorized" if plan.has_vectors else "not vectorized, but reshaped"
     gain = f"{1 / time:.1f} times as fast as with the innermost loop alone, modelled"
+    gain += f"; {plan.layouts}" if plan.layouts else ""
     remark(vector, f"{what} {verb}: {_notes(nest, plan)} ({gain})", decision)

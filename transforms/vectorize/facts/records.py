@@ -66,4 +66,5 @@ def find_records(
 
 
 def has_records(accesses: Iterable[Access]) -> bool:
-    return any((each.stride or 0) / each.size in GROUP_SIZES for each in accesses)
+    strides = ((each.strides.get(each.loops[0]), each.size) for each in accesses if each.start)
+    return any(stride and (stride.constant or 0) / size in GROUP_SIZES for stride, size in strides)

@@ -114,7 +114,15 @@ class Version:
         own, assumed = self.plans[self.schedule.loop, frozenset()], [*more, *self.assumptions]
         schedule = replace(own.schedule, steps=self.schedule.steps, loop=self.schedule.loop)
         listed = [*assumed, *own.assumptions]
-        return Plan(schedule, own.timed, self.cost, lambda: self._emit(assumed), listed, own.rivals)
+        return Plan(
+            schedule,
+            own.timed,
+            self.cost,
+            lambda: self._emit(assumed),
+            listed,
+            own.rivals,
+            own.layouts,
+        )
 
     def _emit(self, assumed: Sequence[Assumption]) -> None:
         function, root = self.outline.function, self.nest.root

@@ -58,7 +58,7 @@ class NodeBuilder(ABC):
         if (node, piece) not in self._built:
             sources = [self.vector(source, piece) for source in node.sources]
             b = self.builder_for(node, piece)
-            self._built[node, piece] = self._build(b, node, piece, sources)
+            self._built[node, piece] = self.build(b, node, piece, sources)
         return self._built[node, piece]
 
     def address(self, b: Builder, access: Primitive, shift: int, piece: int) -> SSAValue:
@@ -69,7 +69,7 @@ class NodeBuilder(ABC):
             return address
         return b(o.PtrAdd(address, b.lane_count(self.lanes.times(piece * size), kind)))
 
-    def _build(self, b: Builder, node: Node, piece: int, sources: list[SSAValue]) -> SSAValue:
+    def build(self, b: Builder, node: Node, piece: int, sources: list[SSAValue]) -> SSAValue:
         kind = node.kind.with_lanes(self.lanes)
         match node:
             case Leaf():

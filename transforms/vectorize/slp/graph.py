@@ -5,26 +5,29 @@ The values are scalars in straight-line code, and vectors of one field each in a
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
-from xdsl.ir import SSAValue
+from xdsl.ir import OpResult, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.fields import FIRST, SWAPPED
 from vdialects.dialects.kinds import Kind, i1, kind_of
 from vdialects.dialects.primitive import Primitive, producer
+from vdialects.dialects.vloop import ForOp
 from vdialects.transforms.vectorize.slp.complex_products import pack_complex
 from vdialects.transforms.vectorize.slp.memory import Place, Stream
 from vdialects.transforms.vectorize.slp.nodes import (
     Apply,
     Bundle,
     Fetch,
+    Final,
     Leaf,
     Member,
     Negated,
     Node,
+    Passed,
     Picked,
     Picks,
     Swizzled,
@@ -54,6 +57,8 @@ class Scope:
     longest_swizzle: int = 0
     splats: bool = False
     """One value in every field is made once, and is a leaf."""
+    loops: Collection[ForOp] = ()
+    """Those that may carry compound values."""
 
 
 class Graph:
@@ -77,12 +82,28 @@ class Graph:
             has_room = self._depth < _MAX_DEPTH and len(self._nodes) < _MAX_NODES
             node = self._pack(bundle, kind) if has_room else None
             self._depth -= 1
-            node = self._nodes[bundle, kind] = node or Leaf(bundle, kind)
-            if not isinstance(node, Leaf) and len(set(node.values)) == len(node.values):
-                fields = ((at, v) for at, v in enumerate(node.members) if isinstance(v, SSAValue))
-                for at, value in fields:
-                    self.homes.setdefault(value, (node, at))
+            self._add(bundle, node or Leaf(bundle, kind), kind)
         return self._nodes[bundle, kind]
+
+    def _add(self, bundle: Bundle, node: Node, kind: Kind) -> None:
+        self._nodes[bundle, kind] = node
+        if not isinstance(node, Leaf) and len(set(node.values)) == len(node.values):
+            fields = ((at, v) for at, v in enumerate(node.members) if isinstance(v, SSAValue))
+            for at, value in fields:
+                self.homes.setdefault(value, (node, at))
+
+    def _through_loop(self, bundle: Bundle, kind: Kind) -> Node | None:
+        """For different results of one loop."""
+        results = [each for each in dict.fromkeys(bundle) if isinstance(each, OpResult)]
+        loop = next((each for each in self.scope.loops if {r.op for r in results} == {each}), None)
+        if loop is None or len(results) < len(bundle):
+            return None
+        inits, carried, following = (
+            tuple(values[result.index] for result in results)
+            for values in (loop.inits, loop.carried, loop.terminator.values)
+        )
+        self._add(carried, passed := Passed(carried, kind, loop, self.node(inits)), kind)
+        return Final(bundle, kind, passed, self.node(following))
 
     def mask(self, masks: Bundle, picks: Picked) -> Node | None:
         """True where `picks` and the field's own mask are. None if that is in every lane."""
@@ -99,8 +120,10 @@ class Graph:
             if member is not None:
                 groups.setdefault(self._sort_of(member), [None] * len(bundle))[at] = member
         is_splat = self.scope.splats and len(set(bundle)) == 1
-        if is_splat or (None in groups and len(groups) == 1):
+        if is_splat:
             return None
+        if None in groups and len(groups) == 1:
+            return self._from_home(bundle, kind) or self._through_loop(bundle, kind)
         if len(groups) == 1 and isinstance(next(iter(groups)), Stream):
             return self._fetch(bundle, kind)
         if node := self._from_home(bundle, kind):

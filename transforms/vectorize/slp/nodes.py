@@ -11,6 +11,7 @@ from vdialects.dialects.fields import RECORD_SIZES
 from vdialects.dialects.kinds import Kind
 from vdialects.dialects.opcodes import Opcode
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.vloop import ForOp
 
 Member = SSAValue | int | None
 """What a field holds: a value of the source, an integer constant, or anything at all."""
@@ -91,6 +92,30 @@ class Apply(Node):
     @property
     def sources(self) -> tuple[Node, ...]:
         return (*self.operands, *([self.mask] if self.mask else ()))
+
+
+@dataclass(eq=False)
+class Passed(Node):
+    """What an inner loop carries."""
+
+    loop: ForOp
+    init: Node
+
+    @property
+    def sources(self) -> tuple[Node, ...]:
+        return (self.init,)
+
+
+@dataclass(eq=False)
+class Final(Node):
+    """What that loop ends with."""
+
+    passed: Passed
+    following: Node
+
+    @property
+    def sources(self) -> tuple[Node, ...]:
+        return self.passed, self.following
 
 
 def reachable(roots: Iterable[Node]) -> list[Node]:

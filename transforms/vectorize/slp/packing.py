@@ -14,15 +14,24 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Lanes, fixed, i1, kind_of, scalable
 from vdialects.dialects.primitive import Primitive, producer
 from vdialects.dialects.quick_ops import ops_of
+from vdialects.transforms.loops import surgery
+from vdialects.transforms.loops.simplify.control import keep_only, needed_by
 from vdialects.transforms.machine.field_ops import unzipped
 from vdialects.transforms.machine.legality import Unsupported
-from vdialects.transforms.rewriting.editing import effect_of, erase, erase_dead, retype
+from vdialects.transforms.rewriting.editing import (
+    effect_of,
+    erase,
+    erase_dead,
+    inputs_of,
+    nested_ops,
+    retype,
+)
 from vdialects.transforms.rewriting.numbering import Numbering
 from vdialects.transforms.targets.target import Vectors
 from vdialects.transforms.vectorize.carried.reduction import Reduction
 from vdialects.transforms.vectorize.folding.fold_tail import FIELDS
 from vdialects.transforms.vectorize.slp.building import NodeBuilder
-from vdialects.transforms.vectorize.slp.nodes import Apply, Fetch, Leaf, Node, Picked
+from vdialects.transforms.vectorize.slp.nodes import Apply, Fetch, Final, Leaf, Node, Passed, Picked
 from vdialects.transforms.vectorize.slp.pieces import Pieces
 from vdialects.transforms.vectorize.slp.plan_graph import PlanGraph, ReductionRoot
 
@@ -122,7 +131,7 @@ class _Rewrite(NodeBuilder):
         super().__init__(plan.loop.lanes.times(packing.fields))
         self.plan, self.loop, self.packing = plan, plan.loop, packing
         self.pieces = Pieces(self.lanes, packing.vectors)
-        self.ops = ops_of(self.loop.body)
+        self.ops = list(nested_ops(self.loop))
         self.rank = {op: rank for rank, op in enumerate(self.ops)}
         self._after: dict[Node, int] = {}
         self._active: dict[tuple[int, int], SSAValue] = {}
@@ -148,7 +157,19 @@ class _Rewrite(NodeBuilder):
         self.unzip_for_others()
         for store in (store for root in self.plan.stores for store in root.stores):
             erase(store)
+        if self.plan.inner:
+            stores = (op for op in nested_ops(loop) if effect_of(op) is o.Effect.WRITES)
+            keep_only(loop, needed_by([*stores, *loop.terminator.values], {loop, *inputs_of(loop)}))
         erase_dead(loop.body.ops)
+
+    def build(self, b: Builder, node: Node, piece: int, sources: list[SSAValue]) -> SSAValue:
+        if isinstance(node, Passed):
+            return surgery.add_carried(node.loop, sources[0])
+        if isinstance(node, Final):
+            position = node.passed.loop.carried.index(sources[0])
+            node.passed.loop.terminator.operands[position] = sources[1]
+            return node.passed.loop.results[position]
+        return super().build(b, node, piece, sources)
 
     def totals(self, root: ReductionRoot) -> list[tuple[SSAValue, int]]:
         """What each accumulator becomes, and its piece."""
@@ -182,9 +203,16 @@ class _Rewrite(NodeBuilder):
 
     def after(self, node: Node) -> int:
         if node not in self._after:
-            own = (self.rank.get(value.owner, -1) for value in node.values)  # pyright: ignore[reportCallIssue, reportArgumentType]
+            own = map(self.made_at, node.values)
             self._after[node] = max((-1, *own, *map(self.after, node.sources)))
         return self._after[node]
+
+    def made_at(self, value: SSAValue) -> int:
+        """The rank of the op after which it exists."""
+        op = value.owner if isinstance(value.owner, Operation) else value.owner.parent_op()
+        if op is value.owner and op in self.rank and op.regions:
+            op = op.regions[-1].block.last_op
+        return self.rank.get(op, -1) if op else -1
 
     def require_before(self, op: Operation, *nodes: Node | None) -> None:
         if any(node and self.after(node) >= self.rank[op] for node in nodes):

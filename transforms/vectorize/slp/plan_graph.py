@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from xdsl.ir import SSAValue
+from xdsl.ir import Block, Operation, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
@@ -17,7 +17,7 @@ from vdialects.transforms.rewriting.editing import effect_of, nested_ops, users
 from vdialects.transforms.vectorize.facts.records import GROUP_SIZES
 from vdialects.transforms.vectorize.slp.graph import Graph, Scope, family_of
 from vdialects.transforms.vectorize.slp.memory import Place, locate, places_of
-from vdialects.transforms.vectorize.slp.nodes import Bundle, Fetch, Leaf, Node, reachable
+from vdialects.transforms.vectorize.slp.nodes import Bundle, Fetch, Leaf, Node, Passed, reachable
 
 _STORE_FIELDS = tuple(o.STORE_FIELDS.values())
 
@@ -48,14 +48,17 @@ class PlanGraph:
     ) -> None:
         """`combiners` has those of the carried values that are plain reductions, by position."""
         self.loop, self._polynomials = loop, Polynomials()
-        places = places_of(_record_loads(loop), self._polynomials)
-        self.graph = Graph(Scope(self._packs, places, _are_splats, blends, longest_swizzle))
+        self.ops = dict.fromkeys(_open_ops(loop.body))
+        self.inner = [op for op in self.ops if isinstance(op, vloop.ForOp) and not op.exits]
+        places = places_of(_record_loads(self.ops), self._polynomials)
+        scope = Scope(self._packs, places, _are_splats, blends, longest_swizzle, loops=self.inner)
+        self.graph = Graph(scope)
         self.stores = list(filter(None, map(self._store_root, self._store_groups())))
         groups = self._reduction_groups(combiners, places)
         self.reductions = list(filter(None, map(self._reduction_root, groups)))
 
     def _packs(self, op: Primitive) -> bool:
-        return op.parent is self.loop.body and op.kind.is_vector and op.opcode.signature.lanewise
+        return op in self.ops and op.kind.is_vector and op.opcode.signature.lanewise
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -68,8 +71,11 @@ class PlanGraph:
         packed = {store for root in self.stores for store in root.stores}
         ops = nested_ops(self.loop)
         effects = (op for op in ops if op.regions or effect_of(op) is o.Effect.WRITES)
+        passed = {value for node in self.nodes if isinstance(node, Passed) for value in node.values}
+        vectors = (v for loop in self.inner for v in loop.carried if kind_of(v).is_vector)
         return (
-            all(op in packed for op in effects)
+            all(op in packed or op in self.inner for op in effects)
+            and passed.issuperset(vectors)
             and sum(len(root.positions) for root in self.reductions) == len(self.loop.carried)
             and not any(map(self._is_zipped, self.nodes))
         )
@@ -91,7 +97,7 @@ class PlanGraph:
     def _store_groups(self) -> Iterator[dict[int, Primitive]]:
         """Each by the elements that its stores start at."""
         group, shared = dict[int, Primitive](), None
-        for op in self.loop.body.ops:
+        for op in self.ops:
             if not isinstance(op, Primitive):
                 shared = None
                 continue
@@ -189,9 +195,17 @@ def _record_size(op: Primitive) -> int | None:
     return size if size in GROUP_SIZES and not rest else None
 
 
-def _record_loads(loop: vloop.VectorLoopOp) -> Iterator[tuple[Primitive, Hashable, int]]:
+def _open_ops(block: Block) -> Iterator[Operation]:
+    """Its ops, and those of the inner loops that run all their trips in all lanes."""
+    for op in block.ops:
+        yield op
+        if isinstance(op, vloop.ForOp) and not op.exits:
+            yield from _open_ops(op.body)
+
+
+def _record_loads(ops: Iterable[Operation]) -> Iterator[tuple[Primitive, Hashable, int]]:
     last_store = None
-    for op in loop.body.ops:
+    for op in ops:
         if effect_of(op) in (o.Effect.WRITES, o.Effect.UNKNOWN):
             last_store = op
         elif isinstance(op, Primitive) and op.passthrough is None and (size := _record_size(op)):
