@@ -40,7 +40,8 @@ def numbers(count):
 
 
 def explained(source, schedule, target):
-    source = source.replace("#pragma vd schedule SCHEDULE", schedule and f"#pragma vd schedule {schedule}")
+    pragma = schedule and f"#pragma vd schedule {schedule}"
+    source = source.replace("#pragma vd schedule SCHEDULE", pragma)
     result = api.compile_source(source, "k.c", api.Options(target, explain=True))
     return next(remark.decision for remark in result.remarks if remark.decision)
 
@@ -69,7 +70,9 @@ def test_each_rival_can_be_forced_by_the_schedule_that_is_printed_for_it(source)
     rivals = [schedule for schedule in rivals if "scalar" not in schedule]
     assert len(rivals) > 1
     for schedule in rivals:
-        assert schedule in [p.schedule for p in explained(source, schedule, "sve").plans if p.chosen]
+        assert schedule in [
+            p.schedule for p in explained(source, schedule, "sve").plans if p.chosen
+        ]
 
 
 def test_scalar_code_can_be_forced():

@@ -262,13 +262,8 @@ class Lowering:
             lower = self._by_rows if is_elementwise(op) and on_vectors(op) else self._apply_rule
             first = len(self.b.created)
             self.bind(op.results, lower(op))
-            if (schedule := op.attributes.get(vloop.SCHEDULE)) is not None:
-                loops = (
-                    each for each in self.b.created[first:] if isinstance(each, vloop.LoopBase)
-                )
-                if (outermost := next(loops, None)) is None:
-                    raise CompileError(f"{op.name} is no loop, so it takes no {vloop.SCHEDULE}")
-                outermost.attributes[vloop.SCHEDULE] = schedule
+            if vloop.SCHEDULE in op.attributes and not isinstance(op, vloop.LoopBase):
+                _pass_schedule(op, self.b.created[first:])
 
     def _apply_rule(self, op: Operation) -> Sequence[Value]:
         made = _rule_for(op)(self, op)
@@ -317,3 +312,10 @@ class Lowering:
         if self.is_defined(name):
             raise CompileError(f"this needs the C library's {name}; rename the module's @{name}")
         return self.b.call(name, arguments, *results)
+
+
+def _pass_schedule(op: Operation, made: Sequence[Operation]) -> None:
+    """To the outermost of the loops that it has become."""
+    if (loop := next((each for each in made if isinstance(each, vloop.LoopBase)), None)) is None:
+        raise CompileError(f"{op.name} is no loop, so it takes no {vloop.SCHEDULE}")
+    loop.attributes[vloop.SCHEDULE] = op.attributes[vloop.SCHEDULE]

@@ -46,7 +46,9 @@ def find_records(
         if size in (GROUP_SIZES if groups else sizes):
             guard = None if groups and not op.results else guards.get(op)
             place = address.base.keeping(bool), op.parent, guard, *op.attributes.items()
-            key = int(size), (place, op.opcode, op.kind)
+            # One access can move integers and floats together, but they do not pack.
+            kind = op.kind if groups or op.kind.is_pointer else op.kind.as_integer
+            key = int(size), (place, op.opcode, kind)
             streams.setdefault(key, {})[op] = address.base.factor_of()
     records: list[Record] = []
     for (size, _), stream in streams.items():
