@@ -70,3 +70,17 @@ def test_it_still_runs_in_vectors(file, target):
 def test_an_empty_loop_compiles(target):
     source = "int f(int *p, int stop) { *p = 1; if (stop) for (;;); return *p = 2; }"
     check_execution(source, target, [Call("f", np.zeros(1, np.int32), 0)], file="f.c")
+
+
+def test_another_exit_may_end_it_after_the_index_has_wrapped(target):
+    source = """
+    int laps(int *counts, int n) {
+      for (unsigned char i = 0;; i += 2) {
+        if (i >= n) return -1;
+        if (counts[i] == 3) return i;
+        counts[i]++;
+      }
+    }"""
+    counts = (np.arange(256) == 70).astype(np.int32)
+    calls = [Call("laps", counts, n) for n in (40, 254, 255, 300)]
+    check_execution(source, target, calls, file="laps.c", vectorize="always")
