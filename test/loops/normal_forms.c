@@ -100,3 +100,20 @@ void window(int *restrict out, int *x, unsigned long n, unsigned long taps) {
     out[i] = s;
   }
 }
+
+// Two bounds are one, the nearer.
+// CHECK-LABEL: @two_bounds
+// CHECK: vloop.for
+// CHECK: %[[TRIPS:.*]] = vloop.umin
+// CHECK: vloop.for {{.*}} until %[[TRIPS]]
+void two_bounds(int *restrict out, int *x, unsigned long n, unsigned long taps) {
+  for (unsigned long i = 0; i < n; i++)
+    for (unsigned long k = 0; k < taps && k <= i; k++) out[i] += x[i - k];
+}
+
+// Not if a counter may step over its bound, and leave it to the other to end the loop.
+// CHECK-LABEL: @may_step_over
+// CHECK: vloop.loop
+void may_step_over(int *p, int *end, int n) {
+  for (int i = 0; p != end && i < n; i++, p += 2) *p = i;
+}

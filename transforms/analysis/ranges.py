@@ -80,7 +80,8 @@ def unsigned_range(value: SSAValue, depth: int = _DEPTH, known: Known = _NOTHING
             source = unsigned_range(op.inputs[0], depth - 1, known)
             limits = unsigned_limits(kind.bits)
             return source if source.within(limits) else limits
-        return unsigned_limits(kind.bits)
+        # An index that counts from zero stays below its end.
+        return Range(0, unsigned_limits(kind.bits).high - _counts_from_zero(value))
     return Range(kind.unsigned(low), kind.unsigned(high))
 
 
@@ -88,11 +89,17 @@ def _of_argument(value: BlockArgument, depth: int) -> Range | None:
     if argument_attribute(value, SIZE) is not None:
         return Range(0, signed_limits(kind_of(value).bits).high)
     loop = value.block.parent_op()
-    if isinstance(loop, vloop.ForOp) and value is loop.index and constant_of(loop.step) == 1:
-        start, end = constant_of(loop.start), signed_range(loop.end, depth)
-        if start == 0 and end.low >= 0:
-            return Range(0, max(end.high - 1, 0))
+    if isinstance(loop, vloop.ForOp) and _counts_from_zero(value):
+        end = signed_range(loop.end, depth)
+        return Range(0, max(end.high - 1, 0)) if end.low >= 0 else None
     return None
+
+
+def _counts_from_zero(value: SSAValue) -> bool:
+    loop = value.block.parent_op() if type(value) is BlockArgument else None
+    if not isinstance(loop, vloop.ForOp) or value is not loop.index:
+        return False
+    return constant_of(loop.start) == 0 and constant_of(loop.step) == 1
 
 
 def exact_range(op: Primitive, depth: int = _DEPTH, known: Known = _NOTHING) -> Range | None:

@@ -1,4 +1,4 @@
-"""Turns a general loop whose one exit compares an induction with a bound into a counted loop.
+"""Turns a general loop that compares inductions with bounds in one place into a counted loop.
 
 A loop without calls or volatile accesses ends, as in C, unless it is marked `vd.may_not_end`. A
 counter with a step of a power of two would come back to its first value if it wrapped before the
@@ -8,6 +8,7 @@ exit, so in a loop that ends it does not wrap.
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import reduce
 
 from xdsl.ir import BlockArgument, Operation, SSAValue
 
@@ -65,20 +66,26 @@ def prove_end(loop: vloop.LoopOp) -> bool:
 
 
 def count_loop(loop: vloop.LoopOp, pointer_bits: int) -> bool:
-    if len(loop.exits) != 1 or may_not_end(loop):
+    exits, ops = loop.exits, ops_of(loop.body)[:-1]
+    if not exits or may_not_end(loop) or not _act_as_one(exits, ops):
         return False
-    test = _find_test(loop, loop.exits[0].condition, trusts_end=not has_unknown_effects(loop))
-    if test is None:
+    trusts_end = len(exits) == 1 and not has_unknown_effects(loop)
+    found = (_find_test(loop, each.condition, trusts_end=trusts_end) for each in exits)
+    if len(tests := [test for test in found if test]) < len(exits):
         return False
-    exit, ops = loop.exits[0], ops_of(loop.body)[:-1]
-    before, after = ops[: ops.index(exit)], ops[ops.index(exit) + 1 :]
-    kind = integer(max(kind_of(test.counter).bits, pointer_bits))
-    may_test_last = all(map(_is_pure, after)) and _has_room(loop, test, kind)
+    if len(tests) > 1 and not all(map(_cannot_miss_bound, tests)):
+        return False
+    exit = exits[-1]
+    before = [op for op in ops[: ops.index(exit)] if op not in exits]
+    after = ops[ops.index(exit) + 1 :]
+    kind = integer(max(pointer_bits, *(kind_of(test.counter).bits for test in tests)))
+    may_test_last = all(map(_is_pure, after)) and any(_has_room(loop, t, kind) for t in tests)
     tests_first = all(map(_is_pure if may_test_last else _is_harmless, before))
     if not (tests_first or may_test_last):
         return False
     b = Builder.before(loop)
-    passes = b.resize(_passes(b, loop, test), kind.bits, signed=False)
+    limits = (b.resize(_passes(b, loop, test), kind.bits, signed=False) for test in tests)
+    passes = reduce(lambda one, other: b(o.UMin(one, other)), limits)
     trips = passes if tests_first else b(o.Add(passes, 1))
     counted = b.insert(vloop.ForOp(b(0, kind), trips, b(1, kind), loop.inits))
     counted.attributes |= loop.attributes
@@ -87,16 +94,32 @@ def count_loop(loop: vloop.LoopOp, pointer_bits: int) -> bool:
     last: dict[SSAValue, SSAValue] = dict(zip(loop.carried, counted.results))
     for op in before if tests_first else ():
         surgery.clone_op(b, op, last)
-    exact = _known_not_to_wrap(loop, test) if tests_first else {}
+    known = (_known_not_to_wrap(loop, test) for test in tests if tests_first)
+    exact = {position: how for each in known for position, how in each.items()}
     results = [last.get(value, value) for value in exit.values]
     surgery.move_body(loop.body, counted.body, counted.carried)
     leaving = list(exit.values)
-    erase(exit)
+    for each in exits:
+        erase(each)
     if not tests_first:
         results = [_last_value(counted, value) for value in leaving]
     replace(loop, results)
     close_inductions(counted, exact)
     return True
+
+
+def _act_as_one(exits: list[vloop.ExitOp], ops: list[Operation]) -> bool:
+    """As the two of `i < n && i < m` do: it makes no difference which of them is taken."""
+    between = ops[ops.index(exits[0]) : ops.index(exits[-1])]
+    alike = all(exit.values == exits[0].values for exit in exits)
+    return alike and all(op in exits or _is_pure(op) for op in between)
+
+
+def _cannot_miss_bound(test: _Test) -> bool:
+    """A counter may step over a bound, or never get past it, if another exit ends the loop."""
+    if _meets_bound(test) or (test.order and not test.inclusive):
+        return True
+    return _stops_short_of_wrapping(test, test.step.constant or 0)
 
 
 def passes_of(b: Builder, loop: vloop.LoopOp, exit: vloop.ExitOp) -> SSAValue | None:
