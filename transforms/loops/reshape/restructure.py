@@ -44,12 +44,13 @@ _FLAGS = _UNSWITCHED_CONDITIONS = _PEELED_ITERATIONS = 2
 
 @dataclass(frozen=True)
 class Restructure(FunctionPass):
-    """Reshapes innermost loops so that more of them vectorize, and simplifies what it changed.
+    """Reshapes loops so that more of them vectorize, and simplifies what it changed.
 
-    It rolls up loops that were unrolled by hand, and splits a loop where an index wraps. For speed,
-    it also unrolls short constant loops fully, peels special first iterations, splits where two
-    accesses cross or the index passes a bound, and makes versions: for bounds and pointers in
-    memory, invariant conditions, and strides of one.
+    It rolls up loops that were unrolled by hand, gives one form to searches, filters and flags that
+    end a loop, and splits a loop where an index or a ring counter wraps. For speed, it also unrolls
+    short constant loops fully, peels special first iterations, splits where two accesses cross or
+    the index passes a bound, and makes versions: for bounds and pointers in memory, sliding
+    windows, invariant conditions, and strides of one.
     """
 
     name = "vd-restructure"
