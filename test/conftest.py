@@ -2,7 +2,7 @@ import gc
 
 import pytest
 
-from vdialects.transforms.targets import TARGET_NAMES
+from vdialects.transforms.target.registry import TARGET_NAMES
 
 pytest.register_assert_rewrite("commands", "harness")
 # As in `vdc`: with the default, collecting takes much of the time for a large module.

@@ -24,8 +24,8 @@ from vdialects.interpreter import UnevenCounts
 from vdialects.toolchain.driver import Driver, Outcome
 from vdialects.toolchain.platforms import PLATFORMS
 from vdialects.toolchain.tools import MissingTool
-from vdialects.transforms.machine.vector_types.pinning import pin_vscale
-from vdialects.transforms.targets import load_target
+from vdialects.transforms.loops.simplify.pinning import pin_vscale
+from vdialects.transforms.target.registry import load_target
 
 __all__ = ["Call", "Mismatch", "check_execution", "check_stages"]
 

@@ -7,7 +7,7 @@ from commands import EXAMPLES, tool
 from vdialects import api, extending
 from vdialects.dialects.isa.rv import rv
 from vdialects.extending import opcodes as o
-from vdialects.transforms import targets
+from vdialects.transforms.target import registry
 
 C = """#include <math.h>
 #include <stdint.h>
@@ -105,7 +105,7 @@ def test_a_rule_from_outside_goes_before_the_targets_own(monkeypatch):
         source = "long f(long x) { return x << 1; }"
         return api.compile_source(source, "k.c", api.Options("rvv")).assembly
 
-    monkeypatch.setattr(targets, "_loaded", {})
+    monkeypatch.setattr(registry, "_loaded", {})
     assert "slli a0, a0, 1" in assembly()
     rule = extending.Rules()
     rule(o.Shl(extending.x, 1), rv.add(extending.x, extending.x))

@@ -23,7 +23,7 @@ from vdialects.dialects.vloop import GlobalOp
 from vdialects.limits import VECTOR_LANES
 from vdialects.transforms.analysis.flow import terminator_of
 from vdialects.transforms.rewriting.editing import is_copy, nested_ops
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.target import Target
 
 _MADE_BY = {
     Form.GENERIC: "vd-translate",

@@ -27,9 +27,9 @@ from vdialects.dialects.functions import (
 )
 from vdialects.dialects.sizes import VSCALE, recorded_vscale
 from vdialects.transforms.forms import check_form, require_form
-from vdialects.transforms.targets import load_target
-from vdialects.transforms.targets.features import with_features
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.features import with_features
+from vdialects.transforms.target.registry import load_target
+from vdialects.transforms.target.target import Target
 
 
 def target_of(

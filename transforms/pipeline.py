@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from typing import Literal
 
 from xdsl.dialects.builtin import ModuleOp
 
 from vdialects.registry import PASSES
 from vdialects.transforms.passes import TargetPass, choose_denormals
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.target import Target
 
 _STAGES: dict[str, tuple[str, dict[str, bool]]] = {
     "import": ("vd-import", {}),
@@ -76,11 +76,3 @@ class Compile(TargetPass):
         kind = PASSES[pass_name]()
         shared = {field.name for field in fields(kind)} & {field.name for field in fields(self)}
         return kind(**{option: getattr(self, option) for option in shared}, **fixed)
-
-
-def lower_for_timing(module: ModuleOp, target: Target) -> None:
-    """Takes a plan through the stages that decide what it costs."""
-    target = replace(target, legality=target.legality.without_last_resorts())
-    first, last = STAGE_NAMES.index("vectorize") + 1, STAGE_NAMES.index("schedule")
-    for name in STAGE_NAMES[first : last + 1]:
-        Compile().stage(name).run_on_module(module, target)

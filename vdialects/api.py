@@ -35,8 +35,8 @@ from vdialects.frontend.mlir import read_mlir, verify
 from vdialects.frontend.source_file import SourceFile
 from vdialects.transforms.passes import target_of
 from vdialects.transforms.pipeline import STAGE_NAMES, Compile
-from vdialects.transforms.targets import NATIVE, TARGET_NAMES, load_target
-from vdialects.transforms.targets.features import with_features
+from vdialects.transforms.target.features import with_features
+from vdialects.transforms.target.registry import NATIVE, TARGET_NAMES, load_target
 
 if TYPE_CHECKING:
     from vdialects.calling.callables import Function, Library
@@ -212,7 +212,7 @@ def compile_module(
             if name == options.stop_after:
                 return Result(module, None, tuple(remarks))
         with stage("emit"):
-            from vdialects.transforms.machine.emit import AssemblyOutput, emit_assembly
+            from vdialects.transforms.machine.emit.emit import AssemblyOutput, emit_assembly
 
             output = AssemblyOutput(options.debug, options.function_sections, options.data_sections)
             return Result(module, emit_assembly(module, output), tuple(remarks))

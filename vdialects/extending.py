@@ -8,8 +8,13 @@ from vdialects.dialects import kinds, opcodes, vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.isa.table import Shape, Table, slot
 from vdialects.transforms.rewriting.patterns import Rules, c, d, w, x, y, z
-from vdialects.transforms.targets import load_target, register_rules, register_target, with_rules
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.registry import (
+    load_target,
+    register_rules,
+    register_target,
+    with_rules,
+)
+from vdialects.transforms.target.target import Target
 
 __all__ = [
     "Builder",

@@ -13,7 +13,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.transforms.analysis.assumptions import FarEnough
 from vdialects.transforms.loops.strength.strength import ReduceStrength
-from vdialects.transforms.machine.schedule import Schedule
+from vdialects.transforms.machine.schedule.schedule import Schedule
 
 KINDS = """
 #include <stddef.h>

@@ -15,8 +15,8 @@ from vdialects.dialects.isa.table import Shape, Table
 from vdialects.frontend.mlir import read_mlir
 from vdialects.registry import DIALECTS
 from vdialects.toolchain.tools import execute, find_tool
-from vdialects.transforms.targets import TARGET_NAMES, load_target
-from vdialects.transforms.targets.features import with_features
+from vdialects.transforms.target.features import with_features
+from vdialects.transforms.target.registry import TARGET_NAMES, load_target
 
 # The values to try in each field, other than 1. A row must assemble with some mix of them.
 # fmt: off

@@ -6,7 +6,7 @@ from harness import Call, check_execution
 
 from vdialects import api
 from vdialects.registry import DIALECTS
-from vdialects.transforms.targets import load_target
+from vdialects.transforms.target.registry import load_target
 
 SOURCE = """
 float dot(int n, float *a, float *b) { float s = 0; while (n--) s += *a++ * *b++; return s; }

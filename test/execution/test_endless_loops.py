@@ -6,7 +6,7 @@ from harness import Call, check_execution
 
 from vdialects import api
 from vdialects.interpreter import Interpreter, InterpreterError
-from vdialects.transforms.targets import load_target
+from vdialects.transforms.target.registry import load_target
 
 C = """
 int mark(int *flags, int n) {

@@ -7,7 +7,7 @@ from harness_ir import parse
 
 from vdialects.dialects.kinds import fixed, i1, scalable
 from vdialects.interpreter import Interpreter, InterpreterError
-from vdialects.transforms.targets import load_target
+from vdialects.transforms.target.registry import load_target
 
 FILLER = 0xC3
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from harness import Call, check_execution, check_stages
 
-from vdialects.transforms.targets import load_target
+from vdialects.transforms.target.registry import load_target
 from vdialects.transforms.vectorize.search import layouts
 
 HEADERS = "#include <complex.h>\n#include <stddef.h>\n#include <stdint.h>\n"

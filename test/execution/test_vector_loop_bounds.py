@@ -3,7 +3,7 @@
 import numpy as np
 from harness import Call, check_execution
 
-from vdialects.transforms.targets import load_target
+from vdialects.transforms.target.registry import load_target
 
 # It sets one byte for each index, and gives the sum of the counts.
 LOOP = """

@@ -16,7 +16,7 @@ from random_kernels import OUTERMOST, Kernel
 from vdialects import api
 from vdialects.toolchain.driver import Driver
 from vdialects.toolchain.platforms import PLATFORMS
-from vdialects.transforms.machine.legality import Unsupported
+from vdialects.transforms.target.legality import Unsupported
 
 MODES = {
     "auto": {},

@@ -6,7 +6,7 @@ from harness import Call, check_execution, check_stages
 
 from vdialects.frontend.mlir import read_mlir
 from vdialects.interpreter import Interpreter, InterpreterError
-from vdialects.transforms.targets import load_target
+from vdialects.transforms.target.registry import load_target
 
 SCALAR = """
 // 3 to the power of n, with an implicit counter and no test before the loop.

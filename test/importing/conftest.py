@@ -5,7 +5,7 @@ from vdialects.api import print_module
 from vdialects.frontend.mlir import read_mlir, verify
 from vdialects.interpreter import Interpreter
 from vdialects.transforms.importing.importer import Import
-from vdialects.transforms.targets import load_target
+from vdialects.transforms.target.registry import load_target
 
 
 @pytest.fixture(params=[64, 32], ids=["p64", "p32"])

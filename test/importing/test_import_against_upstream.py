@@ -9,7 +9,7 @@ from harness_upstream import GENERIC, mlir_opt
 from vdialects.frontend.mlir import read_mlir
 from vdialects.interpreter import Interpreter
 from vdialects.transforms.importing.importer import Import
-from vdialects.transforms.targets import load_target
+from vdialects.transforms.target.registry import load_target
 
 LINE = "{strides = dense<2> : tensor<1xi64>, dilations = dense<1> : tensor<1xi64>}"
 WINDOWS = "{strides = dense<[2, 1]> : tensor<2xi64>, dilations = dense<[1, 2]> : tensor<2xi64>}"

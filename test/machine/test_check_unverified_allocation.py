@@ -6,9 +6,9 @@ from vdialects.api import CompileError
 from vdialects.dialects import gmir
 from vdialects.dialects.isa.a64 import X
 from vdialects.frontend.mlir import read_mlir
-from vdialects.transforms.machine.allocation.check import CheckAllocation
+from vdialects.transforms.machine.regalloc.check import CheckAllocation
 from vdialects.transforms.rewriting.editing import retype
-from vdialects.transforms.targets import load_target
+from vdialects.transforms.target.registry import load_target
 
 SOURCE = """
 func.func @f(%a: !a64.reg<x0>) attributes {vd.form = "allocated"} {

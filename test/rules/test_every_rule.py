@@ -13,7 +13,7 @@ from witnesses import Search, Setting
 from vdialects import api
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.functions import definitions
-from vdialects.transforms.targets import TARGET_NAMES
+from vdialects.transforms.target.registry import TARGET_NAMES
 
 SETTINGS = {
     "targets.sve": [Setting("sve"), Setting("sve", ("sve2",), vector_bits=256)],

@@ -24,11 +24,11 @@ from vdialects.dialects.kinds import fixed, i1
 from vdialects.dialects.opcodes import Term
 from vdialects.toolchain.driver import Driver, Outcome
 from vdialects.transforms.exporting.expansions import expand_opcodes
-from vdialects.transforms.machine.legality import on_scalars
 from vdialects.transforms.passes import target_of
 from vdialects.transforms.rewriting.patterns import Rule, Rules, call_by_name
-from vdialects.transforms.targets import load_target
-from vdialects.transforms.targets.features import with_features
+from vdialects.transforms.target.features import with_features
+from vdialects.transforms.target.legality import on_scalars
+from vdialects.transforms.target.registry import load_target
 
 _UNDETERMINED = (o.LoadFirstFaulting, o.LoadedCount, o.ChooseCount, o.FirstLane)
 """The interpreter's result for these is one of several that are right."""

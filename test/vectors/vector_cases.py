@@ -35,7 +35,7 @@ from vdialects.dialects.kinds import (
     scalable,
 )
 from vdialects.interpreter.arguments import BF16_BITS
-from vdialects.transforms.targets import load_target
+from vdialects.transforms.target.registry import load_target
 
 ELEMENTS = {
     "i1": i1,

@@ -9,7 +9,7 @@ from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.kinds import Kind, Lanes, fixed, i1, i32, i64, kind_of, pointer, scalable
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import unsigned_range, vscale_multiple
-from vdialects.transforms.machine import actions, field_ops
+from vdialects.transforms.expanding import actions, field_ops
 from vdialects.transforms.rewriting.driver import rewrite
 from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.rewriting.folding import identity_of

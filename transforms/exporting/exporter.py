@@ -26,7 +26,7 @@ from vdialects.transforms.exporting.expansions import expand_opcodes
 from vdialects.transforms.exporting.functions import only_packs, write_function
 from vdialects.transforms.exporting.loops import reshape_loops
 from vdialects.transforms.forms import check_form
-from vdialects.transforms.importing.types import TypeConverter
+from vdialects.transforms.importing.values.types import TypeConverter
 from vdialects.transforms.passes import target_of
 
 _LINKAGES = {"private": "internal", "public": "external", "weak": "weak", "external": "external"}

@@ -20,7 +20,7 @@ from vdialects.dialects.upstream import FREEING, WRAPPER
 from vdialects.transforms.exporting.computations import write_computation
 from vdialects.transforms.exporting.memory import POINTER, Memory
 from vdialects.transforms.exporting.writer import Writer, listed, type_of
-from vdialects.transforms.importing.types import TypeConverter, is_memref
+from vdialects.transforms.importing.values.types import TypeConverter, is_memref
 
 
 @dataclass(frozen=True)

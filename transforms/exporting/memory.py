@@ -12,7 +12,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.kinds import Kind, i1, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.exporting.writer import Writer, listed, type_of
-from vdialects.transforms.importing.views import Layout
+from vdialects.transforms.importing.values.views import Layout
 
 POINTER = "!llvm.ptr"
 

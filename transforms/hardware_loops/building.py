@@ -14,7 +14,7 @@ from vdialects.dialects.primitive import constant_of, producer
 from vdialects.transforms.analysis.ranges import fits, unsigned_range
 from vdialects.transforms.loops.surgery import ENTERED, build_if, move_body
 from vdialects.transforms.rewriting.editing import erase, replace
-from vdialects.transforms.targets.target import Tail
+from vdialects.transforms.target.vectors import Tail
 from vdialects.transforms.vectorize.folding.tail_forms import BY_MASK, advance_by_whole_vectors
 
 Values = Sequence[SSAValue]

@@ -13,12 +13,12 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import Form
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import constant_of
+from vdialects.transforms.algebra import ALGEBRA
 from vdialects.transforms.loops.simplify.control import remove_unused
 from vdialects.transforms.passes import FunctionPass
-from vdialects.transforms.rewriting.algebra import ALGEBRA
 from vdialects.transforms.rewriting.driver import apply_rules
 from vdialects.transforms.rewriting.editing import nested_ops
-from vdialects.transforms.targets.target import HardwareLoops, Target
+from vdialects.transforms.target.target import HardwareLoops, Target
 
 _UNKNOWN_TRIPS = 30
 

@@ -5,18 +5,18 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from xdsl.dialects.func import FuncOp
-from xdsl.ir import SSAValue
 
 from vdialects.dialects import hwloop, vloop
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import Form
-from vdialects.dialects.kinds import Lanes, kind_of
+from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.quick_ops import ops_of
+from vdialects.transforms.expanding.counters import left_after, set_results
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import nested_ops, replace
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.target import Target
 
 
 @dataclass(frozen=True)
@@ -43,20 +43,6 @@ def _can_count(loop: hwloop.LoopOp, target: Target) -> bool:
         and (isinstance(setter, hwloop.SetIterationsOp) or setter.step in target.vectors.lanes)
         and not any(isinstance(op, hwloop.LoopOp) for op in nested_ops(loop))
     )
-
-
-def set_results(b: Builder, count: SSAValue, step: Lanes) -> list[SSAValue]:
-    """The iterations, without the overflow of rounding up, and whether there are any."""
-    lanes, runs = b.lane_count(step, kind_of(count)), b(o.Ne(count, 0))
-    if step.minimum == 1 and not step.scalable:
-        return [count, runs]
-    return [b(o.Select(runs, o.Add(o.UDiv(o.Add(count, -1), lanes), 1), 0), kind_of(count)), runs]
-
-
-def left_after(b: Builder, counter: SSAValue, step: Lanes) -> SSAValue:
-    if step.minimum == 1 and not step.scalable:
-        return b(o.Add(counter, -1))
-    return b(o.Sub(counter, o.UMin(counter, b.lane_count(step, kind_of(counter)))))
 
 
 def _lower(loop: hwloop.LoopOp) -> None:

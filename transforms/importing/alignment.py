@@ -14,8 +14,8 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import integer
 from vdialects.transforms.importing.lowering import Lowering
-from vdialects.transforms.importing.properties import required
-from vdialects.transforms.importing.views import Index, View
+from vdialects.transforms.importing.values.properties import required
+from vdialects.transforms.importing.values.views import Index, View
 from vdialects.transforms.passes import target_of
 
 

@@ -33,8 +33,8 @@ from vdialects.dialects.functions import (
     ZERO_EXTEND,
 )
 from vdialects.dialects.upstream import C_INTERFACE
-from vdialects.transforms.importing.properties import enumerator
-from vdialects.transforms.importing.types import is_memref
+from vdialects.transforms.importing.values.properties import enumerator
+from vdialects.transforms.importing.values.types import is_memref
 from vdialects.transforms.loops.surgery import ENTERED, SCALAR
 from vdialects.transforms.rewriting.editing import nested_ops
 

@@ -14,10 +14,14 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind
 from vdialects.dialects.upstream import C_INTERFACE, C_PREFIX, FREEING, WRAPPER
-from vdialects.transforms.importing.from_func import take_extensions_from_callee, with_allocations
 from vdialects.transforms.importing.lowering import Lowering
-from vdialects.transforms.importing.types import TypeConverter, is_memref
-from vdialects.transforms.importing.views import View
+from vdialects.transforms.importing.rules import lower_blocks
+from vdialects.transforms.importing.rules.from_func import (
+    take_extensions_from_callee,
+    with_allocations,
+)
+from vdialects.transforms.importing.values.types import TypeConverter, is_memref
+from vdialects.transforms.importing.values.views import View
 
 
 def wants_c_interface(function: FuncOp) -> bool:
@@ -81,7 +85,7 @@ def _wrap(
     wrapper.body.add_block(entry := Block(arg_types=wrapper.function_type.inputs.data))
     wrapper.attributes[WRAPPER] = UnitAttr()
     b = Builder(entry)
-    ctx = Lowering(b, types, symbols)
+    ctx = Lowering(b, types, symbols, lower_blocks)
     frees = (wrapper if packs else callee).sym_name.data.endswith(FREEING)
     if packs:
         arguments, views = _pack(ctx, source.inputs.data, entry.args, frees), []

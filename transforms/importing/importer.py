@@ -34,14 +34,15 @@ from vdialects.transforms.importing.c_interface import (
     declare_c_interface,
     wants_c_interface,
 )
-from vdialects.transforms.importing.from_func import with_descriptors
 from vdialects.transforms.importing.lowering import Lowering, blaming
 from vdialects.transforms.importing.ownership import add_freeing_twins
-from vdialects.transforms.importing.types import TypeConverter, is_memref
-from vdialects.transforms.importing.views import View
+from vdialects.transforms.importing.rules import lower_blocks
+from vdialects.transforms.importing.rules.from_func import with_descriptors
+from vdialects.transforms.importing.values.types import TypeConverter, is_memref
+from vdialects.transforms.importing.values.views import View
 from vdialects.transforms.passes import TargetPass, choose_denormals
 from vdialects.transforms.rewriting.editing import nested_ops
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.target import Target
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class Import(TargetPass):
             if not function.is_declaration:
                 with blaming(function):
                     entry = Block(arg_types=function.function_type.inputs.data)
-                    ctx = Lowering(Builder(entry), types, symbols, self.fast_math)
+                    ctx = Lowering(Builder(entry), types, symbols, lower_blocks, self.fast_math)
                     _convert_body(function, source.outputs.data, ctx)
                 self._finish(function, ctx)
         for function, twin in twins.items():
@@ -122,7 +123,7 @@ class Import(TargetPass):
 
 
 def _replace_global(op: Operation, types: TypeConverter, target: Target) -> None:
-    from vdialects.transforms.importing.from_memref import convert_global
+    from vdialects.transforms.importing.rules.from_memref import convert_global
 
     variable = convert_global(op, types, target.c_dialect)
     variable.location = op.location

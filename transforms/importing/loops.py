@@ -14,7 +14,7 @@ from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.opcodes import Add, SMax, Sub, Trunc, UDiv, UMax, UMin
 from vdialects.dialects.primitive import constant_of
 from vdialects.transforms.importing.lowering import Lowering
-from vdialects.transforms.importing.views import Index, add, multiply
+from vdialects.transforms.importing.values.views import Index, add, multiply
 
 Body = Callable[[Sequence[SSAValue], Sequence[SSAValue]], Sequence[SSAValue]]
 """Takes the induction variables and the carried values, and gives the next carried values."""

@@ -17,14 +17,16 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.opcodes import Select, Splat, StackRestore, StackSave
-from vdialects.transforms.importing.axes import Axes, is_elementwise, on_vectors
-from vdialects.transforms.importing.rows import Position, Rows, Shape, computed, stored
-from vdialects.transforms.importing.types import TypeConverter, is_memref
-from vdialects.transforms.importing.views import Index, View
+from vdialects.transforms.importing.values.axes import Axes, is_elementwise, on_vectors
+from vdialects.transforms.importing.values.rows import Position, Rows, Shape, computed, stored
+from vdialects.transforms.importing.values.types import TypeConverter, is_memref
+from vdialects.transforms.importing.values.views import Index, View
 
 Value = SSAValue | View | Rows
 Rule = Callable[["Lowering", Any], Value | Sequence[Value] | None]
 """Builds what stands for an op, and returns what stands for its results."""
+BlocksRule = Callable[["Lowering", Region, Sequence[Value], Sequence[Attribute]], list[Value]]
+"""The same for a region of several blocks, given its arguments and the types that it gives."""
 RuleT = TypeVar("RuleT", bound=Rule)
 
 _RULES: dict[str, Rule] = {}
@@ -50,7 +52,7 @@ def lowers(*names: str) -> Callable[[RuleT], RuleT]:
 
 def _rule_for(op: Operation) -> Rule:
     if op.name not in _RULES and (home := _HOMES.get(op.dialect_name())):
-        import_module(f"{__package__}.{home}")
+        import_module(f"{__package__}.rules.{home}")
     if (rule := _RULES.get(op.name) or _RULES.get(f"{op.dialect_name()}.*")) is None:
         raise CompileError(f"the op {op.name} is not supported")
     return rule
@@ -84,8 +86,10 @@ class Lowering:
         b: Builder,
         types: TypeConverter,
         symbols: dict[str, Operation],
+        lower_blocks: BlocksRule,
         fast_math: bool = False,
     ) -> None:
+        self._lower_blocks = lower_blocks
         self.b, self.types, self.symbols, self.fast_math = b, types, symbols, fast_math
         self.axes = Axes()
         self.exact: set[Operation] = set()
@@ -234,10 +238,8 @@ class Lowering:
     ) -> Sequence[SSAValue]:
         """The same, but it returns old values, which are bound."""
         if len(region.blocks) > 1:
-            from vdialects.transforms.importing.from_cf import lower_blocks
-
             results = Block(arg_types=gives).args
-            self.bind(results, lower_blocks(self, region, arguments, gives))
+            self.bind(results, self._lower_blocks(self, region, arguments, gives))
             return results
         terminator = self.lower_ops(only_block(region), arguments)
         self._require_types(terminator, terminator.operands, gives)

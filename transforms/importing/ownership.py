@@ -17,7 +17,7 @@ from xdsl.traits import IsTerminator
 from vdialects.diagnostics import CompileError
 from vdialects.dialects.functions import WEAK
 from vdialects.dialects.upstream import C_INTERFACE, FREEING
-from vdialects.transforms.importing.types import is_memref
+from vdialects.transforms.importing.values.types import is_memref
 
 
 def add_freeing_twins(module: ModuleOp) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import TypeVar
 
 from xdsl.dialects.builtin import UnitAttr
-from xdsl.ir import Block, BlockArgument, Operation, OpResult, SSAValue, SSAValues
+from xdsl.ir import Block, BlockArgument, Operation, OpResult, SSAValue
 
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
@@ -14,7 +14,12 @@ from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.opcodes import Add, Eq, Ne, PtrAdd
 from vdialects.dialects.primitive import constant_of, producer
 from vdialects.dialects.quick_ops import ops_of
-from vdialects.transforms.rewriting.editing import nested_ops, replace
+from vdialects.transforms.rewriting.editing import (
+    append_result,
+    nested_ops,
+    remove_results,
+    replace,
+)
 
 ENTERED = "vd.entered"
 """On a counted loop: it runs at least once."""
@@ -48,7 +53,7 @@ def add_carried(loop: vloop.LoopBase, init: SSAValue) -> BlockArgument:
     append_operands(loop, init)
     append_operands(loop.terminator, argument)
     if isinstance(loop, vloop.CountedLoop):
-        loop.results = SSAValues((*loop.results, OpResult(init.type, loop, len(loop.results))))
+        append_result(loop, init.type)
         for exit in loop.exits:
             append_operands(exit, argument)
     return argument
@@ -56,8 +61,7 @@ def add_carried(loop: vloop.LoopBase, init: SSAValue) -> BlockArgument:
 
 def add_result(choice: vloop.IfOp, values: Sequence[SSAValue]) -> OpResult:
     """`values` has what each arm gives for it."""
-    result = OpResult(values[0].type, choice, len(choice.results))
-    choice.results = SSAValues((*choice.results, result))
+    result = append_result(choice, values[0].type)
     for arm, value in zip(choice.arms, values):
         append_operands(vloop.yield_of(arm), value)
     return result
@@ -85,9 +89,7 @@ def drop_results(op: vloop.LoopBase | vloop.IfOp, positions: Collection[int]) ->
     else:
         for exit in op.exits:
             exit.operands = [exit.condition, *without(exit.values, positions)]
-    op.results = SSAValues(without(op.results, positions))
-    for index, result in enumerate(op.results):
-        result.index = index
+    remove_results(op, positions)
 
 
 def drop_carried(loop: vloop.LoopBase, positions: Collection[int]) -> None:

@@ -14,9 +14,9 @@ from vdialects.dialects.opcodes import Effect
 from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.flow import Flow, Liveness, Loop
 from vdialects.transforms.machine.pressure import excess_in_subsets, peak_pressure
-from vdialects.transforms.machine.timing import Core, Pipeline
 from vdialects.transforms.rewriting.editing import effect_of
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.target import Target
+from vdialects.transforms.target.timing import Core, Pipeline
 
 _CONTROL_UNITS = ("alu", "branch")
 _CONTROL_OPS = 2

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from xdsl.ir import Attribute, Block, Operation, SSAValue
+from xdsl.ir import Attribute, Block, Operation, OpResult, SSAValue, SSAValues
 
 from vdialects.dialects import gmir
 from vdialects.dialects.builder import Builder
@@ -116,3 +116,17 @@ def copy_to(b: Builder, value: SSAValue, type: Attribute) -> SSAValue:
 
 def is_copy(op: Operation | Block) -> bool:
     return isinstance(op, Primitive) and op.opcode is Copy
+
+
+def append_result(op: Operation, type: Attribute) -> OpResult:
+    """In place, as xDSL has no way to."""
+    result = OpResult(type, op, len(op.results))
+    op.results = SSAValues((*op.results, result))
+    return result
+
+
+def remove_results(op: Operation, positions: Collection[int]) -> None:
+    """In place. The others move up."""
+    op.results = SSAValues([result for result in op.results if result.index not in positions])
+    for index, result in enumerate(op.results):
+        result.index = index

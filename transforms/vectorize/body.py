@@ -12,7 +12,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.rewriting.editing import erase, retype
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.target import Target
 
 
 @dataclass

@@ -20,7 +20,7 @@ from vdialects.transforms.analysis.aliasing import in_different_objects
 from vdialects.transforms.loops.surgery import build_if, loops_inside_out
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import effect_of, users
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.target import Target
 
 Lanes = frozenset[tuple[SSAValue, bool]]
 """The lanes in which each of some masks has the given value."""

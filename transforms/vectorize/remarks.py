@@ -14,7 +14,7 @@ from vdialects.transforms.analysis.accesses import is_innermost
 from vdialects.transforms.analysis.nest import Nest, known_trips
 from vdialects.transforms.analysis.refusal import Refusal, name_of
 from vdialects.transforms.loops.reshape.origins import origin_of
-from vdialects.transforms.machine.legality import Unsupported
+from vdialects.transforms.target.legality import Unsupported
 from vdialects.transforms.vectorize.cost.cost import LONG_TRIPS, SHORT_TRIPS, TimedParts
 from vdialects.transforms.vectorize.plan import Plan
 from vdialects.transforms.vectorize.schedule import Part, Parts, Schedule

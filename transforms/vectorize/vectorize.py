@@ -14,7 +14,7 @@ from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.loops.reshape.scalar_exits import count_limit, unroll_if_rotating
 from vdialects.transforms.loops.surgery import loops_inside_out
 from vdialects.transforms.passes import FunctionPass
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.target import Target
 from vdialects.transforms.vectorize.search import loops
 from vdialects.transforms.vectorize.search.nests import replace_nests
 from vdialects.transforms.vectorize.search.planner import Planner

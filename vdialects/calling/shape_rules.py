@@ -14,9 +14,9 @@ from xdsl.ir import Block, Operation, SSAValue
 from xdsl.ir.affine import AffineDimExpr, AffineExpr, AffineMap
 
 from vdialects.dialects.kinds import kind_of_type
-from vdialects.transforms.importing.linalg_names import indexing_maps
-from vdialects.transforms.importing.types import is_memref
-from vdialects.transforms.importing.views import Layout
+from vdialects.transforms.importing.rules.linalg_names import indexing_maps
+from vdialects.transforms.importing.values.types import is_memref
+from vdialects.transforms.importing.values.views import Layout
 
 Numbers = Mapping[SSAValue, Sequence[int]]
 """For an op's operands and results: the shape of each memref, and the one value of each index."""

@@ -26,7 +26,7 @@ from vdialects.diagnostics import location_of
 from vdialects.dialects import vloop
 from vdialects.dialects.kinds import kind_of
 from vdialects.interpreter.arguments import Argument, expand_memrefs
-from vdialects.transforms.importing.types import is_memref
+from vdialects.transforms.importing.values.types import is_memref
 from vdialects.transforms.rewriting.editing import nested_ops
 
 

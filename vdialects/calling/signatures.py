@@ -199,7 +199,7 @@ class Imported:
 
 def assembly_exporting(final: ModuleOp, names: Iterable[str]) -> str:
     """The same instructions, but other files can reach these symbols even if they are private."""
-    from vdialects.transforms.machine.emit import emit_assembly
+    from vdialects.transforms.machine.emit.emit import emit_assembly
 
     for op in _named(final, set(names)):
         if isinstance(op, FuncOp):

@@ -21,7 +21,7 @@ from vdialects.cli.progress import Progress
 from vdialects.toolchain.platforms import Model, platform_of
 from vdialects.toolchain.program import assemble
 from vdialects.toolchain.tools import MissingTool, clang_name, scratch_folder
-from vdialects.transforms.targets import NATIVE
+from vdialects.transforms.target.registry import NATIVE
 
 DETAILS = f"""\
 A target that this processor can run is timed. For sve, rvv and mve elsewhere, llvm-mca

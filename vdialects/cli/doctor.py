@@ -16,7 +16,7 @@ from vdialects.cli.files import write_output
 from vdialects.cli.messages import printable
 from vdialects.toolchain.platforms import HOST, PLATFORMS, Platform, platform_of
 from vdialects.toolchain.tools import MissingTool, find_tool, version_of
-from vdialects.transforms.targets import load_target
+from vdialects.transforms.target.registry import load_target
 
 DETAILS = """\
 compile, explain, and run and check on the interpreter need no other program. With

@@ -9,8 +9,8 @@ from typing import Any
 
 from vdialects import api
 from vdialects.diagnostics import suggestion
-from vdialects.transforms.targets import NATIVE, check_target_name
-from vdialects.transforms.targets.features import FEATURE_NAMES
+from vdialects.transforms.target.features import FEATURE_NAMES
+from vdialects.transforms.target.registry import NATIVE, check_target_name
 
 SHORTEST_VECTOR, _LONGEST_VECTOR = 128, 65536
 TARGETS = f"{', '.join(api.TARGET_NAMES)}, or {NATIVE} for this machine's"

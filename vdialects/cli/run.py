@@ -29,7 +29,7 @@ from vdialects.toolchain.driver import Crash, Driver, Placement
 from vdialects.toolchain.platforms import HOST, Platform, platform_of
 from vdialects.toolchain.startup import LIBRARY_NAMES
 from vdialects.toolchain.tools import MissingTool, scratch_folder
-from vdialects.transforms.machine.vector_types.pinning import needs_vscale
+from vdialects.transforms.loops.simplify.pinning import needs_vscale
 
 DETAILS = """\
 An ARGUMENT is a number, true, false or null. For a memref or a pointer it is one of:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from vdialects.diagnostics import Location, LoopDecision, PlanCost, Remark
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.target import Target
 
 CHOICE_NOTE = "Short and long runs both count, and more code must pay for itself."
 

@@ -13,7 +13,7 @@ from string import Template
 from vdialects.diagnostics import Remark
 from vdialects.explaining.as_text import CHOICE_NOTE, by_location, model_note
 from vdialects.explaining.listings import Line
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.target import Target
 
 
 def page_of(

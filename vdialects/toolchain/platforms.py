@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from vdialects.toolchain import startup
 from vdialects.toolchain.tools import MissingTool, find_any, find_tool, version_of
-from vdialects.transforms.targets import ancestor_of
-from vdialects.transforms.targets.host import host_supports
+from vdialects.transforms.target.host import host_supports
+from vdialects.transforms.target.registry import ancestor_of
 
 HOST = "this processor"
 """The name of a runner that is no emulator."""

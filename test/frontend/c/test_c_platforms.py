@@ -18,7 +18,7 @@ from vdialects import api
 from vdialects.frontend.c.preprocess.directives import Preprocessor
 from vdialects.frontend.c.tokens import Source, spell
 from vdialects.toolchain.tools import find_any
-from vdialects.transforms.targets import load_target
+from vdialects.transforms.target.registry import load_target
 
 FOLDER = Path(vdialects.frontend.c.__file__).parent / "include"
 HEADERS = sorted(it.name for it in FOLDER.glob("*.h") if it.name != "arm_acle.h")

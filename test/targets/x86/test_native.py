@@ -4,8 +4,8 @@ import pytest
 
 from vdialects import api
 from vdialects.diagnostics import CompileError
-from vdialects.transforms import targets
-from vdialects.transforms.targets.host import best_target
+from vdialects.transforms.target import registry
+from vdialects.transforms.target.host import best_target
 
 V3 = "flags\t\t: fpu sse2 fma popcnt abm bmi1 avx2 bmi2"
 V4 = f"{V3} avx512f avx512dq avx512cd avx512bw avx512vl"
@@ -35,7 +35,7 @@ def test_a_processor_without_one_is_an_error(cpuinfo):
 
 
 def test_it_compiles_as_that_target(monkeypatch):
-    monkeypatch.setattr(targets, "host_target", lambda: "avx512")
+    monkeypatch.setattr(registry, "host_target", lambda: "avx512")
     source = "void twice(int *a, int n) { for (int i = 0; i < n; i++) a[i] *= 2; }"
     native, named = (
         api.compile_source(source, "twice.c", api.Options(target)).assembly

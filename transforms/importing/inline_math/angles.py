@@ -13,7 +13,7 @@ from vdialects.dialects.kinds import i1
 from vdialects.transforms.importing.inline_math.coefficients import INVERSE_PI, PI
 from vdialects.transforms.importing.inline_math.floats import Floats
 from vdialects.transforms.importing.lowering import Lowering
-from vdialects.transforms.importing.rows import only_if
+from vdialects.transforms.importing.values.rows import only_if
 
 
 def reduce_angle(ctx: Lowering, f: Floats, size: SSAValue, is_cosine: bool) -> SSAValue:

@@ -12,10 +12,10 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.primitive import constant_of, producer
 from vdialects.dialects.quick_ops import ops_of
+from vdialects.transforms.algebra import ALGEBRA
 from vdialects.transforms.analysis.accesses import is_invariant
 from vdialects.transforms.analysis.conditions import Fact, choice_of, fact_of, facts_of
 from vdialects.transforms.loops import surgery
-from vdialects.transforms.rewriting.algebra import ALGEBRA
 from vdialects.transforms.rewriting.driver import apply_rules
 from vdialects.transforms.rewriting.editing import (
     effect_of,

@@ -37,7 +37,7 @@ from vdialects.transforms.loops.reshape.wrapping import split_at_wraps
 from vdialects.transforms.loops.simplify.simplify import Simplify
 from vdialects.transforms.loops.surgery import SCALAR, loops_inside_out
 from vdialects.transforms.passes import FunctionPass
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.target import Target
 
 _FLAGS = _UNSWITCHED_CONDITIONS = _PEELED_ITERATIONS = 2
 
@@ -135,6 +135,6 @@ def _reroll(loop: vloop.ForOp) -> bool:
     accesses = [op for op in loop.body.ops if is_access(op)]
     if len(accesses) < 2 or all(a.stride == a.size for a in accesses_of(loop, Polynomials())):
         return False
-    from vdialects.transforms.vectorize.slp.rerolling import reroll
+    from vdialects.transforms.loops.reshape.rerolling import reroll
 
     return reroll(loop)

@@ -20,12 +20,12 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder, options_of
 from vdialects.dialects.kinds import Kind, i1, kind_of
 from vdialects.dialects.primitive import Primitive, producer
+from vdialects.transforms.algebra import ALGEBRA
 from vdialects.transforms.analysis.accesses import is_invariant
 from vdialects.transforms.analysis.conditions import OPPOSITES, choice_of
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
 from vdialects.transforms.analysis.ranges import signed_limits
 from vdialects.transforms.loops.surgery import position_of
-from vdialects.transforms.rewriting.algebra import ALGEBRA
 from vdialects.transforms.rewriting.driver import apply_rules
 
 _SHORTEST_PERIOD = 16

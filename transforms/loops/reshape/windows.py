@@ -15,6 +15,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.algebra import ALGEBRA
 from vdialects.transforms.analysis.accesses import (
     affine_in,
     is_access,
@@ -27,7 +28,6 @@ from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.reshape.versioning import assume, is_worth_copying
 from vdialects.transforms.loops.simplify.inductions import step_of
-from vdialects.transforms.rewriting.algebra import ALGEBRA
 from vdialects.transforms.rewriting.driver import apply_rules
 from vdialects.transforms.rewriting.editing import nested_ops, replace
 

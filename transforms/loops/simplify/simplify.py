@@ -8,19 +8,19 @@ from xdsl.dialects.func import FuncOp
 
 from vdialects.dialects import vloop
 from vdialects.dialects.functions import Form
+from vdialects.transforms.algebra import ALGEBRA
 from vdialects.transforms.loops.simplify.control import simplify_control
 from vdialects.transforms.loops.simplify.counting import carry_distances, count_loop, prove_end
 from vdialects.transforms.loops.simplify.dead_stores import remove_dead_stores
 from vdialects.transforms.loops.simplify.hoisting import hoist_invariants
 from vdialects.transforms.loops.simplify.inductions import close_inductions
+from vdialects.transforms.loops.simplify.pinning import pin_vscale
 from vdialects.transforms.loops.simplify.redundancy import remove_redundancy
 from vdialects.transforms.loops.simplify.tables import fold_tables
 from vdialects.transforms.loops.surgery import loops_inside_out
-from vdialects.transforms.machine.vector_types.pinning import pin_vscale
 from vdialects.transforms.passes import FunctionPass
-from vdialects.transforms.rewriting.algebra import ALGEBRA
 from vdialects.transforms.rewriting.driver import apply_rules
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.target import Target
 
 _MAX_ROUNDS = 24
 

@@ -33,7 +33,7 @@ from vdialects.transforms.loops.strength.carried_vectors import (
 from vdialects.transforms.loops.strength.handover import Handover, remaining
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import erase_dead, nested_ops, replace, retype
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.target import Target
 
 _MAX_POINTERS = 12
 """More moving pointers would spill; further addresses are computed from the index."""

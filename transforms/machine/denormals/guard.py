@@ -10,12 +10,12 @@ from xdsl.ir import Operation
 
 from vdialects.dialects.functions import Form
 from vdialects.dialects.isa.instruction import MachineOp
-from vdialects.transforms.machine.denormals.capability import GUARDED
 from vdialects.transforms.machine.denormals.stretches import form_stretches
 from vdialects.transforms.machine.denormals.watching import watch_status
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import nested_ops
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.flush_guard import GUARDED
+from vdialects.transforms.target.target import Target
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,11 @@ from vdialects.dialects.isa.table import Instruction
 from vdialects.dialects.opcodes import Effect
 from vdialects.dialects.quick_ops import ops_of, uses_of
 from vdialects.transforms.analysis.flow import Flow, Liveness, Loop, block_of, terminator_of
-from vdialects.transforms.machine.allocation.bundles import constant_op
-from vdialects.transforms.machine.code_motion import is_flags, steps_a_variable
-from vdialects.transforms.machine.denormals.capability import FlushGuard
-from vdialects.transforms.machine.ordering import find_order
+from vdialects.transforms.machine.regalloc.bundles import constant_op
+from vdialects.transforms.machine.schedule.code_motion import is_flags, steps_a_variable
+from vdialects.transforms.machine.schedule.ordering import find_order
 from vdialects.transforms.rewriting.editing import effect_of, erase_dead, is_copy, move_before
+from vdialects.transforms.target.flush_guard import FlushGuard
 
 _MOST_WAITING_STORES = 4
 """Each takes a register until the test."""

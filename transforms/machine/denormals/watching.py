@@ -12,9 +12,9 @@ from vdialects.dialects.dominance import reverse_postorder, successors
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.transforms.analysis.flow import terminator_of
 from vdialects.transforms.machine.branches import set_order
-from vdialects.transforms.machine.denormals.capability import FlushGuard
 from vdialects.transforms.machine.denormals.stretches import place, split_edge
 from vdialects.transforms.rewriting.editing import is_copy
+from vdialects.transforms.target.flush_guard import FlushGuard
 
 Needs = list[tuple[Operation, bool]]
 """The ops of a block that care whether the status is watched, each with what it needs."""

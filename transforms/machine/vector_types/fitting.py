@@ -11,15 +11,15 @@ from vdialects.dialects.dominance import reverse_postorder
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.dialects.sizes import Size
+from vdialects.transforms.algebra import ALGEBRA
 from vdialects.transforms.machine.branches import set_order
 from vdialects.transforms.machine.vector_types.padding import pad
 from vdialects.transforms.machine.vector_types.splitting import split
-from vdialects.transforms.rewriting.algebra import ALGEBRA
 from vdialects.transforms.rewriting.driver import apply_rules
 from vdialects.transforms.rewriting.editing import erase, nested_ops, values_in
 from vdialects.transforms.rewriting.numbering import number_values
 from vdialects.transforms.rewriting.patterns import Rules, c, d, x, y
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.target import Target
 
 
 def fit_vectors(function: FuncOp, target: Target) -> None:

@@ -9,14 +9,14 @@ from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.sizes import Size
-from vdialects.transforms.machine import actions
-from vdialects.transforms.machine.field_ops import without_records
-from vdialects.transforms.machine.lane_by_lane import lane_by_lane
-from vdialects.transforms.machine.legality import Action, refuse
-from vdialects.transforms.machine.vector_types.counts import advanced
-from vdialects.transforms.machine.vector_types.halves import halves
+from vdialects.transforms.expanding import actions
+from vdialects.transforms.expanding.counts import advanced
+from vdialects.transforms.expanding.field_ops import without_records
+from vdialects.transforms.expanding.halves import halves
+from vdialects.transforms.expanding.lane_by_lane import lane_by_lane
 from vdialects.transforms.machine.vector_types.shuffles import through_memory
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.legality import Action, refuse
+from vdialects.transforms.target.target import Target
 
 _ON_BITS = {
     **dict.fromkeys((o.SAddSat, o.UAddSat, o.SAvg, o.UAvgUp), o.Or),

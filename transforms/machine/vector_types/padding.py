@@ -16,19 +16,19 @@ from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.kinds import Kind, Lanes, fixed, i8, i32, kind_of, low_level, scalable
 from vdialects.dialects.primitive import Primitive, producer
 from vdialects.dialects.sizes import Size
-from vdialects.transforms.machine.vector_types.counts import (
+from vdialects.transforms.expanding.counts import (
     at_most,
     first_lanes,
     names_a_lane,
     size_of,
     value_of,
 )
-from vdialects.transforms.machine.vector_types.halves import concat, half, halves
+from vdialects.transforms.expanding.halves import concat, half, halves
 from vdialects.transforms.machine.vector_types.last_resorts import sum_products
 from vdialects.transforms.machine.vector_types.shuffles import scratch
 from vdialects.transforms.rewriting.driver import rewrite
 from vdialects.transforms.rewriting.editing import nested_ops, retype, values_in
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.target import Target
 
 
 def container_of(lanes: Lanes, target: Target) -> Lanes:

@@ -10,13 +10,8 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.primitive import Primitive, producer
-from vdialects.transforms.machine.vector_types.counts import (
-    advanced,
-    at_most,
-    first_lanes,
-    names_a_lane,
-)
-from vdialects.transforms.machine.vector_types.halves import concat, half_kind, halves
+from vdialects.transforms.expanding.counts import advanced, at_most, first_lanes, names_a_lane
+from vdialects.transforms.expanding.halves import concat, half_kind, halves
 
 
 def _as_bytes(b: Builder, mask: SSAValue) -> SSAValue:

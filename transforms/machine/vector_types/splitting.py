@@ -17,10 +17,8 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.kinds import Kind, i32, kind_of, low_level
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.transforms.machine import actions
-from vdialects.transforms.machine.lane_by_lane import lanes_of, vector_of
-from vdialects.transforms.machine.legality import Action, Unsupported
-from vdialects.transforms.machine.vector_types.halves import (
+from vdialects.transforms.expanding import actions
+from vdialects.transforms.expanding.halves import (
     SPLITS,
     can_halve,
     half,
@@ -29,6 +27,7 @@ from vdialects.transforms.machine.vector_types.halves import (
     halves,
     has_cheap_halves,
 )
+from vdialects.transforms.expanding.lane_by_lane import lanes_of, vector_of
 from vdialects.transforms.machine.vector_types.last_resorts import last_resort
 from vdialects.transforms.machine.vector_types.shuffles import (
     in_scratch,
@@ -44,7 +43,8 @@ from vdialects.transforms.rewriting.editing import (
     users,
     values_in,
 )
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.legality import Action, Unsupported
+from vdialects.transforms.target.target import Target
 
 
 def split(function: FuncOp, target: Target) -> None:

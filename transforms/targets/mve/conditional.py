@@ -15,8 +15,8 @@ from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.flow import block_of, terminator_of
 from vdialects.transforms.loops.surgery import move_body
 from vdialects.transforms.machine.branches import set_order
-from vdialects.transforms.machine.frame_code import Emitter
 from vdialects.transforms.rewriting.editing import erase, inline_before
+from vdialects.transforms.target.frame_code import Emitter
 from vdialects.transforms.targets.mve.liveness import instructions
 from vdialects.transforms.targets.mve.scalar_rules import OPPOSITE
 

@@ -6,7 +6,7 @@ from products.
 
 from dataclasses import replace
 
-from vdialects.transforms.machine.timing import takes
+from vdialects.transforms.target.timing import takes
 from vdialects.transforms.targets.mve.costs import CORTEX_M55, on_floats, on_vectors
 
 CORTEX_M85 = replace(

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from vdialects.dialects.isa.instruction import MachineOp
-from vdialects.transforms.machine.timing import Core, Timing, takes
+from vdialects.transforms.target.timing import Core, Timing, takes
 
 
 def on_floats(single: int, double: int) -> Callable[[MachineOp], Timing]:

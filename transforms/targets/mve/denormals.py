@@ -20,10 +20,10 @@ from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.mve import mve
 from vdialects.dialects.isa.t32 import APSR, LR, OTHER_EXCEPTIONS, ROUNDING_MODE, t32
 from vdialects.transforms.analysis.flow import block_of, terminator_of
-from vdialects.transforms.machine.denormals.capability import FlushGuard
-from vdialects.transforms.machine.frame_code import Emitter
-from vdialects.transforms.machine.frame_needs import FrameNeeds
+from vdialects.transforms.machine.frame.needs import FrameNeeds
 from vdialects.transforms.rewriting.editing import erase, nested_ops
+from vdialects.transforms.target.flush_guard import FlushGuard
+from vdialects.transforms.target.frame_code import Emitter
 from vdialects.transforms.targets.mve.liveness import LiveRegisters, instructions
 from vdialects.transforms.targets.mve.loops import revert
 from vdialects.transforms.targets.mve.predication import starts_guard

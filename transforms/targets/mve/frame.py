@@ -10,8 +10,8 @@ from vdialects.dialects.isa.instruction import MachineOp, Symbol
 from vdialects.dialects.isa.mve import P, mve
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.t32 import FP, LR, SCRATCH, SP, D, Q, R, t32
-from vdialects.transforms.machine.frame_code import Frame, FrameCode, Offset
 from vdialects.transforms.rewriting.editing import erase
+from vdialects.transforms.target.frame_code import Frame, FrameCode, Offset
 from vdialects.transforms.targets.mve import immediates
 from vdialects.transforms.targets.mve.scalar_rules import OPPOSITE
 

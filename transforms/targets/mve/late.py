@@ -8,7 +8,7 @@ from vdialects.dialects import gmir
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.t32 import APSR, LOW, t32
 from vdialects.dialects.opcodes import Effect
-from vdialects.transforms.machine.distances import Distances
+from vdialects.transforms.machine.finalize.distances import Distances
 from vdialects.transforms.rewriting.editing import erase, move_before
 from vdialects.transforms.targets.mve import peepholes
 from vdialects.transforms.targets.mve.conditional import form_it_blocks, remove_short_branches

@@ -14,18 +14,14 @@ from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.kinds import Kind, i32, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import Range, unsigned_limits
-from vdialects.transforms.machine import actions, field_ops, pairs
-from vdialects.transforms.machine.legality import (
-    Legality,
-    on_bits,
-    on_scalars,
-    on_vectors,
-)
-from vdialects.transforms.machine.misaligned import byte_by_byte, is_misaligned
-from vdialects.transforms.machine.strided_fields import field_by_field
-from vdialects.transforms.machine.vector_types.halves import SPLITS, halve
+from vdialects.transforms.expanding import actions, field_ops
+from vdialects.transforms.expanding.halves import SPLITS, halve
+from vdialects.transforms.machine.legalize import pairs
+from vdialects.transforms.machine.legalize.misaligned import byte_by_byte, is_misaligned
+from vdialects.transforms.machine.legalize.strided_fields import field_by_field
 from vdialects.transforms.machine.vector_types.shuffles import insert_by_select, through_memory
 from vdialects.transforms.rewriting.folding import identity_of
+from vdialects.transforms.target.legality import Legality, on_bits, on_scalars, on_vectors
 
 MERGING = frozenset({
     o.Add, o.Sub, o.Mul, o.SMulHigh, o.UMulHigh, o.And, o.Or, o.Xor, o.SMin, o.SMax, o.UMin, o.UMax,

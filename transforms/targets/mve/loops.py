@@ -15,9 +15,9 @@ from vdialects.dialects.isa.t32 import APSR, LR, SCRATCH, ZR, t32
 from vdialects.dialects.isa.table import Instruction
 from vdialects.dialects.opcodes import Effect, Term
 from vdialects.transforms.analysis.flow import Flow, Loop, block_of, terminator_of
-from vdialects.transforms.machine.distances import Distances
-from vdialects.transforms.machine.frame_code import Emitter
+from vdialects.transforms.machine.finalize.distances import Distances
 from vdialects.transforms.rewriting.editing import erase, move_before
+from vdialects.transforms.target.frame_code import Emitter
 from vdialects.transforms.targets.mve import tail_safety
 from vdialects.transforms.targets.mve.liveness import (
     LiveRegisters,

@@ -12,8 +12,8 @@ from vdialects.dialects.isa.mve import P0, mve
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.t32 import APSR, LOW, SP, t32
 from vdialects.dialects.opcodes import Effect
-from vdialects.transforms.machine.frame_code import Emitter
 from vdialects.transforms.rewriting.editing import erase
+from vdialects.transforms.target.frame_code import Emitter
 from vdialects.transforms.targets.mve import immediates
 from vdialects.transforms.targets.mve.liveness import LiveRegisters, instructions, touches, writes
 from vdialects.transforms.targets.mve.predication import starts_guard

@@ -9,8 +9,8 @@ from vdialects.dialects.isa.mve import P0, mve
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.t32 import SCRATCH, t32
 from vdialects.dialects.quick_ops import ops_of
-from vdialects.transforms.machine.frame_code import Emitter
 from vdialects.transforms.rewriting.editing import erase
+from vdialects.transforms.target.frame_code import Emitter
 from vdialects.transforms.targets.mve.liveness import LiveRegisters, reads, touches, writes
 
 _BLOCK_LENGTH = 4

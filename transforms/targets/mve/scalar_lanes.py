@@ -18,8 +18,8 @@ from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.t32 import APSR, ZR, Q, R, S, t32
 from vdialects.dialects.opcodes import Term
 from vdialects.transforms.analysis.flow import block_of
-from vdialects.transforms.machine.frame_code import Emitter
 from vdialects.transforms.rewriting.editing import erase
+from vdialects.transforms.target.frame_code import Emitter
 from vdialects.transforms.targets.mve.scalar_rules import OPPOSITE
 
 _LANES = 4

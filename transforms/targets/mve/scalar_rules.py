@@ -13,9 +13,9 @@ from vdialects.dialects.isa.t32 import SP, ZR, t32
 from vdialects.dialects.kinds import Kind, f32, i1, i32, kind_of
 from vdialects.dialects.opcodes import Add, And, AShr, LShr, Mul, Not, Or, Select, Shl, Sub, Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.transforms.machine.selector import Selector, signals
 from vdialects.transforms.rewriting.editing import users
 from vdialects.transforms.rewriting.patterns import Rules, c, d, w, x, y, z
+from vdialects.transforms.target.selector import Selector, signals
 from vdialects.transforms.targets.arm_conditions import FLOAT_CODES, INTEGER_CODES
 from vdialects.transforms.targets.mve import immediates
 from vdialects.transforms.targets.mve.immediates import WORD, is_modified, move_constant

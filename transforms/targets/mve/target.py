@@ -11,11 +11,13 @@ from vdialects.dialects.isa.registers import RegisterClass
 from vdialects.dialects.isa.t32 import APSR, FLAGS, LR, D, Q, R, S
 from vdialects.dialects.kinds import Kind, f64, fixed, i32
 from vdialects.transforms.hardware_loops.building import by_hardware
-from vdialects.transforms.machine.banks import Banks
-from vdialects.transforms.machine.convention import Convention, VectorConvention
-from vdialects.transforms.machine.emit import Syntax
-from vdialects.transforms.machine.selector import Selection
 from vdialects.transforms.rewriting.patterns import Rules
+from vdialects.transforms.target.banks import Banks
+from vdialects.transforms.target.convention import Convention, VectorConvention
+from vdialects.transforms.target.selector import Selection
+from vdialects.transforms.target.syntax import Syntax
+from vdialects.transforms.target.target import HardwareLoops, Target
+from vdialects.transforms.target.vectors import DotShape, Vectors
 from vdialects.transforms.targets.mve import field_rules, scalar_rules, vector_rules
 from vdialects.transforms.targets.mve.attributes import build_attributes
 from vdialects.transforms.targets.mve.cortex_m85 import CORTEX_M85
@@ -25,7 +27,6 @@ from vdialects.transforms.targets.mve.folding import fold_load
 from vdialects.transforms.targets.mve.frame import T32FrameCode
 from vdialects.transforms.targets.mve.late import last_pass, late_pass
 from vdialects.transforms.targets.mve.legality import LEGALITY
-from vdialects.transforms.targets.target import DotShape, HardwareLoops, Target, Vectors
 
 
 def _carriers(element: Kind, size: int) -> Sequence[Kind]:

@@ -19,12 +19,12 @@ from vdialects.dialects.kinds import Kind, i1, kind_of
 from vdialects.dialects.opcodes import Add, And, Fma, Mul, Not, Or, Select, Splat, Term, Xor
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.flow import block_of
-from vdialects.transforms.machine.legality import on_vectors
-from vdialects.transforms.machine.pairs import halves
-from vdialects.transforms.machine.records import load_all_fields
-from vdialects.transforms.machine.selector import Selector
+from vdialects.transforms.machine.legalize.pairs import halves
+from vdialects.transforms.machine.select.records import load_all_fields
 from vdialects.transforms.rewriting.editing import retype, users
 from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
+from vdialects.transforms.target.legality import on_vectors
+from vdialects.transforms.target.selector import Selector
 from vdialects.transforms.targets.mve.immediates import move_constant, vector_immediate
 from vdialects.transforms.targets.mve.legality import container_bits
 from vdialects.transforms.targets.mve.scalar_rules import (

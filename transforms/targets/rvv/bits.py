@@ -9,9 +9,9 @@ from vdialects.dialects.isa.rv import rv
 from vdialects.dialects.kinds import i8, i16, i32, i64, kind_of
 from vdialects.dialects.primitive import constant_of
 from vdialects.transforms.analysis.ranges import is_nonnegative
-from vdialects.transforms.machine.legality import on_scalars
 from vdialects.transforms.rewriting.patterns import Rules, c, d, x, y
-from vdialects.transforms.targets.features import Feature
+from vdialects.transforms.target.features import Feature
+from vdialects.transforms.target.legality import on_scalars
 from vdialects.transforms.targets.rvv.legality import LEGALITY
 from vdialects.transforms.targets.rvv.scalar_rules import or_zero
 

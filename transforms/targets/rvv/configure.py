@@ -19,7 +19,7 @@ from vdialects.dialects.isa.rv import ZERO, X, rv
 from vdialects.dialects.isa.rvv import rvv
 from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.flow import Flow, terminator_of
-from vdialects.transforms.machine.frame_code import Emitter
+from vdialects.transforms.target.frame_code import Emitter
 
 SCRATCH = X["t6"]
 Length = Register | Literal["all", "some", "unknown"]

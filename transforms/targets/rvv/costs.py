@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from vdialects.dialects.isa.instruction import MachineOp
-from vdialects.transforms.machine.timing import Core, Timing, takes
+from vdialects.transforms.target.timing import Core, Timing, takes
 
 
 def group_of(op: MachineOp) -> int:

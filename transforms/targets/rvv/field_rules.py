@@ -10,8 +10,8 @@ from vdialects.dialects.isa.rvv import rvv
 from vdialects.dialects.kinds import Kind, i8, scalable
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive
-from vdialects.transforms.machine.selector import Selector
 from vdialects.transforms.rewriting.patterns import Rules, x
+from vdialects.transforms.target.selector import Selector
 
 RULES = rule = Rules()
 

@@ -10,8 +10,8 @@ from vdialects.dialects.isa.instruction import Symbol
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.rv import FP, RA, SP, F, X, rv
 from vdialects.dialects.isa.rvv import rvv
-from vdialects.transforms.machine.frame_code import FrameCode, Offset, Probes
-from vdialects.transforms.machine.scalable_saves import ScalableUnwinding
+from vdialects.transforms.target.frame_code import FrameCode, Offset, Probes
+from vdialects.transforms.target.scalable_saves import ScalableUnwinding
 from vdialects.transforms.targets.rvv.configure import SCRATCH
 from vdialects.transforms.targets.rvv.scalar_rules import OPPOSITE, fits_immediate
 

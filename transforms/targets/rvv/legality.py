@@ -15,16 +15,16 @@ from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import Kind, i64, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import unsigned_range, vscale_multiple
-from vdialects.transforms.machine import actions, field_ops
-from vdialects.transforms.machine.first_faulting import never_faults
-from vdialects.transforms.machine.legality import Legality, on_bits, on_scalars, on_vectors, source
-from vdialects.transforms.machine.misaligned import byte_by_byte, is_misaligned
-from vdialects.transforms.machine.vector_types.halves import SPLITS
+from vdialects.transforms.expanding import actions, field_ops
+from vdialects.transforms.expanding.halves import SPLITS
+from vdialects.transforms.machine.legalize.misaligned import byte_by_byte, is_misaligned
+from vdialects.transforms.machine.select.first_faulting import never_faults
 from vdialects.transforms.machine.vector_types.shuffles import (
     insert_by_select,
     mask_as_data,
     through_memory,
 )
+from vdialects.transforms.target.legality import Legality, on_bits, on_scalars, on_vectors, source
 
 LANES = (1, 2, 4, 8, 16, 32, 64)
 LEAST_VSCALE = 2

@@ -10,7 +10,7 @@ from xdsl.ir import Block
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.rv import rv
 from vdialects.dialects.isa.rvv import rvv
-from vdialects.transforms.machine.frame_code import Emitter
+from vdialects.transforms.target.frame_code import Emitter
 
 NEAREST_UP, DOWN = 0, 2
 

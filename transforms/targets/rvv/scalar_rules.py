@@ -14,9 +14,9 @@ from vdialects.dialects.kinds import Kind, i1, i8, i32, kind_of
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import is_nonnegative, never_wraps
-from vdialects.transforms.machine.selector import Selector
 from vdialects.transforms.machine.symbols import is_local
 from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
+from vdialects.transforms.target.selector import Selector
 from vdialects.transforms.targets.rvv.legality import is_trimmed_already
 
 RULES = rule = Rules()

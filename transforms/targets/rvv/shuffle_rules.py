@@ -8,8 +8,8 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.isa.rvv import rvv
 from vdialects.dialects.kinds import Kind, i64, kind_of
 from vdialects.dialects.opcodes import Term
-from vdialects.transforms.machine.selector import Selector
 from vdialects.transforms.rewriting.patterns import Rules, x, y, z
+from vdialects.transforms.target.selector import Selector
 
 RULES = rule = Rules()
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from vdialects.dialects.isa.instruction import MachineOp
-from vdialects.transforms.machine.timing import Core, Timing, takes
+from vdialects.transforms.target.timing import Core, Timing, takes
 from vdialects.transforms.targets.rvv.costs import SPACEMIT_X60, group_of
 
 _VSCALE = 2

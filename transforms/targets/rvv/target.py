@@ -13,12 +13,14 @@ from vdialects.dialects.isa.rv import RA, F, X
 from vdialects.dialects.isa.rvv import GROUPS, M1, V0
 from vdialects.dialects.kinds import Kind, i64, scalable
 from vdialects.dialects.primitive import Primitive, producer
-from vdialects.transforms.machine.banks import RESULT, Banks
-from vdialects.transforms.machine.convention import Convention, VectorConvention
-from vdialects.transforms.machine.emit import Syntax
-from vdialects.transforms.machine.misaligned import is_misaligned
-from vdialects.transforms.machine.selector import Selection
+from vdialects.transforms.machine.legalize.misaligned import is_misaligned
 from vdialects.transforms.rewriting.patterns import Rules
+from vdialects.transforms.target.banks import RESULT, Banks
+from vdialects.transforms.target.convention import Convention, VectorConvention
+from vdialects.transforms.target.selector import Selection
+from vdialects.transforms.target.syntax import Syntax
+from vdialects.transforms.target.target import Target
+from vdialects.transforms.target.vectors import COUNT, Vectors
 from vdialects.transforms.targets.rvv import field_rules, scalar_rules, shuffle_rules, vector_rules
 from vdialects.transforms.targets.rvv.configure import insert_vsetvli
 from vdialects.transforms.targets.rvv.costs import SPACEMIT_X60
@@ -26,7 +28,6 @@ from vdialects.transforms.targets.rvv.frame import RiscvFrameCode
 from vdialects.transforms.targets.rvv.legality import LANES, LEAST_VSCALE, LEGALITY
 from vdialects.transforms.targets.rvv.rounding import set_rounding_modes
 from vdialects.transforms.targets.rvv.sifive_p670 import SIFIVE_P670
-from vdialects.transforms.targets.target import COUNT, Target, Vectors
 from vdialects.transforms.vectorize.folding.tail_forms import BY_LENGTH
 
 _SAVED = X.named("s1 s2 s3 s4 s5 s6 s7 s8 s9 s10 s11")

@@ -17,12 +17,12 @@ from vdialects.dialects.isa.rvv import rvv
 from vdialects.dialects.kinds import Kind, bank_of, i1, i8, i64, kind_of, scalable
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.transforms.machine.first_faulting import extent_loaded
-from vdialects.transforms.machine.legality import on_vectors
-from vdialects.transforms.machine.misaligned import is_misaligned
-from vdialects.transforms.machine.records import load_all_fields
-from vdialects.transforms.machine.selector import Selector
+from vdialects.transforms.machine.legalize.misaligned import is_misaligned
+from vdialects.transforms.machine.select.first_faulting import extent_loaded
+from vdialects.transforms.machine.select.records import load_all_fields
 from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
+from vdialects.transforms.target.legality import on_vectors
+from vdialects.transforms.target.selector import Selector
 from vdialects.transforms.targets.rvv.configure import vtype_fields
 from vdialects.transforms.targets.rvv.rounding import DOWN, NEAREST_UP
 from vdialects.transforms.targets.rvv.scalar_rules import or_zero

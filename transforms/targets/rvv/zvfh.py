@@ -6,9 +6,9 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.isa.rv import rv
 from vdialects.dialects.kinds import f16, kind_of
 from vdialects.dialects.primitive import Primitive
-from vdialects.transforms.machine.legality import on_scalars
 from vdialects.transforms.rewriting.patterns import Rules, x
-from vdialects.transforms.targets.features import Feature
+from vdialects.transforms.target.features import Feature
+from vdialects.transforms.target.legality import on_scalars
 
 _CONVERSIONS = (o.FExt, o.FNarrow, o.SIToFP, o.UIToFP, o.FPToSI, o.FPToUI)
 

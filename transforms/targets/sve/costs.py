@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from vdialects.dialects.isa.instruction import MachineOp
-from vdialects.transforms.machine.timing import Core, Timing, takes
+from vdialects.transforms.target.timing import Core, Timing, takes
 
 
 def by_size(narrow: Timing, wide: Timing) -> Callable[[MachineOp], Timing]:

@@ -8,8 +8,8 @@ from vdialects.dialects.isa.a64 import FP, LR, SP, V, X, a64
 from vdialects.dialects.isa.instruction import Symbol
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.sve import P, Z, sve
-from vdialects.transforms.machine.frame_code import FrameCode, Offset, Probes
-from vdialects.transforms.machine.scalable_saves import ScalableUnwinding
+from vdialects.transforms.target.frame_code import FrameCode, Offset, Probes
+from vdialects.transforms.target.scalable_saves import ScalableUnwinding
 from vdialects.transforms.targets.sve.immediates import move_steps
 from vdialects.transforms.targets.sve.scalar_rules import OPPOSITE, fits_offset
 

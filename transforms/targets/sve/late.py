@@ -9,8 +9,8 @@ from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.sve import sve
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.quick_ops import ops_of
-from vdialects.transforms.machine.frame_code import Emitter
 from vdialects.transforms.rewriting.editing import erase
+from vdialects.transforms.target.frame_code import Emitter
 
 _PAIRED = {a64.ldr: a64.ldp, a64.ldr_v: a64.ldp_v, a64.str: a64.stp, a64.str_v: a64.stp_v}
 

@@ -12,13 +12,15 @@ from vdialects.dialects.fields import IMAGINARY_TWICE, REAL_TWICE, pattern_of, r
 from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import Range, signed_limits
-from vdialects.transforms.machine import actions, field_ops
-from vdialects.transforms.machine.expansions import (
+from vdialects.transforms.expanding import actions, field_ops
+from vdialects.transforms.expanding.expansions import (
     is_backward,
     reverse_access,
     starts_from_identity,
 )
-from vdialects.transforms.machine.legality import (
+from vdialects.transforms.expanding.halves import SPLITS, half
+from vdialects.transforms.machine.vector_types.shuffles import insert_by_select, mask_as_data
+from vdialects.transforms.target.legality import (
     Legality,
     always,
     on_bits,
@@ -26,8 +28,6 @@ from vdialects.transforms.machine.legality import (
     on_vectors,
     source,
 )
-from vdialects.transforms.machine.vector_types.halves import SPLITS, half
-from vdialects.transforms.machine.vector_types.shuffles import insert_by_select, mask_as_data
 
 _BINARY_MERGES = frozenset({
     o.Add, o.Sub, o.Mul, o.SMulHigh, o.UMulHigh, o.SDiv, o.UDiv, o.And, o.Or, o.Xor, o.Shl, o.LShr,

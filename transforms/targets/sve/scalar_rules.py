@@ -14,11 +14,11 @@ from vdialects.dialects.kinds import Kind, bank_of, i1, i32, i64, kind_of
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import vscale_multiple
-from vdialects.transforms.machine.first_faulting import extent_loaded
-from vdialects.transforms.machine.selector import Selector, signals
+from vdialects.transforms.machine.select.first_faulting import extent_loaded
 from vdialects.transforms.machine.symbols import is_local
 from vdialects.transforms.rewriting.editing import users
 from vdialects.transforms.rewriting.patterns import Rules, c, d, x, y, z
+from vdialects.transforms.target.selector import Selector, signals
 from vdialects.transforms.targets.arm_conditions import FLOAT_CODES, INTEGER_CODES
 from vdialects.transforms.targets.sve.immediates import (
     is_arithmetic,

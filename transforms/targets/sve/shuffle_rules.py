@@ -13,8 +13,8 @@ from vdialects.dialects.isa.sve import sve
 from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive
-from vdialects.transforms.machine.selector import Selector
 from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
+from vdialects.transforms.target.selector import Selector
 from vdialects.transforms.targets.sve.scalar_rules import integer_view
 from vdialects.transforms.targets.sve.vector_rules import container_size
 

@@ -10,10 +10,10 @@ from vdialects.dialects.isa.sve import sve
 from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive
-from vdialects.transforms.machine.legality import on_vectors
-from vdialects.transforms.machine.selector import Selector
 from vdialects.transforms.rewriting.patterns import Rules, c, d, x, y, z
-from vdialects.transforms.targets.features import Feature
+from vdialects.transforms.target.features import Feature
+from vdialects.transforms.target.legality import on_vectors
+from vdialects.transforms.target.selector import Selector
 from vdialects.transforms.targets.sve.legality import LEGALITY, container_bits
 from vdialects.transforms.targets.sve.vector_rules import consecutive
 

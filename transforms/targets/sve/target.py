@@ -12,19 +12,19 @@ from vdialects.dialects.isa.registers import RegisterClass
 from vdialects.dialects.isa.sve import P, Z
 from vdialects.dialects.kinds import Kind, f64, i64, kind_of, scalable
 from vdialects.dialects.primitive import Primitive, constant_of
-from vdialects.transforms.machine.banks import RESULT, Banks
-from vdialects.transforms.machine.branch_protection import BranchProtection
-from vdialects.transforms.machine.convention import Convention, VectorConvention
-from vdialects.transforms.machine.emit import Syntax
-from vdialects.transforms.machine.selector import Selection
 from vdialects.transforms.rewriting.patterns import Rules
+from vdialects.transforms.target.banks import RESULT, Banks
+from vdialects.transforms.target.convention import Convention, VectorConvention
+from vdialects.transforms.target.selector import Selection
+from vdialects.transforms.target.syntax import BranchProtection, Syntax
+from vdialects.transforms.target.target import Target
+from vdialects.transforms.target.vectors import COUNT, DotShape, Vectors
 from vdialects.transforms.targets.sve import field_rules, scalar_rules, shuffle_rules, vector_rules
 from vdialects.transforms.targets.sve.costs import NEOVERSE_V1
 from vdialects.transforms.targets.sve.frame import A64FrameCode
 from vdialects.transforms.targets.sve.late import late_pass
 from vdialects.transforms.targets.sve.legality import LEGALITY
 from vdialects.transforms.targets.sve.neoverse_v2 import NEOVERSE_V2
-from vdialects.transforms.targets.target import COUNT, DotShape, Target, Vectors
 from vdialects.transforms.vectorize.folding.tail_forms import BY_MASK
 
 

@@ -16,12 +16,12 @@ from vdialects.dialects.kinds import Kind, bank_of, i1, kind_of
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.dialects.sizes import Size
-from vdialects.transforms.machine.first_faulting import extent_loaded
-from vdialects.transforms.machine.legality import on_vectors
-from vdialects.transforms.machine.records import load_all_fields
-from vdialects.transforms.machine.selector import Selector
-from vdialects.transforms.machine.vector_types.counts import size_of
+from vdialects.transforms.expanding.counts import size_of
+from vdialects.transforms.machine.select.first_faulting import extent_loaded
+from vdialects.transforms.machine.select.records import load_all_fields
 from vdialects.transforms.rewriting.patterns import Rules, Variable, c, d, x, y, z
+from vdialects.transforms.target.legality import on_vectors
+from vdialects.transforms.target.selector import Selector
 from vdialects.transforms.targets.arm_conditions import INTEGER_CODES
 from vdialects.transforms.targets.sve.immediates import is_logical, is_small_float
 from vdialects.transforms.targets.sve.legality import container_bits

@@ -12,7 +12,7 @@ from vdialects.dialects.isa.table import Instruction
 from vdialects.dialects.kinds import Kind, fixed
 from vdialects.dialects.opcodes import Opcode, Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.transforms.machine.selector import Selector
+from vdialects.transforms.target.selector import Selector
 from vdialects.transforms.targets.x86.views import (
     ELEMENTS,
     has_avx512,

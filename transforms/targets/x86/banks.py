@@ -16,7 +16,7 @@ from vdialects.dialects.isa.registers import RegisterClass
 from vdialects.dialects.isa.x64 import R
 from vdialects.dialects.kinds import Kind, bank_of, i1, kind_of
 from vdialects.dialects.primitive import Primitive
-from vdialects.transforms.machine.banks import RESULT, Banks
+from vdialects.transforms.target.banks import RESULT, Banks
 
 Choices = Mapping[int, Sequence[str]]
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from vdialects.dialects.isa.instruction import MachineOp
-from vdialects.transforms.machine.timing import Core, Timing, takes
+from vdialects.transforms.target.timing import Core, Timing, takes
 
 Timings = Mapping[str, Timing | Callable[[MachineOp], Timing]]
 

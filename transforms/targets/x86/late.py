@@ -11,8 +11,8 @@ from vdialects.dialects.isa.instruction import Field, MachineOp
 from vdialects.dialects.isa.x64 import RFLAGS, RSP, x64
 from vdialects.dialects.opcodes import Effect, Term
 from vdialects.dialects.quick_ops import ops_of
-from vdialects.transforms.machine.frame_code import Emitter
 from vdialects.transforms.rewriting.editing import erase
+from vdialects.transforms.target.frame_code import Emitter
 from vdialects.transforms.targets.x86.views import fits_immediate
 
 

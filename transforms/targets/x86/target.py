@@ -11,14 +11,19 @@ from vdialects.dialects.isa.registers import RegisterClass
 from vdialects.dialects.isa.x64 import FLAGS, RAX, RFLAGS, R
 from vdialects.dialects.kinds import Kind, fixed, i64
 from vdialects.dialects.primitive import Primitive
-from vdialects.transforms.machine.branch_protection import BranchProtection
-from vdialects.transforms.machine.convention import Convention, VectorConvention
-from vdialects.transforms.machine.emit import Syntax
-from vdialects.transforms.machine.selector import Selection
 from vdialects.transforms.rewriting.patterns import Rules
-from vdialects.transforms.targets.target import COUNT, DotShape, Target, Vectors
-from vdialects.transforms.targets.x86 import (
-    banks,
+from vdialects.transforms.target.convention import Convention, VectorConvention
+from vdialects.transforms.target.selector import Selection
+from vdialects.transforms.target.syntax import BranchProtection, Syntax
+from vdialects.transforms.target.target import Target
+from vdialects.transforms.target.vectors import COUNT, DotShape, Vectors
+from vdialects.transforms.targets.x86 import banks
+from vdialects.transforms.targets.x86.costs import SAPPHIRE_RAPIDS, SKYLAKE_SERVER, ZEN_3, ZEN_4
+from vdialects.transforms.targets.x86.folding import fold_load
+from vdialects.transforms.targets.x86.frame import X86FrameCode
+from vdialects.transforms.targets.x86.late import late_pass
+from vdialects.transforms.targets.x86.legalize.legality import make_legality
+from vdialects.transforms.targets.x86.select import (
     conditions,
     constant_rules,
     field_rules,
@@ -30,11 +35,6 @@ from vdialects.transforms.targets.x86 import (
     shuffle_rules,
     vector_rules,
 )
-from vdialects.transforms.targets.x86.costs import SAPPHIRE_RAPIDS, SKYLAKE_SERVER, ZEN_3, ZEN_4
-from vdialects.transforms.targets.x86.folding import fold_load
-from vdialects.transforms.targets.x86.frame import X86FrameCode
-from vdialects.transforms.targets.x86.late import late_pass
-from vdialects.transforms.targets.x86.legality import make_legality
 from vdialects.transforms.targets.x86.views import IMPLIED
 from vdialects.transforms.vectorize.folding.tail_forms import BY_COUNT
 

@@ -12,7 +12,7 @@ from typing import Any
 from vdialects.dialects.isa.avx import avx
 from vdialects.dialects.kinds import Kind, fixed, integer
 from vdialects.dialects.opcodes import Term
-from vdialects.transforms.machine.selector import Selector
+from vdialects.transforms.target.selector import Selector
 
 VIEW_BITS = {"x": 128, "y": 256, "z": 512}
 SIZES = {8: "b", 16: "w", 32: "l", 64: "q"}

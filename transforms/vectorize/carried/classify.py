@@ -10,7 +10,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.transforms.analysis.accumulation import Accumulation, accumulation_of
 from vdialects.transforms.analysis.refusal import Reason, Refusal, names_of
-from vdialects.transforms.targets.target import DotShape
+from vdialects.transforms.target.vectors import DotShape
 from vdialects.transforms.vectorize.carried.carried import Carried
 from vdialects.transforms.vectorize.carried.counters import add_in_one_step
 from vdialects.transforms.vectorize.carried.dot import Dot

@@ -8,7 +8,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, Lanes, fixed, integer, kind_of, scalable
 from vdialects.dialects.primitive import Primitive
-from vdialects.transforms.targets.target import DotShape
+from vdialects.transforms.target.vectors import DotShape
 from vdialects.transforms.vectorize.body import Body
 from vdialects.transforms.vectorize.carried.carried import Changes, Values
 from vdialects.transforms.vectorize.carried.reduction import Reduction

@@ -10,8 +10,8 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, Lanes, fixed, i1, kind_of
-from vdialects.transforms.machine.lane_by_lane import lanes_of
-from vdialects.transforms.machine.vector_types.halves import halves
+from vdialects.transforms.expanding.halves import halves
+from vdialects.transforms.expanding.lane_by_lane import lanes_of
 from vdialects.transforms.vectorize.body import Body
 from vdialects.transforms.vectorize.carried.carried import Carried, Changes, Values
 

@@ -18,8 +18,8 @@ from vdialects.transforms.analysis.nest import children_of, known_trips
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
 from vdialects.transforms.loops.reshape.origins import Trips, origin_of
 from vdialects.transforms.machine.estimate import Estimate, Shape
-from vdialects.transforms.machine.timing import Core
 from vdialects.transforms.rewriting.editing import nested_ops
+from vdialects.transforms.target.timing import Core
 from vdialects.transforms.vectorize.schedule import Part, Parts, runs_once
 
 Cost = Callable[[Trips], float]

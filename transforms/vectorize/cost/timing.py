@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, ModuleOp, UnitAttr
 from xdsl.dialects.func import FuncOp, ReturnOp
@@ -18,15 +20,26 @@ from vdialects.dialects.primitive import producer
 from vdialects.transforms.analysis.aliasing import SHARED, object_of
 from vdialects.transforms.loops.surgery import ENTERED
 from vdialects.transforms.machine.estimate import Estimate, Shape, estimate
-from vdialects.transforms.machine.legality import Unsupported
-from vdialects.transforms.pipeline import lower_for_timing
 from vdialects.transforms.rewriting.editing import nested_ops
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.legality import Unsupported
+from vdialects.transforms.target.target import Target
 
 Build = Callable[[Builder], Sequence[SSAValue]]
 _REMEMBERED_TIMINGS = 256
 _timings: dict[Hashable, tuple[Target, Estimate]] = {}
 """A loop is often weighed more than once, as a part of several plans for its nest."""
+Lowering = Callable[[ModuleOp, Target], None]
+_lowering = ContextVar[Lowering]("lowering")
+
+
+@contextmanager
+def lowered_by(lowering: Lowering) -> Iterator[None]:
+    """Names the back end whose code `time_part` times."""
+    token = _lowering.set(lowering)
+    try:
+        yield
+    finally:
+        _lowering.reset(token)
 
 
 def time_part(build: Build, origin: Operation, target: Target, inside: Shape = ()) -> Estimate:
@@ -37,7 +50,7 @@ def time_part(build: Build, origin: Operation, target: Target, inside: Shape = (
         if len(_timings) == _REMEMBERED_TIMINGS:
             _timings.clear()
         with collect_remarks():
-            lower_for_timing(ModuleOp([function]), target)
+            _lowering.get()(ModuleOp([function]), target)
         _timings[key] = target, estimate(function, target, inside)
     return _timings[key][1]
 

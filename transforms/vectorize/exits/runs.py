@@ -19,6 +19,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, i1, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, int_attr, producer
 from vdialects.dialects.quick_ops import ops_of
+from vdialects.transforms.algebra import ALGEBRA
 from vdialects.transforms.analysis.accesses import accesses_of, affine_in, is_invariant
 from vdialects.transforms.analysis.aliasing import in_different_objects
 from vdialects.transforms.analysis.polynomial import Polynomials
@@ -26,7 +27,6 @@ from vdialects.transforms.analysis.ranges import signed_limits, unsigned_limits
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.simplify.counting import passes_of
 from vdialects.transforms.loops.simplify.inductions import advanced, close_inductions, step_of
-from vdialects.transforms.rewriting.algebra import ALGEBRA
 from vdialects.transforms.rewriting.driver import apply_rules
 from vdialects.transforms.rewriting.editing import (
     effect_of,

@@ -22,7 +22,7 @@ from vdialects.transforms.analysis.uniformity import Uniformity
 from vdialects.transforms.loops.simplify.forwarding import forward_stores, forwardings
 from vdialects.transforms.loops.simplify.hoisting import cells_of, keep_in_register
 from vdialects.transforms.rewriting.editing import nested_ops
-from vdialects.transforms.targets.target import Vectors
+from vdialects.transforms.target.vectors import Vectors
 from vdialects.transforms.vectorize.carried.carried import Carried
 from vdialects.transforms.vectorize.carried.classify import classify
 from vdialects.transforms.vectorize.carried.cursor import Cursor, find_cursor, with_cursor_bounds

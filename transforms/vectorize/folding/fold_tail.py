@@ -17,7 +17,8 @@ from vdialects.transforms.loops.simplify.control import remove_unused
 from vdialects.transforms.loops.surgery import loops_inside_out, move_body
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import replace
-from vdialects.transforms.targets.target import Target, Vectors
+from vdialects.transforms.target.target import Target
+from vdialects.transforms.target.vectors import Vectors
 from vdialects.transforms.vectorize.folding.elements import count_elements
 from vdialects.transforms.vectorize.folding.known_counts import fold_known_count
 

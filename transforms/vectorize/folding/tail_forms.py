@@ -19,7 +19,7 @@ from vdialects.transforms.analysis.ranges import (
 )
 from vdialects.transforms.loops.surgery import build_if, move_body
 from vdialects.transforms.rewriting.editing import effect_of, erase, nested_ops, replace
-from vdialects.transforms.targets.target import Tail
+from vdialects.transforms.target.vectors import Tail
 
 Values = Sequence[SSAValue]
 

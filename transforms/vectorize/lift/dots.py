@@ -14,7 +14,7 @@ from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.analysis.ranges import fits, is_nonnegative, never_wraps
 from vdialects.transforms.loops.surgery import position_of
 from vdialects.transforms.rewriting.editing import replace
-from vdialects.transforms.targets.target import COUNT, DotShape
+from vdialects.transforms.target.vectors import COUNT, DotShape
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.opcodes import Opcode
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.algebra import ALGEBRA
 from vdialects.transforms.analysis.ranges import (
     Range,
     fits,
@@ -21,7 +22,6 @@ from vdialects.transforms.analysis.ranges import (
     signed_range,
     unsigned_limits,
 )
-from vdialects.transforms.rewriting.algebra import ALGEBRA
 from vdialects.transforms.rewriting.patterns import Rules, c, x, y
 
 IDIOMS = rule = Rules(ALGEBRA, only=lambda op: not op.kind.is_vector)

@@ -13,7 +13,7 @@ from vdialects.transforms.loops.surgery import build_if
 from vdialects.transforms.rewriting.driver import apply_rules
 from vdialects.transforms.rewriting.editing import nested_ops, replace
 from vdialects.transforms.rewriting.patterns import Rules, x, y, z
-from vdialects.transforms.targets.target import DotShape, Vectors
+from vdialects.transforms.target.vectors import DotShape, Vectors
 from vdialects.transforms.vectorize.lift.dots import find_sum
 from vdialects.transforms.vectorize.lift.idioms import IDIOMS
 from vdialects.transforms.vectorize.lift.narrowing import Widths, address_arithmetic

@@ -9,13 +9,13 @@ from dataclasses import replace
 from vdialects.dialects.fields import RECORD_SIZES
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.analysis.refusal import Refusal
+from vdialects.transforms.analysis.slp.nodes import Apply, Node, Swizzled
 from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.vectorize.carried.reduction import Reduction
 from vdialects.transforms.vectorize.cost.cost import TimedParts, score_of
 from vdialects.transforms.vectorize.facts.facts import Approach
 from vdialects.transforms.vectorize.schedule import LAYOUTS, Part
 from vdialects.transforms.vectorize.search.parts import PartSearch
-from vdialects.transforms.vectorize.slp.nodes import Apply, Node, Swizzled
 from vdialects.transforms.vectorize.slp.packing import Packing, graph_of
 from vdialects.transforms.vectorize.slp.plan_graph import PlanGraph
 from vdialects.transforms.vectorize.steps.form import Form

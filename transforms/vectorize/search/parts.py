@@ -19,9 +19,9 @@ from vdialects.transforms.analysis.nest import known_trips
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.loops.surgery import Values
 from vdialects.transforms.machine.estimate import Estimate
-from vdialects.transforms.machine.legality import Unsupported
-from vdialects.transforms.machine.timing import Core
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.legality import Unsupported
+from vdialects.transforms.target.target import Target
+from vdialects.transforms.target.timing import Core
 from vdialects.transforms.vectorize.carried.recurrence import Recurrence
 from vdialects.transforms.vectorize.cost.cost import Timed, TimedParts, inner_cost, shape_of
 from vdialects.transforms.vectorize.cost.timing import Build, time_part

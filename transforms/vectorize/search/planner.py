@@ -19,7 +19,7 @@ from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.loops.simplify.forwarding import forwardings
 from vdialects.transforms.loops.surgery import Values
 from vdialects.transforms.rewriting import editing
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.target import Target
 from vdialects.transforms.vectorize.cost.cost import TimedParts
 from vdialects.transforms.vectorize.exits.placing import put_skip
 from vdialects.transforms.vectorize.exits.runs import Run, run_of

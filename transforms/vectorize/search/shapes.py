@@ -12,7 +12,7 @@ from vdialects.transforms.analysis.nest import Nest, is_plain, known_trips
 from vdialects.transforms.analysis.uniformity import Uniformity
 from vdialects.transforms.loops.simplify.inductions import step_of
 from vdialects.transforms.rewriting.editing import nested_ops
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.target import Target
 from vdialects.transforms.vectorize.cost.cost import CACHED_ROWS, is_a_row
 from vdialects.transforms.vectorize.reshaping import Jam, Loops, Sink, Strip
 from vdialects.transforms.vectorize.schedule import Schedule

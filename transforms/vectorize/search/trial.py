@@ -8,8 +8,8 @@ from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.transforms.analysis.accesses import loop_around
 from vdialects.transforms.analysis.known_lanes import known_lanes
 from vdialects.transforms.analysis.refusal import Reason, Refusal
-from vdialects.transforms.machine.legality import Unsupported
 from vdialects.transforms.rewriting.editing import nested_ops
+from vdialects.transforms.target.legality import Unsupported
 from vdialects.transforms.vectorize.steps.form import Form
 
 _STRIDED = (o.StridedLoad, o.StridedStore)

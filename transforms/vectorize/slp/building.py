@@ -11,7 +11,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.fields import field_mask, negate_fields, swizzle
 from vdialects.dialects.kinds import Lanes, i1, kind_of
 from vdialects.dialects.primitive import Primitive
-from vdialects.transforms.vectorize.slp.nodes import (
+from vdialects.transforms.analysis.slp.nodes import (
     Apply,
     Fetch,
     Leaf,

@@ -14,10 +14,10 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Lanes, fixed, i1, kind_of, scalable
 from vdialects.dialects.primitive import Primitive, producer
 from vdialects.dialects.quick_ops import ops_of
+from vdialects.transforms.analysis.slp.nodes import Apply, Fetch, Final, Leaf, Node, Passed, Picked
+from vdialects.transforms.expanding.field_ops import unzipped
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.simplify.control import keep_only, needed_by
-from vdialects.transforms.machine.field_ops import unzipped
-from vdialects.transforms.machine.legality import Unsupported
 from vdialects.transforms.rewriting.editing import (
     effect_of,
     erase,
@@ -27,11 +27,11 @@ from vdialects.transforms.rewriting.editing import (
     retype,
 )
 from vdialects.transforms.rewriting.numbering import Numbering
-from vdialects.transforms.targets.target import Vectors
+from vdialects.transforms.target.legality import Unsupported
+from vdialects.transforms.target.vectors import Vectors
 from vdialects.transforms.vectorize.carried.reduction import Reduction
 from vdialects.transforms.vectorize.folding.fold_tail import FIELDS
 from vdialects.transforms.vectorize.slp.building import NodeBuilder
-from vdialects.transforms.vectorize.slp.nodes import Apply, Fetch, Final, Leaf, Node, Passed, Picked
 from vdialects.transforms.vectorize.slp.pieces import Pieces
 from vdialects.transforms.vectorize.slp.plan_graph import PlanGraph, ReductionRoot
 

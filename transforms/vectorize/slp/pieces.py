@@ -11,11 +11,11 @@ from xdsl.ir import SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Lanes, i32, integer, kind_of
-from vdialects.transforms.machine.field_ops import blend
-from vdialects.transforms.machine.legality import Unsupported
-from vdialects.transforms.targets.target import Vectors
+from vdialects.transforms.analysis.slp.nodes import Picked
+from vdialects.transforms.expanding.field_ops import blend
+from vdialects.transforms.target.legality import Unsupported
+from vdialects.transforms.target.vectors import Vectors
 from vdialects.transforms.vectorize.slp.building import picked_lanes
-from vdialects.transforms.vectorize.slp.nodes import Picked
 
 
 class Pieces:

@@ -17,16 +17,16 @@ from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.transforms.analysis.accesses import is_access, is_innermost
 from vdialects.transforms.analysis.aliasing import may_overlap
 from vdialects.transforms.analysis.polynomial import Polynomials
+from vdialects.transforms.analysis.slp.graph import Graph, Scope
+from vdialects.transforms.analysis.slp.memory import locate, places_of
+from vdialects.transforms.analysis.slp.nodes import Bundle, Leaf, Node, Picked, reachable
+from vdialects.transforms.expanding.field_ops import blend
 from vdialects.transforms.loops.surgery import clone_op
-from vdialects.transforms.machine.field_ops import blend
-from vdialects.transforms.machine.legality import Unsupported
 from vdialects.transforms.rewriting.editing import effect_of, erase, erase_dead, users
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.legality import Unsupported
+from vdialects.transforms.target.target import Target
 from vdialects.transforms.vectorize.cost.timing import time_part
 from vdialects.transforms.vectorize.slp.building import NodeBuilder, picked_lanes
-from vdialects.transforms.vectorize.slp.graph import Graph, Scope
-from vdialects.transforms.vectorize.slp.memory import locate, places_of
-from vdialects.transforms.vectorize.slp.nodes import Bundle, Leaf, Node, Picked, reachable
 
 _LONGEST_STRETCH = 600
 _LEAST_GAIN = 3

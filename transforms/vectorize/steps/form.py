@@ -13,7 +13,7 @@ from vdialects.dialects.kinds import Lanes, kind_of
 from vdialects.dialects.quick_ops import operands_of
 from vdialects.transforms.loops.surgery import Values, clone_op
 from vdialects.transforms.rewriting.editing import erase_dead, nested_ops
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.target import Target
 from vdialects.transforms.vectorize.body import Body
 from vdialects.transforms.vectorize.facts.facts import Facts
 from vdialects.transforms.vectorize.slp.packing import Packing

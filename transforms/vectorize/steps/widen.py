@@ -20,7 +20,7 @@ from vdialects.transforms.analysis.accesses import Affine
 from vdialects.transforms.analysis.ranges import is_nonnegative
 from vdialects.transforms.loops.surgery import SCALAR, Values, build_if, clone_op
 from vdialects.transforms.rewriting.editing import inputs_of
-from vdialects.transforms.targets.target import Target
+from vdialects.transforms.target.target import Target
 from vdialects.transforms.vectorize.addresses import indexed, strided
 from vdialects.transforms.vectorize.body import Body
 from vdialects.transforms.vectorize.facts.facts import Facts

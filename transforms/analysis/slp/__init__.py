@@ -1,0 +1,1 @@
+"""The graph of like statements that can share a vector, for packing and for rerolling."""

@@ -1,0 +1,1 @@
+"""Ops in terms of simpler ones, for any target and any stage."""

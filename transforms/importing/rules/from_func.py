@@ -1,0 +1,90 @@
+"""Calls."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from xdsl.dialects import func
+from xdsl.dialects.builtin import ArrayAttr, StringAttr
+from xdsl.ir import Attribute, Operation, SSAValue
+
+from vdialects.dialects import vloop
+from vdialects.dialects.calls import extensions_of
+from vdialects.dialects.kinds import f32, f64
+from vdialects.dialects.opcodes import Eq, Select
+from vdialects.dialects.upstream import FREEING
+from vdialects.transforms.importing.inline_math import INLINE, inline
+from vdialects.transforms.importing.lowering import Lowering, Value, lowers
+from vdialects.transforms.importing.values.types import is_memref
+from vdialects.transforms.importing.values.views import View
+
+
+def take_extensions_from_callee(ctx: Lowering, call: vloop.CallOp) -> None:
+    """Tells a call how its callee, whose signature is already converted, wants its arguments."""
+    callee = ctx.symbols.get(call.symbol)
+    if call.extensions is not None or not isinstance(callee, func.FuncOp):
+        return
+    if any(wanted := extensions_of(callee)):
+        padded = (wanted + [""] * len(call.arguments))[: len(call.arguments)]
+        call.extensions = ArrayAttr(map(StringAttr, padded))
+
+
+def in_place_of_call(ctx: Lowering, call: Operation, name: str) -> SSAValue | None:
+    """The inline code for a call to libm, if the options allow it."""
+    function = name if name in INLINE else name.removesuffix("f")
+    type = (f64 if function == name else f32).type
+    is_libm = (call.operand_types, call.result_types) == ((type,), (type,))
+    if ctx.fast_math and function in INLINE and is_libm and not ctx.is_defined(name):
+        return inline(ctx, function, ctx[call.operands[0]])
+    return None
+
+
+@lowers("func.call")
+def _call(ctx: Lowering, op: func.CallOp) -> list[Value]:
+    if inline := in_place_of_call(ctx, op, name := op.callee.root_reference.data):
+        return [inline]
+    results = map(ctx.types.kind, ctx.types.returned(op.result_types))
+    frees = name.endswith(FREEING)
+    call = ctx.b.call(name, ctx.flatten(op.arguments, allocations=frees), *results)
+    assert isinstance(call, vloop.CallOp)
+    take_extensions_from_callee(ctx, call)
+    views = [ctx.view(old) for old in op.arguments if is_memref(old.type) and not frees]
+    return from_descriptors(
+        ctx, op.result_types, with_allocations(ctx, op.result_types, call.results, views)
+    )
+
+
+def with_allocations(
+    ctx: Lowering, types: Iterable[Attribute], results: Sequence[SSAValue], passed: Sequence[View]
+) -> list[SSAValue]:
+    """A memref that comes back from a callee that knew only its base gets its allocation again."""
+    mended, first = [*results], 0
+    for type in types:
+        for view in passed if is_memref(type) else ():
+            if view.allocation is not view.base:
+                is_same = Eq(results[first], view.base)
+                mended[first] = ctx.b(Select(is_same, view.allocation, mended[first]))
+        first += len(ctx.types.returned([type]))
+    return mended
+
+
+def with_descriptors(ctx: Lowering, olds: Iterable[SSAValue]) -> list[SSAValue]:
+    """Like `Lowering.flatten`, for the results of a function."""
+    return [
+        part
+        for old in olds
+        for part in (ctx.view(old).descriptor(ctx.b) if is_memref(old.type) else ctx.flatten([old]))
+    ]
+
+
+def from_descriptors(
+    ctx: Lowering, types: Iterable[Attribute], flat: Iterable[SSAValue]
+) -> list[Value]:
+    """The inverse of `with_descriptors`."""
+    rest = iter(flat)
+    return [
+        View.described(ctx.types.element(type), ctx.types.layout(type), rest)
+        if is_memref(type)
+        else ctx.unflatten([type], rest)[0]
+        for type in types
+    ]

@@ -1,0 +1,1 @@
+"""What upstream's types, vectors, memrefs and properties become."""

@@ -1,0 +1,1 @@
+"""Simplifies generic machine ops, before legalizing and after."""

@@ -1,0 +1,1 @@
+"""Prints assembly."""

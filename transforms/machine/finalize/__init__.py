@@ -1,0 +1,1 @@
+"""Places constants and blocks, and makes every branch reach."""

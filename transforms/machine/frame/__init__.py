@@ -1,0 +1,1 @@
+"""The stack frame: what a function needs of it, and its layout."""

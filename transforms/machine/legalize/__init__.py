@@ -1,0 +1,1 @@
+"""Replaces each op that the target lacks with ops that it has."""

@@ -1,0 +1,119 @@
+"""The `vd-legalize` pass."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import Attribute
+
+from vdialects.dialects import gmir
+from vdialects.dialects import opcodes as o
+from vdialects.dialects.builder import Builder, options_of
+from vdialects.dialects.functions import Form, definitions, form_of, update_signature
+from vdialects.dialects.kinds import i64, kind_of, kind_of_type, low_level
+from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.loops.simplify.pinning import pin_vscale
+from vdialects.transforms.machine.legalize.lane_numbers import widen_lane_numbers
+from vdialects.transforms.machine.translate.translate import Translate
+from vdialects.transforms.passes import FunctionPass
+from vdialects.transforms.rewriting.driver import rewrite
+from vdialects.transforms.rewriting.editing import (
+    erase,
+    is_dead,
+    nested_ops,
+    replace,
+    retype,
+    values_in,
+)
+from vdialects.transforms.target.legality import Unsupported, refuse
+from vdialects.transforms.target.target import Target
+
+
+@dataclass(frozen=True)
+class Legalize(FunctionPass):
+    """Turns pointers into integers, and each op that the target lacks into ops that it has.
+
+    Vectors are padded and split until registers hold them.
+    """
+
+    name = "vd-legalize"
+    takes = Form.GENERIC
+
+    def run_on_module(self, module: ModuleOp, target: Target) -> None:
+        given = set(definitions(module))
+        super().run_on_module(module, target)
+        for helper in definitions(module):
+            if helper not in given and form_of(helper) is Form.STRUCTURED:
+                Translate().run(helper, target)
+                self.run(helper, target)
+
+    def run(self, function: FuncOp, target: Target) -> None:
+        _lower_pointers(function)
+        pin_vscale(function, target.vectors)
+        widen_lane_numbers(function)
+        _check_carriers(function, target)
+        fits = all(target.legality.holds(kind_of(value)) for value in values_in(function))
+        while not (fits and _legalize_ops(function, target)):
+            from vdialects.transforms.machine.vector_types.fitting import fit_vectors
+
+            fit_vectors(function, target)
+            fits = True
+        if target.convention.is_pair(i64):
+            from vdialects.transforms.machine.legalize.pairs import dissolve_pairs
+
+            dissolve_pairs(function)
+
+
+def _legalize_ops(function: FuncOp, target: Target) -> bool:
+    """False if ops are left that need other types. An action may make such ops."""
+    legality, is_done = target.legality, True
+    # Users come first, so each sees its operands as the source wrote them.
+    pending = [op for op in nested_ops(function) if isinstance(op, Primitive)]
+    while pending:
+        op = pending.pop()
+        if is_dead(op):
+            erase(op)
+        elif (action := legality.action_for(op)) is None:
+            continue
+        elif legality.needs_other_types(op):
+            is_done = False
+        elif action is refuse:
+            from vdialects.transforms.machine.vector_types.last_resorts import last_resort
+
+            pending += rewrite(op, last_resort(op, target))
+        else:
+            pending += rewrite(op, action)
+    return is_done
+
+
+def _without_pointers(type: Attribute) -> Attribute:
+    kind = kind_of_type(type)
+    assert kind is not None
+    return low_level(kind.as_integer if kind.is_pointer else kind)
+
+
+def _lower_pointers(function: FuncOp) -> None:
+    """Also forgets any register banks, which the new ops would lack."""
+    ops = list(nested_ops(function))
+    for value in values_in(function):
+        retype(value, _without_pointers(value.type))
+    update_signature(function, [*map(_without_pointers, function.function_type.outputs)])
+    for op in ops:
+        if not isinstance(op, Primitive):
+            continue
+        if op.opcode is o.PtrAdd:
+            replace(op, [Builder.before(op)(o.Add(*op.inputs, **options_of(op)))])
+        elif op.opcode in (o.Bitcast, o.Copy) and [*map(kind_of, op.operands)] == [op.kind]:
+            replace(op, op.inputs)
+
+
+def _check_carriers(function: FuncOp, target: Target) -> None:
+    for op in (function, *nested_ops(function)):
+        if isinstance(op, FuncOp | gmir.CallOp | gmir.ReturnOp):
+            values = function.body.blocks[0].args if op is function else (*op.operands, *op.results)
+            if not all(target.legality.holds(kind_of(value)) for value in values):
+                raise Unsupported(
+                    "no register holds this argument or result; vd-translate splits it", op
+                )

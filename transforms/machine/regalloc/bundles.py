@@ -1,0 +1,218 @@
+"""Live ranges, and bundles of values that are to share a register.
+
+A set of program points is the bits of an integer. Op number n reads its operands at point 2n and
+writes its results at point 2n + 1.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import Block, Operation, SSAValue
+
+from vdialects.dialects import gmir
+from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.isa.registers import (
+    Register,
+    RegisterClass,
+    RegisterType,
+    class_of,
+    register_of,
+)
+from vdialects.dialects.quick_ops import ops_of
+from vdialects.transforms.analysis.flow import Flow, Liveness, block_of
+from vdialects.transforms.machine.schedule.code_motion import is_movable
+from vdialects.transforms.machine.symbols import returns_twice
+from vdialects.transforms.rewriting.editing import is_copy
+from vdialects.transforms.target.convention import Convention
+
+
+@dataclass(eq=False)
+class Bundle:
+    values: list[SSAValue]
+    cls: RegisterClass
+    allowed: tuple[Register, ...]
+    points: int
+    by_origin: dict[SSAValue, int]
+    """Its points, by the value that it then holds a copy of. Copies of one value may overlap."""
+    register: Register | None
+    is_fixed: bool
+    weight: float = 0
+    """What spilling it would cost, for each point that this would free."""
+    partners: list[tuple[float, Bundle, SSAValue]] = field(default_factory=list)
+    """The other ends of its copies, with their frequency and the value copied."""
+
+    def overlap(self, other: Bundle, origin: SSAValue) -> int:
+        """The points where the two would need different registers."""
+        agreeing = self.by_origin.get(origin, 0) & other.by_origin.get(origin, 0)
+        return self.points & other.points & ~agreeing
+
+
+def in_register(value: SSAValue) -> bool:
+    return isinstance(value.type, RegisterType)
+
+
+def origin_of(value: SSAValue) -> SSAValue:
+    while is_copy(value.owner):
+        value = value.owner.operands[0]  # pyright: ignore[reportAttributeAccessIssue]
+    return value
+
+
+def constant_op(value: SSAValue) -> Operation | None:
+    """The op that makes the value from nothing, if it can do so again anywhere."""
+    op = value.owner
+    if not isinstance(op, Operation) or op.operands or len(op.results) != 1:
+        return None
+    return op if is_movable(op) and not (isinstance(op, MachineOp) and op.row.clobbers) else None
+
+
+def constant_maker(bundle: Bundle) -> Operation | None:
+    origin, *others = bundle.by_origin
+    return None if others else constant_op(origin)
+
+
+class Bundles:
+    """`brief` are the values that spilling has made, and that cannot be spilled again."""
+
+    def __init__(
+        self, function: FuncOp, flow: Flow, convention: Convention, brief: Collection[SSAValue]
+    ) -> None:
+        self.flow, self.convention, self.brief = flow, convention, brief
+        self.ops = [op for block in function.body.blocks for op in block.ops]
+        self.clobbered: dict[str, int] = {}
+        """The points at which instructions overwrite each unit."""
+        self.calls: dict[tuple[Register, ...], int] = {}
+        """The points of the calls that preserve these registers."""
+        self.second_returns = 0
+        """The points of the calls that return twice."""
+        self.of = {
+            value: self._bundle(value, points)
+            for value, points in self._live_ranges(function).items()
+        }
+        self._apply_constraints()
+        self._coalesce()
+        self._weigh()
+
+    def __iter__(self) -> Iterator[Bundle]:
+        return iter(dict.fromkeys(self.of.values()))
+
+    def _live_ranges(self, function: FuncOp) -> dict[SSAValue, int]:
+        live_out, first = Liveness(function.body).live_out, 0
+        ranges: dict[SSAValue, int] = {
+            value: 0
+            for block in function.body.blocks
+            for value in (*block.args, *(result for op in block.ops for result in op.results))
+        }
+        for block in function.body.blocks:
+            first = self._add_block(block, first, live_out[block], ranges)
+        return {value: points for value, points in ranges.items() if in_register(value)}
+
+    def _add_block(
+        self, block: Block, first: int, live_out: set[SSAValue], ranges: dict[SSAValue, int]
+    ) -> int:
+        """`first` is the number of the block's start, and the result that of the next block's."""
+        ops = ops_of(block)
+        end = dict.fromkeys(live_out, 2 * (first + len(ops)) + 1)
+
+        def close(value: SSAValue, start: int) -> None:
+            ranges[value] |= (1 << end.pop(value, start) - start + 1) - 1 << start
+
+        for number, op in reversed(list(enumerate(ops, first + 1))):
+            writes = 2 * number + 1
+            for result in op.results:
+                close(result, writes)
+            late = [slot.late for slot in op.operand_slots] if isinstance(op, MachineOp) else []
+            for index, value in enumerate(op.operands):
+                last = writes if late and late[index] else writes - 1
+                end[value] = max(end.get(value, 0), last)
+            if isinstance(op, gmir.CallOp):
+                kept = self.convention.kept_by(op)
+                self.calls[kept] = self.calls.get(kept, 0) | 1 << writes
+                self.second_returns |= returns_twice(op) << writes
+            for register in op.row.clobbers if isinstance(op, MachineOp) else ():
+                for unit in register.units:
+                    self.clobbered[unit] = self.clobbered.get(unit, 0) | 1 << writes
+        for value in {*end, *block.args}:
+            close(value, 2 * first + 1)
+        return first + len(ops) + 1
+
+    def _bundle(self, value: SSAValue, points: int) -> Bundle:
+        cls, fixed = class_of(value), register_of(value)
+        allowed = (fixed,) if fixed else self.convention.allocatable[cls]
+        return Bundle([value], cls, allowed, points, {origin_of(value): points}, fixed, bool(fixed))
+
+    def _merge(self, first: Bundle, second: Bundle) -> None:
+        if first is second:
+            return
+        if len(first.values) < len(second.values):
+            first, second = second, first
+        first.values += second.values
+        first.points |= second.points
+        if first.allowed is not second.allowed:
+            first.allowed = tuple(each for each in first.allowed if each in second.allowed)
+        first.register, first.is_fixed = (
+            first.register or second.register,
+            first.is_fixed or second.is_fixed,
+        )
+        for origin, points in second.by_origin.items():
+            first.by_origin[origin] = first.by_origin.get(origin, 0) | points
+        self.of |= dict.fromkeys(second.values, first)
+
+    def _apply_constraints(self) -> None:
+        for op in self.ops:
+            if isinstance(op, gmir.JumpOp):
+                for value, argument in zip(op.arguments, op.destination.args):
+                    if in_register(value):
+                        self._merge(self.of[value], self.of[argument])
+            elif isinstance(op, MachineOp):
+                slots = (*op.operand_slots, *op.result_slots)
+                for slot, value in zip(slots, (*op.operands, *op.results)):
+                    bundle = self.of[value]
+                    if slot.only is not None:
+                        bundle.allowed = tuple(each for each in bundle.allowed if each in slot.only)
+                    if slot.tied:
+                        self._merge(bundle, self.of[op.results[slot.tied_to]])
+
+    def _copies(self) -> list[tuple[float, SSAValue, SSAValue]]:
+        copies = [
+            (self.flow.frequency(block_of(op)), op.operands[0], op.results[0])
+            for op in self.ops
+            if is_copy(op) and in_register(op.operands[0]) and in_register(op.results[0])
+        ]
+        return sorted(copies, key=lambda copy: -copy[0])
+
+    def _coalesce(self) -> None:
+        """A named register or a brief value is only a hint, so that the other end can spill."""
+        copies = self._copies()
+        brief = {self.of[value] for value in self.brief if value in self.of}
+        for _, source, copy in copies:
+            first, second = self.of[source], self.of[copy]
+            pinned = any(each.is_fixed or each in brief for each in (first, second))
+            # What `longjmp` comes back to must still be in its slot, though it seems dead by then.
+            pinned |= bool((first.points | second.points) & self.second_returns)
+            alike = first.cls is second.cls and not set(first.allowed).isdisjoint(second.allowed)
+            if alike and not pinned and not first.overlap(second, origin_of(source)):
+                self._merge(first, second)
+        for frequency, source, copy in copies:
+            first, second = self.of[source], self.of[copy]
+            if first is not second:
+                first.partners.append((frequency, second, origin_of(source)))
+                second.partners.append((frequency, first, origin_of(source)))
+
+    def _weigh(self) -> None:
+        for op in self.ops:
+            bundles = dict.fromkeys(self.of[v] for v in (*op.operands, *op.results) if v in self.of)
+            internal = is_copy(op) and len(bundles) == 1 and all(map(in_register, op.operands))
+            if not internal and not isinstance(op, gmir.JumpOp):
+                for bundle in bundles:
+                    bundle.weight += self.flow.frequency(block_of(op))
+        for bundle in self:
+            bundle.weight /= (bundle.points.bit_count() + 20) * (4 if constant_maker(bundle) else 1)
+            if bundle.cls.size == 0 or any(value in self.brief for value in bundle.values):
+                bundle.weight = math.inf
+            for kept, points in self.calls.items():
+                if bundle.points & points and not bundle.is_fixed:
+                    bundle.allowed = tuple(each for each in bundle.allowed if each in kept)

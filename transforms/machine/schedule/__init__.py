@@ -1,0 +1,1 @@
+"""Moves instructions between blocks, and orders them within each."""

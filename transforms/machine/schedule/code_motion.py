@@ -1,0 +1,155 @@
+"""The `vd-move-code` pass."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import reduce
+
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import Block, Operation, SSAValue
+
+from vdialects.dialects import gmir
+from vdialects.dialects.dominance import successors
+from vdialects.dialects.functions import Form
+from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.isa.registers import class_of
+from vdialects.dialects.opcodes import Effect
+from vdialects.dialects.quick_ops import operands_of, ops_of
+from vdialects.transforms.analysis.flow import Flow, block_of, terminator_of
+from vdialects.transforms.machine.schedule.ordering import overwritten_by
+from vdialects.transforms.passes import FunctionPass
+from vdialects.transforms.rewriting.editing import (
+    erase_dead,
+    move_before,
+    nested_ops,
+    replace,
+    users,
+)
+from vdialects.transforms.rewriting.numbering import key_of, number_values
+from vdialects.transforms.target.flush_guard import GUARDED
+from vdialects.transforms.target.target import Target
+
+_REACH = 32
+"""How far down its block an op may move to save a copy."""
+_NEAR = 12
+"""Over more blocks than this, a value costs more as a register than to make again."""
+
+
+@dataclass(frozen=True)
+class MoveCode(FunctionPass):
+    """Makes each constant and invariant once: outside of loops, and only on paths that use it."""
+
+    name = "vd-move-code"
+    takes = Form.SELECTED
+
+    def run(self, function: FuncOp, target: Target) -> None:
+        if GUARDED in function.attributes:
+            return
+        erase_dead(nested_ops(function))
+        flow = Flow(function.body)
+        for block in flow.order:
+            for op in ops_of(block):
+                if is_movable(op):
+                    _hoist(op, flow)
+        _share(flow)
+        number_values(function.body, is_movable)
+        for block in reversed(flow.order):
+            for op in reversed(ops_of(block)):
+                if is_movable(op):
+                    _sink(op, flow)
+                _follow_readers(op)
+
+
+def is_flags(value: SSAValue) -> bool:
+    """Flags cannot be copied or spilled, so their makers stay right above their users."""
+    return class_of(value).size == 0
+
+
+def is_movable(op: Operation) -> bool:
+    if not isinstance(op, MachineOp):
+        return isinstance(op, gmir.StackAddressOp) and op.area.data != "outgoing"
+    if op.effect is not Effect.NONE:
+        return False
+    used = [result for result in op.results if result.first_use]
+    return not any(map(is_flags, (*operands_of(op), *used)))
+
+
+def _sets_flags(op: Operation) -> bool:
+    return isinstance(op, MachineOp) and (bool(op.row.clobbers) or any(map(is_flags, op.results)))
+
+
+def _hoist(op: Operation, flow: Flow) -> None:
+    loop, home = flow.loop_of.get(block_of(op)), None
+    while loop and not any(flow.contains(loop, block_of(value)) for value in operands_of(op)):
+        home = flow.parent[loop.header]
+        loop = flow.loop_of.get(home)
+    if home is None:
+        return
+    end = terminator_of(home)
+    if not (_sets_flags(op) and isinstance(end, MachineOp) and any(map(is_flags, end.operands))):
+        move_before(op, end)
+
+
+def _share(flow: Flow) -> None:
+    """The loops of a plan need the same set-up, though a short run skips the first."""
+    if any(isinstance(op, gmir.CallOp) for block in flow.order for op in block.ops):
+        return
+    made: dict[Hashable, Operation] = {}
+    for block in flow.order:
+        for op in [op for op in block.ops if is_movable(op) and not _starts_a_variable(op)]:
+            first = made.setdefault(key := key_of(op), op)
+            home = flow.common(block_of(first), block)
+            loops = {flow.loop_of.get(each) for each in (home, block, block_of(first))}
+            if first is op or len(loops) > 1 or flow.rank[block] - flow.rank[home] > _NEAR:
+                made[key] = op
+            elif first.parent is home or not _sets_flags(op):
+                if first.parent is not home:
+                    move_before(first, terminator_of(home))
+                replace(op, first.results)
+
+
+def _starts_a_variable(op: Operation) -> bool:
+    """A loop would only copy it."""
+    return any(isinstance(user, gmir.JumpOp) for result in op.results for user in users(result))
+
+
+def steps_a_variable(op: Operation) -> bool:
+    return not set(overwritten_by(op)).isdisjoint(op.operands) and _starts_a_variable(op)
+
+
+def _sink(op: Operation, flow: Flow) -> None:
+    home = block_of(op)
+    if steps_a_variable(op):
+        return  # A step in place is cheapest next to the accesses that it may join or wait for.
+    uses = [block_of(user) for result in op.results for user in users(result)]
+    block = reduce(flow.common, uses) if uses else home
+    while block is not home and not _is_worth_it(block, home, flow):
+        block = flow.parent[block]
+    if block is not home:
+        assert block.first_op is not None
+        move_before(op, block.first_op)
+
+
+def _follow_readers(op: Operation) -> None:
+    """An op can take over a value's register without a copy, once nothing reads that any more."""
+    readers = {user for value in overwritten_by(op) for user in users(value)} - {op}
+    is_load = isinstance(op, MachineOp) and op.effect is Effect.READS
+    if not readers or _sets_flags(op) or not (is_load or is_movable(op)):
+        return
+    last, below = None, op.next_op
+    for _ in range(_REACH):
+        if not isinstance(below, MachineOp) or not set(op.results).isdisjoint(below.operands):
+            break
+        if below.next_op is None or (is_load and below.effect in (Effect.WRITES, Effect.UNKNOWN)):
+            break
+        last, below = below if below in readers else last, below.next_op
+    if last is not None and last.next_op is not None:
+        move_before(op, last.next_op)
+
+
+def _is_worth_it(block: Block, home: Block, flow: Flow) -> bool:
+    """Code on a loop's way back would cost it a second branch."""
+    loop = flow.loop_of.get(block)
+    is_latch = loop is not None and loop.header in successors(block)
+    return loop is flow.loop_of.get(home) and not is_latch

@@ -1,0 +1,1 @@
+"""Chooses register banks and instructions."""

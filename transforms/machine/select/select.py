@@ -1,0 +1,87 @@
+"""The `vd-select` pass."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import Operation, SSAValue
+
+from vdialects.diagnostics import CompileError
+from vdialects.dialects import gmir
+from vdialects.dialects.dominance import reverse_postorder
+from vdialects.dialects.functions import Form
+from vdialects.dialects.kinds import LowLevelType
+from vdialects.dialects.opcodes import Copy, Undef
+from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.machine.branches import set_order
+from vdialects.transforms.machine.select.calls import lower_calls
+from vdialects.transforms.machine.select.early_steps import step_early
+from vdialects.transforms.machine.select.short_circuits import split_conditions
+from vdialects.transforms.passes import FunctionPass
+from vdialects.transforms.rewriting.editing import erase, is_dead, nested_ops, replace, retype
+from vdialects.transforms.target.legality import Unsupported
+from vdialects.transforms.target.selector import Selector
+from vdialects.transforms.target.target import Target
+
+
+@dataclass(frozen=True)
+class Select(FunctionPass):
+    """Applies the calling convention, and turns legal `gmir` into instructions, still in SSA form.
+
+    It works from the last use up, so an op that its users have folded in is dead by its turn.
+    """
+
+    name = "vd-select"
+    takes = Form.GENERIC
+    gives = Form.SELECTED
+
+    def check_input(self, module: ModuleOp, target: Target) -> None:
+        super().check_input(module, target)
+        for op in nested_ops(module):
+            if any(isinstance(type, LowLevelType) and not type.bank for type in op.operand_types):
+                raise CompileError(f"{op.name} needs vd-select-banks first", op)
+
+    def run(self, function: FuncOp, target: Target) -> None:
+        split_conditions(function.body)
+        if target.core.in_order:
+            step_early(function.body)
+        set_order(function.body, reverse_postorder(function.body))
+        lower_calls(function, target.convention)
+        for block in reversed(function.body.blocks):
+            op = block.last_op
+            while op is not None:
+                op = _select(op, target)
+        arguments = (argument for block in function.body.blocks for argument in block.args)
+        for value in (*arguments, *(v for op in nested_ops(function) for v in op.results)):
+            if isinstance(value.type, LowLevelType):
+                retype(value, target.banks.class_of(value).type)
+
+
+def _select(op: Operation, target: Target) -> Operation | None:
+    """Gives the op above it, which may be one that its rule made."""
+    values: list[SSAValue] = []
+    if isinstance(op, gmir.BranchOp):
+        s = Selector(op, target)
+        s.emit(target.selection.branch(s, op.condition, op.taken, op.other))
+    elif not is_dead(op):
+        if not isinstance(op, Primitive) or _stays(op):
+            return op.prev_op
+        values = _apply_rule(Selector(op, target), op)
+    above = op.prev_op
+    replace(op, values) if values else erase(op)
+    return above
+
+
+def _stays(op: Primitive) -> bool:
+    """A copy to or from a named register is left to the allocator."""
+    named = any(not isinstance(value.type, LowLevelType) for value in (*op.operands, *op.results))
+    return op.opcode is Undef or (op.opcode is Copy and named)
+
+
+def _apply_rule(s: Selector, op: Primitive) -> list[SSAValue]:
+    for rule, bindings in s.target.selection.rules.matches(op, s=s):
+        if (result := rule.build(bindings)) is not None:
+            return [s(result, op.kind)] if op.results else list(s.emit(result).results)
+    raise Unsupported(f"no instruction for {op.name} on {op.kind}; it needs vd-legalize first", op)

@@ -1,0 +1,1 @@
+"""From structured loops to blocks of generic machine ops."""

@@ -1,0 +1,335 @@
+"""Rewrites the vector arguments and results of structured functions into what registers hold.
+
+A vector becomes its carriers: values that each go in one register. Where there are none, or the
+registers have run out, it goes in memory and its address takes its place.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from xdsl.dialects import func
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, IntAttr, StringAttr
+from xdsl.ir import Attribute, SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.functions import update_signature
+from vdialects.dialects.isa.registers import Register
+from vdialects.dialects.kinds import Kind, fixed, i8, i32, i64, kind_of, kind_of_type
+from vdialects.dialects.sizes import Size
+from vdialects.transforms.expanding.counts import value_of
+from vdialects.transforms.expanding.halves import halves
+from vdialects.transforms.machine.frame.needs import aligned
+from vdialects.transforms.machine.vector_types.padding import container_of
+from vdialects.transforms.rewriting import editing
+from vdialects.transforms.target.convention import Passing, Place
+from vdialects.transforms.target.target import Target
+
+
+def pass_vectors(function: func.FuncOp, target: Target) -> None:
+    for op in list(editing.nested_ops(function)):
+        if isinstance(op, vloop.CallOp):
+            arguments, results = [*map(kind_of, op.arguments)], [*map(kind_of, op.results)]
+            if any(kind.is_vector for kind in (*arguments, *results)):
+                _Boundary(
+                    arguments, results, None if op.named is None else op.named.data, target
+                ).call(op)
+    arguments = [*map(kind_of, function.body.block.args)]
+    results = [kind for type in function.function_type.outputs if (kind := kind_of_type(type))]
+    if any(kind.is_vector for kind in (*arguments, *results)):
+        _Boundary(arguments, results, None, target).define(function)
+
+
+def _power_of_two(number: int) -> int:
+    return 1 << (number - 1).bit_length()
+
+
+@dataclass(frozen=True)
+class _Carried:
+    """How one value travels: in carriers, and the rest of it in memory."""
+
+    kind: Kind
+    carriers: Sequence[Kind]
+    in_memory: bool = False
+    repeats: int = 1
+    """How many bits each lane of a mask takes."""
+    skips: int = 0
+    """How many integer registers before it stay unused."""
+
+    @property
+    def count(self) -> int:
+        return self.skips + len(self.carriers) + self.in_memory
+
+    @property
+    def size(self) -> Size:
+        """C rounds a vector's size up to a power of two."""
+        size = self.kind.byte_size * self.repeats
+        if self.kind.is_mask:
+            size = Size(-(-size.fixed // 8), -(-size.scalable // 8))
+        return size if size.scalable else Size(_power_of_two(size.fixed))
+
+    @property
+    def carried(self) -> Size:
+        return sum((carrier.byte_size for carrier in self.carriers), Size())
+
+    @property
+    def keeps_lanes(self) -> bool:
+        return (
+            not self.in_memory
+            and self.carriers[0].element is self.kind.element
+            and self.carriers[0].is_vector
+        )
+
+
+@dataclass
+class _Boundary:
+    """Both sides of a call with these arguments and results."""
+
+    kinds: list[Kind]
+    result_kinds: list[Kind]
+    named: int | None
+    target: Target
+    passed: list[Kind] = field(default_factory=list[Kind])
+    passing: Passing = field(default_factory=Passing)
+
+    def __post_init__(self) -> None:
+        self.convention, self.pointer = self.target.convention, self.target.pointer
+        self.result = self.plan_result()
+        self.has_address = self.result is None and any(k.is_vector for k in self.result_kinds)
+        if self.has_address:
+            self.passed.append(self.pointer)
+            self.passing.result_address = len(self.result_kinds) == 1
+        self.hidden = [self.pointer] * (not self.has_address and len(self.result_kinds) > 1)
+        self.passed_named: int | None = None
+        self.arguments = [self.plan_argument(*each) for each in enumerate(self.kinds)]
+        if self.named == len(self.kinds):
+            self.passed_named = len(self.passed)
+        forms = [form for form in (*self.arguments, self.result) if form and form.carriers]
+        self.passing.base_convention = not any(form.size.scalable for form in forms)
+
+    def preferred(self, kind: Kind) -> _Carried:
+        """The way that it goes while there are registers."""
+        lanes, vectors = kind.vector_lanes, self.convention.vectors
+        if lanes.scalable:
+            part = kind.with_lanes(container_of(lanes, self.target))
+            while not self.target.legality.holds(part):
+                part = part.with_lanes(part.vector_lanes.half)
+            return _Carried(kind, [part] * -(-lanes.minimum // part.vector_lanes.minimum))
+        spreads = kind.is_mask and vectors.mask_bits % lanes.minimum == 0 and vectors.mask_bits
+        form = _Carried(kind, (), repeats=spreads // lanes.minimum or 1)
+        if (size := form.size.fixed) <= (8 if kind.is_mask else 4):
+            return replace(form, carriers=[i32 if size <= 4 else i64])
+        carriers = vectors.carriers(i8 if kind.is_mask else kind.element, size)
+        return replace(form, carriers=carriers, in_memory=not carriers)
+
+    def plan_result(self) -> _Carried | None:
+        """None for scalars, and for results in memory."""
+        if len(self.result_kinds) != 1 or not self.result_kinds[0].is_vector:
+            return None
+        form = self.preferred(self.result_kinds[0])
+        in_parts = len(form.carriers) > 1
+        if form.in_memory or (in_parts and form.carriers[0].is_vector and not form.size.scalable):
+            return None
+        if any(isinstance(place, int) for place in self.convention.places(form.carriers)):
+            return None
+        self.passing.results_in_registers = in_parts
+        return form
+
+    def places(self, carriers: Sequence[Kind]) -> list[Place]:
+        """Where they would go as the next arguments."""
+        shift, kinds = len(self.hidden), [*self.hidden, *self.passed, *carriers]
+        named = len(kinds) if self.passed_named is None else shift + self.passed_named
+        places = self.convention.places(
+            kinds, None if self.named is None else named, self.passing.shifted(shift)
+        )
+        return places[len(kinds) - len(carriers) :]
+
+    def plan_argument(self, position: int, kind: Kind) -> _Carried | None:
+        """None for a scalar."""
+        if position == self.named:
+            self.passed_named = len(self.passed)
+        if not kind.is_vector:
+            self.passed.append(kind)
+            return None
+        form = self.preferred(kind)
+        if self.named is not None:
+            form = self.in_variadic_call(form)
+        self.passed += [self.convention.word] * form.skips
+        fitting = sum(not isinstance(place, int) for place in self.places(form.carriers))
+        size, is_short = form.size.fixed, fitting < len(form.carriers)
+        if form.size.scalable and is_short:
+            form = replace(form, carriers=(), in_memory=True)
+        elif self.is_copied(form, fitting):
+            form = replace(form, carriers=form.carriers[:fitting], in_memory=True)
+            rest = (size - form.carried.fixed, self.alignment(form))
+            self.passing.copied[len(self.passed) + fitting] = rest
+        self.passed += [*form.carriers, *[self.pointer] * form.in_memory]
+        return form
+
+    def is_copied(self, form: _Carried, fitting: int) -> bool:
+        """Whether what finds no register goes on the stack as one block, not as scalars."""
+        if not form.carriers:
+            return self.convention.vectors.copies_wide
+        if form.carriers[0].is_vector:
+            return fitting < len(form.carriers)
+        return fitting == 0 and form.size.fixed > 8
+
+    def in_variadic_call(self, form: _Carried) -> _Carried:
+        size, word = form.size.fixed, self.convention.word
+        if self.convention.variadic_without_floats and size > 4:
+            return replace(form, carriers=[i64] * (size // 8))
+        if self.passed_named is None:
+            return form
+        if form.size.scalable or size > 16:
+            return replace(form, carriers=(), in_memory=True)
+        # Two integer registers start at an even one.
+        first = self.places(form.carriers)[0] if list(form.carriers) == [word, word] else None
+        return replace(form, skips=first.number % 2) if isinstance(first, Register) else form
+
+    def alignment(self, form: _Carried) -> int:
+        return min(form.size.fixed or 16, self.convention.vectors.most_alignment)
+
+    def place(self, b: Builder, size: Size, alignment: int) -> SSAValue:
+        flags = {"scalable"} if size.scalable else ()
+        return b(o.Alloca(size=size.at(1), align=alignment, flags=flags), self.pointer)
+
+    def at(self, b: Builder, base: SSAValue, offset: Size) -> SSAValue:
+        return b(o.PtrAdd(base, value_of(b, offset, self.pointer.as_integer))) if offset else base
+
+    def write(self, b: Builder, value: SSAValue, address: SSAValue, repeats: int = 1) -> None:
+        for _ in range(repeats.bit_length() - 1):
+            doubled = kind_of(value).with_lanes(kind_of(value).vector_lanes.times(2))
+            value = b(o.Concat(b(o.ZipLow(value, value)), b(o.ZipHigh(value, value))), doubled)
+        if kind_of(value).is_mask:
+            b.op(o.StoreMask(value, address))
+        else:
+            whole = b.resize(value, 8, signed=False) if kind_of(value).bits == 1 else value
+            b.op(o.Store(whole, address, object=o.SCRATCH))
+
+    def read(self, b: Builder, kind: Kind, address: SSAValue, repeats: int = 1) -> SSAValue:
+        if not kind.is_mask:
+            loaded = b(o.Load(address), kind.with_bits(max(kind.bits, 8)))
+            return b(o.Trunc(loaded), kind) if kind.bits == 1 else loaded
+        mask = b(o.LoadMask(address), kind.with_lanes(kind.vector_lanes.times(repeats)))
+        while kind_of(mask) is not kind:
+            mask = b(o.UnzipEven(*halves(b, mask)))
+        return mask
+
+    def staging(self, b: Builder, form: _Carried) -> tuple[SSAValue, list[SSAValue]]:
+        """A place for the value, and the addresses in it of its carriers and of the rest."""
+        size = form.size if form.in_memory else form.carried
+        base, offsets = self.place(b, size, max(self.alignment(form), 4)), [Size()]
+        for carrier in form.carriers:
+            offsets.append(offsets[-1] + carrier.byte_size)
+        return base, [self.at(b, base, offset) for offset in offsets]
+
+    def send(self, b: Builder, value: SSAValue, form: _Carried) -> list[SSAValue]:
+        if form.keeps_lanes:
+            if list(form.carriers) == [form.kind]:
+                return [value]
+            return [b(o.ExtractVector(value, at), part) for part, at in self.starts(b, form)]
+        base, (*addresses, rest) = self.staging(b, form)
+        is_padded = form.kind.is_mask or form.kind.byte_size != form.carried
+        for carrier, address in zip(form.carriers, addresses) if is_padded else ():
+            self.write(b, b(0, carrier), address)
+        self.write(b, value, base, form.repeats)
+        loaded = [self.read(b, *each) for each in zip(form.carriers, addresses)]
+        return (
+            [b(0, self.convention.word) for _ in range(form.skips)]
+            + loaded
+            + [rest] * form.in_memory
+        )
+
+    def receive(self, b: Builder, values: Sequence[SSAValue], form: _Carried) -> SSAValue:
+        if form.keeps_lanes:
+            if list(form.carriers) == [form.kind]:
+                return values[0]
+            whole = b(o.Undef(), form.kind)
+            for value, (_, start) in zip(values, self.starts(b, form)):
+                whole = b(o.InsertVector(whole, value, start))
+            return whole
+        if not form.carriers:
+            return self.read(b, form.kind, values[0], form.repeats)
+        base, addresses = self.staging(b, form)
+        parts = list(values)
+        if form.in_memory:
+            rest = i8.with_lanes(fixed(int(form.size - form.carried)))
+            parts[-1] = self.read(b, rest, values[-1])
+        for part, address in zip(parts, addresses):
+            self.write(b, part, address)
+        return self.read(b, form.kind, base, form.repeats)
+
+    def starts(self, b: Builder, form: _Carried) -> Iterator[tuple[Kind, SSAValue]]:
+        for number, part in enumerate(form.carriers):
+            yield part, value_of(b, part.vector_lanes.size * number)
+
+    def result_layout(self) -> tuple[list[Size], Size, int]:
+        """The offsets, size and alignment of a C struct, which the scalable members follow."""
+        forms = [_Carried(kind, ()) for kind in self.result_kinds]
+        offsets, end, strictest = [Size()] * len(forms), Size(), 1
+        for number, form in sorted(enumerate(forms), key=lambda each: each[1].size.scalable > 0):
+            strictest = max(strictest, alignment := self.alignment(form))
+            offsets[number] = Size(aligned(end.fixed, alignment), aligned(end.scalable, 8))
+            end = offsets[number] + form.size
+        return offsets, end, strictest
+
+    def per_passed(self, given: Sequence[Attribute], blank: Attribute) -> list[Attribute]:
+        """A list with an entry for each argument, for the new arguments."""
+        entries = [blank] * self.has_address
+        for entry, form in zip([*given, *[blank] * len(self.kinds)], self.arguments):
+            entries += [blank] * form.count if form else [entry]
+        return entries
+
+    def call(self, op: vloop.CallOp) -> None:
+        b, values = Builder.before(op), list[SSAValue]()
+        offsets, size, alignment = self.result_layout()
+        if self.has_address:
+            values.append(self.place(b, size, alignment))
+        for value, form in zip(op.arguments, self.arguments):
+            values += self.send(b, value, form) if form else [value]
+        returned = (
+            self.result.carriers if self.result else [] if self.has_address else self.result_kinds
+        )
+        made = b.call(op.symbol, values, *returned)
+        if op.extensions is not None:
+            made.properties["extensions"] = ArrayAttr(
+                self.per_passed(op.extensions.data, StringAttr(""))
+            )
+        if self.passed_named is not None:
+            made.properties["named"] = IntAttr(self.passed_named)
+        self.passing.record(made)
+        results: Sequence[SSAValue] = made.results
+        if self.result is not None:
+            results = [self.receive(b, made.results, self.result)]
+        elif self.has_address:
+            places = (self.at(b, values[0], offset) for offset in offsets)
+            results = [self.read(b, *each) for each in zip(self.result_kinds, places)]
+        editing.replace(op, results)
+
+    def define(self, function: func.FuncOp) -> None:
+        entry = function.body.block
+        old, b = list(entry.args), Builder(entry, entry.first_op)
+        new = [entry.insert_arg(kind.type, len(entry.args)) for kind in self.passed]
+        taken = iter(new[self.has_address :])
+        for argument, form in zip(old, self.arguments):
+            own = [next(taken) for _ in range(form.count if form else 1)]
+            argument.replace_all_uses_with(self.receive(b, own, form) if form else own[0])
+            entry.erase_arg(argument)
+        if function.arg_attrs is not None:
+            given = self.per_passed(function.arg_attrs.data, DictionaryAttr({}))
+            function.properties["arg_attrs"] = ArrayAttr(given)
+        end = entry.last_op
+        assert isinstance(end, func.ReturnOp)
+        b = Builder.before(end)
+        if self.result is not None:
+            end.operands, function.res_attrs = self.send(b, end.operands[0], self.result), None
+        elif self.has_address:
+            for value, offset in zip(end.operands, self.result_layout()[0]):
+                self.write(b, value, self.at(b, new[0], offset))
+            # System V wants the address back, and no other convention minds.
+            end.operands, function.res_attrs = new[: self.passing.result_address], None
+        update_signature(function, end.operand_types)
+        self.passing.record(function)

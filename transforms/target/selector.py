@@ -1,0 +1,130 @@
+"""The builder that selection rules get as `s`. It takes terms of instructions or `gmir`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol, cast
+
+from xdsl.dialects.builtin import UnitAttr
+from xdsl.ir import Block, Operation, SSAValue
+
+from vdialects.dialects.builder import Builder, Expression
+from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.isa.table import Instruction, Slot
+from vdialects.dialects.kinds import Kind
+from vdialects.dialects.opcodes import ENVIRONMENT_FLAGS, Effect, FEq, Load, Store, Term
+from vdialects.dialects.primitive import Primitive, producer
+from vdialects.transforms.analysis.flow import block_of
+from vdialects.transforms.rewriting.patterns import Rules
+from vdialects.transforms.target.banks import Banks
+from vdialects.transforms.target.convention import Convention
+from vdialects.transforms.target.vectors import Vectors
+
+LoadFolder = Callable[[MachineOp, MachineOp, str], MachineOp | None]
+"""Given a load, its user and the slot that it fills: a new instruction for both, or None."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    rules: Rules
+    branch: Callable[[Selector, SSAValue, Block, Block], Term]
+    """The terminator that goes to the first block if the condition holds."""
+    implied: Mapping[str, Callable[[Selector, Kind], Any]]
+    """Fills each slot or field of this name that a rule leaves out, given the term's kind."""
+    fold_load: LoadFolder | None = None
+
+
+class SelectedFor(Protocol):
+    """What selection asks of a `Target`."""
+
+    @property
+    def vectors(self) -> Vectors: ...
+
+    @property
+    def banks(self) -> Banks: ...
+
+    @property
+    def convention(self) -> Convention: ...
+
+    @property
+    def selection(self) -> Selection: ...
+
+
+class Selector(Builder):
+    """A term's `kind` is the root's unless it names one. Ops of `gmir` are selected later."""
+
+    def __init__(self, root: Operation, target: SelectedFor) -> None:
+        super().__init__(block_of(root), root, generic=True)
+        self.root, self.target = root, target
+
+    @property
+    def primitive(self) -> Primitive:
+        assert isinstance(self.root, Primitive)
+        return self.root
+
+    def __call__(self, expression: Expression, kind: Kind | None = None) -> SSAValue:
+        if isinstance(expression, Term) and isinstance(expression.head, Instruction):
+            return self.emit(expression, kind).results[0]
+        return super().__call__(expression, kind)
+
+    def emit(self, term: Term, kind: Kind | None = None) -> MachineOp:
+        row: Instruction = term.head
+        named = dict(zip((slot.name for slot in row.shape.operands), term.arguments)) | term.options
+        root = self.root if isinstance(self.root, Primitive) else None
+        kind = kind or (root.kind if root else self.target.convention.word)
+        kind = cast(Kind, named.pop("kind", kind))
+        successors, result_kind = named.pop("successors", ()), named.pop("result", kind)
+        for name, implied in self.target.selection.implied.items():
+            if name not in named and (name in row.slots or name in row.fields):
+                named[name] = implied(self, kind)
+        for name, value in named.items():
+            if isinstance(value, Term):
+                named[name] = self(value, kind)
+            elif isinstance(value, int) and name in row.slots:
+                named[name] = self(value, self.target.convention.word if kind.is_vector else kind)
+        if (
+            root
+            and row.effect in (Effect.READS, Effect.WRITES)
+            and root.opcode.effect is row.effect
+        ):
+            named["object"] = root.number("object") if "object" in root.properties else None
+            named["bytes"] = _extent(root)
+        types = [
+            self._class_for(slot, result_kind).type
+            for slot in row.shape.results
+            if slot.name not in named
+        ]
+        op = self.insert(MachineOp.make(row, named, types, successors))
+        if root and "volatile" in root.flags and row.effect is not Effect.NONE:
+            op.attributes["volatile"] = UnitAttr()
+        if root and root.flags & ENVIRONMENT_FLAGS and row.effect is Effect.NONE and op.operands:
+            op.attributes["volatile" if "strict" in root.flags else "traps"] = UnitAttr()
+        return op
+
+    def _class_for(self, slot: Slot, kind: Kind) -> Any:
+        if len(slot.classes) == 1:
+            return slot.classes[0]
+        banks = self.target.banks
+        return banks.register_class(kind, banks.usual(kind))
+
+    def choose(self, rules: Rules, value: SSAValue, **context: Any) -> Any:
+        """What the first of `rules` that matches `value` gives, or None."""
+        op = self.primitive if value.owner is self.root else producer(value)
+        for rule, bindings in rules.matches(op, s=self, **context) if op else ():
+            if (result := rule.build(bindings)) is not None:
+                return result
+        return None
+
+
+def signals(comparison: Primitive) -> bool:
+    """Whether it must raise "invalid" for a quiet NaN, as C's `<` does."""
+    return "strict" in comparison.flags and comparison.opcode is not FEq
+
+
+def _extent(access: Primitive) -> int | None:
+    """The bytes from its address on that it covers, if they are known."""
+    if (lanes := access.kind.lanes) is None:
+        return access.memory_bytes
+    is_known = not lanes.scalable and access.opcode in (Load, Store) and access.kind.bits > 1
+    return access.memory_bytes * lanes.minimum if is_known else None

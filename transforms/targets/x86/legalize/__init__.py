@@ -1,0 +1,1 @@
+"""What x86 has, and how it does without the rest."""

@@ -1,0 +1,105 @@
+"""Selects what splits vectors and masks in two, and what joins them."""
+
+from __future__ import annotations
+
+from xdsl.ir import SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects.isa.avx import avx
+from vdialects.dialects.kinds import Kind, bank_of, kind_of
+from vdialects.dialects.opcodes import Term
+from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.analysis.ranges import fits
+from vdialects.transforms.rewriting.patterns import Rules, x, y
+from vdialects.transforms.target.selector import Selector
+from vdialects.transforms.targets.x86.arithmetic import Operand, constant
+from vdialects.transforms.targets.x86.banks import lane_width
+from vdialects.transforms.targets.x86.select import lanes, shuffles
+from vdialects.transforms.targets.x86.select.mask_registers import all_lanes
+from vdialects.transforms.targets.x86.views import (
+    fills_register,
+    lane_count,
+    view,
+)
+
+
+def _is_in_mask_register(op: Primitive) -> bool:
+    return bool(op.results) and bank_of(op.result) == "mask"
+
+
+_IN_MASK_REGISTERS = rule = Rules(only=_is_in_mask_register)
+rule(o.SplitLow(x), avx.kmov(x), when=lambda kind: lane_count(kind) >= 8)
+rule(o.SplitLow(x), lambda x, kind: avx.kand(x, all_lanes(kind)))
+rule(o.SplitHigh(x), lambda x, kind: avx.kshiftr(x, imm=lane_count(kind), kind=kind_of(x)))
+
+
+@rule.on(o.Concat(x, y))
+def _join_bits(x: SSAValue, y: SSAValue, kind: Kind) -> Term:
+    if how := {16: "bw", 32: "wd", 64: "dq"}.get(lane_count(kind)):
+        return avx.kunpck(y, x, how=how)
+    return avx.kor(x, avx.kshiftl(y, imm=lane_count(kind) // 2))
+
+
+RULES = rule = Rules(_IN_MASK_REGISTERS)
+
+
+def _as_data(value: SSAValue) -> Kind:
+    kind = kind_of(value)
+    return kind.with_bits(lane_width(value)) if kind.is_mask else kind
+
+
+rule(o.SplitLow(x), x)
+
+
+@rule.on(o.SplitHigh(x))
+def _high_half(s: Selector, x: SSAValue) -> Operand:
+    whole = _as_data(x)
+    if view(whole) == "x":
+        return avx.vpsrldq(x, imm=whole.minimum_bits // 16, kind=whole)
+    return lanes.take_part(s, x, whole, whole.minimum_bits // 2, 1)
+
+
+def _can_pack(op: Primitive, x: SSAValue, y: SSAValue) -> bool:
+    source = _as_data(x)
+    return (
+        _as_data(y) is source
+        and fills_register(source)
+        and source.bits == 2 * _as_data(op.result).bits
+    )
+
+
+@rule.on(o.Concat(o.Trunc(x), o.Trunc(y)), o.Concat(o.Copy(x), o.Copy(y)), when=_can_pack)
+def _pack(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> Operand:
+    """The instructions saturate, and work on each 128 bits alone."""
+    source, kind = _as_data(x), _as_data(op.result)
+    how = "dw" if source.bits == 32 else "wb"
+    if source.bits == 64:
+        packed = avx.vshufps(x, y, imm=0x88, kind=kind)
+    elif op.kind.is_mask or all(fits(value, kind.bits, signed=True) for value in (x, y)):
+        packed = avx.vpackss(x, y, how=how, kind=kind)
+    else:
+        low_bits = constant(s, kind.unsigned(-1), source)
+        parts = (
+            value
+            if fits(value, kind.bits, signed=False)
+            else avx.vpand(value, low_bits, kind=source)
+            for value in (x, y)
+        )
+        packed = avx.vpackus(*parts, how=how, kind=kind)
+    return shuffles.after_packing(s, packed, kind)
+
+
+rule(o.ZipLow(x, y), lambda s, x, y, kind: shuffles.zip_half(s, x, y, kind, high=False))
+rule(o.ZipHigh(x, y), lambda s, x, y, kind: shuffles.zip_half(s, x, y, kind, high=True))
+rule(o.UnzipEven(x, y), lambda s, x, y, kind: shuffles.unzip(s, x, y, kind, odd=False))
+rule(o.UnzipOdd(x, y), lambda s, x, y, kind: shuffles.unzip(s, x, y, kind, odd=True))
+rule(o.Concat(x, o.Undef()), x)
+
+
+@rule.on(o.Concat(x, y))
+def _join(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> Term:
+    kind = _as_data(op.result)
+    if view(kind) != "x":
+        return lanes.join(s, x, y, kind)
+    how = {16: "bw", 32: "wd", 64: "dq", 128: "qdq"}[kind.minimum_bits]
+    return avx.vpunpckl(x, y, how=how, kind=kind)
