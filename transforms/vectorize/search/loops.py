@@ -20,7 +20,7 @@ from vdialects.transforms.vectorize import remarks
 from vdialects.transforms.vectorize.exits.placing import put_counted
 from vdialects.transforms.vectorize.facts.facts import Approach
 from vdialects.transforms.vectorize.plan import Plan
-from vdialects.transforms.vectorize.schedule import SCALAR_CODE, Part, Schedule, take_schedule
+from vdialects.transforms.vectorize.schedule import Schedule, take_schedule
 from vdialects.transforms.vectorize.search.layouts import steady_cost
 from vdialects.transforms.vectorize.search.planner import ANY, Planner
 
@@ -68,9 +68,8 @@ def _force(loop: vloop.ForOp, planner: Planner, wish: Schedule) -> None:
     with forcing(loop, wish):
         if wish.steps:
             raise Refusal(Reason.BAD_SCHEDULE, loop, problem="it has no loop inside to reshape")
-        if wish.parts in ((SCALAR_CODE,), *((Part(None, n), SCALAR_CODE) for n in (2, 4, 8))):
-            return planner.scalars(loop, forced=wish.parts).emit()
-        remarks.vectorized(loop, plan := planner.vectors(loop, wish), planner.scalar_rivals)
+        if (plan := planner.forced(loop, wish)).has_vectors:
+            remarks.vectorized(loop, plan, planner.scalar_rivals)
         plan.emit()
 
 

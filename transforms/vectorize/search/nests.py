@@ -71,7 +71,8 @@ def _replace(loop: vloop.LoopBase, planner: Planner, wish: Schedule | None) -> l
     if wish:
         with forcing(loop, wish):
             check_ops(loop)
-            search.weighed = [best := search.weigh(Version(search.nest, wish, planner), True)]
+            version = Version(search.nest, wish, planner, is_forced=True)
+            search.weighed = [best := search.weigh(version, is_wished=True)]
     elif (best := search.best()) is None:
         if (refusal := search.refusals.get(loop)) and not search.is_vectorized_inside:
             remark(loop, f"outer loop not vectorized: {refusal}")

@@ -122,7 +122,8 @@ class Planner:
         best, rivals = search.cheapest([forced] if forced else candidates(search))
 
         def put() -> None:
-            show_steps(form, best.parts) if self.shows_steps else None
+            if self.shows_steps:
+                show_steps(form, best.parts)
             masked = [p.lanes for each in rivals for p in each.parts if p.lanes and not p.unroll]
             fewest = min(masked, key=lambda lanes: lanes.minimum, default=None)
             is_possible = may_be_limited(form.facts) and fewest and search.lower(Part(fewest))
@@ -146,9 +147,11 @@ class Planner:
         )
 
         def put() -> None:
-            show_steps(skip.form, timed.parts[:1], last=False) if self.shows_steps else None
+            if self.shows_steps:
+                show_steps(skip.form, timed.parts, last=False)
             put_skip(loop, skip)
-            show("exits", loop, loop) if self.shows_steps else None
+            if self.shows_steps:
+                show("exits", loop, loop)
 
         schedule = Schedule(parts=timed.parts)
         return Plan(schedule, timed, timed.cost(loop), put, skip.probe.assumptions, [timed])
@@ -166,16 +169,22 @@ class Planner:
         unrolled = (TimedParts((time_scalar(loop, self.target, part), plain)) for part in fitting)
         return [TimedParts((plain,)), *unrolled]
 
-    def scalars(self, loop: vloop.LoopBase, unroll: bool = False, forced: Parts = ()) -> Plan:
+    def scalars(self, loop: vloop.LoopBase, unroll: bool = False) -> Plan:
         rivals = self.scalar_rivals(loop, unroll)
-        best = min(rivals, key=lambda each: each.priced_score(loop))
-        parts = forced or best.parts
+        return self._scalar_plan(loop, min(rivals, key=lambda each: each.priced_score(loop)))
 
+    def _scalar_plan(self, loop: vloop.LoopBase, timed: TimedParts) -> Plan:
         def put() -> None:
             assert isinstance(loop, vloop.ForOp)
-            editing.replace(loop, build_scalar_parts(Builder.before(loop), loop, parts))
+            editing.replace(loop, build_scalar_parts(Builder.before(loop), loop, timed.parts))
 
-        return Plan(Schedule(parts=parts), best, best.cost(loop), put, rivals=rivals)
+        return Plan(Schedule(parts=timed.parts), timed, timed.cost(loop), put)
+
+    def forced(self, loop: vloop.ForOp, wish: Schedule) -> Plan:
+        if wish.parts not in ((SCALAR_CODE,), *((Part(None, n), SCALAR_CODE) for n in (2, 4, 8))):
+            return self.vectors(loop, wish)
+        timed = tuple(time_scalar(loop, self.target, part) for part in wish.parts)
+        return self._scalar_plan(loop, TimedParts(timed))
 
     def require_gain(self, loop: vloop.LoopBase, plan: Plan) -> None:
         """Over the loop as scalar code. A bound on that often settles it at once."""

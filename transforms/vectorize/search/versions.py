@@ -37,14 +37,25 @@ class Version:
     """`unjammed` is that of the same schedule without its jam, which serves the last few rows."""
 
     def __init__(
-        self, nest: Nest, schedule: Schedule, planner: Planner, unjammed: Plans | None = None
+        self,
+        nest: Nest,
+        schedule: Schedule,
+        planner: Planner,
+        unjammed: Plans | None = None,
+        is_forced: bool = False,
     ) -> None:
         self.nest, self.schedule, self.planner = nest, schedule, planner
-        self.vector, self._unjammed = nest.loops[schedule.loop], unjammed or {}
+        self.vector, self._unjammed, self._is_forced = (
+            nest.loops[schedule.loop],
+            unjammed or {},
+            is_forced,
+        )
         is_separate = self._require()
         self.outline = Outline(nest.root, is_separate)
-        for step in schedule.steps or [None]:
-            step.apply(nest, self._copy_of) if step else None
+        for step in schedule.steps:
+            step.apply(nest, self._copy_of)
+            Simplify().run(self.outline.function, planner.target)
+        if not schedule.steps:
             Simplify().run(self.outline.function, planner.target)
         self.plans = Plans()
         self._chosen: list[tuple[vloop.LoopBase, Plan, bool]] = []
@@ -97,17 +108,21 @@ class Version:
         if has_lanes and self._is_proven:
             loop.attributes[PROVEN] = UnitAttr()
         jammed = {each for step in wish.steps if step.rank for each in step.loops}
-        key, is_chosen = (number, rests - jammed), has_lanes and (wish.parts or wish.layout)
+        key = (number, rests - jammed)
         if is_borrowed := bool(rests & jammed) and key in self._unjammed:
             plan = self._unjammed[key]
-        elif is_innermost(loop) and not is_chosen:
+        elif is_innermost(loop) and not (has_lanes and self._is_forced):
             plan = self.planner.best(loop)
         elif isinstance(loop, vloop.ForOp) and is_plain(loop):
-            plan = self.planner.vectors(loop, wish)
+            plan = self.planner.forced(loop, wish)
         else:
             raise Refusal(Reason.NOT_RECTANGULAR, loop)
         self.plans.setdefault(key, plan)
-        self._chosen += [(loop, plan, is_borrowed)] if plan.has_vectors else []
+        self._chosen += (
+            [(loop, plan, is_borrowed)]
+            if plan.has_vectors or (self._is_forced and has_lanes)
+            else []
+        )
         return plan.cost
 
     def plan(self, *more: Assumption) -> Plan:
