@@ -95,7 +95,7 @@ def count_loop(loop: vloop.LoopOp, pointer_bits: int) -> bool:
     for op in before if tests_first else ():
         surgery.clone_op(b, op, last)
     known = (_known_not_to_wrap(loop, test) for test in tests if tests_first)
-    exact = {position: how for each in known for position, how in each.items()}
+    exact = dict[int, Extension](pair for each in known for pair in each.items())
     results = [last.get(value, value) for value in exit.values]
     surgery.move_body(loop.body, counted.body, counted.carried)
     leaving = list(exit.values)
