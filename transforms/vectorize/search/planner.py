@@ -26,7 +26,7 @@ from vdialects.transforms.vectorize.exits.runs import Run, run_of
 from vdialects.transforms.vectorize.facts.facts import Approach, analyze, check_ops
 from vdialects.transforms.vectorize.facts.records import has_records
 from vdialects.transforms.vectorize.plan import Plan
-from vdialects.transforms.vectorize.schedule import Part, Parts, Schedule
+from vdialects.transforms.vectorize.schedule import SCALAR_CODE, Part, Parts, Schedule
 from vdialects.transforms.vectorize.search import layouts
 from vdialects.transforms.vectorize.search.candidates import (
     UNROLLED_INSTRUCTIONS,
