@@ -25,7 +25,7 @@ SHIFT = """void f(long n, int *a) {
 WAVE = """void f(long m, long n, int *a) {
 #pragma vd schedule SCHEDULE
   for (long i = 1; i < m; i++)
-    for (long j = 1; j < n - 1; j++) a[i * n + j] = a[(i - 1) * n + j + 1] + a[i * n + j - 1];
+    for (long j = 1; j < n - 1; j++) a[i * n + j] = a[(i - 1) * n + j + 1] - a[i * n + j - 1];
 }"""
 SEARCH = """long f(const int *a) {
   long i = 0;
