@@ -10,7 +10,8 @@ from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block, Region
 
 from vdialects.api import print_module
-from vdialects.dialects.isa.instruction import MachineOp, Symbol
+from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.isa.rows import Symbol
 from vdialects.dialects.isa.table import Shape, Table
 from vdialects.frontend.mlir import read_mlir
 from vdialects.registry import DIALECTS

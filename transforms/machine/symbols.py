@@ -10,7 +10,8 @@ from xdsl.traits import SymbolTable
 from vdialects.dialects.calls import CallBase
 from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import may_return_twice
-from vdialects.dialects.isa.instruction import MachineOp, Symbol
+from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.isa.rows import Symbol
 from vdialects.dialects.opcodes import Effect
 from vdialects.dialects.primitive import Primitive
 

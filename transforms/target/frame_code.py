@@ -23,8 +23,9 @@ from xdsl.ir import Block, Operation
 
 from vdialects.dialects import gmir
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.isa.instruction import MachineOp, Symbol
+from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import Register
+from vdialects.dialects.isa.rows import Symbol
 from vdialects.dialects.isa.table import Instruction
 from vdialects.dialects.opcodes import PAGE_BYTES, Term
 from vdialects.dialects.sizes import Size

@@ -93,20 +93,20 @@ class Legality:
         """Whether a store of this kind under a mask is best done by a loop over its lanes."""
         self.at_vscale: Callable[[Legality, int], Legality] = lambda legality, vscale: legality
         """Adds what is legal only once vscale is known."""
-        self._lists: dict[Opcode, list[RuleList]] = {}
+        self.lists: dict[Opcode, list[RuleList]] = {}
 
     def __call__(self, *opcodes: Opcode) -> RuleList:
         """A new list, which these opcodes try after any that they have."""
         rules = RuleList()
         for opcode in opcodes:
-            self._lists.setdefault(opcode, []).append(rules)
+            self.lists.setdefault(opcode, []).append(rules)
         return rules
 
     def with_legal(self, opcode: Opcode, when: Condition) -> Legality:
         """A copy in which this rule comes first."""
-        more = copy(self)
-        more._lists = self._lists | {opcode: [RuleList().legal(when), *self._lists.get(opcode, ())]}
-        return more
+        more = self.blank()
+        more(opcode).legal(when)
+        return self.with_more(more)
 
     def without_last_resorts(self) -> Legality:
         strict = copy(self)
@@ -126,7 +126,7 @@ class Legality:
         """None if the op is legal."""
         if self.needs_other_types(op):
             return refuse
-        entries = (entry for rules in self._lists.get(op.opcode, ()) for entry in rules.entries)
+        entries = (entry for rules in self.lists.get(op.opcode, ()) for entry in rules.entries)
         otherwise = actions.expand if op.opcode in IDIOMS and op.kind.bits > 1 else refuse
         action = next((action for condition, action in entries if condition(op)), otherwise)
         if self.lacks_half(op):
@@ -150,8 +150,8 @@ class Legality:
     def with_more(self, more: Legality) -> Legality:
         """A copy that tries the rules of `more` first."""
         both = copy(self)
-        both._lists = self._lists | {
-            opcode: [*rules, *self._lists.get(opcode, ())] for opcode, rules in more._lists.items()
+        both.lists = self.lists | {
+            opcode: [*rules, *self.lists.get(opcode, ())] for opcode, rules in more.lists.items()
         }
         return both
 

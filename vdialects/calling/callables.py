@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from vdialects import api
+from vdialects import compiling
 from vdialects.calling.fitting import require_fit
 from vdialects.calling.ownership import allocation_fields, free_blocks
 from vdialects.calling.shapes import Shapes
@@ -102,7 +102,7 @@ def _library(
 def interpreted(imported: Imported, vector_bits: int | None) -> Library:
     """The scalar code, or with `vector_bits` the code as vectorized for the target."""
     target = imported.target
-    compiled = imported.compile(api.LAST_GENERIC_STAGE) if vector_bits else None
+    compiled = imported.compile(compiling.LAST_GENERIC_STAGE) if vector_bits else None
     vscale = max((vector_bits or 0) // target.vscale_bits, 1)
     module = compiled.module if compiled else imported.module
     interpreter = Interpreter(module, vscale=vscale, pointer_bits=target.pointer_bits)

@@ -13,9 +13,9 @@ from vdialects.calling.shapes import Shapes
 from vdialects.calling.signatures import Parameter, Signature
 from vdialects.diagnostics import ArgumentError
 from vdialects.frontend.c import types
+from vdialects.frontend.c.prototypes import Declared
 from vdialects.interpreter import arguments as passing
 from vdialects.interpreter.arguments import Argument, Array
-from vdialects.prototypes import Declared
 
 _FIRST_PAGE = 4096
 _NUMPY_ALIGNMENT = 16

@@ -17,7 +17,7 @@ from xdsl.dialects.builtin import IndexType, IntegerAttr, SymbolRefAttr
 from xdsl.ir import Operation, SSAValue
 from xdsl.rewriter import InsertPoint, Rewriter
 
-from vdialects import api
+from vdialects import compiling
 from vdialects.calling.origins import Origins
 from vdialects.calling.rehearsal import Known, Rehearsal
 from vdialects.calling.shape_rules import Rule, rule_for
@@ -40,14 +40,14 @@ class Shapes:
         self._remembered = lru_cache(maxsize=256)(self._rehearsed)
         if not any(map(rule_for, nested_ops(imported.file.module))):
             return
-        module = api.copy_module(imported.file.module)
+        module = compiling.copy_module(imported.file.module)
         hooks: dict[str, Callable[[Sequence[Known]], None]] = {}
         for op, copy in list(zip(nested_ops(imported.file.module), nested_ops(module))):
             if rule := rule_for(op):
                 _report_after(copy, name := f"vd.shapes {len(hooks)}")
                 hooks[name] = partial(_apply, rule, op)
         importing = replace(imported.options, stop_after="import")
-        self._origins = Origins(api.compile_module(module, importing).module)
+        self._origins = Origins(compiling.compile_module(module, importing).module)
         self._rehearsal = Rehearsal(self._origins, hooks)
 
     def problem_with(self, name: str, arguments: Sequence[Argument]) -> str | None:

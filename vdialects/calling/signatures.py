@@ -12,7 +12,7 @@ from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, ModuleOp, StringAtt
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Attribute, BlockArgument
 
-from vdialects import api
+from vdialects import compiling
 from vdialects.calling.origins import Origins
 from vdialects.diagnostics import CompileError, suggestion
 from vdialects.dialects.calls import CallBase
@@ -22,10 +22,10 @@ from vdialects.dialects.kinds import Kind, kind_of, kind_of_type
 from vdialects.dialects.opcodes import AddressOf
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.upstream import WRAPPER
-from vdialects.frontend.source_file import SourceFile
+from vdialects.frontend.c.prototypes import Declared, Prototype
+from vdialects.frontend.c.source_file import SourceFile
 from vdialects.interpreter.arguments import MemRef, source_parameters
 from vdialects.interpreter.results import source_results
-from vdialects.prototypes import Declared, Prototype
 from vdialects.toolchain.driver import Passed
 from vdialects.transforms.passes import target_of
 
@@ -129,25 +129,27 @@ def is_public(function: FuncOp) -> bool:
 class Imported:
     """`module` is the scalar code, which is the measure of all that is made from it."""
 
-    def __init__(self, file: SourceFile, name: str, options: api.Options) -> None:
+    def __init__(self, file: SourceFile, name: str, options: compiling.Options) -> None:
         self.name, self.options, self.file = name, replace(options, stop_after=None), file
         importing = replace(options, stop_after="import")
-        self.module = api.compile_module(api.copy_module(file.module), importing).module
+        self.module = compiling.compile_module(compiling.copy_module(file.module), importing).module
         self.target = target_of(self.module)
         self.origins = Origins(self.module)
 
     @staticmethod
-    def read(source: bytes | str | ModuleOp, name: str, options: api.Options) -> Imported:
+    def read(source: bytes | str | ModuleOp, name: str, options: compiling.Options) -> Imported:
         if isinstance(source, ModuleOp):
-            api.verify_module(source)
+            compiling.verify_module(source)
             return Imported(SourceFile(source), name, options)
-        return Imported(api.read_file(source, name, options), name, options)
+        return Imported(compiling.read_file(source, name, options), name, options)
 
     def compile(
-        self, stop_after: str | None = None, after_stage: api.StageHook | None = None
-    ) -> api.Result:
+        self, stop_after: str | None = None, after_stage: compiling.StageHook | None = None
+    ) -> compiling.Result:
         options = replace(self.options, stop_after=stop_after)
-        return api.compile_module(api.copy_module(self.file.module), options, after_stage)
+        return compiling.compile_module(
+            compiling.copy_module(self.file.module), options, after_stage
+        )
 
     @cached_property
     def entries(self) -> list[str]:

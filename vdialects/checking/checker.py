@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from xdsl.dialects.builtin import ModuleOp
 
-from vdialects import api
+from vdialects import api, compiling
 from vdialects.calling.invocations import Invoker
 from vdialects.calling.signatures import Imported, assembly_exporting
 from vdialects.checking.cases import Case
@@ -101,13 +101,13 @@ class Checker:
             nonlocal last_text, is_generic
             self.progress(f"compiling: {stage}")
             try:
-                api.verify_module(module)
+                compiling.verify_module(module)
             except api.CompileError as error:
                 raise InvalidIR(stage, str(error)) from None
             if is_generic and (text := api.print_module(module)) != last_text:
-                self.stages.append(Stage(stage, api.copy_module(module)))
+                self.stages.append(Stage(stage, compiling.copy_module(module)))
                 last_text = text
-            is_generic = is_generic and stage != api.LAST_GENERIC_STAGE
+            is_generic = is_generic and stage != compiling.LAST_GENERIC_STAGE
 
         self._final = self.imported.compile(None, keep).module
 
@@ -195,9 +195,8 @@ class Checker:
         _, (case, problem) = (
             self._executed(subject, self._final, platform, [runner], small) or found
         )
-        blamed = (
-            f"'{api.STAGE_NAMES[api.STAGE_NAMES.index(api.LAST_GENERIC_STAGE) + 1]}' or a later one"
-        )
+        last = api.STAGE_NAMES.index(compiling.LAST_GENERIC_STAGE)
+        blamed = f"'{api.STAGE_NAMES[last + 1]}' or a later one"
         for stage, final in self._without_optional_stages():
             if self._executed(subject, final, platform, [runner], [case]) is None:
                 blamed = f"'{stage}', without which the result is right"
@@ -205,9 +204,9 @@ class Checker:
         return Mismatch(blamed, f"{platform.describe(runner)} at {runner}", problem, case)
 
     def _without_optional_stages(self) -> Iterator[tuple[str, ModuleOp]]:
-        later = api.STAGE_NAMES[api.STAGE_NAMES.index(api.LAST_GENERIC_STAGE) + 1 :]
+        later = api.STAGE_NAMES[api.STAGE_NAMES.index(compiling.LAST_GENERIC_STAGE) + 1 :]
         for left_out in _OPTIONAL_STAGES if self.stages else ():
-            module = api.copy_module(self.stages[-1].module)
+            module = compiling.copy_module(self.stages[-1].module)
             for name in (name for name in later if name != left_out):
                 Compile().stage(name).run_on_module(module, self.imported.target)
             yield left_out, module

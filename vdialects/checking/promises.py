@@ -7,7 +7,7 @@ from collections.abc import Collection
 from xdsl.dialects.builtin import IntegerAttr
 from xdsl.ir import Operation
 
-from vdialects import api
+from vdialects import compiling
 from vdialects.calling.signatures import Imported
 from vdialects.diagnostics import Location, location_of
 from vdialects.transforms.rewriting.editing import nested_ops
@@ -27,7 +27,7 @@ def safe_lanes(loop: Operation) -> int | None:
 
 def without_promises(imported: Imported, places: Collection[Location | None]) -> Imported:
     """The same source, but the loops at these places promise nothing."""
-    module = api.copy_module(imported.file.module)
+    module = compiling.copy_module(imported.file.module)
     for op in nested_ops(module):
         if has_promise(op) and location_of(op) in places:
             op.attributes.pop(_INDEPENDENT, None)

@@ -12,7 +12,7 @@ from xdsl.ir import Operation, SSAValue
 from xdsl.irdl import IRDLOperation, irdl_op_definition, var_operand_def
 from xdsl.rewriter import InsertPoint, Rewriter
 
-from vdialects import api
+from vdialects import compiling
 from vdialects.calling.invocations import Invoker
 from vdialects.calling.signatures import Imported
 from vdialects.checking.cases import Case
@@ -128,7 +128,7 @@ class _WatchedInvoker(Invoker):
 
 class Watcher:
     def __init__(self, imported: Imported) -> None:
-        module = api.copy_module(imported.module)
+        module = compiling.copy_module(imported.module)
         self._invoker = _WatchedInvoker(
             module, pointer_bits=imported.target.pointer_bits, externals=externals_of(imported)
         )

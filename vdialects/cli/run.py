@@ -12,7 +12,7 @@ from dataclasses import replace
 import numpy as np
 from xdsl.dialects.builtin import StringAttr
 
-from vdialects import api
+from vdialects import api, compiling
 from vdialects.calling.fitting import require_sizes
 from vdialects.calling.invocations import freeze
 from vdialects.calling.shapes import Shapes
@@ -70,7 +70,7 @@ def run(arguments: Namespace) -> int:
     chosen = options.options_of(
         arguments, target=arguments.target or api.TARGET_NAMES[0], vector_bits=None
     )
-    file = api.read_file(source, name, chosen)
+    file = compiling.read_file(source, name, chosen)
     saved = file.module.attributes.get(TARGET)
     if arguments.target is None and isinstance(saved, StringAttr):
         chosen = options.options_of(arguments, target=saved.data, vector_bits=None)
@@ -118,7 +118,9 @@ def _call(
             return _execute(imported, signature, values, platform, runner)
         except MissingTool as lack:
             note(f"{lack.message}, so the interpreter runs the {imported.target.name} vector code")
-    module = imported.compile(api.LAST_GENERIC_STAGE).module if is_compiled else imported.module
+    module = (
+        imported.compile(compiling.LAST_GENERIC_STAGE).module if is_compiled else imported.module
+    )
     target, bits = imported.target, arguments.vector_bits or options.SHORTEST_VECTOR
     vscale = target.vectors.known_vscale or max(bits // target.vscale_bits, 1)
     interpreter = Interpreter(module, vscale=vscale, pointer_bits=target.pointer_bits)

@@ -22,7 +22,7 @@ from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, NoMemoryEffect, OpT
 from xdsl.utils.exceptions import VerifyException
 
 from vdialects.dialects import syntax
-from vdialects.dialects.fields import record_problem
+from vdialects.dialects.fields import RECORD_SIZES, pattern_of, record_size
 from vdialects.dialects.kinds import Kind, LowLevelType, i1, kind_of, kind_of_type
 from vdialects.dialects.opcodes import (
     FIELD_OPS,
@@ -30,6 +30,7 @@ from vdialects.dialects.opcodes import (
     STORES,
     Alloca,
     Bitcast,
+    CAdd,
     Const,
     Copy,
     Effect,
@@ -39,6 +40,7 @@ from vdialects.dialects.opcodes import (
     Opcode,
     Splat,
     StoreMask,
+    Swizzle,
 )
 from vdialects.dialects.quick_checks import QuickChecks
 from vdialects.dialects.quick_ops import QuickOp
@@ -230,7 +232,7 @@ class Primitive(QuickOp):
             return problem
         if self.opcode is Alloca and self.number("size") < 0:
             return "size must not be negative"
-        return record_problem(self) if self.opcode in FIELD_OPS else None
+        return _record_problem(self) if self.opcode in FIELD_OPS else None
 
     def _length_problem(self) -> str | None:
         """Between a fixed and a scalable vector. A cast is checked once vscale is known."""
@@ -384,3 +386,19 @@ def constant_of(value: SSAValue | None) -> int | None:
     if op.opcode is Const:
         return op.number("value")
     return None if op.has_passthrough else constant_of(op.inputs[0])
+
+
+def _record_problem(op: Primitive) -> str | None:
+    """What the verifier has against one of `FIELD_OPS`."""
+    size, lanes = record_size(op), op.kind.vector_lanes
+    # The legalizer knows the target's least vscale, and may count on it.
+    if size not in RECORD_SIZES or (lanes.minimum % size and not (op.low_level and lanes.scalable)):
+        return "its lanes must be whole records of 2, 4 or 8 fields"
+    if "rotation" in op.properties:
+        allowed = (90, 270) if op.opcode is CAdd else (0, 90, 180, 270)
+        is_allowed = op.number("rotation") in allowed
+        return None if is_allowed else f"rotation must be one of {', '.join(map(str, allowed))}"
+    name, limit = ("order", size) if op.opcode is Swizzle else ("picks", 2)
+    if op.number(name) < 0 or len(pattern_of(op)) > size or max(pattern_of(op)) >= limit:
+        return f"{name} must have a digit below {limit} for each field"
+    return None

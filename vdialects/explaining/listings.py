@@ -10,7 +10,7 @@ from xdsl.dialects.builtin import FileLineColLoc, ModuleOp
 from xdsl.ir import Operation
 from xdsl.printer import Printer
 
-from vdialects import api
+from vdialects import compiling
 from vdialects.diagnostics import location_of
 
 Line = tuple[str, tuple[str, int] | None]
@@ -26,7 +26,7 @@ def ir_lines(module: ModuleOp) -> list[Line]:
                 places[text.tell()] = where.file, where.line
             super().print_op(op)
 
-    with api.stage("print"):
+    with compiling.stage("print"):
         Tracing(text).print_op(module)
     lines = re.finditer(r"^( *).*", text.getvalue(), re.MULTILINE)
     return [(line[0], places.get(line.end(1))) for line in lines]

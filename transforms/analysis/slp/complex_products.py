@@ -10,17 +10,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import permutations, product
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 from xdsl.ir import SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.kinds import Kind
 from vdialects.dialects.primitive import Primitive
-from vdialects.transforms.analysis.slp.nodes import Apply, Bundle, Negated, Node
-
-if TYPE_CHECKING:
-    from vdialects.transforms.analysis.slp.graph import Graph
+from vdialects.transforms.analysis.slp.nodes import Apply, Bundle, Member, Negated, Node, Picked
+from vdialects.transforms.analysis.slp.scope import Scope
 
 _MAX_TERMS = 9
 _SUMS = (o.FAdd, o.FSub, o.Add, o.Sub)
@@ -50,7 +48,23 @@ class _Sum:
         return tuple(each.rotations for each in self.products), len(self.rest)
 
 
-def pack_complex(graph: Graph, bundle: Bundle, kind: Kind) -> Node | None:
+class Packer(Protocol):
+    """What a product's parts need of the graph that they are in."""
+
+    scope: Scope
+
+    def op_of(self, member: Member) -> Primitive | None: ...
+
+    def node(self, bundle: Bundle) -> Node: ...
+
+    def add(
+        self, bundle: Bundle, left: Node, right: Node, subtracts: Picked, flags: frozenset[str]
+    ) -> Node: ...
+
+    def affinity(self, a: SSAValue, b: SSAValue, apart: int) -> int: ...
+
+
+def pack_complex(graph: Packer, bundle: Bundle, kind: Kind) -> Node | None:
     """For a bundle of real and imaginary parts in turn, of which each pair has a product."""
     values = [member for member in bundle if isinstance(member, SSAValue)]
     if kind.bits == 1 or kind.is_pointer or len(values) < len(bundle) or len(values) % 2:
@@ -86,7 +100,7 @@ def pack_complex(graph: Graph, bundle: Bundle, kind: Kind) -> Node | None:
 
 
 class _Reader:
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Packer) -> None:
         self.graph = graph
         self.flags = o.FAST_MATH_FLAGS
         """Those that all the sums and products that it has taken apart share."""

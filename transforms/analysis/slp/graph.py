@@ -5,8 +5,8 @@ The values are scalars in straight-line code, and vectors of one field each in a
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from typing import cast
 
 from xdsl.ir import OpResult, SSAValue
@@ -15,9 +15,8 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.fields import FIRST, SWAPPED
 from vdialects.dialects.kinds import Kind, i1, kind_of
 from vdialects.dialects.primitive import Primitive, producer
-from vdialects.dialects.vloop import ForOp
 from vdialects.transforms.analysis.slp.complex_products import pack_complex
-from vdialects.transforms.analysis.slp.memory import Place, Stream
+from vdialects.transforms.analysis.slp.memory import Stream
 from vdialects.transforms.analysis.slp.nodes import (
     Apply,
     Bundle,
@@ -34,6 +33,7 @@ from vdialects.transforms.analysis.slp.nodes import (
     repeating_order,
     repeating_picks,
 )
+from vdialects.transforms.analysis.slp.scope import Scope
 
 _ADDITIONS = {o.Sub: o.Add, o.FSub: o.FAdd}
 _NEUTRAL = dict.fromkeys((o.Add, o.Sub, o.Or, o.Xor, o.Shl, o.LShr, o.AShr), 0)
@@ -41,24 +41,6 @@ _NEUTRAL |= {o.Mul: 1, o.And: -1}
 _LOOKAHEAD = 3
 _MAX_DEPTH, _MAX_NODES = 60, 400
 """Beyond these a bundle is a leaf. Fields that do not line up can meet in very many bundles."""
-
-
-@dataclass(frozen=True)
-class Scope:
-    """The code that a graph covers, and what the graph may do with it."""
-
-    packs: Callable[[Primitive], bool]
-    """Whether an op may become a lane of a compound op."""
-    places: Mapping[SSAValue, Place]
-    akin: Callable[[SSAValue, SSAValue], bool]
-    """Whether two values that are not packed make a cheap leaf."""
-    blends: bool = True
-    """Unlike ops are each done on all fields, and blended. Otherwise they make a leaf."""
-    longest_swizzle: int = 0
-    splats: bool = False
-    """One value in every field is made once, and is a leaf."""
-    loops: Collection[ForOp] = ()
-    """Those that may carry compound values."""
 
 
 class Graph:

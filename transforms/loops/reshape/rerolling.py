@@ -20,8 +20,9 @@ from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import Affine, accesses_of, affine_in, is_invariant
 from vdialects.transforms.analysis.aliasing import may_overlap
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
-from vdialects.transforms.analysis.slp.graph import Graph, Scope
+from vdialects.transforms.analysis.slp.graph import Graph
 from vdialects.transforms.analysis.slp.nodes import Apply, Leaf, Node, reachable
+from vdialects.transforms.analysis.slp.scope import Scope
 from vdialects.transforms.loops.surgery import ENTERED
 from vdialects.transforms.rewriting.editing import erase, replace
 

@@ -10,7 +10,8 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
 from vdialects.dialects.data import GlobalOp
-from vdialects.dialects.isa.instruction import MachineOp, Symbol
+from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.isa.rows import Symbol
 from vdialects.transforms.machine.symbols import callee_of, returns_twice
 from vdialects.transforms.rewriting.editing import nested_ops
 

@@ -12,7 +12,8 @@ from xdsl.dialects.func import FuncOp
 from vdialects.diagnostics import CompileError
 from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import definitions
-from vdialects.dialects.isa.instruction import MachineOp, Symbol
+from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.isa.rows import Symbol
 from vdialects.transforms.passes import TargetPass
 from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.target.target import Target

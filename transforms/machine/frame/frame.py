@@ -9,8 +9,9 @@ from xdsl.ir import Operation, SSAValue
 
 from vdialects.dialects import gmir
 from vdialects.dialects.functions import Form, update_signature
-from vdialects.dialects.isa.instruction import MachineOp, Symbol
+from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import Register, RegisterClass, register_of
+from vdialects.dialects.isa.rows import Symbol
 from vdialects.transforms.machine.frame.needs import FrameNeeds, aligned
 from vdialects.transforms.machine.symbols import returns_twice
 from vdialects.transforms.passes import FunctionPass

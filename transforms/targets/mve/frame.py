@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 from xdsl.ir import Block
 
-from vdialects.dialects.isa.instruction import MachineOp, Symbol
+from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.mve import P, mve
 from vdialects.dialects.isa.registers import Register
+from vdialects.dialects.isa.rows import Symbol
 from vdialects.dialects.isa.t32 import FP, LR, SCRATCH, SP, D, Q, R, t32
 from vdialects.transforms.rewriting.editing import erase
 from vdialects.transforms.target.frame_code import Frame, FrameCode, Offset

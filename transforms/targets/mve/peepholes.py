@@ -7,9 +7,10 @@ from functools import cache, partial
 
 from xdsl.ir import Block
 
-from vdialects.dialects.isa.instruction import Field, MachineOp
+from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.mve import P0, mve
 from vdialects.dialects.isa.registers import Register
+from vdialects.dialects.isa.rows import Field
 from vdialects.dialects.isa.t32 import APSR, LOW, SP, t32
 from vdialects.dialects.opcodes import Effect
 from vdialects.transforms.rewriting.editing import erase

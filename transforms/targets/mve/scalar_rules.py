@@ -7,8 +7,8 @@ from typing import Any
 from xdsl.ir import Block, BlockArgument, Operation, SSAValue
 
 from vdialects.dialects import opcodes as o
-from vdialects.dialects.isa.instruction import Symbol
 from vdialects.dialects.isa.mve import mve
+from vdialects.dialects.isa.rows import Symbol
 from vdialects.dialects.isa.t32 import SP, ZR, t32
 from vdialects.dialects.kinds import Kind, f32, i1, i32, kind_of
 from vdialects.dialects.opcodes import Add, And, AShr, LShr, Mul, Not, Or, Select, Shl, Sub, Term

@@ -13,8 +13,9 @@ from typing import Literal
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block, Operation
 
-from vdialects.dialects.isa.instruction import Field, MachineOp
+from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import Register
+from vdialects.dialects.isa.rows import Field
 from vdialects.dialects.isa.rv import ZERO, X, rv
 from vdialects.dialects.isa.rvv import rvv
 from vdialects.dialects.quick_ops import ops_of

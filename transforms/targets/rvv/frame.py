@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from xdsl.ir import Block
 
-from vdialects.dialects.isa.instruction import Symbol
 from vdialects.dialects.isa.registers import Register
+from vdialects.dialects.isa.rows import Symbol
 from vdialects.dialects.isa.rv import FP, RA, SP, F, X, rv
 from vdialects.dialects.isa.rvv import rvv
 from vdialects.transforms.target.frame_code import FrameCode, Offset, Probes

@@ -7,7 +7,7 @@ from typing import Any
 from xdsl.ir import Block, SSAValue
 
 from vdialects.dialects import opcodes as o
-from vdialects.dialects.isa.instruction import Symbol
+from vdialects.dialects.isa.rows import Symbol
 from vdialects.dialects.isa.rv import SP, ZERO, rv
 from vdialects.dialects.isa.rvv import rvv
 from vdialects.dialects.kinds import Kind, i1, i8, i32, kind_of

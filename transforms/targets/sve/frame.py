@@ -5,8 +5,8 @@ from __future__ import annotations
 from xdsl.ir import Block
 
 from vdialects.dialects.isa.a64 import FP, LR, SP, V, X, a64
-from vdialects.dialects.isa.instruction import Symbol
 from vdialects.dialects.isa.registers import Register
+from vdialects.dialects.isa.rows import Symbol
 from vdialects.dialects.isa.sve import P, Z, sve
 from vdialects.transforms.target.frame_code import FrameCode, Offset, Probes
 from vdialects.transforms.target.scalable_saves import ScalableUnwinding

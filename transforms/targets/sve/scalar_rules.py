@@ -8,7 +8,7 @@ from xdsl.ir import Block, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.isa.a64 import SP, ZR, a64
-from vdialects.dialects.isa.instruction import Symbol
+from vdialects.dialects.isa.rows import Symbol
 from vdialects.dialects.isa.sve import sve
 from vdialects.dialects.kinds import Kind, bank_of, i1, i32, i64, kind_of
 from vdialects.dialects.opcodes import Term

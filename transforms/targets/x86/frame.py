@@ -10,8 +10,9 @@ from xdsl.ir import Block
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects.isa.avx import F, K, Y, Z, avx
-from vdialects.dialects.isa.instruction import MachineOp, Symbol
+from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import Register
+from vdialects.dialects.isa.rows import Symbol
 from vdialects.dialects.isa.x64 import RBP, RSP, R, x64
 from vdialects.transforms.target.frame_code import ONE_STEP, Frame, FrameCode, Offset, Probes
 from vdialects.transforms.targets.x86.select.conditions import OPPOSITE

@@ -7,7 +7,8 @@ from xdsl.ir import Block, Operation
 
 from vdialects.dialects.dominance import successors
 from vdialects.dialects.isa.avx import avx
-from vdialects.dialects.isa.instruction import Field, MachineOp
+from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.isa.rows import Field
 from vdialects.dialects.isa.x64 import RFLAGS, RSP, x64
 from vdialects.dialects.opcodes import Effect, Term
 from vdialects.dialects.quick_ops import ops_of

@@ -13,9 +13,10 @@ from vdialects.dialects import vloop
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.polynomial import Polynomials
-from vdialects.transforms.analysis.slp.graph import Graph, Scope, family_of
+from vdialects.transforms.analysis.slp.graph import Graph, family_of
 from vdialects.transforms.analysis.slp.memory import Place, locate, places_of
 from vdialects.transforms.analysis.slp.nodes import Bundle, Fetch, Leaf, Node, Passed, reachable
+from vdialects.transforms.analysis.slp.scope import Scope
 from vdialects.transforms.rewriting.editing import effect_of, nested_ops, users
 from vdialects.transforms.vectorize.facts.records import GROUP_SIZES
 

@@ -17,9 +17,10 @@ from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.transforms.analysis.accesses import is_access, is_innermost
 from vdialects.transforms.analysis.aliasing import may_overlap
 from vdialects.transforms.analysis.polynomial import Polynomials
-from vdialects.transforms.analysis.slp.graph import Graph, Scope
+from vdialects.transforms.analysis.slp.graph import Graph
 from vdialects.transforms.analysis.slp.memory import locate, places_of
 from vdialects.transforms.analysis.slp.nodes import Bundle, Leaf, Node, Picked, reachable
+from vdialects.transforms.analysis.slp.scope import Scope
 from vdialects.transforms.expanding.field_ops import blend
 from vdialects.transforms.loops.surgery import clone_op
 from vdialects.transforms.rewriting.editing import effect_of, erase, erase_dead, users

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from vdialects.dialects.isa.instruction import Field
 from vdialects.dialects.isa.registers import Register, RegisterClass, register_type
+from vdialects.dialects.isa.rows import Field
 from vdialects.dialects.isa.table import Shape, Table, slot
 from vdialects.dialects.opcodes import Effect
 

@@ -12,30 +12,22 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
 from xdsl.dialects.builtin import IntAttr, StringAttr, SymbolRefAttr, UnitAttr
 from xdsl.ir import Attribute, Block, SSAValue
 from xdsl.parser import Parser
 from xdsl.printer import Printer
+from xdsl.traits import IsTerminator
 from xdsl.utils.exceptions import VerifyException
 
 from vdialects.dialects import syntax
 from vdialects.dialects.isa.registers import Register, RegisterType, register_of
+from vdialects.dialects.isa.rows import Field, Instruction, Slot, Symbol
 from vdialects.dialects.opcodes import Effect
-from vdialects.dialects.primitive import int_attr
+from vdialects.dialects.primitive import int_attr, traits_for
 from vdialects.dialects.quick_ops import QuickOp, is_value
 
-if TYPE_CHECKING:
-    from vdialects.dialects.isa.table import Instruction, Slot
-
-
-@dataclass(frozen=True)
-class Symbol:
-    name: str
-
-
-Field = int | str | Symbol | Register
 _PRESENT = UnitAttr()
 _word_attr = cache(StringAttr)
 
@@ -78,7 +70,7 @@ class MachineOp(QuickOp):
         for name, value in named.items():
             if value is not None and not is_value(value):
                 properties[name] = _attribute(value)
-        return row.op_class.create(
+        return op_class(row).create(
             operands=operands,
             result_types=result_types,
             properties=properties,
@@ -286,3 +278,10 @@ def _parse_value(parser: Parser, row: Instruction) -> SSAValue | Field:
         register = row.table.find_register(word)
         return register if isinstance(register, Register) else word
     return parser.parse_integer()
+
+
+@cache
+def op_class(row: Instruction) -> type[MachineOp]:
+    terminates = () if row.successors is None else (IsTerminator(),)
+    members = {"name": repr(row), "row": row, "traits": traits_for(row.effect, *terminates)}
+    return type(repr(row).replace(".", "_"), (MachineOp,), members)

@@ -10,8 +10,8 @@ from collections.abc import Mapping
 
 from vdialects.dialects.isa import a64
 from vdialects.dialects.isa.a64 import FLAGS, NZCV, V, X
-from vdialects.dialects.isa.instruction import Field
 from vdialects.dialects.isa.registers import Register, RegisterClass, register_type
+from vdialects.dialects.isa.rows import Field
 from vdialects.dialects.isa.table import Shape, Slot, Table, slot
 from vdialects.dialects.opcodes import Effect
 

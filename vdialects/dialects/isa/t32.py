@@ -11,8 +11,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from vdialects.dialects.isa.instruction import Field
 from vdialects.dialects.isa.registers import Register, RegisterClass, register_type
+from vdialects.dialects.isa.rows import Field
 from vdialects.dialects.isa.table import Shape, Slot, Table, slot
 from vdialects.dialects.opcodes import Effect
 

@@ -8,6 +8,7 @@ from functools import partial
 from vdialects.diagnostics import CompileError
 from vdialects.frontend.c import types
 from vdialects.frontend.c.folding import fold
+from vdialects.frontend.c.prototypes import Declared, Prototype
 from vdialects.frontend.c.tree import (
     Address,
     Compute,
@@ -19,8 +20,16 @@ from vdialects.frontend.c.tree import (
     Retype,
     Variable,
 )
-from vdialects.frontend.c.types import Array, Complex, CType, FunctionType, Integer, Pointer, Record
-from vdialects.prototypes import Declared, Prototype
+from vdialects.frontend.c.types import (
+    Array,
+    Complex,
+    CType,
+    FunctionType,
+    HeldLength,
+    Integer,
+    Pointer,
+    Record,
+)
 
 
 def prototype_of(function: Function) -> Prototype:
@@ -64,7 +73,7 @@ def _size(type: CType) -> int | None:
 
 
 def _length(
-    length: int | Variable | None, parameters: Sequence[Variable], arguments: Sequence[int | None]
+    length: int | HeldLength | None, parameters: Sequence[Variable], arguments: Sequence[int | None]
 ) -> int | None:
     given = dict(zip(parameters, arguments))
 
@@ -90,7 +99,7 @@ def _length(
 
     if isinstance(length, Variable):
         return pattern(length.length) if length.length else None
-    return length
+    return length if isinstance(length, int) else None
 
 
 def _spelled(type: CType, declarator: str) -> str:

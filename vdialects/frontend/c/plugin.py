@@ -13,7 +13,7 @@ from xdsl.utils.frontend import Frontend
 from vdialects.data_model import CDialect, record_assumptions
 from vdialects.diagnostics import CompileError
 from vdialects.frontend.c.reader import COptions, read_c_file
-from vdialects.frontend.source_file import SourceFile
+from vdialects.frontend.c.source_file import SourceFile
 from vdialects.transforms.passes import target_of
 
 

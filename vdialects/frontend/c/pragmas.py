@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from vdialects.diagnostics import CompileError
 from vdialects.frontend.c.float_pragmas import FloatPragmas, FloatRules
 from vdialects.frontend.c.loop_pragmas import LoopHints, hints_of
-from vdialects.frontend.c.tokens import Token
+from vdialects.frontend.c.tokens import PragmaState, Token
 
 _REFUSED = re.compile(
     r"(clang section|clang attribute|redefine_extname|extern_prefix|scalar_storage_order|ms_struct"
@@ -19,12 +18,6 @@ _WITHOUT_EFFECT = re.compile(
     r"((GCC|clang) (diagnostic|system_header|warning|target|visibility)|warning|message|mark"
     r"|region|endregion|unused)(?!\w)"
 )
-
-
-class PragmaState(NamedTuple):
-    pack: int | None
-    """The largest alignment of a struct's members."""
-    floats: FloatRules
 
 
 class PragmaTracker:

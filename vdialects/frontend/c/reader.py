@@ -15,6 +15,7 @@ from vdialects.data_model import CDialect
 from vdialects.diagnostics import CompileError, Location, suggestion
 from vdialects.dialects.functions import LEAST_ENUM_BYTES, definitions
 from vdialects.frontend.c.check.declarations import check_file
+from vdialects.frontend.c.check.grammar import GRAMMAR
 from vdialects.frontend.c.check.scope import Unit
 from vdialects.frontend.c.float_pragmas import FloatRules
 from vdialects.frontend.c.interface import prototype_of
@@ -22,9 +23,9 @@ from vdialects.frontend.c.library import READERS_OF_ERRNO
 from vdialects.frontend.c.lower.module import lower_module
 from vdialects.frontend.c.parser import Parser
 from vdialects.frontend.c.preprocess.directives import Preprocessor
+from vdialects.frontend.c.source_file import SourceFile
 from vdialects.frontend.c.tokens import Source, Token, decode
 from vdialects.frontend.c.tree import Function, Global
-from vdialects.frontend.source_file import SourceFile
 
 _RECURSION_LIMIT = 100_000
 _STACK_BYTES = 256 << 20
@@ -68,7 +69,7 @@ def _read(data: bytes, name: str, options: COptions) -> SourceFile:
     reads_errno = any(token.value in READERS_OF_ERRNO for token in tokens)
     rules = FloatRules(limited_range=options.cx_limited_range, sets_errno=reads_errno)
     parser = Parser(tokens, rules)
-    unit = Unit(parser, options.dialect, options.short_enums)
+    unit = Unit(parser, options.dialect, options.short_enums, GRAMMAR)
     check_file(unit, parser.parse_file())
     only = None if options.function is None else _find_function(unit, options.function, name)
     module = lower_module(unit.symbols, only, options.dialect)

@@ -9,14 +9,12 @@ from collections.abc import Iterator
 from copy import copy
 from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from vdialects import limits
 from vdialects.diagnostics import CompileError, Location
-
-if TYPE_CHECKING:
-    from vdialects.frontend.c.loop_pragmas import LoopHints
-    from vdialects.frontend.c.pragmas import PragmaState
+from vdialects.frontend.c.float_pragmas import FloatRules
+from vdialects.frontend.c.loop_pragmas import LoopHints
 
 # Token types are pycparser's, so that its parser can read these tokens.
 _PUNCTUATOR_TABLE = """
@@ -77,6 +75,12 @@ class Source:
         view = copy(self)
         view.name, view._line_shift = name or self.name, shift
         return view
+
+
+class PragmaState(NamedTuple):
+    pack: int | None
+    """The largest alignment of a struct's members."""
+    floats: FloatRules
 
 
 class Token:

@@ -18,10 +18,10 @@ from vdialects.dialects.opcodes import Opcode
 from vdialects.frontend.c.float_pragmas import FloatRules, Settings, rules_in_force
 from vdialects.frontend.c.loop_pragmas import LoopHints
 from vdialects.frontend.c.tokens import Token
-from vdialects.frontend.c.types import BitRange, CType, FunctionType, Integer
+from vdialects.frontend.c.types import BitRange, CType, FunctionType, HeldLength, Integer
 
 
-class Variable:
+class Variable(HeldLength):
     """An object with automatic storage."""
 
     def __init__(self, name: str | None, type: CType, align: int | None = None) -> None:
@@ -33,7 +33,7 @@ class Variable:
         """The value of a `const` scalar, if that is a constant."""
         self.length: Expression | None = None
         """What it is set to, if it holds the length of an array."""
-        self.least_length: int | Variable | None = None
+        self.least_length: int | HeldLength | None = None
         """The N of a parameter that is declared as `x[static N]`."""
 
 

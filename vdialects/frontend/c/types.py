@@ -5,15 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from vdialects.data_model import CDialect
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import kinds
 from vdialects.dialects.kinds import Kind
-
-if TYPE_CHECKING:
-    from vdialects.frontend.c.tree import Variable
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -157,11 +154,14 @@ class Complex(CType):
         return f"{self.element} _Complex"
 
 
+class HeldLength:
+    """What holds the length of an array that is known only at run time: a `Variable`."""
+
+
 @dataclass(frozen=True, repr=False)
 class Array(CType):
     element: CType
-    length: int | Variable | None
-    """A variable holds the length if it is known only at run time."""
+    length: int | HeldLength | None
 
     @property
     def size(self) -> int:

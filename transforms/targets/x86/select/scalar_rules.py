@@ -8,7 +8,7 @@ from xdsl.ir import SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.isa.avx import avx
-from vdialects.dialects.isa.instruction import Symbol
+from vdialects.dialects.isa.rows import Symbol
 from vdialects.dialects.isa.x64 import RSP, x64
 from vdialects.dialects.kinds import Kind, i1, i32, kind_of
 from vdialects.dialects.opcodes import Term

@@ -10,7 +10,8 @@ from functools import partial, reduce
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as op
-from vdialects.frontend.c.check import calls, complex_numbers, math_functions
+from vdialects.frontend.c.check import complex_numbers, math_functions
+from vdialects.frontend.c.check.library_functions import library_function
 from vdialects.frontend.c.check.operators import binary, unary
 from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.check.values import (
@@ -84,7 +85,7 @@ def as_opcode(
 
 
 def _library_call(scope: Scope, name: str, at: Token, arguments: list[Expression]) -> Call | None:
-    function = calls.library_function(scope, name, at)
+    function = library_function(scope, name, at)
     if function is None or (function.definition and name in math_functions.OPCODES):
         return None
     address = rvalue(place_of(function, scope.model.pointer_bits))

@@ -1,4 +1,4 @@
-"""Checks calls, and declares library functions when they are first named."""
+"""Checks calls."""
 
 from __future__ import annotations
 
@@ -7,56 +7,24 @@ from pycparser import c_ast
 from vdialects.diagnostics import CompileError
 from vdialects.frontend.c import library
 from vdialects.frontend.c.check import builtins, declarators, expressions, operators, values
+from vdialects.frontend.c.check.library_functions import BUILTIN, is_library, library_type
 from vdialects.frontend.c.check.scope import Scope
-from vdialects.frontend.c.parser import Node, Parser, token_of
-from vdialects.frontend.c.tokens import Token, tokenize
+from vdialects.frontend.c.parser import Node, token_of
 from vdialects.frontend.c.tree import Address, Call, Constant, Expression, Function, Place
 from vdialects.frontend.c.types import (
     DOUBLE,
     FLOAT,
     FP16,
-    CType,
     FunctionType,
     Pointer,
     Record,
-    compatible,
 )
-
-_BUILTIN = "__builtin_"
-
-
-def _library_type(scope: Scope, name: str, at: Token) -> CType | None:
-    if (form := library.prototypes().get(name)) is None:
-        return None
-    text = form.replace("@", name).replace("size_t", scope.model.size_t.name)
-    (declaration,) = Parser(tokenize(f"{text};", at)).parse_file()
-    return declarators.resolve(Scope(scope.unit), declaration.type)
-
-
-def library_function(scope: Scope, name: str, at: Token) -> Function | None:
-    name = name.removeprefix(_BUILTIN)
-    known = scope.unit.symbols.get(name)
-    if known is None and (type := _library_type(scope, name, at)):
-        known = scope.unit.symbols[name] = Function(name, type, at, is_static=False)
-        known.is_library = True
-    return known if isinstance(known, Function) and name in library.prototypes() else None
-
-
-def _is_library(scope: Scope, function: Function) -> bool:
-    """Whether it is the library's function, even if the program wrote its own prototype."""
-    if function.is_static or function.definition:
-        return False
-    if not function.is_library and (type := _library_type(scope, function.name, function.at)):
-        function.is_library = bool(function.signature.parameters) and compatible(
-            type, function.type
-        )
-    return function.is_library
 
 
 def call(scope: Scope, node: Node) -> Expression:
     nodes: list[Node] = node.args.exprs if node.args else []
     name: str = node.name.name if isinstance(node.name, c_ast.ID) else ""
-    bare = name.removeprefix(_BUILTIN)
+    bare = name.removeprefix(BUILTIN)
     if name == "__builtin_offsetof":
         return _offset_of(scope, *nodes)
     if name != bare and bare in library.GNU_BUILTINS:
@@ -65,7 +33,7 @@ def call(scope: Scope, node: Node) -> Expression:
         )
     if name != bare and bare in library.prototypes() and builtins.has_opcode(bare):
         # The program may define its own function with the plain name.
-        signature = _library_type(scope, bare, token_of(node))
+        signature = library_type(scope, bare, token_of(node))
         assert isinstance(signature, FunctionType)
         arguments = _arguments(scope, signature, nodes)[1]
         return builtins.as_opcode(scope, bare, signature.result, arguments, token_of(node))
@@ -78,7 +46,7 @@ def call(scope: Scope, node: Node) -> Expression:
     if isinstance(callee, Address) and isinstance(function := callee.target, Function):
         may_be_variadic &= not function.definition
         banned = scope.function.function.not_builtin if scope.function else frozenset[str]()
-        if _is_library(scope, function) and banned.isdisjoint((function.name, "*")):
+        if is_library(scope, function) and banned.isdisjoint((function.name, "*")):
             if builtins.has_opcode(function.name):
                 return builtins.as_opcode(
                     scope, function.name, signature.result, arguments, token_of(node)

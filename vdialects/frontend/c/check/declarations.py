@@ -16,14 +16,13 @@ from vdialects.frontend.c.check import (
     declarators,
     expressions,
     initializers,
-    statements,
     tags,
     values,
 )
 from vdialects.frontend.c.check.scope import DynamicArray, Scope, Unit
 from vdialects.frontend.c.float_pragmas import PLAIN_RULES, gcc_options, under
 from vdialects.frontend.c.parser import Node, token_of
-from vdialects.frontend.c.tokens import Token, decode, spell
+from vdialects.frontend.c.tokens import Token, decode
 from vdialects.frontend.c.tree import (
     Assign,
     Compute,
@@ -74,7 +73,7 @@ def declare(scope: Scope, node: Node) -> list[Expression]:
     effects: list[Expression] = []
     with expressions.located(token_of(node)):
         if isinstance(node, c_ast.StaticAssert):
-            static_assertion(scope, node)
+            expressions.static_assertion(scope, node)
         elif isinstance(node.type, c_ast.Struct | c_ast.Union | c_ast.Enum):
             declarators.decorations(scope, node).only()
             tags.declare(scope, node.type)
@@ -93,12 +92,6 @@ def declare(scope: Scope, node: Node) -> list[Expression]:
     for effect in effects:
         effect.at = effect.at or token_of(node)
     return effects
-
-
-def static_assertion(scope: Scope, node: Node) -> None:
-    if not expressions.integer_constant(scope, node.cond):
-        message = f": {spell(node.message.value)}" if node.message else ""
-        raise token_of(node).error(f"static assertion failed{message}")
 
 
 def _typedef(scope: Scope, node: Node) -> None:
@@ -189,7 +182,7 @@ def _define_function(scope: Scope, node: Node) -> None:
     if function.definition:
         raise CompileError(f"'{function.name}' is defined twice")
     function.at = token_of(node)
-    function.definition = lambda: statements.function_body(scope, function, node)
+    function.definition = lambda: scope.grammar.function_body(scope, function, node)
 
 
 def _global(scope: Scope, node: Node, type: CType) -> None:

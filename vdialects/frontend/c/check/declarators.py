@@ -9,7 +9,7 @@ from pycparser import c_ast
 
 from vdialects import limits
 from vdialects.frontend.c.attributes import Attribute
-from vdialects.frontend.c.check import expressions, tags, values
+from vdialects.frontend.c.check import expressions, values
 from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.parser import EXOTIC_TYPES, Node, token_of
 from vdialects.frontend.c.tree import Assign, Constant, Variable
@@ -70,7 +70,7 @@ def resolve(scope: Scope, node: Node) -> CType:
         case c_ast.IdentifierType():
             return _named(scope, node)
         case c_ast.Struct() | c_ast.Union() | c_ast.Enum():
-            return tags.resolve(scope, node)
+            return scope.grammar.tag(scope, node)
         case c_ast.TypeOf() if isinstance(node.expr, c_ast.Typename):
             return resolve(scope, node.expr.type)
         case c_ast.TypeOf():

@@ -11,18 +11,16 @@ from pycparser import c_ast
 from vdialects.diagnostics import CompileError
 from vdialects.frontend.c.check import (
     assignments,
-    calls,
     constants,
-    declarations,
-    declarators,
     operators,
-    statements,
     values,
 )
+from vdialects.frontend.c.check.chains import if_chain
+from vdialects.frontend.c.check.library_functions import library_function
 from vdialects.frontend.c.check.scope import DynamicArray, Scope
 from vdialects.frontend.c.check.values import after, choose, convert, place_of, rvalue, truth
 from vdialects.frontend.c.parser import Node, StatementExpression, token_of
-from vdialects.frontend.c.tokens import Token
+from vdialects.frontend.c.tokens import Token, spell
 from vdialects.frontend.c.tree import (
     Assign,
     Block,
@@ -104,9 +102,7 @@ def _constant(scope: Scope, node: Node) -> Expression:
 
 def _identifier(scope: Scope, node: Node) -> Expression:
     bits = scope.model.pointer_bits
-    match meaning := scope.lookup(node.name) or calls.library_function(
-        scope, node.name, token_of(node)
-    ):
+    match meaning := scope.lookup(node.name) or library_function(scope, node.name, token_of(node)):
         case Symbol(problem=CompileError() as problem):
             raise problem
         case Variable() | Symbol():
@@ -155,7 +151,7 @@ def _unary(scope: Scope, node: Node) -> Expression:
 def _measure(scope: Scope, symbol: str, node: Node) -> Expression:
     is_type = isinstance(node, c_ast.Typename)
     operand = None if is_type else check(scope, node)
-    type = operand.type if operand else declarators.resolve(scope, node.type)
+    type = operand.type if operand else scope.grammar.type(scope, node.type)
     lengths, size_t = scope.take_lengths(), scope.model.size_t
     if symbol == "sizeof":
         size = convert(values.size_of(type, scope.model.pointer_bits), size_t)
@@ -213,7 +209,7 @@ def _assignment(scope: Scope, node: Node) -> Expression:
 
 
 def _cast(scope: Scope, node: Node) -> Expression:
-    type = declarators.resolve(scope, node.to_type.type)
+    type = scope.grammar.type(scope, node.to_type.type)
     return after(scope.take_lengths(), convert(value(scope, node.expr), type))
 
 
@@ -257,7 +253,7 @@ def _choose_into_variable(
     type = replace(last.type.unqualified, placed=None)
     place = place_of(scope.new_variable(None, type), scope.model.pointer_bits)
     stores = [(test, Evaluate(Assign(type, place, arm)), at) for test, arm in arms]
-    chain = statements.if_chain(stores, Evaluate(Assign(type, place, last)))
+    chain = if_chain(stores, Evaluate(Assign(type, place, last)))
     return after([Run(VOID, Block([chain]))], place)
 
 
@@ -284,7 +280,7 @@ def _generic(scope: Scope, node: Node) -> Expression:
         if association.type is None:
             default = association
             continue
-        offered = declarators.resolve(scope, association.type.type)
+        offered = scope.grammar.type(scope, association.type.type)
         if not offered.qualifiers and compatible(offered, type):
             return check(scope, association.expr)
     if default is None:
@@ -298,11 +294,11 @@ _CHECKERS: dict[type, Callable[[Scope, Node], Expression]] = {
     c_ast.Assignment: _assignment,
     c_ast.BinaryOp: _binary,
     c_ast.Cast: _cast,
-    StatementExpression: lambda scope, node: statements.statement_expression(scope, node),
-    c_ast.CompoundLiteral: lambda scope, node: declarations.compound_literal(scope, node),
+    StatementExpression: lambda scope, node: scope.grammar.statement_expression(scope, node),
+    c_ast.CompoundLiteral: lambda scope, node: scope.grammar.compound_literal(scope, node),
     c_ast.Constant: _constant,
     c_ast.ExprList: _comma,
-    c_ast.FuncCall: lambda scope, node: calls.call(scope, node),
+    c_ast.FuncCall: lambda scope, node: scope.grammar.call(scope, node),
     c_ast.GenericSelection: _generic,
     c_ast.ID: _identifier,
     c_ast.StructRef: _member,
@@ -313,3 +309,9 @@ _CHECKERS: dict[type, Callable[[Scope, Node], Expression]] = {
 
 def is_expression(node: Node) -> bool:
     return type(node) in _CHECKERS
+
+
+def static_assertion(scope: Scope, node: Node) -> None:
+    if not integer_constant(scope, node.cond):
+        message = f": {spell(node.message.value)}" if node.message else ""
+        raise token_of(node).error(f"static assertion failed{message}")

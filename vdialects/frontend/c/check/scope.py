@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 from vdialects.data_model import CDialect
 from vdialects.frontend.c.parser import Node, Parser
 from vdialects.frontend.c.tokens import Token
 from vdialects.frontend.c.tree import (
+    Body,
     Constant,
     Expression,
     Function,
@@ -20,10 +22,24 @@ from vdialects.frontend.c.tree import (
 from vdialects.frontend.c.types import CType, DataModel
 
 
+class Grammar(NamedTuple):
+    """C's constructs hold each other. These lead from the checker of a part to that of a whole."""
+
+    type: Callable[[Scope, Node], CType]
+    tag: Callable[[Scope, Node], CType]
+    call: Callable[[Scope, Node], Expression]
+    compound_literal: Callable[[Scope, Node], Expression]
+    statement_expression: Callable[[Scope, Node], Expression]
+    function_body: Callable[[Scope, Function, Node], Body]
+
+
 class Unit:
     """A translation unit."""
 
-    def __init__(self, parser: Parser, dialect: CDialect, short_enums: bool) -> None:
+    def __init__(
+        self, parser: Parser, dialect: CDialect, short_enums: bool, grammar: Grammar
+    ) -> None:
+        self.grammar = grammar
         self.parser, self.dialect, self.short_enums = parser, dialect, short_enums
         self.model = DataModel(dialect)
         self.symbols: dict[str, Symbol] = {}
@@ -74,6 +90,7 @@ Meaning = Variable | Symbol | DynamicArray | Constant | CType
 class Scope:
     def __init__(self, unit: Unit, parent: Scope | None = None) -> None:
         self.unit, self.model, self.parent = unit, unit.model, parent
+        self.grammar = unit.grammar
         self.names: dict[str, Meaning] = {}
         self.tags: dict[str, CType] = {}
         self.variables: list[Variable] = []

@@ -15,6 +15,7 @@ from vdialects.frontend.c.check import (
     switches,
     values,
 )
+from vdialects.frontend.c.check.chains import if_chain
 from vdialects.frontend.c.check.scope import FunctionContext, Scope, Switch
 from vdialects.frontend.c.float_pragmas import FloatRules, rules_in_force, under, with_options
 from vdialects.frontend.c.loop_pragmas import DOUBT, LoopHints
@@ -36,8 +37,6 @@ from vdialects.frontend.c.tree import (
     Variable,
 )
 from vdialects.frontend.c.types import INT, VOID, Integer
-
-_LONGEST_NESTED_CHAIN = 8
 
 
 def function_body(file_scope: Scope, function: Function, node: Node) -> Body:
@@ -197,17 +196,6 @@ def _if(scope: Scope, node: Node) -> Statement:
         )
         node = node.iffalse
     return if_chain(arms, _nested(scope, node))
-
-
-def if_chain(arms: Sequence[tuple[Expression, Statement, Token]], last: Statement) -> Statement:
-    """The first arm whose condition holds, or else `last`. A long chain does not nest."""
-    if len(arms) > _LONGEST_NESTED_CHAIN:
-        end = Label()
-        tests = [If(test, Block([arm, Jump(end)]), None, at) for test, arm, at in arms]
-        return Block([*tests, last, end])
-    for test, arm, at in reversed(arms):
-        last = If(test, arm, last, at)
-    return last
 
 
 def _leave_unless(scope: Scope, node: Node, end: Label) -> list[If]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pycparser import c_ast
 
 from vdialects.diagnostics import CompileError
-from vdialects.frontend.c.check import declarations, declarators, expressions, values
+from vdialects.frontend.c.check import declarators, expressions, values
 from vdialects.frontend.c.check.layout import LayoutBuilder
 from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.parser import Node, token_of
@@ -75,7 +75,7 @@ def _lay_out(scope: Scope, node: Node, layout: Layout) -> None:
     members: list[tuple[Node, CType]] = []
     for member in node.decls:
         if isinstance(member, c_ast.StaticAssert):
-            declarations.static_assertion(scope, member)
+            expressions.static_assertion(scope, member)
             continue
         type = declarators.resolve(scope, member.type)
         is_anonymous = isinstance(member.type, c_ast.Struct | c_ast.Union) and not member.type.name

@@ -233,7 +233,7 @@ def size_of(type: CType, pointer_bits: int) -> Expression:
     if isinstance(type.length, Variable):
         length = place_of(type.length, pointer_bits)
     else:
-        length = constant(result, type.length or 0)
+        length = constant(result, type.length if isinstance(type.length, int) else 0)
     element = size_of(type.element, pointer_bits)
     return compute(result, op.Mul, length, element, flags=NO_SIGNED_WRAP)
 

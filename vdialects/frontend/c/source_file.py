@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from xdsl.dialects.builtin import ModuleOp
 
-from vdialects.prototypes import Prototype
-
-if TYPE_CHECKING:
-    from vdialects.frontend.c.types import CType
+from vdialects.frontend.c.prototypes import Prototype
+from vdialects.frontend.c.types import CType
 
 
 class SourceFile(NamedTuple):

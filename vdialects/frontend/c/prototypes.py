@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from vdialects.dialects.kinds import Kind
-
-if TYPE_CHECKING:
-    from vdialects.frontend.c.types import CType
+from vdialects.frontend.c.types import CType
 
 Length = Callable[[Sequence[int | None]], int | None]
 """An array's length for the integers among a call's arguments, if they alone decide it."""

@@ -1,0 +1,43 @@
+"""Declares library functions when they are first named."""
+
+from __future__ import annotations
+
+from vdialects.frontend.c import library
+from vdialects.frontend.c.check.scope import Scope
+from vdialects.frontend.c.parser import Parser
+from vdialects.frontend.c.tokens import Token, tokenize
+from vdialects.frontend.c.tree import Function
+from vdialects.frontend.c.types import (
+    CType,
+    compatible,
+)
+
+BUILTIN = "__builtin_"
+
+
+def library_type(scope: Scope, name: str, at: Token) -> CType | None:
+    if (form := library.prototypes().get(name)) is None:
+        return None
+    text = form.replace("@", name).replace("size_t", scope.model.size_t.name)
+    (declaration,) = Parser(tokenize(f"{text};", at)).parse_file()
+    return scope.grammar.type(Scope(scope.unit), declaration.type)
+
+
+def library_function(scope: Scope, name: str, at: Token) -> Function | None:
+    name = name.removeprefix(BUILTIN)
+    known = scope.unit.symbols.get(name)
+    if known is None and (type := library_type(scope, name, at)):
+        known = scope.unit.symbols[name] = Function(name, type, at, is_static=False)
+        known.is_library = True
+    return known if isinstance(known, Function) and name in library.prototypes() else None
+
+
+def is_library(scope: Scope, function: Function) -> bool:
+    """Whether it is the library's function, even if the program wrote its own prototype."""
+    if function.is_static or function.definition:
+        return False
+    if not function.is_library and (type := library_type(scope, function.name, function.at)):
+        function.is_library = bool(function.signature.parameters) and compatible(
+            type, function.type
+        )
+    return function.is_library
