@@ -9,7 +9,8 @@ from xdsl.ir import Operation, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
-from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.dialects.primitive import Primitive, constant_of
+from vdialects.transforms.analysis.aliasing import base_of
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
 from vdialects.transforms.rewriting.editing import effect_of, is_inside, nested_ops
 
@@ -61,10 +62,7 @@ class Access:
     @property
     def base(self) -> SSAValue:
         """The pointer that it adds to."""
-        address = self.op.address
-        while added := producer(address, o.PtrAdd):
-            address = added.inputs[0]
-        return address
+        return base_of(self.op.address)
 
     @property
     def writes(self) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 
 from xdsl.ir import BlockArgument, OpResult, SSAValue
 
@@ -10,21 +10,22 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.functions import NO_ALIAS, argument_attribute
 from vdialects.dialects.primitive import Primitive, producer
+from vdialects.transforms.analysis.conditions import choice_of
 from vdialects.transforms.analysis.polynomial import Polynomials
 
 SHARED = "memory that the caller can reach"
 """The object of every global, and of every argument that is not `noalias`."""
 
 
-def _without_offsets(pointer: SSAValue, depth: int = 4) -> SSAValue:
-    """Also looks through a choice between two pointers that come from the same one."""
+def base_of(pointer: SSAValue) -> SSAValue:
     while op := producer(pointer, o.PtrAdd):
         pointer = op.inputs[0]
-    options: Sequence[SSAValue] = ()
-    if select := producer(pointer, o.Select):
-        options = select.inputs[1:]
-    elif isinstance(pointer.owner, vloop.IfOp) and isinstance(pointer, OpResult):
-        options = [vloop.yield_of(arm).operands[pointer.index] for arm in pointer.owner.arms]
+    return pointer
+
+
+def _without_offsets(pointer: SSAValue, depth: int = 4) -> SSAValue:
+    """Also looks through a choice between two pointers that come from the same one."""
+    options = (choice_of(pointer := base_of(pointer)) or ())[1:]
     sources = {_without_offsets(option, depth - 1) for option in options if depth}
     return sources.pop() if len(sources) == 1 else pointer
 

@@ -12,7 +12,7 @@ from xdsl.ir import SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, kind_of
-from vdialects.transforms.analysis.overlap import Span, all_of, apart, small_limit
+from vdialects.transforms.analysis.overlap import Span, all_of, apart
 from vdialects.transforms.analysis.polynomial import Polynomial
 from vdialects.transforms.analysis.refusal import names_of
 
@@ -118,42 +118,23 @@ class WindowWithin(Assumption):
 
 
 @dataclass(frozen=True)
-class WideStride(Assumption):
-    """Consecutive iterations touch different bytes."""
-
-    stride: Polynomial
-    size: int
-
-    def holds(self, b: Builder, extent: Extent) -> SSAValue:
-        return b(o.ULe(2 * self.size - 1, (self.stride + (self.size - 1)).build(b)))
-
-    def __str__(self) -> str:
-        return f"a stride of {_names(self.stride)} is at least {self.size} bytes"
-
-
-@dataclass(frozen=True)
-class AtMost(Assumption):
-    """As signed numbers."""
-
+class Compared(Assumption):
+    test: o.Opcode
     low: Polynomial
     high: Polynomial
+    meaning: str
 
     def holds(self, b: Builder, extent: Extent) -> SSAValue:
-        return b(o.SLe(self.low.build(b), self.high.build(b)))
+        return b(self.test(self.low.build(b), self.high.build(b)))
 
     def __str__(self) -> str:
-        return "each row fits its pitch, and no stride is negative"
+        return self.meaning
 
 
-@dataclass(frozen=True)
-class Small(Assumption):
-    number: Polynomial
-
-    def holds(self, b: Builder, extent: Extent) -> SSAValue:
-        return b(o.ULt(self.number.build(b), small_limit(self.number.kind)))
-
-    def __str__(self) -> str:
-        return f"strides and trip counts are below {small_limit(self.number.kind)}"
+def wide_stride(stride: Polynomial, size: int) -> Assumption:
+    """Consecutive iterations touch different bytes."""
+    meaning = f"a stride of {_names(stride)} is at least {size} bytes"
+    return Compared(o.ULe, stride * 0 + (2 * size - 1), stride + (size - 1), meaning)
 
 
 @dataclass(frozen=True)

@@ -4,18 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
+from vdialects.dialects.kinds import kind_of
 from vdialects.transforms.analysis.accesses import Access
-from vdialects.transforms.analysis.assumptions import Apart, Assumption, AtMost, Small
+from vdialects.transforms.analysis.assumptions import Apart, Assumption, Compared
 from vdialects.transforms.analysis.nest import Nest
 from vdialects.transforms.analysis.overlap import Span, small_limit
 from vdialects.transforms.analysis.polynomial import Polynomial
+from vdialects.transforms.analysis.ranges import Range, signed_range, unsigned_range
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 
 
 def magnitude(stride: Polynomial) -> Polynomial:
     """Itself or its negative, whichever is likely to be positive."""
     return stride * -1 if max(stride.terms, key=lambda term: len(term[0]))[1] < 0 else stride
+
+
+def range_of(offset: Polynomial) -> Range | None:
+    """From those of its values, if it is a sum of their multiples."""
+    low = high = offset.factor_of()
+    for ((_, value, extension), *others), factor in offset.keeping(bool).terms:
+        if others or value is None or kind_of(value).bits > offset.kind.bits:
+            return None
+        ends = (unsigned_range if extension == "unsigned" else signed_range)(value)
+        low, high = low + min(factor * e for e in ends), high + max(factor * e for e in ends)
+    return Range(low, high)
 
 
 class Bounds:
@@ -31,12 +45,15 @@ class Bounds:
     def at_most(self, low: Polynomial, high: Polynomial) -> bool:
         """False if that cannot be."""
         if (room := (high - low).constant) is None:
-            self.assume(AtMost(low, high))
+            meaning = "each row fits its pitch, and no stride is negative"
+            self.assume(Compared(o.SLe, low, high, meaning))
         return room is None or room >= 0
 
     def small(self, number: Polynomial) -> None:
-        if number.constant is None or not 0 <= number.constant < small_limit(number.kind):
-            self.assume(Small(number))
+        limit = small_limit(number.kind)
+        if number.constant is None or not 0 <= number.constant < limit:
+            meaning = f"strides and trip counts are below {limit}"
+            self.assume(Compared(o.ULt, number, number * 0 + limit, meaning))
 
     def reach(
         self, access: Access, loops: Iterable[vloop.LoopBase]

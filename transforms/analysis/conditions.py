@@ -12,6 +12,8 @@ from vdialects.dialects.primitive import constant_of, producer
 
 OPPOSITES = {o.Eq: o.Ne, o.Ne: o.Eq, o.SLt: o.SLe, o.SLe: o.SLt, o.ULt: o.ULe, o.ULe: o.ULt}
 """Each comparison of integers, and the one that holds of the swapped sides where it does not."""
+Literal = tuple[SSAValue, bool]
+"""A condition or a mask, and whether it holds."""
 
 
 class Fact(NamedTuple):
@@ -40,11 +42,24 @@ def fact_of(condition: SSAValue, holds: bool) -> Fact:
     return Fact(None, (condition,), holds)
 
 
+def literals(value: SSAValue, holds: bool = True, lazily: bool = False) -> list[Literal]:
+    """Together they say as much as that `value` holds, or does not. `lazily` takes `&&` apart."""
+    if constant_of(value) == -holds:
+        return []
+    if (negation := producer(value, o.Xor)) and constant_of(negation.inputs[1]) == -1:
+        return literals(negation.inputs[0], not holds, lazily)
+    if both := producer(value, o.And if holds else o.Or):
+        return [each for part in both.inputs for each in literals(part, holds, lazily)]
+    if lazily and (choice := producer(value, o.Select)):
+        condition, taken, other = choice.inputs
+        for side, chosen, unchosen in ((True, taken, other), (False, other, taken)):
+            if constant_of(unchosen) == -(not holds):
+                return literals(condition, side, lazily) + literals(chosen, holds, lazily)
+    return [(value, holds)]
+
+
 def facts_of(condition: SSAValue, holds: bool) -> list[Fact]:
-    """Together they say as much as the condition does."""
-    fact = fact_of(condition, holds)
-    both = producer(fact.sides[0], o.And if fact.holds else o.Or) if fact.test is None else None
-    return [each for part in both.inputs for each in facts_of(part, fact.holds)] if both else [fact]
+    return [fact_of(*each) for each in literals(condition, holds)]
 
 
 def choice_of(value: SSAValue) -> tuple[SSAValue, ...] | None:

@@ -14,16 +14,14 @@ from itertools import combinations, combinations_with_replacement
 from xdsl.ir import Operation, SSAValue
 
 from vdialects.dialects import vloop
-from vdialects.dialects.kinds import kind_of
 from vdialects.transforms.analysis.accesses import Access, is_invariant
 from vdialects.transforms.analysis.aliasing import in_different_objects, may_overlap, root_of
-from vdialects.transforms.analysis.assumptions import Apart, FarEnough, NotAhead, WideStride
-from vdialects.transforms.analysis.bounds import Bounds
+from vdialects.transforms.analysis.assumptions import Apart, FarEnough, NotAhead, wide_stride
+from vdialects.transforms.analysis.bounds import Bounds, range_of
 from vdialects.transforms.analysis.nest import Nest
 from vdialects.transforms.analysis.overlap import Span
 from vdialects.transforms.analysis.pitches import Pair
 from vdialects.transforms.analysis.polynomial import Polynomial
-from vdialects.transforms.analysis.ranges import signed_range, unsigned_range
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 
 _MOST_TESTS, _ROWS = 24, 9
@@ -59,23 +57,18 @@ def within_its_table(access: Access, nest: Nest) -> Access:
         return access
     address = nest.polynomials.of(access.op.address)
     fixed = address.over(lambda value: is_invariant(value, nest.root))
-    low = high = 0
-    for monomial, scale in (address - fixed).terms:
-        index, extension = monomial[0].value, monomial[0].extension
-        if len(monomial) > 1 or index is None or kind_of(index).bits > address.kind.bits:
-            return access
-        bounds = (unsigned_range if extension == "unsigned" else signed_range)(index)
-        low, high = low + min(b * scale for b in bounds), high + max(b * scale for b in bounds)
-    if high - low > _LARGEST_TABLE:
+    if (reach := range_of(address - fixed)) is None or reach.high - reach.low > _LARGEST_TABLE:
         return access
-    return replace(access, table=(fixed + low, high - low + access.size))
+    return replace(access, table=(fixed + reach.low, reach.high - reach.low + access.size))
 
 
 class Dependences(Bounds):
     """Those between the iterations of a nest's outermost loop. Its methods raise a `Refusal`."""
 
-    def __init__(self, nest: Nest) -> None:
+    def __init__(self, nest: Nest, in_place: bool = False) -> None:
+        """With `in_place`, a test may also let two pointers be equal."""
         super().__init__(nest)
+        self.in_place = in_place
         self.ordered: list[tuple[Access, Access]] = []
         self.backward: list[Backward] = []
 
@@ -86,14 +79,14 @@ class Dependences(Bounds):
             if access.is_nested:
                 self.add(access, access, trusted)
             elif access.affine and access.stride is None:
-                self.assume(WideStride(access.affine.stride, access.size))
+                self.assume(wide_stride(access.affine.stride, access.size))
             elif 0 < abs(access.stride or 0) < access.size:
                 raise Refusal(Reason.OVERLAPS_ITSELF, access.op)
         for earlier, later in rivals(accesses):
             is_one_cell = cell_of.get(earlier, -1) == cell_of.get(later, -2)
             if not (is_one_cell or self._are_other_rows(earlier, later)):
                 in_register = earlier in cell_of or later in cell_of
-                self.add(earlier, later, trusted and not in_register, in_register, in_place=True)
+                self.add(earlier, later, trusted and not in_register, in_register)
             if len(self.assumptions) > _MOST_TESTS:
                 raise Refusal(Reason.TOO_MANY_CHECKS, *(a.op for a in accesses), most=_MOST_TESTS)
 
@@ -104,14 +97,8 @@ class Dependences(Bounds):
             self.ordered.append((earlier, later))
 
     def add(
-        self,
-        earlier: Access,
-        later: Access,
-        trusted: bool = False,
-        in_register: bool = False,
-        in_place: bool = False,
+        self, earlier: Access, later: Access, trusted: bool = False, in_register: bool = False
     ) -> None:
-        """With `in_place`, a test may also let two pointers be equal."""
         is_affine = earlier.start is not None and later.start is not None
         if earlier.is_nested or later.is_nested:
             is_steady = is_affine and not (earlier.cursor or later.cursor)
@@ -133,12 +120,12 @@ class Dependences(Bounds):
         elif not all(a.start or a.table for a in (earlier, later)) or _share(earlier, later):
             raise Refusal(Reason.MAY_OVERLAP, earlier.op, later.op)
         elif earlier.affine and known == 0:
-            self.assume(WideStride(earlier.affine.stride, size))
+            self.assume(wide_stride(earlier.affine.stride, size))
         elif distance and stride and size == abs(stride) and not in_register:
             mirrored = distance if stride > 0 else (distance + (later.size - earlier.size)) * -1
             self.assume(FarEnough(mirrored, abs(stride)))
         else:
-            may_coincide = bool(in_place and distance and stride and not in_register)
+            may_coincide = bool(self.in_place and distance and stride and not in_register)
             may_coincide = may_coincide and self._allow_in_place(earlier, later)
             return self.keep_apart(self.span(earlier), self.span(later), may_coincide)
         self.ordered.append((earlier, later))
@@ -190,27 +177,25 @@ class Dependences(Bounds):
         spare = (distance * s - trips * (n * stride) for s in (1, -1) for n in range(1, _ROWS))
         return any(each.constant in range(1 << 16) for each in spare if each.constant is not None)
 
-    def add_reordering(self, loop: vloop.LoopBase, outermost: vloop.LoopBase) -> bool:
-        """For any two iterations of a loop further in, within one run of `outermost`.
+    def reorder(self, loop: vloop.LoopBase, within: vloop.LoopBase, freely: bool = True) -> None:
+        """For any two iterations of a loop further in, during one run of the loop `within`.
 
-        The pointers must be `separate`. False if the iterations may only run side by side.
+        The pointers must be `separate`. Unless `freely`, the iterations only run side by side.
         """
-        fixed = self.nest.path(outermost)[:-1]
+        fixed = self.nest.path(within)[:-1]
         pairs = combinations_with_replacement(self.nest.accesses_in(loop), 2)
         rivals = ((a, b) for a, b in pairs if (a.writes or b.writes) and a.base is b.base)
-        return all([Pair(self, loop, fixed, *pair).never_meets() for pair in rivals])
+        if not all([Pair(self, loop, fixed, *pair).never_meets() for pair in rivals]) and freely:
+            raise Refusal(Reason.NEEDS_EARLIER, loop)
 
     def separate(self) -> None:
         """What is written through one pointer is not touched through another, in all the nest."""
         by_base: dict[SSAValue, list[Access]] = {}
         for access in self.nest.accesses:
             by_base.setdefault(access.base, []).append(access)
-        pairs = [
-            (first, second)
-            for first, second in combinations(by_base.values(), 2)
-            if any(access.writes for access in (*first, *second))
-            and not in_different_objects(first[0].op, second[0].op)
-        ]
+        groups = combinations(by_base.values(), 2)
+        written = ((a, b) for a, b in groups if any(access.writes for access in a + b))
+        pairs = [(a, b) for a, b in written if not in_different_objects(a[0].op, b[0].op)]
         if len(pairs) > _MOST_TESTS:
             ops = (access.op for access in self.nest.accesses)
             raise Refusal(Reason.TOO_MANY_CHECKS, *ops, most=_MOST_TESTS)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from typing import TypeGuard
 
 from xdsl.ir import Operation, SSAValue
 
@@ -35,13 +36,13 @@ def children_of(parent: Operation) -> list[vloop.LoopBase]:
     return [inner for inner in loops_in(parent) if loop_around(inner) is parent]
 
 
-def is_plain(loop: Operation) -> bool:
+def is_plain(loop: Operation) -> TypeGuard[vloop.ForOp]:
     """Whether it counts its iterations, and runs them all."""
     return isinstance(loop, vloop.ForOp) and is_canonical(loop) and not loop.exits
 
 
 def known_trips(loop: vloop.LoopBase) -> int | None:
-    end = constant_of(loop.operands[1]) if is_plain(loop) else None
+    end = constant_of(loop.end) if is_plain(loop) else None
     return None if end is None else kind_of(loop.operands[1]).unsigned(end)
 
 

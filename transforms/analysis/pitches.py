@@ -42,17 +42,9 @@ class Pair:
         shared = (self.loop, *self.fixed)
         self.require(all(first.strides.get(each) == second.strides.get(each) for each in shared))
         step, distance = magnitude(stride), second.start - first.start
-        free = [[each for each in p.strides if each not in shared] for p in (first, second)]
-        longer = [
-            access.strides[each]
-            for access, loops in zip((first, second), free)
-            for each in loops
-            if _is_longer(access.strides[each], step)
-        ]
-        shorter = [
-            [each for each in loops if access.strides[each] not in longer]
-            for access, loops in zip((first, second), free)
-        ]
+        free = [{k: v for k, v in e.strides.items() if k not in shared} for e in (first, second)]
+        longer = [each for strides in free for each in strides.values() if _is_longer(each, step)]
+        shorter = [[loop for loop in strides if strides[loop] not in longer] for strides in free]
         if not longer and distance.constant is None and _is_longer(distance, step):
             longer = [distance]
         pitch = self.pitch(longer) if longer else None

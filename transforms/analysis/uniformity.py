@@ -68,7 +68,5 @@ class Uniformity:
             if self.any_varies(op.operands) and not is_vote(op):
                 yield from op.results
             return
-        diverges = self.diverges(op)
-        yield from [
-            r for r, *values in zip(op.results, *sources) if diverges or self.any_varies(values)
-        ]
+        diverges, ends = self.diverges(op), zip(op.results, *sources)
+        yield from [result for result, *values in ends if diverges or self.any_varies(values)]

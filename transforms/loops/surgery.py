@@ -9,8 +9,8 @@ from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import Block, BlockArgument, Operation, OpResult, SSAValue
 
 from vdialects.dialects import vloop
-from vdialects.dialects.builder import Builder
-from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.builder import Builder, Expression
+from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.opcodes import Add, Eq, Ne, PtrAdd
 from vdialects.dialects.primitive import constant_of, producer
 from vdialects.dialects.quick_ops import ops_of
@@ -19,6 +19,7 @@ from vdialects.transforms.rewriting.editing import (
     nested_ops,
     remove_results,
     replace,
+    replace_elsewhere,
 )
 
 ENTERED = "vd.entered"
@@ -27,6 +28,7 @@ SCALAR = "vd.scalar"
 """On a loop: leave it as it is."""
 T = TypeVar("T")
 Values = Sequence[SSAValue]
+Copy = dict[SSAValue, SSAValue]
 
 
 def without(items: Iterable[T], positions: Collection[int]) -> list[T]:
@@ -70,7 +72,7 @@ def add_result(choice: vloop.IfOp, values: Sequence[SSAValue]) -> OpResult:
 def shift_index(loop: vloop.CountedLoop, by: SSAValue | int) -> None:
     """The body sees an index that is this much higher, which must not wrap."""
     shifted = Builder(loop.body, loop.body.first_op)(Add(loop.index, by, flags={"nuw"}))
-    loop.index.replace_uses_with_if(shifted, lambda use: use.operation is not shifted.owner)
+    replace_elsewhere(loop.index, shifted)
 
 
 def position_of(loop: vloop.LoopBase, carried: BlockArgument) -> int:
@@ -138,6 +140,13 @@ def build_if(
     return choice
 
 
+def only_if(
+    b: Builder, condition: Expression, build: Callable[[], Values], otherwise: Values
+) -> Values:
+    """What `build` gives where the condition holds, and elsewhere the values `otherwise`."""
+    return build_if(b, b(condition, i1), build, lambda: otherwise, otherwise).results
+
+
 def _follows_an_index(value: SSAValue) -> bool:
     """Whether it is one more than the index of a loop from 0 by 1, which is below its end."""
     added = producer(value, Add)
@@ -194,5 +203,5 @@ def as_general(loop: vloop.ForOp, most_bits: int | None = None) -> vloop.LoopOp:
 def add_version(loop: vloop.LoopBase, holds: SSAValue, build: Callable[[Builder], Values]) -> None:
     """Other code takes the place of the loop where a condition holds. Elsewhere the loop stays."""
     b = Builder.before(loop)
-    choice = build_if(b, holds, lambda: build(b), lambda: (), loop.results)
+    choice = build_if(b, holds, lambda: build(b), tuple, loop.results)
     move_into(loop, choice, choice.arms[1])

@@ -20,6 +20,10 @@ def effect_of(op: Operation) -> Effect:
     return Effect.NONE if isinstance(op, gmir.StackAddressOp) else Effect.UNKNOWN
 
 
+def writes(op: Operation) -> bool:
+    return effect_of(op) is Effect.WRITES
+
+
 def is_dead(op: Operation) -> bool:
     for result in op.results:
         if result.first_use is not None:
@@ -36,6 +40,11 @@ def replace(op: Operation, values: Sequence[SSAValue]) -> None:
     for result, value in zip(op.results, values, strict=True):
         result.replace_all_uses_with(value)
     erase(op)
+
+
+def replace_elsewhere(old: SSAValue, new: SSAValue) -> None:
+    """All but the op that makes `new` use that in place of `old`."""
+    old.replace_uses_with_if(new, lambda use: not new.owner.is_ancestor(use.operation))
 
 
 def retype(value: SSAValue, type: Attribute) -> None:
@@ -71,6 +80,10 @@ def nested_ops(parent: Operation | Block) -> Iterator[Operation]:
                 pending += (following, *_first_ops(op))
                 break
             op = following
+
+
+def vector_ops(parent: Operation | Block) -> list[Primitive]:
+    return [op for op in nested_ops(parent) if isinstance(op, Primitive) and op.kind.is_vector]
 
 
 def _first_ops(parent: Operation) -> list[Operation | None]:

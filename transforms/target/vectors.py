@@ -14,7 +14,7 @@ from vdialects.dialects.vloop import VectorLoopOp
 class Tail:
     """A way to run fewer lanes at the end of a vector loop's range."""
 
-    fold: Callable[[VectorLoopOp], None]
+    fold: Callable[[VectorLoopOp], object]
     counts_up: bool
     """The folded loop needs its index, so addresses may as well use it."""
     fills_trips: bool = True

@@ -14,6 +14,9 @@ from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.rewriting.editing import erase, retype
 from vdialects.transforms.target.target import Target
 
+Guards = dict[Operation, SSAValue]
+"""The condition under which each access, trapping op or inner loop runs, where it has one."""
+
 
 @dataclass
 class Body:

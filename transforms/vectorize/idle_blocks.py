@@ -14,12 +14,13 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import Form
 from vdialects.dialects.kinds import i1, kind_of
-from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.dialects.primitive import Primitive, producer
 from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.aliasing import in_different_objects
+from vdialects.transforms.analysis.conditions import literals
 from vdialects.transforms.loops.surgery import build_if, loops_inside_out
 from vdialects.transforms.passes import FunctionPass
-from vdialects.transforms.rewriting.editing import effect_of, users
+from vdialects.transforms.rewriting.editing import effect_of, replace_elsewhere, users
 from vdialects.transforms.target.target import Target
 
 Lanes = frozenset[tuple[SSAValue, bool]]
@@ -63,17 +64,11 @@ def _skip_in(body: Block, least: int) -> None:
         members = {op for op, own in needed.items() if own >= lanes}
         for group in list(_groups(body, members)):
             if _weight(group) >= (_WORTH_A_RARE_BRANCH if _holds_nan(lanes) else least):
-                _branch_over(group, lanes)
+                _branch_over(body, group, lanes)
 
 
 def _where(mask: SSAValue | None, holds: bool = True) -> Lanes:
-    if mask is None or not kind_of(mask).is_mask:
-        return frozenset()
-    if holds and (both := producer(mask, o.And)):
-        return _where(both.inputs[0]) | _where(both.inputs[1])
-    if (negation := producer(mask, o.Xor)) and constant_of(negation.inputs[1]) == -1:
-        return _where(negation.inputs[0], not holds)
-    return frozenset([(mask, holds)])
+    return frozenset(literals(mask, holds) if mask and kind_of(mask).is_mask else ())
 
 
 def _depends_on_data(lanes: Lanes) -> bool:
@@ -101,18 +96,16 @@ def _lanes_needed(body: Block) -> dict[Operation, Lanes]:
             continue
         if op.opcode.signature.lanewise or op.opcode in (*o.LOADS, *o.STORES):
             reads = [read_by(use.operation, use.index) for each in op.results for use in each.uses]
-            needed[op] = _where(op.mask) | (
-                frozenset.intersection(*reads) if reads else frozenset()
-            )
+            needed[op] = _where(op.mask) | frozenset.intersection(*reads or [frozenset()])
     return needed
 
 
 def _groups(body: Block, members: set[Operation]) -> Iterator[list[Operation]]:
     """Runs of members that can all move down to the last of them."""
     group: dict[Operation, None] = {}
-    accesses: list[Operation] = []
+    accesses: list[Primitive] = []
     for op in body.ops:
-        if op in members:
+        if op in members and isinstance(op, Primitive):
             group[op] = None
             accesses += [op] if _touches_memory(op) else []
         elif (
@@ -128,17 +121,14 @@ def _touches_memory(op: Operation) -> bool:
     return effect_of(op) not in (o.Effect.NONE, o.Effect.TRAPS)
 
 
-def _must_precede(access: Operation, other: Primitive) -> bool:
-    assert isinstance(access, Primitive)
+def _must_precede(access: Primitive, other: Primitive) -> bool:
     if other.opcode not in o.ACCESSES or other.effect is o.Effect.UNKNOWN:
         return True
     return not (access.results and other.results) and not in_different_objects(access, other)
 
 
-def _branch_over(group: list[Operation], lanes: Lanes) -> None:
+def _branch_over(body: Block, group: list[Operation], lanes: Lanes) -> None:
     last, inside = group[-1], set(group)
-    body = last.parent
-    assert body is not None
     later = set(ops_of(body)[body.get_operation_index(last) :])
     if any(mask.owner in later or mask.owner in inside for mask, _ in lanes):
         return
@@ -157,6 +147,5 @@ def _branch_over(group: list[Operation], lanes: Lanes) -> None:
     def nothing() -> Sequence[SSAValue]:
         return [b(o.Undef(), kind_of(value)) for value in results]
 
-    choice = build_if(b, active, work, nothing, results)
-    for old, new in zip(results, choice.results):
-        old.replace_uses_with_if(new, lambda use: not choice.is_ancestor(use.operation))
+    for old, new in zip(results, build_if(b, active, work, nothing, results).results):
+        replace_elsewhere(old, new)

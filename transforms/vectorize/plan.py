@@ -26,5 +26,9 @@ class Plan:
     """For a remark: what each layout would cost."""
 
     @property
+    def checks(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(str, self.assumptions)))
+
+    @property
     def has_vectors(self) -> bool:
         return self.schedule.parts[0].lanes is not None

@@ -10,7 +10,7 @@ from typing import ClassVar, Self
 from vdialects.dialects import vloop
 from vdialects.transforms.analysis.dependences import Dependences
 from vdialects.transforms.analysis.nest import Nest
-from vdialects.transforms.analysis.refusal import Reason, Refusal, name_of
+from vdialects.transforms.analysis.refusal import name_of
 from vdialects.transforms.loops.reshape.interchange import Band
 from vdialects.transforms.loops.reshape.jam import unroll_and_jam
 
@@ -37,9 +37,8 @@ class Step(ABC):
         return cls(numbers[:1], numbers[1])
 
     def __str__(self) -> str:
-        return (
-            f"{self.name}({', '.join(map(str, self.loops + (self.factor,) * bool(self.factor)))})"
-        )
+        numbers = (*self.loops, self.factor) if self.factor else self.loops
+        return f"{self.name}({', '.join(map(str, numbers))})"
 
     def named(self, nest: Nest) -> Loops:
         return [nest.loops[number] for number in self.loops]
@@ -60,11 +59,6 @@ class Step(ABC):
     def describe(self, nest: Nest, vector: vloop.LoopBase) -> str: ...
 
 
-def _require_any_order(found: Dependences, loop: vloop.LoopBase, within: vloop.LoopBase) -> None:
-    if not found.add_reordering(loop, within):
-        raise Refusal(Reason.NEEDS_EARLIER, loop)
-
-
 @dataclass(frozen=True)
 class Sink(Step):
     """The loops move inside all the others."""
@@ -83,7 +77,7 @@ class Sink(Step):
         spine, sunk = found.nest.spine, self.named(found.nest)
         for loop in spine[spine.index(sunk[0]) :] if sunk != [vector] else ():
             if loop not in sunk:
-                _require_any_order(found, loop, sunk[0])
+                found.reorder(loop, sunk[0])
 
     def apply(self, nest: Nest, copy_of: CopyOf) -> None:
         band = nest.spine[nest.spine.index(self.named(nest)[0]) :]
@@ -118,7 +112,7 @@ class Jam(Step):
 
     def require(self, found: Dependences, vector: vloop.LoopBase) -> None:
         (loop,) = self.named(found.nest)
-        _require_any_order(found, loop, loop)
+        found.reorder(loop, loop)
 
     def apply(self, nest: Nest, copy_of: CopyOf) -> None:
         unroll_and_jam(copy_of(self.named(nest)[0]), self.factor)

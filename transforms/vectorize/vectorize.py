@@ -42,7 +42,7 @@ class Vectorize(FunctionPass):
         planner = Planner(target, for_speed, always, self.show_steps)
         if self.vectorize == "never":
             for loop in loops.innermost_loops(function):
-                if isinstance(loop, vloop.ForOp) and is_plain(loop):
+                if is_plain(loop):
                     loops.keep_scalar(loop, planner, Refusal(Reason.TURNED_OFF, loop))
         else:
             replace_nests(function, planner)

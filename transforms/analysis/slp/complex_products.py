@@ -17,7 +17,15 @@ from xdsl.ir import SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.kinds import Kind
 from vdialects.dialects.primitive import Primitive
-from vdialects.transforms.analysis.slp.nodes import Apply, Bundle, Member, Negated, Node, Picked
+from vdialects.transforms.analysis.slp.nodes import (
+    Apply,
+    Bundle,
+    Flags,
+    Member,
+    Negated,
+    Node,
+    Picked,
+)
 from vdialects.transforms.analysis.slp.scope import Scope
 
 _MAX_TERMS = 9
@@ -58,7 +66,7 @@ class Packer(Protocol):
     def node(self, bundle: Bundle) -> Node: ...
 
     def add(
-        self, bundle: Bundle, left: Node, right: Node, subtracts: Picked, flags: frozenset[str]
+        self, bundle: Bundle, left: Node, right: Node, subtracts: Picked, flags: Flags, mask: None
     ) -> Node: ...
 
     def affinity(self, a: SSAValue, b: SSAValue, apart: int) -> int: ...
@@ -81,7 +89,7 @@ def pack_complex(graph: Packer, bundle: Bundle, kind: Kind) -> Node | None:
         node = graph.node(tuple(term.value for pair in pairs for term in pair))
         signs = tuple(term.negative for pair in pairs for term in pair)
         if total is not None:
-            total = graph.add(anything, total, node, signs, flags)
+            total = graph.add(anything, total, node, signs, flags, None)
         else:
             total = Negated(anything, kind, node, signs) if any(signs) else node
     for products in zip(*(each.products for each in sums)):
@@ -148,10 +156,8 @@ class _Reader:
         parts, products = (self.terms(real), self.terms(imaginary)), list[_Product]()
         if len(parts[0]) != len(parts[1]):
             return _Sum([], [])
-        while best := max(
-            self.products(*parts), key=lambda each: self.score(each[0]), default=None
-        ):
-            found, used, flags = best
+        while readings := list(self.products(*parts)):
+            found, used, flags = max(readings, key=lambda each: self.score(each[0]))
             products.append(found)
             self.flags &= flags
             for terms, term in zip((*parts, *parts), used):
@@ -163,16 +169,10 @@ class _Reader:
     ) -> Iterator[tuple[_Product, tuple[_Signed, ...], frozenset[str]]]:
         """Each way to read four terms as a product, with those terms and their flags."""
         halves = [
-            (
-                shared,
-                (in_real, in_imaginary),
-                (minus, also_minus),
-                (one, other),
-                op.flags & too.flags,
-            )
+            (shared, (in_real, in_imaginary), (minus, also), (one, other), op.flags & too.flags)
             for one, other in product(real, imaginary)
             for shared, in_real, minus, op in self.factors(one)
-            for same, in_imaginary, also_minus, too in self.factors(other)
+            for same, in_imaginary, also, too in self.factors(other)
             if same is shared
         ]
         for by_real, by_imaginary in permutations(halves, 2):

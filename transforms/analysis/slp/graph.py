@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import cast
 
 from xdsl.ir import OpResult, SSAValue
@@ -16,12 +17,12 @@ from vdialects.dialects.fields import FIRST, SWAPPED
 from vdialects.dialects.kinds import Kind, i1, kind_of
 from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.analysis.slp.complex_products import pack_complex
-from vdialects.transforms.analysis.slp.memory import Stream
 from vdialects.transforms.analysis.slp.nodes import (
     Apply,
     Bundle,
     Fetch,
     Final,
+    Flags,
     Leaf,
     Member,
     Negated,
@@ -33,8 +34,9 @@ from vdialects.transforms.analysis.slp.nodes import (
     repeating_order,
     repeating_picks,
 )
-from vdialects.transforms.analysis.slp.scope import Scope
+from vdialects.transforms.analysis.slp.scope import Scope, Stream
 
+Mask = Node | None
 _ADDITIONS = {o.Sub: o.Add, o.FSub: o.FAdd}
 _NEUTRAL = dict.fromkeys((o.Add, o.Sub, o.Or, o.Xor, o.Shl, o.LShr, o.AShr), 0)
 _NEUTRAL |= {o.Mul: 1, o.And: -1}
@@ -101,8 +103,7 @@ class Graph:
         for at, member in enumerate(bundle):
             if member is not None:
                 groups.setdefault(self._sort_of(member), [None] * len(bundle))[at] = member
-        is_splat = self.scope.splats and len(set(bundle)) == 1
-        if is_splat:
+        if self.scope.splats and len(set(bundle)) == 1:
             return None
         if None in groups and len(groups) == 1:
             return self._from_home(bundle, kind) or self._through_loop(bundle, kind)
@@ -145,10 +146,8 @@ class Graph:
         return self.swizzle(bundle, node, order)
 
     def _fetch(self, bundle: Bundle, kind: Kind) -> Node | None:
-        size = len(bundle)
-        places = {
-            at: self.scope.places[v] for at, v in enumerate(bundle) if isinstance(v, SSAValue)
-        }
+        size, known = len(bundle), self.scope.places
+        places = {at: known[v] for at, v in enumerate(bundle) if isinstance(v, SSAValue)}
         stream, offset, load = next(iter(places.values()))
         offsets, readable = [place.offset for place in places.values()], stream.readable
         if stream.record_size not in (None, size):
@@ -156,11 +155,8 @@ class Graph:
         in_place = {place.offset - at for at, place in places.items()}
         record = min(offsets) - (min(offsets) - readable.start) % size
         firsts = [*(in_place if len(in_place) == 1 else ()), record, min(offsets)]
-        for first in sorted(
-            firsts, key=lambda at: not (at in readable and at + size - 1 in readable)
-        ):
-            if max(offsets) >= first + size:
-                continue
+        firsts.sort(key=lambda at: not (at in readable and at + size - 1 in readable))
+        for first in (each for each in firsts if max(offsets) < each + size):
             picks = tuple(first + at in readable for at in range(size))
             order = [places[at].offset - first if at in places else None for at in range(size)]
             held = {field: bundle[at] for at, field in enumerate(order)}
@@ -193,13 +189,7 @@ class Graph:
         return self.add(bundle, operands[0], operands[1], subtracts, flags - o.WRAP_FLAGS, mask)
 
     def add(
-        self,
-        bundle: Bundle,
-        left: Node,
-        right: Node,
-        subtracts: Picked,
-        flags: frozenset[str],
-        mask: Node | None = None,
+        self, bundle: Bundle, left: Node, right: Node, subtracts: Picked, flags: Flags, mask: Mask
     ) -> Node:
         """A sum in some fields, and a difference in the others."""
         kind, signs = left.kind, repeating_picks(subtracts)
@@ -235,15 +225,11 @@ class Graph:
         """The inputs of each op, commuted where that makes them more like those of the others."""
         lead = min(ops, key=lambda at: ops[at].opcode.commutes)
 
-        def best(at: int, op: Primitive) -> Sequence[SSAValue]:
-            return max(
-                _orders(op),
-                key=lambda own: sum(
-                    self.affinity(a, b, at - lead) for a, b in zip(ops[lead].inputs, own)
-                ),
-            )
+        def likeness(at: int, own: Sequence[SSAValue]) -> int:
+            return sum(self.affinity(a, b, at - lead) for a, b in zip(ops[lead].inputs, own))
 
-        return {at: op.inputs if at == lead else best(at, op) for at, op in ops.items()}
+        orders = {at: [op.inputs] if at == lead else _orders(op) for at, op in ops.items()}
+        return {at: max(each, key=partial(likeness, at)) for at, each in orders.items()}
 
     def affinity(self, a: SSAValue, b: SSAValue, apart: int, depth: int = _LOOKAHEAD) -> int:
         """How well `b` would pack in the field that is `apart` from that of `a`."""

@@ -12,11 +12,13 @@ from vdialects.dialects.kinds import Kind
 from vdialects.dialects.opcodes import Opcode
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.vloop import ForOp
+from vdialects.transforms.analysis.slices import closure
 
 Member = SSAValue | int | None
 """What a field holds: a value of the source, an integer constant, or anything at all."""
 Bundle = tuple[Member, ...]
 Picked = tuple[bool, ...]
+Flags = frozenset[str]
 
 
 @dataclass(eq=False)
@@ -27,7 +29,10 @@ class Node:
 
     @property
     def sources(self) -> tuple[Node, ...]:
-        return ()
+        """The nodes among its own attributes, in their order."""
+        own = (each for name, each in vars(self).items() if name != "members")
+        flat = (item for each in own for item in (each if type(each) is tuple else [each]))
+        return tuple(item for item in flat if isinstance(item, Node))
 
     @property
     def values(self) -> list[SSAValue]:
@@ -55,29 +60,17 @@ class Fetch(Node):
     readable: Picked
     mask: Node | None
 
-    @property
-    def sources(self) -> tuple[Node, ...]:
-        return (self.mask,) if self.mask else ()
-
 
 @dataclass(eq=False)
 class Swizzled(Node):
     source: Node
     order: tuple[int, ...]
 
-    @property
-    def sources(self) -> tuple[Node, ...]:
-        return (self.source,)
-
 
 @dataclass(eq=False)
 class Negated(Node):
     source: Node
     picks: Picked
-
-    @property
-    def sources(self) -> tuple[Node, ...]:
-        return (self.source,)
 
 
 @dataclass(eq=False)
@@ -89,10 +82,6 @@ class Apply(Node):
     mask: Node | None = None
     """Only an op that may trap has one."""
 
-    @property
-    def sources(self) -> tuple[Node, ...]:
-        return (*self.operands, *([self.mask] if self.mask else ()))
-
 
 @dataclass(eq=False)
 class Passed(Node):
@@ -100,10 +89,6 @@ class Passed(Node):
 
     loop: ForOp
     init: Node
-
-    @property
-    def sources(self) -> tuple[Node, ...]:
-        return (self.init,)
 
 
 @dataclass(eq=False)
@@ -113,19 +98,9 @@ class Final(Node):
     passed: Passed
     following: Node
 
-    @property
-    def sources(self) -> tuple[Node, ...]:
-        return self.passed, self.following
-
 
 def reachable(roots: Iterable[Node]) -> list[Node]:
-    found = dict.fromkeys(roots)
-    pending = list(found)
-    while pending:
-        fresh = [each for each in dict.fromkeys(pending.pop().sources) if each not in found]
-        found |= dict.fromkeys(fresh)
-        pending += fresh
-    return list(found)
+    return closure(roots, lambda node: node.sources)
 
 
 def repeating_picks(picks: Picked) -> Picked | None:

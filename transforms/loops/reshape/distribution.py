@@ -13,21 +13,17 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.quick_ops import ops_of
+from vdialects.transforms.analysis import assumptions
 from vdialects.transforms.analysis.accesses import Access, accesses_of, has_unknown_effects
-from vdialects.transforms.analysis.assumptions import (
-    Assumption,
-    Extent,
-    FarEnough,
-    TripsBelow,
-    all_hold,
-)
+from vdialects.transforms.analysis.assumptions import Assumption, Extent, FarEnough, TripsBelow
 from vdialects.transforms.analysis.dependences import Dependences, rivals
 from vdialects.transforms.analysis.nest import Nest
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.analysis.refusal import Refusal
+from vdialects.transforms.analysis.slices import closure
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.simplify.control import Item, keep_only, needed_by
-from vdialects.transforms.rewriting.editing import is_inside, nested_ops, replace
+from vdialects.transforms.rewriting.editing import inputs_of, is_inside, replace
 
 _MAX_OUTPUTS, _MAX_CHECKS = 16, 12
 
@@ -36,25 +32,18 @@ Outputs = frozenset[int]
 
 
 @dataclass(frozen=True)
-class Piece:
-    """A loop in a block of its own, and the results of the original that it gives."""
-
-    loop: vloop.ForOp
-    results: Mapping[int, SSAValue]
-
-
-@dataclass(frozen=True)
 class Distribution:
-    pieces: list[Piece]
+    pieces: dict[vloop.ForOp, Mapping[int, SSAValue]]
+    """Loops in blocks of their own, and the results of the original that each gives."""
     assumptions: list[Assumption]
 
     def apply(self, original: vloop.ForOp) -> None:
         def one_after_another(b: Builder) -> Sequence[SSAValue]:
             results = dict[int, SSAValue](enumerate(original.inits))
-            for piece in self.pieces:
-                piece.loop.detach()
-                b.place(piece.loop)
-                results |= piece.results
+            for piece, own in self.pieces.items():
+                piece.detach()
+                b.place(piece)
+                results |= own
             return list(results.values())
 
         if not self.assumptions:
@@ -62,14 +51,14 @@ class Distribution:
         surgery.guard(original)
         # Each loop does all of its iterations before the next does any.
         extent = Extent(original.end, original.end)
-        safe = all_hold(Builder.before(original), self.assumptions, extent)
+        safe = assumptions.all_hold(Builder.before(original), self.assumptions, extent)
         surgery.add_version(original, safe, one_after_another)
 
 
 def distribute(
-    original: vloop.ForOp, scratch: Callable[[], Block], vectorizes: Callable[[vloop.ForOp], bool]
+    original: vloop.ForOp, scratch: Callable[[], Block], sort_of: Callable[[vloop.ForOp], bool]
 ) -> Distribution | None:
-    """It works in blocks from `scratch`, which the caller must dispose of."""
+    """Pieces of a sort stay together. The caller must dispose of the blocks from `scratch`."""
     used = [position for position, result in enumerate(original.results) if result.uses]
     count = len(_stores(original))
     if original.exits or has_unknown_effects(original) or not 1 < count + len(used) <= _MAX_OUTPUTS:
@@ -78,19 +67,19 @@ def distribute(
     _reload_stored_values(loop)
     graph = _Graph(loop, [*range(count), *(count + position for position in used)])
 
-    def piece(outputs: Outputs) -> Piece:
+    def piece(outputs: Outputs) -> tuple[vloop.ForOp, Mapping[int, SSAValue]]:
         (block := scratch()).add_op(copy := loop.clone())
         results = {at - count: copy.results[at - count] for at in outputs if at >= count}
         keep_only(block, _slice(copy, outputs))
-        return Piece(copy, results)
+        return copy, results
 
     if len(cycles := graph.cycles()) < 2:
         return None
-    groups = graph.grouped({cycle: vectorizes(piece(cycle).loop) for cycle in cycles})
+    groups = graph.grouped({cycle: sort_of(piece(cycle)[0]) for cycle in cycles})
     checks = graph.checks_between(groups)
     if len(groups) < 2 or len(checks) > _MAX_CHECKS:
         return None
-    return Distribution([piece(group) for group in groups], checks)
+    return Distribution(dict(map(piece, groups)), checks)
 
 
 def _stores(loop: vloop.ForOp) -> list[Item]:
@@ -99,9 +88,7 @@ def _stores(loop: vloop.ForOp) -> list[Item]:
 
 def _slice(loop: vloop.ForOp, outputs: Outputs) -> set[Item]:
     every = [*_stores(loop), *loop.results]
-    used = (value for op in (loop, *nested_ops(loop)) for value in op.operands)
-    outside = {value for value in used if not is_inside(value, loop)}
-    return needed_by((every[position] for position in outputs), {loop, *outside})
+    return needed_by((every[position] for position in outputs), {loop, *inputs_of(loop)})
 
 
 def _reload_stored_values(loop: vloop.ForOp) -> None:
@@ -130,9 +117,7 @@ class _Graph:
             users = ([output for output in outputs if each.op in slices[output]] for each in pair)
             for first, second in product(*users):
                 self._relate(first, second, *pair)
-        for middle, output in product(outputs, outputs):
-            if middle in self.reach[output]:
-                self.reach[output] |= self.reach[middle]
+        self.reach = {each: set(closure([each], self.reach.__getitem__)) for each in outputs}
 
     def _relate(self, first: int, second: int, earlier: Access, later: Access) -> None:
         try:
@@ -148,25 +133,16 @@ class _Graph:
 
     def cycles(self) -> list[Outputs]:
         """The sets of outputs that must share a loop."""
-        return list(
-            dict.fromkeys(
-                frozenset(other for other in reached if output in self.reach[other])
-                for output, reached in self.reach.items()
-            )
-        )
+        reach = self.reach
+        return [*dict.fromkeys(frozenset(b for b in reach[a] if a in reach[b]) for a in reach)]
 
     def grouped(self, kinds: dict[Outputs, bool]) -> list[Outputs]:
         """The cycles in an order that they allow, those of a kind together if they can be."""
         groups: list[Outputs] = []
         waiting, last = list(kinds), None
         while waiting:
-            ready = [
-                cycle
-                for cycle in waiting
-                if not any(
-                    other is not cycle and self.reach[min(other)] & cycle for other in waiting
-                )
-            ]
+            held = {output for cycle in waiting for output in self.reach[min(cycle)] - cycle}
+            ready = [cycle for cycle in waiting if held.isdisjoint(cycle)]
             cycle = next((each for each in ready if kinds[each] is last), ready[0])
             groups.append(groups.pop() | cycle if kinds[cycle] is last else cycle)
             waiting.remove(cycle)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
 from xdsl.ir import Block, SSAValue
@@ -20,18 +20,19 @@ from vdialects.transforms.analysis.nest import is_plain
 from vdialects.transforms.analysis.overlap import all_of
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.loops import surgery
-from vdialects.transforms.loops.reshape.origins import Origin, origin_of
-from vdialects.transforms.loops.surgery import Values
-from vdialects.transforms.rewriting.editing import nested_ops, replace, users
+from vdialects.transforms.loops.reshape.origins import in_strips, repeat_like
+from vdialects.transforms.loops.surgery import Copy, Values, only_if
+from vdialects.transforms.rewriting.editing import nested_ops, replace, users, writes
 
-Copies = list[dict[SSAValue, SSAValue]]
+Copies = list[Copy]
+Loops = Sequence[vloop.ForOp]
 
 
 class Band:
     """Loops with nothing between them that could not be done again in the innermost one."""
 
     def __init__(self, loops: Sequence[vloop.LoopBase]) -> None:
-        self.loops = [loop for loop in loops if isinstance(loop, vloop.ForOp) and is_plain(loop)]
+        self.loops = [loop for loop in loops if is_plain(loop)]
         for loop in loops:
             if loop not in self.loops or not is_invariant(loop.operands[1], loops[0]):
                 raise Refusal(Reason.NOT_RECTANGULAR, loop)
@@ -51,9 +52,8 @@ class Band:
         if last is inner:
             return
         is_guard = isinstance(last, vloop.IfOp) and not last.results and len(last.arms[1].ops) == 1
-        if not (
-            is_guard and last.is_ancestor(inner) and is_invariant(last.operands[0], self.loops[0])
-        ):
+        is_around = is_guard and last.is_ancestor(inner)
+        if not (is_around and is_invariant(last.operands[0], self.loops[0])):
             raise Refusal(Reason.BETWEEN_LOOPS, last)
         self.guards.append(last.operands[0])
         self._descend(last.regions[0].block, inner)
@@ -65,29 +65,25 @@ class Band:
         time, unrolled.
         """
         outermost, innermost = self.loops[0], self.loops[-1]
-        stores = [op for op in nested_ops(innermost) if isinstance(op, Primitive) and _writes(op)]
+        stores = [op for op in nested_ops(innermost) if isinstance(op, Primitive) and writes(op)]
         for load in filter(is_access, self.between):
             if not all(in_different_objects(load, store) for store in stores):
                 raise Refusal(Reason.BETWEEN_LOOPS, load)
         if self.guards:
             surgery.guard(outermost)  # They may be poison where it does not run.
         b, inits = Builder.before(outermost), outermost.inits
+        if strip:
+            inward = partial(self._body, b, self.loops, [{}])
+            build = partial(in_strips, b, outermost, strip, inward)
+        else:
+            build = partial(self._nest, b, order, [{}], inits)
+        replace(outermost, only_if(b, all_of(b, self.guards), build, inits))
 
-        def build() -> Values:
-            return self._strips(b, strip) if strip else self._nest(b, order, [{}], inits)
-
-        choice = surgery.build_if(b, all_of(b, self.guards), build, lambda: inits, inits)
-        replace(outermost, choice.results)
-
-    def _nest(
-        self, b: Builder, loops: Sequence[vloop.ForOp], copies: Copies, inits: Values
-    ) -> Values:
+    def _nest(self, b: Builder, loops: Loops, copies: Copies, inits: Values) -> Values:
         """These loops around some copies of the body, each with its own values of other indices."""
         if loops:
-            with _counting(b, loops[0], loops[0].end, origin_of(loops[0]), inits) as new:
-                copies = [copy | {loops[0].index: new.index} for copy in copies]
-                b.insert(vloop.YieldOp(*self._nest(b, loops[1:], copies, new.carried)))
-            return new.results
+            body = partial(self._body, b, loops, copies)
+            return repeat_like(b, loops[0], loops[0].end, inits, body)
         innermost = self.loops[-1]
         for copy in copies:
             copy.update(zip(innermost.carried, inits))
@@ -96,34 +92,10 @@ class Band:
             inits = [copy.get(value, value) for value in innermost.terminator.values]
         return inits
 
-    def _strips(self, b: Builder, size: int) -> Values:
-        loop, *others = self.loops
-        origin, count = origin_of(loop)._replace(factor=size), b(o.UDiv(loop.end, size))
-        with _counting(b, loop, count, origin, loop.inits) as strips:
-            first = b(o.Mul(strips.index, size))
-            copies: Copies = [{loop.index: b(o.Add(first, copy))} for copy in range(size)]
-            b.insert(vloop.YieldOp(*self._nest(b, others, copies, strips.carried)))
-        left, origin = b(o.URem(loop.end, size)), origin._replace(is_rest=True)
-        with _counting(b, loop, left, origin, strips.results) as rest:
-            copies = [{loop.index: b(o.Add(o.Mul(count, size), rest.index))}]
-            b.insert(vloop.YieldOp(*self._nest(b, others, copies, rest.carried)))
-        return rest.results
-
-
-@contextmanager
-def _counting(
-    b: Builder, like: vloop.ForOp, trips: SSAValue, origin: Origin, inits: Values
-) -> Iterator[vloop.ForOp]:
-    """Builds inside a new loop."""
-    loop = b.place(vloop.ForOp(like.start, trips, like.step, inits))
-    loop.location = like.location
-    origin.mark(loop)
-    with b.inside(loop.body):
-        yield loop
-
-
-def _writes(op: Primitive) -> bool:
-    return op.effect is o.Effect.WRITES
+    def _body(self, b: Builder, loops: Loops, copies: Copies, at: Values, inits: Values) -> Values:
+        """What the first loop holds, `at` these indices."""
+        copies = [copy | {loops[0].index: index} for copy in copies for index in at]
+        return self._nest(b, loops[1:], copies, inits)
 
 
 def _require_threaded(outer: vloop.LoopBase, inner: vloop.LoopBase) -> None:

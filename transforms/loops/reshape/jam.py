@@ -16,11 +16,9 @@ from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.nest import loops_in
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.analysis.uniformity import Uniformity, is_vote
-from vdialects.transforms.loops.reshape.origins import origin_of
-from vdialects.transforms.loops.surgery import Values, clone_op, copy_body
-from vdialects.transforms.rewriting.editing import effect_of, erase, inputs_of, nested_ops
-
-Copy = dict[SSAValue, SSAValue]
+from vdialects.transforms.loops.reshape.origins import in_strips
+from vdialects.transforms.loops.surgery import Copy, Values, clone_op
+from vdialects.transforms.rewriting.editing import erase, inputs_of, nested_ops, writes
 
 
 def unroll_and_jam(loop: vloop.ForOp, factor: int) -> None:
@@ -31,19 +29,12 @@ def unroll_and_jam(loop: vloop.ForOp, factor: int) -> None:
         raise Refusal(Reason.ORDER_MATTERS, loop)
     if any(map(uniformity.diverges, nesting)):
         raise Refusal(Reason.UNLIKE_ITERATIONS, loop)
-    b, origin = Builder.before(loop), origin_of(loop)._replace(factor=factor)
-    count = b(o.UDiv(loop.end, factor))
-    done = b(o.Mul(count, factor))
-    blocks = b.insert(vloop.ForOp(loop.start, count, loop.step))
-    rest = b.insert(vloop.ForOp(loop.start, b(o.URem(loop.end, factor)), loop.step))
-    origin.mark(blocks)
-    origin._replace(is_rest=True).mark(rest)
-    with b.inside(blocks.body):
-        first = b(o.Mul(blocks.index, factor))
-        copies = [Copy({loop.index: b(o.Add(first, copy))}) for copy in range(factor)]
-        Jam(b, uniformity, copies).block(loop.body, ())
-    with b.inside(rest.body):
-        b.insert(vloop.YieldOp(*copy_body(b, loop, [b(o.Add(done, rest.index))])))
+    b = Builder.before(loop)
+
+    def iterations(indices: Values, _: Values) -> Values:
+        return Jam(b, uniformity, [{loop.index: each} for each in indices]).block(loop.body, ())
+
+    in_strips(b, loop, factor, iterations)
     erase(loop)
 
 
@@ -80,14 +71,14 @@ class Jam:
                 return waiting.pop(position)
         return None
 
-    def block(self, block: Block, yields: Values) -> None:
+    def block(self, block: Block, yields: Values) -> Values:
         self.run(ops_of(block)[:-1])
-        self.b.insert(vloop.YieldOp(*self.spread(vloop.yield_of(block).values, yields)))
+        return self.spread(vloop.yield_of(block).values, yields)
 
     def run(self, ops: Sequence[Operation]) -> None:
         """One copy after the other, which needs the fewest registers. Stores go together, so that
         no load has to wait for them."""
-        for (is_shared, _), group in groupby(ops, lambda op: (self.is_shared(op), _stores(op))):
+        for (is_shared, _), group in groupby(ops, lambda op: (self.is_shared(op), writes(op))):
             if not is_shared:
                 self.repeat(list(group))
             for op in group if is_shared else ():
@@ -133,7 +124,7 @@ class Jam:
         for old, new in zip(olds, news):
             self.bind(old.args, new.args)
             with self.b.inside(new):
-                self.block(old, yields)
+                self.b.insert(vloop.YieldOp(*self.block(old, yields)))
         self.bind(op.results, made.results)
 
     def spread(self, values: Values, like: Values) -> list[SSAValue]:
@@ -153,7 +144,3 @@ class Jam:
 
     def types(self, values: Values) -> list[Attribute]:
         return [value.type for value in self.spread(values, values)]
-
-
-def _stores(op: Operation) -> bool:
-    return effect_of(op) is o.Effect.WRITES

@@ -1,15 +1,18 @@
-"""Ties each loop of a reshaped copy to the loop of the source whose iterations it runs."""
+"""Builds the loops of a reshaped copy, each tied to the loop whose iterations it runs."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from xdsl.dialects.builtin import ArrayAttr, IntAttr
-from xdsl.ir import Operation
+from xdsl.ir import Operation, SSAValue
 
+from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
+from vdialects.dialects.builder import Builder
 from vdialects.transforms.analysis.nest import known_trips
+from vdialects.transforms.loops.surgery import Values
 
 ORIGIN = "vd.origin"
 """On a loop, while its nest is being planned."""
@@ -17,6 +20,8 @@ _USUAL_TRIPS = 23
 
 Trips = Mapping[int, int]
 """The trip counts of some loops of the source, by their numbers."""
+Trip = Callable[[Values, Values], Values]
+"""Builds the iterations with some indices, from the carried values. Gives the next ones."""
 
 
 class Origin(NamedTuple):
@@ -44,6 +49,33 @@ def origin_of(loop: vloop.LoopBase) -> Origin:
     if ORIGIN not in loop.attributes:
         return Origin(0, known_trips(loop) or 0)
     return Origin(*(field.data for field in loop.attributes[ORIGIN]))  # pyright: ignore
+
+
+def repeat_like(
+    b: Builder, like: vloop.ForOp, trips: SSAValue, inits: Values, body: Trip, **origin: int
+) -> Values:
+    """A new loop for some iterations of another. `origin` says which, if not all."""
+    loop = b.place(vloop.ForOp(like.start, trips, like.step, inits))
+    loop.location = like.location
+    origin_of(like)._replace(**origin).mark(loop)
+    with b.inside(loop.body):
+        b.insert(vloop.YieldOp(*body([loop.index], loop.carried)))
+    return loop.results
+
+
+def in_strips(b: Builder, loop: vloop.ForOp, size: int, body: Trip) -> Values:
+    """A loop that does several iterations in each trip, and one for those that it leaves."""
+
+    def strip(index: Values, carried: Values) -> Values:
+        first = b(o.Mul(index[0], size))
+        return body([b(o.Add(first, copy)) for copy in range(size)], carried)
+
+    def single(index: Values, carried: Values) -> Values:
+        return body([b(o.Add(o.Mul(count, size), index[0]))], carried)
+
+    count, left = b(o.UDiv(loop.end, size)), b(o.URem(loop.end, size))
+    values = repeat_like(b, loop, count, loop.inits, strip, factor=size)
+    return repeat_like(b, loop, left, values, single, factor=size, is_rest=True)
 
 
 def forget_origins(loops: Iterable[Operation]) -> None:

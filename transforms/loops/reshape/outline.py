@@ -1,55 +1,59 @@
-"""A private copy of a nest, as a function of its own that any pass can work on."""
+"""A private copy of some code, as a function of its own that any pass can work on."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, ModuleOp, UnitAttr
-from xdsl.dialects.func import FuncOp, ReturnOp
+from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block, Region, SSAValue
 
 from vdialects.dialects import opcodes as o
-from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import NO_ALIAS, SIZE
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, producer
-from vdialects.transforms.analysis.accesses import is_invariant
 from vdialects.transforms.analysis.ranges import is_nonnegative
 from vdialects.transforms.loops.surgery import clone_op
 from vdialects.transforms.rewriting.editing import nested_ops
 
-_DEPTH = 10
-"""How much of the arithmetic before the nest comes along, for what it says of sizes and strides."""
-
 
 class Outline:
-    """If `separate`, its pointers are `noalias`, and the code is right only where that holds."""
+    """Takes a block that ends with a return. Values from outside become arguments.
 
-    def __init__(self, loop: vloop.LoopBase, separate: bool) -> None:
-        self.inputs: list[SSAValue] = []
-        self._b, self._mapping = Builder(Block()), dict[SSAValue, SSAValue]()
-        for value in (value for op in (loop, *nested_ops(loop)) for value in op.operands):
-            if is_invariant(value, loop):
-                self._bring(value, _DEPTH)
-        self._b.place(ReturnOp(*clone_op(self._b, loop, self._mapping).results))
-        block = self._b.block
-        promises = ArrayAttr(_promises(value, separate) for value in self.inputs)
-        signature = (block.arg_types, loop.result_types)
-        self.function = FuncOp("nest", signature, Region(block), arg_attrs=promises)
-        ModuleOp([self.function])
+    Constants come along, and so does arithmetic up to a `depth`, for what it says of sizes and
+    strides. Pointers that `is_apart` accepts are `noalias`: the code is right only where they are.
+    """
 
-    def _bring(self, value: SSAValue, depth: int) -> None:
-        if value in self._mapping:
-            return
-        op = producer(value)
-        if op is not None and _comes_along(op, depth):
+    def __init__(self, block: Block, is_apart: Callable[[SSAValue], bool], depth: int = 0) -> None:
+        self._b, self._mapping = Builder(block, block.first_op), dict[SSAValue, SSAValue]()
+        self._has_addresses, self.inputs = depth > 0, list[SSAValue](block.args)
+        ops, own = list(nested_ops(block)), set[SSAValue](block.args)
+        for op in ops:
+            for position, value in enumerate(op.operands):
+                if value not in own:
+                    op.operands[position] = self._bring(value, depth)
+            own.update(op.results, *(region.block.args for region in op.regions))
+        promises = ArrayAttr(_promises(value, is_apart) for value in self.inputs)
+        signature = block.arg_types, ops[-1].operand_types
+        self.function = FuncOp("outline", signature, Region(block), arg_attrs=promises)
+        self.module = ModuleOp([self.function])
+
+    def _bring(self, value: SSAValue, depth: int) -> SSAValue:
+        if value not in self._mapping and (op := producer(value)) and self._comes_along(op, depth):
             for operand in op.operands:
                 self._bring(operand, depth - 1)
             clone_op(self._b, op, self._mapping)
-        else:
+        elif value not in self._mapping:
             self._mapping[value] = self._b.block.insert_arg(value.type, len(self.inputs))
             self.inputs.append(value)
+        return self._mapping[value]
+
+    def _comes_along(self, op: Primitive, depth: int) -> bool:
+        if op.opcode in (o.PtrAdd, o.AddressOf):
+            return self._has_addresses
+        is_integer = all(kind_of(value).is_integer for value in (*op.operands, op.result))
+        return op.opcode is o.Const or (depth > 0 and is_integer and op.effect is o.Effect.NONE)
 
     def inline(self, b: Builder) -> Sequence[SSAValue]:
         block = self.function.body.block
@@ -60,17 +64,8 @@ class Outline:
         return [mapping[value] for value in end.operands]
 
 
-def _comes_along(op: Primitive, depth: int) -> bool:
-    if op.kind.is_pointer:
-        return op.opcode in (o.PtrAdd, o.AddressOf)
-    is_arithmetic = op.effect is o.Effect.NONE and all(kind_of(v).is_integer for v in op.operands)
-    return op.opcode is o.Const or (depth > 0 and op.kind.is_integer and is_arithmetic)
-
-
-def _promises(value: SSAValue, separate: bool) -> DictionaryAttr:
+def _promises(value: SSAValue, is_apart: Callable[[SSAValue], bool]) -> DictionaryAttr:
     kind = kind_of(value)
-    holds = {
-        NO_ALIAS: separate and kind.is_pointer,
-        SIZE: kind.is_integer and is_nonnegative(value),
-    }
-    return DictionaryAttr({name: UnitAttr() for name in holds if holds[name]})
+    is_word = kind.is_pointer or (kind.is_integer and not kind.is_vector)
+    name, holds = (NO_ALIAS, is_apart) if kind.is_pointer else (SIZE, is_nonnegative)
+    return DictionaryAttr({name: UnitAttr()} if is_word and holds(value) else {})

@@ -50,10 +50,8 @@ def reroll(loop: vloop.ForOp) -> bool:
     if (reductions := _reductions(loop)) is None or (streams := rolling.streams()) is None:
         return False
     most = gcd(*map(len, streams), *(len(each.terms) for each in reductions))
-    for copies in range(min(most, _MOST_COPIES), 1, -1):
-        if most % copies == 0 and rolling.roll(copies, streams, reductions):
-            return True
-    return False
+    factors = (copies for copies in range(min(most, _MOST_COPIES), 1, -1) if most % copies == 0)
+    return any(rolling.roll(copies, streams, reductions) for copies in factors)
 
 
 def _is_scalar_work(op: Primitive) -> bool:
@@ -72,13 +70,10 @@ def _reductions(loop: vloop.ForOp) -> list[_Reduction] | None:
         leaves, flags = _terms(chain, carried)
         after = _combinations(result, last.opcode)
         is_shared = after and all(map(_is_associative, (*chain, *after)))
-        terms, key = tuple(leaves), after[-1] if is_shared else result
-        if other := found.get(key):
-            found[key] = _Reduction(
-                (*other.carried, carried), last.opcode, flags & other.flags, (*other.terms, *terms)
-            )
-        else:
-            found[key] = _Reduction((carried,), last.opcode, flags, terms)
+        key = after[-1] if is_shared else result
+        same = found.get(key) or _Reduction((), last.opcode, flags, ())
+        values, terms = (*same.carried, carried), (*same.terms, *leaves)
+        found[key] = _Reduction(values, last.opcode, flags & same.flags, terms)
     return list(found.values())
 
 
@@ -154,21 +149,17 @@ class _Rolling:
         if copies > self.longest_stride or not all(self.repeats(n, copies) for n in nodes):
             return False
         # The first copy gives the order of the new body.
-        work = {n: tuple(map(_op_of, n.values)) for n in nodes if isinstance(n, Apply)}
+        work = {n: (*filter(None, map(producer, n.values)),) for n in nodes if isinstance(n, Apply)}
         steps = sorted((*work.items(), *zip(stores, stores)), key=lambda s: self.rank[s[1][0]])
         if not self.keeps_order([ops for _, ops in steps if ops[0].opcode in (o.Load, o.Store)]):
             return False
         b, loop = Builder.before(self.loop), self.loop
-        inits = [
-            _combined(b, each, [loop.inits[c.index - 1] for c in each.carried]) for each in sums
-        ]
+        inits = [_combined(b, s, [loop.inits[c.index - 1] for c in s.carried]) for s in sums]
         end = b(o.Mul(loop.end, copies, flags={"nuw"}))
         rolled = b.insert(vloop.ForOp(loop.start, end, loop.step, inits))
         rolled.attributes, rolled.index.name_hint = dict(loop.attributes), loop.index.name_hint
         with b.inside(rolled.body):
-            made: dict[Node, SSAValue] = {
-                n: self.leaf(b, n, rolled.index) for n in nodes if isinstance(n, Leaf)
-            }
+            made = {n: self.leaf(b, n, rolled.index) for n in nodes if n not in work}
             for step, ops in steps:
                 b.location = ops[0].location
                 if isinstance(step, Apply):
@@ -208,7 +199,7 @@ class _Rolling:
             if self.rank[earlier] > self.rank[later] and not (earlier.results and later.results)
         )
 
-    def leaf(self, b: Builder, node: Leaf, index: SSAValue) -> SSAValue:
+    def leaf(self, b: Builder, node: Node, index: SSAValue) -> SSAValue:
         first, second = node.values[:2]
         if first is second and is_invariant(first, self.loop):
             return first
@@ -219,11 +210,6 @@ class _Rolling:
         if node.kind.is_pointer:
             return b(o.PtrAdd(one.base.build_address(b), offset))
         return b(o.Add(one.base.build(b), offset))
-
-
-def _op_of(value: SSAValue) -> Primitive:
-    assert isinstance(value.owner, Primitive)
-    return value.owner
 
 
 def _bundles(items: Sequence[T], copies: int) -> list[tuple[T, ...]]:
@@ -244,10 +230,8 @@ def _replace_results(loop: vloop.ForOp, sums: list[_Reduction], totals: Sequence
     for reduction, total in zip(sums, totals):
         first, *others = (loop.results[carried.index - 1] for carried in reduction.carried)
         first.replace_all_uses_with(total)
-        for op in _combinations(total, reduction.combiner) if others else ():
-            op.flags -= o.WRAP_FLAGS
         for result in others:
-            for op in _combinations(result, reduction.combiner):
+            for op in (e for v in (total, result) for e in _combinations(v, reduction.combiner)):
                 op.flags -= o.WRAP_FLAGS
             user = result.get_user_of_unique_use()
             assert isinstance(user, Primitive)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -11,9 +10,9 @@ from xdsl.ir import SSAValue
 
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, Lanes
+from vdialects.transforms.loops.surgery import Values
 from vdialects.transforms.vectorize.body import Body
 
-Values = Sequence[SSAValue]
 Changes = dict[int, SSAValue]
 """By position among the loop's carried values."""
 

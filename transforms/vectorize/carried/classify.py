@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Iterable, Mapping
 
 from xdsl.ir import SSAValue
 
@@ -10,21 +10,17 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.transforms.analysis.accumulation import Accumulation, accumulation_of
 from vdialects.transforms.analysis.refusal import Reason, Refusal, names_of
+from vdialects.transforms.analysis.slices import dependents
 from vdialects.transforms.target.vectors import DotShape
 from vdialects.transforms.vectorize.carried.carried import Carried
-from vdialects.transforms.vectorize.carried.counters import add_in_one_step
-from vdialects.transforms.vectorize.carried.dot import Dot
 from vdialects.transforms.vectorize.carried.recurrence import Recurrence
-from vdialects.transforms.vectorize.carried.reduction import OrderedSum, Reduction
-from vdialects.transforms.vectorize.carried.scan import find_scan
+from vdialects.transforms.vectorize.carried.reduction import Dot, OrderedSum, Reduction
+from vdialects.transforms.vectorize.carried.scan import add_in_one_step, find_scan
 from vdialects.transforms.vectorize.carried.selection import find_selections
 
 
 def classify(
-    loop: vloop.ForOp,
-    guards: Collection[SSAValue],
-    dots: Mapping[int, DotShape],
-    known: Collection[Carried],
+    loop: vloop.ForOp, guards: set[SSAValue], dots: Mapping[int, DotShape], known: Iterable[Carried]
 ) -> list[Carried]:
     """For a flat body. `known` are those that had to be found while it had its conditions."""
     found = {each.position: each for each in known}
@@ -62,10 +58,5 @@ def _reduction(
 
 def _adds_once(loop: vloop.ForOp, found: Accumulation) -> bool:
     """Whether no way through an iteration has two additions."""
-    added: set[SSAValue] = set()
-    for op in loop.body.ops:
-        follows = not added.isdisjoint(op.operands)
-        if follows and op in found.steps:
-            return False
-        added.update(op.results if follows or op in found.steps else ())
-    return all(op.opcode in (o.FAdd, o.FSub) for op in found.steps)
+    added = dependents((op.result for op in found.steps), loop.body.ops)
+    return all(op.opcode in (o.FAdd, o.FSub) and added.isdisjoint(op.inputs) for op in found.steps)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 from xdsl.ir import Block, BlockArgument, OpResult, SSAValue
@@ -14,9 +13,11 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.dialects.quick_ops import ops_of
-from vdialects.transforms.analysis.accesses import Access, is_invariant
+from vdialects.transforms.analysis.accesses import Access, is_access, is_invariant
+from vdialects.transforms.analysis.conditions import choice_of
 from vdialects.transforms.analysis.nest import Nest
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
+from vdialects.transforms.analysis.slices import closure
 from vdialects.transforms.loops.surgery import position_of
 from vdialects.transforms.rewriting.editing import erase
 from vdialects.transforms.vectorize.addresses import strided
@@ -54,44 +55,29 @@ class Cursor(Carried):
         count = b(o.CountLanes(mask), word)
         moved = o.Mul(b.resize(count, kind_of(at).bits, signed=False), self.advance)
         body.pass_on(self.position, b((o.PtrAdd if kind_of(at).is_pointer else o.Add)(at, moved)))
-        if body.target.vectors.permutes:
-            rewrite = partial(_side_by_side, mask, b(o.LaneMask(0, count), kind_of(mask)))
+        if permutes := body.target.vectors.permutes:
+            places = b(o.LaneMask(0, count), kind_of(mask))
         else:
             ones = b(o.ZExt(mask), kind_of(mask).with_bits(word.bits))
-            rewrite = partial(_at_ranks, mask, b(o.Sub(running_totals(b, body, o.Add, ones), ones)))
+            places = b(o.Sub(running_totals(b, body, o.Add, ones), ones))
         for op, base, scale in self.streams:
-            b = Builder.before(old := body.accesses[op])
+            b, stride = Builder.before(old := body.accesses[op]), scale * self.advance
             if kind_of(at).is_pointer:
                 address = b(o.PtrAdd(at, base.build(b)))
             else:
                 offset = o.Mul(b.resize(at, word.bits, signed=True), scale)
                 address = b(o.PtrAdd(base.build_address(b), offset))
-            body.accesses[op], loaded = rewrite(b, old, address, scale * self.advance)
-            if loaded is not None:
-                body.replace(op.result, loaded)
+            stored = () if old.results else old.inputs[:1]
+            if permutes:
+                packed = [b(o.Compress(value, mask)) for value in stored]
+                term = strided(b, packed, address, stride, old.memory_bytes, places)
+            else:
+                opcode = o.Scatter if stored else o.Gather
+                term = opcode(*stored, address, b(o.Mul(places, stride)), scale=1, mask=mask)
+            body.accesses[op] = new = b.op(term, old.kind)
+            if not stored:
+                body.replace(op.result, b(o.Expand(new.result, mask)) if permutes else new.result)
             erase(old)
-
-
-Rewritten = tuple[Primitive, SSAValue | None]
-"""An access, and for a load what each lane gets."""
-
-
-def _side_by_side(
-    mask: SSAValue, first: SSAValue, b: Builder, old: Primitive, address: SSAValue, stride: int
-) -> Rewritten:
-    stored = [] if old.results else [b(o.Compress(old.inputs[0], mask))]
-    new = b.op(strided(b, stored, address, stride, old.memory_bytes, first), old.kind)
-    return new, None if stored else b(o.Expand(new.result, mask))
-
-
-def _at_ranks(
-    mask: SSAValue, ranks: SSAValue, b: Builder, old: Primitive, address: SSAValue, stride: int
-) -> Rewritten:
-    stored, offsets = () if old.results else old.inputs[:1], b(o.Mul(ranks, stride))
-    new = b.op(
-        (o.Scatter if stored else o.Gather)(*stored, address, offsets, scale=1, mask=mask), old.kind
-    )
-    return new, None if stored else new.result
 
 
 def with_cursor_bounds(nest: Nest) -> list[Access]:
@@ -111,16 +97,16 @@ def find_cursor(
 ) -> Cursor | None:
     """For a body that still has its conditions."""
     position = position_of(loop, carried)
-    increment = _increment(loop.terminator.operands[position], carried)
+    increment = _increment(following := loop.terminator.operands[position], carried)
     if increment is None or increment.parent is loop.body or increment.parent is None:
         return None
-    advance, accesses = (
-        constant_of(increment.inputs[1]),
-        _accesses_at(carried, increment.parent, loop),
-    )
-    found = [_address(loop, carried, increment, op, polynomials) for op in accesses or ()]
+    advance = constant_of(increment.inputs[1])
+    accesses = _accesses_at(carried, following, increment.parent)
+    found = [_stream(op, polynomials.of(op.address), increment) for op in accesses or ()]
     streams = [s for s in found if s and advance and s.scale * advance >= s.op.memory_bytes]
-    return Cursor(position, advance, tuple(streams)) if advance and found == streams != [] else None
+    is_fixed = all(is_invariant(value, loop) for each in streams for value in each.base.values)
+    is_cursor = is_fixed and found == streams != []
+    return Cursor(position, advance, tuple(streams)) if advance and is_cursor else None
 
 
 def _increment(value: SSAValue, carried: SSAValue) -> Primitive | None:
@@ -137,54 +123,33 @@ def _increment(value: SSAValue, carried: SSAValue) -> Primitive | None:
     return op if op is not None and op.inputs[0] is carried else None
 
 
-def _accesses_at(
-    carried: BlockArgument, arm: Block, loop: vloop.LoopBase
-) -> list[Primitive] | None:
+def _accesses_at(carried: SSAValue, following: SSAValue, arm: Block) -> list[Primitive] | None:
     """The accesses in `arm` whose addresses depend on the cursor, if nothing else does."""
     accesses: dict[Primitive, None] = {}
     pending, passed_on = list[SSAValue]([carried]), set[SSAValue]()
-    following = loop.terminator.operands[position_of(loop, carried)]
     while pending:
         for use in pending.pop().uses:
             op, parent = use.operation, use.operation.parent_op()
             if isinstance(op, vloop.YieldOp) and isinstance(parent, vloop.IfOp):
                 passed_on.add(parent.results[use.index])
-            elif isinstance(op, Primitive) and op.opcode in _ADDRESS_ARITHMETIC:
+            elif not isinstance(op, Primitive):
+                return None
+            elif op.opcode in _ADDRESS_ARITHMETIC:
                 pending.append(op.result)
-            elif (
-                isinstance(op, Primitive)
-                and op.opcode in (o.Load, o.Store)
-                and op.parent is arm
-                and use.index == op.address_position
-            ):
+            elif is_access(op) and op.parent is arm and use.index == op.address_position:
                 accesses[op] = None
             else:
                 return None
-    chain = _results_up_to(following)
-    return list(accesses) if passed_on <= chain else None
+    chain = closure([following], lambda value: (choice_of(value) or ())[1:])
+    return list(accesses) if passed_on.issubset(chain) else None
 
 
-def _results_up_to(value: SSAValue) -> set[SSAValue]:
-    if not (isinstance(value, OpResult) and isinstance(value.op, vloop.IfOp)):
-        return set()
-    given = (vloop.yield_of(arm).operands[value.index] for arm in value.op.arms)
-    return {value}.union(*(_results_up_to(each) for each in given))
-
-
-def _address(
-    loop: vloop.LoopBase,
-    carried: BlockArgument,
-    increment: Primitive,
-    op: Primitive,
-    polynomials: Polynomials,
-) -> Stream | None:
-    address = polynomials.of(op.address)
-    base = address.keeping(lambda monomial: all(atom.value is not carried for atom in monomial))
+def _stream(op: Primitive, address: Polynomial, increment: Primitive) -> Stream | None:
+    carried = increment.inputs[0]
+    base = address.over(lambda value: value is not carried)
     match (address - base).terms:
-        case (((atom,), factor),) if all(is_invariant(value, loop) for value in base.values):
-            is_exact = kind_of(carried).bits == address.kind.bits or (
-                atom.extension == "signed" and "nsw" in increment.flags
-            )
+        case (((atom,), factor),):
+            is_signed = atom.extension == "signed" and "nsw" in increment.flags
+            is_exact = is_signed or kind_of(carried).bits == address.kind.bits
             return Stream(op, base, factor) if is_exact else None
-        case _:
-            return None
+    return None

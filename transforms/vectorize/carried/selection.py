@@ -17,9 +17,10 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, Lanes, i1, integer, kind_of
 from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.loops import surgery
+from vdialects.transforms.loops.surgery import Values
 from vdialects.transforms.rewriting.editing import users
 from vdialects.transforms.vectorize.body import Body
-from vdialects.transforms.vectorize.carried.carried import Carried, Changes, Values
+from vdialects.transforms.vectorize.carried.carried import Carried, Changes
 
 _ORDERS = {
     o.SLt: (o.SMin, o.SMax, True), o.SLe: (o.SMin, o.SMax, False),
@@ -110,9 +111,8 @@ def _selection(
     kind, b = integer(min(widest, kind_of(loop.index).bits)), Builder.before(loop.terminator)
     when = surgery.add_carried(loop, Builder.before(loop)(0, kind))
     now = b.resize(b(o.Add(loop.index, 1)), kind.bits, signed=False)
-    surgery.set_next(
-        loop, when, b(o.Select(test, *((now, when) if new_side == 1 else (when, now))))
-    )
+    arms = (now, when) if new_side == 1 else (when, now)
+    surgery.set_next(loop, when, b(o.Select(test, *arms)))
     for at in indices:
         surgery.set_next(loop, loop.carried[at], loop.carried[at])
     return Selection(len(loop.carried) - 1, tuple(members), tuple(indices), key)
@@ -138,11 +138,7 @@ def _key(
                 continue
             at = surgery.position_of(loop, old)
             update = producer(loop.terminator.operands[at])
-            if (
-                update is None
-                or not update.result.has_one_use()
-                or not _takes(update, test, old, new, best)
-            ):
+            if update is None or not _takes(update, test, old, new, best):
                 continue
             if set(users(old)) == {compare, update} and set(users(test)) <= set(selects.values()):
                 return Key(at, best, strict)
@@ -150,8 +146,8 @@ def _key(
 
 
 def _takes(update: Primitive, test: SSAValue, old: SSAValue, new: SSAValue, best: o.Opcode) -> bool:
-    if update.opcode is o.Select:
-        return update.inputs == (test, new, old)
+    if update.opcode is o.Select or not update.result.has_one_use():
+        return update.inputs == (test, new, old) and update.result.has_one_use()
     compare = producer(test, *_ORDERS)
     is_plain = compare is not None and (update.kind.is_integer or compare.flags >= {"nnan", "nsz"})
     return is_plain and update.opcode is best and set(update.inputs) == {old, new}

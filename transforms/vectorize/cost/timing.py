@@ -7,17 +7,16 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, ModuleOp, UnitAttr
+from xdsl.dialects.builtin import ModuleOp
 from xdsl.dialects.func import FuncOp, ReturnOp
-from xdsl.ir import Block, Operation, Region, SSAValue
+from xdsl.ir import Block, Operation, SSAValue
 
 from vdialects.diagnostics import collect_remarks
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.functions import NO_ALIAS
 from vdialects.dialects.kinds import kind_of
-from vdialects.dialects.primitive import producer
 from vdialects.transforms.analysis.aliasing import SHARED, object_of
+from vdialects.transforms.loops.reshape.outline import Outline
 from vdialects.transforms.loops.surgery import ENTERED
 from vdialects.transforms.machine.estimate import Estimate, Shape, estimate
 from vdialects.transforms.rewriting.editing import nested_ops
@@ -44,14 +43,14 @@ def lowered_by(lowering: Lowering) -> Iterator[None]:
 
 def time_part(build: Build, origin: Operation, target: Target, inside: Shape = ()) -> Estimate:
     """Raises `Unsupported` if the target has no code for something in it."""
-    function = _as_function(build, origin, target)
-    key = (id(target), inside, _shape(function))
+    outline = _outline(build, origin, target)
+    key = (id(target), inside, _shape(outline.function))
     if key not in _timings:
         if len(_timings) == _REMEMBERED_TIMINGS:
             _timings.clear()
         with collect_remarks():
-            _lowering.get()(ModuleOp([function]), target)
-        _timings[key] = target, estimate(function, target, inside)
+            _lowering.get()(outline.module, target)
+        _timings[key] = target, estimate(outline.function, target, inside)
     return _timings[key][1]
 
 
@@ -67,12 +66,9 @@ def _shape(function: FuncOp) -> Hashable:
     return tuple(shape)
 
 
-def _as_function(build: Build, origin: Operation, target: Target) -> FuncOp:
-    block = Block()
-    b = Builder(block)
+def _outline(build: Build, origin: Operation, target: Target) -> Outline:
+    b = Builder(block := Block([ReturnOp()]), block.last_op)
     b.location = origin.location
-    b.insert(ReturnOp())
-    b.anchor = block.last_op
     try:
         results = build(b)
     except Unsupported:
@@ -82,26 +78,4 @@ def _as_function(build: Build, origin: Operation, target: Target) -> FuncOp:
     for position, result in enumerate(results):
         kept = b(o.ZExt(result), target.pointer.as_integer) if kind_of(result).bits == 1 else result
         b.op(o.Store(kept, b(o.PtrAdd(sink, 8 * position))))
-    return _close_over(block)
-
-
-def _close_over(block: Block) -> FuncOp:
-    """Makes a function of the block. Values from outside become arguments, or stay constants."""
-    ops = list(nested_ops(block))
-    own = {*block.args, *(value for op in ops for value in op.results)}
-    own.update(a for op in ops for region in op.regions for a in region.block.args)
-    attributes = [DictionaryAttr({})]
-    stand_ins: dict[SSAValue, SSAValue] = {}
-    for op in ops:
-        for position, value in enumerate(op.operands):
-            if value in own:
-                continue
-            if value not in stand_ins and (constant := producer(value, o.Const)):
-                copy = Builder(block, block.first_op).place(constant.clone_without_regions())
-                stand_ins[value] = copy.result
-            elif value not in stand_ins:
-                stand_ins[value] = block.insert_arg(value.type, len(block.args))
-                apart = kind_of(value).is_pointer and object_of(value) not in (None, SHARED)
-                attributes.append(DictionaryAttr({NO_ALIAS: UnitAttr()} if apart else {}))
-            op.operands[position] = stand_ins[value]
-    return FuncOp("plan", (block.arg_types, ()), Region(block), arg_attrs=ArrayAttr(attributes))
+    return Outline(block, lambda pointer: object_of(pointer) not in (None, SHARED))

@@ -14,10 +14,11 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import MEMREF, argument_attribute
 from vdialects.dialects.kinds import kind_of, kind_of_type
-from vdialects.dialects.primitive import producer
+from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.analysis.aliasing import root_of
-from vdialects.transforms.analysis.polynomial import Polynomial
-from vdialects.transforms.analysis.ranges import signed_range, unsigned_range
+from vdialects.transforms.analysis.bounds import range_of
+from vdialects.transforms.analysis.polynomial import Polynomials
+from vdialects.transforms.analysis.ranges import Range
 
 
 @dataclass(frozen=True)
@@ -34,20 +35,11 @@ class Readable:
             total = b(o.Mul(total, b.resize(factor, kind_of(total).bits, signed=False)))
         return total
 
-    def surely_holds(self, address: Polynomial, size: int) -> bool:
-        """Whether an access is inside, whatever the values that its address depends on."""
-        low, high, starts = address.factor_of(), address.factor_of(), 0
-        for monomial, factor in address.keeping(bool).terms:
-            (_, value, extension), *others = monomial
-            if others or value is None:
-                return False
-            if value is self.start:
-                starts += factor
-                continue
-            bounds = (unsigned_range if extension == "unsigned" else signed_range)(value)
-            low += min(factor * bound for bound in bounds)
-            high += max(factor * bound for bound in bounds)
-        return starts == 1 and not self.factors and low >= 0 and high + size <= self.size
+    def surely_holds(self, load: Primitive, polynomials: Polynomials) -> bool:
+        """Whether it is inside, whatever the values that its address depends on."""
+        reach = range_of(polynomials.of(load.address) - polynomials.of(self.start))
+        starts = Range(0, self.size - load.memory_bytes)
+        return reach is not None and not self.factors and reach.within(starts)
 
 
 def readable_around(address: SSAValue, module: ModuleOp) -> Readable | None:

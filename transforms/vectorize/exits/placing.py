@@ -15,14 +15,14 @@ from vdialects.transforms.loops import surgery
 from vdialects.transforms.vectorize.exits.runs import Run
 from vdialects.transforms.vectorize.exits.skipping import Skip
 
-Progress = tuple[SSAValue, surgery.Values]
-"""How many iterations are done, and the run's carried values after those."""
+Advance = Callable[[Builder], tuple[SSAValue, surgery.Values]]
+"""Gives how many iterations it did, and the run's carried values after those."""
 
 
 def put_counted(general: vloop.LoopOp, run: Run) -> vloop.ForOp:
     """For a run without stops, which starts from the loop's first values unless it must wait."""
 
-    def count_all(b: Builder) -> Progress:
+    def count_all(b: Builder) -> tuple[SSAValue, surgery.Values]:
         run.loop.detach()
         b.place(run.loop).attributes |= general.attributes
         run.loop.attributes.pop(surgery.SCALAR, None)
@@ -50,20 +50,12 @@ def _move_set_up(b: Builder, run: Run) -> None:
 
 
 def _put_at_head(
-    general: vloop.LoopOp,
-    run: Run,
-    advance: Callable[[Builder], Progress],
-    waits: bool,
-    rest: Lanes | None = None,
+    general: vloop.LoopOp, run: Run, advance: Advance, waits: bool, rest: Lanes | None = None
 ) -> None:
     """The scalar code does one iteration first if it `waits`, and `rest` after an empty run."""
     starts, kind = general.carried, kind_of(run.loop.index)
-    uses = [
-        (use, position)
-        for position, value in enumerate(starts)
-        for use in value.uses
-        if general.is_ancestor(use.operation)
-    ]
+    uses = [(use, position) for position, value in enumerate(starts) for use in value.uses]
+    uses = [each for each in uses if general.is_ancestor(each[0].operation)]
     surgery.keep_scalar(general)
     b = Builder(general.body, general.body.first_op)
     b.location = general.location
@@ -76,9 +68,8 @@ def _put_at_head(
 
     if waits or rest:
         pause = surgery.add_carried(general, Builder.before(general)(int(waits), kind))
-        state = surgery.build_if(
-            b, b(o.Eq(pause, 0)), advanced, lambda: [*starts, b(o.Add(pause, -1))], general.carried
-        ).results
+        arms = advanced, lambda: [*starts, b(o.Add(pause, -1))]
+        state = surgery.build_if(b, b(o.Eq(pause, 0)), *arms, general.carried).results
         surgery.set_next(general, pause, state[-1])
     else:
         state = advanced()

@@ -17,14 +17,16 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, Lanes, i8, kind_of
-from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.transforms.analysis.accesses import Access, is_invariant
 from vdialects.transforms.analysis.assumptions import Apart, Assumption, Entered
 from vdialects.transforms.analysis.bounds import Bounds
+from vdialects.transforms.analysis.conditions import Literal, literals
 from vdialects.transforms.analysis.dependences import Dependences, rivals
 from vdialects.transforms.analysis.nest import is_plain
 from vdialects.transforms.analysis.refusal import Reason, Refusal
-from vdialects.transforms.rewriting.editing import effect_of, inputs_of, nested_ops
+from vdialects.transforms.analysis.slices import closure
+from vdialects.transforms.rewriting.editing import effect_of, inputs_of
 from vdialects.transforms.vectorize.exits.extents import Readable, readable_around
 from vdialects.transforms.vectorize.exits.runs import Run, stops_before
 from vdialects.transforms.vectorize.facts.facts import Facts
@@ -98,9 +100,10 @@ def plan_probe(run: Run, facts: Facts, module: ModuleOp, counts_lanes: bool) -> 
     needs = {stop: _effects_for(facts, following[stop]) for stop in run.stops}
     stops = sorted(run.stops, key=lambda stop: any(op in facts.guards for op in needs[stop]))
     readings: dict[Operation, Reading] = {}
-    for position, stop in enumerate(stops):
+    for stop in stops:
+        known = stops[: stops.index(stop)]
         for op in (each for each in needs[stop] if each not in readings):
-            is_sure = all(each in stops[:position] for each in stops_before(op, run))
+            is_sure = all(each in known for each in stops_before(op, run))
             in_lanes = facts.uniformity.any_varies(op.results) and not op.regions
             if not (in_lanes and op.parent is facts.loop.body):
                 _require_like_first_lane(op, facts, is_sure)
@@ -110,9 +113,7 @@ def plan_probe(run: Run, facts: Facts, module: ModuleOp, counts_lanes: bool) -> 
                 readable = readable_around(access.op.address, module)
                 if readable and access.stride and not (counts_lanes or reading.is_masked):
                     readable = None
-                safe = _within(reading, readable, facts) or _ahead(
-                    reading, run, facts, stops[:position]
-                )
+                safe = _within(reading, readable, facts) or _ahead(reading, run, facts, known)
                 readings |= dict.fromkeys(fields, safe)
     loads = {op for each in needs.values() for op in each}
     _test_against_stores(found, list(facts.accesses.values()), loads)
@@ -123,19 +124,17 @@ def plan_probe(run: Run, facts: Facts, module: ModuleOp, counts_lanes: bool) -> 
 
 def _effects_for(facts: Facts, value: SSAValue) -> list[Operation]:
     """The accesses, divisions and inner loops that it depends on."""
-    loop, seen, pending = facts.loop, set[SSAValue](), [value]
+    loop = facts.loop
     following = dict[SSAValue, SSAValue](zip(loop.carried, loop.terminator.operands))
-    ops: set[Operation] = set()
-    while pending:
-        if (value := pending.pop()) in seen:
-            continue
-        seen.add(value)
-        if value in following:
-            pending.append(following[value])
-        elif isinstance(op := value.owner, Operation) and op.parent is loop.body:
-            ops.update(op.walk())
-            pending += [*inputs_of(op), *filter(None, [facts.guards.get(op)])]
-    found = [op for op in nested_ops(loop) if op in ops and effect_of(op) is not o.Effect.NONE]
+
+    def sources(value: SSAValue) -> list[SSAValue]:
+        if isinstance(op := value.owner, Operation) and op.parent is loop.body:
+            return [*inputs_of(op), *filter(None, [facts.guards.get(op)])]
+        return [following[value]] if value in following else []
+
+    owners = {each.owner for each in closure([value], sources)}
+    ops = (op for outer in loop.body.ops if outer in owners for op in outer.walk())
+    found = [op for op in ops if effect_of(op) is not o.Effect.NONE]
     for op in found:
         if isinstance(op, Primitive) and ("traps" in op.flags or not op.results):
             raise Refusal(Reason.EXIT_TRAPS, op)
@@ -183,7 +182,7 @@ def _within(reading: Reading, readable: Readable | None, facts: Facts) -> Readin
     access = reading.access
     if access.stride and abs(access.stride) >= reading.size:
         return replace(reading, within=readable)
-    is_table = readable.surely_holds(facts.nest.polynomials.of(access.op.address), access.size)
+    is_table = readable.surely_holds(access.op, facts.nest.polynomials)
     return replace(reading, is_masked=True) if is_table else None
 
 
@@ -210,20 +209,8 @@ def _ahead(reading: Reading, run: Run, facts: Facts, known: Collection[int]) -> 
     return replace(reading, page_of=-1 if earlier and guard is None else 0, granule=granule)
 
 
-def _facts(value: SSAValue, holds: bool = True) -> set[tuple[SSAValue, bool]]:
-    """Conditions that together say the same as that `value` holds, or that it does not."""
-    if constant_of(value) == -holds:
-        return set()
-    if (negation := producer(value, o.Xor)) and constant_of(negation.inputs[1]) == -1:
-        return _facts(negation.inputs[0], not holds)
-    if both := producer(value, o.And if holds else o.Or):
-        return _facts(both.inputs[0], holds) | _facts(both.inputs[1], holds)
-    if choice := producer(value, o.Select):
-        condition, taken, other = choice.inputs
-        for side, chosen, unchosen in ((True, taken, other), (False, other, taken)):
-            if constant_of(unchosen) == -(not holds):
-                return _facts(condition, side) | _facts(chosen, holds)
-    return {(value, holds)}
+def _facts(value: SSAValue) -> set[Literal]:
+    return set(literals(value, lazily=True))
 
 
 def _test_against_stores(

@@ -22,20 +22,15 @@ from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.algebra import ALGEBRA
 from vdialects.transforms.analysis.accesses import accesses_of, affine_in, is_invariant
 from vdialects.transforms.analysis.aliasing import in_different_objects
+from vdialects.transforms.analysis.conditions import literals
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.analysis.ranges import signed_limits, unsigned_limits
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.simplify.counting import passes_of
 from vdialects.transforms.loops.simplify.inductions import advanced, close_inductions, step_of
+from vdialects.transforms.rewriting import editing
 from vdialects.transforms.rewriting.driver import apply_rules
-from vdialects.transforms.rewriting.editing import (
-    effect_of,
-    erase,
-    inline_before,
-    move_before,
-    nested_ops,
-    replace,
-)
+from vdialects.transforms.rewriting.editing import effect_of, nested_ops
 from vdialects.transforms.vectorize.exits.sets import SetWalk, take_out_set
 
 _STOPS_BEFORE = "vd.stops_before"
@@ -62,10 +57,8 @@ class Run:
     ) -> list[SSAValue]:
         """The general loop's carried values after `done` iterations."""
         others = iter(carried)
-        return [
-            next(others) if step is None else advanced(b, start, step, done)
-            for start, step in zip(starts, self.steps)
-        ]
+        pairs = zip(starts, self.steps)
+        return [advanced(b, start, step, done) if step else next(others) for start, step in pairs]
 
 
 def stops_before(op: Operation, run: Run) -> range:
@@ -106,7 +99,7 @@ def run_of(general: vloop.LoopOp, starts: Sequence[SSAValue], block: Block, kind
     for old, new in zip(general.carried, loop.carried):
         new.name_hint = old.name_hint
     surgery.move_body(copy.body, loop.body, loop.carried)
-    erase(copy)
+    editing.erase(copy)
     count = _carry_stops(loop)
     own = loop.carried[: len(starts)]
     polynomials = [step_of(loop, value, kind_of(value).as_integer) for value in own]
@@ -131,26 +124,24 @@ def _read_cells_first(loop: vloop.ForOp) -> None:
 
 def _split(exit: vloop.ExitOp) -> bool:
     """`a || b` becomes two exits. An arm that always leads to the exit is of no concern here."""
-    condition, leaves = exit.condition, -1
-    while (negation := producer(condition, o.Xor)) and constant_of(negation.inputs[1]) == -1:
-        condition, leaves = negation.inputs[0], ~leaves
 
     def exit_before(op: Operation, value: SSAValue, holds: bool) -> None:
         b = Builder.before(op)
         b.insert(vloop.ExitOp(value if holds else b(o.Not(value))))
 
-    if either := producer(condition, o.Or if leaves else o.And):
-        for part in either.inputs:
-            exit_before(exit, part, bool(leaves))
-        erase(exit)
+    if len(staying := literals(exit.condition, False)) != 1:
+        for part, holds in staying:
+            exit_before(exit, part, not holds)
+        editing.erase(exit)
         return True
+    ((condition, stays),) = staying
     if not (isinstance(condition, OpResult) and isinstance(choice := condition.op, vloop.IfOp)):
         return False
     for arm, other in (choice.arms, choice.arms[::-1]) if choice.parent is exit.parent else ():
-        if constant_of(vloop.yield_of(arm).operands[condition.index]) == leaves:
+        if constant_of(vloop.yield_of(arm).operands[condition.index]) == -(not stays):
             exit_before(choice, choice.condition, arm is choice.arms[0])
-            inline_before(other, choice)
-            replace(choice, vloop.yield_of(other).values)
+            editing.inline_before(other, choice)
+            editing.replace(choice, vloop.yield_of(other).values)
             return True
     return False
 
@@ -164,9 +155,9 @@ def _hoist_invariants(loop: vloop.LoopOp) -> bool:
             continue
         is_steady = op.opcode is o.Load and all(in_different_objects(op, each) for each in stores)
         if op.effect is o.Effect.NONE:
-            move_before(op, loop)
+            editing.move_before(op, loop)
         elif op.parent is loop.body and (is_steady or op.effect is o.Effect.TRAPS):
-            move_before(op, loop)
+            editing.move_before(op, loop)
             speculates = True
     return speculates
 
@@ -183,7 +174,7 @@ def _remove(exit: vloop.ExitOp) -> None:
             user = body.find_ancestor_op_in_block(use.operation)
             if user is not None and exit.is_before_in_block(user):
                 use.operation.operands[use.index] = Builder.before(user)(number, kind_of(value))
-    erase(exit)
+    editing.erase(exit)
 
 
 def _avoid_wrapping(loop: vloop.ForOp) -> list[SSAValue]:

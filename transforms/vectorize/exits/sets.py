@@ -16,16 +16,9 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.transforms.analysis.aliasing import in_different_objects
-from vdialects.transforms.loops.surgery import clone_op, keep_scalar
-from vdialects.transforms.rewriting.editing import (
-    effect_of,
-    is_inside,
-    move_before,
-    nested_ops,
-    users,
-)
-
-Values = dict[SSAValue, SSAValue]
+from vdialects.transforms.loops.surgery import Copy, clone_op, keep_scalar
+from vdialects.transforms.rewriting import editing
+from vdialects.transforms.rewriting.editing import is_inside, nested_ops, users, writes
 
 
 @dataclass(frozen=True)
@@ -35,16 +28,13 @@ class SetWalk:
     loop: vloop.LoopOp
     hit: vloop.ExitOp
 
-    def defines(self, value: SSAValue) -> bool:
-        return is_inside(value, self.loop)
-
     def fold(
-        self, b: Builder, start: SSAValue, step: Callable[[SSAValue, Values], SSAValue]
+        self, b: Builder, start: SSAValue, step: Callable[[SSAValue, Copy], SSAValue]
     ) -> SSAValue:
         """Builds the walk. `step` gets the result so far, and the values for one member."""
         walk = b.insert(vloop.LoopOp([*self.loop.inits, start], [start.type]))
         keep_scalar(walk)
-        values, result = Values(zip(self.loop.carried, walk.carried)), walk.carried[-1]
+        values, result = Copy(zip(self.loop.carried, walk.carried)), walk.carried[-1]
         with b.inside(walk.body):
             for op in self.loop.body.ops:
                 if op is self.hit:
@@ -70,7 +60,7 @@ def take_out_set(outer: vloop.LoopOp) -> SetWalk | None:
     if hit is None or test is None:
         return None
     for op in test:
-        move_before(op, walk)
+        editing.move_before(op, walk)
     found[0].replace_all_uses_with(hit.condition)
     walk.detach()
     return SetWalk(walk, hit)
@@ -89,7 +79,7 @@ def _varying_ops(
 ) -> list[Operation] | None:
     """Those that depend on the outer iteration, if they serve only to decide the hit."""
     varying: list[Operation] = []
-    stores = [op for op in nested_ops(outer) if effect_of(op) is o.Effect.WRITES]
+    stores = [op for op in nested_ops(outer) if writes(op)]
 
     def varies(value: SSAValue) -> bool:
         return value.owner in varying or (is_inside(value, outer) and not is_inside(value, walk))

@@ -16,12 +16,13 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Lanes, i1, kind_of
 from vdialects.transforms.analysis.assumptions import Apart, Extent, TripsBelow, WindowWithin
 from vdialects.transforms.analysis.overlap import all_of
-from vdialects.transforms.loops.surgery import Values, build_if
+from vdialects.transforms.loops.surgery import Values, only_if
 from vdialects.transforms.vectorize.exits.probes import Probe
 from vdialects.transforms.vectorize.exits.runs import Run, least
 from vdialects.transforms.vectorize.exits.trips import Probing, Template, Whole
 from vdialects.transforms.vectorize.steps.form import Form
 
+Limit = SSAValue | None
 _CHECKED_TRIPS = 1024
 """An overlap check covers this many at a time, since a limit may lie far beyond the exit."""
 
@@ -84,18 +85,16 @@ class Skip:
                 values[at] = value
             return done, *form.finish(b, inits, values)
 
-        nothing = [b(0, kind), *inits]
-        return build_if(b, all_of(b, conditions), vectors, lambda: nothing, nothing).results
+        return only_if(b, all_of(b, conditions), vectors, [b(0, kind), *inits])
 
-    def _end(self, b: Builder) -> SSAValue | None:
-        caps = [_CHECKED_TRIPS for check in self.probe.assumptions if isinstance(check, Apart)]
-        caps += [
-            check.limit - 1 for check in self.probe.assumptions if isinstance(check, TripsBelow)
-        ]
+    def _end(self, b: Builder) -> Limit:
+        assumed = self.probe.assumptions
+        caps = [_CHECKED_TRIPS for check in assumed if isinstance(check, Apart)]
+        caps += [check.limit - 1 for check in assumed if isinstance(check, TripsBelow)]
         cap = b(min(caps), kind_of(self.run.loop.index)) if caps else None
         return least(b, [self.run.limit, cap])
 
-    def _whole(self, b: Builder, count: SSAValue | None) -> SSAValue | None:
+    def _whole(self, b: Builder, count: Limit) -> Limit:
         """A whole vector fits in `count` iterations if it starts below this."""
         others = count and b(o.Add(b.lane_count(self.lanes, kind_of(count)), -1))
         return count and b(o.Sub(o.UMax(count, others), others))
@@ -105,29 +104,25 @@ class Skip:
             return b(o.ChooseCount(wanted, lanes=self.lanes.minimum))
         return b(o.UMin(wanted, self.lanes.minimum))
 
-    def _counted_trips(
-        self, b: Builder, until: SSAValue | None, end: SSAValue | None, inits: Values
-    ) -> Values:
+    def _counted_trips(self, b: Builder, until: Limit, end: Limit, inits: Values) -> Values:
         """Gives the iterations done, how many more take no exit, and the carried values."""
         zero = b(0, kind_of(self.run.loop.index))
         loop = b.insert(vloop.LoopOp([zero, *inits], [v.type for v in (zero, zero, *inits)]))
         index, *carried = loop.carried
         with b.inside(loop.body):
             asked = until and self._count(b, b(o.Sub(until, index)))
-            probing = Probing(b, self.template, index, asked, carried)
+            probing = Probing(b, self.template, (index, asked, carried), None)
             count = probing.count or b.lane_count(self.lanes, kind_of(index))
             first = b(o.FirstLane(probing.stopping_lanes()), kind_of(index))
             b.insert(vloop.ExitOp(b(o.ULt(first, count)), index, first, *carried))
-            values = self.template.do_work(b, index, probing.count, carried, probing.values)
+            values = self.template.do_work(b, (index, probing.count, carried), probing.values)
             following = b(o.Add(index, count))
             if until is not None:
                 b.insert(vloop.ExitOp(b(o.Eq(following, until)), following, zero, *values))
             b.insert(vloop.YieldOp(following, *values))
         return loop.results
 
-    def _whole_trips(
-        self, b: Builder, until: SSAValue | None, end: SSAValue | None, inits: Values
-    ) -> Values:
+    def _whole_trips(self, b: Builder, until: Limit, end: Limit, inits: Values) -> Values:
         """The same. The next index does not wait for the data, and lanes are counted afterwards."""
         kind, has_work = kind_of(self.run.loop.index), bool(self.template.work)
         zero, lanes = b(0, kind), b.lane_count(self.lanes, kind)
@@ -139,12 +134,12 @@ class Skip:
             b.insert(vloop.ExitOp(b(condition, i1), index, hits, *carried))
 
         with b.inside(loop.body):
-            probing = Probing(b, self.template, index, None, carried, Whole(end, leave_if))
+            probing = Probing(b, self.template, (index, None, carried), Whole(end, leave_if))
             hits = probing.stopping_lanes()
             leave_if(o.AnyLane(hits), hits)
             if end is not None and has_work and self.finishes:
                 leave_if(o.ULe(self._whole(b, end), index), hits)
-            values = self.template.do_work(b, index, None, carried, probing.values)
+            values = self.template.do_work(b, (index, None, carried), probing.values)
             following = b(o.Add(index, lanes))
             if until is not None:
                 b.insert(vloop.ExitOp(b(o.ULe(until, following)), following, everywhere, *values))
@@ -160,15 +155,11 @@ class Skip:
     def _finish(self, b: Builder, done: SSAValue, rest: SSAValue, carried: Values) -> Values:
         if not self.template.work:
             return b(o.Add(done, rest)), *carried
-        before = [done, *carried]
 
         def step() -> Values:
             count = self._count(b, rest) if self.counts_lanes else rest
-            values = self.template.do_work(
-                b, done, count, carried, whole_is_readable=not self.counts_lanes
-            )
+            values = self.template.do_work(b, (done, count, carried), {}, not self.counts_lanes)
             return b(o.Add(done, count)), *values
 
-        if not self.finishes:
-            return before
-        return build_if(b, b(o.Ne(rest, 0)), step, lambda: before, before).results
+        before = [done, *carried]
+        return only_if(b, o.Ne(rest, 0), step, before) if self.finishes else before

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from xdsl.ir import Block, Operation, SSAValue
+from xdsl.ir import Operation, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, options_of
-from vdialects.dialects.kinds import i1, kind_of
+from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, producer
-from vdialects.transforms.loops.surgery import build_if, clone_op
-from vdialects.transforms.rewriting.editing import effect_of, nested_ops
+from vdialects.transforms.analysis.slices import dependents, makers
+from vdialects.transforms.loops.surgery import Copy, Values, clone_op, only_if
+from vdialects.transforms.rewriting.editing import effect_of, values_in, vector_ops, writes
 from vdialects.transforms.vectorize.body import Body
 from vdialects.transforms.vectorize.exits.probes import Probe, Reading, may_trap
 from vdialects.transforms.vectorize.exits.sets import SetWalk
+
+Trip = tuple[SSAValue, SSAValue | None, Values]
+"""Its index, its count unless it takes a whole vector, and the carried values."""
 
 
 class Template:
@@ -23,83 +27,47 @@ class Template:
 
     def __init__(self, body: Body, probe: Probe, members: SetWalk | None) -> None:
         self.members, self.loop = members, body.loop
-        self.readings: dict[Operation, Reading] = {
-            body.accesses[op]: each for op, each in probe.readings.items()
-        }
+        self.readings = {body.accesses[op]: each for op, each in probe.readings.items()}
         self.stops = [body.outgoing(stop) for stop in probe.stops]
         self.kept = [at for at in range(len(self.loop.inits)) if at not in probe.stops]
         """The positions of the carried values that are no stops."""
         self.following = [self.loop.terminator.operands[at] for at in self.kept]
-        stores = (op for op in self.loop.body.ops if any(map(_stores, op.walk())))
-        self.work = self.needed_by([*stores, *(value.owner for value in self.following)])
-        self.probe = self.needed_by(stop.owner for stop in self.stops)
-
-    def needed_by(self, roots: Iterable[Operation | Block]) -> list[Operation]:
-        found, pending = set[Operation](), list(roots)
-        while pending:
-            op = pending.pop()
-            if isinstance(op, Operation) and op.parent is self.loop.body and op not in found:
-                found.add(op)
-                pending += (value.owner for inner in op.walk() for value in inner.operands)
-        return [op for op in self.loop.body.ops if op in found]
+        stores = [op for op in self.loop.body.ops if any(map(writes, op.walk()))]
+        self.work = makers([*stores, *(value.owner for value in self.following)], self.loop.body)
 
     def for_each_member(self, ops: Sequence[Operation]) -> list[Operation]:
         """Those of `ops` that depend on the member of the set."""
-        found: list[Operation] = []
-        for op in ops:
-            values = op.operands
-            if self.members and any(v.owner in found or self.members.defines(v) for v in values):
-                found.append(op)
-        return found
+        varying = dependents(values_in(self.members.loop) if self.members else (), ops)
+        return [op for op in ops if op.results[0] in varying]
 
-    def reads_whole(self, op: Operation) -> bool:
+    def reads_whole(self, op: Primitive) -> bool:
         """Whether it is a load that a probe of whole vectors does in every lane."""
         reading = self.readings.get(op)
         return reading is not None and not (reading.is_masked or reading.first_faulting)
 
-    def do_work(
-        self,
-        b: Builder,
-        index: SSAValue,
-        count: SSAValue | None,
-        carried: Sequence[SSAValue],
-        probed: dict[SSAValue, SSAValue] | None = None,
-        *,
-        whole_is_readable: bool = False,
-    ) -> list[SSAValue]:
-        """For `count` iterations, or a whole vector. Gives the next carried values."""
-        mask = kind_of(self.loop.active)
-        active = b(-1 if count is None else o.LaneMask(0, count), mask)
-        count = count or b.lane_count(self.loop.lanes, kind_of(index))
+    def do_work(self, b: Builder, trip: Trip, probed: Copy, reads_whole: bool = False) -> Values:
+        """Gives the next carried values."""
         # A mask of the probe may have more lanes than the work does.
-        values = {old: new for old, new in (probed or {}).items() if not kind_of(old).is_mask}
-        values |= self.arguments(index, count, active, carried)
+        values = {old: new for old, new in probed.items() if not kind_of(old).is_mask}
+        values |= self.arguments(b, trip)
         for op in self.work:
-            if whole_is_readable and self.reads_whole(op):
-                values[op.results[0]] = _again(b, op, values, mask=None, flags={"ahead"})
+            if reads_whole and isinstance(op, Primitive) and self.reads_whole(op):
+                values[op.result] = _read_ahead(b, op, values, None)
             elif not op.results or any(result not in values for result in op.results):
                 clone_op(b, op, values)
         return [values.get(value, value) for value in self.following]
 
-    def arguments(
-        self, index: SSAValue, count: SSAValue, active: SSAValue, carried: Sequence[SSAValue]
-    ) -> dict[SSAValue, SSAValue]:
-        loop = self.loop
-        values = {loop.index: index, loop.count: count, loop.active: active}
-        return {**values, **{loop.carried[at]: value for at, value in zip(self.kept, carried)}}
+    def arguments(self, b: Builder, trip: Trip) -> Copy:
+        loop, (index, count, carried) = self.loop, trip
+        active = b(-1 if count is None else o.LaneMask(0, count), kind_of(loop.active))
+        control = index, count or b.lane_count(loop.lanes, kind_of(index)), active
+        own = (*loop.body.args[: len(control)], *(loop.carried[at] for at in self.kept))
+        return Copy(zip(own, (*control, *carried)))
 
 
-def _stores(op: Operation) -> bool:
-    return effect_of(op) is o.Effect.WRITES
-
-
-def _again(
-    b: Builder, op: Operation, values: dict[SSAValue, SSAValue], **changes: object
-) -> SSAValue:
-    assert isinstance(op, Primitive)
-    flags = op.flags | set(changes.pop("flags", ()))  # pyright: ignore
-    inputs = (values.get(value, value) for value in op.inputs)
-    return b(op.opcode(*inputs, **options_of(op, flags=flags, **changes)))
+def _read_ahead(b: Builder, load: Primitive, values: Copy, mask: SSAValue | None) -> SSAValue:
+    inputs = (values.get(value, value) for value in load.inputs)
+    return b(load.opcode(*inputs, **options_of(load, flags=load.flags | {"ahead"}, mask=mask)))
 
 
 @dataclass(frozen=True)
@@ -112,28 +80,16 @@ class Whole:
 
 
 class Probing:
-    """Builds the probe, for `count` lanes or for all."""
+    """Builds the probe."""
 
-    def __init__(
-        self,
-        b: Builder,
-        template: Template,
-        index: SSAValue,
-        count: SSAValue | None,
-        carried: Sequence[SSAValue],
-        whole: Whole | None = None,
-    ) -> None:
-        self.b, self.template, self.index, self.whole = b, template, index, whole
-        self.count = count
+    def __init__(self, b: Builder, template: Template, trip: Trip, whole: Whole | None) -> None:
+        self.b, self.template, self.index, self.whole = b, template, trip[0], whole
+        self.count = trip[1]
         """The lanes that have been read so far, if that may be fewer than all."""
         self.hits: SSAValue | None = None
-        self.scouted: set[Reading] = set()
-        loop = template.loop
-        active = b(-1 if count is None else o.LaneMask(0, count), kind_of(loop.active))
-        lanes = count or b.lane_count(loop.lanes, kind_of(index))
-        self.values = template.arguments(index, lanes, active, carried)
+        self.scouted, self.values = set[Reading](), template.arguments(b, trip)
         for stop in template.stops:
-            ops = template.needed_by([stop.owner])
+            ops = makers([stop.owner], template.loop.body)
             repeated = template.for_each_member(ops)
             for op in ops:
                 if op.results[0] not in self.values and op not in repeated:
@@ -151,7 +107,7 @@ class Probing:
         b, members = self.b, self.template.members
         assert members is not None
 
-        def add_hits(hits: SSAValue, member: dict[SSAValue, SSAValue]) -> SSAValue:
+        def add_hits(hits: SSAValue, member: Copy) -> SSAValue:
             values = self.values | member
             for op in test:
                 clone_op(b, op, values)
@@ -178,24 +134,22 @@ class Probing:
     def _for_all_lanes(self, op: Operation) -> None:
         """An inner loop or a scalar access happens if the first lane gets that far."""
         b, readings = self.b, self.template.readings
-        for inner in (each for each in nested_ops(op) if each in readings):
+        for inner in (each for each in vector_ops(op) if each in readings):
             self._scout(readings[inner])
 
         def build() -> Sequence[SSAValue]:
             copy = clone_op(b, op, self.values)
-            for old, new in zip(nested_ops(op), nested_ops(copy)):
-                if old in readings and isinstance(new, Primitive):
+            for old, new in zip(vector_ops(op), vector_ops(copy)):
+                if old in readings:
                     new.flags |= {"ahead"}
             return copy.results
 
         if self.hits is None:
             build()
             return
-        reached = b(
-            o.AnyLane(b(o.And(self.active, b(o.BreakBefore(self.hits, mask=self.active))))), i1
-        )
+        reached = o.And(self.active, b(o.BreakBefore(self.hits, mask=self.active)))
         blanks = [b(0, kind_of(result)) for result in op.results]
-        self.values |= zip(op.results, build_if(b, reached, build, blanks.copy, blanks).results)
+        self.values |= zip(op.results, only_if(b, o.AnyLane(b(reached)), build, blanks))
 
     def _scout(self, reading: Reading) -> None:
         if self.whole and reading not in self.scouted:
@@ -223,7 +177,7 @@ class Probing:
         if reading.is_masked:
             mask = self._reached(op, exactly=not reading.first_faulting)
         if not reading.first_faulting:
-            return _again(b, op, self.values, mask=mask, flags={"ahead"})
+            return _read_ahead(b, op, self.values, mask)
         address = self.values.get(op.address, op.address)
         loaded = b(o.LoadFirstFaulting(address, mask=mask), op.kind)
         count = b(o.LoadedCount(loaded), kind_of(self.index))

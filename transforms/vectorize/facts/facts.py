@@ -23,16 +23,18 @@ from vdialects.transforms.loops.simplify.forwarding import forward_stores, forwa
 from vdialects.transforms.loops.simplify.hoisting import cells_of, keep_in_register
 from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.target.vectors import Vectors
+from vdialects.transforms.vectorize.body import Guards
 from vdialects.transforms.vectorize.carried.carried import Carried
 from vdialects.transforms.vectorize.carried.classify import classify
 from vdialects.transforms.vectorize.carried.cursor import Cursor, find_cursor, with_cursor_bounds
 from vdialects.transforms.vectorize.carried.selection import Selection
-from vdialects.transforms.vectorize.facts.if_conversion import Guards, flatten
+from vdialects.transforms.vectorize.facts.if_conversion import flatten
 from vdialects.transforms.vectorize.facts.ordering import put_in_order
-from vdialects.transforms.vectorize.facts.records import Record, find_records
 from vdialects.transforms.vectorize.lift import inner_loops
 from vdialects.transforms.vectorize.lift.lift import lift, split_chosen_addresses
+from vdialects.transforms.vectorize.records import Record, find_records
 
+_STRUCTURE = vloop.IfOp, vloop.YieldOp, vloop.ExitOp, vloop.ForOp, vloop.LoopOp
 INDEPENDENT = "vd.independent"
 """On a loop: its author promises that accesses which may overlap do not hinder vectorization."""
 SAFE_LANES = "vd.safe_lanes"
@@ -54,9 +56,8 @@ class Approach:
 
 @dataclass
 class Facts:
-    """`block` holds the flat copy of a loop, between the loads and stores of its cells."""
+    """The flat copy of a loop. Its block also holds the loads and stores of its cells."""
 
-    block: Block
     loop: vloop.ForOp
     nest: Nest
     uniformity: Uniformity
@@ -72,7 +73,7 @@ class Facts:
 
     @property
     def has_cells(self) -> bool:
-        return self.block.first_op is not self.block.last_op
+        return bool(self.loop.prev_op or self.loop.next_op)
 
     @property
     def has_inner_loops(self) -> bool:
@@ -105,17 +106,15 @@ def analyze(original: vloop.ForOp, block: Block, approach: Approach) -> Facts:
     uniformity = Uniformity(loop, guarded)
     addresses = _addresses(nest, uniformity, cursors if approach.vectors.permutes else [])
     records = find_records(addresses, guards, approach.vectors.record_sizes, approach.groups)
-    accesses: dict[Operation, Access] = {access.op: access for access in nest.accesses}
-    limits = put_in_order(loop, guards, carried, dependences, records)
+    ops: dict[Operation, Access] = {access.op: access for access in nest.accesses}
+    limits = put_in_order(dependences, guards, carried, records)
     if adjacent := next((backward for backward in limits if backward.distance == 1), None):
         raise Refusal(Reason.DEPENDS, adjacent.earlier.op, adjacent.later.op)
     promised = loop.attributes.get(SAFE_LANES)
     windows = [promised.value.data] if isinstance(promised, IntegerAttr) else []
     window = min([*windows, *(backward.distance for backward in limits)], default=None)
     assumed = list(dependences.assumptions)
-    return Facts(
-        block, loop, nest, uniformity, guards, accesses, carried, records, assumed, window, approach
-    )
+    return Facts(loop, nest, uniformity, guards, ops, carried, records, assumed, window, approach)
 
 
 def check_ops(loop: vloop.LoopBase) -> None:
@@ -124,11 +123,9 @@ def check_ops(loop: vloop.LoopBase) -> None:
             raise Refusal(Reason.HAS_VECTORS, op)
         if isinstance(op, vloop.CallOp):
             raise Refusal(Reason.CALL, op)
-        if isinstance(op, vloop.IfOp | vloop.YieldOp | vloop.ExitOp | vloop.ForOp | vloop.LoopOp):
-            if op is not loop and may_not_end(op):
+        if not isinstance(op, Primitive):
+            if not isinstance(op, _STRUCTURE) or (op is not loop and may_not_end(op)):
                 raise Refusal(Reason.NO_VECTOR_FORM, op)
-        elif not isinstance(op, Primitive):
-            raise Refusal(Reason.NO_VECTOR_FORM, op)
         elif op.effect is o.Effect.UNKNOWN or op.opcode is o.Alloca or "bits" in op.properties:
             raise Refusal(Reason.ONCE_EACH, op)
         elif not (op.opcode.signature.lanewise or op.opcode in (o.Load, o.Store)) and op.operands:
@@ -136,7 +133,7 @@ def check_ops(loop: vloop.LoopBase) -> None:
 
 
 def _keep_cells_and_find_dependences(loop: vloop.ForOp) -> Dependences:
-    found = Dependences(nest := Nest(loop))
+    found = Dependences(nest := Nest(loop), in_place=True)
     accesses = [within_its_table(access, nest) for access in with_cursor_bounds(nest)]
     if PROVEN in loop.attributes:
         for pair in rivals(accesses):

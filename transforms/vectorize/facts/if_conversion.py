@@ -2,30 +2,23 @@
 
 from __future__ import annotations
 
-from xdsl.ir import Block, Operation, SSAValue
+from xdsl.ir import Block, Operation
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.quick_ops import ops_of
-from vdialects.transforms.rewriting.editing import (
-    effect_of,
-    erase_dead,
-    inline_before,
-    nested_ops,
-    replace,
-)
-
-Guards = dict[Operation, SSAValue]
-"""The condition under which each access, trapping op or inner loop runs, where it has one."""
+from vdialects.transforms.rewriting import editing
+from vdialects.transforms.rewriting.editing import effect_of, nested_ops
+from vdialects.transforms.vectorize.body import Guards
 
 
 def flatten(body: Block) -> Guards:
     """The guards in an inner loop say nothing of the conditions around that loop."""
     markers: dict[Operation, Operation] = {}
     _flatten(body, None, markers)
-    needed = set(markers.values())
-    erase_dead(op for op in nested_ops(body) if op not in needed and effect_of(op) is o.Effect.NONE)
+    needed, pure = set(markers.values()), o.Effect.NONE
+    editing.erase_dead(op for op in nested_ops(body) if op not in needed and effect_of(op) is pure)
     return {op: marker.results[0] for op, marker in markers.items()}
 
 
@@ -41,6 +34,6 @@ def _flatten(block: Block, guard: Operation | None, guards: dict[Operation, Oper
         for arm, holds in zip(op.arms, (op.condition, o.Not(op.condition))):
             # Always a new op, so that replacing the results of other ifs cannot leave it stale.
             _flatten(arm, b.op(o.And(holds, guard.results[0] if guard else -1)), guards)
-            inline_before(arm, op)
+            editing.inline_before(arm, op)
         choices = zip(*(vloop.yield_of(arm).values for arm in op.arms))
-        replace(op, [b(o.Select(op.condition, taken, other)) for taken, other in choices])
+        editing.replace(op, [b(o.Select(op.condition, taken, other)) for taken, other in choices])

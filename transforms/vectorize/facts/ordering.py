@@ -13,26 +13,24 @@ from vdialects.transforms.analysis.dependences import Backward, Dependences
 from vdialects.transforms.analysis.nest import loops_in
 from vdialects.transforms.analysis.refusal import Reason, Refusal, names_of
 from vdialects.transforms.rewriting.editing import inputs_of, move_before
+from vdialects.transforms.vectorize.body import Guards
 from vdialects.transforms.vectorize.carried.carried import Carried
-from vdialects.transforms.vectorize.facts.if_conversion import Guards
-from vdialects.transforms.vectorize.facts.records import Record
+from vdialects.transforms.vectorize.records import Record
 
 _SWAPS_TRIED = 16
 
 Node = Operation | BlockArgument
 """An op, or the making of a carried value's vector."""
-Edges = Sequence[tuple[object, object]]
+Edges = Sequence[tuple[Operation, Operation]]
+Sources = Mapping[BlockArgument, SSAValue]
 
 
 def put_in_order(
-    loop: vloop.ForOp,
-    guards: Guards,
-    carried: Sequence[Carried],
-    dependences: Dependences,
-    records: Sequence[Record],
+    found: Dependences, guards: Guards, carried: Sequence[Carried], records: list[Record]
 ) -> list[Backward]:
     """A record's accesses end up together. Gives the backward dependences that are left."""
-    ordered = [(a.op, b.op) for a, b in dependences.ordered if a.op.parent and b.op.parent]
+    loop = found.nest.root
+    ordered = [(a.op, b.op) for a, b in found.ordered if a.op.parent and b.op.parent]
     for inner in loops_in(loop):
         if own := [record for record in records if record.leader.parent is inner.body]:
             graph = _Graph(inner.body, guards, {}, ordered, own)
@@ -40,7 +38,7 @@ def put_in_order(
                 raise Refusal(Reason.FIELDS_APART, own[0].leader)
             graph.apply()
     sources = {loop.carried[each.position]: each.source for each in carried if each.source}
-    graph, backward = _Graph(loop.body, guards, sources, ordered, records), dependences.backward
+    graph, backward = _Graph(loop.body, guards, sources, ordered, records), found.backward
     if graph.sort([_swap(each) for each in backward if each.may_swap]):
         backward = [each for each in backward if not each.may_swap]
     elif graph.sort(()):
@@ -74,12 +72,7 @@ def _around_exits(loop: vloop.LoopBase) -> Edges:
 
 class _Graph:
     def __init__(
-        self,
-        block: Block,
-        guards: Guards,
-        sources: Mapping[BlockArgument, SSAValue],
-        ordered: Iterable[tuple[Operation, Operation]],
-        records: Sequence[Record],
+        self, block: Block, guards: Guards, sources: Sources, order: Edges, records: list[Record]
     ) -> None:
         self.block, self.fields = block, {each.leader: each.ops for each in records}
         needs: dict[Node, Sequence[SSAValue]] = {value: [each] for value, each in sources.items()}
@@ -89,12 +82,10 @@ class _Graph:
         self.leaders |= {op: r.leader for r in records for op in r.ops if op in needs}
         self.nodes = [node for node in needs if self.leaders[node] is node]
         self.order: list[Node] = []
-        outermost = (tuple(map(block.find_ancestor_op_in_block, pair)) for pair in ordered)
+        outermost = (tuple(map(block.find_ancestor_op_in_block, pair)) for pair in order)
         self.edges = [*self._between_nodes((a, b) for a, b in outermost if a is not b)]
         for node, values in needs.items():
-            makers = (
-                value if isinstance(value, BlockArgument) else value.owner for value in values
-            )
+            makers = (v if isinstance(v, BlockArgument) else v.owner for v in values)
             self.edges += self._between_nodes((maker, node) for maker in makers)
 
     def _between_nodes(self, pairs: Iterable[tuple[object, object]]) -> Iterator[tuple[Node, Node]]:

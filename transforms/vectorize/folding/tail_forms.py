@@ -2,85 +2,64 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
-from vdialects.dialects.builder import Builder
+from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.primitive import Primitive, producer
-from vdialects.transforms.analysis.ranges import (
-    MAX_VSCALE,
-    is_nonnegative,
-    signed_range,
-    unsigned_range,
-)
-from vdialects.transforms.loops.surgery import build_if, move_body
+from vdialects.transforms.analysis.conditions import literals
+from vdialects.transforms.analysis.ranges import MAX_VSCALE, signed_range, unsigned_range
+from vdialects.transforms.analysis.slices import makers
+from vdialects.transforms.loops.surgery import Values, copy_body, move_body, only_if
 from vdialects.transforms.rewriting.editing import effect_of, erase, nested_ops, replace
 from vdialects.transforms.target.vectors import Tail
 
-Values = Sequence[SSAValue]
-
+Begin = Callable[[Values], Values]
+"""From a trip's control values: its index, count and active lanes."""
+End = Callable[[Values, SSAValue], tuple[Values, SSAValue]]
+"""From those and its count: the next control values, and whether the loop is done."""
 FROM_ZERO = "vd.from_zero"
 """On a vector loop: it does part of a loop from 0, which never gets near the end of 64 bits."""
 
 
 def _lower(
-    loop: vloop.VectorLoopOp,
-    b: Builder,
-    runs: SSAValue,
-    control: Values,
-    begin: Callable[[Values], Values],
-    advance: Callable[[Values, SSAValue], tuple[Values, SSAValue]],
-) -> None:
-    """Rewrites the loop as a test at the bottom that carries `control` besides its own values.
-
-    `begin` gives the index, count and active lanes. `advance` gives the next control values and
-    whether the loop is done.
-    """
+    loop: vloop.VectorLoopOp, b: Builder, runs: SSAValue, control: Values, begin: Begin, end: End
+) -> Values:
+    """Rewrites the loop as a test at the bottom that carries `control` besides its own values."""
 
     def repeat() -> Values:
         lowered = b.insert(vloop.LoopOp([*control, *loop.inits], loop.result_types))
         current, carried = lowered.carried[: len(control)], lowered.carried[len(control) :]
         with b.inside(lowered.body):
             index, count, active = begin(current)
-            end = loop.terminator
+            last = loop.terminator
             move_body(loop.body, lowered.body, [index, count, active, *carried])
-            results = list(end.values)
-            erase(end)
-            following, done = advance(current, count)
+            results = list(last.values)
+            erase(last)
+            following, done = end(current, count)
             b.insert(vloop.ExitOp(done, *results))
             b.insert(vloop.YieldOp(*following, *results))
         return lowered.results
 
-    replace(loop, build_if(b, runs, repeat, lambda: loop.inits, loop.results).results)
-
-
-def _needed_in_last_iteration(loop: vloop.VectorLoopOp) -> set[Operation]:
-    """The ops that do more than prepare the next iteration."""
-    ops = list(nested_ops(loop))[:-1]
-    kept = (value for value, result in zip(loop.terminator.values, loop.results) if result.uses)
-    pending = [value.owner for value in kept]
-    pending += (op for op in ops if effect_of(op) is not o.Effect.NONE)
-    needed, inside = set[Operation](), set(ops)
-    while pending:
-        if isinstance(op := pending.pop(), Operation) and op in inside and op not in needed:
-            needed.add(op)
-            pending += (value.owner for value in op.operands)
-    return needed
+    replace(loop, results := only_if(b, runs, repeat, loop.inits))
+    return results
 
 
 def advance_by_whole_vectors(loop: vloop.VectorLoopOp, lanes: SSAValue) -> None:
     """If only the last iteration can be short, what merely prepares the next has a fixed step."""
-    needed = _needed_in_last_iteration(loop) | {loop.terminator}
+    *ops, end = loop.body.ops
+    kept = [value.owner for value, result in zip(end.operands, loop.results) if result.uses]
+    effects = [op for op in ops if effect_of(op) is not o.Effect.NONE]
+    needed = {op for outer in (end, *makers([*kept, *effects], loop.body)) for op in outer.walk()}
     loop.count.replace_uses_with_if(lanes, lambda use: use.operation not in needed)
 
 
 def _is_within(mask: SSAValue | None, active: SSAValue) -> bool:
-    both = producer(mask, o.And)
-    return mask is active or (both is not None and any(_is_within(m, active) for m in both.inputs))
+    return mask is not None and (active, True) in literals(mask)
 
 
 def _may_run_empty(loop: vloop.VectorLoopOp) -> bool:
@@ -94,9 +73,8 @@ def _may_run_empty(loop: vloop.VectorLoopOp) -> bool:
         kept, dot = producer(new, o.Select), producer(new, o.SDot, o.UDot)
         if dot and dot.inputs[0] is old and _is_within(dot.mask, loop.active):
             continue
-        if result.uses and not (
-            kept and kept.inputs[2] is old and _is_within(kept.inputs[0], loop.active)
-        ):
+        stays = kept and kept.inputs[2] is old and _is_within(kept.inputs[0], loop.active)
+        if result.uses and not stays:
             return False
     return not loop.count.uses
 
@@ -128,16 +106,17 @@ def _fold_by_mask(loop: vloop.VectorLoopOp) -> None:
         return (index, active), b(o.Not(o.AnyLane(active, kind=i1)))
 
     first = b(o.LaneMask(loop.start, loop.end), mask)
-    is_entered = signed_range(loop.start).high < signed_range(loop.end).low and is_nonnegative(
-        loop.start
-    )
+    start, end = signed_range(loop.start), signed_range(loop.end)
+    is_entered = start.low >= 0 and start.high < end.low
     runs = b(-1 if is_entered or _may_run_empty(loop) else o.AnyLane(first), i1)
     _lower(loop, b, runs, (loop.start, first), begin, advance)
 
 
-def _fold_by_count(loop: vloop.VectorLoopOp) -> None:
+def fold_by_count(loop: vloop.VectorLoopOp, most: Expression | None = None) -> Values:
+    """A trip takes the `most` lanes, if that is fewer than all. Gives the results."""
     b, mask = Builder.before(loop), kind_of(loop.active)
     lanes = b.lane_count(loop.lanes, kind_of(loop.index))
+    lanes = lanes if most is None else b(o.UMin(lanes, most))
     advance_by_whole_vectors(loop, lanes)
 
     def begin(control: Values) -> Values:
@@ -147,7 +126,7 @@ def _fold_by_count(loop: vloop.VectorLoopOp) -> None:
     def advance(control: Values, count: SSAValue) -> tuple[Values, SSAValue]:
         return (b(o.Add(control[0], lanes)),), b(o.ULe(o.Sub(loop.end, control[0]), lanes))
 
-    _lower(loop, b, b(o.ULt(loop.start, loop.end)), (loop.start,), begin, advance)
+    return _lower(loop, b, b(o.ULt(loop.start, loop.end)), (loop.start,), begin, advance)
 
 
 def _fold_by_length(loop: vloop.VectorLoopOp) -> None:
@@ -169,9 +148,30 @@ def _fold_by_length(loop: vloop.VectorLoopOp) -> None:
     _lower(loop, b, b(o.Ne(total, 0)), (loop.start, total), begin, advance)
 
 
+def fold_known_count(loop: vloop.VectorLoopOp, vscale: int) -> bool:
+    """Makes it a single step, or a loop on whole vectors. False if it is neither."""
+    start, end, kind = unsigned_range(loop.start), unsigned_range(loop.end), kind_of(loop.index)
+    if start.low < start.high or end.low < end.high or loop.exits:
+        return False
+    trips, lanes = end.low - start.low, loop.lanes.at(vscale)
+    if trips <= 0 or (trips > lanes and trips % lanes):
+        return False
+    b, mask = Builder.before(loop), kind_of(loop.active)
+    count = b(min(trips, lanes), kind)
+    active = b(o.LaneMask(0, count) if trips < lanes else -1, mask)
+    if trips <= lanes:
+        replace(loop, copy_body(b, loop, (loop.start, count, active, *loop.inits)))
+        return True
+    whole = b.insert(vloop.ForOp(loop.start, loop.end, count, loop.inits))
+    with b.inside(whole.body):
+        b.insert(vloop.YieldOp(*copy_body(b, loop, (whole.index, count, active, *whole.carried))))
+    replace(loop, whole.results)
+    return True
+
+
 BY_MASK = Tail(_fold_by_mask, counts_up=True)
 """Every iteration but the last is full, and the mask for the next one is also the exit test."""
-BY_COUNT = Tail(_fold_by_count, counts_up=True)
+BY_COUNT = Tail(fold_by_count, counts_up=True)
 """Every iteration but the last is full, and makes its mask from the number that remain."""
 BY_LENGTH = Tail(_fold_by_length, counts_up=False, fills_trips=False)
 """The hardware chooses each count from what remains."""

@@ -11,8 +11,8 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, producer
+from vdialects.transforms.analysis.accumulation import accumulation_of
 from vdialects.transforms.analysis.ranges import fits, is_nonnegative, never_wraps
-from vdialects.transforms.loops.surgery import position_of
 from vdialects.transforms.rewriting.editing import replace
 from vdialects.transforms.target.vectors import COUNT, DotShape
 
@@ -43,16 +43,12 @@ class Sum:
         """The inputs must fill the lanes, so they are no narrower than the rest of the loop."""
         bits = self.terms[0].link.kind.bits
         multiplies = all(len(term.factors) == 2 for term in self.terms)
-        fitting = (
-            s
-            for s in shapes
-            if (widest <= s.input_bits or s is COUNT)
-            and (
-                s.input_bits < bits <= s.sum_bits
-                or (multiplies and s.input_bits == s.sum_bits == bits)
-            )
-        )
-        return next((s for s in fitting if all(term.opcode_for(s) for term in self.terms)), None)
+        for shape in (each for each in shapes if widest <= each.input_bits or each is COUNT):
+            is_level = multiplies and shape.input_bits == shape.sum_bits == bits
+            suits = is_level or shape.input_bits < bits <= shape.sum_bits
+            if suits and all(term.opcode_for(shape) for term in self.terms):
+                return shape
+        return None
 
     def rewrite(self, shape: DotShape) -> None:
         for term in self.terms:
@@ -65,22 +61,17 @@ class Sum:
 
 
 def find_sum(loop: vloop.ForOp, carried: BlockArgument) -> Sum | None:
-    terms, wide = list[_Term](), list[Operation]()
-    value: SSAValue = carried
-    while (use := value.get_unique_use()) and use.operation is not loop.terminator:
-        link = use.operation
-        if (
-            not isinstance(link, Primitive)
-            or link.opcode is not o.Add
-            or link.parent is not loop.body
-        ):
+    found, terms, wide = accumulation_of(loop, carried), list[_Term](), list[Operation]()
+    if found is None or len(found.values) > len(found.steps) + 1:
+        return None
+    for link in found.steps:
+        if link.opcode is not o.Add:
             return None
-        factors, product = _factors(link.operands[1 - use.index])
-        terms.append(_Term(link, use.index, factors))
+        position = link.operands[1] in found.values
+        factors, product = _factors(link.operands[not position])
+        terms.append(_Term(link, position, factors))
         wide += [link, *product]
-        value = link.result
-    is_closed = use is not None and use.index == position_of(loop, carried)
-    return Sum(tuple(terms), tuple(wide)) if terms and is_closed else None
+    return Sum(tuple(terms), tuple(wide))
 
 
 def _factors(addend: SSAValue) -> tuple[tuple[SSAValue, ...], list[Operation]]:
@@ -88,8 +79,6 @@ def _factors(addend: SSAValue) -> tuple[tuple[SSAValue, ...], list[Operation]]:
     product = producer(widened.inputs[0] if widened else addend, o.Mul)
     if product is None or not product.result.has_one_use():
         return (addend,), []
-    is_exact = widened is None or (
-        never_wraps(product, signed=True)
-        and (widened.opcode is o.SExt or is_nonnegative(product.result))
-    )
+    keeps_sign = widened and (widened.opcode is o.SExt or is_nonnegative(product.result))
+    is_exact = widened is None or (keeps_sign and never_wraps(product, signed=True))
     return (product.inputs, [product]) if is_exact else ((addend,), [])

@@ -13,6 +13,7 @@ from vdialects.transforms.analysis.ranges import fits
 from vdialects.transforms.analysis.uniformity import Uniformity
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.simplify.forwarding import forward_stores, forwardings
+from vdialects.transforms.rewriting.editing import replace_elsewhere
 from vdialects.transforms.rewriting.folding import identity_of
 
 _COUNTER_BITS = 32
@@ -21,8 +22,7 @@ _COUNTER_BITS = 32
 def forward_inner_stores(loop: vloop.ForOp) -> None:
     """A vector that is loaded just after its store is slow to come, above all under a mask."""
     for inner in loops_in(loop):
-        is_simple = is_plain(inner) and is_innermost(inner)
-        if isinstance(inner, vloop.ForOp) and is_simple and (pairs := forwardings(inner)):
+        if is_plain(inner) and is_innermost(inner) and (pairs := forwardings(inner)):
             surgery.guard(inner)
             forward_stores(inner, pairs)
 
@@ -44,9 +44,7 @@ def detach_accumulations(loop: vloop.ForOp) -> None:
             inner.operands[own[0]] = identity
             for result in (each for each in inner.results if each in found.values):
                 total = b(found.combiner(before, result, flags={"reassoc"}))
-                result.replace_uses_with_if(
-                    total, lambda use, t=total: use.operation is not t.owner
-                )
+                replace_elsewhere(result, total)
 
 
 def spell_out_exits(loop: vloop.ForOp) -> None:

@@ -9,6 +9,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import Kind
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.analysis.accesses import loop_around
 from vdialects.transforms.loops.surgery import build_if
 from vdialects.transforms.rewriting.driver import apply_rules
 from vdialects.transforms.rewriting.editing import nested_ops, replace
@@ -63,7 +64,8 @@ def _split_chosen_address(op: Primitive) -> None:
     """An access through one of two pointers becomes two accesses, each under its condition."""
     added = producer(op.address, o.PtrAdd)
     choice = producer(added.inputs[0] if added else op.address, o.Select)
-    if choice is None or not _shares_loop(op, choice):
+    # A choice made outside of the loop is just another invariant pointer.
+    if not (choice and (loop := loop_around(op)) and loop.is_ancestor(choice)):
         return
     b = Builder.before(op)
 
@@ -74,11 +76,3 @@ def _split_chosen_address(op: Primitive) -> None:
     condition, first, second = choice.inputs
     branches = build_if(b, condition, lambda: access(first), lambda: access(second), op.results)
     replace(op, branches.results)
-
-
-def _shares_loop(op: Primitive, choice: Primitive) -> bool:
-    """A choice made outside of the loop is just another invariant pointer."""
-    parent = op.parent_op()
-    while isinstance(parent, vloop.IfOp):
-        parent = parent.parent_op()
-    return parent is not None and parent.is_ancestor(choice)

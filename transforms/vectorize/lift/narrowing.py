@@ -5,7 +5,7 @@ An op can be narrow if its users read only its low bits, or if its values are kn
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from xdsl.ir import Operation, SSAValue
@@ -17,11 +17,12 @@ from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.analysis.accesses import is_access
 from vdialects.transforms.analysis.ranges import Range, signed_ranges
+from vdialects.transforms.analysis.slices import closure
 from vdialects.transforms.analysis.uniformity import Uniformity
 from vdialects.transforms.rewriting.editing import is_inside, nested_ops, replace
 
 _LOW_BITS_ONLY = (o.Add, o.Sub, o.Mul, o.And, o.Or, o.Xor, o.Select)
-_RESIZES = (o.SExt, o.ZExt, o.Trunc)
+_RESIZES, _DOTS = (o.SExt, o.ZExt, o.Trunc), (o.SDot, o.UDot)
 _ADDRESS_ARITHMETIC = (o.PtrAdd, o.Add, o.Sub, o.Mul, o.Shl, *_RESIZES)
 _FOR_UNSIGNED = {o.SMin: o.UMin, o.SMax: o.UMax, o.SLt: o.ULt, o.SLe: o.ULe, o.AShr: o.LShr}
 _FOR_UNSIGNED |= {o.SDiv: o.UDiv, o.SRem: o.URem, o.SAbd: o.UAbd}
@@ -70,12 +71,8 @@ class Widths:
                 self._visit(op)
             else:
                 self._use(op, 64)
-                data = (
-                    v
-                    for v in op.operands
-                    if v in uniformity.varying
-                    and not (v.owner in ignored or producer(v, o.SDot, o.UDot))
-                )
+                varying = uniformity.varying.intersection(op.operands)
+                data = (v for v in varying if not (v.owner in ignored or producer(v, *_DOTS)))
                 self.widest = max([self.widest, *(kind_of(value).bits for value in data)])
 
     def _use(self, op: Operation, bits: int) -> None:
@@ -93,15 +90,13 @@ class Widths:
         if narrow is not None and narrow.bits < bits:
             self.narrowed[op], bits = narrow, narrow.bits
         self._use(op, 64 if is_access(op) else bits)
-        if op.opcode in (o.SDot, o.UDot):
+        if op.opcode in _DOTS:
             bits = kind_of(op.inputs[1]).bits
         self.widest = max(self.widest, bits)
 
     def _choose(self, op: Primitive, read: int) -> _Narrow | None:
         inputs = op.inputs[1:] if op.opcode is o.Select else op.inputs
-        if not op.opcode.signature.lanewise or not all(
-            kind_of(value).is_integer for value in inputs
-        ):
+        if not op.opcode.signature.lanewise or not all(kind_of(v).is_integer for v in inputs):
             return None
         is_shift = op.opcode in (o.Shl, o.LShr, o.AShr)
         shift = self._ranges[inputs[1]] if is_shift else Range(0, 0)
@@ -138,11 +133,10 @@ class Widths:
 
 def address_arithmetic(loop: vloop.ForOp) -> set[Operation]:
     """It stays as it is, so that addresses stay affine. It will not become vectors."""
-    pending = [op.address for op in nested_ops(loop) if isinstance(op, Primitive) and is_access(op)]
-    found: set[Operation] = set()
-    while pending:
-        op = producer(value := pending.pop(), *_ADDRESS_ARITHMETIC)
-        if op is not None and op not in found and is_inside(value, loop):
-            found.add(op)
-            pending += op.inputs
-    return found
+
+    def sources(value: SSAValue) -> Sequence[SSAValue]:
+        op = producer(value, *_ADDRESS_ARITHMETIC)
+        return op.inputs if op and is_inside(value, loop) else ()
+
+    used = [op.address for op in nested_ops(loop) if isinstance(op, Primitive) and is_access(op)]
+    return {op for value in closure(used, sources) if sources(value) and (op := producer(value))}

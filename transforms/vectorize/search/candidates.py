@@ -13,10 +13,8 @@ from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.vectorize.cost.cost import Timed, TimedParts
 from vdialects.transforms.vectorize.facts.facts import Facts
 from vdialects.transforms.vectorize.schedule import SCALAR_CODE, Part, Parts
-from vdialects.transforms.vectorize.search.parts import PartSearch
+from vdialects.transforms.vectorize.search.parts import UNROLLED_INSTRUCTIONS, PartSearch
 
-UNROLLED_INSTRUCTIONS = 96
-"""Beyond this a loop's own overhead no longer matters."""
 _FEWEST_LANES = 4
 """Below this, scalar code does as well."""
 _SPARE_VECTORS = 2
@@ -34,28 +32,22 @@ def _masked_first(search: PartSearch) -> list[Parts]:
     def score(timed: Timed) -> float:
         return TimedParts((timed,)).score(search.trips)
 
-    trial, masked = search.trial, list[Timed]()
+    trial, masked, goes_on = search.trial, list[Timed](), True
     # The loops inside share a trip's set-up, so that a single register gains nothing over two.
     skipped = search.facts.has_inner_loops and search.target.vectors.has_groups and trial.full[1:]
     for lanes in (*trial.full[bool(skipped) :], *trial.partial):
         if masked and lanes in trial.partial:
             # Where the target lacks much at these lanes, fewer may do better.
             goes_on = masked[-1].timing.in_loop > 3 * len(trial.ops) + 6
-        else:
-            gains = not masked or score(masked[-1]) <= score(masked[-2:][0])
-            goes_on = not masked or (
-                gains and not masked[-1].timing.spills and trial.most_vectors > 1
-            )
+        elif masked:
+            gains = score(masked[-1]) <= score(masked[-2:][0])
+            goes_on = gains and not masked[-1].timing.spills and trial.most_vectors > 1
         masked += filter(None, [search.lower(Part(lanes))] if goes_on else ())
     found: list[Parts] = [(tail.part,) for tail in masked]
     wholes = [whole for one in sorted(masked, key=score)[:2] for whole in _unrolled(search, one)]
     if skipped and search.unroll and trial.most_vectors > 1:
         wholes = [Part(lanes, 1) for lanes in trial.full[1:] if _blocks(search, lanes, 1)][-1:]
-        wholes = [
-            each
-            for each in wholes
-            if each.window.at(search.core.vscale) <= (search.trips or math.inf)
-        ]
+        wholes = [e for e in wholes if _is_filled(search, e, 1)]
     for whole in wholes:
         # Accumulators pass on only to a loop of the same lanes.
         alike = search.form.has_accumulators and not search.facts.has_inner_loops
@@ -76,9 +68,12 @@ def _unrolled(search: PartSearch, single: Timed) -> Iterator[Part]:
             factors = factors or [1]  # Each piece has a mask of its own, which whole vectors spare.
         factors = [n for n in factors if n == 1 or not any(e.holds_up for e in facts.carried)]
     for whole in (Part(part.lanes, factor) for factor in factors if search.unroll):
-        fills = (1 if facts.has_inner_loops else 2) * whole.window.at(search.core.vscale)
-        if fills <= (search.trips or fills) and search.allows(whole) and whole != part:
-            yield whole
+        is_filled = _is_filled(search, whole, 1 if facts.has_inner_loops else 2)
+        yield from [whole] if is_filled and search.allows(whole) and whole != part else ()
+
+
+def _is_filled(search: PartSearch, part: Part, times: int) -> bool:
+    return times * part.window.at(search.core.vscale) <= (search.trips or math.inf)
 
 
 def _blocks(search: PartSearch, lanes: Lanes, size: int) -> list[int]:
@@ -129,7 +124,7 @@ def _packed(search: PartSearch, lanes: Lanes) -> list[Part]:
     stored = lanes.minimum * search.trial.narrowest(o.Store)
     factor = min(search.target.vectors.register_bits // stored, 4)
     is_plain = not (search.facts.carried or search.form.packing) and search.unroll
-    fills = factor > 1 and factor * lanes.minimum <= (search.trips or math.inf)
+    fills = factor > 1 and _is_filled(search, Part(lanes), factor)
     return [Part(lanes.times(factor), 1)] if is_plain and fills else []
 
 
@@ -180,14 +175,14 @@ def _problems(search: PartSearch, parts: Parts) -> Iterator[str]:
             yield "a part takes 1, 2, 4 or 8 vectors at a time"
         if part.at_most and len(parts) > 1:
             yield f"the part '{part}' must be the only one"
-    if parts[0].overlaps or any(part.overlaps for part in parts[:-2]):
+    if any(part.overlaps for part in (*parts[:1], *parts[:-2])):
         yield "an overlapping vector comes second to last"
     for first, second in pairwise(parts):
         if second.window.minimum > first.window.minimum:
             yield f"'{second}' cannot follow '{first}', which takes fewer iterations at a time"
         if second.lanes is None and first.window.scalable:
             yield "scalable vectors end with a masked part, not with scalar code"
-        if second.overlaps and (first != Part(second.lanes, 1) or parts[-1] != SCALAR_CODE):
+        if second.overlaps and (first != Part(second.lanes, 1) or parts[-1:] != (SCALAR_CODE,)):
             yield f"'{second}' stands between '1 x {second.lanes}' and 'scalar'"
         if second.overlaps and not _may_repeat(search.facts):
             yield "its last iterations cannot be done twice"

@@ -13,11 +13,11 @@ from xdsl.ir import SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.transforms.analysis.accesses import is_invariant
 from vdialects.transforms.analysis.assumptions import Assumption, Extent
 from vdialects.transforms.analysis.nest import Nest, is_plain, known_trips
 from vdialects.transforms.analysis.refusal import name_of
 from vdialects.transforms.loops.reshape.origins import Trips
+from vdialects.transforms.rewriting.editing import is_inside
 from vdialects.transforms.vectorize.cost.cost import Cost, scenarios
 
 _LIMITS = (4, 8, 16, 32, 128, 512)
@@ -62,9 +62,7 @@ class Dispatch(Assumption):
 
 
 def _tests(nest: Nest, loop: vloop.LoopBase, directions: Sequence[bool]) -> list[_Test]:
-    if not isinstance(loop, vloop.ForOp) or not is_plain(loop):
-        return []
-    if known_trips(loop) is not None or not is_invariant(loop.end, nest.root):
+    if not is_plain(loop) or known_trips(loop) is not None or is_inside(loop.end, nest.root):
         return []
     return [_Test(loop, nest.loops.index(loop), *each) for each in product(_LIMITS, directions)]
 

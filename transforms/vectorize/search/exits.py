@@ -9,6 +9,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Lanes
 from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.analysis.nest import known_trips
 from vdialects.transforms.analysis.ranges import unsigned_range
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.loops.simplify.counting import passes_of
@@ -23,23 +24,23 @@ from vdialects.transforms.vectorize.search.candidates import check_parts
 from vdialects.transforms.vectorize.search.parts import PartSearch
 
 
-def most_trips(loop: vloop.LoopOp, b: Builder) -> int | None:
+def most_trips(loop: vloop.LoopBase, b: Builder) -> int | None:
     """A high limit says little about when the loop leaves. `b` builds in a scratch block."""
+    if not isinstance(loop, vloop.LoopOp):
+        return known_trips(loop)
     limits = filter(None, (passes_of(b, loop, exit) for exit in loop.exits))
     most = min((unsigned_range(limit).high for limit in limits), default=LONG_TRIPS)
     return most if most < LONG_TRIPS else None
 
 
 def cheapest_skip(
-    loop: vloop.LoopOp, run: Run, search: PartSearch, forced: Parts
+    loop: vloop.LoopOp, run: Run, forced: Parts, search: PartSearch
 ) -> tuple[Skip, TimedParts]:
     """The lanes grow for as long as that pays."""
     form, target, module = search.form, search.target, loop.get_toplevel_object()
     assert isinstance(module, ModuleOp)
-    counts_lanes, trips = (
-        not target.vectors.tail.counts_up,
-        most_trips(loop, Builder(form.scratch())),
-    )
+    counts_lanes = not target.vectors.tail.counts_up
+    trips = most_trips(loop, Builder(form.scratch()))
     probe = plan_probe(run, form.facts, module, counts_lanes)
 
     def skip_of(lanes: Lanes) -> Skip:

@@ -7,16 +7,15 @@ from contextlib import suppress
 from dataclasses import replace
 
 from vdialects.dialects.fields import RECORD_SIZES
-from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.analysis.refusal import Refusal
 from vdialects.transforms.analysis.slp.nodes import Apply, Node, Swizzled
-from vdialects.transforms.rewriting.editing import nested_ops
+from vdialects.transforms.rewriting.editing import vector_ops
 from vdialects.transforms.vectorize.carried.reduction import Reduction
 from vdialects.transforms.vectorize.cost.cost import TimedParts, score_of
 from vdialects.transforms.vectorize.facts.facts import Approach
 from vdialects.transforms.vectorize.schedule import LAYOUTS, Part
 from vdialects.transforms.vectorize.search.parts import PartSearch
-from vdialects.transforms.vectorize.slp.packing import Packing, graph_of
+from vdialects.transforms.vectorize.slp.packing import Packing
 from vdialects.transforms.vectorize.slp.plan_graph import PlanGraph
 from vdialects.transforms.vectorize.steps.form import Form
 
@@ -80,8 +79,7 @@ def _packings(form: Form) -> Iterator[Packing]:
     """What one interleaved loop shows about the layouts that are worth timing."""
     vectors = form.target.vectors
     loop = form.at(vectors.lanes[0]).loop
-    ops = (op for op in nested_ops(loop) if isinstance(op, Primitive) and op.kind.is_vector)
-    widest = max((op.kind.bits for op in ops), default=8)
+    widest = max((op.kind.bits for op in vector_ops(loop)), default=8)
     most_lanes = min(vectors.group_bits // widest, vectors.lanes[-1].minimum)
     reductions = {e.position: e for e in form.facts.carried if isinstance(e, Reduction)}
 
@@ -94,7 +92,7 @@ def _packings(form: Form) -> Iterator[Packing]:
         blends = plan.graph.scope.blends
         return Packing(name, vectors, reductions, blends, most_lanes, groups, fields, fewest)
 
-    graphs = (graph_of(loop, reductions, blends, most_lanes) for blends in (False, True))
+    graphs = (PlanGraph(loop, reductions, blends, most_lanes) for blends in (False, True))
     # A node costs an op for each field, so a graph that outgrows the loop cannot win.
     plans = [plan for plan in graphs if 0 < len(plan.nodes) <= 2 * len(plan.ops)]
     for name in ("compound", "partial"):

@@ -16,13 +16,15 @@ from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.reshape.distribution import distribute
 from vdialects.transforms.loops.simplify.forwarding import forward_stores, forwardings
 from vdialects.transforms.rewriting.editing import nested_ops
-from vdialects.transforms.vectorize import remarks
 from vdialects.transforms.vectorize.exits.placing import put_counted
 from vdialects.transforms.vectorize.facts.facts import Approach
 from vdialects.transforms.vectorize.plan import Plan
 from vdialects.transforms.vectorize.schedule import Schedule, take_schedule
+from vdialects.transforms.vectorize.search import remarks
 from vdialects.transforms.vectorize.search.layouts import steady_cost
 from vdialects.transforms.vectorize.search.planner import ANY, Planner
+
+Judge = Callable[[vloop.LoopBase, Plan], None]
 
 
 def is_settled(loop: vloop.LoopBase) -> bool:
@@ -42,9 +44,7 @@ def innermost_loops(function: Operation) -> list[vloop.LoopBase]:
 def forcing(loop: vloop.LoopBase, wish: Schedule) -> Iterator[None]:
     """What would be a refusal is an error."""
     try:
-        if any(number > len(loops_in(loop)) for step in wish.steps for number in step.loops) or (
-            wish.loop > len(loops_in(loop))
-        ):
+        if max([wish.loop, *(n for step in wish.steps for n in step.loops)]) > len(loops_in(loop)):
             problem = f"its loops have the numbers 0 to {len(loops_in(loop))}"
             raise Refusal(Reason.BAD_SCHEDULE, loop, problem=problem)
         yield
@@ -57,11 +57,9 @@ def replace_innermost(function: Operation, planner: Planner) -> None:
         with planner.scope():
             wish = take_schedule(loop)
             if isinstance(loop, vloop.LoopOp) or (isinstance(loop, vloop.ForOp) and loop.exits):
-                counted = replace_general(loop, planner, wish, planner.require_gain)
-            else:
-                counted = loop if isinstance(loop, vloop.ForOp) and is_plain(loop) else None
-            if counted is not None:
-                _force(counted, planner, wish) if wish else _replace_counted(counted, planner)
+                loop = replace_general(loop, planner, wish, planner.require_gain)
+            if loop and is_plain(loop):
+                _force(loop, planner, wish) if wish else _replace_counted(loop, planner)
 
 
 def _force(loop: vloop.ForOp, planner: Planner, wish: Schedule) -> None:
@@ -69,7 +67,7 @@ def _force(loop: vloop.ForOp, planner: Planner, wish: Schedule) -> None:
         if wish.steps:
             raise Refusal(Reason.BAD_SCHEDULE, loop, problem="it has no loop inside to reshape")
         if (plan := planner.forced(loop, wish)).has_vectors:
-            remarks.vectorized(loop, plan, planner.scalar_rivals)
+            remarks.vectorized(loop, plan, planner.target)
         plan.emit()
 
 
@@ -81,14 +79,14 @@ def _replace_counted(loop: vloop.ForOp, planner: Planner, may_split: bool = True
         if not (may_split and _split(loop, planner)):
             keep_scalar(loop, planner, refusal, plan)
     else:
-        remarks.vectorized(loop, plan, planner.scalar_rivals)
+        remarks.vectorized(loop, plan, planner.target)
         plan.emit()
 
 
 def keep_scalar(
     loop: vloop.ForOp, planner: Planner, refusal: Refusal, loser: Plan | None = None
 ) -> None:
-    remarks.refused(loop, refusal, planner.scalar_rivals, loser)
+    remarks.refused(loop, refusal, planner.target, loser)
     if pairs := forwardings(loop):
         surgery.guard(loop)
         forward_stores(loop, pairs)
@@ -117,7 +115,7 @@ def _split(loop: vloop.ForOp, planner: Planner) -> bool:
         return False
     if (split := distribute(loop, planner.scratch, has_plan)) is None:
         return False
-    pieces = [piece.loop for piece in split.pieces]
+    pieces = list(split.pieces)
     if not planner.always and sum(cost(e, plan_of(e)) for e in pieces) >= cost(loop, None):
         return False
     remark(loop, f"loop distributed into {len(pieces)} loops")
@@ -128,10 +126,7 @@ def _split(loop: vloop.ForOp, planner: Planner) -> bool:
 
 
 def replace_general(
-    loop: vloop.LoopOp | vloop.ForOp,
-    planner: Planner,
-    wish: Schedule | None,
-    require_gain: Callable[[vloop.LoopBase, Plan], None],
+    loop: vloop.LoopOp | vloop.ForOp, planner: Planner, wish: Schedule | None, require_gain: Judge
 ) -> vloop.ForOp | None:
     """For a loop with exits. If they all turn out to be limits, gives the loop that counts."""
     general = surgery.as_general(loop) if isinstance(loop, vloop.ForOp) else loop
@@ -151,8 +146,8 @@ def replace_general(
             (planner.require_gain if run.members else require_gain)(general, plan)
     except Refusal as refusal:
         if is_innermost(general):
-            remarks.refused(general, refusal, planner.scalar_rivals)
+            remarks.refused(general, refusal, planner.target)
     else:
-        remarks.vectorized(general, plan, planner.scalar_rivals)
+        remarks.vectorized(general, plan, planner.target)
         plan.emit()
     return None

@@ -18,15 +18,15 @@ from vdialects.transforms.analysis.assumptions import Apart
 from vdialects.transforms.analysis.dependences import Dependences
 from vdialects.transforms.analysis.nest import Nest, children_of, is_plain, loops_in
 from vdialects.transforms.analysis.refusal import Reason, Refusal
-from vdialects.transforms.loops.reshape.fission import split_nest
+from vdialects.transforms.loops.reshape.distribution import distribute
 from vdialects.transforms.loops.reshape.origins import forget_origins, mark_origins
 from vdialects.transforms.loops.surgery import SCALAR, as_general
 from vdialects.transforms.rewriting.editing import nested_ops
-from vdialects.transforms.vectorize import remarks
 from vdialects.transforms.vectorize.cost.cost import Cost, cost_of, scenarios, typical
 from vdialects.transforms.vectorize.facts.facts import check_ops
 from vdialects.transforms.vectorize.plan import Plan
 from vdialects.transforms.vectorize.schedule import Schedule, take_schedule
+from vdialects.transforms.vectorize.search import remarks
 from vdialects.transforms.vectorize.search.dispatch import best_dispatch
 from vdialects.transforms.vectorize.search.loops import forcing, is_settled, replace_general
 from vdialects.transforms.vectorize.search.planner import Planner
@@ -59,7 +59,7 @@ def _replace(loop: vloop.LoopBase, planner: Planner, wish: Schedule | None) -> l
     """Gives the loops to go on with."""
     if not (wish or _is_a_nest(loop)) or not isinstance(loop, vloop.ForOp | vloop.LoopOp):
         return children_of(loop)
-    if is_plain(loop) and not wish and planner.for_speed and (pieces := split_nest(Nest(loop))):
+    if not wish and planner.for_speed and (pieces := _split(loop, planner)):
         return pieces
     if not is_plain(loop):
         general = as_general(loop) if isinstance(loop, vloop.ForOp) else loop
@@ -71,7 +71,7 @@ def _replace(loop: vloop.LoopBase, planner: Planner, wish: Schedule | None) -> l
     if wish:
         with forcing(loop, wish):
             check_ops(loop)
-            version = Version(search.nest, wish, planner, is_forced=True)
+            version = Version(search.nest, wish, planner, {}, is_forced=True)
             search.weighed = [best := search.weigh(version, is_wished=True)]
     elif (best := search.best()) is None:
         if (refusal := search.refusals.get(loop)) and not search.is_vectorized_inside:
@@ -82,6 +82,23 @@ def _replace(loop: vloop.LoopBase, planner: Planner, wish: Schedule | None) -> l
     remarks.nest_planned(search.nest, best.plan, best.time, written, rivals)
     best.plan.emit()
     return []
+
+
+def _split(loop: vloop.LoopBase, planner: Planner) -> list[vloop.LoopBase]:
+    """Inner loops that store down columns want another plan than those beside them."""
+
+    def has_columns(piece: vloop.ForOp) -> bool:
+        stores = (each for each in Nest(piece).accesses if each.writes and each.is_nested)
+        return any(piece in e.strides and e.strides[piece].constant == e.size for e in stores)
+
+    count = len(children_of(loop))
+    if not (is_plain(loop) and count > 1 and has_columns(loop)):
+        return []
+    split = distribute(loop, planner.scratch, has_columns)
+    if not split or split.assumptions or sum(len(children_of(e)) for e in split.pieces) > count:
+        return []
+    split.apply(loop)
+    return [*split.pieces]
 
 
 def _is_a_nest(loop: vloop.LoopBase) -> bool:
@@ -162,14 +179,13 @@ class _Search:
         if is_wished or not self.planner.for_speed or self.is_forced(plan):
             new, old = (typical(cost, scenarios(axes)) for cost in (plan.cost, self.cost))
             return _Choice(version, plan, new / old)
-        time, tests = best_dispatch(
-            self.nest, axes, plan.cost, self.cost, bool(version.assumptions)
-        )
+        keeps_old = bool(version.assumptions)
+        time, tests = best_dispatch(self.nest, axes, plan.cost, self.cost, keeps_old)
         return _Choice(version, version.plan(tests) if tests.tests else plan, time)
 
     def attempt(self, schedule: Schedule, unjammed: Plans | None = None) -> _Choice | None:
         try:
-            return self.weigh(Version(self.nest, schedule, self.planner, unjammed))
+            return self.weigh(Version(self.nest, schedule, self.planner, unjammed or {}, False))
         except Refusal as refusal:
             if unjammed is None:
                 self.refusals.setdefault(self.nest.loops[schedule.loop], refusal)

@@ -13,9 +13,9 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.primitive import Primitive
-from vdialects.transforms.analysis.accesses import is_access
+from vdialects.transforms.analysis.accesses import has_unknown_effects, is_access
 from vdialects.transforms.analysis.aliasing import root_of
-from vdialects.transforms.analysis.nest import known_trips
+from vdialects.transforms.analysis.nest import is_plain, known_trips
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.loops.surgery import Values
 from vdialects.transforms.machine.estimate import Estimate
@@ -30,6 +30,8 @@ from vdialects.transforms.vectorize.search.trial import Trial
 from vdialects.transforms.vectorize.steps.form import Form
 from vdialects.transforms.vectorize.steps.tails import build_scalar_parts, build_vector_parts
 
+UNROLLED_INSTRUCTIONS = 96
+"""Beyond this a loop's own overhead no longer matters."""
 _LARGE_BODY = 400
 """With this many vector ops a second copy of the loop, for its tail, costs more than it saves."""
 _FORWARDING_STALL = 10
@@ -50,6 +52,16 @@ def time_scalar(loop: vloop.LoopBase, target: Target, part: Part = SCALAR_CODE) 
     inside = shape_of(loop) if isinstance(loop, vloop.ForOp) else ()
     timing = time_part(build, loop, target, inside)
     return Timed(part, timing, inner_cost(loop, timing, lambda _, own: own.per_trip))
+
+
+def scalar_ways(loop: vloop.LoopBase, target: Target, unroll: bool) -> list[TimedParts]:
+    plain = time_scalar(loop, target)
+    is_straight = is_plain(loop) and not any(op.regions for op in loop.body.ops)
+    unroll &= is_straight and not (has_unknown_effects(loop) or plain.timing.spills)
+    most = UNROLLED_INSTRUCTIONS // max(plain.timing.in_loop, 1) if unroll else 0
+    parts = (Part(None, factor) for factor in target.core.scalar_unrolling if factor <= most)
+    unrolled = (TimedParts((time_scalar(loop, target, part), plain)) for part in parts)
+    return [TimedParts((plain,)), *unrolled]
 
 
 def scalar_bound(loop: vloop.LoopBase, core: Core) -> Timed:
@@ -127,9 +139,8 @@ class PartSearch:
         if part.overlaps:
             whole = self._bound(Part(part.lanes, 1))
             return whole and whole._replace(part=part)
-        singles = [
-            t for t in self.lowered.values() if t and t.part.lanes and (t.part.unroll or 1) == 1
-        ]
+        timed = filter(None, self.lowered.values())
+        singles = [each for each in timed if each.part.lanes and (each.part.unroll or 1) == 1]
         if part in self.lowered or not singles or part.at_most or not self.allows(part):
             return self.lower(part)
         if part.lanes is None:
@@ -138,9 +149,8 @@ class PartSearch:
         like = next((each for each in singles if each.part.lanes is part.lanes), singles[0])
         if like.part.lanes is not None and part.lanes.minimum > like.part.lanes.minimum:
             return self.lower(part)
-        share = (
-            _WHOLE_SHARE if part.unroll and not like.part.unroll and self._gains_when_whole else 1
-        )
+        gains = part.unroll and not like.part.unroll and self._gains_when_whole
+        share = _WHOLE_SHARE if gains else 1
         return self._priced(part, like.timing.unrolled(part.unroll or 1, share))
 
     @property
@@ -158,9 +168,7 @@ class PartSearch:
         """The winner, and all that are possible as far as is known. Raises a `Refusal`."""
         while True:
             known = {part: self._bound(part) for part in dict.fromkeys(sum(candidates, ()))}
-            usable = {
-                p: t for p, t in known.items() if t and (self._fits(t) or len(candidates) == 1)
-            }
+            usable = {p: t for p, t in known.items() if t and (self._fits(t) or not candidates[1:])}
             rivals = [
                 TimedParts(tuple(usable[part] for part in parts))
                 for parts in candidates

@@ -12,8 +12,8 @@ from xdsl.ir import Block
 
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.transforms.analysis.accesses import accesses_of, has_unknown_effects, is_innermost
-from vdialects.transforms.analysis.nest import is_plain, known_trips
+from vdialects.transforms.analysis.accesses import accesses_of, is_innermost
+from vdialects.transforms.analysis.nest import is_plain
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.loops.simplify.forwarding import forwardings
@@ -24,17 +24,13 @@ from vdialects.transforms.vectorize.cost.cost import TimedParts
 from vdialects.transforms.vectorize.exits.placing import put_skip
 from vdialects.transforms.vectorize.exits.runs import Run, run_of
 from vdialects.transforms.vectorize.facts.facts import Approach, analyze, check_ops
-from vdialects.transforms.vectorize.facts.records import has_records
 from vdialects.transforms.vectorize.plan import Plan
+from vdialects.transforms.vectorize.records import has_records
 from vdialects.transforms.vectorize.schedule import SCALAR_CODE, Part, Parts, Schedule
-from vdialects.transforms.vectorize.search import layouts
-from vdialects.transforms.vectorize.search.candidates import (
-    UNROLLED_INSTRUCTIONS,
-    candidates,
-    check_parts,
-)
+from vdialects.transforms.vectorize.search import layouts, parts
+from vdialects.transforms.vectorize.search.candidates import candidates, check_parts
 from vdialects.transforms.vectorize.search.exits import cheapest_skip, most_trips
-from vdialects.transforms.vectorize.search.parts import PartSearch, scalar_bound, time_scalar
+from vdialects.transforms.vectorize.search.parts import PartSearch, scalar_bound, scalar_ways
 from vdialects.transforms.vectorize.steps.emit import emit, may_be_limited
 from vdialects.transforms.vectorize.steps.form import Form
 from vdialects.transforms.vectorize.steps.showing import show, show_steps
@@ -109,10 +105,8 @@ class Planner:
             with suppress(Refusal):
                 if found := layouts.cheapest_layout(search_of, approaches):
                     plan = self._cheapest(found[0], wish.parts)
-                    layout = plan.schedule.layout or "interleaved"
-                    return replace(
-                        plan, schedule=replace(plan.schedule, layout=layout), layouts=found[1]
-                    )
+                    named = replace(plan.schedule, layout=plan.schedule.layout or "interleaved")
+                    return replace(plan, schedule=named, layouts=found[1])
         return self._first(loop, approaches, lambda search: self._cheapest(search, wish.parts))
 
     def _cheapest(self, search: PartSearch, forced: Parts) -> Plan:
@@ -142,9 +136,8 @@ class Planner:
     def up_to_exit(self, loop: vloop.LoopOp, run: Run, wish: Schedule = ANY) -> Plan:
         vectors = self.target.vectors
         approaches = [Approach(each) for each in (vectors, replace(vectors, record_sizes=()))]
-        skip, timed = self._first(
-            run.loop, approaches, lambda search: cheapest_skip(loop, run, search, wish.parts)
-        )
+        attempt = partial(cheapest_skip, loop, run, wish.parts)
+        skip, timed = self._first(run.loop, approaches, attempt)
 
         def put() -> None:
             if self.shows_steps:
@@ -156,21 +149,8 @@ class Planner:
         schedule = Schedule(parts=timed.parts)
         return Plan(schedule, timed, timed.cost(loop), put, skip.probe.assumptions, [timed])
 
-    def scalar_rivals(self, loop: vloop.LoopBase, unroll: bool) -> list[TimedParts]:
-        plain = time_scalar(loop, self.target)
-        is_straight = is_plain(loop) and not any(op.regions for op in loop.body.ops)
-        may_unroll = (
-            unroll and is_straight and not (has_unknown_effects(loop) or plain.timing.spills)
-        )
-        factors = self.target.core.scalar_unrolling if may_unroll else ()
-        fitting = (
-            Part(None, n) for n in factors if n * plain.timing.in_loop <= UNROLLED_INSTRUCTIONS
-        )
-        unrolled = (TimedParts((time_scalar(loop, self.target, part), plain)) for part in fitting)
-        return [TimedParts((plain,)), *unrolled]
-
     def scalars(self, loop: vloop.LoopBase, unroll: bool = False) -> Plan:
-        rivals = self.scalar_rivals(loop, unroll)
+        rivals = scalar_ways(loop, self.target, unroll)
         return self._scalar_plan(loop, min(rivals, key=lambda each: each.priced_score(loop)))
 
     def _scalar_plan(self, loop: vloop.LoopBase, timed: TimedParts) -> Plan:
@@ -183,26 +163,24 @@ class Planner:
     def forced(self, loop: vloop.ForOp, wish: Schedule) -> Plan:
         if wish.parts not in ((SCALAR_CODE,), *((Part(None, n), SCALAR_CODE) for n in (2, 4, 8))):
             return self.vectors(loop, wish)
-        timed = tuple(time_scalar(loop, self.target, part) for part in wish.parts)
+        timed = tuple(parts.time_scalar(loop, self.target, part) for part in wish.parts)
         return self._scalar_plan(loop, TimedParts(timed))
 
     def require_gain(self, loop: vloop.LoopBase, plan: Plan) -> None:
         """Over the loop as scalar code. A bound on that often settles it at once."""
-        if isinstance(loop, vloop.LoopOp):
-            trips = most_trips(loop, Builder(self.scratch()))
-        else:
-            trips = known_trips(loop)
+        trips = most_trips(loop, Builder(self.scratch()))
         score, core = plan.timed.score(trips), self.target.core
         if self.always or score < TimedParts((scalar_bound(loop, core),)).score(trips):
             return
-        scalar = min(self.scalar_rivals(loop, self.for_speed), key=lambda each: each.score(trips))
+        ways = scalar_ways(loop, self.target, self.for_speed)
+        scalar = min(ways, key=lambda each: each.score(trips))
         if scalar.score(trips) < score:
             costs = {"scalar": scalar.per_element, "vector": plan.timed.per_element}
             raise Refusal(Reason.SCALAR_IS_CHEAPER, loop, **costs)
 
     def best(self, loop: vloop.LoopBase) -> Plan:
         """For an innermost loop. One with exits is taken to stay scalar."""
-        if isinstance(loop, vloop.ForOp) and is_plain(loop):
+        if is_plain(loop):
             with suppress(Refusal):
                 self.require_gain(loop, plan := self.vectors(loop))
                 return plan

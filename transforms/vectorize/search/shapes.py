@@ -35,7 +35,7 @@ def _work(nest: Nest) -> list[Access]:
 
 def scattered(nest: Nest, loop: vloop.LoopBase) -> float:
     """How many of the busiest accesses would be neither one scalar nor one plain vector."""
-    if not isinstance(loop, vloop.ForOp) or not is_plain(loop):
+    if not is_plain(loop):
         return float("inf")
     uniformity, count = Uniformity(loop), 0.0
     for access in _work(nest):

@@ -8,7 +8,7 @@ from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.transforms.analysis.accesses import loop_around
 from vdialects.transforms.analysis.known_lanes import known_lanes
 from vdialects.transforms.analysis.refusal import Reason, Refusal
-from vdialects.transforms.rewriting.editing import nested_ops
+from vdialects.transforms.rewriting.editing import vector_ops
 from vdialects.transforms.target.legality import Unsupported
 from vdialects.transforms.vectorize.steps.form import Form
 
@@ -22,14 +22,10 @@ class Trial:
             loop = form.at(form.lanes(self.vectors.lanes)[0]).loop
         except Unsupported as lack:
             raise Refusal(Reason.FIELDS_DIFFER, form.facts.loop, lack=lack.message) from None
-        self.ops = ops = [
-            e for e in nested_ops(loop) if isinstance(e, Primitive) and e.kind.is_vector
-        ]
+        self.ops = ops = vector_ops(loop)
         # The constants that pick fields are made as narrow as the lanes of each plan need.
         data = (op for op in ops if not (packing and op.results and known_lanes(op.result)))
-        self.widest = max(
-            (e.kind.bits for e in data if e.opcode not in (o.SDot, o.UDot)), default=8
-        )
+        self.widest = max([8, *(op.kind.bits for op in data if op.opcode not in (o.SDot, o.UDot))])
         plain = (op for op in ops if op.opcode in (o.Load, o.Store))
         self.can_mask = all(map(form.target.legality.is_legal, plain))
         """Whether the target has each of the consecutive accesses under a mask."""

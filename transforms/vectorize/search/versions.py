@@ -7,6 +7,8 @@ from contextlib import nullcontext, suppress
 from dataclasses import replace
 
 from xdsl.dialects.builtin import UnitAttr
+from xdsl.dialects.func import ReturnOp
+from xdsl.ir import Block
 
 from vdialects.diagnostics import collect_remarks
 from vdialects.dialects import vloop
@@ -31,27 +33,20 @@ from vdialects.transforms.vectorize.search.planner import Planner
 
 Plans = dict[tuple[int, frozenset[int]], Plan]
 """By the number of a loop of the source, and those of the loops whose last iterations it is in."""
+_ARITHMETIC_DEPTH = 10
 
 
 class Version:
     """`unjammed` is that of the same schedule without its jam, which serves the last few rows."""
 
     def __init__(
-        self,
-        nest: Nest,
-        schedule: Schedule,
-        planner: Planner,
-        unjammed: Plans | None = None,
-        is_forced: bool = False,
+        self, nest: Nest, schedule: Schedule, planner: Planner, unjammed: Plans, is_forced: bool
     ) -> None:
         self.nest, self.schedule, self.planner = nest, schedule, planner
-        self.vector, self._unjammed, self._is_forced = (
-            nest.loops[schedule.loop],
-            unjammed or {},
-            is_forced,
-        )
-        is_separate = self._require()
-        self.outline = Outline(nest.root, is_separate)
+        self.vector, self._unjammed = nest.loops[schedule.loop], unjammed
+        self._is_forced, is_separate, copy = is_forced, self._require(), nest.root.clone()
+        block = Block([copy, ReturnOp(*copy.results)])
+        self.outline = Outline(block, lambda _: is_separate, _ARITHMETIC_DEPTH)
         for step in schedule.steps:
             step.apply(nest, self._copy_of)
             Simplify().run(self.outline.function, planner.target)
@@ -67,9 +62,8 @@ class Version:
         """Finds its assumptions, and tells whether they keep the pointers apart."""
         nest, steps, found = self.nest, self.schedule.steps, Dependences(self.nest)
         self.assumptions: Sequence[Assumption] = ()
-        self._is_proven = bool(steps) and (
-            not is_innermost(self.vector) or any(isinstance(step, Sink) for step in steps)
-        )
+        sinks = any(isinstance(step, Sink) for step in steps)
+        self._is_proven = sinks or (bool(steps) and not is_innermost(self.vector))
         try:
             found.separate()
         except Refusal:
@@ -79,24 +73,18 @@ class Version:
         ranks = [step.rank for step in steps]
         named = [loop for step in steps for loop in (*step.named(nest), self.vector)]
         if ranks != sorted(set(ranks)) or not set(named) <= set(nest.spine):
-            problem = (
-                "it takes one sink or strip and then one jam, among loops nested in each other"
-            )
+            problem = "it takes one sink or strip and then one jam, of loops around each other"
             raise Refusal(Reason.BAD_SCHEDULE, nest.root, problem=problem)
         for step in steps:
             step.require(found, self.vector)
-        if self._is_proven and not found.add_reordering(self.vector, self.vector) and any(ranks):
-            raise Refusal(Reason.NEEDS_EARLIER, self.vector)
+        if self._is_proven:
+            found.reorder(self.vector, self.vector, freely=any(ranks))
         self.assumptions = list(found.assumptions)
         return True
 
     def _copy_of(self, loop: vloop.LoopBase) -> vloop.ForOp:
         for copy in loops_in(self.outline.function):
-            if (
-                isinstance(copy, vloop.ForOp)
-                and is_plain(copy)
-                and origin_of(copy) == origin_of(loop)
-            ):
+            if is_plain(copy) and origin_of(copy) == origin_of(loop):
                 return copy
         raise Refusal(Reason.NOT_RECTANGULAR, loop)
 
@@ -113,31 +101,20 @@ class Version:
             plan = self._unjammed[key]
         elif is_innermost(loop) and not (has_lanes and self._is_forced):
             plan = self.planner.best(loop)
-        elif isinstance(loop, vloop.ForOp) and is_plain(loop):
+        elif is_plain(loop):
             plan = self.planner.forced(loop, wish)
         else:
             raise Refusal(Reason.NOT_RECTANGULAR, loop)
         self.plans.setdefault(key, plan)
-        self._chosen += (
-            [(loop, plan, is_borrowed)]
-            if plan.has_vectors or (self._is_forced and has_lanes)
-            else []
-        )
+        if plan.has_vectors or (self._is_forced and has_lanes):
+            self._chosen.append((loop, plan, is_borrowed))
         return plan.cost
 
     def plan(self, *more: Assumption) -> Plan:
         own, assumed = self.plans[self.schedule.loop, frozenset()], [*more, *self.assumptions]
         schedule = replace(own.schedule, steps=self.schedule.steps, loop=self.schedule.loop)
-        listed = [*assumed, *own.assumptions]
-        return Plan(
-            schedule,
-            own.timed,
-            self.cost,
-            lambda: self._emit(assumed),
-            listed,
-            own.rivals,
-            own.layouts,
-        )
+        listed, emit = [*assumed, *own.assumptions], lambda: self._emit(assumed)
+        return replace(own, schedule=schedule, cost=self.cost, emit=emit, assumptions=listed)
 
     def _emit(self, assumed: Sequence[Assumption]) -> None:
         function, root = self.outline.function, self.nest.root
@@ -155,12 +132,9 @@ class Version:
         for loop in loops_in(function):
             loop.attributes.pop(PROVEN, None)
         b, trips = Builder.before(root), root.operands[1]
-        if assumed:
-            surgery.add_version(
-                root, all_hold(b, assumed, Extent(trips, trips)), self.outline.inline
-            )
-        else:
-            editing.replace(root, self.outline.inline(b))
+        if not assumed:
+            return editing.replace(root, self.outline.inline(b))
+        surgery.add_version(root, all_hold(b, assumed, Extent(trips, trips)), self.outline.inline)
 
 
 def _rests_around(loop: object) -> frozenset[int]:

@@ -11,17 +11,8 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.fields import field_mask, negate_fields, swizzle
 from vdialects.dialects.kinds import Lanes, i1, kind_of
 from vdialects.dialects.primitive import Primitive
-from vdialects.transforms.analysis.slp.nodes import (
-    Apply,
-    Fetch,
-    Leaf,
-    Negated,
-    Node,
-    Picked,
-    Picks,
-    Swizzled,
-    repeating_picks,
-)
+from vdialects.transforms.analysis.slp import nodes
+from vdialects.transforms.analysis.slp.nodes import Leaf, Node, Picked, repeating_picks
 
 
 def _regular(picks: Picked, lanes: Lanes) -> Picked | None:
@@ -74,28 +65,26 @@ class NodeBuilder(ABC):
         match node:
             case Leaf():
                 return self.leaf(b, node, piece)
-            case Picks():
+            case nodes.Picks():
                 return self.mask(b, node.picks, piece)
-            case Fetch():
+            case nodes.Fetch():
                 mask = sources[0] if sources else None
                 if not all(node.readable):
                     picked = self.mask(b, node.readable, piece)
                     mask = b(o.And(mask, picked, mask=None)) if mask else picked
                 address = self.address(b, node.load, node.shift, piece)
                 return b(o.Load(address, mask=mask), kind)
-            case Swizzled():
+            case nodes.Swizzled():
                 return b(swizzle(sources[0], node.order))
-            case Negated():
+            case nodes.Negated():
                 if not all(node.picks) and (pattern := _regular(node.picks, self.lanes)):
                     return b(negate_fields(sources[0], pattern))
                 negated = (o.FNeg if kind.is_float else o.Neg)(sources[0])
                 return b(o.Select(self.mask(b, node.picks, piece), negated, sources[0]))
             case _:
-                assert isinstance(node, Apply)
+                assert isinstance(node, nodes.Apply)
                 # Logic on masks must give false, not poison, in the inactive lanes.
                 is_logic = node.kind is i1 and not node.opcode.signature.compares
                 mask = sources.pop() if node.mask else None if is_logic else b.mask
-                flags = node.flags - o.WRAP_FLAGS
-                return b(
-                    node.opcode(*sources, flags=flags, rotation=node.rotation, mask=mask), kind
-                )
+                flags, rotation = node.flags - o.WRAP_FLAGS, node.rotation
+                return b(node.opcode(*sources, flags=flags, rotation=rotation, mask=mask), kind)

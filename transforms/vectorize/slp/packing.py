@@ -12,21 +12,13 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Lanes, fixed, i1, kind_of, scalable
-from vdialects.dialects.primitive import Primitive, producer
-from vdialects.dialects.quick_ops import ops_of
+from vdialects.dialects.primitive import producer
 from vdialects.transforms.analysis.slp.nodes import Apply, Fetch, Final, Leaf, Node, Passed, Picked
 from vdialects.transforms.expanding.field_ops import unzipped
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.simplify.control import keep_only, needed_by
-from vdialects.transforms.rewriting.editing import (
-    effect_of,
-    erase,
-    erase_dead,
-    inputs_of,
-    nested_ops,
-    retype,
-)
-from vdialects.transforms.rewriting.numbering import Numbering
+from vdialects.transforms.rewriting import editing
+from vdialects.transforms.rewriting.editing import effect_of, inputs_of, nested_ops, writes
 from vdialects.transforms.target.legality import Unsupported
 from vdialects.transforms.target.vectors import Vectors
 from vdialects.transforms.vectorize.carried.reduction import Reduction
@@ -53,11 +45,8 @@ class Packing:
 
     def lanes(self, choices: Iterable[Lanes]) -> list[Lanes]:
         """The records that vectors of each of these lanes hold, where they are long enough."""
-        return [
-            (scalable if each.scalable else fixed)(each.minimum // self.fields)
-            for each in choices
-            if each.minimum >= self.fewest_lanes
-        ]
+        enough = (each for each in choices if each.minimum >= self.fewest_lanes)
+        return [(scalable if e.scalable else fixed)(e.minimum // self.fields) for e in enough]
 
     def start_accumulators(self, b: Builder, values: Sequence[SSAValue]) -> list[SSAValue]:
         """From splats for single fields. The first positions of a group get its pieces."""
@@ -86,15 +75,13 @@ class Packing:
             for position in group:
                 identity, picks = reduction.identity, [each == position for each in group]
                 idle = b(o.Splat(scalars[position]) if identity is None else identity, kind)
-                own = [
-                    b(o.Select(pieces.mask(b, picks, piece), part, idle))
-                    for piece, part in enumerate(parts)
-                ]
+                masks = (pieces.mask(b, picks, piece) for piece in range(len(parts)))
+                own = [b(o.Select(mask, part, idle)) for mask, part in zip(masks, parts)]
                 separate[position] = reduction.merge(b, own)
         return separate
 
     def apply(self, loop: vloop.VectorLoopOp, inits: Sequence[SSAValue]) -> None:
-        plan = graph_of(loop, self.reductions, self.blends, self.longest_swizzle)
+        plan = PlanGraph(loop, self.reductions, self.blends, self.longest_swizzle)
         is_as_tried = tuple(root.positions for root in plan.reductions) == self.groups
         if not is_as_tried or (self.fields > 1 and not plan.is_compound):
             raise Unsupported("its fields do not pack at these lanes", loop)
@@ -102,26 +89,6 @@ class Packing:
         _Rewrite(plan, self).run()
         if self.fields > 1:
             loop.attributes[FIELDS] = IntAttr(self.fields)
-
-
-def graph_of(
-    loop: vloop.VectorLoopOp, reductions: Mapping[int, Reduction], blends: bool, swizzle: int
-) -> PlanGraph:
-    _merge_repeats(loop)
-    combiners = {position: each.combiner for position, each in reductions.items()}
-    return PlanGraph(loop, combiners, blends, swizzle)
-
-
-def _merge_repeats(loop: vloop.VectorLoopOp) -> None:
-    """A field that the source loads again after a store is now loaded twice in a row."""
-    computations, loads = Numbering(), Numbering()
-    for op in ops_of(loop.body):
-        if (effect := effect_of(op)) in (o.Effect.NONE, o.Effect.TRAPS):
-            computations.merge(op)
-        elif isinstance(op, Primitive) and op.opcode in (o.LoadField, o.StridedLoad):
-            loads.merge(op)
-        elif effect is not o.Effect.READS:
-            loads = Numbering()
 
 
 class _Rewrite(NodeBuilder):
@@ -139,8 +106,8 @@ class _Rewrite(NodeBuilder):
     def run(self) -> None:
         loop, following = self.loop, list(self.loop.terminator.values)
         for position in (position for root in self.plan.reductions for position in root.positions):
-            retype(loop.carried[position], loop.inits[position].type)
-            retype(loop.results[position], loop.inits[position].type)
+            editing.retype(loop.carried[position], loop.inits[position].type)
+            editing.retype(loop.results[position], loop.inits[position].type)
             following[position] = loop.carried[position]
         for root in self.plan.stores:
             last = root.stores[-1]
@@ -156,11 +123,11 @@ class _Rewrite(NodeBuilder):
         loop.terminator.operands = following
         self.unzip_for_others()
         for store in (store for root in self.plan.stores for store in root.stores):
-            erase(store)
+            editing.erase(store)
         if self.plan.inner:
-            stores = (op for op in nested_ops(loop) if effect_of(op) is o.Effect.WRITES)
-            keep_only(loop, needed_by([*stores, *loop.terminator.values], {loop, *inputs_of(loop)}))
-        erase_dead(loop.body.ops)
+            roots = [*filter(writes, nested_ops(loop)), *loop.terminator.values]
+            keep_only(loop, needed_by(roots, {loop, *inputs_of(loop)}))
+        editing.erase_dead(loop.body.ops)
 
     def build(self, b: Builder, node: Node, piece: int, sources: list[SSAValue]) -> SSAValue:
         if isinstance(node, Passed):
@@ -186,12 +153,8 @@ class _Rewrite(NodeBuilder):
         """Later users of a single field take it from the compound, and do not compute it again."""
         built = set(self.plan.nodes)
         for value, (node, field) in self.plan.graph.homes.items():
-            size = len(node.members)
-            if (
-                node in built
-                and self.packing.fields == size.bit_count() == 1
-                and node.kind is not i1
-            ):
+            size, is_data = len(node.members), node.kind is not i1
+            if node in built and is_data and self.packing.fields == size.bit_count() == 1:
                 pieces, after = [self.vector(node, n) for n in range(size)], self.after(node)
                 single = unzipped(Builder.before(self.ops[after + 1]), pieces, field)
                 for use in list(value.uses):
@@ -210,7 +173,7 @@ class _Rewrite(NodeBuilder):
     def made_at(self, value: SSAValue) -> int:
         """The rank of the op after which it exists."""
         op = value.owner if isinstance(value.owner, Operation) else value.owner.parent_op()
-        if op is value.owner and op in self.rank and op.regions:
+        if op and op is value.owner and op.regions:
             op = op.regions[-1].block.last_op
         return self.rank.get(op, -1) if op else -1
 

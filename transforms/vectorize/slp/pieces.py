@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import partial, reduce
 from itertools import groupby
 
 from xdsl.ir import SSAValue
@@ -81,9 +81,5 @@ class Pieces:
         start = o.Mul(b.lane_count(self.lanes, numbers.element), piece)
         lanes = b(o.Add(b(o.Step(mask=None), numbers), o.Splat(b(start), mask=None), mask=None))
         records = b(o.UDiv(lanes, len(fields), mask=None))
-        return blend(
-            b,
-            fields,
-            lambda field: b(o.Permute(field, records, mask=None)),
-            lambda picks: self.mask(b, picks, piece),
-        )
+        mask = partial(self.mask, b, piece=piece)
+        return blend(b, fields, lambda field: b(o.Permute(field, records, mask=None)), mask)

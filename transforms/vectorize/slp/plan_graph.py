@@ -12,13 +12,16 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.polynomial import Polynomials
+from vdialects.transforms.analysis.slices import closure, dependents
 from vdialects.transforms.analysis.slp.graph import Graph, family_of
-from vdialects.transforms.analysis.slp.memory import Place, locate, places_of
 from vdialects.transforms.analysis.slp.nodes import Bundle, Fetch, Leaf, Node, Passed, reachable
-from vdialects.transforms.analysis.slp.scope import Scope
-from vdialects.transforms.rewriting.editing import effect_of, nested_ops, users
-from vdialects.transforms.vectorize.facts.records import GROUP_SIZES
+from vdialects.transforms.analysis.slp.scope import Place, Scope, locate, places_of
+from vdialects.transforms.rewriting.editing import effect_of, nested_ops, users, writes
+from vdialects.transforms.rewriting.numbering import Numbering
+from vdialects.transforms.vectorize.carried.reduction import Reduction
+from vdialects.transforms.vectorize.records import GROUP_SIZES
 
 _STORE_FIELDS = tuple(o.STORE_FIELDS.values())
 
@@ -41,21 +44,18 @@ class ReductionRoot:
 
 class PlanGraph:
     def __init__(
-        self,
-        loop: vloop.VectorLoopOp,
-        combiners: Mapping[int, o.Opcode],
-        blends: bool,
-        longest_swizzle: int,
+        self, loop: vloop.VectorLoopOp, sums: Mapping[int, Reduction], blends: bool, swizzle: int
     ) -> None:
-        """`combiners` has those of the carried values that are plain reductions, by position."""
+        """`sums` are the carried values that are plain reductions, by position."""
+        _merge_repeats(loop)
         self.loop, self._polynomials = loop, Polynomials()
         self.ops = dict.fromkeys(_open_ops(loop.body))
         self.inner = [op for op in self.ops if isinstance(op, vloop.ForOp) and not op.exits]
         places = places_of(_record_loads(self.ops), self._polynomials)
-        scope = Scope(self._packs, places, _are_splats, blends, longest_swizzle, loops=self.inner)
+        scope = Scope(self._packs, places, _are_splats, blends, swizzle, loops=self.inner)
         self.graph = Graph(scope)
         self.stores = list(filter(None, map(self._store_root, self._store_groups())))
-        groups = self._reduction_groups(combiners, places)
+        groups = self._reduction_groups(sums, places)
         self.reductions = list(filter(None, map(self._reduction_root, groups)))
 
     def _packs(self, op: Primitive) -> bool:
@@ -71,7 +71,7 @@ class PlanGraph:
         """Whether the loop would need no vector of a single field."""
         packed = {store for root in self.stores for store in root.stores}
         ops = nested_ops(self.loop)
-        effects = (op for op in ops if op.regions or effect_of(op) is o.Effect.WRITES)
+        effects = (op for op in ops if op.regions or writes(op))
         passed = {value for node in self.nodes if isinstance(node, Passed) for value in node.values}
         vectors = (v for loop in self.inner for v in loop.carried if kind_of(v).is_vector)
         return (
@@ -90,10 +90,8 @@ class PlanGraph:
         return not any(self.holds_accumulators(node, root.positions) for root in self.reductions)
 
     def holds_accumulators(self, leaf: Node, positions: tuple[int, ...]) -> bool:
-        own = [self.loop.carried[position] for position in positions]
-        return len(own) == len(leaf.members) and all(
-            member is None or member is carried for member, carried in zip(leaf.members, own)
-        )
+        pairs = zip(leaf.members, (self.loop.carried[position] for position in positions))
+        return len(positions) == len(leaf.members) and all(m in (None, own) for m, own in pairs)
 
     def _store_groups(self) -> Iterator[dict[int, Primitive]]:
         """Each by the elements that its stores start at."""
@@ -118,10 +116,8 @@ class PlanGraph:
         lowest = group[min(group)]
         size, is_one_access = _record_size(lowest) or 0, lowest.opcode in _STORE_FIELDS
         stores = [lowest if is_one_access else group.get(min(group) + at) for at in range(size)]
-        data: Bundle = tuple(
-            op and op.inputs[field if is_one_access else 0] for field, op in enumerate(stores)
-        )
-        node = self.graph.node(data)
+        data = (op and op.inputs[field if is_one_access else 0] for field, op in enumerate(stores))
+        node = self.graph.node(tuple(data))
         # Where nothing is loaded as records, only stores that would go one by one can gain.
         if not any(isinstance(each, Fetch) for each in reachable([node])):
             is_fill = isinstance(node, Leaf) and _are_splats(*node.values)
@@ -137,17 +133,17 @@ class PlanGraph:
         return kept.inputs[1] if kept and kept.inputs[0] is self.loop.active else None
 
     def _reduction_groups(
-        self, combiners: Mapping[int, o.Opcode], places: Mapping[SSAValue, Place]
+        self, sums: Mapping[int, Reduction], places: Mapping[SSAValue, Place]
     ) -> Iterator[tuple[int, ...]]:
         """Like reductions, as many as the records that they read have fields, in that order."""
         streams = list(dict.fromkeys(place.stream for place in places.values()))
         sorts: dict[tuple[int, Hashable], list[tuple[int, int, int]]] = {}
-        for position, combiner in combiners.items():
-            values = _computed_from(self._total(position), self.graph)
+        for position, each in sums.items():
+            values = closure(filter(None, [self._total(position)]), self._inputs)
             read = [places[value] for value in values if value in places]
             if len(sizes := {place.stream.record_size or 0 for place in read}) == 1:
                 ops = frozenset(family_of(op) for op in map(self.graph.op_of, values) if op)
-                sort = sizes.pop(), (combiner, kind_of(self.loop.carried[position]), ops)
+                sort = sizes.pop(), (each.combiner, kind_of(self.loop.carried[position]), ops)
                 stream = min(streams.index(place.stream) for place in read)
                 offsets = sum(place.offset for place in read)
                 sorts.setdefault(sort, []).append((stream, offsets, position))
@@ -158,6 +154,9 @@ class PlanGraph:
                 # Both parts of a complex sum read both fields.
                 yield min(group, group[::-1], key=self._weight) if size == 2 else group
 
+    def _inputs(self, value: SSAValue) -> Iterable[SSAValue]:
+        return op.inputs if (op := self.graph.op_of(value)) else ()
+
     def _totals(self, positions: tuple[int, ...]) -> Bundle:
         return tuple(map(self._total, positions))
 
@@ -167,20 +166,25 @@ class PlanGraph:
     def _reduction_root(self, positions: tuple[int, ...]) -> ReductionRoot | None:
         total = self.graph.node(self._totals(positions))
         nodes = reachable([total])
-        partial = set[SSAValue](self.loop.carried[position] for position in positions)
-        for op in self.loop.body.ops:
-            partial.update(() if partial.isdisjoint(op.operands) else op.results)
+        partial = dependents((self.loop.carried[at] for at in positions), self.loop.body.ops)
         # No vector of a single field may depend on the accumulators, which will be compound.
-        leaves = (
-            n for n in nodes if isinstance(n, Leaf) and not self.holds_accumulators(n, positions)
-        )
-        if (
-            any(user.parent is not self.loop.body for value in partial for user in users(value))
-            or any(value in partial for leaf in leaves for value in leaf.values)
-            or not any(isinstance(node, Fetch) for node in nodes)
-        ):
-            return None
-        return ReductionRoot(positions, total)
+        leaves = (n for n in nodes if isinstance(n, Leaf) and not partial.isdisjoint(n.values))
+        is_whole = all(self.holds_accumulators(leaf, positions) for leaf in leaves)
+        is_flat = all(user.parent is self.loop.body for value in partial for user in users(value))
+        fetches = any(isinstance(node, Fetch) for node in nodes)
+        return ReductionRoot(positions, total) if is_whole and is_flat and fetches else None
+
+
+def _merge_repeats(loop: vloop.VectorLoopOp) -> None:
+    """A field that the source loads again after a store is now loaded twice in a row."""
+    computations, loads = Numbering(), Numbering()
+    for op in ops_of(loop.body):
+        if (effect := effect_of(op)) in (o.Effect.NONE, o.Effect.TRAPS):
+            computations.merge(op)
+        elif isinstance(op, Primitive) and op.opcode in (o.LoadField, o.StridedLoad):
+            loads.merge(op)
+        elif effect is not o.Effect.READS:
+            loads = Numbering()
 
 
 def _are_splats(*values: SSAValue) -> bool:
@@ -211,14 +215,3 @@ def _record_loads(ops: Iterable[Operation]) -> Iterator[tuple[Primitive, Hashabl
             last_store = op
         elif isinstance(op, Primitive) and op.passthrough is None and (size := _record_size(op)):
             yield op, (last_store, op.mask), size
-
-
-def _computed_from(value: SSAValue | None, graph: Graph) -> list[SSAValue]:
-    """The value, and all that it comes from through lanewise ops."""
-    found: dict[SSAValue, None] = {}
-    pending = [value] if value else []
-    while pending:
-        if (current := pending.pop()) not in found:
-            found[current] = None
-            pending += op.inputs if (op := graph.op_of(current)) else ()
-    return list(found)

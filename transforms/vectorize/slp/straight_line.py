@@ -13,17 +13,17 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.fields import RECORD_SIZES
 from vdialects.dialects.kinds import Kind, fixed, i8, kind_of
-from vdialects.dialects.primitive import Primitive, constant_of
+from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.accesses import is_access, is_innermost
 from vdialects.transforms.analysis.aliasing import may_overlap
 from vdialects.transforms.analysis.polynomial import Polynomials
+from vdialects.transforms.analysis.slices import closure
 from vdialects.transforms.analysis.slp.graph import Graph
-from vdialects.transforms.analysis.slp.memory import locate, places_of
 from vdialects.transforms.analysis.slp.nodes import Bundle, Leaf, Node, Picked, reachable
-from vdialects.transforms.analysis.slp.scope import Scope
+from vdialects.transforms.analysis.slp.scope import Scope, locate, places_of
 from vdialects.transforms.expanding.field_ops import blend
 from vdialects.transforms.loops.surgery import clone_op
-from vdialects.transforms.rewriting.editing import effect_of, erase, erase_dead, users
+from vdialects.transforms.rewriting.editing import effect_of, erase, erase_dead, users, writes
 from vdialects.transforms.target.legality import Unsupported
 from vdialects.transforms.target.target import Target
 from vdialects.transforms.vectorize.cost.timing import time_part
@@ -39,9 +39,10 @@ def pack_statements(function: Operation, target: Target, always: bool, for_size:
     for block in blocks:
         holders = (e for e in block.ops if not (isinstance(e, vloop.LoopBase) and is_innermost(e)))
         blocks += (region.block for op in holders for region in op.regions)
-    for block in blocks:
-        if sum(isinstance(op, Primitive) and _is_plain(op, o.Store) for op in block.ops) > 1:
-            packer.run(block)
+    for block in (each for each in blocks if sum(map(writes, each.ops)) > 1):
+        for stretch in _stretches(block):
+            for run in _runs(stretch):
+                stretch = packer.pack(run, stretch)
 
 
 @dataclass
@@ -52,12 +53,7 @@ class _StraightLine:
     timings_left: int = 32
     """Bounds the time spent on one function."""
 
-    def run(self, block: Block) -> None:
-        for stretch in _stretches(block):
-            for run in _runs(stretch):
-                stretch = self._pack(run, stretch)
-
-    def _pack(self, stores: list[Primitive], stretch: list[Primitive]) -> list[Primitive]:
+    def pack(self, stores: list[Primitive], stretch: list[Primitive]) -> list[Primitive]:
         """The run as one vector, or else its two parts. Gives what the stretch then holds."""
         if len(stores) < 2 or self.timings_left <= 0:
             return stretch
@@ -67,7 +63,7 @@ class _StraightLine:
             remark(run.last, f"statements vectorized: {len(stores)} lanes")
             return run.apply()
         half = 1 << (len(stores) - 1).bit_length() - 1
-        return self._pack(stores[half:], self._pack(stores[:half], stretch))
+        return self.pack(stores[half:], self.pack(stores[:half], stretch))
 
     def _pays(self, run: _Run) -> bool:
         if run.gain < _LEAST_GAIN or not run.may_move():
@@ -128,11 +124,8 @@ class _Run:
         self.stores, self.stretch, self.polynomials = stores, stretch, Polynomials()
         self.last = max(stores, key=stretch.index)
         self.before = stretch[: stretch.index(self.last) + 1]
-        self.needed: set[Operation | Block] = {*stores}
-        for op in reversed(self.before):
-            if op in self.needed:
-                self.needed.update(value.owner for value in op.operands)
-        self.needed.intersection_update(self.before)
+        before = {op: [*filter(None, map(producer, op.operands))] for op in self.before}
+        self.needed = before.keys() & closure(stores, lambda op: before.get(op, ()))
         loads = (op for op in self.before if op in self.needed and _is_plain(op, o.Load))
         places = places_of(((op, None, None) for op in loads), self.polynomials)
         scope = Scope(self._packs, places, _are_constants, True, max(RECORD_SIZES), splats=True)

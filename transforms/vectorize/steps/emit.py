@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import reduce
+from collections.abc import Callable, Iterable
+from functools import partial, reduce
 
 from xdsl.ir import SSAValue
 
@@ -11,14 +11,14 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Lanes, kind_of
+from vdialects.transforms.analysis import assumptions
 from vdialects.transforms.analysis.assumptions import (
+    Assumption,
     Entered,
-    Extent,
     FarEnough,
     WindowWithin,
-    all_hold,
 )
-from vdialects.transforms.loops.surgery import Values, build_if
+from vdialects.transforms.loops.surgery import Values, build_if, only_if
 from vdialects.transforms.rewriting.editing import replace
 from vdialects.transforms.vectorize.facts.facts import Facts
 from vdialects.transforms.vectorize.schedule import Part, Parts
@@ -38,11 +38,12 @@ def emit(loop: vloop.ForOp, form: Form, parts: Parts, masked: Lanes | None) -> N
     if most is not None and parts[0].window.scalable:
         assumed.append(WindowWithin(most))
 
+    def hold(checks: Iterable[Assumption], window: SSAValue) -> SSAValue:
+        return assumptions.all_hold(b, checks, assumptions.Extent(loop.end, window))
+
     def if_safe(run: Arm, otherwise: Arm, like: Values) -> Values:
-        if not assumed:
-            return run()
-        holds = all_hold(b, assumed, Extent(loop.end, b.lane_count(parts[0].window, kind)))
-        return build_if(b, holds, run, otherwise, like).results
+        holds = assumed and hold(assumed, b.lane_count(parts[0].window, kind))
+        return build_if(b, holds, run, otherwise, like).results if holds else run()
 
     def vectors(*own: Part, fills: bool = False) -> Values:
         return build_vector_parts(b, form, own, fills)[: len(loop.results)]
@@ -56,12 +57,9 @@ def emit(loop: vloop.ForOp, form: Form, parts: Parts, masked: Lanes | None) -> N
         limits = [each.limit(b, kind) for each in assumed if isinstance(each, FarEnough)]
         count = reduce(lambda x, y: b(o.UMin(x, y)), limits + ([b(most, kind)] if most else []))
         others = [each for each in assumed if not isinstance(each, FarEnough | WindowWithin)]
-        pays = b(
-            o.And(b(o.ULe(_FEWEST_LANES, count)), all_hold(b, others, Extent(loop.end, count)))
-        )
-        return build_if(
-            b, pays, lambda: vectors(Part(masked, at_most=count)), scalar, loop.results
-        ).results
+        pays = b(o.And(b(o.ULe(_FEWEST_LANES, count)), hold(others, count)))
+        limited = partial(vectors, Part(masked, at_most=count))
+        return build_if(b, pays, limited, scalar, loop.results).results
 
     untouched: list[SSAValue] = [loop.start, *loop.inits]
     if parts[-1].lanes is not None:
@@ -78,12 +76,8 @@ def emit(loop: vloop.ForOp, form: Form, parts: Parts, masked: Lanes | None) -> N
         values = vectors(*wholes, fills=True)
         return loop.end if overlaps else b(o.And(loop.end, -window)), *values
 
-    def checked() -> Values:
-        return if_safe(as_far_as_vectors_go, untouched.copy, untouched)
-
-    replace(
-        loop, scalar_rest(b, loop, *build_if(b, fills, checked, untouched.copy, untouched).results)
-    )
+    checked = partial(if_safe, as_far_as_vectors_go, untouched.copy, untouched)
+    replace(loop, scalar_rest(b, loop, *only_if(b, fills, checked, untouched)))
 
 
 def may_be_limited(facts: Facts) -> bool:

@@ -16,8 +16,8 @@ from vdialects.transforms.rewriting.editing import erase_dead, nested_ops
 from vdialects.transforms.target.target import Target
 from vdialects.transforms.vectorize.body import Body
 from vdialects.transforms.vectorize.facts.facts import Facts
+from vdialects.transforms.vectorize.records import group_fields
 from vdialects.transforms.vectorize.slp.packing import Packing
-from vdialects.transforms.vectorize.steps.records import group_fields
 from vdialects.transforms.vectorize.steps.widen import widen
 
 
@@ -85,7 +85,7 @@ class Form:
     def among_cells(self, b: Builder, build: Callable[[list[SSAValue]], Values]) -> Values:
         """Builds what stands for the loop, between the loads and stores of its cells."""
         mapping, loop, first = dict[SSAValue, SSAValue](), self.facts.loop, len(b.created)
-        for op in self.facts.block.ops:
+        for op in loop.parent.ops if loop.parent else ():
             if op is loop:
                 inits = [mapping.get(value, value) for value in loop.inits]
                 mapping |= zip(op.results, build(inits))

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import kind_of
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.reshape.unroll import unroll_scalar
-from vdialects.transforms.loops.surgery import ENTERED, SCALAR, Values
+from vdialects.transforms.loops.surgery import ENTERED, SCALAR, Values, copy_body, only_if
 from vdialects.transforms.rewriting.editing import erase
+from vdialects.transforms.vectorize.folding.tail_forms import fold_by_count
 from vdialects.transforms.vectorize.schedule import Part, Parts, runs_once
-from vdialects.transforms.vectorize.steps import counts
 from vdialects.transforms.vectorize.steps.form import Form
 from vdialects.transforms.vectorize.steps.unroll import unroll_vectors
 
@@ -69,22 +72,22 @@ class _Chain:
 
     def masked(self, loop: vloop.VectorLoopOp, part: Part, once: bool) -> Values:
         b, start, inits = self.b, self.start, self.values
-        if part.at_most is not None:
-            return counts.run_limited(b, loop, start, inits, part.at_most)
         if once:
-            return counts.run_last(b, loop, start, inits)
-        if self.form.facts.has_inner_loops and not loop.lanes.scalable:
-            return counts.run_counted(b, loop, start, inits)
+            return _run_last(b, loop, start, inits)
+        if self.form.facts.has_inner_loops and not (loop.lanes.scalable or part.at_most):
+            return _run_counted(b, loop, start, inits)
         copy = b.place(loop.clone())
         copy.operands = [start, loop.end, *inits]
-        return copy.results
+        return fold_by_count(copy, part.at_most) if part.at_most else copy.results
 
     def whole(self, loop: vloop.VectorLoopOp, part: Part, once: bool, is_entered: bool) -> None:
         b, lanes, unroll, end = self.b, loop.lanes, part.unroll or 1, self.source.end
         start = b(o.Sub(end, lanes.minimum)) if part.overlaps else self.start
         split = {each.position: each for each in self.form.facts.carried if each.splits}
         before, further = self.values, self.form.start(b, self.scalars, lanes)
-        whole, pieces = unroll_vectors(b, loop, unroll, start, before, further, split)
+        others = {at: [further[at]] * (unroll - 1) for at in split}
+        inits = [[init, *others.get(at, ())] for at, init in enumerate(before)]
+        whole, pieces = unroll_vectors(b, loop, unroll, start, inits)
         whole.attributes[SCALAR] = UnitAttr()
         if not lanes.scalable and not part.overlaps:
             # Each window divides those before it, so the end does not depend on the start.
@@ -109,26 +112,38 @@ class _Chain:
             merged = (split[at].merge(b, p) if at in split else p[0] for at, p in enumerate(pieces))
             return [whole.end, *merged]
 
-        runs, skipped = (
-            o.ULe(whole.step, end) if is_first else o.Ne(whole.end, start),
-            [start, *before],
-        )
-        reached, *self.values = surgery.build_if(
-            b, b(runs), run_and_merge, skipped.copy, skipped
-        ).results
+        runs = o.ULe(whole.step, end) if is_first else o.Ne(whole.end, start)
+        reached, *self.values = only_if(b, runs, run_and_merge, [start, *before])
         self.start = reached if is_first else whole.end
 
     def only_trip(self, whole: vloop.ForOp, surely: bool) -> Values:
-        b, inits = self.b, whole.inits
-
-        def trip() -> Values:
-            return surgery.copy_body(b, whole, (whole.start, *inits))
-
-        if surely:
-            results = trip()
-        else:
-            results = surgery.build_if(
-                b, b(o.Ne(whole.end, whole.start)), trip, lambda: inits, inits
-            ).results
+        trip = partial(surgery.copy_body, self.b, whole, (whole.start, *whole.inits))
+        runs = o.Ne(whole.end, whole.start)
+        results = trip() if surely else only_if(self.b, runs, trip, whole.inits)
         erase(whole)
         return results
+
+
+def _trip(
+    b: Builder, loop: vloop.VectorLoopOp, index: SSAValue, count: SSAValue, carried: Values
+) -> Values:
+    active = b(o.LaneMask(0, count), kind_of(loop.active))
+    return copy_body(b, loop, (index, count, active, *carried))
+
+
+def _run_last(b: Builder, loop: vloop.VectorLoopOp, start: SSAValue, inits: Values) -> Values:
+    """`start` is after the last whole vector of a range from 0."""
+    count = b(o.And(loop.end, loop.lanes.minimum - 1))
+    return only_if(b, o.Ne(count, 0), lambda: _trip(b, loop, start, count, inits), inits)
+
+
+def _run_counted(b: Builder, loop: vloop.VectorLoopOp, start: SSAValue, inits: Values) -> Values:
+    """As a plain loop, which leaves a hardware counter to the loops inside it."""
+    lanes, left, kind = loop.lanes.minimum, b(o.Sub(loop.end, start)), kind_of(start)
+    trips = b(o.Add(o.UDiv(left, lanes), o.UMin(o.URem(left, lanes), 1)))
+    plain = b.insert(vloop.ForOp(b(0, kind), trips, b(1, kind), inits))
+    with b.inside(plain.body):
+        first = b(o.Add(start, o.Mul(plain.index, lanes)))
+        count = b(o.UMin(o.Sub(loop.end, first), lanes))
+        b.insert(vloop.YieldOp(*_trip(b, loop, first, count, plain.carried)))
+    return plain.results

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Sequence
 
 from xdsl.ir import SSAValue
 
@@ -11,33 +11,21 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.transforms.analysis.uniformity import Uniformity
-from vdialects.transforms.loops.reshape.jam import Copy, Jam
+from vdialects.transforms.loops.reshape.jam import Jam
 from vdialects.transforms.loops.reshape.unroll import whole_range
-from vdialects.transforms.loops.surgery import Values
+from vdialects.transforms.loops.surgery import Copy, Values
 
 
 def unroll_vectors(
-    b: Builder,
-    loop: vloop.VectorLoopOp,
-    factor: int,
-    start: SSAValue,
-    inits: Values,
-    further_inits: Values,
-    splitting: Collection[int],
+    b: Builder, loop: vloop.VectorLoopOp, factor: int, start: SSAValue, inits: Sequence[Values]
 ) -> tuple[vloop.ForOp, list[list[SSAValue]]]:
     """A loop for as much of the range as that covers, and the parts of each of its results.
 
-    For the `splitting` positions, each vector has its own value, which after the first starts from
-    `further_inits`. Any other carried value passes from vector to vector.
+    A carried value has an init for each vector, or else just one, and passes from vector to vector.
     """
     lanes = b.lane_count(loop.lanes, kind_of(loop.index))
     stride, all_lanes = b(o.Mul(lanes, factor)), b(-1, kind_of(loop.active))
-    counts = [factor if position in splitting else 1 for position in range(len(inits))]
-    starts = [
-        further if part else init
-        for init, further, count in zip(inits, further_inits, counts)
-        for part in range(count)
-    ]
+    counts, starts = [len(each) for each in inits], [init for each in inits for init in each]
     unrolled = b.insert(vloop.ForOp(start, whole_range(b, start, loop.end, stride), stride, starts))
     following = loop.terminator.values
     with b.inside(unrolled.body):

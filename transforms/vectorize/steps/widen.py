@@ -18,14 +18,13 @@ from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import Affine
 from vdialects.transforms.analysis.ranges import is_nonnegative
-from vdialects.transforms.loops.surgery import SCALAR, Values, build_if, clone_op
+from vdialects.transforms.loops.surgery import SCALAR, Values, clone_op, only_if
 from vdialects.transforms.rewriting.editing import inputs_of
 from vdialects.transforms.target.target import Target
-from vdialects.transforms.vectorize.addresses import indexed, strided
+from vdialects.transforms.vectorize.addresses import indexed, load_repeated, strided
 from vdialects.transforms.vectorize.body import Body
 from vdialects.transforms.vectorize.facts.facts import Facts
 from vdialects.transforms.vectorize.folding.tail_forms import FROM_ZERO
-from vdialects.transforms.vectorize.steps.repeats import load_repeated
 
 
 def widen(b: Builder, facts: Facts, lanes: Lanes, target: Target) -> Body:
@@ -133,8 +132,7 @@ class _Widening:
             return self.bind(op.results, build(self.running))
         mask = self.lanes_where(guard) if self.varies(guard) else self.running
         runs, blanks = self.uniform(guard) or self.b(o.AnyLane(mask), i1), self.blanks(op.results)
-        choice = build_if(self.b, runs, lambda: build(mask), blanks.copy, blanks)
-        self.bind(op.results, choice.results)
+        self.bind(op.results, only_if(self.b, runs, lambda: build(mask), blanks))
 
     def value(self, op: Primitive) -> SSAValue:
         b, kind = self.b, self.wide(op.result)
@@ -163,13 +161,13 @@ class _Widening:
         return None
 
     def repeated(self, load: Primitive) -> SSAValue | None:
-        is_plain = load not in self.facts.guards and self.running is self.loop.active
+        is_plain = load not in self.facts.guards and load.parent is self.source.body
         if not (is_plain and self.facts.approach.vectors.spreads_loads):
             return None
         address = self.facts.nest.polynomials.of(load.address)
         base = address.over(lambda value: not self.varies(value))
-        index, own = self.source.index, base.substituting(self.scalars)
-        return load_repeated(self.b, load, own, address - base, index, self.loop)
+        own = base.substituting(self.scalars)
+        return load_repeated(self.b, load, own, address - base, self.loop)
 
     def access(self, op: Primitive) -> Primitive:
         b, affine = self.b, self.linear(op.address)

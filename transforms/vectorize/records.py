@@ -1,15 +1,19 @@
-"""Finds the accesses to the fields of consecutive records."""
+"""Finds the accesses to the fields of consecutive records, and makes one access of them."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
-from xdsl.ir import Operation
+from xdsl.ir import Operation, SSAValue
 
+from vdialects.dialects import opcodes as o
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.analysis.accesses import Access, Affine
-from vdialects.transforms.vectorize.facts.if_conversion import Guards
+from vdialects.transforms.rewriting.editing import erase, replace
+from vdialects.transforms.vectorize.body import Body, Guards
 
 GROUP_SIZES = range(2, 9)
 """The numbers of fields that a compound value may have."""
@@ -70,3 +74,28 @@ def find_records(
 def has_records(accesses: Iterable[Access]) -> bool:
     strides = ((each.strides.get(each.loops[0]), each.size) for each in accesses if each.start)
     return any(stride and (stride.constant or 0) / size in GROUP_SIZES for stride, size in strides)
+
+
+def group_fields(body: Body, record: Record) -> None:
+    ops = {op: body.accesses[op] for op in record.fields}
+    source, number = next((op, n) for op, n in record.fields.items() if op is record.leader)
+    leader, b = ops[source], Builder.before(ops[source])
+    first = b(o.PtrAdd(leader.address, -number * leader.memory_bytes)) if number else leader.address
+
+    def like(value: SSAValue, other: Primitive) -> SSAValue:
+        return value if kind_of(value) is other.kind else b(o.Bitcast(value), other.kind)
+
+    if not leader.results:
+        in_order = sorted(ops, key=record.fields.__getitem__)
+        values = [like(ops[op].inputs[0], leader) for op in in_order]
+        b.op(o.STORE_FIELDS[record.size](*values, first, mask=leader.mask))
+        for old in ops.values():
+            erase(old)
+        return
+    for op, field in record.fields.items():
+        load = o.LoadField(first, field=field, fields=record.size, mask=leader.mask)
+        body.accesses[op] = b.op(load, leader.kind)
+    for op, loaded in [(op, like(body.accesses[op].result, old)) for op, old in ops.items()]:
+        if body.vectors.get(op.result) is ops[op].result:
+            body.vectors[op.result] = loaded
+        replace(ops[op], [loaded])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -15,14 +15,14 @@ from vdialects.transforms.analysis.nest import Nest, known_trips
 from vdialects.transforms.analysis.refusal import Refusal, name_of
 from vdialects.transforms.loops.reshape.origins import origin_of
 from vdialects.transforms.target.legality import Unsupported
+from vdialects.transforms.target.target import Target
 from vdialects.transforms.vectorize.cost.cost import LONG_TRIPS, SHORT_TRIPS, TimedParts
 from vdialects.transforms.vectorize.plan import Plan
 from vdialects.transforms.vectorize.schedule import Part, Parts, Schedule
+from vdialects.transforms.vectorize.search.parts import scalar_ways
 
 _NEST_LENGTHS = (5, 23, 200)
 """The trip counts at which a nest's cycles are shown."""
-
-ScalarRivals = Callable[[vloop.LoopBase, bool], list[TimedParts]]
 
 
 def _words(part: Part) -> str:
@@ -48,12 +48,12 @@ def _parts(timed: TimedParts) -> tuple[PlanPart, ...]:
 
 
 def _rows(
-    loop: vloop.LoopBase, plan: Plan | None, scalars: ScalarRivals, is_vectorized: bool
+    loop: vloop.LoopBase, plan: Plan | None, target: Target, is_vectorized: bool
 ) -> tuple[PlanCost, ...]:
     trips, rivals = known_trips(loop), list(plan.rivals if plan else ())
     lengths = (*SHORT_TRIPS, LONG_TRIPS) if trips is None else (trips,)
     with suppress(Unsupported):
-        rivals[:0] = scalars(loop, False) if is_innermost(loop) else []
+        rivals[:0] = scalar_ways(loop, target, False) if is_innermost(loop) else []
 
     def row(timed: TimedParts) -> PlanCost:
         has_vectors = timed.parts[0].lanes is not None
@@ -71,41 +71,32 @@ def _name(loop: vloop.LoopBase, parts: Parts) -> str:
     return f"{parts[0].lanes} lanes up to the exit" if leaves else _describe(parts)
 
 
-def _tests(plan: Plan) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(map(str, plan.assumptions)))
-
-
-def vectorized(loop: vloop.LoopBase, plan: Plan, scalars: ScalarRivals) -> None:
+def vectorized(loop: vloop.LoopBase, plan: Plan, target: Target) -> None:
     """Call this before the plan replaces the loop."""
     checks = f", behind {n} run-time checks" if (n := len(plan.assumptions)) else ""
     cost = f"{plan.timed.per_element:.2f} cycles an element, modelled"
     cost += f"; {plan.layouts}" if plan.layouts else ""
     decision, what = None, "outer loop" if plan.timed.each[0].timing.inner else "loop"
     if wants_details():
-        rows = _rows(loop, plan, scalars, True)
-        decision = LoopDecision(True, rows, _tests(plan), trips=known_trips(loop))
-    remark(
-        loop, f"{what} vectorized: {_name(loop, plan.schedule.parts)}{checks} ({cost})", decision
-    )
+        rows = _rows(loop, plan, target, True)
+        decision = LoopDecision(True, rows, plan.checks, trips=known_trips(loop))
+    remark(loop, f"{what} vectorized: {_name(loop, plan.timed.parts)}{checks} ({cost})", decision)
 
 
 def refused(
-    loop: vloop.LoopBase, refusal: Refusal, scalars: ScalarRivals, loser: Plan | None = None
+    loop: vloop.LoopBase, refusal: Refusal, target: Target, loser: Plan | None = None
 ) -> None:
     decision = None
     if wants_details():
-        rows = _rows(loop, loser, scalars, False) if isinstance(loop, vloop.ForOp) else ()
+        rows = _rows(loop, loser, target, False) if isinstance(loop, vloop.ForOp) else ()
         why = refusal.cause, refusal.advice, known_trips(loop), refusal.reason.name.lower()
         decision = LoopDecision(False, rows, (), *why)
     remark(loop, f"loop not vectorized: {refusal}", decision)
 
 
 def _notes(nest: Nest, plan: Plan) -> str:
-    vector = nest.loops[plan.schedule.loop]
-    notes = [
-        _describe(plan.schedule.parts),
-        *(e.describe(nest, vector) for e in plan.schedule.steps),
-    ]
+    schedule, vector = plan.schedule, nest.loops[plan.schedule.loop]
+    notes = [_describe(schedule.parts), *(step.describe(nest, vector) for step in schedule.steps)]
     choices = [f"if {each}" for each in plan.assumptions if each.is_a_choice]
     if count := len(plan.assumptions) - len(choices):
         notes.append(f"behind {count} run-time checks before the nest")
@@ -117,13 +108,11 @@ def nest_planned(
 ) -> None:
     """`time` is a part of what the nest takes as `written`, with a plan for its innermost loop."""
 
-    def row(description: str, own: Plan, schedule: Schedule) -> PlanCost:
+    def row(text: str, own: Plan, schedule: Schedule) -> PlanCost:
         cases = [dict.fromkeys(range(len(nest.loops)), n) for n in _NEST_LENGTHS]
         cycles = tuple((trips[0], own.cost(trips)) for trips in cases)
         each = cycles[-1][1] / math.prod(origin_of(loop).trips(cases[-1]) for loop in nest.spine)
-        return PlanCost(
-            description, _parts(own.timed), each, cycles, None, own is plan, str(schedule)
-        )
+        return PlanCost(text, _parts(own.timed), each, cycles, None, own is plan, str(schedule))
 
     vector, decision = nest.loops[plan.schedule.loop], None
     if wants_details() and plan.has_vectors:
@@ -132,7 +121,7 @@ def nest_planned(
         for own in rivals:
             text = f"across {name_of(nest.loops[own.schedule.loop])}, {_notes(nest, own)}"
             rows.append(row(text, own, own.schedule))
-        decision = LoopDecision(True, tuple(rows), _tests(plan))
+        decision = LoopDecision(True, tuple(rows), plan.checks)
     what = "loop" if is_innermost(vector) else "outer loop"
     verb = "vectorized" if plan.has_vectors else "not vectorized, but reshaped"
     gain = f"{1 / time:.1f} times as fast as with the innermost loop alone, modelled"
