@@ -2,10 +2,10 @@
 
 // CHECK: nests.c:16:{{.*}} outer loop vectorized: 2 x [4] lanes, then [4] lanes with the tail folded (
 // CHECK: nests.c:31:{{.*}} outer loop vectorized
-// CHECK: nests.c:43:{{.*}} outer loop vectorized: {{.*}}, moved innermost
-// CHECK: nests.c:53:{{.*}} outer loop vectorized: {{.*}}, if the loop at line 5{{.}} runs
-// CHECK: nests.c:68:{{.*}} loop vectorized: {{.*}} run-time checks before the nest
-// CHECK: nests.c:74:{{.*}} outer loop not vectorized: the load at line 75 may meet the store at line 75
+// CHECK: nests.c:44:{{.*}} outer loop vectorized: {{.*}}, moved innermost
+// CHECK: nests.c:54:{{.*}} outer loop vectorized: {{.*}}, if the loop at line 5{{.}} runs
+// CHECK: nests.c:69:{{.*}} loop vectorized: {{.*}} run-time checks before the nest
+// CHECK: nests.c:75:{{.*}} outer loop not vectorized: the load at line 76 may meet the store at line 76
 
 // The inner loop keeps its order, and its weight is one scalar for all lanes.
 // CHECK-LABEL: @filter
@@ -40,6 +40,7 @@ void halvings(long n, const float *x, int *restrict counts) {
 // CHECK: svec.load
 unsigned total(long m, long n, const unsigned *a) {
   unsigned sum = 0;
+#pragma vd schedule sink(0) vectorize(0)
   for (long j = 0; j < n; j++)
     for (long i = 0; i < m; i++) sum += a[i * n + j];
   return sum;

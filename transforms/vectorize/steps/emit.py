@@ -42,7 +42,7 @@ def emit(loop: vloop.ForOp, form: Form, parts: Parts, masked: Lanes | None) -> N
         return assumptions.all_hold(b, checks, assumptions.Extent(loop.end, window))
 
     def if_safe(run: Arm, otherwise: Arm, like: Values) -> Values:
-        holds = assumed and hold(assumed, b.lane_count(parts[0].window, kind))
+        holds = hold(assumed, b.lane_count(parts[0].window, kind)) if assumed else None
         return build_if(b, holds, run, otherwise, like).results if holds else run()
 
     def vectors(*own: Part, fills: bool = False) -> Values:
