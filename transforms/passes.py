@@ -26,6 +26,7 @@ from vdialects.dialects.functions import (
     set_form,
 )
 from vdialects.dialects.sizes import VSCALE, recorded_vscale
+from vdialects.transforms.foreign import refuse_foreign_attributes
 from vdialects.transforms.forms import check_form, require_form
 from vdialects.transforms.target.features import with_features
 from vdialects.transforms.target.registry import load_target
@@ -48,6 +49,8 @@ def target_of(
     if wanted not in (None, name):
         raise CompileError(f"this IR was made for the target {name}, not for {wanted}", module)
     target = load_target(name)
+    if recorded is None:
+        refuse_foreign_attributes(module, target.pointer_bits)
     settle_assumptions(module, target.c_dialect, target.name)
     module.attributes[TARGET] = StringAttr(target.name)
     if cpu is not None:

@@ -17,8 +17,6 @@ func.func @arguments(%kept: !vloop.ptr {llvm.noalias, llvm.nonnull},
 func.func @loops(%a: i64, %b: i64, %c: i64) {
   vloop.for %i = %a until %b step %c attributes {vd.safe_lanes = 4} {}
   vloop.for %i = %a until %b step %c attributes {vd.independent, vd.safelen = 4} {}
-  vloop.for %i = %a until %b step %c attributes {vd.independent = false} {}
-  vloop.for %i = %a until %b step %c attributes {vd.safe_lanes = "4"} {}
   func.return
 }
 

@@ -5,7 +5,7 @@ from vdialects.api import print_module
 from vdialects.frontend.mlir import read_mlir, verify
 from vdialects.interpreter import Interpreter
 from vdialects.transforms.importing.importer import Import
-from vdialects.transforms.target.registry import load_target
+from vdialects.transforms.passes import target_of
 
 
 @pytest.fixture(params=[64, 32], ids=["p64", "p32"])
@@ -25,7 +25,7 @@ def imported(bits):
 
     def import_once(text):
         module = read_mlir(text, "test.mlir")
-        Import().run_on_module(module, load_target("sve" if bits == 64 else "mve"))
+        Import().run_on_module(module, target_of(module, "sve" if bits == 64 else "mve"))
         verify(module)
         return module
 

@@ -29,3 +29,14 @@ def test_resumes_with_the_same_results(archive, target):
             check_program(platform, {"code.s": assembly}, reference)
         except Mismatch as mismatch:
             pytest.fail(f"resumed after {stage}, {mismatch}")
+
+
+def test_opens_with_attributes_that_new_input_may_not_have():
+    saved = """builtin.module attributes {vd.target = "sve"} {
+      func.func @f(%a: i32 {llvm.inreg}) -> i32 attributes {passthrough = ["nounwind"]} {
+        func.return %a : i32
+      }
+    }"""
+    assert "ret" in api.compile_source(saved, "saved.mlir", api.Options("sve")).assembly
+    with pytest.raises(api.CompileError, match="'passthrough' is not supported"):
+        api.compile_source(saved.replace('vd.target = "sve"', ""), "new.mlir", api.Options("sve"))

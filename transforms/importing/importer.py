@@ -69,7 +69,7 @@ class Import(TargetPass):
         symbols: dict[str, Operation] = {}
         functions: dict[FuncOp, FunctionType] = {}
         twins: dict[FuncOp, FuncOp] = {}
-        vet_attributes(module, target.pointer_bits)
+        vet_attributes(module)
         add_freeing_twins(module)
         # Calls look at the converted signatures, and accesses at the unconverted globals.
         for op in list(module.ops):
