@@ -105,7 +105,7 @@ def _pointer_as_index(ctx: Lowering, op: Operation) -> SSAValue:
 
 
 @lowers("memref.extract_strided_metadata")
-def _metadata(ctx: Lowering, op: memref.ExtractStridedMetaDataOp) -> list[Value]:
+def _metadata(ctx: Lowering, op: memref.ExtractStridedMetaDataOp) -> Sequence[Value]:
     view = ctx.view(op.source)
     numbers = (ctx.b(n, ctx.types.index) for n in (view.offset, *view.sizes, *view.strides))
     return [replace(view, sizes=(), offset=0, strides=()), *numbers]
