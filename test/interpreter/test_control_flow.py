@@ -151,10 +151,6 @@ func.func @outside(%n: i8, %x: f32) -> f32 {
   %y = vloop.call @scale(%n, %x) : f32
   %z = vloop.call @logf(%y) : f32
   func.return %z : f32
-}
-func.func @mismatch(%x: f32) {
-  %r = vloop.call @triangle(%x) : i32
-  func.return
 }""")
 
 
@@ -175,6 +171,9 @@ def test_a_missing_external_is_named():
         Interpreter(CALLS).call("outside", 1, 1.0)
 
 
-def test_a_call_must_match_its_callee():
+def test_an_unverified_call_must_match_its_callee():
+    module = CALLS.clone()
+    call = next(op for op in module.walk() if op.name == "vloop.call")
+    call.operands = [call.parent_op().condition]
     with pytest.raises(InterpreterError, match="does not match the type of 'triangle'"):
-        Interpreter(CALLS).call("mismatch", 1.0)
+        Interpreter(module).call("triangle", 2)

@@ -22,6 +22,7 @@ from vdialects.transforms.machine.estimate import Estimate
 from vdialects.transforms.target.legality import Unsupported
 from vdialects.transforms.target.target import Target
 from vdialects.transforms.target.timing import Core
+from vdialects.transforms.vectorize.carried.cursor import Cursor
 from vdialects.transforms.vectorize.carried.recurrence import Recurrence
 from vdialects.transforms.vectorize.cost.cost import Timed, TimedParts, inner_cost, shape_of
 from vdialects.transforms.vectorize.cost.timing import Build, time_part
@@ -36,6 +37,8 @@ _LARGE_BODY = 400
 """With this many vector ops a second copy of the loop, for its tail, costs more than it saves."""
 _FORWARDING_STALL = 10
 """The cycles that a load waits for a masked store just before it, on an out-of-order core."""
+_RANKING = 16
+"""The cycles of the copies that it takes to rank a cursor's lanes by sliding."""
 _WAITING = 1.5
 """How many more trips the slowest lane of a divergent loop takes than the average one."""
 _WHOLE_SHARE = 0.5
@@ -119,10 +122,13 @@ class PartSearch:
             waiting = _WAITING if self.facts.uniformity.diverges(inner) else 1
             return (own.per_trip + (0 if own.inner else rows)) * waiting
 
+        cursors = sum(isinstance(each, Cursor) for each in self.facts.carried)
+        more = 0 if self.target.vectors.permutes else cursors * _RANKING * (part.unroll or 1)
         if part.at_most and not self.core.in_order:
-            timing = replace(timing, per_trip=timing.per_trip + _FORWARDING_STALL)
+            more += _FORWARDING_STALL
         elif part.unroll is None and self.stalls:
-            timing = replace(timing, per_trip=timing.per_trip + 2 * _FORWARDING_STALL)
+            more += 2 * _FORWARDING_STALL
+        timing = replace(timing, per_trip=timing.per_trip + more)
         return Timed(part, timing, inner_cost(self.facts.loop, timing, per_trip))
 
     @property
