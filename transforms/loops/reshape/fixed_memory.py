@@ -13,13 +13,13 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.quick_ops import ops_of
-from vdialects.transforms.analysis.accesses import Access, accesses_of, is_invariant
-from vdialects.transforms.analysis.aliasing import in_different_objects, may_overlap
+from vdialects.transforms.analysis.accesses import accesses_of, is_invariant
 from vdialects.transforms.analysis.overlap import Span, all_of, apart
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.reshape.versioning import is_worth_copying
 from vdialects.transforms.loops.simplify.counting import count_loop
+from vdialects.transforms.loops.simplify.hoisting import fixed_guards, may_reach, move_out
 from vdialects.transforms.rewriting.editing import effect_of, move_before, nested_ops
 
 _MAX_CHECKS = 8
@@ -41,7 +41,10 @@ def assume_fixed_memory(loop: vloop.ForOp | vloop.LoopOp, pointer_bits: int) -> 
         irregular = _irregular_accesses(counted)
         late = _hoist(counted, until=counted.terminator) if irregular else []
         pairs = _rival_spans(counted, _loads([*early, *late]))
-        if pairs is None or (is_counted and _irregular_accesses(counted) == irregular):
+        # What a guarded pointer gains shows only once its empty condition is gone.
+        is_guarded = any(op.regions and kind_of(op.results[0]).is_pointer for op in late)
+        gains = not is_counted or is_guarded or _irregular_accesses(counted) < irregular
+        if pairs is None or not gains:
             return False
         _install(loop, scratch, counted, late, pairs)
         return True
@@ -50,7 +53,8 @@ def assume_fixed_memory(loop: vloop.ForOp | vloop.LoopOp, pointer_bits: int) -> 
 
 
 def _loads(ops: Sequence[Operation]) -> list[Primitive]:
-    return [op for op in ops if isinstance(op, Primitive) and op.opcode is o.Load]
+    inside = (op for outer in ops for op in outer.walk())
+    return [op for op in inside if isinstance(op, Primitive) and op.opcode is o.Load]
 
 
 def _rereads(loop: vloop.LoopBase) -> bool:
@@ -58,14 +62,14 @@ def _rereads(loop: vloop.LoopBase) -> bool:
 
 
 def _irregular_accesses(loop: vloop.ForOp) -> int:
-    return sum(access.affine is None for access in accesses_of(loop, Polynomials()))
+    return sum(access.start is None for access in accesses_of(loop, Polynomials()))
 
 
 def _hoist(loop: vloop.LoopBase, until: Operation) -> list[Operation]:
     """Moves invariant computations out, and the loads of integers and pointers above `until`."""
     stores = (op for op in nested_ops(loop) if effect_of(op) is o.Effect.WRITES)
     written = {op.address for op in stores if isinstance(op, Primitive)}
-    moved: list[Operation] = []
+    first = loop.prev_op
     loaded: set[SSAValue] = set()
     is_reached, has_stored = True, False
     for op in list(nested_ops(loop)):
@@ -73,15 +77,16 @@ def _hoist(loop: vloop.LoopBase, until: Operation) -> list[Operation]:
         has_stored |= effect_of(op) is o.Effect.WRITES
         if not isinstance(op, Primitive) or not all(is_invariant(v, loop) for v in op.operands):
             continue
-        is_chained = not loaded.isdisjoint(op.operands)
+        guards = fixed_guards(op, loop) if op.opcode is o.Load else []
+        is_chained = not loaded.isdisjoint([*op.operands, *(test for test, _ in guards or ())])
         # A store may yet change the pointer that a chained load goes through.
-        is_sure = is_reached and op.parent is loop.body and not (is_chained and has_stored)
+        is_sure = is_reached and guards is not None and not (is_chained and has_stored)
         is_cell = op.opcode is o.Load and op.address not in written and not op.kind.is_float
         if op.effect is o.Effect.NONE or (is_cell and is_sure and not op.kind.is_vector):
-            move_before(op, loop)
-            moved.append(op)
-            loaded.update(op.results if is_chained or is_cell else ())
-    return moved
+            value = move_out(op, loop, guards or [])
+            loaded.update([value] if is_chained or is_cell else ())
+    ops = ops_of(loop.parent) if loop.parent else []
+    return ops[ops.index(first) + 1 if first else 0 : ops.index(loop)]
 
 
 def _rival_spans(loop: vloop.ForOp, loads: list[Primitive]) -> list[tuple[Span, Span]] | None:
@@ -90,7 +95,7 @@ def _rival_spans(loop: vloop.ForOp, loads: list[Primitive]) -> list[tuple[Span, 
     stores = [access for access in accesses_of(loop, polynomials) if access.writes]
     for load in loads:
         address = polynomials.of(load.address)
-        for store in (each for each in stores if _may_reach(each, load, polynomials)):
+        for store in (each for each in stores if may_reach(each, load, polynomials)):
             if store.stride is None:
                 return None
             # The stores may not all happen, so their range proves nothing.
@@ -99,12 +104,6 @@ def _rival_spans(loop: vloop.ForOp, loads: list[Primitive]) -> list[tuple[Span, 
             cell, range = pairs.get(key, own)
             pairs[key] = cell.joined(own[0]), range.joined(own[1])
     return list(pairs.values()) if len(pairs) <= _MAX_CHECKS else None
-
-
-def _may_reach(store: Access, load: Primitive, polynomials: Polynomials) -> bool:
-    if store.stride == 0:
-        return may_overlap(store.op, load, polynomials)
-    return not in_different_objects(store.op, load)
 
 
 def _install(
@@ -141,7 +140,7 @@ def _install(
     choice = surgery.build_if(b, is_safe, lambda: (), lambda: (), loop.results)
     for old, new in zip(loop.results, choice.results):
         old.replace_all_uses_with(new)
-    loop.attributes[surgery.SCALAR] = UnitAttr()
+    surgery.keep_scalar(loop)
     *fast, ending = scratch.ops
     for arm, ops, results in zip(choice.arms, (fast, [loop]), (ending.operands, loop.results)):
         for op in ops:

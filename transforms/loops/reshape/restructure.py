@@ -17,6 +17,7 @@ from vdialects.transforms.analysis.accesses import (
     is_canonical,
     is_innermost,
 )
+from vdialects.transforms.analysis.nest import children_of, is_plain, loops_in
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops.reshape import (
     cursor_forms,
@@ -40,6 +41,7 @@ from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.target.target import Target
 
 _FLAGS = _UNSWITCHED_CONDITIONS = _PEELED_ITERATIONS = 2
+_FIXED_LEVELS = 3
 
 
 @dataclass(frozen=True)
@@ -83,13 +85,9 @@ class Restructure(FunctionPass):
         if for_vectors and target.vectors.ignores_rounding_mode:
             simplify_if(assume_rounding_to_nearest(function))
         if for_speed and for_vectors:
-            loops = (
-                each
-                for each in _innermost(function)
-                if isinstance(each, vloop.LoopOp)
-                or (isinstance(each, vloop.ForOp) and is_canonical(each))
-            )
-            simplify_if(sum(assume_fixed_memory(loop, target.pointer_bits) for loop in loops))
+            for height in range(_FIXED_LEVELS):
+                loops = [each for each in _open_loops(function) if _height(each) == height]
+                simplify_if(sum(_fix_memory(loop, target.pointer_bits) for loop in loops))
             apply(windows.assume_usual_steps, in_nests=True)
             apply(windows.assume_windows_do_not_wrap, in_nests=True)
         while for_speed and apply(unroll_if_short):
@@ -128,6 +126,18 @@ def _open_loops(function: FuncOp) -> list[vloop.LoopBase]:
 
 def _innermost(function: FuncOp) -> list[vloop.LoopBase]:
     return [*filter(is_innermost, _open_loops(function))]
+
+
+def _height(loop: vloop.LoopBase) -> int:
+    return max((1 + _height(inner) for inner in children_of(loop)), default=0)
+
+
+def _fix_memory(loop: vloop.LoopBase, pointer_bits: int) -> bool:
+    """Not around a loop that has versions of its own."""
+    is_open = not any(SCALAR in inner.attributes for inner in loops_in(loop))
+    if is_open and (is_plain(loop) or isinstance(loop, vloop.LoopOp)):
+        return assume_fixed_memory(loop, pointer_bits)
+    return False
 
 
 def _reroll(loop: vloop.ForOp) -> bool:

@@ -43,7 +43,7 @@ def simplify_control(function: Operation) -> bool:
 
 
 def _simplify_if(op: vloop.IfOp) -> bool:
-    if (known := constant_of(op.condition)) is not None:
+    if (known := _known_condition(op)) is not None:
         arm = op.arms[0 if known else 1]
         inline_before(arm, op)
         replace(op, vloop.yield_of(arm).values)
@@ -71,6 +71,16 @@ def _simplify_if(op: vloop.IfOp) -> bool:
     if speculates:
         erase(op)
     return changed or speculates
+
+
+def _known_condition(op: vloop.IfOp) -> int | None:
+    """A constant, or what a condition around it has already tested."""
+    inner: Operation = op
+    while parent := inner.parent_op():
+        if isinstance(parent, vloop.IfOp) and parent.condition is op.condition:
+            return inner.parent is parent.arms[0]
+        inner = parent
+    return constant_of(op.condition)
 
 
 def _is_cheap(op: Operation) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from itertools import takewhile
 
-from xdsl.ir import Block, Operation, SSAValue
+from xdsl.ir import Block, Operation, OpResult, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
@@ -20,6 +20,7 @@ from vdialects.transforms.analysis.accesses import (
     loop_around,
 )
 from vdialects.transforms.analysis.aliasing import in_different_objects, may_overlap
+from vdialects.transforms.analysis.conditions import Literal
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.rewriting.editing import (
@@ -43,9 +44,58 @@ def hoist_invariants(function: Operation) -> bool:
                 surgery.guard(loop)
                 keep_in_register(loop, cell)
                 changed = True
+            changed |= _hoist_guarded_loads(loop)
         elif isinstance(loop, vloop.ForOp):
             changed |= _hoist_leading_loads(loop)
     return changed
+
+
+def fixed_guards(op: Operation, loop: vloop.LoopBase) -> list[Literal] | None:
+    """The conditions between an op and the loop's body, innermost first, if all are invariant."""
+    guards: list[Literal] = []
+    while (parent := op.parent_op()) is not loop:
+        if not (isinstance(parent, vloop.IfOp) and is_invariant(parent.condition, loop)):
+            return None
+        guards.append((parent.condition, op.parent is parent.arms[0]))
+        op = parent
+    return guards
+
+
+def move_out(op: Primitive, loop: vloop.LoopBase, guards: list[Literal]) -> SSAValue:
+    """Before the loop, under the same conditions. Gives what its users then read."""
+    move_before(op, loop)
+    value: OpResult = op.result
+    for condition, holds in guards:
+        b = Builder.before(inner := value.op)
+        nothing, choice = b(0, op.kind), b.insert(vloop.IfOp(condition, [value.type]))
+        value.replace_all_uses_with(choice.results[0])
+        choice.arms[not holds].add_op(end := vloop.YieldOp(value))
+        choice.arms[holds].add_op(vloop.YieldOp(nothing))
+        move_before(inner, end)
+        value = choice.results[0]
+    return value
+
+
+def _hoist_guarded_loads(loop: vloop.CountedLoop) -> bool:
+    """Of the pointers that inner loops go through, so that their addresses become affine."""
+    pointers = (op for op in nested_ops(loop) if isinstance(op, Primitive) and op.kind.is_pointer)
+    loads = [op for op in pointers if op.opcode is o.Load and is_invariant(op.address, loop)]
+    polynomials, changed = Polynomials(), False
+    stores = [each for each in accesses_of(loop, polynomials) if each.writes] if loads else []
+    for load in loads:
+        is_steady = not any(may_reach(store, load, polynomials) for store in stores)
+        if is_steady and not load.kind.is_vector and (guards := fixed_guards(load, loop)):
+            surgery.guard(loop)
+            move_out(load, loop, guards)
+            changed = True
+    return changed
+
+
+def may_reach(access: Access, fixed: Primitive, polynomials: Polynomials) -> bool:
+    """Whether in any iteration it may touch what an access to a fixed address does."""
+    if access.stride == 0:
+        return may_overlap(fixed, access.op, polynomials)
+    return not in_different_objects(fixed, access.op)
 
 
 def _hoist_leading_loads(loop: vloop.ForOp) -> bool:
@@ -117,9 +167,7 @@ def invariant_cells(loop: vloop.CountedLoop) -> list[list[Access]]:
     accesses = accesses_of(loop, polynomials)
 
     def is_apart(own: Access, other: Access) -> bool:
-        if other.stride == 0:
-            return not may_overlap(own.op, other.op, polynomials)
-        return in_different_objects(own.op, other.op)
+        return not may_reach(other, own.op, polynomials)
 
     return [cell for cell in cells_of(accesses) if _is_alone(cell, accesses, is_apart)]
 
