@@ -11,6 +11,7 @@ per program.
 """
 
 import os
+import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -96,9 +97,9 @@ def check_at_each_vscale(source, target, calls, vscales, *, support=None, twin="
     """
     platform, machine = platform_of(target), load_target(target)
     ours = api.read_source(source, "test.mlir", api.Options(target))
-    module = (
-        api.read_source(source + twin, "test.mlir", api.Options(target)) if twin else ours.clone()
-    )
+    # A twin names the arguments that its C takes as variadic.
+    with_twin = re.sub(r" \{named = [^}]*\}", "", source) + twin
+    module = api.read_source(with_twin, "test.mlir", api.Options(target)) if twin else ours.clone()
     api.compile_module(module, api.Options(target, stop_after="import"))
     reference = Reference(module, calls, machine.pointer_bits, expected=[Outcome((), ())])
     assembly = api.compile_module(ours, api.Options(target, **options)).assembly

@@ -27,7 +27,9 @@ def test_a_vector_loop_shows_its_plans_and_checks():
     text = vdc_output("explain", EXAMPLES / "gain.c", "-t", "sve")
     assert re.match(r".*gain.c:8:3\n +for \(size_t i = 0; i < n; i\+\+\) \{\n", text)
     assert "the accesses at 'in' and 'out' are far enough apart" in text and "modelled" in text
-    rows = re.findall(r"^  ([* ]) +(\d+\.\d\d)(?: +\d+){5}  (.*)$", text, re.MULTILINE)
+    rows = re.findall(
+        r"^  ([* ]) +(\d+\.\d\d)(?: +\d+){5}  vectorize.*\)  +(.*)$", text, re.MULTILINE
+    )
     [(_, cycles, plan)] = [row for row in rows if row[0] == "*"]
     [scalar] = [float(row[1]) for row in rows if row[2] == "scalar code"]
     assert f"Vectorized: {plan}\n" in text and float(cycles) < scalar

@@ -27,6 +27,7 @@ HINTS = {
         *(o.Trunc(dot(kind=i64), kind=i32) for dot in (o.SDot, o.UDot)),
     ],
     "targets.x86": [_ANY_ORDER, o.Or(o.Not(o.FEq(x, y)), z, kind=i1)],
-    "rewriting": [o.And(o.Add(o.And(x, -16), 32), 3), o.Ne(o.And(x, 3), 9)],
+    "algebra": [o.And(o.Add(o.And(x, -16), 32), 3), o.Ne(o.And(x, 3), 9)],
     "machine": [_ANY_ORDER],
+    "expanding": [_ANY_ORDER],
 }

@@ -21,9 +21,10 @@ SETTINGS = {
     "targets.mve": [Setting("mve")],
     "targets.x86": [Setting("avx2"), Setting("avx512")],
     "exporting": [Setting("sve", exports=True), Setting("avx2", exports=True)],
-    "machine.pairs": [Setting("mve")],
+    "machine.legalize.pairs": [Setting("mve")],
     "machine": [*map(Setting, TARGET_NAMES)],
-    "rewriting": [Setting("sve"), Setting("avx2")],
+    "expanding": [*map(Setting, TARGET_NAMES)],
+    "algebra": [Setting("sve"), Setting("avx2")],
     "vectorize": [Setting("rvv")],
 }
 """By the start of the rules' home. The first that fits counts."""

@@ -18,7 +18,7 @@ from harness_ir import printed
 from instances import Instance, Misfit
 from vector_cases import ELEMENTS, WRITERS, vscales_of, write_case
 
-from vdialects import api
+from vdialects import api, compiling
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.kinds import fixed, i1
 from vdialects.dialects.opcodes import Term
@@ -136,7 +136,7 @@ def _compiled(module, setting):
             target = replace(target, legality=target.legality.with_legal(opcode, on_scalars))
         return target
 
-    with patch.object(api, "target_of", lenient):
+    with patch.object(compiling, "target_of", lenient):
         return api.compile_module(module.clone(), setting.options).assembly
 
 
@@ -200,7 +200,8 @@ def _arrives(op, home, target):
         return target.legality.is_legal(op)
     if home == "machine.vector_types.fitting":
         return target.legality.needs_other_types(op)
-    return home not in ("machine.expansions", "machine.pairs") or not target.legality.is_legal(op)
+    expands = home in ("expanding.expansions", "machine.legalize.pairs")
+    return not (expands and target.legality.is_legal(op))
 
 
 def _may_apply(rule, bindings, instance, is_choosy):
