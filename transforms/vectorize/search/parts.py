@@ -37,8 +37,8 @@ _LARGE_BODY = 400
 """With this many vector ops a second copy of the loop, for its tail, costs more than it saves."""
 _FORWARDING_STALL = 10
 """The cycles that a load waits for a masked store just before it, on an out-of-order core."""
-_RANKING = 16
-"""The cycles of the copies that it takes to rank a cursor's lanes by sliding."""
+_SLOW_CURSOR = 16
+"""What one loses in a trip: to copies if it ranks by sliding, or to slow stores that overlap."""
 _WAITING = 1.5
 """How many more trips the slowest lane of a divergent loop takes than the average one."""
 _WHOLE_SHARE = 0.5
@@ -122,8 +122,9 @@ class PartSearch:
             waiting = _WAITING if self.facts.uniformity.diverges(inner) else 1
             return (own.per_trip + (0 if own.inner else rows)) * waiting
 
-        cursors = sum(isinstance(each, Cursor) for each in self.facts.carried)
-        more = 0 if self.target.vectors.permutes else cursors * _RANKING * (part.unroll or 1)
+        cursors = sum(isinstance(each, Cursor) for each in self.facts.carried) * (part.unroll or 1)
+        is_quick = self.target.vectors.permutes and self.target.vectors.masks_are_cheap
+        more = 0 if is_quick else cursors * _SLOW_CURSOR
         if part.at_most and not self.core.in_order:
             more += _FORWARDING_STALL
         elif part.unroll is None and self.stalls:
