@@ -8,14 +8,18 @@ Loops are numbered in the order in which they start, from 0. What is left out is
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from xdsl.dialects.builtin import StringAttr
 from xdsl.ir import Operation, SSAValue
 
 from vdialects.diagnostics import CompileError, suggestion
+from vdialects.dialects import vloop
 from vdialects.dialects.kinds import Lanes, fixed, scalable
-from vdialects.dialects.vloop import SCHEDULE
+from vdialects.transforms.analysis.nest import loops_in
+from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.vectorize.reshaping import STEPS, Step
 
 LAYOUTS = ("compound", "partial", "interleaved")
@@ -78,7 +82,7 @@ class Schedule:
 
 def take_schedule(loop: Operation) -> Schedule | None:
     """Removes the one that is forced on a loop."""
-    if (text := loop.attributes.pop(SCHEDULE, None)) is None:
+    if (text := loop.attributes.pop(vloop.SCHEDULE, None)) is None:
         return None
     try:
         if not isinstance(text, StringAttr):
@@ -86,6 +90,18 @@ def take_schedule(loop: Operation) -> Schedule | None:
         return parse_schedule(text.data)
     except ValueError as error:
         raise CompileError(f"cannot read this loop's schedule: {error}", loop) from None
+
+
+@contextmanager
+def forcing(loop: vloop.LoopBase, wish: Schedule) -> Iterator[None]:
+    """What would be a refusal is an error."""
+    try:
+        if max([wish.loop, *(n for step in wish.steps for n in step.loops)]) > len(loops_in(loop)):
+            problem = f"its loops have the numbers 0 to {len(loops_in(loop))}"
+            raise Refusal(Reason.BAD_SCHEDULE, loop, problem=problem)
+        yield
+    except Refusal as refusal:
+        raise CompileError(f"the schedule '{wish}' is not possible: {refusal}", loop) from None
 
 
 def parse_schedule(text: str) -> Schedule:

@@ -9,16 +9,16 @@ from xdsl.dialects.func import FuncOp
 
 from vdialects.dialects import vloop
 from vdialects.dialects.functions import Form
-from vdialects.transforms.analysis.nest import is_plain
+from vdialects.transforms.analysis.accesses import is_innermost
+from vdialects.transforms.analysis.nest import children_of, is_plain
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.loops.reshape.scalar_exits import count_limit, unroll_if_rotating
 from vdialects.transforms.loops.surgery import loops_inside_out
 from vdialects.transforms.passes import FunctionPass
+from vdialects.transforms.rewriting.editing import nested_ops, writes
 from vdialects.transforms.target.target import Target
 from vdialects.transforms.vectorize.search import loops
-from vdialects.transforms.vectorize.search.nests import replace_nests
 from vdialects.transforms.vectorize.search.planner import Planner
-from vdialects.transforms.vectorize.slp.straight_line import pack_statements
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,16 @@ class Vectorize(FunctionPass):
                 if is_plain(loop):
                     loops.keep_scalar(loop, planner, Refusal(Reason.TURNED_OFF, loop))
         else:
-            replace_nests(function, planner)
+            if not all(map(is_innermost, children_of(function))):
+                from vdialects.transforms.vectorize.search.nests import replace_nests
+
+                replace_nests(function, planner)
+            has_stores = sum(map(writes, nested_ops(function))) > 1
             loops.replace_innermost(function, planner)
-            pack_statements(function, target, always, not for_speed)
+            if has_stores:
+                from vdialects.transforms.vectorize.slp.straight_line import pack_statements
+
+                pack_statements(function, target, always, not for_speed)
         for loop in loops_inside_out(function):
             if isinstance(loop, vloop.LoopOp) and not loops.has_vectors(loop):
                 counts = count_limit(loop, target.pointer_bits)

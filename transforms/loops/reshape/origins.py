@@ -76,8 +76,3 @@ def in_strips(b: Builder, loop: vloop.ForOp, size: int, body: Trip) -> Values:
     count, left = b(o.UDiv(loop.end, size)), b(o.URem(loop.end, size))
     values = repeat_like(b, loop, count, loop.inits, strip, factor=size)
     return repeat_like(b, loop, left, values, single, factor=size, is_rest=True)
-
-
-def forget_origins(loops: Iterable[Operation]) -> None:
-    for loop in loops:
-        loop.attributes.pop(ORIGIN, None)

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import itertools
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from statistics import geometric_mean
 from typing import NamedTuple
 
 from xdsl.ir import Operation
@@ -28,8 +26,6 @@ SHORT_TRIPS, LONG_TRIPS = (6, 23, 57), 1000
 """A loop of unknown length is taken to matter as much when it is short as when it is long."""
 _LONG_ROW = 200
 """A loop inside another is seldom longer."""
-_SAMPLES = (2, 5, 11, 23, 57, 200, 1000)
-"""The trip counts at which a nest's plans are compared, for the two loops that matter most."""
 _ROW_BYTES = 128
 CACHED_ROWS = 32
 """How many rows a loop can walk down before the caches and the prefetcher lose track."""
@@ -108,15 +104,6 @@ def score_of(cycles: Callable[[int], float], count: int | None, long: int = LONG
     if count is not None:
         return cycles(count)
     return math.sqrt(sum(map(cycles, SHORT_TRIPS)) * cycles(long))
-
-
-def scenarios(loops: Iterable[vloop.LoopBase]) -> list[Trips]:
-    numbers = [origin.number for origin in map(origin_of, loops) if not origin.known]
-    return [dict(zip(numbers, each)) for each in itertools.product(_SAMPLES, repeat=len(numbers))]
-
-
-def typical(cost: Cost, cases: Sequence[Trips]) -> float:
-    return geometric_mean([1 + cost(trips) for trips in cases])
 
 
 def shape_of(loop: vloop.LoopBase) -> Shape:

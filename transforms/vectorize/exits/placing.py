@@ -15,18 +15,18 @@ from vdialects.transforms.loops import surgery
 from vdialects.transforms.vectorize.exits.runs import Run
 from vdialects.transforms.vectorize.exits.skipping import Skip
 
-Advance = Callable[[Builder], tuple[SSAValue, surgery.Values]]
-"""Gives how many iterations it did, and the run's carried values after those."""
+Advance = Callable[[Builder], surgery.Values]
+"""Gives how many iterations it did, and then the run's carried values after those."""
 
 
 def put_counted(general: vloop.LoopOp, run: Run) -> vloop.ForOp:
     """For a run without stops, which starts from the loop's first values unless it must wait."""
 
-    def count_all(b: Builder) -> tuple[SSAValue, surgery.Values]:
+    def count_all(b: Builder) -> surgery.Values:
         run.loop.detach()
         b.place(run.loop).attributes |= general.attributes
         run.loop.attributes.pop(surgery.SCALAR, None)
-        return run.loop.end, run.loop.results
+        return run.loop.end, *run.loop.results
 
     if run.needs_one_iteration:
         _put_at_head(general, run, count_all, waits=True)
@@ -62,9 +62,9 @@ def _put_at_head(
 
     def advanced() -> list[SSAValue]:
         _move_set_up(b, run)
-        done, values = advance(b)
+        done, *values = advance(b)
         pause = b(o.Select(o.Eq(done, 0), b.lane_count(rest, kind), 0) if rest else 0, kind)
-        return [*run.state(b, starts, done, values), pause]
+        return [*run.state(b, starts, done, *values), pause]
 
     if waits or rest:
         pause = surgery.add_carried(general, Builder.before(general)(int(waits), kind))

@@ -28,6 +28,7 @@ from vdialects.transforms.analysis.ranges import signed_limits, unsigned_limits
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.simplify.counting import passes_of
 from vdialects.transforms.loops.simplify.inductions import advanced, close_inductions, step_of
+from vdialects.transforms.loops.surgery import Values
 from vdialects.transforms.rewriting import editing
 from vdialects.transforms.rewriting.driver import apply_rules
 from vdialects.transforms.rewriting.editing import effect_of, nested_ops
@@ -52,9 +53,7 @@ class Run:
     members: SetWalk | None
     """A stop that uses its values holds if it does for any member of this set."""
 
-    def state(
-        self, b: Builder, starts: Sequence[SSAValue], done: SSAValue, carried: Sequence[SSAValue]
-    ) -> list[SSAValue]:
+    def state(self, b: Builder, starts: Values, done: SSAValue, *carried: SSAValue) -> Values:
         """The general loop's carried values after `done` iterations."""
         others = iter(carried)
         pairs = zip(starts, self.steps)
@@ -73,7 +72,7 @@ def least(b: Builder, counts: Sequence[SSAValue | None]) -> SSAValue | None:
     return reduce(lambda one, other: b(o.UMin(one, other)), given) if given else None
 
 
-def run_of(general: vloop.LoopOp, starts: Sequence[SSAValue], block: Block, kind: Kind) -> Run:
+def run_of(general: vloop.LoopOp, starts: Values, block: Block, kind: Kind) -> Run:
     """Works on a copy in `block` that begins at `starts`, and counts in `kind`."""
     block.add_op(copy := general.clone())
     copy.operands = list(starts)

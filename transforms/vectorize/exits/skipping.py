@@ -51,8 +51,8 @@ class Skip:
         is_checked = bool(self.probe.assumptions) or self.form.facts.max_window is not None
         return is_checked or is_bounded or not self.finishes
 
-    def build(self, b: Builder) -> tuple[SSAValue, Values]:
-        """Gives how many iterations it did, and the run's carried values after those."""
+    def build(self, b: Builder) -> Values:
+        """Gives how many iterations it did, and then the run's carried values but the stops."""
         done: list[SSAValue] = []
 
         def vectors(inits: list[SSAValue]) -> Values:
@@ -61,7 +61,7 @@ class Skip:
             return values
 
         values = self.form.among_cells(b, vectors)
-        return done[0], values
+        return done[0], *values[: self.run.stops.start]
 
     def _unless_empty(self, b: Builder, inits: list[SSAValue]) -> Values:
         form, kind = self.form, kind_of(self.run.loop.index)

@@ -20,7 +20,6 @@ from vdialects.transforms.loops.surgery import loops_inside_out, move_body
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import erase_dead, nested_ops, replace
 from vdialects.transforms.target.target import Target
-from vdialects.transforms.target.vectors import Vectors
 from vdialects.transforms.vectorize.folding.tail_forms import fold_known_count
 
 FIELDS = "vd.fields"
@@ -35,16 +34,12 @@ class FoldTail(FunctionPass):
     takes = Form.STRUCTURED
 
     def run(self, function: FuncOp, target: Target) -> None:
-        for loop in loops_inside_out(function):
-            if isinstance(loop, vloop.VectorLoopOp):
-                _fold(_in_elements(_with_wide_index(loop), target), target.vectors)
+        vscale = target.vectors.known_vscale if target.vectors.are_scalable else None
+        for loop in (e for e in loops_inside_out(function) if isinstance(e, vloop.VectorLoopOp)):
+            loop = _in_elements(_with_wide_index(loop), target)
+            if vscale is None or not fold_known_count(loop, vscale):
+                target.vectors.tail.fold(loop)
         remove_unused(function)
-
-
-def _fold(loop: vloop.VectorLoopOp, vectors: Vectors) -> None:
-    vscale = vectors.known_vscale if vectors.are_scalable else None
-    if vscale is None or not fold_known_count(loop, vscale):
-        vectors.tail.fold(loop)
 
 
 def _with_wide_index(loop: vloop.VectorLoopOp) -> vloop.VectorLoopOp:

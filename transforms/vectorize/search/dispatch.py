@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import product
@@ -16,12 +16,14 @@ from vdialects.dialects.builder import Builder
 from vdialects.transforms.analysis.assumptions import Assumption, Extent
 from vdialects.transforms.analysis.nest import Nest, is_plain, known_trips
 from vdialects.transforms.analysis.refusal import name_of
-from vdialects.transforms.loops.reshape.origins import Trips
+from vdialects.transforms.loops.reshape.origins import Trips, origin_of
 from vdialects.transforms.rewriting.editing import is_inside
-from vdialects.transforms.vectorize.cost.cost import Cost, scenarios
+from vdialects.transforms.vectorize.cost.cost import Cost
 
+_SAMPLES = (2, 5, 11, 23, 57, 200, 1000)
+"""The trip counts at which a nest's plans are compared, for the two loops that matter most."""
 _LIMITS = (4, 8, 16, 32, 128, 512)
-"""One between each two trip counts at which plans are compared."""
+"""One between each two of those."""
 _PRICE_OF_A_TEST, _PRICE_OF_A_COPY = 0.02, 0.06
 """How much faster a nest must typically get for each."""
 
@@ -59,6 +61,15 @@ class Dispatch(Assumption):
 
     def __str__(self) -> str:
         return (" or " if self.either else " and ").join(map(str, self.tests))
+
+
+def scenarios(loops: Iterable[vloop.LoopBase]) -> list[Trips]:
+    numbers = [origin.number for origin in map(origin_of, loops) if not origin.known]
+    return [dict(zip(numbers, each)) for each in product(_SAMPLES, repeat=len(numbers))]
+
+
+def typical(cost: Cost, cases: Sequence[Trips]) -> float:
+    return geometric_mean([1 + cost(trips) for trips in cases])
 
 
 def _tests(nest: Nest, loop: vloop.LoopBase, directions: Sequence[bool]) -> list[_Test]:

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from vdialects.dialects import vloop
 from vdialects.dialects.fields import RECORD_SIZES
-from vdialects.transforms.analysis.refusal import Refusal
+from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.analysis.slp.nodes import Apply, Node, Swizzled
 from vdialects.transforms.rewriting.editing import vector_ops
 from vdialects.transforms.vectorize.carried.reduction import Reduction
@@ -22,7 +23,7 @@ from vdialects.transforms.vectorize.steps.form import Form
 SearchOf = Callable[[Approach], PartSearch]
 
 
-def packed_searches(search_of: SearchOf, plain: Approach) -> Iterator[tuple[str, PartSearch]]:
+def _packed_searches(search_of: SearchOf, plain: Approach) -> Iterator[tuple[str, PartSearch]]:
     """One for each layout that keeps fields together and is worth timing."""
     with suppress(Refusal):
         grouped = search_of(replace(plain, vectors=replace(plain.vectors, dots=()), groups=True))
@@ -32,11 +33,15 @@ def packed_searches(search_of: SearchOf, plain: Approach) -> Iterator[tuple[str,
                 yield packing.name, PartSearch(grouped.loop, form, grouped.unroll)
 
 
-def cheapest_layout(
-    search_of: SearchOf, approaches: Sequence[Approach]
-) -> tuple[PartSearch, str] | None:
+def choose_layout(
+    loop: vloop.ForOp, search_of: SearchOf, approaches: Sequence[Approach], forced: str | None
+) -> tuple[PartSearch, str | None] | None:
     """Also what each would cost. None if the fields cannot be kept together."""
-    searches = dict(packed_searches(search_of, approaches[0]))
+    searches = dict(_packed_searches(search_of, approaches[0]))
+    if forced in searches:
+        return searches[forced], None
+    if forced:
+        raise Refusal(Reason.BAD_SCHEDULE, loop, problem=f"it has no {forced} layout")
     costs = {name: cost for name, each in searches.items() if (cost := steady_cost(each))}
     for approach in approaches if costs else ():
         with suppress(Refusal):
@@ -62,15 +67,15 @@ def steady_cost(search: PartSearch) -> float | None:
         gains = unroll and not any(each.holds_up for each in form.facts.carried)
         most = max(search.core.vector_unrolling) if gains else 1
         factors += (n for n in (4, 2, 1) if n <= most and (n <= fields or form.has_accumulators))
-    cheapest = None
+    cheapest, fits = None, False
     for lanes in (*trial.full[:2][::-1], *trial.partial):
         for timed in filter(None, (search.lower(Part(lanes, factor)) for factor in factors)):
             each, once = TimedParts((timed,)).per_element, timed.timing.once
             whole = score_of(lambda n, each=each, once=once: once + each * n, search.trips)
             cheapest = min(cheapest or whole, whole)
-            if not timed.timing.spills:
-                return cheapest / max(score_of(float, search.trips), 1)
-        if cheapest and lanes not in trial.full[1:]:
+            if fits := not timed.timing.spills:
+                break
+        if fits or (cheapest and lanes not in trial.full[1:]):
             break
     return cheapest and cheapest / max(score_of(float, search.trips), 1)
 

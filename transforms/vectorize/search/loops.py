@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import suppress
 
 from xdsl.ir import Operation
 
-from vdialects.diagnostics import CompileError, remark
+from vdialects.diagnostics import remark
 from vdialects.dialects import vloop
 from vdialects.transforms.analysis.accesses import is_innermost
 from vdialects.transforms.analysis.nest import is_plain, known_trips, loops_in
@@ -16,15 +15,11 @@ from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.reshape.distribution import distribute
 from vdialects.transforms.loops.simplify.forwarding import forward_stores, forwardings
 from vdialects.transforms.rewriting.editing import nested_ops
-from vdialects.transforms.vectorize.exits.placing import put_counted
 from vdialects.transforms.vectorize.facts.facts import Approach
 from vdialects.transforms.vectorize.plan import Plan
-from vdialects.transforms.vectorize.schedule import Schedule, take_schedule
+from vdialects.transforms.vectorize.schedule import Part, Schedule, forcing, take_schedule
 from vdialects.transforms.vectorize.search import remarks
-from vdialects.transforms.vectorize.search.layouts import steady_cost
-from vdialects.transforms.vectorize.search.planner import ANY, Planner
-
-Judge = Callable[[vloop.LoopBase, Plan], None]
+from vdialects.transforms.vectorize.search.planner import Planner
 
 
 def is_settled(loop: vloop.LoopBase) -> bool:
@@ -40,23 +35,13 @@ def innermost_loops(function: Operation) -> list[vloop.LoopBase]:
     return [loop for loop in loops_in(function) if is_innermost(loop) and not is_settled(loop)]
 
 
-@contextmanager
-def forcing(loop: vloop.LoopBase, wish: Schedule) -> Iterator[None]:
-    """What would be a refusal is an error."""
-    try:
-        if max([wish.loop, *(n for step in wish.steps for n in step.loops)]) > len(loops_in(loop)):
-            problem = f"its loops have the numbers 0 to {len(loops_in(loop))}"
-            raise Refusal(Reason.BAD_SCHEDULE, loop, problem=problem)
-        yield
-    except Refusal as refusal:
-        raise CompileError(f"the schedule '{wish}' is not possible: {refusal}", loop) from None
-
-
 def replace_innermost(function: Operation, planner: Planner) -> None:
     for loop in innermost_loops(function):
         with planner.scope():
             wish = take_schedule(loop)
             if isinstance(loop, vloop.LoopOp) or (isinstance(loop, vloop.ForOp) and loop.exits):
+                from vdialects.transforms.vectorize.search.exits import replace_general
+
                 loop = replace_general(loop, planner, wish, planner.require_gain)
             if loop and is_plain(loop):
                 _force(loop, planner, wish) if wish else _replace_counted(loop, planner)
@@ -104,7 +89,8 @@ def _split(loop: vloop.ForOp, planner: Planner) -> bool:
     def has_plan(piece: vloop.ForOp) -> bool:
         """One timed loop often shows it, where a search would time several."""
         with suppress(Refusal):
-            if steady_cost(planner.search(piece, Approach(planner.target.vectors), unroll=False)):
+            search = planner.search(piece, Approach(planner.target.vectors))
+            if any(search.lower(Part(lanes, 1)) for lanes in search.trial.full[:1]):
                 return True
         return plan_of(piece) is not None
 
@@ -123,31 +109,3 @@ def _split(loop: vloop.ForOp, planner: Planner) -> bool:
     for piece in pieces:
         _replace_counted(piece, planner, may_split=False)
     return True
-
-
-def replace_general(
-    loop: vloop.LoopOp | vloop.ForOp, planner: Planner, wish: Schedule | None, require_gain: Judge
-) -> vloop.ForOp | None:
-    """For a loop with exits. If they all turn out to be limits, gives the loop that counts."""
-    general = surgery.as_general(loop) if isinstance(loop, vloop.ForOp) else loop
-    try:
-        with forcing(general, wish) if wish else nullcontext():
-            run = planner.run_of(general, general.carried)
-            if not run.stops and run.limit is None:
-                raise Refusal(Reason.NEVER_ENDS, general)
-            if not run.stops:
-                own = run if run.needs_one_iteration else planner.run_of(general, general.inits)
-                return put_counted(general, own)
-            if wish and (wish.steps or wish.loop or wish.layout not in (None, "interleaved")):
-                problem = "for a loop with exits, it can only name the lanes"
-                raise Refusal(Reason.BAD_SCHEDULE, general, problem=problem)
-            plan = planner.up_to_exit(general, run, wish or ANY)
-        if not wish:
-            (planner.require_gain if run.members else require_gain)(general, plan)
-    except Refusal as refusal:
-        if is_innermost(general):
-            remarks.refused(general, refusal, planner.target)
-    else:
-        remarks.vectorized(general, plan, planner.target)
-        plan.emit()
-    return None

@@ -19,16 +19,16 @@ from vdialects.transforms.analysis.dependences import Dependences
 from vdialects.transforms.analysis.nest import Nest, children_of, is_plain, loops_in
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.loops.reshape.distribution import distribute
-from vdialects.transforms.loops.reshape.origins import forget_origins, mark_origins
+from vdialects.transforms.loops.reshape.origins import ORIGIN, mark_origins
 from vdialects.transforms.loops.surgery import SCALAR, as_general
 from vdialects.transforms.rewriting.editing import nested_ops
-from vdialects.transforms.vectorize.cost.cost import Cost, cost_of, scenarios, typical
+from vdialects.transforms.vectorize.cost.cost import Cost, cost_of
 from vdialects.transforms.vectorize.facts.facts import check_ops
 from vdialects.transforms.vectorize.plan import Plan
-from vdialects.transforms.vectorize.schedule import Schedule, take_schedule
+from vdialects.transforms.vectorize.schedule import Schedule, forcing, take_schedule
 from vdialects.transforms.vectorize.search import remarks
-from vdialects.transforms.vectorize.search.dispatch import best_dispatch
-from vdialects.transforms.vectorize.search.loops import forcing, is_settled, replace_general
+from vdialects.transforms.vectorize.search.dispatch import best_dispatch, scenarios, typical
+from vdialects.transforms.vectorize.search.loops import is_settled
 from vdialects.transforms.vectorize.search.planner import Planner
 from vdialects.transforms.vectorize.search.shapes import blocked, order_of, scattered, shapes
 from vdialects.transforms.vectorize.search.versions import Plans, Version
@@ -52,7 +52,8 @@ def replace_nests(function: Operation, planner: Planner) -> None:
             wish = None if SCALAR in loop.attributes else take_schedule(loop)
             with planner.scope():
                 pending[:0] = _replace(loop, planner, wish)
-    forget_origins(loops_in(function))
+    for loop in loops_in(function):
+        loop.attributes.pop(ORIGIN, None)
 
 
 def _replace(loop: vloop.LoopBase, planner: Planner, wish: Schedule | None) -> list[vloop.LoopBase]:
@@ -62,6 +63,8 @@ def _replace(loop: vloop.LoopBase, planner: Planner, wish: Schedule | None) -> l
     if not wish and planner.for_speed and (pieces := _split(loop, planner)):
         return pieces
     if not is_plain(loop):
+        from vdialects.transforms.vectorize.search.exits import replace_general
+
         general = as_general(loop) if isinstance(loop, vloop.ForOp) else loop
         counted = replace_general(general, planner, wish, _Search(general, planner).require_gain)
         if counted is not None:

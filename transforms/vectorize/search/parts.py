@@ -12,7 +12,6 @@ from dataclasses import replace
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.analysis.accesses import has_unknown_effects, is_access
 from vdialects.transforms.analysis.aliasing import root_of
 from vdialects.transforms.analysis.nest import is_plain, known_trips
@@ -69,13 +68,9 @@ def scalar_ways(loop: vloop.LoopBase, target: Target, unroll: bool) -> list[Time
 
 def scalar_bound(loop: vloop.LoopBase, core: Core) -> Timed:
     """An access or three other ops take an issue slot at least."""
-    ops = (e for e in loop.body.ops if not isinstance(e, Primitive) or not _is_address(e))
+    ops = (op for op in loop.body.ops if getattr(op, "opcode", None) not in (o.PtrAdd, o.Mul))
     slots = 2 + sum(1 if is_access(op) else 1 / 3 for op in ops)
     return Timed(SCALAR_CODE, Estimate(core, slots / core.issue_width, int(slots), int(slots), 0))
-
-
-def _is_address(op: Primitive) -> bool:
-    return op.kind.is_pointer or op.opcode is o.Mul
 
 
 class PartSearch:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeVar
@@ -12,28 +12,25 @@ from xdsl.ir import Block
 
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.transforms.analysis.accesses import accesses_of, is_innermost
-from vdialects.transforms.analysis.nest import is_plain
-from vdialects.transforms.analysis.polynomial import Polynomials
+from vdialects.transforms.analysis.accesses import is_innermost
+from vdialects.transforms.analysis.nest import Nest, is_plain, known_trips
+from vdialects.transforms.analysis.ranges import unsigned_range
 from vdialects.transforms.analysis.refusal import Reason, Refusal
+from vdialects.transforms.loops.simplify.counting import passes_of
 from vdialects.transforms.loops.simplify.forwarding import forwardings
-from vdialects.transforms.loops.surgery import Values
 from vdialects.transforms.rewriting import editing
 from vdialects.transforms.target.target import Target
-from vdialects.transforms.vectorize.cost.cost import TimedParts
-from vdialects.transforms.vectorize.exits.placing import put_skip
-from vdialects.transforms.vectorize.exits.runs import Run, run_of
-from vdialects.transforms.vectorize.facts.facts import Approach, analyze, check_ops
+from vdialects.transforms.vectorize.cost.cost import LONG_TRIPS, TimedParts
+from vdialects.transforms.vectorize.facts.facts import Approach, analyze
 from vdialects.transforms.vectorize.plan import Plan
 from vdialects.transforms.vectorize.records import has_records
 from vdialects.transforms.vectorize.schedule import SCALAR_CODE, Part, Parts, Schedule
-from vdialects.transforms.vectorize.search import layouts, parts
+from vdialects.transforms.vectorize.search import parts
 from vdialects.transforms.vectorize.search.candidates import candidates, check_parts
-from vdialects.transforms.vectorize.search.exits import cheapest_skip, most_trips
 from vdialects.transforms.vectorize.search.parts import PartSearch, scalar_bound, scalar_ways
 from vdialects.transforms.vectorize.steps.emit import emit, may_be_limited
 from vdialects.transforms.vectorize.steps.form import Form
-from vdialects.transforms.vectorize.steps.showing import show, show_steps
+from vdialects.transforms.vectorize.steps.showing import show_steps
 from vdialects.transforms.vectorize.steps.tails import build_scalar_parts
 
 T = TypeVar("T")
@@ -64,9 +61,9 @@ class Planner:
             while len(self._scratch) > first:
                 self._scratch.pop().drop_all_references()
 
-    def search(self, loop: vloop.ForOp, approach: Approach, unroll: bool = True) -> PartSearch:
+    def search(self, loop: vloop.ForOp, approach: Approach) -> PartSearch:
         form = Form(analyze(loop, self.scratch(), approach), self.target, self.scratch)
-        return PartSearch(loop, form, unroll and self.for_speed)
+        return PartSearch(loop, form, self.for_speed)
 
     def _approaches(self, loop: vloop.ForOp) -> list[Approach]:
         vectors = self.target.vectors
@@ -78,7 +75,7 @@ class Planner:
             approaches.insert(place, Approach(plain, forwards=True))
         return approaches
 
-    def _first(
+    def first(
         self, loop: vloop.ForOp, approaches: list[Approach], attempt: Callable[[PartSearch], T]
     ) -> T:
         """The first approach that gives a plan. If none does, the plainest one says why."""
@@ -95,19 +92,15 @@ class Planner:
     def vectors(self, loop: vloop.ForOp, wish: Schedule = ANY) -> Plan:
         """For a loop that counts from 0 by 1, and has no exits."""
         approaches, search_of = self._approaches(loop), partial(self.search, loop)
-        if wish.layout not in (None, "interleaved"):
-            packed = dict(layouts.packed_searches(search_of, approaches[0]))
-            if wish.layout not in packed:
-                problem = f"it has no {wish.layout} layout"
-                raise Refusal(Reason.BAD_SCHEDULE, loop, problem=problem)
-            return self._cheapest(packed[wish.layout], wish.parts)
-        if wish.layout is None and has_records(accesses_of(loop, Polynomials())):
-            with suppress(Refusal):
-                if found := layouts.cheapest_layout(search_of, approaches):
+        if wish.layout != "interleaved" and (wish.layout or has_records(Nest(loop).accesses)):
+            from vdialects.transforms.vectorize.search.layouts import choose_layout
+
+            with nullcontext() if wish.layout else suppress(Refusal):
+                if found := choose_layout(loop, search_of, approaches, wish.layout):
                     plan = self._cheapest(found[0], wish.parts)
                     named = replace(plan.schedule, layout=plan.schedule.layout or "interleaved")
                     return replace(plan, schedule=named, layouts=found[1])
-        return self._first(loop, approaches, lambda search: self._cheapest(search, wish.parts))
+        return self.first(loop, approaches, lambda search: self._cheapest(search, wish.parts))
 
     def _cheapest(self, search: PartSearch, forced: Parts) -> Plan:
         loop, form = search.loop, search.form
@@ -126,29 +119,6 @@ class Planner:
         schedule = Schedule(layout=form.packing and form.packing.name, parts=best.parts)
         return Plan(schedule, best, best.cost(loop), put, form.facts.assumptions, rivals)
 
-    def run_of(self, loop: vloop.LoopOp, starts: Values) -> Run:
-        check_ops(loop)
-        run = run_of(loop, starts, self.scratch(), self.target.pointer.as_integer)
-        if run.members:
-            self.scratch().add_op(run.members.loop)
-        return run
-
-    def up_to_exit(self, loop: vloop.LoopOp, run: Run, wish: Schedule = ANY) -> Plan:
-        vectors = self.target.vectors
-        approaches = [Approach(each) for each in (vectors, replace(vectors, record_sizes=()))]
-        attempt = partial(cheapest_skip, loop, run, wish.parts)
-        skip, timed = self._first(run.loop, approaches, attempt)
-
-        def put() -> None:
-            if self.shows_steps:
-                show_steps(skip.form, timed.parts, last=False)
-            put_skip(loop, skip)
-            if self.shows_steps:
-                show("exits", loop, loop)
-
-        schedule = Schedule(parts=timed.parts)
-        return Plan(schedule, timed, timed.cost(loop), put, skip.probe.assumptions, [timed])
-
     def scalars(self, loop: vloop.LoopBase, unroll: bool = False) -> Plan:
         rivals = scalar_ways(loop, self.target, unroll)
         return self._scalar_plan(loop, min(rivals, key=lambda each: each.priced_score(loop)))
@@ -166,9 +136,17 @@ class Planner:
         timed = tuple(parts.time_scalar(loop, self.target, part) for part in wish.parts)
         return self._scalar_plan(loop, TimedParts(timed))
 
+    def most_trips(self, loop: vloop.LoopBase) -> int | None:
+        """A high limit says little about when a loop with exits leaves."""
+        if not isinstance(loop, vloop.LoopOp):
+            return known_trips(loop)
+        limits = (passes_of(Builder(self.scratch()), loop, exit) for exit in loop.exits)
+        most = min((unsigned_range(limit).high for limit in limits if limit), default=LONG_TRIPS)
+        return most if most < LONG_TRIPS else None
+
     def require_gain(self, loop: vloop.LoopBase, plan: Plan) -> None:
         """Over the loop as scalar code. A bound on that often settles it at once."""
-        trips = most_trips(loop, Builder(self.scratch()))
+        trips = self.most_trips(loop)
         score, core = plan.timed.score(trips), self.target.core
         if self.always or score < TimedParts((scalar_bound(loop, core),)).score(trips):
             return

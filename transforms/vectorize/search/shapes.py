@@ -55,8 +55,9 @@ def shapes(nest: Nest, in_strips: bool) -> Iterator[Schedule]:
     summed = [e for e in outer if stores and all(e not in store.strides for store in stores)]
     counts = {loop: scattered(nest, loop) for loop in nest.spine}
     stays_put = any(innermost not in store.strides for store in stores)
-    is_easy = not (counts[innermost] or innermost.carried or stays_put or _is_short(innermost))
-    for loop in sorted(reversed(nest.spine), key=lambda each: (_is_short(each), counts[each])):
+    is_short = {loop: (known_trips(loop) or _FEW_TRIPS) < _FEW_TRIPS for loop in nest.spine}
+    is_easy = not (counts[innermost] or innermost.carried or stays_put or is_short[innermost])
+    for loop in sorted(reversed(nest.spine), key=lambda each: (is_short[each], counts[each])):
         if not is_plain(loop) or loop in summed or (is_easy and counts[loop]):
             continue
         # The lanes of a search along a row do better than a row in each lane.
@@ -82,10 +83,6 @@ def _walks_far(nest: Nest, loops: Loops) -> bool:
 def _is_a_search(loop: vloop.LoopBase) -> bool:
     steps = (step_of(loop, value, kind_of(value).as_integer) for value in loop.carried)
     return bool(loop.exits) and all(steps)
-
-
-def _is_short(loop: vloop.LoopBase) -> bool:
-    return (known_trips(loop) or _FEW_TRIPS) < _FEW_TRIPS
 
 
 def blocked(nest: Nest, schedule: Schedule, target: Target) -> Iterator[Schedule]:

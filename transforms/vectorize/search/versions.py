@@ -13,7 +13,7 @@ from xdsl.ir import Block
 from vdialects.diagnostics import collect_remarks
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.transforms.analysis.accesses import is_innermost, loop_around
+from vdialects.transforms.analysis.accesses import is_innermost
 from vdialects.transforms.analysis.assumptions import Assumption, Extent, all_hold
 from vdialects.transforms.analysis.dependences import Dependences
 from vdialects.transforms.analysis.nest import Nest, children_of, is_plain, loops_in
@@ -89,7 +89,9 @@ class Version:
         raise Refusal(Reason.NOT_RECTANGULAR, loop)
 
     def _plan(self, loop: vloop.LoopBase) -> Cost | None:
-        number, rests, wish = origin_of(loop).number, _rests_around(loop), self.schedule
+        number, wish = origin_of(loop).number, self.schedule
+        around = (origin_of(e) for e in loops_in(self.outline.function) if e.is_ancestor(loop))
+        rests = frozenset(origin.number for origin in around if origin.is_rest)
         has_lanes = number == wish.loop
         if not (has_lanes or is_innermost(loop)):
             return None
@@ -135,10 +137,3 @@ class Version:
         if not assumed:
             return editing.replace(root, self.outline.inline(b))
         surgery.add_version(root, all_hold(b, assumed, Extent(trips, trips)), self.outline.inline)
-
-
-def _rests_around(loop: object) -> frozenset[int]:
-    if not isinstance(loop, vloop.LoopBase):
-        return frozenset()
-    origin = origin_of(loop)
-    return _rests_around(loop_around(loop)) | ({origin.number} if origin.is_rest else set[int]())

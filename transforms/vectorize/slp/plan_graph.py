@@ -16,7 +16,7 @@ from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.analysis.slices import closure, dependents
 from vdialects.transforms.analysis.slp.graph import Graph, family_of
-from vdialects.transforms.analysis.slp.nodes import Bundle, Fetch, Leaf, Node, Passed, reachable
+from vdialects.transforms.analysis.slp.nodes import Fetch, Leaf, Node, Passed, reachable
 from vdialects.transforms.analysis.slp.scope import Place, Scope, locate, places_of
 from vdialects.transforms.rewriting.editing import effect_of, nested_ops, users, writes
 from vdialects.transforms.rewriting.numbering import Numbering
@@ -157,14 +157,11 @@ class PlanGraph:
     def _inputs(self, value: SSAValue) -> Iterable[SSAValue]:
         return op.inputs if (op := self.graph.op_of(value)) else ()
 
-    def _totals(self, positions: tuple[int, ...]) -> Bundle:
-        return tuple(map(self._total, positions))
-
     def _weight(self, positions: tuple[int, ...]) -> int:
-        return len(reachable([Graph(self.graph.scope).node(self._totals(positions))]))
+        return len(reachable([Graph(self.graph.scope).node(tuple(map(self._total, positions)))]))
 
     def _reduction_root(self, positions: tuple[int, ...]) -> ReductionRoot | None:
-        total = self.graph.node(self._totals(positions))
+        total = self.graph.node(tuple(map(self._total, positions)))
         nodes = reachable([total])
         partial = dependents((self.loop.carried[at] for at in positions), self.loop.body.ops)
         # No vector of a single field may depend on the accumulators, which will be compound.

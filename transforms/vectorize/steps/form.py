@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from xdsl.ir import Block, SSAValue
 
@@ -17,8 +18,10 @@ from vdialects.transforms.target.target import Target
 from vdialects.transforms.vectorize.body import Body
 from vdialects.transforms.vectorize.facts.facts import Facts
 from vdialects.transforms.vectorize.records import group_fields
-from vdialects.transforms.vectorize.slp.packing import Packing
 from vdialects.transforms.vectorize.steps.widen import widen
+
+if TYPE_CHECKING:
+    from vdialects.transforms.vectorize.slp.packing import Packing
 
 
 @dataclass
