@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from xdsl.dialects.builtin import ModuleOp
 
-from vdialects.frontend.c.prototypes import Prototype
-from vdialects.frontend.c.types import CType
+if TYPE_CHECKING:
+    from vdialects.frontend.c.prototypes import Prototype
+    from vdialects.frontend.c.types import CType
 
 
 class SourceFile(NamedTuple):
