@@ -119,3 +119,11 @@ def test_advice_follows_the_type_of_a_refusal():
     decision = explained(SHIFT.replace("i + 4", "i + 1"), "", "sve")
     assert decision.reason == "depends"
     assert decision.advice == Refusal(Reason.DEPENDS).advice is not None
+
+
+def test_a_cell_reaches_a_loop_whose_lanes_a_dependence_limits():
+    source = """void f(long n, int *a, const int *k) {
+    #pragma vd schedule parts(3 of [4])
+      for (long i = 0; i < n; i++) a[i + 3] = a[i] ^ *k;
+    }"""
+    check_execution(source, "sve", [Call("f", 20, numbers(23), numbers(1))], file="k.c")

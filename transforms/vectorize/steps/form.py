@@ -87,7 +87,7 @@ class Form:
 
     def among_cells(self, b: Builder, build: Callable[[list[SSAValue]], Values]) -> Values:
         """Builds what stands for the loop, between the loads and stores of its cells."""
-        mapping, loop, first = dict[SSAValue, SSAValue](), self.facts.loop, len(b.created)
+        mapping, loop = dict[SSAValue, SSAValue](), self.facts.loop
         for op in loop.parent.ops if loop.parent else ():
             if op is loop:
                 inits = [mapping.get(value, value) for value in loop.inits]
@@ -95,8 +95,7 @@ class Form:
             else:
                 clone_op(b, op, mapping)
         # The vector loops still read the private copy's own loads of its cells.
-        for made in b.created[first:] if self.facts.has_cells else ():
-            for op in made.walk():
-                if not mapping.keys().isdisjoint(operands_of(op)):
-                    op.operands = [mapping.get(value, value) for value in op.operands]
+        for op in nested_ops(b.block) if self.facts.has_cells else ():
+            if not mapping.keys().isdisjoint(operands_of(op)):
+                op.operands = [mapping.get(value, value) for value in op.operands]
         return [mapping[result] for result in loop.results]
