@@ -1,4 +1,4 @@
-"""How much an input may ask for. Each is well above real use, and docs/limits.md lists them."""
+"""How much an input may ask for, well above real use. docs/reference/limits.md lists them."""
 
 FILE_BYTES = 256 << 20
 

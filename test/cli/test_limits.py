@@ -58,7 +58,7 @@ def test_a_refusal_is_located_and_names_its_limit(scratch, case):
     assert done.returncode == 1 and re.match(
         rf"\S+:\d+:\d+: error: .*limit of {limit}", done.stderr
     )
-    assert limit.split()[0] in (ROOT / "docs" / "limits.md").read_text()
+    assert limit.split()[0] in (ROOT / "docs/reference/limits.md").read_text()
 
 
 def test_an_endless_input_is_refused():

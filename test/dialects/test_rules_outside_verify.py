@@ -49,6 +49,6 @@ def test_a_function_has_one_of_the_known_forms():
 
 
 def test_the_manual_names_every_opcode():
-    manual = (Path(__file__).parents[2] / "docs" / "dialects.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/reference/dialects.md").read_text()
     named = set(re.findall(r"`(\w+)", manual.partition("## Opcodes")[2]))
     assert {opcode.name for opcode in OPCODES} - named == set()

@@ -66,7 +66,8 @@ def passes_page():
     shared, stages = [field.name for field in fields(TargetPass)], {}
     for number, stage in enumerate(STAGE_NAMES, 1):
         stages.setdefault(Compile().stage(stage).name, []).append(f"{number} (`{stage}`)")
-    parts = ["# Pass reference", f"{_NOTICE} [The pipeline](pipeline.md) shows how the passes fit."]
+    notice = f"{_NOTICE} [The pipeline](../internals/pipeline.md) shows how the passes fit."
+    parts = ["# Pass reference", notice]
     parts += ["Every pass has these options:", *_options(TargetPass)]
     for name in dict.fromkeys([*stages, *PASSES]):
         cls = PASSES[name]()
@@ -110,4 +111,4 @@ def dialects_page():
     return "\n\n".join(parts) + "\n"
 
 
-GENERATED = {"pass-reference.md": passes_page, "dialect-reference.md": dialects_page}
+GENERATED = {"reference/passes.md": passes_page, "reference/ops.md": dialects_page}

@@ -36,7 +36,8 @@ def test_links_lead_somewhere_and_each_page_is_listed():
             if not path.exists() or (anchor and anchor not in anchors(path)):
                 broken.append(f"{page.name}: {file}#{anchor}")
     readme = PAGES[0].read_text()
-    assert broken + [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    unlisted = [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in readme]
+    assert broken + unlisted == []
 
 
 def test_each_flag_and_public_name_is_described():

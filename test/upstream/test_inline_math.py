@@ -14,7 +14,7 @@ from mpmath import mp
 from vdialects import api
 from vdialects.transforms.importing.inline_math import coefficients, derivation
 
-PAGE = (Path(__file__).parents[2] / "docs" / "math-functions.md").read_text()
+PAGE = (Path(__file__).parents[2] / "docs/reference/floating-point.md").read_text()
 BOUNDS = {name: float(bound) for name, bound in re.findall(r"(?m)^\| `(\w+)` \| ([\d.]+) \|", PAGE)}
 CASES = [(name, dtype) for name in BOUNDS for dtype in (np.float32, np.float64)]
 COUNT = 2600
