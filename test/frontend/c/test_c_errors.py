@@ -46,10 +46,10 @@ UNSUPPORTED = [
         "volatile bit-field",
     ),
     ("struct s { char c; int : 3; } @x;", "unnamed bit-field"),
-    ("int f(int a) { return a ?@: 1; }", "without a middle operand"),
-    ("void f(void *to) { goto @*to; }", "computed goto"),
+    ("int f(int a) { return @a ?: 1; }", "without a middle operand"),
+    ("void f(void *to) { @goto *to; }", "computed goto"),
     ("void f(void) { void *to = @&&end; end:; }", "address of a label"),
-    ("void f(int a) { switch (a) case 1 @... 3:; }", "a range"),
+    ("void f(int a) { switch (a) @case 1 ... 3:; }", "a range"),
     ("struct s { int n, tail[]; } x = {1, @{2}};", "flexible array member"),
 ]
 WRONG = [
@@ -71,7 +71,7 @@ WRONG = [
     ("void f(void) @{", "never closed"),
     ("int f(void) { return 1 @}", "expected ';' before '}'"),
     ("void f(int a) { a = a\n  @a = 2; }", "expected ';' before 'a'"),
-    ("int f(void) { return +@; }", "invalid expression"),
+    ("int f(void) { return +@; }", "expected an expression"),
     ("void f(@uint8_t *a) {}", "unknown type name 'uint8_t'"),
     ("void f(int n, const @size_t m) {}", "unknown type name 'size_t'"),
     ("void f(void) { @bool b; }", "unknown type name 'bool'"),

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from vdialects.frontend.c.tokens import Token, closing
+from vdialects.frontend.c.tokens import Token
 
 HONORED = frozenset(
     {"aligned", "always_inline", "gnu_inline", "noinline", "packed", "section", "used", "weak"}
     | {"no_builtin", "noipa", "optimize", "optnone", "returns_twice"}
 )
+TYPE_CHANGING = ("vector_size", "ext_vector_type", "neon_vector_type", "mode", "address_space")
 _HARMLESS_TABLE = """
     access alloc_align alloc_size artificial assume assume_aligned cold const deprecated error
     fallthrough flatten format format_arg hot leaf malloc may_alias maybe_unused minsize
@@ -24,11 +24,13 @@ _HARMLESS = frozenset(_HARMLESS_TABLE.split())
 
 @dataclass(eq=False)
 class Attribute:
+    """An item of `__attribute__((...))` or `[[...]]`, or "asm" for an assembler name."""
+
     name: str
     at: Token
     arguments: list[Token]
     expression: Any = None
-    """The parsed argument of an honored attribute."""
+    """The arguments, if they parse as an expression. Several make an `ExprList`."""
 
     @property
     def refusal(self) -> str:
@@ -41,19 +43,7 @@ def is_known(name: str) -> bool:
     return name.strip("_") in HONORED or name.strip("_") in _HARMLESS
 
 
-def significant(tokens: list[Token]) -> Iterator[Attribute]:
-    """Those in a list such as `unused, aligned(8)` that make a difference."""
-    position = 0
-    while position < len(tokens):
-        token, arguments = tokens[position], list[Token]()
-        position += 1
-        following = tokens[position].type if position < len(tokens) else None
-        if following == "LPAREN":
-            end = closing(tokens, position)
-            arguments, position = tokens[position + 1 : end], end + 1
-        if token.type in ("COMMA", "COLON") or following == "COLON":
-            continue  # A separator, or the `gnu::` before a name.
-        name = token.value.strip("_")
-        is_default = name == "visibility" and [it.value for it in arguments] == ['"default"']
-        if name not in _HARMLESS and not is_default:
-            yield Attribute(name, token, arguments)
+def is_significant(attribute: Attribute) -> bool:
+    if attribute.name == "visibility":
+        return [it.value for it in attribute.arguments] != ['"default"']
+    return attribute.name not in _HARMLESS

@@ -68,7 +68,7 @@ def _read(data: bytes, name: str, options: COptions) -> SourceFile:
     tokens = preprocessor.run(Source(name, decode(data)), defines)
     reads_errno = any(token.value in READERS_OF_ERRNO for token in tokens)
     rules = FloatRules(limited_range=options.cx_limited_range, sets_errno=reads_errno)
-    parser = Parser(tokens, rules)
+    parser = Parser(tokens, rules, name)
     unit = Unit(parser, options.dialect, options.short_enums, GRAMMAR)
     check_file(unit, parser.parse_file())
     only = None if options.function is None else _find_function(unit, options.function, name)

@@ -16,7 +16,6 @@ from vdialects.diagnostics import CompileError, Location
 from vdialects.frontend.c.float_pragmas import FloatRules
 from vdialects.frontend.c.loop_pragmas import LoopHints
 
-# Token types are pycparser's, so that its parser can read these tokens.
 _PUNCTUATOR_TABLE = """
     ... ELLIPSIS  <<= LSHIFTEQUAL  >>= RSHIFTEQUAL  %:%: PASTE  ++ PLUSPLUS  -- MINUSMINUS  -> ARROW
     && LAND  || LOR  << LSHIFT  >> RSHIFT  <= LE  >= GE  == EQ  != NE  *= TIMESEQUAL  /= DIVEQUAL

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from pycparser import c_ast
-
 from vdialects.diagnostics import CompileError
-from vdialects.frontend.c import library
+from vdialects.frontend.c import c_ast, library
 from vdialects.frontend.c.check import builtins, declarators, expressions, operators, values
 from vdialects.frontend.c.check.library_functions import BUILTIN, is_library, library_type
 from vdialects.frontend.c.check.scope import Scope

@@ -6,10 +6,9 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from pycparser import c_ast
-
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as op
+from vdialects.frontend.c import c_ast
 from vdialects.frontend.c.attributes import HONORED, Attribute
 from vdialects.frontend.c.check import (
     constants,
@@ -58,6 +57,8 @@ def check_file(unit: Unit, nodes: list[Node]) -> None:
         if isinstance(node, c_ast.FuncDef):
             with expressions.located(token_of(node)):
                 _define_function(scope, node)
+        elif isinstance(node, c_ast.Asm):
+            raise token_of(node).error("inline assembly is not supported")
         else:
             declare(scope, node)
     for name in unit.parser.pragmas.weak_names.intersection(unit.symbols):
@@ -74,8 +75,7 @@ def declare(scope: Scope, node: Node) -> list[Expression]:
     with expressions.located(token_of(node)):
         if isinstance(node, c_ast.StaticAssert):
             expressions.static_assertion(scope, node)
-        elif isinstance(node.type, c_ast.Struct | c_ast.Union | c_ast.Enum):
-            declarators.decorations(scope, node).only()
+        elif isinstance(node.type, c_ast.Struct | c_ast.Enum):
             tags.declare(scope, node.type)
         elif isinstance(node, c_ast.Typedef):
             _typedef(scope, node)

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import NamedTuple
 
-from pycparser import c_ast
-
 from vdialects import limits
-from vdialects.frontend.c.attributes import Attribute
+from vdialects.frontend.c import c_ast
+from vdialects.frontend.c.attributes import TYPE_CHANGING, Attribute
 from vdialects.frontend.c.check import expressions, values
 from vdialects.frontend.c.check.scope import Scope
-from vdialects.frontend.c.parser import EXOTIC_TYPES, Node, token_of
+from vdialects.frontend.c.parser import Node, token_of
+from vdialects.frontend.c.syntax.keywords import EXOTIC_TYPES
 from vdialects.frontend.c.tree import Assign, Constant, Variable
 from vdialects.frontend.c.types import (
     BF16,
@@ -39,10 +39,10 @@ from vdialects.frontend.c.types import (
     ptrdiff_type,
 )
 
-_TYPE_CHANGING = ("vector_size", "ext_vector_type", "neon_vector_type", "mode", "address_space")
 _LARGEST_ALIGNMENT = 1 << 28
 _BASIC_TYPES: dict[str, CType] = {
     **{"void": VOID, "_Bool": BOOL, "float": FLOAT, "double": DOUBLE},
+    **{"_Float32": FLOAT, "_Float64": DOUBLE, "_Float32x": DOUBLE},
     **{"__fp16": FP16, "__bf16": BF16},
     **{"char signed": SCHAR, "char unsigned": UCHAR, "short": SHORT, "short unsigned": USHORT},
     **{"": INT, "unsigned": UINT, "long long": LLONG, "long long unsigned": ULLONG},
@@ -55,11 +55,9 @@ def resolve(scope: Scope, node: Node) -> CType:
     match node:
         case c_ast.TypeDecl():
             type = _qualify(resolve(scope, node.type), node.quals)
-            for attribute in _own_attributes(node):
-                if attribute.name in _TYPE_CHANGING:
+            for attribute in node.attributes:
+                if attribute.name in TYPE_CHANGING:
                     return Unsupported(f"the attribute '{attribute.name}'")
-                if node.declname is None:
-                    raise attribute.at.error(attribute.refusal)
             return type
         case c_ast.PtrDecl():
             return _qualify(scope.model.pointer(resolve(scope, node.type)), node.quals)
@@ -69,18 +67,22 @@ def resolve(scope: Scope, node: Node) -> CType:
             return _function(scope, node)
         case c_ast.IdentifierType():
             return _named(scope, node)
-        case c_ast.Struct() | c_ast.Union() | c_ast.Enum():
+        case c_ast.Struct() | c_ast.Enum():
             return scope.grammar.tag(scope, node)
-        case c_ast.TypeOf() if isinstance(node.expr, c_ast.Typename):
-            return resolve(scope, node.expr.type)
+        case c_ast.AtomicType():
+            return _qualify(resolve(scope, node.type.type), ["_Atomic"])
         case c_ast.TypeOf():
-            return replace(expressions.check(scope, node.expr).type, placed=None)
+            if isinstance(node.expr, c_ast.Typename):
+                type = resolve(scope, node.expr.type)
+            else:
+                type = replace(expressions.check(scope, node.expr).type, placed=None)
+            return type if node.op == "typeof" else type.unqualified
         case _:
             raise token_of(node).error("expected a type")
 
 
-def _qualify(type: CType, words: list[object] | None) -> CType:
-    qualifiers = frozenset(word for word in words or () if isinstance(word, str))
+def _qualify(type: CType, words: list[str]) -> CType:
+    qualifiers = frozenset(words)
     return Unsupported("_Atomic") if "_Atomic" in qualifiers else type.qualified(qualifiers)
 
 
@@ -205,24 +207,16 @@ class Decorations(NamedTuple):
         return self
 
 
-def _own_attributes(node: Node) -> list[Attribute]:
-    found = (*(getattr(node, "quals", None) or ()), *node.attributes)
-    return [it for it in found if isinstance(it, Attribute)]
-
-
 def decorations(scope: Scope, node: Node) -> Decorations:
     """Those of a declaration, or of a struct, union or enum specifier."""
     specifiers: list[Node] = getattr(node, "align", None) or []
-    while isinstance(getattr(node, "type", None), _DECLARATORS):
+    while isinstance(getattr(node, "type", None), c_ast.Declarator):
         node = node.type
-    found = [it for it in _own_attributes(node) if it.name not in _TYPE_CHANGING]
-    requests = [it.alignment for it in specifiers]
+    found = [it for it in node.attributes if it.name not in TYPE_CHANGING]
+    requests = [*specifiers]
     requests += [it.expression for it in found if it.name == "aligned"]
     align = max((_alignment(scope, request) for request in requests), default=0)
     return Decorations(align or None, [it for it in found if it.name != "aligned"])
-
-
-_DECLARATORS = (c_ast.TypeDecl, c_ast.PtrDecl, c_ast.ArrayDecl, c_ast.FuncDecl)
 
 
 def _alignment(scope: Scope, node: Node) -> int:

@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
-from pycparser import c_ast
-
 from vdialects.diagnostics import CompileError
+from vdialects.frontend.c import c_ast
 from vdialects.frontend.c.check import (
     assignments,
     constants,
@@ -19,7 +18,7 @@ from vdialects.frontend.c.check.chains import if_chain
 from vdialects.frontend.c.check.library_functions import library_function
 from vdialects.frontend.c.check.scope import DynamicArray, Scope
 from vdialects.frontend.c.check.values import after, choose, convert, place_of, rvalue, truth
-from vdialects.frontend.c.parser import Node, StatementExpression, token_of
+from vdialects.frontend.c.parser import Node, token_of
 from vdialects.frontend.c.tokens import Token, spell
 from vdialects.frontend.c.tree import (
     Assign,
@@ -221,6 +220,8 @@ def _comma(scope: Scope, node: Node) -> Expression:
 def _conditional(scope: Scope, node: Node) -> Expression:
     at, arms = token_of(node), list[tuple[Expression, Expression]]()
     while isinstance(node, c_ast.TernaryOp):
+        if node.iftrue is None:
+            raise token_of(node).error("'?:' without a middle operand is not supported")
         arms.append((condition(scope, node.cond), value(scope, node.iftrue)))
         node = node.iffalse
     result = value(scope, node)
@@ -288,19 +289,28 @@ def _generic(scope: Scope, node: Node) -> Expression:
     return check(scope, default.expr)
 
 
+def _unsupported(construct: str) -> Callable[[Scope, Node], Expression]:
+    def refuse(scope: Scope, node: Node) -> Expression:
+        raise CompileError(f"{construct} is not supported")
+
+    return refuse
+
+
 # The modules of this package call each other, so their functions are looked up late.
 _CHECKERS: dict[type, Callable[[Scope, Node], Expression]] = {
     c_ast.ArrayRef: _subscript,
     c_ast.Assignment: _assignment,
     c_ast.BinaryOp: _binary,
     c_ast.Cast: _cast,
-    StatementExpression: lambda scope, node: scope.grammar.statement_expression(scope, node),
+    c_ast.StatementExpression: lambda scope, node: scope.grammar.statement_expression(scope, node),
     c_ast.CompoundLiteral: lambda scope, node: scope.grammar.compound_literal(scope, node),
     c_ast.Constant: _constant,
     c_ast.ExprList: _comma,
     c_ast.FuncCall: lambda scope, node: scope.grammar.call(scope, node),
     c_ast.GenericSelection: _generic,
     c_ast.ID: _identifier,
+    c_ast.LabelAddress: _unsupported("the address of a label"),
+    c_ast.Typename: _unsupported("a type as this argument"),
     c_ast.StructRef: _member,
     c_ast.TernaryOp: _conditional,
     c_ast.UnaryOp: _unary,

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from pycparser import c_ast
-
+from vdialects.frontend.c import c_ast
 from vdialects.frontend.c.check import constants, expressions, values
 from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.parser import Node, token_of
@@ -170,6 +169,8 @@ class _Flattener:
         for node in designators:
             cursor = descend(node)
             if isinstance(cursor.type, Array):
+                if node.last:
+                    raise token_of(node).error("a range designator is not supported")
                 cursor.position = expressions.integer_constant(self._scope, node.expr)
                 if cursor.position < 0 or cursor.is_exhausted:
                     raise token_of(node).error(f"this index is outside of '{cursor.type}'")

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pycparser import c_ast
-
+from vdialects.frontend.c import c_ast
 from vdialects.frontend.c.check import (
     declarations,
     declarators,
@@ -131,6 +130,12 @@ def _translate(scope: Scope, node: Node) -> list[Statement]:
             return [_label(scope, node), *_statement(scope, node.stmt)]
         case c_ast.Goto():
             return [_goto(scope, node)]
+        case c_ast.ComputedGoto():
+            raise token_of(node).error("a computed goto is not supported")
+        case c_ast.LabelDeclaration():
+            raise token_of(node).error("__label__ is not supported")
+        case c_ast.Asm():
+            raise token_of(node).error("inline assembly is not supported")
         case c_ast.Break():
             return [_jump(scope.break_to, node, "break belongs in a loop or a switch")]
         case c_ast.Continue():
@@ -257,6 +262,8 @@ def _case(scope: Scope, node: Node) -> Label:
         raise token_of(node).error("this label belongs in a switch")
     pattern = None
     if isinstance(node, c_ast.Case):
+        if node.last:
+            raise token_of(node).error("a range of cases is not supported")
         pattern = scope.switch.type.kind.signed(expressions.integer_constant(scope, node.expr))
     if pattern in scope.switch.cases:
         raise token_of(node).error("this switch has this case twice")

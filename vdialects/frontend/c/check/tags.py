@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from pycparser import c_ast
-
 from vdialects.diagnostics import CompileError
+from vdialects.frontend.c import c_ast
 from vdialects.frontend.c.check import declarators, expressions, values
 from vdialects.frontend.c.check.layout import LayoutBuilder
 from vdialects.frontend.c.check.scope import Scope
@@ -78,7 +77,8 @@ def _lay_out(scope: Scope, node: Node, layout: Layout) -> None:
             expressions.static_assertion(scope, member)
             continue
         type = declarators.resolve(scope, member.type)
-        is_anonymous = isinstance(member.type, c_ast.Struct | c_ast.Union) and not member.type.name
+        tag = member.type.type
+        is_anonymous = isinstance(tag, c_ast.Struct) and not tag.name
         if member.name or member.bitsize or is_anonymous:
             members.append((member, type))
     try:
@@ -102,10 +102,12 @@ def _lay_out(scope: Scope, node: Node, layout: Layout) -> None:
 
 
 def _enum(scope: Scope, node: Node) -> CType:
+    if node.underlying:
+        return Unsupported("an enum with a fixed type")
     if node.values is None:
         return scope.lookup_tag(node.name) or Unsupported(f"the incomplete 'enum {node.name}'")
     numbers, number = dict[str, int](), -1
-    for enumerator in node.values.enumerators:
+    for enumerator in node.values:
         number = (
             expressions.integer_constant(scope, enumerator.value)
             if enumerator.value

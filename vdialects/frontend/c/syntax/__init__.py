@@ -1,0 +1,1 @@
+"""The grammar of C, by recursive descent. `parser.py` puts its parts together."""
