@@ -20,7 +20,6 @@ from vdialects.diagnostics import (
     suggestion,
 )
 from vdialects.frontend.c.source_file import SourceFile
-from vdialects.frontend.mlir import read_mlir, verify
 from vdialects.transforms.passes import target_of
 from vdialects.transforms.pipeline import STAGE_NAMES, Compile
 from vdialects.transforms.target.features import with_features
@@ -121,6 +120,8 @@ def read_file(source: bytes | str, name: str, options: Options) -> SourceFile:
             return _read_c(source.encode() if isinstance(source, str) else source, name, options)
         if name.lower().endswith(_OTHER_LANGUAGES):
             raise CompileError(f"{name} is neither C (.c) nor MLIR (.mlir)")
+        from vdialects.frontend.mlir import read_mlir
+
         module = read_mlir(source, name)
         if options.function is not None:
             from vdialects.frontend.mlir.selection import keep_only
@@ -191,6 +192,8 @@ def copy_module(module: ModuleOp) -> ModuleOp:
 
 def verify_module(module: ModuleOp) -> None:
     """Raises a located `CompileError` for IR that is not valid."""
+    from vdialects.frontend.mlir import verify
+
     with stage("verify"):
         verify(module)
 
@@ -223,7 +226,7 @@ def _verify_if_asked(stage: str, module: ModuleOp) -> None:
     if os.environ.get("VD_VERIFY", "0") in ("", "0"):
         return
     try:
-        verify(module)
+        verify_module(module)
     except CompileError as error:
         raise InternalError(stage, f"it left invalid IR: {error}") from error
 

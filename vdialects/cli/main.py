@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import argparse
-import atexit
-import gc
 import os
 import signal
 import sys
 import textwrap
 from collections.abc import Sequence
 from importlib import import_module
-from types import FrameType
 from typing import Any, NoReturn
+
+from vdialects.cli.process import set_up_process
 
 _COMMANDS = {
     "compile": "compile a file to assembly or an object file",
@@ -31,7 +30,7 @@ _FAILED, _OUR_BUG = 1, 70
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if argv is None:
-        _set_up_process()
+        set_up_process()
     try:
         return _run(words)
     except KeyboardInterrupt:
@@ -40,17 +39,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Python flushes standard output once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + signal.SIGPIPE
-
-
-def _set_up_process() -> None:
-    def exit_through_cleanups(number: int, _: FrameType | None) -> None:
-        raise SystemExit(128 + number)
-
-    signal.signal(signal.SIGTERM, exit_through_cleanups)
-    # Imports and IR make many objects that stay alive, so frequent collections find nothing.
-    gc.set_threshold(1_000_000, 20, 20)
-    # Nor is there any point in the collections that Python makes as it exits.
-    atexit.register(gc.freeze)
 
 
 def _run(words: Sequence[str]) -> int:
