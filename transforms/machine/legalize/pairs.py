@@ -7,7 +7,6 @@ remain only around calls, arguments, results and the bits of an f64.
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 from xdsl.dialects.func import FuncOp
@@ -19,10 +18,11 @@ from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.kinds import Kind, f64, i32, i64, kind_of, low_level
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import fits, is_nonnegative
+from vdialects.transforms.expanding.double_words import OPERATIONS, Words, compute, extend
 from vdialects.transforms.expanding.expansions import EXPANSIONS
 from vdialects.transforms.machine.legalize.long_division import divide_in_helper
 from vdialects.transforms.rewriting.editing import erase_dead, nested_ops, replace
-from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
+from vdialects.transforms.rewriting.patterns import Rules, x, y, z
 
 PAIR_OPCODES = (o.Pair, o.LowHalf, o.HighHalf)
 _TWO_TO_32 = 2.0**32
@@ -78,14 +78,12 @@ rule(o.Const(), lambda b, op: _pair(b, *halves(b, op.result)))
 rule(o.Undef(), lambda b: _pair(b, o.Undef(), o.Undef()))
 rule(o.Bitcast(x), lambda b, x, kind: b(o.Pair(*halves(b, x)), kind))
 rule(o.Trunc(x), lambda b, x, kind: b.resize(_low(b, x), kind.bits, signed=False))
-rule(o.ZExt(x), lambda b, x: _pair(b, b.resize(x, 32, signed=False), 0))
-rule(o.SExt(x), lambda b, x: _pair(b, low := b.resize(x, 32, signed=True), o.AShr(low, 31)))
+for opcode in (o.ZExt, o.SExt):
+    rule(opcode(x), lambda b, op, x: _pair(b, *extend(b, x, 32, signed=op.opcode is o.SExt)[:2]))
 rule(
     o.Select(x, y, z),
     lambda b, x, y, z: _pair(b, *(o.Select(x, *both) for both in zip(halves(b, y), halves(b, z)))),
 )
-for opcode in (o.And, o.Or, o.Xor):
-    rule(opcode(x, y), lambda b, op, x, y: _pair(b, *map(op.opcode, halves(b, x), halves(b, y))))
 
 # These need only the low half of a size, a lane number or a stride.
 for opcode in (o.DynamicAlloca, o.Extract):
@@ -117,110 +115,16 @@ def _store(b: Builder, op: Primitive, x: SSAValue, y: SSAValue) -> Expression:
     return o.Store(high, b(o.Add(y, 4)), **options)
 
 
-def _on_halves(*opcodes: o.Opcode) -> Callable[[Callable[..., Any]], None]:
-    """The function takes the builder, the op, and the low and high half of each input."""
-
-    def register(function: Callable[..., Any]) -> None:
-        def build(b: Builder, op: Primitive) -> Expression:
-            return function(b, op, *(half for value in op.inputs for half in halves(b, value)))
-
-        for opcode in opcodes:
-            rule(opcode(), build)
-
-    return register
-
-
-# A selector finds a carry as zext(sum < addend), and a borrow as zext(minuend < subtrahend).
-@_on_halves(o.Add)
-def _add(b: Builder, op: Primitive, *parts: SSAValue) -> Expression:
-    low, high, other_low, other_high = parts
-    total = b(o.Add(low, other_low))
-    return _pair(b, total, o.Add(b(o.Add(high, other_high)), b(o.ZExt(o.ULt(total, low)), i32)))
-
-
-@_on_halves(o.Sub)
-def _subtract(b: Builder, op: Primitive, *parts: SSAValue) -> Expression:
-    low, high, other_low, other_high = parts
-    rest, borrow = b(o.Sub(low, other_low)), b(o.ZExt(o.ULt(low, other_low)), i32)
-    return _pair(b, rest, o.Sub(b(o.Sub(high, other_high)), borrow))
-
-
-@_on_halves(o.Mul)
-def _multiply(b: Builder, op: Primitive, *parts: SSAValue) -> Expression:
-    low, high, other_low, other_high = parts
-    product = b(o.Mul(low, other_low))
-    if all(fits(value, 32, signed=True) for value in op.inputs):
-        return _pair(b, product, o.SMulHigh(low, other_low))
-    upper = b(o.UMulHigh(low, other_low))
-    for value, cross in zip(op.inputs, (o.Mul(high, other_low), o.Mul(low, other_high))):
-        upper = upper if fits(value, 32, signed=False) else b(o.Add(upper, cross))
-    return _pair(b, product, upper)
-
-
-@_on_halves(o.UMulHigh)
-def _upper_product(b: Builder, op: Primitive, *parts: SSAValue) -> Expression:
-    low, high, other_low, other_high = (b(o.ZExt(part), i64) for part in parts)
-    first = b(o.Add(o.Mul(high, other_low), o.LShr(o.Mul(low, other_low), 32)), i64)
-    second = b(o.Add(o.Mul(low, other_high), o.And(first, 0xFFFFFFFF)), i64)
-    return o.Add(o.Add(o.Mul(high, other_high), o.LShr(first, 32)), o.LShr(second, 32))
+@rule.on(*(opcode() for opcode in OPERATIONS))
+def _on_words(b: Builder, op: Primitive) -> Expression:
+    parts = compute(b, op.opcode, *(Words(*halves(b, value), value) for value in op.inputs))
+    return _pair(b, *parts) if len(parts) == 2 else parts[0]
 
 
 rule(
     o.SMulHigh(x, y),
     o.Sub(o.Sub(o.UMulHigh(x, y), o.And(o.AShr(x, 63), y)), o.And(o.AShr(y, 63), x)),
 )
-
-
-@rule.on(o.Shl(x, c), o.LShr(x, c), o.AShr(x, c))
-def _shift_by_constant(b: Builder, op: Primitive, x: SSAValue, c: int) -> Expression:
-    (low, high), c = halves(b, x), c & 63
-    if c == 0:
-        return x
-    if op.opcode is o.Shl:
-        if c >= 32:
-            return _pair(b, 0, o.Shl(low, c - 32))
-        return _pair(b, o.Shl(low, c), o.Or(o.Shl(high, c), o.LShr(low, 32 - c)))
-    if c >= 32:
-        return _pair(b, op.opcode(high, c - 32), o.AShr(high, 31) if op.opcode is o.AShr else 0)
-    return _pair(b, o.Or(o.LShr(low, c), o.Shl(high, 32 - c)), op.opcode(high, c))
-
-
-@_on_halves(o.Shl, o.LShr, o.AShr)
-def _shift(b: Builder, op: Primitive, *parts: SSAValue) -> Expression:
-    """Bits go from the `source` half into the `sink` half. Two steps avoid a shift by 32."""
-    low, high, amount, _ = parts
-    leftward = op.opcode is o.Shl
-    source, sink = (low, high) if leftward else (high, low)
-    ahead, back = (o.Shl, o.LShr) if leftward else (o.LShr, o.Shl)
-    within, far = b(o.And(amount, 31)), b(o.Ne(o.And(amount, 32), 0))
-    moved = b(op.opcode(source, within))
-    filled = b(o.Or(ahead(sink, within), back(back(source, 1), o.Xor(within, 31))), i32)
-    emptied = b(o.AShr(high, 31) if op.opcode is o.AShr else 0, i32)
-    results = o.Select(far, emptied, moved), o.Select(far, moved, filled)
-    return _pair(b, *(results if leftward else reversed(results)))
-
-
-@rule.on(*(opcode(x, y) for opcode in o.INTEGER_COMPARISONS))
-def _compare(b: Builder, op: Primitive, x: SSAValue, y: SSAValue) -> Expression:
-    (low, high), (other_low, other_high) = halves(b, x), halves(b, y)
-    if op.opcode is o.SLt and constant_of(y) == 0:
-        return o.SLt(high, 0)
-    if all(fits(value, 32, signed=op.opcode.reads_as == "signed") for value in (x, y)):
-        return op.opcode(low, other_low)
-    if op.opcode in (o.Eq, o.Ne):
-        return op.opcode(b(o.Or(o.Xor(low, other_low), o.Xor(high, other_high))), 0)
-    by_low = b((o.ULt if op.opcode in (o.SLt, o.ULt) else o.ULe)(low, other_low))
-    return o.Select(o.Eq(high, other_high), by_low, b(op.opcode(high, other_high)))
-
-
-@_on_halves(o.Ctlz, o.Cttz)
-def _count_zeros(b: Builder, op: Primitive, low: SSAValue, high: SSAValue) -> Expression:
-    first, second = (high, low) if op.opcode is o.Ctlz else (low, high)
-    beyond = b(o.Add(op.opcode(second), 32), i32)
-    return _pair(b, o.Select(o.Eq(first, 0), beyond, op.opcode(first)), 0)
-
-
-rule(o.Ctpop(x), lambda b, x: _pair(b, o.Add(*map(o.Ctpop, halves(b, x))), 0))
 
 
 @rule.on(o.UDiv(x, y))
