@@ -74,9 +74,10 @@ def _read(data: bytes, name: str, options: COptions) -> SourceFile:
     only = None if options.function is None else _find_function(unit, options.function, name)
     module = lower_module(unit.symbols, only, options.dialect)
     module.attributes[LEAST_ENUM_BYTES] = IntegerAttr(1 if options.short_enums else 4, i64)
-    symbols = (unit.symbols.get(function.sym_name.data) for function in definitions(module))
-    prototypes = {it.name: prototype_of(it) for it in symbols if isinstance(it, Function)}
-    variables = {name: it.type for name, it in unit.symbols.items() if isinstance(it, Global)}
+    symbols, made = [*unit.symbols.values()], {it.sym_name.data for it in definitions(module)}
+    functions = (it for it in symbols if isinstance(it, Function) and it.definition)
+    prototypes = {it.name: prototype_of(it) for it in functions if it.name in made}
+    variables = {it.name: it.type for it in symbols if isinstance(it, Global)}
     includes = tuple(preprocessor.included)
     return SourceFile(module, includes, prototypes, variables, preprocessor.missed)
 

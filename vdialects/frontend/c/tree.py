@@ -42,6 +42,8 @@ class Symbol:
 
     def __init__(self, name: str, type: CType, at: Token, *, is_static: bool) -> None:
         self.name, self.type, self.at, self.is_static = name, type, at, is_static
+        self.identifier = name
+        """As C spells it. `name` is the linker's, which `asm("name")` sets."""
         self.attributes: set[str] = set()
         self.section: str | None = None
         self.problem: CompileError | None = None

@@ -120,18 +120,27 @@ def _link(scope: Scope, node: Node, new: Symbol) -> Symbol:
 def _decorate(scope: Scope, node: Node, symbol: Symbol, allowed: tuple[str, ...]) -> int | None:
     """Records the attributes, and returns the alignment that they ask for."""
     found = declarators.decorations(scope, node)
-    if refused := found.refused(*allowed):
+    if refused := found.refused(*allowed, "asm"):
         symbol.problem = refused.at.error(refused.refusal)
     for attribute in found.others:
         symbol.attributes.add(attribute.name)
         if attribute.name == "section":
-            if getattr(attribute.expression, "type", None) != "string":
-                raise attribute.at.error("the attribute 'section' takes a string")
-            element, units = constants.string_contents(scope, attribute.expression.value)
-            if element.size != 1 or not units:
-                raise attribute.at.error("this is no name of a section")
-            symbol.section = decode(bytes(units))
+            symbol.section = _string_of(scope, attribute, "a section")
+        elif attribute.name == "asm" and "register" in node.storage:
+            symbol.problem = attribute.at.error("a global register variable is not supported")
+        elif attribute.name == "asm":
+            symbol.name = _string_of(scope, attribute, "a symbol")
     return found.align
+
+
+def _string_of(scope: Scope, attribute: Attribute, noun: str) -> str:
+    tokens = attribute.arguments
+    if not tokens or any(token.type != "STRING_LITERAL" for token in tokens):
+        raise attribute.at.error(f"the attribute '{attribute.name}' takes a string")
+    element, units = constants.string_contents(scope, tokens)
+    if element.size != 1 or not units:
+        raise attribute.at.error(f"this is no name of {noun}")
+    return decode(bytes(units))
 
 
 def _function(scope: Scope, node: Node, type: FunctionType) -> Function:

@@ -115,7 +115,7 @@ def _identifier(scope: Scope, node: Node) -> Expression:
             "__FUNCTION__",
             "__PRETTY_FUNCTION__",
         ):
-            name = list(scope.function.function.name.encode())
+            name = list(scope.function.function.identifier.encode())
             return constants.string(scope, scope.model.char, name, token_of(node))
         case _ if node.name.startswith("__builtin_"):
             raise CompileError(f"{node.name} is not supported")

@@ -19,6 +19,7 @@ from vdialects.frontend.c.lower.data import lower_global
 from vdialects.frontend.c.lower.emitter import Emitter, location_attribute
 from vdialects.frontend.c.lower.expressions import Evaluator, extension_of, passed_kind
 from vdialects.frontend.c.lower.inlining import InliningPolicy
+from vdialects.frontend.c.lower.linkage import LinkedNames, is_defined
 from vdialects.frontend.c.lower.state import name_after
 from vdialects.frontend.c.lower.storage import Storage
 from vdialects.frontend.c.tree import Function, Global, Symbol, Variable
@@ -28,11 +29,12 @@ _REACHED_BY_THE_LINKER = {"alias", "constructor", "destructor", "ifunc", "retain
 """These are refused, even on something that no code uses."""
 
 
-def lower_module(symbols: dict[str, Symbol], only: Function | None, dialect: CDialect) -> ModuleOp:
+def lower_module(declared: dict[str, Symbol], only: Function | None, dialect: CDialect) -> ModuleOp:
     """`only` is exported even if it is static."""
+    symbols = LinkedNames(declared)
     policy, lowered = InliningPolicy(), dict[str, Operation | None]()
     waiting: list[Symbol] = (
-        [only] if only else [it for it in reversed(symbols.values()) if _is_root(it)]
+        [only] if only else [it for it in reversed(declared.values()) if _is_root(it)]
     )
     while waiting:
         symbol = waiting.pop()
@@ -49,36 +51,31 @@ def lower_module(symbols: dict[str, Symbol], only: Function | None, dialect: CDi
         except CompileError as error:
             error.location = error.location or symbol.at.location
             raise
-        lowered[symbol.name] = made
+        lowered[symbol.name], symbols[symbol.name] = made, symbol
         if made is not None:
             made.location = location_attribute(symbol.at)
             waiting += (symbols[name] for name in _references(made))
-    ops = [made for name in symbols if (made := lowered.get(name)) is not None]
+    names = dict.fromkeys(it.name for it in declared.values())
+    ops = [made for name in names if (made := lowered.get(name)) is not None]
     module = ModuleOp(sorted(ops, key=lambda made: isinstance(made, FuncOp)))
     if twice := [name for name in lowered if "returns_twice" in symbols[name].attributes]:
         module.attributes[RETURNS_TWICE] = ArrayAttr(map(StringAttr, twice))
     return module
 
 
-def _is_defined(symbol: Symbol) -> bool:
-    if isinstance(symbol, Function):
-        return symbol.definition is not None
-    return isinstance(symbol, Global) and symbol.is_defined
-
-
 def _is_root(symbol: Symbol) -> bool:
     if symbol.attributes & _REACHED_BY_THE_LINKER:
         return True
     is_local = symbol.is_static or (isinstance(symbol, Function) and symbol.is_inline_only)
-    return _is_defined(symbol) and (not is_local or "used" in symbol.attributes)
+    return is_defined(symbol) and (not is_local or "used" in symbol.attributes)
 
 
 def _check_usable(symbol: Symbol) -> None:
     if symbol.problem:
         raise symbol.problem
-    if not _is_defined(symbol) and "weak" in symbol.attributes:
+    if not is_defined(symbol) and "weak" in symbol.attributes:
         raise CompileError(f"a weak reference to the undefined '{symbol.name}' is not supported")
-    if not _is_defined(symbol) and symbol.is_static:
+    if not is_defined(symbol) and symbol.is_static:
         raise CompileError(f"the static function '{symbol.name}' is used but never defined")
 
 
