@@ -78,7 +78,7 @@ def _symbols(module: ModuleOp) -> dict[str, Operation]:
         op.sym_name.data: op for op in module.ops if isinstance(op, FuncOp | GlobalOp)
     }
     for call in module.walk():
-        if isinstance(call, vloop.CallOp) and call.symbol not in symbols:
+        if isinstance(call, vloop.CallOp) and call.callee and call.symbol not in symbols:
             callee = FuncOp.external(call.symbol, call.operand_types, call.result_types)
             callee.arg_attrs = ArrayAttr(
                 DictionaryAttr({f"llvm.{how.data}": UnitAttr()} if how.data else {})

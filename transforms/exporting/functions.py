@@ -147,6 +147,8 @@ class _Body:
         return self.memory.pack(type, [freed or first, first, offset, *sizes, *strides])
 
     def _write_call(self, op: vloop.CallOp) -> None:
+        if op.callee is None:
+            raise CompileError("upstream's func.call cannot call through a pointer", op)
         callee = self.symbols[op.symbol]
         flat = callee.function_type if isinstance(callee, FuncOp) else None
         if (

@@ -86,6 +86,8 @@ class Convention:
     integer_result: Register
     float_result: Register
     word: Kind
+    callee_registers: tuple[Register, ...]
+    """An indirect call has its address in the first of these that holds no argument."""
     stack_alignment: int = 16
     floats_fall_back_to_integers: bool = False
     """Floats go in integer registers once their own run out, and as variadic arguments."""

@@ -128,6 +128,13 @@ class FrameCode(Emitter, ABC):
     def call_symbol(self, symbol: Symbol) -> None: ...
 
     @abstractmethod
+    def call_register(self, address: Register) -> None: ...
+
+    @abstractmethod
+    def jump_to_register(self, address: Register) -> None:
+        """Goes to another function for good."""
+
+    @abstractmethod
     def jump(self, destination: Block) -> None: ...
 
     @abstractmethod

@@ -12,6 +12,7 @@ from xdsl.ir import BlockArgument, Operation, OpResult, SSAValue
 from vdialects.dialects import gmir, vloop
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.calls import CallBase
+from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import definitions
 from vdialects.dialects.kinds import i1, kind_of_type
 from vdialects.dialects.primitive import Primitive
@@ -30,17 +31,26 @@ def is_pointer(value: SSAValue) -> bool:
 
 class Origins:
     def __init__(self, module: ModuleOp) -> None:
+        self._module = module
         self.functions = {function.sym_name.data: function for function in definitions(module)}
         self.ops = {name: list(nested_ops(function)) for name, function in self.functions.items()}
         self._calls: dict[str, list[CallBase]] = {}
         for op in (op for ops in self.ops.values() for op in ops if isinstance(op, CallBase)):
             self._calls.setdefault(op.symbol, []).append(op)
 
+    @cached_property
+    def pointed_to(self) -> list[str]:
+        """The symbols whose address is taken, which an indirect call may reach."""
+        ops = (op for ops in self.ops.values() for op in ops if isinstance(op, Primitive))
+        held = (it for op in self._module.ops if isinstance(op, GlobalOp) for it in op.relocations)
+        return [*(op.symbol for op in ops if op.opcode is o.AddressOf), *(it.symbol for it in held)]
+
     def run_by(self, name: str) -> list[Operation]:
         """The ops of a function and of all that it calls."""
         names = [name]
         for caller in names:
-            callees = (op.symbol for op in self.ops[caller] if isinstance(op, CallBase))
+            calls = [op for op in self.ops[caller] if isinstance(op, CallBase)]
+            callees = (it for op in calls for it in ([op.symbol] if op.callee else self.pointed_to))
             names += (it for it in dict.fromkeys(callees) if it in self.ops and it not in names)
         return [op for each in names for op in self.ops[each]]
 

@@ -191,7 +191,9 @@ class Imported:
     def outside_calls(self) -> dict[str, CallBase]:
         """One call of each function that the module does not define."""
         ops = (op for ops in self.origins.ops.values() for op in ops if isinstance(op, CallBase))
-        return {op.symbol: op for op in ops if op.symbol not in self.origins.functions}
+        return {
+            op.symbol: op for op in ops if op.callee and op.symbol not in self.origins.functions
+        }
 
     def symbols_used_by(self, name: str) -> list[str]:
         """Those whose address the function or its callees take."""

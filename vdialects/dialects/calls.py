@@ -7,12 +7,11 @@ from typing import Self
 
 from xdsl.dialects.builtin import ArrayAttr, IntAttr, ModuleOp, StringAttr, SymbolRefAttr
 from xdsl.dialects.func import FuncOp
-from xdsl.ir import Attribute, Operation
+from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.irdl import (
     IRDLOperation,
     ParsePropInAttrDict,
     opt_prop_def,
-    prop_def,
     var_operand_def,
     var_result_def,
 )
@@ -47,16 +46,25 @@ def _may_be(kind: Kind, other: Kind) -> bool:
     return kind is other or (kind.portable and any(kind.with_bits(n) is other for n in (32, 64)))
 
 
+def _is_address(type: Attribute) -> bool:
+    """In the later forms, that is an integer or a register."""
+    kind = kind_of_type(type)
+    return kind is None or not (kind.is_float or kind.is_vector or kind.bits < 32)
+
+
 def _listed(types: Sequence[Attribute]) -> str:
     return f"({', '.join(map(str, types))})"
 
 
 class CallBase(IRDLOperation):
-    """A call in the platform's C convention. A callee that the module lacks is external."""
+    """A call in the platform's C convention. A callee that the module lacks is external.
 
-    arguments = var_operand_def()
+    Without a `callee`, it calls the address that is its last operand.
+    """
+
+    inputs = var_operand_def()
     returned = var_result_def()
-    callee = prop_def(SymbolRefAttr)
+    callee = opt_prop_def(SymbolRefAttr)
     extensions = opt_prop_def(ArrayAttr[StringAttr])
     """For each argument "signext", "zeroext" or "": how its C type widens it in a register."""
     named = opt_prop_def(IntAttr)
@@ -66,14 +74,35 @@ class CallBase(IRDLOperation):
 
     @property
     def symbol(self) -> str:
-        return self.callee.root_reference.data
+        """Empty for an indirect call."""
+        return self.callee.root_reference.data if self.callee else ""
+
+    @property
+    def address(self) -> SSAValue | None:
+        return None if self.callee else self.inputs[-1]
+
+    @property
+    def arguments(self) -> Sequence[SSAValue]:
+        return self.inputs if self.callee else self.inputs[:-1]
+
+    def with_arguments(self, arguments: Sequence[SSAValue], results: Sequence[Attribute]) -> Self:
+        """A new call of the same function, without the properties that describe its arguments."""
+        return self.create(
+            operands=[*arguments, *self.inputs[len(self.arguments) :]],
+            result_types=results,
+            properties={"callee": self.callee} if self.callee else {},
+        )
 
     def verify_(self) -> None:
+        if self.callee is None and not (self.inputs and _is_address(self.inputs[-1].type)):
+            raise VerifyException("needs a callee, or the address of one as its last operand")
         if self.extensions is not None and (
             len(self.extensions) != len(self.arguments)
             or any(how.data not in ("signext", "zeroext", "") for how in self.extensions)
         ):
             raise VerifyException('extensions needs "signext", "zeroext" or "" for each argument')
+        if self.callee is None:
+            return
         module = self.parent_op()
         while module is not None and not isinstance(module, ModuleOp):
             module = module.parent_op()
@@ -106,7 +135,10 @@ class CallBase(IRDLOperation):
 
     def print(self, printer: Printer) -> None:
         printer.print_string(" ")
-        printer.print_attribute(self.callee)
+        if self.callee:
+            printer.print_attribute(self.callee)
+        else:
+            printer.print_ssa_value(self.inputs[-1])
         syntax.print_arguments(printer, self.arguments)
         printer.print_op_attributes(
             self.properties | self.attributes, reserved_attr_names=("callee",)
@@ -115,13 +147,14 @@ class CallBase(IRDLOperation):
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
-        callee = SymbolRefAttr(parser.parse_symbol_name())
+        address = syntax.parse_optional_value(parser)
+        callee = {} if address else {"callee": SymbolRefAttr(parser.parse_symbol_name())}
         arguments = syntax.parse_arguments(parser)
         attributes = parser.parse_optional_attr_dict()
         properties = {n: attributes.pop(n) for n in ("extensions", "named") if n in attributes}
         return cls.create(
-            operands=arguments,
-            properties={"callee": callee, **properties},
+            operands=[*arguments, address] if address else arguments,
+            properties={**callee, **properties},
             attributes=attributes,
             result_types=syntax.parse_result_types(parser, low_level=cls.dialect_name() == "gmir"),
         )

@@ -113,10 +113,15 @@ def _return(op: func.ReturnOp | gmir.ReturnOp, scope: Scope) -> Step:
 
 @step_for.register
 def _call(op: CallBase, scope: Scope) -> Step:
-    arguments, results = scope.slots(op.operands), scope.slots(op.results)
-    kinds = [*map(kind_of, op.operands)], [*map(kind_of, op.results)]
-    call, callee = scope.machine.call, op.symbol
-    return lambda frame: assign(frame, results, call(callee, [frame[s] for s in arguments], *kinds))
+    arguments, results = scope.slots(op.arguments), scope.slots(op.results)
+    kinds = [*map(kind_of, op.arguments)], [*map(kind_of, op.results)]
+    machine, symbol, address = scope.machine, op.symbol, op.address and scope.slot(op.address)
+
+    def step(frame: Frame) -> None:
+        callee = machine.function_at(defined(frame[address], "calls")) if address else symbol
+        assign(frame, results, machine.call(callee, [frame[s] for s in arguments], *kinds))
+
+    return step
 
 
 @step_for.register

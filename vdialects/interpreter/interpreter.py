@@ -161,12 +161,15 @@ class Interpreter:
                 self._symbols[name] = self._map(f"'{name}'", extent)
         variables = [op for op in module.ops if isinstance(op, GlobalOp)]
         variables = [op for op in variables if op.linkage.data != "external"]
-        for op in (*variables, *(op for op in module.ops if isinstance(op, FuncOp))):
-            name, size, align = op.sym_name.data, 0, 1
-            if isinstance(op, GlobalOp):
-                size, align = op.size.value.data, op.align.value.data
+        for op in variables:
+            name, size, align = op.sym_name.data, op.size.value.data, op.align.value.data
             with _located(op):
                 self._symbols[name] = self._memory.allocate(f"'{name}'", size, align, zeroed=True)
+        functions = [op.sym_name.data for op in module.ops if isinstance(op, FuncOp)]
+        for name in (*functions, *self._externals):
+            if name not in self._symbols:
+                self._symbols[name] = code = self._memory.allocate(f"'{name}'", 0)
+                self._machine.functions[code.start] = name
         for op in variables:
             with _located(op):
                 self._initialize(op)

@@ -37,6 +37,13 @@ class Machine:
     """Takes a callee, its arguments, their kinds and the kinds of its results."""
     symbols: Mapping[str, Buffer]
     steps: int = 0
+    functions: dict[int, str] = field(default_factory=dict[int, str])
+    """By their addresses."""
+
+    def function_at(self, address: int) -> str:
+        if (name := self.functions.get(address)) is None:
+            raise Trap(f"calls {address:#x}, which is the address of no function")
+        return name
 
     def choose_count(self, remaining: int, lanes: int) -> int:
         if not 1 <= (count := self.counts(remaining, lanes)) <= min(remaining, lanes):

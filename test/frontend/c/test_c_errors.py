@@ -26,7 +26,6 @@ UNSUPPORTED = [
     ("void f(_Float128 *x) { @x[1] = 0; }", "_Float128"),
     ("_Atomic int @x;", "_Atomic"),
     ("_Thread_local int @x;", "thread-local"),
-    ("int f(int (*g)(void)) { return @g(); }", "function pointer"),
     ("typedef int v __attribute__((vector_size(16))); void f(v *a) { *a = @a[0]; }", "vector_size"),
     ("void g(int *); void f(void) { int x __attribute__((@cleanup(g))); }", "'cleanup'"),
     ("__attribute__((@constructor)) void f(void) {}", "'constructor'"),

@@ -80,6 +80,13 @@ class _Layout:
             and not any(map(returns_twice, ops))
         )
         self.tail_calls = {op for op in ops if may_jump and _is_last_call(op)}
+        if self.tail_calls:
+            # The epilogue must leave the operands alone, also where a save is only padding.
+            needed = self._saved(ops, target, False, has_pointer)
+            restored = set(self.code.registers_to_save(needed))
+            self.tail_calls = {
+                op for op in self.tail_calls if restored.isdisjoint(map(register_of, op.operands))
+            }
         calls = any(isinstance(op, gmir.CallOp) and op not in self.tail_calls for op in ops)
         body = Offset(self.locals + self.outgoing, self.scalable)
         most = body.fixed + body.scalable * target.vectors.longest_vscale
@@ -176,6 +183,8 @@ def _lower(op: Operation, code: FrameCode, layout: _Layout) -> None:
             made.attributes |= op.attributes
         case gmir.JumpOp(), _:
             code.insert(gmir.JumpOp(op.destination))
+        case gmir.CallOp(callee=None), [*_, Register() as address]:
+            code.call_register(address)
         case gmir.CallOp(), _:
             code.call_symbol(Symbol(op.symbol))
         case gmir.ReturnOp(), _:
@@ -210,7 +219,14 @@ def _tail_call(op: Operation, code: FrameCode, layout: _Layout) -> None:
     assert isinstance(op, gmir.CallOp)
     code.keep([register for value in op.operands if (register := register_of(value))])
     _leave_frame(code, layout)
-    code.jump_to_symbol(Symbol(op.symbol))
+    if address := _callee_register(op):
+        code.jump_to_register(address)
+    else:
+        code.jump_to_symbol(Symbol(op.symbol))
+
+
+def _callee_register(op: gmir.CallOp) -> Register | None:
+    return None if op.address is None else register_of(op.address)
 
 
 def _leave_frame(code: FrameCode, layout: _Layout) -> None:

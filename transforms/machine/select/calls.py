@@ -232,15 +232,20 @@ class _Lowering:
         if named is not None and (counter := self.convention.counts_variadic_floats):
             floats = sum(register.cls is not counter.cls for _, register in packed)
             packed.append((b(floats, self.word), counter))
+        if op.address is not None:
+            used = {register for _, register in packed}
+            free = (each for each in self.convention.callee_registers if each not in used)
+            packed.append((op.address, next(free)))
         returned = [] if has_hidden else self.result_registers(results, op, named is not None)
         call = gmir.CallOp.create(
             operands=[copy_to(b, value, register.type) for value, register in packed],
             result_types=[register.type for each in returned for register in each],
-            properties={"callee": op.callee},
+            properties={"callee": op.callee} if op.callee else {},
         )
         b.insert(call)
         if _is_vector_call([*map(kind_of, op.arguments), *results], passing):
-            self.vector_callees[op.symbol] = None
+            if op.callee:
+                self.vector_callees[op.symbol] = None
             if self.convention.vectors.others_preserve or is_local(op):
                 call.attributes[VECTOR_CALL] = UnitAttr()
         given = iter(call.results)

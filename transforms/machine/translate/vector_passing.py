@@ -293,7 +293,7 @@ class _Boundary:
         returned = (
             self.result.carriers if self.result else [] if self.has_address else self.result_kinds
         )
-        made = b.call(op.symbol, values, *returned)
+        made = b.insert(op.with_arguments(values, [kind.type for kind in returned]))
         if op.extensions is not None:
             made.properties["extensions"] = ArrayAttr(
                 self.per_passed(op.extensions.data, StringAttr(""))

@@ -100,6 +100,12 @@ class T32FrameCode(FrameCode):
     def call_symbol(self, symbol: Symbol) -> None:
         self.emit(t32.bl(symbol=symbol))
 
+    def call_register(self, address: Register) -> None:
+        self.emit(t32.blx(address))
+
+    def jump_to_register(self, address: Register) -> None:
+        self.emit(t32.bx_out(address))
+
     def jump(self, destination: Block) -> None:
         self.emit(t32.b(successors=[destination]))
 

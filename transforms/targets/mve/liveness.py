@@ -10,6 +10,7 @@ from vdialects.dialects.dominance import successors
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.mve import P0
 from vdialects.dialects.isa.registers import Register
+from vdialects.dialects.isa.rows import CALLS
 from vdialects.dialects.isa.t32 import APSR, LR, SCRATCH, Q, R, t32
 
 Units = frozenset[str]
@@ -34,7 +35,7 @@ def reads(op: Operation) -> Units:
 def writes(op: Operation) -> Units:
     if not isinstance(op, MachineOp):
         return frozenset()
-    return _LOST_IN_CALLS if op.row is t32.bl else units(op.writes)
+    return _LOST_IN_CALLS if CALLS in op.row.traits else units(op.writes)
 
 
 def touches(op: Operation, register: Register) -> bool:

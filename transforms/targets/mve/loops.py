@@ -11,6 +11,7 @@ from vdialects.diagnostics import remark
 from vdialects.dialects.dominance import successors
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.mve import mve
+from vdialects.dialects.isa.rows import CALLS
 from vdialects.dialects.isa.t32 import APSR, LR, SCRATCH, ZR, t32
 from vdialects.dialects.isa.table import Instruction
 from vdialects.dialects.opcodes import Effect, Term
@@ -113,7 +114,7 @@ def _finish(
 
 def _counter_problem(end: MachineOp, step: MachineOp | None, loop: Loop | None) -> str | None:
     body = [op for block in (loop.blocks if loop else ()) for op in instructions(block)]
-    if any(op.row is t32.bl for op in body):
+    if any(CALLS in op.row.traits for op in body):
         return "a call overwrites the link register"
     if (
         step is None

@@ -63,6 +63,7 @@ _CONVENTION = Convention(
     integer_result=R["r0"],
     float_result=S["s0"],
     word=i32,
+    callee_registers=(*R.numbered(range(4)), LR),
     vectors=_VECTOR_CONVENTION,
     stack_alignment=8,
     tuple_starts=(0, 16),

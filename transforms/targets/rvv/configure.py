@@ -15,8 +15,8 @@ from xdsl.ir import Block, Operation
 
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import Register
-from vdialects.dialects.isa.rows import Field
-from vdialects.dialects.isa.rv import ZERO, X, rv
+from vdialects.dialects.isa.rows import CALLS, Field
+from vdialects.dialects.isa.rv import ZERO, X
 from vdialects.dialects.isa.rvv import rvv
 from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.flow import Flow, terminator_of
@@ -101,7 +101,7 @@ def _widest_need(need: Setting, ops: Sequence[Operation]) -> Setting:
                 break
             need = both
         if isinstance(op, MachineOp) and (
-            op.row in (rvv.vsetvli, rv.call) or _moves_length(op, need, ops)
+            op.row is rvv.vsetvli or CALLS in op.row.traits or _moves_length(op, need, ops)
         ):
             break
     return need
@@ -159,7 +159,7 @@ def _run(block: Block, state: Setting | None, edits: bool) -> Setting | None:
             if edits:
                 _emit(Emitter.before(op), new, state)
             state = new
-        if op.row is rv.call:
+        if CALLS in op.row.traits:
             state = None
         elif state is not None and op.row is rvv.vleff:
             state = replace(state, length=op.writes[1])

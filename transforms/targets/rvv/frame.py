@@ -72,6 +72,12 @@ class RiscvFrameCode(FrameCode):
     def call_symbol(self, symbol: Symbol) -> None:
         self.emit(rv.call(symbol=symbol))
 
+    def call_register(self, address: Register) -> None:
+        self.emit(rv.jalr(address))
+
+    def jump_to_register(self, address: Register) -> None:
+        self.emit(rv.jr_out(address))
+
     def jump(self, destination: Block) -> None:
         self.emit(rv.j(successors=[destination]))
 

@@ -70,6 +70,7 @@ _CONVENTION = Convention(
     integer_result=X["a0"],
     float_result=F["fa0"],
     word=i64,
+    callee_registers=X.named("t1"),
     vectors=_VECTOR_CONVENTION,
     tuple_starts=(8, 16, 24),
     floats_fall_back_to_integers=True,

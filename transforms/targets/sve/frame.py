@@ -87,6 +87,14 @@ class A64FrameCode(FrameCode):
     def call_symbol(self, symbol: Symbol) -> None:
         self.emit(a64.bl(symbol=symbol))
 
+    def call_register(self, address: Register) -> None:
+        self.emit(a64.blr(address))
+
+    def jump_to_register(self, address: Register) -> None:
+        """A function's landing pad accepts a jump only through x16 or x17."""
+        self.move(_ADDRESS, address)
+        self.emit(a64.br_out(_ADDRESS))
+
     def jump(self, destination: Block) -> None:
         self.emit(a64.b(successors=[destination]))
 

@@ -57,6 +57,7 @@ _CONVENTION = Convention(
     integer_result=X["x0"],
     float_result=V["v0"],
     word=i64,
+    callee_registers=X.named("x9"),
     vectors=_VECTOR_CONVENTION,
     tuple_starts=(16, 20, 24, 28),
 )

@@ -77,6 +77,12 @@ class X86FrameCode(FrameCode):
     def jump_to_symbol(self, symbol: Symbol) -> None:
         self._mark(self.emit(x64.jmp_out(symbol=symbol)))
 
+    def call_register(self, address: Register) -> None:
+        self._mark(self.emit(x64.call_to(address)))
+
+    def jump_to_register(self, address: Register) -> None:
+        self._mark(self.emit(x64.jmp_out_to(address)))
+
     def jump(self, destination: Block) -> None:
         self.emit(x64.jmp(successors=[destination]))
 

@@ -8,7 +8,7 @@ from xdsl.ir import Block, Operation
 from vdialects.dialects.dominance import successors
 from vdialects.dialects.isa.avx import avx
 from vdialects.dialects.isa.instruction import MachineOp
-from vdialects.dialects.isa.rows import Field
+from vdialects.dialects.isa.rows import CALLS, Field
 from vdialects.dialects.isa.x64 import RFLAGS, RSP, x64
 from vdialects.dialects.opcodes import Effect, Term
 from vdialects.dialects.quick_ops import ops_of
@@ -139,7 +139,7 @@ def _uses_upper_half(op: Operation) -> bool:
 def _leaves(op: Operation) -> bool:
     return (
         isinstance(op, MachineOp)
-        and op.row in (x64.call, x64.jmp_out, x64.ret)
+        and (CALLS in op.row.traits or op.row in (x64.jmp_out, x64.jmp_out_to, x64.ret))
         and "vectors" not in op.attributes
     )
 

@@ -73,6 +73,7 @@ def _convention(avx512: bool) -> Convention:
         integer_result=RAX,
         float_result=F["xmm0"],
         word=i64,
+        callee_registers=R.named("r11"),
         vectors=_vector_convention(Z if avx512 else Y),
         counts_variadic_floats=RAX,
     )

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from vdialects.dialects.isa.registers import Register, RegisterClass, register_type
-from vdialects.dialects.isa.rows import Field
+from vdialects.dialects.isa.rows import CALLS, Field
 from vdialects.dialects.isa.table import Shape, Table, slot
 from vdialects.dialects.opcodes import Effect
 
@@ -107,7 +107,9 @@ a64("touch_stack", Shape(_PROBING[-1]), "load", Effect.UNKNOWN)
 a64("b", Shape("{op} {target}"), "branch", successors=1)
 a64("b_if", _shape("b.{cc} {target}", "", "n"), "branch", successors=2)
 a64("cb", _shape("{op}{cc} {a}, {target}", "", "x"), "branch", successors=2)
-a64("bl", Shape("{op} {symbol}"), "branch", Effect.UNKNOWN)
+a64("bl", Shape("{op} {symbol}"), "branch", Effect.UNKNOWN, traits={CALLS})
+a64("blr", _shape("{op} {a:x}", "", "x"), "branch", Effect.UNKNOWN, traits={CALLS})
+a64("br_out", _shape("{op} {a:x}", "", "x"), "branch", successors=0)
 a64("b_out", Shape("{op} {symbol}"), "branch", successors=0)
 a64("ret", Shape("{op}"), "branch", successors=0)
 # fmt: on

@@ -18,6 +18,8 @@ class Symbol:
 
 
 Field = int | str | Symbol | Register
+CALLS = "calls"
+"""The trait of a row that runs another function, and comes back."""
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from vdialects.dialects.isa.registers import RegisterClass, register_type
+from vdialects.dialects.isa.rows import CALLS
 from vdialects.dialects.isa.table import Shape, Table, slot
 from vdialects.dialects.opcodes import Effect
 
@@ -68,7 +69,9 @@ for _loads, _stores, _class in (("lb lbu lh lhu lw lwu ld", "sb sh sw sd", X), (
 
 rv("j", Shape("{op} {target}"), "branch", successors=1)
 rv("b", _shape("{op}{cc} {a}, {b}, {target}", "", "xx"), "branch", successors=2)
-rv("call", Shape("{op} {symbol}"), "branch", Effect.UNKNOWN)
+rv("call", Shape("{op} {symbol}"), "branch", Effect.UNKNOWN, traits={CALLS})
+rv("jalr", _shape("{op} {a}", "", "x"), "branch", Effect.UNKNOWN, traits={CALLS})
+rv("jr_out", _shape("{op} {a}", "", "x"), "branch", successors=0)
 rv("tail", Shape("{op} {symbol}"), "branch", successors=0)
 rv("ret", Shape("{op}"), "branch", successors=0)
 # fmt: on

@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import Any
 
 from vdialects.dialects.isa.registers import Register, RegisterClass, register_type
-from vdialects.dialects.isa.rows import Field
+from vdialects.dialects.isa.rows import CALLS, Field
 from vdialects.dialects.isa.table import Shape, Slot, Table, slot
 from vdialects.dialects.opcodes import Effect
 
@@ -134,7 +134,9 @@ x64.each("adc_imm sbb_imm", _shape(_IMMEDIATE.syntax, _D, _TIED, _TESTS), "alu",
 
 x64("jmp", Shape("{op} {target}"), "branch", successors=1)
 x64("j", Shape("{op}{cc} {target}", (), (_TESTS,)), "branch", successors=2)
-x64("call", Shape("{op} {symbol}@PLT"), "branch", Effect.UNKNOWN)
+x64("call", Shape("{op} {symbol}@PLT"), "branch", Effect.UNKNOWN, traits={CALLS})
+x64("call_to", Shape("{op} *{a:q}", (), (_A,)), "branch", Effect.UNKNOWN, traits={CALLS})
+x64("jmp_out_to", Shape("{op} *{a:q}", (), (_A,)), "branch", successors=0)
 x64("jmp_out", Shape("{op} {symbol}@PLT"), "branch", successors=0)
 x64("ret", Shape("{op}"), "branch", successors=0)
 # fmt: on

@@ -5,60 +5,29 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from xdsl.dialects.builtin import ArrayAttr, IntAttr, StringAttr, SymbolRefAttr
-from xdsl.ir import Attribute, SSAValue
+from xdsl.ir import SSAValue
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as op
-from vdialects.dialects import vloop
-from vdialects.dialects.kinds import Kind, i8
-from vdialects.dialects.primitive import FORBIDS, producer
+from vdialects.dialects.kinds import i8
+from vdialects.dialects.primitive import producer
 from vdialects.frontend.c import tree
 from vdialects.frontend.c.lower.bit_fields import BitField
 from vdialects.frontend.c.lower.branches import branch
+from vdialects.frontend.c.lower.calls import Caller, fits
 from vdialects.frontend.c.lower.control import ControlFlow
 from vdialects.frontend.c.lower.emitter import Emitter
 from vdialects.frontend.c.lower.inlining import InliningPolicy
-from vdialects.frontend.c.lower.state import Value
+from vdialects.frontend.c.lower.state import Value, Values
 from vdialects.frontend.c.lower.storage import Access, Storage
 from vdialects.frontend.c.tree import Expression, Function, Place, Symbol, Variable
 from vdialects.frontend.c.types import (
-    INT,
     VOID,
     Aggregate,
     Complex,
     CType,
-    FunctionType,
-    Integer,
     Record,
-    Scalar,
 )
-
-Values = Sequence[Value]
-"""None for `void`, two for a complex number, and otherwise one: for an aggregate, its address."""
-
-
-def passed_kind(type: CType) -> Kind:
-    """The kind of an argument or result that crosses a real call."""
-    if isinstance(type, Record | Complex):
-        noun = "complex number" if isinstance(type, Complex) else "struct or union"
-        raise CompileError(f"passing a {noun} by value is supported only in calls that are inlined")
-    return type.kind
-
-
-def extension_of(type: CType) -> str:
-    if not isinstance(type, Integer) or type.bits >= INT.bits:
-        return ""
-    return "signext" if type.signed else "zeroext"
-
-
-def _matches(definition: FunctionType, result: CType, arguments: Sequence[CType]) -> bool:
-    """Whether a call, perhaps through a cast or an old-style declaration, passes what is taken."""
-    taken, given = (definition.result, *(definition.parameters or ())), (result, *arguments)
-    return (definition.variadic or len(taken) == len(given)) and all(
-        a == b or (isinstance(a, Scalar) and isinstance(b, Scalar) and a.kind is b.kind)
-        for a, b in zip(taken, given)
-    )
 
 
 def _object_at(address: Value, type: CType) -> Access:
@@ -240,32 +209,17 @@ class Evaluator:
         return access.address
 
     def _call(self, node: tree.Call) -> Values:
-        address = producer(self._scalar(node.callee), op.AddressOf)
+        callee: Function | SSAValue = self._scalar(node.callee)
+        address = producer(callee, op.AddressOf)
         function = self._symbols[address.symbol] if address else None
-        if not isinstance(function, Function):
-            raise CompileError("a call through a function pointer is not supported")
-        passed = tuple(argument.type for argument in node.arguments)
-        if function.definition and not _matches(function.signature, node.type, passed):
-            raise CompileError(f"this call does not match the definition of '{function.name}'")
-        if function not in self._running and self._policy.inlines(function):
-            return self._inline(function, node)
-        if function.problem:
-            raise function.problem
-        arguments = [
-            self._storage.materialize(self.evaluate(it)[0], passed_kind(it.type))
-            for it in node.arguments
-        ]
-        properties: dict[str, Attribute] = {"callee": SymbolRefAttr(function.name)}
-        if any(extensions := [extension_of(type) for type in passed]):
-            properties["extensions"] = ArrayAttr([StringAttr(it) for it in extensions])
-        if node.signature.variadic:
-            properties["named"] = IntAttr(len(node.signature.parameters or ()))
-        results = [] if node.type == VOID else [passed_kind(node.type).type]
-        call = vloop.CallOp.create(operands=arguments, result_types=results, properties=properties)
-        self._emit.uses_environment |= self._emit.is_strict or node.rules.is_strict
-        if function.is_library and (node.rules.sets_errno or "afn" in node.rules.forbidden):
-            call.attributes[FORBIDS] = StringAttr("afn")
-        return self._emit.insert(call).results
+        if isinstance(function, Function) and fits(function, node):
+            if function not in self._running and self._policy.inlines(function):
+                return self._inline(function, node)
+            if function.problem:
+                raise function.problem
+            callee = function
+        arguments = [self.evaluate(it) for it in node.arguments]
+        return Caller(self._emit, self._storage).call(node, callee, arguments)
 
     def _inline(self, function: Function, node: tree.Call) -> Values:
         """The callee runs in its caller's floating-point environment."""

@@ -15,9 +15,10 @@ from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import NO_ALIAS, RETURNS_TWICE, SECTION, WEAK
 from vdialects.dialects.opcodes import AddressOf
 from vdialects.dialects.primitive import Primitive
+from vdialects.frontend.c.lower.calls import extension_of, passed_kind
 from vdialects.frontend.c.lower.data import lower_global
 from vdialects.frontend.c.lower.emitter import Emitter, location_attribute
-from vdialects.frontend.c.lower.expressions import Evaluator, extension_of, passed_kind
+from vdialects.frontend.c.lower.expressions import Evaluator
 from vdialects.frontend.c.lower.inlining import InliningPolicy
 from vdialects.frontend.c.lower.linkage import LinkedNames, is_defined
 from vdialects.frontend.c.lower.state import name_after
@@ -83,7 +84,8 @@ def _references(made: Operation) -> Iterator[str]:
     if isinstance(made, GlobalOp):
         yield from (relocation.symbol for relocation in made.relocations)
     for op in made.walk():
-        if isinstance(op, vloop.CallOp) or (isinstance(op, Primitive) and op.opcode is AddressOf):
+        is_call = isinstance(op, vloop.CallOp) and op.callee
+        if is_call or (isinstance(op, Primitive) and op.opcode is AddressOf):
             yield op.symbol
 
 

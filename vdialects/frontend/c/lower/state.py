@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from xdsl.ir import Block, SSAValue
@@ -25,6 +26,8 @@ class Slot(NamedTuple):
 
 
 Value = SSAValue | LocalAddress
+Values = Sequence[Value]
+"""None for `void`, two for a complex number, and otherwise one: for an aggregate, its address."""
 
 
 class State:
