@@ -12,7 +12,7 @@ int last(int (*f)(int), int x) { return f(x); }
 // A call with other arguments than the definition takes is left to the machine.
 // IR-LABEL: @misfit
 // IR: %[[F:.*]] = vloop.address_of @last
-// IR: vloop.call %[[F]] : i32
+// IR: vloop.call %[[F]]() : i32
 // CHECK-LABEL: misfit:
 // CHECK: blr x9
 int misfit(void) { return ((int (*)(void))last)() + 1; }

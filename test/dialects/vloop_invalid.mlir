@@ -310,3 +310,11 @@ func.func @f(%x: f32, %n: i8) {
   vloop.call @g(%n) {extensions = ["zeroext"]}
   func.return
 }
+
+// -----
+
+// CHECK: {{^}}needs a callee, or the address of one as its last operand
+func.func @f(%x: f32) {
+  vloop.call %x()
+  func.return
+}

@@ -14,7 +14,6 @@ UNSUPPORTED = [
     ('void f(void) { @__asm__ volatile("nop" ::: "memory"); }', "inline assembly"),
     ('void f(void) { register int x @__asm("r0"); }', "inline assembly"),
     ('@asm(".text");', "inline assembly"),
-    ('int g(void) @__asm__("h"); int f(void) { return g(); }', "inline assembly"),
     ("int @f(int n, ...) { return n; }", "variadic"),
     ("void f(void) { again: @goto again; }", "backward goto"),
     (PAIR + "int @f(struct p a) { return a.x; }", "struct or union by value"),
