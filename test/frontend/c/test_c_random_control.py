@@ -64,9 +64,12 @@ class Generator:
                 )
                 return f"{before} {self.block(depth - 1, ('break', 'continue'))} {after}"
             case _:
-                labels = self.random.sample(("case 0", "case 1", "case 2", "case 3", "default"), 3)
-                cases = [f"{it}: {self.block(depth - 1, (*jumps, 'break'))}" for it in labels]
-                return f"switch ({self.value()} & 3) {{ {' '.join(cases)} }}"
+                return self.switch(depth, jumps)
+
+    def switch(self, depth, jumps):
+        labels = self.random.sample(("case 0", "case 1", "case 2", "case 3", "default"), 3)
+        cases = [f"{it}: {self.block(depth - 1, (*jumps, 'break'))}" for it in labels]
+        return f"switch ({self.value()} & 3) {{ {' '.join(cases)} }}"
 
     def function(self, name):
         """The body is inlined into a loop, and reaches a local of its caller through `p`."""

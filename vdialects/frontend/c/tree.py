@@ -222,11 +222,19 @@ class Run(Expression):
     block: Block
 
 
+class OpenRun(Run):
+    """One that jumps may enter or leave. It is moved out of its statement once that is checked."""
+
+
 class Statement:
     jumps: frozenset[Label] = frozenset()
     """The labels outside of it that it may jump to."""
     completes = True
     """Control may reach its end."""
+    children: Sequence[Statement] = ()
+
+    def with_children(self, children: Sequence[Statement]) -> Statement:
+        return self
 
 
 class Evaluate(Statement):
@@ -236,6 +244,13 @@ class Evaluate(Statement):
 
 class Label(Statement):
     """Only jumps from earlier in its block, at any depth, lead here."""
+
+
+class OpenLabel(Label):
+    """Until the function's body is checked to its end, any jump may lead here."""
+
+    def __init__(self, at: Token) -> None:
+        self.at = at
 
 
 class Jump(Statement):
@@ -262,7 +277,10 @@ class Block(Statement):
             else:
                 self.completes &= item.completes
                 jumps |= item.jumps
-        self.jumps = frozenset(jumps)
+        self.jumps, self.children = frozenset(jumps), items
+
+    def with_children(self, children: Sequence[Statement]) -> Block:
+        return Block(children, self.variables, grows_stack=self.grows_stack)
 
 
 class If(Statement):
@@ -272,6 +290,10 @@ class If(Statement):
         self.condition, self.taken, self.other, self.at = condition, taken, other or Block(), at
         self.jumps = taken.jumps | self.other.jumps
         self.completes = taken.completes or self.other.completes
+        self.children = taken, self.other
+
+    def with_children(self, children: Sequence[Statement]) -> If:
+        return If(self.condition, children[0], children[1], self.at)
 
 
 class Loop(Statement):
@@ -289,4 +311,9 @@ class Loop(Statement):
         may_not_end: bool = False,
     ) -> None:
         self.body, self.at, self.hints, self.private = body, at, hints, private
-        self.jumps, self.may_not_end = body.jumps, may_not_end
+        self.jumps, self.may_not_end, self.children = body.jumps, may_not_end, [body]
+
+    def with_children(self, children: Sequence[Statement]) -> Loop:
+        (body,) = children
+        assert isinstance(body, Block)
+        return Loop(body, self.at, self.hints, self.private, may_not_end=self.may_not_end)

@@ -11,6 +11,7 @@ from vdialects.frontend.c import c_ast
 from vdialects.frontend.c.check import (
     assignments,
     constants,
+    labels,
     operators,
     values,
 )
@@ -309,7 +310,7 @@ _CHECKERS: dict[type, Callable[[Scope, Node], Expression]] = {
     c_ast.FuncCall: lambda scope, node: scope.grammar.call(scope, node),
     c_ast.GenericSelection: _generic,
     c_ast.ID: _identifier,
-    c_ast.LabelAddress: _unsupported("the address of a label"),
+    c_ast.LabelAddress: lambda scope, node: labels.address_of(scope, node.name, token_of(node)),
     c_ast.Typename: _unsupported("a type as this argument"),
     c_ast.StructRef: _member,
     c_ast.TernaryOp: _conditional,

@@ -1,106 +1,125 @@
-"""Reroutes jumps that enter a block, so that each jump only leaves blocks.
+"""Spells any `goto` with loops and with jumps that only go forward and leave blocks.
 
-Such a jump sets a flag and goes to the start of the statement that holds its label. While the flag
-is set, each statement on the way in skips ahead.
+A block whose labels are sought from anywhere else becomes a flat list of segments. Only the
+statements that a jump enters are taken apart, so each loop that is entered at its top stays whole.
+`segments.py` then nests the list again.
 """
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from vdialects.frontend.c.check.scope import Scope
-from vdialects.frontend.c.check.values import constant, place_of
+from vdialects.frontend.c.check.segments import Arrangement, Segment
+from vdialects.frontend.c.loop_pragmas import LoopHints
 from vdialects.frontend.c.tokens import Token
-from vdialects.frontend.c.tree import (
-    Assign,
-    Block,
-    Evaluate,
-    If,
-    Jump,
-    Label,
-    Loop,
-    Place,
-    Statement,
-    Variable,
-)
-from vdialects.frontend.c.types import BOOL
+from vdialects.frontend.c.tree import Block, If, Jump, Label, Loop, OpenLabel, Statement
 
 
-def route_into_blocks(body: Block, scope: Scope, at: Token) -> Block:
-    while body.jumps:
-        label = next((it for it in _labels(body) if it in body.jumps), None)
-        if label is None:
-            raise at.error("a jump into a statement expression is not supported")
-        flag = Variable(None, BOOL)
-        flag.changes = True
-        route = _Route(label, place_of(flag, scope.model.pointer_bits), at)
-        body = Block([route.set_flag(False), route.enter(body, False)], [flag])
-    return body
+def structure(body: Block, scope: Scope, at: Token, *, keeps_scalar: bool) -> Block:
+    """`keeps_scalar` says that no loop which gotos make may be vectorized."""
+    structured = _Function(scope, at, keeps_scalar).block(body)
+    if structured.jumps:
+        raise at.error("a jump goes to a label in an expression that is never evaluated")
+    return structured
 
 
-def _children(statement: Statement) -> list[Statement]:
-    match statement:
-        case Block():
-            return list(statement.items)
-        case If():
-            return [statement.taken, statement.other]
-        case Loop():
-            return [statement.body]
-        case _:
-            return []
+class _Function:
+    def __init__(self, scope: Scope, at: Token, keeps_scalar: bool) -> None:
+        self.scope, self.at, self.keeps_scalar = scope, at, keeps_scalar
+        self._labels: dict[Statement, frozenset[Label]] = {}
 
+    def labels_in(self, statement: Statement) -> frozenset[Label]:
+        """Those that any jump may lead to."""
+        if isinstance(statement, OpenLabel):
+            return frozenset({statement})
+        if statement not in self._labels:
+            self._labels[statement] = frozenset[Label]().union(
+                *map(self.labels_in, statement.children)
+            )
+        return self._labels[statement]
 
-def _labels(statement: Statement) -> list[Label]:
-    if isinstance(statement, Label):
-        return [statement]
-    return [label for child in _children(statement) for label in _labels(child)]
-
-
-def _with_items(block: Block, items: list[Statement]) -> Block:
-    return Block(items, block.variables, grows_stack=block.grows_stack)
-
-
-class _Route:
-    def __init__(self, label: Label, flag: Place, at: Token) -> None:
-        self._label, self._flag, self._at = label, flag, at
-
-    def set_flag(self, value: bool) -> Statement:
-        return Evaluate(Assign(BOOL, self._flag, constant(BOOL, value)))
-
-    def enter(self, holder: Statement, from_outside: bool) -> Statement:
-        """Rewrites a statement that holds the label. `from_outside`: the flag may be set."""
-        if isinstance(holder, Loop):
-            body = Block([self.enter(holder.body, from_outside)])
-            return Loop(body, holder.at, None)
-        if isinstance(holder, If):
-            other, end = Label(), Label()
-            test = If(holder.condition, Block(), Jump(other), holder.at)
-            holder = Block([test, holder.taken, Jump(end), other, holder.other, end])
-        assert isinstance(holder, Block)
-        items = list(holder.items)
-        position = next(at for at, item in enumerate(items) if self._label in _labels(item))
-        before, inner, stop = items[:position], items[position], self._label
-        if inner is self._label:
-            arrival = [stop, self.set_flag(False)]
-        else:
-            is_sought = from_outside or any(self._label in item.jumps for item in before)
-            stop = Label()
-            before = [self._redirect(item, stop) for item in before]
-            arrival = [
-                stop,
-                self.enter(inner, is_sought) if is_sought or self._label in inner.jumps else inner,
-            ]
-        skip = [If(self._flag, Jump(stop), None, self._at)] if from_outside else []
-        return _with_items(holder, [*skip, *before, *arrival, *items[position + 1 :]])
-
-    def _redirect(self, statement: Statement, stop: Label) -> Statement:
-        if self._label not in statement.jumps:
+    def statement(self, statement: Statement) -> Statement:
+        if not self.labels_in(statement):
             return statement
-        children = [self._redirect(child, stop) for child in _children(statement)]
-        match statement:
-            case Block():
-                return _with_items(statement, children)
-            case If():
-                return If(statement.condition, children[0], children[1], statement.at)
-            case Loop():
-                return Loop(Block(children), statement.at, statement.hints, statement.private)
-            case _:
-                return Block([self.set_flag(True), Jump(stop)])
+        if isinstance(statement, Block):
+            return self.block(statement)
+        arms = (it if isinstance(it, Block) else Block([it]) for it in statement.children)
+        return statement.with_children([*map(self.statement, arms)])
+
+    def block(self, block: Block) -> Block:
+        flat, end = _FlatBlock(self, block), Label()
+        hints = LoopHints(scalar=True) if flat.keeps_scalar else None
+        arrangement = Arrangement(self.scope, flat.variables, hints, self.at)
+        items = arrangement.nest(_segments([*flat.items, Jump(end)]), end)
+        return Block(items, flat.variables, grows_stack=block.grows_stack)
+
+
+class _FlatBlock:
+    """The items of a block, with each statement that a jump enters taken apart."""
+
+    def __init__(self, function: _Function, block: Block) -> None:
+        self._function, self.keeps_scalar = function, function.keeps_scalar
+        self.items: list[Statement] = []
+        self.variables = list(block.variables)
+        self._sought: set[Label] = set()
+        self._passed: set[Label] = set()
+        self._add(block.items)
+
+    def _add(self, items: Sequence[Statement]) -> None:
+        labels_in = self._function.labels_in
+        for item in items:
+            self._sought |= item.jumps - labels_in(item)
+        for item in items:
+            if isinstance(item, Label):
+                self._passed.add(item)
+                self.items.append(item)
+            elif (entered := labels_in(item) & self._sought) or self._is_tangled(item):
+                self._take_apart(item, entered)
+            else:
+                self.items.append(self._function.statement(item))
+
+    def _is_tangled(self, item: Statement) -> bool:
+        """For an `if` with an arm that jumps into the other, or that always jumps back.
+
+        The test of `if (i < n) { ...; goto top; }` then becomes the exit of its loop.
+        """
+        return isinstance(item, If) and any(
+            not self._function.labels_in(other).isdisjoint(arm.jumps)
+            or not (arm.completes or self._passed.isdisjoint(arm.jumps))
+            for arm, other in (item.children, item.children[::-1])
+        )
+
+    def _take_apart(self, item: Statement, entered: frozenset[Label]) -> None:
+        if isinstance(item, If):
+            other, end = Label(), Label()
+            test = If(item.condition, Block(), Jump(other), item.at)
+            self._add([test, item.taken, Jump(end), other, item.other, end])
+        elif isinstance(item, Loop):
+            self.keeps_scalar |= bool(item.hints and item.hints.scalar)
+            self._add([top := OpenLabel(item.at), item.body, Jump(top)])
+        else:
+            assert isinstance(item, Block)
+            if item.grows_stack:
+                places = (it.at for it in entered if isinstance(it, OpenLabel))
+                first = min(places, key=lambda at: (at.location.line, at.location.column))
+                raise first.error("a jump enters the scope of a variable-length array here")
+            self.variables += item.variables
+            self._add(item.items)
+
+
+def _segments(items: Sequence[Statement]) -> list[Segment]:
+    """Cuts at each label, and after each statement that may jump to one."""
+    own = {item for item in items if isinstance(item, Label)}
+    segments, label, run = list[Segment](), Label(), list[Statement]()
+    for item in items:
+        if isinstance(item, Label):
+            segments.append(Segment(label, [*run, Jump(item)]))
+            label, run = item, []
+        elif item.completes and own.isdisjoint(item.jumps):
+            run.append(item)
+        else:
+            following = Label()
+            segments.append(Segment(label, [*run, item, *[Jump(following)] * item.completes]))
+            label, run = following, []
+    return segments

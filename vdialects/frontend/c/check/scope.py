@@ -16,6 +16,7 @@ from vdialects.frontend.c.tree import (
     Function,
     Global,
     Label,
+    OpenLabel,
     Symbol,
     Variable,
 )
@@ -63,18 +64,37 @@ class FunctionContext:
     def __init__(self, function: Function, result: Variable | None) -> None:
         self.function, self.result = function, result
         self.end = Label()
-        self.labels: dict[str, Label] = {}
-        self.passed_labels: set[str] = set()
-        self.gotos: dict[str, Token] = {}
+        self.labels: dict[tuple[Scope | None, str], OpenLabel] = {}
+        """By name, and by the scope of a `__label__`."""
+        self.mentions: dict[OpenLabel, tuple[str, Token]] = {}
+        self.defined: set[OpenLabel] = set()
+        self.label_numbers: dict[OpenLabel, int] = {}
+        """Of those whose address is taken."""
+        self.computed_goto: tuple[Variable, OpenLabel] | None = None
+        """What holds the address to go to, and where the dispatch on it is."""
+        self.tangles = 0
+        """Counts the labels and dispatches, which `gotos.structure` must see to."""
+        self.open_runs = 0
+        """Counts the statement expressions that are still to be lifted."""
+        self.is_strict = False
+        """A label is named where the program uses the floating-point environment."""
         self.size = 0
         self.callees: list[Function] = []
         self.has_loop = False
 
 
-class Switch(NamedTuple):
-    type: CType
-    cases: dict[int | None, Label]
-    """By the bit pattern of the value; None is the default."""
+class Case(NamedTuple):
+    low: int
+    high: int
+    label: OpenLabel
+
+
+class Switch:
+    def __init__(self, type: CType, at: Token) -> None:
+        self.type, self.at = type, at
+        self.labels: list[OpenLabel] = []
+        self.cases: list[Case] = []
+        self.default: OpenLabel | None = None
 
 
 class DynamicArray(NamedTuple):

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
+from itertools import takewhile
 
 from vdialects.frontend.c import c_ast
 from vdialects.frontend.c.check import (
     declarations,
     declarators,
     expressions,
-    gotos,
+    labels,
     switches,
     values,
 )
 from vdialects.frontend.c.check.chains import if_chain
-from vdialects.frontend.c.check.scope import FunctionContext, Scope, Switch
+from vdialects.frontend.c.check.scope import Case, FunctionContext, Scope, Switch
 from vdialects.frontend.c.float_pragmas import FloatRules, rules_in_force, under, with_options
 from vdialects.frontend.c.loop_pragmas import DOUBT, LoopHints
 from vdialects.frontend.c.parser import Node, token_of
@@ -31,6 +33,8 @@ from vdialects.frontend.c.tree import (
     Jump,
     Label,
     Loop,
+    OpenLabel,
+    OpenRun,
     Run,
     Statement,
     Variable,
@@ -47,13 +51,14 @@ def function_body(file_scope: Scope, function: Function, node: Node) -> Body:
     )
     parameters = declarators.parameters(scope, node.decl.type)
     items: list[Statement] = [Evaluate(length) for length in scope.take_lengths()]
-    items += _sequence(scope, scope.unit.parser.parse_body(node.body).block_items)
+    items += _compound(scope, scope.unit.parser.parse_body(node.body).block_items)
     if function.name == "main" and type == INT:
         items.append(_give(scope, values.constant(INT, 0)))
-    for name, at in context.gotos.items():
-        if name not in context.passed_labels:
-            raise at.error(f"the label '{name}' is not defined")
-    block = gotos.route_into_blocks(_block(scope, [*items, context.end]), scope, function.at)
+    block = _block(scope, [*items, *labels.finish(scope), context.end])
+    if context.tangles:
+        from vdialects.frontend.c.check.gotos import structure
+
+        block = structure(block, scope, function.at, keeps_scalar=context.is_strict)
     doubt = scope.unit.parser.raises_doubt(node.body.start + 1, node.body.end + 1)
     return Body(
         parameters, context.result, block, context.size, context.callees, context.has_loop, doubt
@@ -67,6 +72,8 @@ def statement_expression(outer: Scope, node: Node) -> Expression:
     while nodes and isinstance(last := nodes[-1], c_ast.Label) and last.stmt:
         nodes[-1:] = c_ast.Label(last.name, None, last.coord), last.stmt
     has_value = bool(nodes) and expressions.is_expression(nodes[-1])
+    context = outer.function
+    earlier = context.tangles, context.open_runs
     items = _sequence(scope, nodes[:-1] if has_value else nodes)
     with under(_float_rules(scope, nodes[-1] if has_value else node)):
         result = expressions.value(scope, nodes[-1]) if has_value else values.nothing()
@@ -77,9 +84,20 @@ def statement_expression(outer: Scope, node: Node) -> Expression:
         place = values.place_of(outer.new_variable(None, type), scope.model.pointer_bits)
         items.append(Evaluate(Assign(type, place, result)))
         result = place
-    if (block := _block(scope, items)).jumps:
-        raise token_of(node).error("a jump out of a statement expression is not supported")
-    return values.after([Run(VOID, block)], result)
+    items = _lifted(scope, items, earlier[1], node)
+    is_open = bool((block := _block(scope, items)).jumps) or context.tangles > earlier[0]
+    context.open_runs += is_open
+    return values.after([(OpenRun if is_open else Run)(VOID, block)], result)
+
+
+def _lifted(scope: Scope, items: list[Statement], open_runs: int, node: Node) -> list[Statement]:
+    """`open_runs` is the context's count from before the items were checked."""
+    if (context := _context(scope)).open_runs == open_runs:
+        return items
+    from vdialects.frontend.c.check.open_runs import lift
+
+    context.open_runs = open_runs
+    return [lift(scope, item, token_of(node)) for item in items]
 
 
 def _block(scope: Scope, items: Sequence[Statement]) -> Block:
@@ -90,18 +108,36 @@ def _sequence(scope: Scope, nodes: Sequence[Node] | None) -> list[Statement]:
     return [item for node in nodes or () for item in _statement(scope, node)]
 
 
+def _compound(scope: Scope, nodes: Sequence[Node] | None) -> list[Statement]:
+    """A goto back to a label above a variable-length array frees it, so a block starts there."""
+    context, parts = _context(scope), [list[Statement]()]
+    labels_before, grows_stack = len(context.defined), scope.grows_stack
+    for node in nodes or ():
+        scope.grows_stack = False
+        items = _statement(scope, node)
+        if scope.grows_stack and len(context.defined) > labels_before:
+            parts[-1] += takewhile(lambda item: isinstance(item, Label), items)
+            parts.append([item for item in items if not isinstance(item, Label)])
+        else:
+            parts[-1] += items
+            grows_stack |= scope.grows_stack
+    scope.grows_stack = grows_stack
+    return reduce(lambda rest, part: [*part, Block(rest, grows_stack=True)], reversed(parts))
+
+
 def _nested(outer: Scope, node: Node) -> Block:
     scope = outer.inner()
     return _block(
-        scope, _sequence(scope, node.block_items if isinstance(node, c_ast.Compound) else [node])
+        scope, _compound(scope, node.block_items if isinstance(node, c_ast.Compound) else [node])
     )
 
 
 def _statement(scope: Scope, node: Node) -> list[Statement]:
     if node is None:
         return []
+    open_runs = _context(scope).open_runs
     with under(_float_rules(scope, node)):
-        return _translate(scope, node)
+        return _lifted(scope, _translate(scope, node), open_runs, node)
 
 
 def _float_rules(scope: Scope, node: Node) -> FloatRules:
@@ -127,13 +163,15 @@ def _translate(scope: Scope, node: Node) -> list[Statement]:
         case c_ast.Case() | c_ast.Default():
             return [_case(scope, node), *_sequence(scope, node.stmts)]
         case c_ast.Label():
-            return [_label(scope, node), *_statement(scope, node.stmt)]
+            return [labels.define(scope, node.name, token_of(node)), *_statement(scope, node.stmt)]
         case c_ast.Goto():
-            return [_goto(scope, node)]
+            return [labels.goto(scope, node.name, token_of(node))]
         case c_ast.ComputedGoto():
-            raise token_of(node).error("a computed goto is not supported")
+            return labels.computed_goto(scope, expressions.value(scope, node.expr), token_of(node))
         case c_ast.LabelDeclaration():
-            raise token_of(node).error("__label__ is not supported")
+            for name in node.names:
+                labels.declare_local(scope, name.name, token_of(name))
+            return []
         case c_ast.Asm():
             raise token_of(node).error("inline assembly is not supported")
         case c_ast.Break():
@@ -155,22 +193,6 @@ def _jump(label: Label | None, node: Node, misplaced: str) -> Jump:
     if label is None:
         raise token_of(node).error(misplaced)
     return Jump(label)
-
-
-def _label(scope: Scope, node: Node) -> Label:
-    context = _context(scope)
-    if node.name in context.passed_labels:
-        raise token_of(node).error(f"the label '{node.name}' is defined twice")
-    context.passed_labels.add(node.name)
-    return context.labels.setdefault(node.name, Label())
-
-
-def _goto(scope: Scope, node: Node) -> Jump:
-    context = _context(scope)
-    if node.name in context.passed_labels:
-        raise token_of(node).error("a backward goto is not supported; write a loop")
-    context.gotos.setdefault(node.name, token_of(node))
-    return Jump(context.labels.setdefault(node.name, Label()))
 
 
 def _return_value(scope: Scope, node: Node) -> list[Statement]:
@@ -247,24 +269,26 @@ def _switch(scope: Scope, node: Node) -> Statement:
     if not isinstance(value.type, Integer):
         raise token_of(node.cond).error(f"a switch needs an integer, not '{value.type}'")
     value = values.promote(value)
-    scope.switch, scope.break_to = switch, end = Switch(value.type, {}), Label()
-    labels_before = len(context.passed_labels)
+    scope.switch, scope.break_to = switch, end = Switch(value.type, token_of(node)), Label()
+    tangles = context.tangles
     body = _nested(scope, node.stmt)
-    has_labels = len(context.passed_labels) > labels_before
-    items = switches.dispatch(
-        scope, value, switch.cases, body, end, token_of(node), in_order=has_labels
+    items, has_dispatch = switches.switch_statements(
+        scope, value, switch, body, end, has_labels=context.tangles > tangles
     )
+    context.tangles += has_dispatch
     return _block(scope, [*items, end])
 
 
 def _case(scope: Scope, node: Node) -> Label:
-    if scope.switch is None:
+    if (switch := scope.switch) is None:
         raise token_of(node).error("this label belongs in a switch")
-    pattern = None
+    switch.labels.append(label := OpenLabel(token_of(node)))
     if isinstance(node, c_ast.Case):
-        if node.last:
-            raise token_of(node).error("a range of cases is not supported")
-        pattern = scope.switch.type.kind.signed(expressions.integer_constant(scope, node.expr))
-    if pattern in scope.switch.cases:
+        numbers = (expressions.integer_constant(scope, it) for it in (node.expr, node.last) if it)
+        ends = [int(values.constant(switch.type, number).value) for number in numbers]
+        switch.cases += [Case(ends[0], ends[-1], label)] * (ends[0] <= ends[-1])
+    elif switch.default is None:
+        switch.default = label
+    else:
         raise token_of(node).error("this switch has this case twice")
-    return scope.switch.cases.setdefault(pattern, Label())
+    return label
