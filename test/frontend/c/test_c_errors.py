@@ -15,7 +15,6 @@ UNSUPPORTED = [
     ('void f(void) { register int x @__asm("r0"); }', "inline assembly"),
     ('@asm(".text");', "inline assembly"),
     ("int @f(int n, ...) { return n; }", "variadic"),
-    ("void f(void) { again: @goto again; }", "backward goto"),
     (PAIR + "int @f(struct p a) { return a.x; }", "struct or union by value"),
     (PAIR + "struct p g(void); int f(void) { return @g().x; }", "struct or union by value"),
     ("float @f(float _Complex z) { return z; }", "complex number by value"),
@@ -36,7 +35,6 @@ UNSUPPORTED = [
     ("__attribute__((weak)) void @g(void); void f(void) { g(); }", "weak reference"),
     ('#@pragma clang section text=".fast"', "#pragma clang section"),
     ("#@pragma pack(3)", "#pragma pack"),
-    ("int f(int a) { return (@{ if (a) return 1; 2; }); }", "statement expression"),
     ("int f(@a) int a; { return a; }", "old-style"),
     ("void *f(void) { return @__builtin_alloca(4); }", "__builtin_alloca"),
     (
@@ -45,9 +43,6 @@ UNSUPPORTED = [
     ),
     ("struct s { char c; int : 3; } @x;", "unnamed bit-field"),
     ("int f(int a) { return @a ?: 1; }", "without a middle operand"),
-    ("void f(void *to) { @goto *to; }", "computed goto"),
-    ("void f(void) { void *to = @&&end; end:; }", "address of a label"),
-    ("void f(int a) { switch (a) @case 1 ... 3:; }", "a range"),
     ("struct s { int n, tail[]; } x = {1, @{2}};", "flexible array member"),
 ]
 WRONG = [
@@ -96,6 +91,14 @@ WRONG = [
     ("void f(void) { @break; }", "break belongs"),
     ("void f(void) { @goto away; }", "'away' is not defined"),
     ("void f(int a) { switch (a) { case 1: @case 1:; } }", "twice"),
+    ("void f(int a) { switch (a) { case 3: @case 1 ... 4:; } }", "twice"),
+    ("void f(void) { void *to = @&&away; }", "'away' is not defined"),
+    ("void f(void) { { __label__ a; a:; } @goto a; }", "'a' is not defined"),
+    ("void *to = @&&away;", "belongs in a function"),
+    ("void f(void *to) { @goto *to; }", "whose address is taken"),
+    ("void f(int to) { a: @goto *to; }", "needs a pointer"),
+    ("void f(int n) { goto in; { int a[n]; @in: a[0] = 1; } }", "variable-length array"),
+    ("void @f(void) { goto in; sizeof(({ in: 1; })); }", "never evaluated"),
     ('@_Static_assert(sizeof(int) == 2, "why");', 'failed: "why"'),
     ("int f(void) { @return; }", "must return a value"),
 ]
