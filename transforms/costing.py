@@ -3,27 +3,35 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cache
 
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.func import FuncOp
 
+from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.pipeline import STAGE_NAMES, Compile
 from vdialects.transforms.target.target import Target
 from vdialects.transforms.vectorize.cost.timing import lowered_by
 from vdialects.transforms.vectorize.vectorize import Vectorize
 
 
-def lower_for_timing(module: ModuleOp, target: Target) -> None:
+@cache
+def _costly_passes() -> list[FunctionPass]:
+    first, last = STAGE_NAMES.index("vectorize") + 1, STAGE_NAMES.index("schedule")
+    passes = map(Compile().stage, STAGE_NAMES[first : last + 1])
+    return [each for each in passes if isinstance(each, FunctionPass)]
+
+
+def lower_for_timing(function: FuncOp, target: Target) -> None:
     """Takes a plan through the stages that decide what it costs."""
     target = replace(target, legality=target.legality.without_last_resorts())
-    first, last = STAGE_NAMES.index("vectorize") + 1, STAGE_NAMES.index("schedule")
-    for name in STAGE_NAMES[first : last + 1]:
-        Compile().stage(name).run_on_module(module, target)
+    for each in _costly_passes():
+        each.advance(function, target)
 
 
 @dataclass(frozen=True)
 class CostedVectorize(Vectorize):
     __doc__ = Vectorize.__doc__
 
-    def run_on_module(self, module: ModuleOp, target: Target) -> None:
+    def run(self, function: FuncOp, target: Target) -> None:
         with lowered_by(lower_for_timing):
-            super().run_on_module(module, target)
+            super().run(function, target)

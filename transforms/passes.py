@@ -6,7 +6,7 @@ import sys
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import ClassVar
+from typing import ClassVar, final
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import IntegerAttr, ModuleOp, StringAttr, UnitAttr, i64
@@ -131,7 +131,11 @@ class TargetPass(ModulePass):
 
 @dataclass(frozen=True)
 class FunctionPass(TargetPass):
-    """Works on the functions in the form that it takes, so saved IR resumes where it stopped."""
+    """Works on the functions in the form that it takes, so saved IR resumes where it stopped.
+
+    Each function may be in another process. So `run` reads no other function's body, and changes
+    nothing outside its own, except that it may add ops at the end of the module.
+    """
 
     takes: ClassVar[Form]
     gives: ClassVar[Form | None] = None
@@ -141,11 +145,15 @@ class FunctionPass(TargetPass):
             check_form(function, target)
             require_form(function, self.takes, self.name)
 
+    @final
     def run_on_module(self, module: ModuleOp, target: Target) -> None:
         for function in definitions(module):
-            if form_of(function) is self.takes:
-                self.run(function, target)
-                set_form(function, self.gives or self.takes)
+            self.advance(function, target)
+
+    def advance(self, function: FuncOp, target: Target) -> None:
+        if form_of(function) is self.takes:
+            self.run(function, target)
+            set_form(function, self.gives or self.takes)
 
     @abstractmethod
     def run(self, function: FuncOp, target: Target) -> None: ...

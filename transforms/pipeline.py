@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from typing import Literal
 
@@ -41,6 +41,7 @@ _STAGES: dict[str, tuple[str, dict[str, bool]]] = {
     "finalize": ("vd-finalize", {}),
 }
 STAGE_NAMES = tuple(_STAGES)
+RunStage = Callable[[str, ModuleOp, Target], None]
 
 
 @dataclass(frozen=True)
@@ -62,13 +63,18 @@ class Compile(TargetPass):
         for _ in self.run_stages(module, target):
             pass
 
-    def run_stages(self, module: ModuleOp, target: Target) -> Iterator[str]:
-        """Runs one stage for each step of the iterator, and yields its name."""
+    def run_stages(
+        self, module: ModuleOp, target: Target, run: RunStage | None = None
+    ) -> Iterator[str]:
+        """Runs one stage for each step of the iterator, or has `run` do so, and yields its name."""
         flush = self.flush_denormals or self.fast_math
         target = choose_denormals(module, target, flush=flush, keep=self.keep_denormals)
         for stage in STAGE_NAMES:
-            self.stage(stage).run_on_module(module, target)
+            (run or self.run_stage)(stage, module, target)
             yield stage
+
+    def run_stage(self, name: str, module: ModuleOp, target: Target) -> None:
+        self.stage(name).run_on_module(module, target)
 
     def stage(self, name: str) -> TargetPass:
         """The pass of a stage, with those of these options that it also has."""

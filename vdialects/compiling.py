@@ -20,6 +20,7 @@ from vdialects.diagnostics import (
     suggestion,
 )
 from vdialects.frontend.c.source_file import SourceFile
+from vdialects.jobs.stages import ProgressHook, StageRunner
 from vdialects.transforms.passes import target_of
 from vdialects.transforms.pipeline import STAGE_NAMES, Compile
 from vdialects.transforms.target.features import with_features
@@ -75,6 +76,8 @@ class Options:
 
     cx_limited_range: bool = False
     """C's complex `*` and `/` use the textbook formulas. `fast_math` implies it."""
+    jobs: int | None = 1
+    """The most processes to fork for a large module. None: one to a core, or as Make allows."""
 
     @property
     def may_flush(self) -> bool:
@@ -131,15 +134,28 @@ def read_file(source: bytes | str, name: str, options: Options) -> SourceFile:
 
 
 def compile_source(
-    source: bytes | str, name: str, options: Options, after_stage: StageHook | None = None
+    source: bytes | str,
+    name: str,
+    options: Options,
+    after_stage: StageHook | None = None,
+    *,
+    progress: ProgressHook | None = None,
 ) -> Result:
-    """Raises `CompileError` for bad input. `after_stage` sees each stage's name and its IR."""
+    """Raises `CompileError` for bad input. `after_stage` sees each stage's name and its IR.
+
+    `progress` is often told in a few words what is being done.
+    """
     file = read_file(source, name, options)
-    return replace(compile_module(file.module, options, after_stage), includes=file.includes)
+    result = compile_module(file.module, options, after_stage, progress=progress)
+    return replace(result, includes=file.includes)
 
 
 def compile_module(
-    module: ModuleOp, options: Options, after_stage: StageHook | None = None
+    module: ModuleOp,
+    options: Options,
+    after_stage: StageHook | None = None,
+    *,
+    progress: ProgressHook | None = None,
 ) -> Result:
     """Compiles a verified module, which it changes in place."""
     for option, allowed in (
@@ -150,6 +166,8 @@ def compile_module(
         if (value := getattr(options, option)) not in allowed:
             hint = suggestion(str(value), filter(None, allowed))
             raise ValueError(f"{option} must be one of {allowed}{hint}")
+    if options.jobs is not None and options.jobs < 1:
+        raise ValueError("jobs must be at least 1, or None")
     pipeline = Compile(
         fp_contract=options.fp_contract,
         reassociate=options.reassociate,
@@ -160,9 +178,11 @@ def compile_module(
         vectorize=options.vectorize,
         optimize=options.optimize,
     )
+    needs_every_stage = after_stage is not None or options.stop_after or _verifies()
     stages = pipeline.run_stages(
         module,
         target_of(module, options.target, options.cpu, options.vector_bits, options.features),
+        StageRunner(pipeline, 1 if needs_every_stage else options.jobs, progress),
     )
     with collect_remarks(options.explain) as remarks:
         for name in STAGE_NAMES:
@@ -222,8 +242,12 @@ def _read_c(source: bytes, name: str, options: Options) -> SourceFile:
     return file
 
 
+def _verifies() -> bool:
+    return os.environ.get("VD_VERIFY", "0") not in ("", "0")
+
+
 def _verify_if_asked(stage: str, module: ModuleOp) -> None:
-    if os.environ.get("VD_VERIFY", "0") in ("", "0"):
+    if not _verifies():
         return
     try:
         verify_module(module)

@@ -131,6 +131,12 @@ def remark(op: Operation, message: str, decision: LoopDecision | None = None) ->
         collected.append(Remark(message, location_of(op), decision))
 
 
+def repeat_remarks(remarks: Iterable[Remark]) -> None:
+    """Makes remarks that were collected elsewhere."""
+    if (collected := _remarks.get()) is not None:
+        collected += remarks
+
+
 def wants_details() -> bool:
     """Whether a remark's `decision` is worth its time."""
     return _detailed.get()

@@ -13,8 +13,8 @@ def test_the_stage_that_breaks_a_function_is_named(target, monkeypatch):
     broken = api.STAGE_NAMES[1]
     run_stages = Compile.run_stages
 
-    def run_stages_and_break_one(self, module, target):
-        for stage in run_stages(self, module, target):
+    def run_stages_and_break_one(self, module, *more):
+        for stage in run_stages(self, module, *more):
             if stage == broken:
                 constant = next(op for op in module.walk() if getattr(op, "opcode", None) is Const)
                 constant.properties["value"] = int_attr(6)

@@ -15,6 +15,7 @@ from vdialects.cli import options
 from vdialects.cli.files import read_input, write_outputs
 from vdialects.cli.make_rule import escaped_path, given_targets, make_rule
 from vdialects.cli.messages import printable
+from vdialects.cli.progress import Progress
 from vdialects.transforms.passes import target_of
 
 EXAMPLES = """\
@@ -39,6 +40,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
     switch("-c", "assemble", "write an object file, by default named after FILE")
     add("--header", metavar="OUT.h", help="also write a header for C and C++")
+    add(
+        "-j",
+        "--jobs",
+        metavar="N",
+        type=options.job_count,
+        help="use at most N processes (default: one to a core, or as Make allows)",
+    )
     switch("-g", "debug", "add line tables, for a debugger or a profiler")
     switch("-ffunction-sections", "function_sections", "give each function its own section")
     switch("-fdata-sections", "data_sections", "give each global its own section")
@@ -95,7 +103,11 @@ def run(arguments: Namespace) -> int:
     source, name = read_input(arguments.file)
     stem = os.path.splitext(os.path.basename(arguments.file))[0]
     output = arguments.output or (f"{stem}.o" if arguments.assemble else "-")
-    result = api.compile_source(source, name, chosen, print_stage)
+    if arguments.print_after:
+        result = api.compile_source(source, name, chosen, print_stage)
+    else:
+        with Progress.of_compiling(name) as progress:
+            result = api.compile_source(source, name, chosen, progress=progress)
     _print_remarks(result.remarks, arguments.remarks)
 
     files = [(output, _contents(result, arguments.assemble))]

@@ -46,6 +46,12 @@ def whole_number(text: str) -> int:
     return int(text)
 
 
+def job_count(text: str) -> int:
+    if (count := whole_number(text)) < 1:
+        raise ArgumentTypeError("there must be at least one job")
+    return count
+
+
 def add_file(parser: ArgumentParser) -> None:
     about = "a .c or .mlir file, or - for MLIR on standard input"
     parser.add_argument("file", metavar="FILE", help=about)

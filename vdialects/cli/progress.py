@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import shutil
 import sys
 import time
@@ -9,14 +10,25 @@ import time
 from vdialects.cli.messages import printable
 
 _REDRAW_SECONDS, _LOG_SECONDS = 0.1, 10
+_QUIET_SECONDS = 2
+"""A compilation that takes no longer than this shows nothing."""
 
 
 class Progress:
     """A terminal gets one line that is redrawn. A log gets a line now and then."""
 
     def __init__(self) -> None:
-        self.prefix, self._is_terminal, self._is_drawn = "", sys.stderr.isatty(), False
+        self.prefix, self._is_drawn = "", False
+        self._is_terminal = sys.stderr is not None and sys.stderr.isatty()
         self._last = time.monotonic()
+
+    @staticmethod
+    def of_compiling(name: str) -> Progress:
+        """Only for a terminal: a build's log must hold nothing but errors."""
+        progress = Progress()
+        progress.prefix = f"{name}: "
+        progress._last += _QUIET_SECONDS if progress._is_terminal else math.inf
+        return progress
 
     def __call__(self, doing: str) -> None:
         if time.monotonic() - self._last < (_REDRAW_SECONDS if self._is_terminal else _LOG_SECONDS):

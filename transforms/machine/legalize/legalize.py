@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from xdsl.dialects.builtin import ModuleOp
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Attribute
 
 from vdialects.dialects import gmir
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, options_of
-from vdialects.dialects.functions import Form, definitions, form_of, update_signature
+from vdialects.dialects.functions import Form, update_signature
 from vdialects.dialects.kinds import i64, kind_of, kind_of_type, low_level
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.loops.simplify.pinning import pin_vscale
@@ -41,13 +40,14 @@ class Legalize(FunctionPass):
     name = "vd-legalize"
     takes = Form.GENERIC
 
-    def run_on_module(self, module: ModuleOp, target: Target) -> None:
-        given = set(definitions(module))
-        super().run_on_module(module, target)
-        for helper in definitions(module):
-            if helper not in given and form_of(helper) is Form.STRUCTURED:
-                Translate().run(helper, target)
-                self.run(helper, target)
+    def advance(self, function: FuncOp, target: Target) -> None:
+        """Also the helpers that legalizing it adds to the module."""
+        added = (function.parent and function.parent.last_op) or function
+        super().advance(function, target)
+        while added := added.next_op:
+            if isinstance(added, FuncOp) and added.body.blocks:
+                Translate().advance(added, target)
+                super().advance(added, target)
 
     def run(self, function: FuncOp, target: Target) -> None:
         _lower_pointers(function)

@@ -7,7 +7,6 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from xdsl.dialects.builtin import ModuleOp
 from xdsl.dialects.func import FuncOp, ReturnOp
 from xdsl.ir import Block, Operation, SSAValue
 
@@ -27,7 +26,7 @@ Build = Callable[[Builder], Sequence[SSAValue]]
 _REMEMBERED_TIMINGS = 256
 _timings: dict[Hashable, tuple[Target, Estimate]] = {}
 """A loop is often weighed more than once, as a part of several plans for its nest."""
-Lowering = Callable[[ModuleOp, Target], None]
+Lowering = Callable[[FuncOp, Target], None]
 _lowering = ContextVar[Lowering]("lowering")
 
 
@@ -49,7 +48,7 @@ def time_part(build: Build, origin: Operation, target: Target, inside: Shape = (
         if len(_timings) == _REMEMBERED_TIMINGS:
             _timings.clear()
         with collect_remarks():
-            _lowering.get()(outline.module, target)
+            _lowering.get()(outline.function, target)
         _timings[key] = target, estimate(outline.function, target, inside)
     return _timings[key][1]
 
