@@ -20,7 +20,8 @@ from vdialects.transforms.analysis.ranges import is_nonnegative, signed_range, u
 from vdialects.transforms.expanding.counts import size_of
 from vdialects.transforms.rewriting.patterns import Rules, c, d, x, y, z
 
-ALGEBRA = rule = Rules()
+AT_ANY_WIDTH = rule = Rules()
+"""The first few, which hold for an `index` before it has its width."""
 
 
 def _without_mask(op: Primitive) -> Term | None:
@@ -61,6 +62,8 @@ rule(o.And(x, o.Not(x)), 0)
 rule(o.Or(x, o.Not(x)), -1)
 rule(o.And(x, o.And(x, y, bind="inner")), lambda inner: inner.result)
 rule(o.Mul(x, -1), o.Neg(x))
+
+ALGEBRA = rule = Rules(AT_ANY_WIDTH)
 
 # Sums and constants.
 rule(o.Sub(o.Add(x, y), y), x)

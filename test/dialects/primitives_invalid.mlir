@@ -66,9 +66,9 @@ func.func @f() {
 
 // -----
 
-// CHECK: {{^}}vloop.const: its property value must be a builtin.int
+// CHECK: {{^}}vloop.const: its property value must be a number
 func.func @f() {
-  %r = "vloop.const"() <{value = 1 : i32}> : () -> i32
+  %r = "vloop.const"() <{value = "one"}> : () -> i32
   func.return
 }
 

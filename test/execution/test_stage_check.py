@@ -4,8 +4,8 @@ import pytest
 from harness import Call, Mismatch, check_stages
 
 from vdialects import api
+from vdialects.dialects.numbers import int_attr
 from vdialects.dialects.opcodes import Const
-from vdialects.dialects.primitive import int_attr
 from vdialects.transforms.pipeline import Compile
 
 

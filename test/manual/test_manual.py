@@ -6,6 +6,7 @@ import pytest
 from commands import ROOT, tool, vdc_output
 from harness import platform_of
 from reference import GENERATED
+from stubs import STUBS
 from transcripts import PAGES, refreshed
 
 from vdialects import api, extending
@@ -21,6 +22,11 @@ def test_commands_print_what_the_page_shows(page):
 @pytest.mark.parametrize("name", GENERATED)
 def test_the_reference_is_up_to_date(name):
     assert GENERATED[name]() == (ROOT / "docs" / name).read_text(), "run make docs"
+
+
+@pytest.mark.parametrize("name", STUBS)
+def test_the_op_stubs_are_up_to_date(name):
+    assert STUBS[name]() == (ROOT / name).read_text(), "run make docs"
 
 
 def test_links_lead_somewhere_and_each_page_is_listed():

@@ -14,11 +14,11 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import bf16, f16, f32, f64, i1, i8, i16, i32, i64, kind_of, pointer
+from vdialects.dialects.numbers import int_attr
 from vdialects.dialects.opcodes import Term
-from vdialects.dialects.primitive import int_attr
 from vdialects.interpreter.arguments import BF16_BITS
 from vdialects.transforms.loops.surgery import build_if
-from vdialects.transforms.rewriting.patterns import Variable
+from vdialects.transforms.rewriting.matching import Variable
 
 _ELEMENTS = (i1, i1, i8, i8, i16, i16, i32, i32, i32, i64, i64, f32, f32, f64, f64, f16, bf16)
 _INTEGERS = (0, 1, 1, 2, 2, 3, 4, 5, 7, 8, 12, 16, 32, 100, 255, 256, 4096, 65535, 0xFFFFFFFF)

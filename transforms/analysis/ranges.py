@@ -60,7 +60,7 @@ def signed_range(value: SSAValue, depth: int = _DEPTH, known: Known = _NOTHING) 
     limits = signed_limits(kind.bits)
     if (constant := constant_of(value)) is not None:
         return Range(constant, constant)
-    if depth == 0 or not kind.is_integer:
+    if depth == 0 or not kind.is_integer or kind.portable:
         return limits
     if type(value) is BlockArgument:
         return _of_argument(value, depth - 1) or limits

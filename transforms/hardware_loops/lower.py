@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from xdsl.dialects.func import FuncOp
+from xdsl.ir import Operation
 
 from vdialects.dialects import hwloop, vloop
 from vdialects.dialects import opcodes as o
@@ -16,6 +17,7 @@ from vdialects.transforms.expanding.counters import left_after, set_results
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import nested_ops, replace
+from vdialects.transforms.rewriting.xdsl_patterns import Restructuring
 from vdialects.transforms.target.target import Target
 
 
@@ -30,9 +32,23 @@ class LowerHardwareLoops(FunctionPass):
     """Also those that it can."""
 
     def run(self, function: FuncOp, target: Target) -> None:
-        for loop in surgery.loops_inside_out(function):
-            if isinstance(loop, hwloop.LoopOp) and (self.all or not _can_count(loop, target)):
-                _lower(loop)
+        pattern = LowerHardwareLoop(None if self.all else target)
+        for loop in filter(pattern.matches, surgery.loops_inside_out(function)):
+            pattern.restructure(loop)
+
+
+class LowerHardwareLoop(Restructuring):
+    """Turns one `hwloop.loop` into a `vloop.loop`, unless a target is given that can count it."""
+
+    def __init__(self, target: Target | None = None) -> None:
+        self.target = target
+
+    def matches(self, op: Operation) -> bool:
+        return isinstance(op, hwloop.LoopOp) and not (self.target and _can_count(op, self.target))
+
+    def restructure(self, op: Operation) -> None:
+        assert isinstance(op, hwloop.LoopOp)
+        _lower(op)
 
 
 def _can_count(loop: hwloop.LoopOp, target: Target) -> bool:

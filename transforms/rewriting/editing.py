@@ -15,9 +15,9 @@ from vdialects.dialects.quick_ops import ops_of, uses_of
 
 
 def effect_of(op: Operation) -> Effect:
-    if isinstance(op, (Primitive, MachineOp)):
+    if isinstance(op, (Primitive, MachineOp, gmir.StackAddressOp)):
         return op.effect
-    return Effect.NONE if isinstance(op, gmir.StackAddressOp) else Effect.UNKNOWN
+    return Effect.UNKNOWN
 
 
 def writes(op: Operation) -> bool:

@@ -63,7 +63,7 @@ FOLDED_ON_INTEGERS = tuple(_ON_INTEGERS)
 
 def fold(op: Primitive) -> int | None:
     """The bit pattern of each element of the result, if it is known."""
-    if op.opcode not in _FUNCTIONS or op.has_passthrough:
+    if op.opcode not in _FUNCTIONS or op.has_passthrough or "strict" in op.flags:
         return None
     patterns: list[int] = []
     for value in op.inputs:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 
-from xdsl.dialects.builtin import IntAttr
 from xdsl.ir import Attribute, Operation, Region
 
 from vdialects.dialects.dominance import Dominators
 from vdialects.dialects.isa.registers import RegisterType
 from vdialects.dialects.kinds import LowLevelType, kind_of_type
+from vdialects.dialects.numbers import NUMBER_TYPES, number_of
 from vdialects.dialects.opcodes import Effect, Load
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.quick_ops import operands_of, ops_of
@@ -81,7 +81,7 @@ def key_of(op: Operation) -> Hashable:
         operands[:2] = sorted(operands[:2], key=id)
     # Numbers and kinds hash much faster than the attributes that hold them.
     properties = [
-        (name, value.data if type(value) is IntAttr else value)
+        (name, number_of(value) if type(value) in NUMBER_TYPES else value)
         for name, value in op.properties.items()
         if name != "flags"
     ]

@@ -18,95 +18,45 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import chain, product
+from itertools import chain
 from typing import Any, TypeVar
 
-from xdsl.ir import SSAValue
+from xdsl.ir import Operation
 
-from vdialects.dialects.kinds import kind_of
-from vdialects.dialects.opcodes import Opcode, Term
-from vdialects.dialects.primitive import CONSTANT_MAKERS, Primitive, constant_of, producer
+from vdialects.dialects.builder import Builder
+from vdialects.dialects.opcodes import ENVIRONMENT_FLAGS, Opcode, Term
+from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.quick_ops import operands_of
+from vdialects.transforms.rewriting.editing import erase
+from vdialects.transforms.rewriting.matching import (
+    Bindings,
+    Variable,
+    match_op,
+    may_match,
+    orders_of,
+    substitute,
+)
+from vdialects.transforms.rewriting.rule_checks import check_rule
+from vdialects.transforms.rewriting.xdsl_patterns import Replacement, Replacing
 
-Bindings = dict[str, Any]
+Accepts = Callable[[Primitive], bool]
 _Shape = tuple[Opcode, tuple[Opcode | None, ...]]
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
-
-
-@dataclass(frozen=True)
-class Variable:
-    name: str
-    constant: bool = False
 
 
 x, y, z, w = map(Variable, "xyzw")
 c, d = Variable("c", constant=True), Variable("d", constant=True)
 
 
-def _match_value(pattern: Any, value: SSAValue, bindings: Bindings) -> bool:
-    if type(pattern) is Variable and not pattern.constant:
-        return bindings.setdefault(pattern.name, value) is value
-    if type(pattern) is Term:
-        op = producer(value, pattern.head)
-        return op is not None and _match_op(pattern, op, bindings)
-    if (bits := constant_of(value)) is None:
-        return False
-    if isinstance(pattern, Variable):
-        number = kind_of(value).decode(bits)
-        known = bindings.setdefault(pattern.name, number)
-        return known is number or known == number
-    return bits == kind_of(value).encode(pattern)
+def builder_for(op: Primitive) -> Builder:
+    """Builds in place of `op`, under its mask and with its ties to the float environment."""
+    b = Builder.before(op)
+    b.mask, b.flags = op.mask, op.flags & ENVIRONMENT_FLAGS
+    return b
 
 
-def _match_op(pattern: Term, op: Primitive, bindings: Bindings) -> bool:
-    for argument, operand in zip(pattern.arguments, operands_of(op)):
-        if not _match_value(argument, operand, bindings):
-            return False
-    for option, wanted in pattern.options.items():
-        match option:
-            case "bind":
-                holds = bindings.setdefault(wanted, op) is op
-            case "once":
-                user = op.result.get_user_of_unique_use()
-                holds = user is not None and user.parent is op.parent
-            case "flags":
-                holds = op.flags.issuperset(wanted)
-            case "kind":
-                holds = op.kind.element is wanted
-            case _:
-                old = op.passthrough
-                holds = old is not None and _match_value(wanted, old, bindings)
-        if not holds:
-            return False
-    return True
-
-
-def _may_match(pattern: Any, maker: Opcode | None) -> bool:
-    """Whether a value from an op with this opcode can match."""
-    if isinstance(pattern, Term):
-        return pattern.head is maker
-    return maker in CONSTANT_MAKERS or (isinstance(pattern, Variable) and not pattern.constant)
-
-
-def _orders(pattern: Any) -> list[Any]:
-    """The pattern with the operands of its commuting ops in each order."""
-    if not isinstance(pattern, Term):
-        return [pattern]
-    orders = list(product(*map(_orders, pattern.arguments)))
-    operands = pattern.arguments
-    if pattern.head.commutes and len(operands) > 1 and operands[0] is not operands[1]:
-        orders += [(second, first, *rest) for first, second, *rest in orders]
-    return [Term(pattern.head, arguments, pattern.options) for arguments in orders]
-
-
-def _substitute(template: Any, bindings: Bindings) -> Any:
-    if isinstance(template, Variable):
-        return bindings[template.name]
-    if not isinstance(template, Term):
-        return template
-    arguments = tuple(_substitute(argument, bindings) for argument in template.arguments)
-    options = {name: _substitute(value, bindings) for name, value in template.options.items()}
-    return Term(template.head, arguments, options)
+def built(b: Builder, result: Any, op: Primitive) -> Replacement:
+    return Replacement([b(result, op.kind)] if op.results else b.op(result).results, b.created)
 
 
 @cache
@@ -117,7 +67,12 @@ def _required(function: Any) -> tuple[str, ...]:
 
 def call_by_name(function: Any, bindings: Bindings) -> Any:
     """Calls `function` with the bindings that its parameters name. Defaults are left alone."""
-    return function(*map(bindings.__getitem__, _required(function)))
+    try:
+        arguments = [*map(bindings.__getitem__, _required(function))]
+    except KeyError as error:
+        problem = f"{function.__qualname__} asks for {error}, which its rule does not bind"
+        raise TypeError(f"{problem}; there are {', '.join(bindings)}") from None
+    return function(*arguments)
 
 
 @dataclass(frozen=True)
@@ -131,16 +86,19 @@ class Rule:
 
     @cached_property
     def orders(self) -> list[Term]:
-        return _orders(self.pattern)
+        return orders_of(self.pattern)
 
     def build(self, bindings: Bindings) -> Any:
         if callable(self.result):
             return call_by_name(self.result, bindings)
-        return _substitute(self.result, bindings)
+        return substitute(self.result, bindings)
 
 
-class Rules:
-    """Rules in order of priority, indexed by the opcodes of their root and of its operands."""
+class Rules(Replacing):
+    """Rules in order of priority, indexed by the opcodes of their root and of its operands.
+
+    Those that give opcodes, not instructions, are together a pattern for xDSL's walker.
+    """
 
     def __init__(self, *included: Rules, only: Callable[[Primitive], bool] | None = None) -> None:
         """`only` is a condition on the root, for every rule that is added later."""
@@ -158,6 +116,7 @@ class Rules:
         when: Callable[..., Any] | None = None,
         merges: bool = False,
     ) -> None:
+        check_rule(pattern, result)
         merges = merges or "passthrough" in pattern.options
         self._rules.setdefault(pattern.head, []).append(
             Rule(pattern, result, when, merges, self._only)
@@ -177,6 +136,23 @@ class Rules:
 
         return register
 
+    def replacement(
+        self, op: Operation, accepts: Accepts | None = None, **context: Any
+    ) -> Replacement | None:
+        """By the first rule that applies, and that makes only ops which `accepts` takes."""
+        if not isinstance(op, Primitive) or "strict" in op.flags:
+            return None
+        for rule, bindings in self.matches(op, **context):
+            b = bindings["b"] = builder_for(op)
+            if (result := rule.build(bindings)) is not None:
+                found = built(b, result, op)
+                made = (new for new in b.created if isinstance(new, Primitive))
+                if accepts is None or all(map(accepts, made)):
+                    return found
+            for new in reversed(b.created):
+                erase(new)
+        return None
+
     def matches(self, op: Primitive, **context: Any) -> Iterator[tuple[Rule, Bindings]]:
         if op.opcode not in self._rules:
             return
@@ -191,7 +167,7 @@ class Rules:
         is_plain, given = not op.has_passthrough, {"op": op, "kind": op.kind, **context}
         for pattern, rule in candidates:
             bindings: Bindings = {}
-            if (is_plain or rule.merges) and _match_op(pattern, op, bindings):
+            if (is_plain or rule.merges) and match_op(pattern, op, bindings):
                 if rule.only is not None and not rule.only(op):
                     continue
                 bindings = given | bindings
@@ -203,5 +179,5 @@ class Rules:
             (order, rule)
             for rule in self._rules[opcode]
             for order in rule.orders
-            if all(map(_may_match, order.arguments, makers))
+            if all(map(may_match, order.arguments, makers))
         ]

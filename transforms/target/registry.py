@@ -48,7 +48,9 @@ def register_rules(target: str, rules: Rules) -> None:
 def with_rules(target: Target, rules: Rules) -> Target:
     """A copy of the target that tries these selection rules first."""
     from vdialects.transforms.rewriting.patterns import Rules
+    from vdialects.transforms.target.checks import check_selection_rules
 
+    check_selection_rules(rules, target)
     selection = replace(target.selection, rules=Rules(rules, target.selection.rules))
     return replace(target, selection=selection)
 
@@ -77,7 +79,9 @@ def load_target(name: str) -> Target:
         name = host_target()
     check_target_name(name)
     if name in _registered and name not in _loaded:
-        made = _registered[name]()
+        from vdialects.transforms.target.checks import checked_target
+
+        made = checked_target(name, _registered[name]())
         _loaded[name], _parents[name] = replace(made, name=name), ancestor_of(made.name)
     return _loaded[name] if name in _loaded else load_part(_HOMES[name])
 

@@ -9,6 +9,7 @@ from typing import Any, Protocol, cast
 from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import Block, Operation, SSAValue
 
+from vdialects.diagnostics import suggestion
 from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.table import Instruction, Slot
@@ -33,6 +34,15 @@ class Selection:
     implied: Mapping[str, Callable[[Selector, Kind], Any]]
     """Fills each slot or field of this name that a rule leaves out, given the term's kind."""
     fold_load: LoadFolder | None = None
+
+    def problem_with(self, term: Term) -> str | None:
+        """What keeps `Selector.emit` from taking the term of an instruction."""
+        row: Instruction = term.head
+        known = (*row.slots, *row.fields, "kind", "result", "successors")
+        if unknown := next((name for name in term.options if name not in known), None):
+            return f"{row} has no operand or field '{unknown}'{suggestion(unknown, known)}"
+        placed = (slot.name for slot in row.shape.operands[: len(term.arguments)])
+        return row.problem_with(len(term.arguments), {*placed, *term.options, *self.implied})
 
 
 class SelectedFor(Protocol):
@@ -78,6 +88,8 @@ class Selector(Builder):
         for name, implied in self.target.selection.implied.items():
             if name not in named and (name in row.slots or name in row.fields):
                 named[name] = implied(self, kind)
+        if problem := row.problem_with(len(term.arguments), named):
+            raise TypeError(problem)
         for name, value in named.items():
             if isinstance(value, Term):
                 named[name] = self(value, kind)

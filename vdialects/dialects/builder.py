@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Self, TypeVar
 
 from xdsl.dialects.builtin import SymbolRefAttr
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 
+from vdialects.diagnostics import suggestion
 from vdialects.dialects import gmir, svec, vloop
 from vdialects.dialects.kinds import Kind, Lanes, kind_of, low_level
+from vdialects.dialects.numbers import int_attr
 from vdialects.dialects.opcodes import (
+    OPCODES,
     Const,
     Mul,
     Opcode,
@@ -24,11 +27,13 @@ from vdialects.dialects.opcodes import (
     VScale,
     ZExt,
 )
-from vdialects.dialects.primitive import Primitive, int_attr
+from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.quick_ops import is_value
 
 Expression = SSAValue | Term | int | float
 OpT = TypeVar("OpT", bound=Operation)
+TERM_OPTIONS = ("kind", "flags", "mask", "passthrough")
+_PROPERTIES = frozenset(name for opcode in OPCODES for name in opcode.properties)
 
 
 class Builder:
@@ -36,6 +41,7 @@ class Builder:
 
     A term's options are `kind` (for a result that its inputs do not determine), `flags`, `mask`,
     `passthrough` and the opcode's properties. A plain number takes the kind of its neighbours.
+    A term that its opcode cannot take raises an error.
     """
 
     def __init__(
@@ -96,7 +102,8 @@ class Builder:
             return self.op(expression, kind).result
         if is_value(expression):
             return expression
-        assert kind is not None, "a number needs a kind"
+        if kind is None or not isinstance(expression, int | float):
+            raise TypeError(f"{expression!r} is no value, no term, and no number with a kind")
         return self.pattern(kind.encode(expression), kind)
 
     def pattern(self, bits: int, kind: Kind) -> SSAValue:
@@ -108,6 +115,8 @@ class Builder:
         opcode: Opcode = term.head
         signature, options = opcode.signature, dict(term.options)
         kind = options.pop("kind", kind)
+        if len(term.arguments) != signature.arity:
+            raise TypeError(arity_problem(term))
         operands = self._inputs(opcode, term.arguments, kind)
         if signature.compares:
             kind = kind_of(operands[0]).condition
@@ -115,15 +124,19 @@ class Builder:
             kind = kind_of(operands[signature.result_like])
         elif not signature.has_result:
             kind = kind_of(operands[0])
-        assert kind is not None, f"{opcode} needs a kind"
+        if kind is None:
+            raise TypeError(f"{opcode} needs the kind of its result")
         inherits = signature.masked_like == -1 and self.mask is not None
         inherited = (
             self.mask if inherits and self.mask and kind_of(self.mask).lanes is kind.lanes else None
         )
         mask, passthrough = options.pop("mask", inherited), options.pop("passthrough", None)
-        if mask is not None:
-            operands += [mask] if passthrough is None else [mask, passthrough]
-        flags = options.pop("flags", ())
+        if mask is not None or passthrough is not None:
+            operands += _masking(term, mask, passthrough)
+        if flags := options.pop("flags", ()):
+            flags = opcode.checked_flags(flags)
+        if (options or opcode.required) and (problem := options_problem(opcode, options)):
+            raise TypeError(problem)
         op = self._class(opcode, kind, operands).create(
             operands=operands,
             result_types=[self.type(kind)] if signature.has_result else [],
@@ -181,6 +194,33 @@ class Builder:
                 properties={"callee": SymbolRefAttr(symbol)},
             )
         )
+
+
+def arity_problem(term: Term) -> str:
+    names = ", ".join(term.head.signature.inputs)
+    return f"{term.head} takes the inputs ({names}), not {len(term.arguments)} of them"
+
+
+def options_problem(opcode: Opcode, properties: Mapping[str, Any]) -> str | None:
+    """None stands for a property that is left out, whichever opcode has it."""
+    for name, value in properties.items():
+        if name not in opcode.properties and (value is not None or name not in _PROPERTIES):
+            hint = suggestion(name, (*TERM_OPTIONS, *opcode.properties))
+            return f"{opcode} has no option '{name}'{hint}"
+    missing = (name for name in opcode.required if properties.get(name) is None)
+    return next((f"{opcode} needs the option '{name}'" for name in missing), None)
+
+
+def _masking(term: Term, mask: SSAValue | None, passthrough: SSAValue | None) -> list[SSAValue]:
+    """With `mask=None`, all lanes are on, and none takes the pass-through value."""
+    masked_like = term.head.signature.masked_like
+    if mask is None and "mask" not in term.options:
+        raise TypeError(f"the passthrough of {term.head} needs a mask")
+    if mask is None:
+        return []
+    if masked_like is None or (passthrough is not None and masked_like >= 0):
+        raise TypeError(f"{term.head} takes no {'mask' if masked_like is None else 'passthrough'}")
+    return [mask] if passthrough is None else [mask, passthrough]
 
 
 def _kind_among(peers: Sequence[Any]) -> Kind | None:

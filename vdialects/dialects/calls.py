@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Self
 
-from xdsl.dialects.builtin import ArrayAttr, IntAttr, ModuleOp, StringAttr, SymbolRefAttr
+from xdsl.dialects.builtin import ArrayAttr, ModuleOp, StringAttr, SymbolRefAttr
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.irdl import (
@@ -22,6 +22,7 @@ from xdsl.utils.exceptions import VerifyException
 from vdialects.dialects import syntax
 from vdialects.dialects.functions import SIGN_EXTEND, ZERO_EXTEND, Form, form_of
 from vdialects.dialects.kinds import Kind, kind_of_type
+from vdialects.dialects.numbers import NumberAttr, int_attr, number_of
 
 
 def extensions_of(function: FuncOp) -> list[str]:
@@ -67,10 +68,26 @@ class CallBase(IRDLOperation):
     callee = opt_prop_def(SymbolRefAttr)
     extensions = opt_prop_def(ArrayAttr[StringAttr])
     """For each argument "signext", "zeroext" or "": how its C type widens it in a register."""
-    named = opt_prop_def(IntAttr)
+    named = opt_prop_def(NumberAttr)
     """For a variadic callee, the number of arguments before the `...`."""
 
     irdl_options = (ParsePropInAttrDict(),)
+
+    def __init__(
+        self,
+        callee: str,
+        arguments: Sequence[SSAValue],
+        result_types: Sequence[Attribute] = (),
+        *,
+        extensions: Sequence[str] | None = None,
+        named: int | None = None,
+    ) -> None:
+        properties = {
+            "callee": SymbolRefAttr(callee),
+            "extensions": ArrayAttr(map(StringAttr, extensions)) if extensions else None,
+            "named": None if named is None else int_attr(named),
+        }
+        super().__init__(operands=[arguments], result_types=[result_types], properties=properties)
 
     @property
     def symbol(self) -> str:
@@ -120,10 +137,10 @@ class CallBase(IRDLOperation):
         if form is not (Form.GENERIC if self.dialect_name() == "gmir" else Form.STRUCTURED):
             return None
         given, taken = self.operand_types, callee.function_type.inputs.data
-        if self.named is not None and self.named.data < len(given):
+        if self.named is not None and number_of(self.named) < len(given):
             if not callee.is_declaration:
                 return f"@{self.symbol} is not variadic"
-            given = given if len(given) == len(taken) else given[: self.named.data]
+            given = given if len(given) == len(taken) else given[: number_of(self.named)]
         gives = callee.function_type.outputs.data
         for verb, own, other in (("takes", taken, given), ("gives", gives, self.result_types)):
             if not _may_agree(own, other):

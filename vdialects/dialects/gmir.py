@@ -8,9 +8,9 @@ selection, and become instructions when the frame is laid out.
 from __future__ import annotations
 
 import re
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from xdsl.dialects.builtin import IntAttr, StringAttr
+from xdsl.dialects.builtin import StringAttr
 from xdsl.ir import Attribute, Block, Data, Dialect, Operation, SSAValue, TypeAttribute
 from xdsl.irdl import (
     IRDLOperation,
@@ -25,15 +25,21 @@ from xdsl.irdl import (
 )
 from xdsl.parser import AttrParser, Parser
 from xdsl.printer import Printer
-from xdsl.traits import IsTerminator, Pure
+from xdsl.traits import IsTerminator
 from xdsl.utils.exceptions import VerifyException
 
 from vdialects.dialects import syntax
 from vdialects.dialects.calls import CallBase
 from vdialects.dialects.kinds import LowLevelType, i1, kind_of_type
-from vdialects.dialects.opcodes import OPCODES, Copy, Undef
-from vdialects.dialects.primitive import Primitive, define_primitives, int_attr
+from vdialects.dialects.numbers import NumberAttr, int_attr, number_of
+from vdialects.dialects.op_classes import define_primitives
+from vdialects.dialects.opcodes import Copy, Effect, Undef
+from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.quick_checks import QuickChecks
+from vdialects.dialects.traits import StatedEffects
+
+if TYPE_CHECKING:
+    from vdialects.dialects.stubs.gmir import *  # noqa: F403  # pyright: ignore[reportMissingModuleSource]
 
 
 @irdl_attr_definition
@@ -157,10 +163,14 @@ class StackAddressOp(IRDLOperation, metaclass=QuickChecks):
     name = "gmir.stack_address"
 
     area = prop_def(StringAttr)
-    offset = prop_def(IntAttr)
+    offset = prop_def(NumberAttr)
     result = result_def()
 
-    traits = traits_def(Pure())
+    traits = traits_def(StatedEffects())
+
+    @property
+    def effect(self) -> Effect:
+        return Effect.NONE
 
     def __init__(self, area: str, offset: int, type: Attribute) -> None:
         properties = {"area": StringAttr(area), "offset": int_attr(offset)}
@@ -171,7 +181,7 @@ class StackAddressOp(IRDLOperation, metaclass=QuickChecks):
             raise VerifyException(f"its area is one of {', '.join(STACK_AREAS)}")
 
     def print(self, printer: Printer) -> None:
-        printer.print_string(f" {self.area.data} {self.offset.data}")
+        printer.print_string(f" {self.area.data} {number_of(self.offset)}")
         syntax.print_result_types(printer, self)
 
     @classmethod
@@ -206,8 +216,7 @@ class _AlsoOnRegisters(Primitive):
         return None if selected else super()._type_problem()
 
 
-PRIMITIVES = define_primitives("gmir", (op for op in OPCODES if op not in (Copy, Undef)))
-PRIMITIVES |= define_primitives("gmir", (Copy, Undef), _AlsoOnRegisters)
+PRIMITIVES = define_primitives("gmir", globals(), dict.fromkeys((Copy, Undef), _AlsoOnRegisters))
 
 _OTHERS: list[type[Operation]] = [JumpOp, BranchOp, ReturnOp, CallOp, StackAddressOp, UnwindOp]
 GMIR = Dialect("gmir", [*_OTHERS, *PRIMITIVES.values()], [LowLevelType, SlotType])

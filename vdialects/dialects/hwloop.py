@@ -16,7 +16,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import ClassVar, Self
 
-from xdsl.dialects.builtin import IntAttr, UnitAttr
+from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import Attribute, Block, BlockArgument, Dialect, Operation, Region, SSAValue
 from xdsl.irdl import (
     IRDLOperation,
@@ -35,6 +35,7 @@ from xdsl.utils.exceptions import VerifyException
 
 from vdialects.dialects import syntax, vloop
 from vdialects.dialects.kinds import Lanes, fixed, i1, kind_of_type, scalable
+from vdialects.dialects.numbers import NumberAttr, int_attr, number_of
 
 _ONE = fixed(1)
 
@@ -117,7 +118,7 @@ class SetElementsOp(SetCounter):
 
     name = "hwloop.set_elements"
 
-    lanes = prop_def(IntAttr)
+    lanes = prop_def(NumberAttr)
     is_scalable = opt_prop_def(UnitAttr, prop_name="scalable")
 
     def __init__(self, count: SSAValue, lanes: Lanes, *, tests: bool) -> None:
@@ -125,18 +126,18 @@ class SetElementsOp(SetCounter):
             operands=[count],
             result_types=[count.type, i1.type if tests else None],
             properties={
-                "lanes": IntAttr(lanes.minimum),
+                "lanes": int_attr(lanes.minimum),
                 "scalable": UnitAttr() if lanes.scalable else None,
             },
         )
 
     @property
     def step(self) -> Lanes:
-        return (fixed if self.is_scalable is None else scalable)(self.lanes.data)
+        return (fixed if self.is_scalable is None else scalable)(number_of(self.lanes))
 
     def verify_(self) -> None:
         super().verify_()
-        kind, lanes = kind_of_type(self.count.type), self.lanes.data
+        kind, lanes = kind_of_type(self.count.type), number_of(self.lanes)
         _require(kind is not None and kind.bits >= 32, "counts elements in 32 or 64 bits")
         _require(0 < lanes <= 1 << 16, "takes from 1 to 65536 lanes")
 
@@ -144,10 +145,10 @@ class SetElementsOp(SetCounter):
     def _parse_step(cls, parser: Parser) -> dict[str, Attribute]:
         parser.parse_keyword("lanes")
         if parser.parse_optional_punctuation("[") is None:
-            return {"lanes": IntAttr(parser.parse_integer())}
+            return {"lanes": int_attr(parser.parse_integer())}
         lanes = parser.parse_integer()
         parser.parse_punctuation("]")
-        return {"lanes": IntAttr(lanes), "scalable": UnitAttr()}
+        return {"lanes": int_attr(lanes), "scalable": UnitAttr()}
 
 
 @irdl_op_definition

@@ -156,6 +156,8 @@ class Kind:
     def encode(self, value: int | float) -> int:
         """The signed bit pattern of a number."""
         if not self.is_float:
+            if isinstance(value, float) and not value.is_integer():
+                raise ValueError(f"the float {value} is no value of {self}")
             return self.signed(int(value))
         try:
             if self.truncated:

@@ -6,8 +6,10 @@ A poison result is an unspecified value; computing it never traps.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cache, cached_property
 from typing import Any, Literal
 
 from vdialects.dialects import signatures as sig
@@ -58,6 +60,19 @@ class Opcode:
     def __repr__(self) -> str:
         return self.name
 
+    @cached_property
+    def properties(self) -> tuple[str, ...]:
+        return (*self.required, *self.optional)
+
+    def checked_flags(self, flags: Iterable[str]) -> Iterable[str]:
+        """Refuses those that it lacks. Another op's `flags` may have such, which do not apply."""
+        flags = [flags] if isinstance(flags, str) else flags
+        allowed = _all_flags() if isinstance(flags, frozenset) else self.flags
+        if not allowed.issuperset(given := tuple(flags)):
+            own = ", ".join(sorted(self.flags)) or "none"
+            raise ValueError(f"{self} has no flag '{min({*given} - allowed)}'; it has {own}")
+        return given
+
 
 WRAP_FLAGS = frozenset({"nsw", "nuw"})
 """The result is poison if it wraps as a signed, or as an unsigned, number."""
@@ -73,6 +88,11 @@ PAGE_BYTES = 4096
 """The smallest page, and so the largest protection granule that a target may have."""
 
 OPCODES: list[Opcode] = []
+
+
+@cache
+def _all_flags() -> frozenset[str]:
+    return frozenset(flag for opcode in OPCODES for flag in opcode.flags)
 
 
 def _op(name: str, signature: sig.Signature, summary: str, *more: Any, **traits: Any) -> Opcode:

@@ -10,24 +10,22 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 from typing import ClassVar, Self
 
-from xdsl.dialects.builtin import IntAttr, StringAttr, SymbolRefAttr
-from xdsl.ir import Attribute, Data, Operation, OpResult, OpTraits, SSAValue
+from xdsl.dialects.builtin import StringAttr, SymbolRefAttr
+from xdsl.ir import Attribute, Data, Operation, OpResult, SSAValue
 from xdsl.irdl import irdl_attr_definition
 from xdsl.parser import AttrParser, Parser
 from xdsl.printer import Printer
-from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, NoMemoryEffect, OpTrait, Pure
 from xdsl.utils.exceptions import VerifyException
 
 from vdialects.dialects import syntax
 from vdialects.dialects.fields import RECORD_SIZES, pattern_of, record_size
 from vdialects.dialects.kinds import Kind, LowLevelType, i1, kind_of, kind_of_type
+from vdialects.dialects.numbers import NumberAttr, int_attr, number_of
 from vdialects.dialects.opcodes import (
     FIELD_OPS,
-    STORE_FIELDS,
-    STORES,
     Alloca,
     Bitcast,
     CAdd,
@@ -39,7 +37,6 @@ from vdialects.dialects.opcodes import (
     LoadFirstFaulting,
     Opcode,
     Splat,
-    StoreMask,
     Swizzle,
 )
 from vdialects.dialects.quick_checks import QuickChecks
@@ -47,10 +44,8 @@ from vdialects.dialects.quick_ops import QuickOp
 from vdialects.dialects.signatures import changes_scalability
 from vdialects.dialects.sizes import recorded_vscale
 
-_ADDRESS_LAST = (*STORE_FIELDS.values(), StoreMask)
 CONSTANT_MAKERS = (Const, Splat, Copy)
 _NO_FLAGS = frozenset[str]()
-int_attr = lru_cache(maxsize=4096)(IntAttr)
 
 
 @irdl_attr_definition
@@ -139,11 +134,7 @@ class Primitive(QuickOp):
 
     @property
     def address_position(self) -> int:
-        return (
-            self.opcode.signature.arity - 1
-            if self.opcode in _ADDRESS_LAST
-            else int(self.opcode in STORES)
-        )
+        return self.opcode.signature.inputs.index("address")
 
     @property
     def memory_bytes(self) -> int:
@@ -158,7 +149,7 @@ class Primitive(QuickOp):
 
     def number(self, name: str, default: int = 0) -> int:
         number = self.properties.get(name)
-        return number.data if type(number) is IntAttr else default
+        return default if number is None else number_of(number)
 
     def verify_(self) -> None:
         if problem := self._shape_problem() or self._type_problem() or self._value_problem():
@@ -174,11 +165,11 @@ class Primitive(QuickOp):
         if missing := set(opcode.required) - set(self.properties):
             return f"needs the property {min(missing)}"
         for name, value in self.properties.items():
-            wanted = {"flags": FlagsAttr, "symbol": SymbolRefAttr}.get(name, IntAttr)
-            if name not in ("flags", *opcode.required, *opcode.optional):
+            wanted = {"flags": FlagsAttr, "symbol": SymbolRefAttr}.get(name)
+            if name not in ("flags", *opcode.properties):
                 return f"has no property {name}"
-            if not isinstance(value, wanted):
-                return f"its property {name} must be a {wanted.name}"
+            if not isinstance(value, wanted or NumberAttr):
+                return f"its property {name} must be a {wanted.name if wanted else 'number'}"
         if unknown := self.flags - opcode.flags:
             return f"has no flag {min(unknown)}"
         return None
@@ -259,7 +250,7 @@ class Primitive(QuickOp):
             if operand is not None:
                 printer.print_string(f" {keyword} ")
                 printer.print_operand(operand)
-        for name in (*self.opcode.required, *self.opcode.optional):
+        for name in self.opcode.properties:
             if name == "symbol":
                 printer.print_string(" ")
                 printer.print_attribute(self.properties[name])
@@ -282,7 +273,7 @@ class Primitive(QuickOp):
                 break
             operands.append(syntax.parse_value(parser))
         properties: dict[str, Attribute] = {}
-        for name in (*cls.opcode.required, *cls.opcode.optional):
+        for name in cls.opcode.properties:
             if name == "symbol":
                 properties[name] = SymbolRefAttr(parser.parse_symbol_name())
             elif parser.parse_optional_keyword(name):
@@ -328,40 +319,6 @@ def _literal(kind: Kind, pattern: int) -> str:
     texts = (repr(float(f"{number:.{digits}g}")) for digits in range(1, 18))
     shortest = next(text for text in texts if kind.encode(float(text)) == pattern)
     return shortest if "." in shortest else shortest.replace("e", ".0e")
-
-
-_TRAITS: dict[Effect, tuple[OpTrait, ...]] = {
-    Effect.NONE: (Pure(),),
-    Effect.TRAPS: (NoMemoryEffect(),),
-    # Any load may be flagged volatile, so xDSL's passes must treat each as a write too.
-    Effect.READS: (MemoryReadEffect(), MemoryWriteEffect()),
-    Effect.WRITES: (MemoryWriteEffect(),),
-    Effect.UNKNOWN: (),
-}
-
-
-def traits_for(effect: Effect, *more: OpTrait) -> OpTraits:
-    return OpTraits(lambda: (*_TRAITS[effect], *more))
-
-
-def define_primitives(
-    dialect: str, opcodes: Iterable[Opcode], base: type[Primitive] = Primitive
-) -> dict[Opcode, type[Primitive]]:
-    """Makes thin subclasses, which cost a hundredth of what as many IRDL ops would at start-up."""
-    return {
-        opcode: type(
-            f"{dialect}_{opcode.name}",
-            (base,),
-            {
-                "__doc__": opcode.summary,
-                "name": f"{dialect}.{opcode.name}",
-                "opcode": opcode,
-                "low_level": dialect == "gmir",
-                "traits": traits_for(opcode.effect),
-            },
-        )
-        for opcode in opcodes
-    }
 
 
 def producer(value: SSAValue | None, *opcodes: Opcode) -> Primitive | None:

@@ -11,10 +11,10 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from operator import attrgetter
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from xdsl.dialects.builtin import LocationAttr, UnknownLoc
-from xdsl.ir import Attribute, Block, Operation, OpResult, Region, SSAValue, SSAValues, Use
+from xdsl.ir import Attribute, Block, IRNode, Operation, OpResult, Region, SSAValue, SSAValues, Use
 
 from vdialects.dialects.quick_checks import QuickChecks
 
@@ -83,6 +83,11 @@ class QuickOp(Operation, metaclass=QuickChecks):
 
     def is_ancestor(self, op: Operation | Block | Region) -> bool:
         return op is self or (bool(self.regions) and super().is_ancestor(op))
+
+    def is_structurally_equivalent(self, other: IRNode, context: Any = None) -> bool:
+        """xDSL's own ignores the types of results, which are all that tells two casts apart."""
+        is_alike = isinstance(other, Operation) and self.result_types == other.result_types
+        return is_alike and super().is_structurally_equivalent(other, context)
 
     def parent_op(self) -> Operation | None:
         region = None if self.parent is None else self.parent.parent

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from vdialects.dialects.kinds import Kind, i1
 
@@ -12,7 +13,8 @@ _NOUNS = {"i": "integers", "f": "floats", "p": "pointers"}
 
 @dataclass(frozen=True)
 class Signature:
-    arity: int
+    inputs: tuple[str, ...]
+    """Their names, which the op's class and its constructor take."""
     check: Callable[..., str | None]
     """Takes the kinds of the inputs, then that of the result if there is one."""
     has_result: bool = True
@@ -23,6 +25,15 @@ class Signature:
     lanewise: bool = False
     """Each lane of the result depends on the same lane of the inputs alone."""
     compares: bool = False
+
+    @cached_property
+    def arity(self) -> int:
+        return len(self.inputs)
+
+
+_ONE, _TWO = ("input",), ("lhs", "rhs")
+_OF_ARITY = {1: _ONE, 2: _TWO, 3: (*_TWO, "addend")}
+_Check = Callable[..., str | None]
 
 
 def _unless(holds: bool, problem: str) -> str | None:
@@ -73,12 +84,12 @@ def _in_memory(kind: Kind) -> str | None:
     )
 
 
-def _lanewise(arity: int, check: Callable[..., str | None], like: int | None = 0) -> Signature:
-    return Signature(arity, check, result_like=like, masked_like=-1, lanewise=True)
+def _lanewise(inputs: tuple[str, ...], check: _Check, like: int | None = 0) -> Signature:
+    return Signature(inputs, check, result_like=like, masked_like=-1, lanewise=True)
 
 
 def arithmetic(categories: str, arity: int) -> Signature:
-    return _lanewise(arity, lambda *kinds: _alike(*kinds) or _of(categories, kinds[0]))
+    return _lanewise(_OF_ARITY[arity], lambda *kinds: _alike(*kinds) or _of(categories, kinds[0]))
 
 
 def comparison(categories: str) -> Signature:
@@ -86,7 +97,7 @@ def comparison(categories: str) -> Signature:
         gives = _unless(result is left.condition, f"gives {left.condition}, not {result}")
         return _alike(left, right) or _of(categories, left) or gives
 
-    return Signature(2, check, masked_like=-1, lanewise=True, compares=True)
+    return Signature(_TWO, check, masked_like=-1, lanewise=True, compares=True)
 
 
 def cast(sources: str, results: str, width: str | None = None) -> Signature:
@@ -96,14 +107,14 @@ def cast(sources: str, results: str, width: str | None = None) -> Signature:
         sized = _unless(width in (None, actual), f"needs a result {width} its operand")
         return _of(sources, source) or _of(results, result) or _same_lanes(source, result) or sized
 
-    return _lanewise(1, check, like=None)
+    return _lanewise(_ONE, check, like=None)
 
 
 def reduction(categories: str) -> Signature:
     def check(start: Kind, vector: Kind, result: Kind) -> str | None:
         return _element(start, vector) or _alike(start, result) or _of(categories, result)
 
-    return Signature(2, check, result_like=0, masked_like=1)
+    return Signature(("start", "vector"), check, result_like=0, masked_like=1)
 
 
 def _select(condition: Kind, *values: Kind) -> str | None:
@@ -128,12 +139,14 @@ def _indexed(data: Kind, base: Kind, indices: Kind) -> str | None:
     return _vector(data) or _access(data, base) or _of("i", indices) or _same_lanes(data, indices)
 
 
-def _load(arity: int, check: Callable[..., str | None]) -> Signature:
-    return Signature(arity, lambda *kinds: check(kinds[-1], *kinds[:-1]), masked_like=-1)
+def _load(check: _Check, *more: str) -> Signature:
+    return Signature(
+        ("address", *more), lambda *kinds: check(kinds[-1], *kinds[:-1]), masked_like=-1
+    )
 
 
-def _store(arity: int, check: Callable[..., str | None]) -> Signature:
-    return Signature(arity, check, has_result=False, masked_like=0)
+def _store(check: _Check, *more: str, stored: tuple[str, ...] = ("value",)) -> Signature:
+    return Signature((*stored, "address", *more), check, has_result=False, masked_like=0)
 
 
 def _halves(whole: Kind, *parts: Kind) -> str | None:
@@ -146,7 +159,7 @@ def store_fields(count: int) -> Signature:
     def check(*kinds: Kind) -> str | None:
         return _alike(*kinds[:-1]) or _vector(kinds[0]) or _access(kinds[0], kinds[-1])
 
-    return _store(count + 1, check)
+    return _store(check, stored=tuple(f"field{number}" for number in range(count)))
 
 
 def within_records(categories: str, arity: int) -> Signature:
@@ -154,7 +167,7 @@ def within_records(categories: str, arity: int) -> Signature:
         data = _unless(not kinds[0].is_mask, "does not work on masks")
         return _alike(*kinds) or _vector(kinds[0]) or _of(categories, kinds[0]) or data
 
-    return Signature(arity, check, result_like=0, masked_like=-1)
+    return Signature(_OF_ARITY[arity], check, result_like=0, masked_like=-1)
 
 
 def _dot(total: Kind, left: Kind, right: Kind, result: Kind) -> str | None:
@@ -210,60 +223,77 @@ def _shuffled(*vectors: Kind) -> str | None:
     return _vector(vectors[0]) or _alike(*vectors)
 
 
-CONCAT = Signature(2, lambda low, high, whole: _alike(low, high) or _doubles(low, whole))
-SPLIT = Signature(1, lambda whole, half: _doubles(half, whole))
-INTERLEAVE = Signature(2, _shuffled, result_like=0)
+CONCAT = Signature(
+    ("low", "high"), lambda low, high, whole: _alike(low, high) or _doubles(low, whole)
+)
+SPLIT = Signature(("vector",), lambda whole, half: _doubles(half, whole))
+INTERLEAVE = Signature(_TWO, _shuffled, result_like=0)
 SPLICE = Signature(
-    3, lambda a, b, lane, result: _shuffled(a, b, result) or _scalar("i", lane), result_like=0
+    ("lhs", "rhs", "lane"),
+    lambda a, b, lane, result: _shuffled(a, b, result) or _scalar("i", lane),
+    result_like=0,
 )
 INSERT = Signature(
-    3,
+    ("vector", "scalar", "lane"),
     lambda old, scalar, lane, new: _element(scalar, old) or _alike(old, new) or _scalar("i", lane),
     result_like=0,
 )
 INSERT_VECTOR = Signature(
-    3, lambda old, part, first, new: _subvector(part, old, first) or _alike(old, new), result_like=0
+    ("vector", "part", "lane"),
+    lambda old, part, first, new: _subvector(part, old, first) or _alike(old, new),
+    result_like=0,
 )
-EXTRACT_VECTOR = Signature(2, lambda whole, first, part: _subvector(part, whole, first))
-DOT = Signature(3, _dot, result_like=0, masked_like=1)
+EXTRACT_VECTOR = Signature(
+    ("vector", "lane"), lambda whole, first, part: _subvector(part, whole, first)
+)
+DOT = Signature(("total", "lhs", "rhs"), _dot, result_like=0, masked_like=1)
 SHUFFLE = Signature(
-    1, lambda vector, result: _vector(vector) or _alike(vector, result), result_like=0
+    ("vector",), lambda vector, result: _vector(vector) or _alike(vector, result), result_like=0
 )
-PERMUTE = Signature(2, _permute, result_like=0, masked_like=-1)
-COMPRESS = Signature(2, _compress, result_like=0)
-CONSTANT_MASK = Signature(0, _mask)
-MASK_COUNT = Signature(1, lambda mask, count: _mask(mask) or _scalar("i", count))
-LOAD_MASK = Signature(1, lambda address, mask: _address(address) or _mask(mask))
-STORE_MASK = Signature(2, lambda mask, address: _address(address) or _mask(mask), has_result=False)
-LANE_NUMBER = Signature(1, lambda mask, lane: _mask(mask) or _lane_number(lane))
-LOADED_COUNT = Signature(1, lambda vector, lane: _vector(vector) or _lane_number(lane))
+PERMUTE = Signature(("vector", "indices"), _permute, result_like=0, masked_like=-1)
+COMPRESS = Signature(("vector", "picks"), _compress, result_like=0)
+CONSTANT_MASK = Signature((), _mask)
+MASK_COUNT = Signature(("predicate",), lambda mask, count: _mask(mask) or _scalar("i", count))
+LOAD_MASK = Signature(("address",), lambda address, mask: _address(address) or _mask(mask))
+STORE_MASK = Signature(
+    ("value", "address"), lambda mask, address: _address(address) or _mask(mask), has_result=False
+)
+LANE_NUMBER = Signature(("predicate",), lambda mask, lane: _mask(mask) or _lane_number(lane))
+LOADED_COUNT = Signature(("loaded",), lambda vector, lane: _vector(vector) or _lane_number(lane))
 BREAK = Signature(
-    1, lambda mask, result: _mask(mask) or _alike(mask, result), result_like=0, masked_like=-1
+    ("predicate",),
+    lambda mask, result: _mask(mask) or _alike(mask, result),
+    result_like=0,
+    masked_like=-1,
 )
-LOAD_FIELD = VECTOR_LOAD = _load(1, lambda data, address: _vector(data) or _access(data, address))
-SELECT = _lanewise(3, _select, like=1)
-POINTER_ADD = _lanewise(2, _pointer_add)
-COPY = Signature(1, _copy, result_like=0)
-BITCAST = _lanewise(1, _bitcast, like=None)
-PAIR = Signature(2, lambda low, high, whole: _halves(whole, low, high))
-HALF = Signature(1, _halves)
-ANY_VALUE = Signature(0, lambda result: None)
-SCALAR_VALUE = Signature(0, lambda result: _scalar("ifp", result))
-INTEGER_VALUE = Signature(0, lambda result: _scalar("i", result))
-ADDRESS_VALUE = Signature(0, _address)
-ALLOCATION = Signature(1, lambda size, result: _scalar("i", size) or _address(result))
-TAKES_ADDRESS = Signature(1, _address, has_result=False)
-LOAD, STORE = _load(1, _access), _store(2, _access)
-STRIDED_LOAD, STRIDED_STORE = _load(2, _strided), _store(3, _strided)
-GATHER, SCATTER = _load(2, _indexed), _store(3, _indexed)
-SPLAT = Signature(1, _element, masked_like=-1)
-STEP = Signature(0, lambda result: _vector(result) or _of("i", result), masked_like=-1)
-LANE_MASK = Signature(2, lambda i, n, mask: _alike(i, n) or _scalar("i", i) or _mask(mask))
-COUNT = Signature(1, lambda n, count: _alike(n, count) or _scalar("i", n), result_like=0)
-MASK_TEST = Signature(1, lambda mask, result: _mask(mask) or _alike(result, i1))
-EXTRACT = Signature(2, lambda vector, lane, result: _element(result, vector) or _scalar("i", lane))
+LOAD_FIELD = VECTOR_LOAD = _load(lambda data, address: _vector(data) or _access(data, address))
+SELECT = _lanewise(("condition", "true_value", "false_value"), _select, like=1)
+POINTER_ADD = _lanewise(("base", "offset"), _pointer_add)
+COPY = Signature(_ONE, _copy, result_like=0)
+BITCAST = _lanewise(_ONE, _bitcast, like=None)
+PAIR = Signature(("low", "high"), lambda low, high, whole: _halves(whole, low, high))
+HALF = Signature(_ONE, _halves)
+ANY_VALUE = Signature((), lambda result: None)
+SCALAR_VALUE = Signature((), lambda result: _scalar("ifp", result))
+INTEGER_VALUE = Signature((), lambda result: _scalar("i", result))
+ADDRESS_VALUE = Signature((), _address)
+ALLOCATION = Signature(("size",), lambda size, result: _scalar("i", size) or _address(result))
+TAKES_ADDRESS = Signature(("address",), _address, has_result=False)
+LOAD, STORE = _load(_access), _store(_access)
+STRIDED_LOAD, STRIDED_STORE = _load(_strided, "stride"), _store(_strided, "stride")
+GATHER, SCATTER = _load(_indexed, "indices"), _store(_indexed, "indices")
+SPLAT = Signature(("scalar",), _element, masked_like=-1)
+STEP = Signature((), lambda result: _vector(result) or _of("i", result), masked_like=-1)
+LANE_MASK = Signature(
+    ("index", "limit"), lambda i, n, mask: _alike(i, n) or _scalar("i", i) or _mask(mask)
+)
+COUNT = Signature(("count",), lambda n, count: _alike(n, count) or _scalar("i", n), result_like=0)
+MASK_TEST = Signature(("predicate",), lambda mask, result: _mask(mask) or _alike(result, i1))
+EXTRACT = Signature(
+    ("vector", "lane"), lambda vector, lane, result: _element(result, vector) or _scalar("i", lane)
+)
 SLIDE = Signature(
-    2,
+    ("vector", "scalar"),
     lambda vector, first, result: _element(first, vector) or _alike(vector, result),
     result_like=0,
     masked_like=-1,

@@ -1,10 +1,14 @@
 """Computations on scalable and fixed vectors, under predicates."""
 
+from typing import TYPE_CHECKING
+
 from xdsl.ir import Dialect
 
-from vdialects.dialects.opcodes import OPCODES
-from vdialects.dialects.primitive import define_primitives
+from vdialects.dialects.op_classes import define_primitives
 
-PRIMITIVES = define_primitives("svec", (op for op in OPCODES if op.scope in ("vector", "both")))
+if TYPE_CHECKING:
+    from vdialects.dialects.stubs.svec import *  # noqa: F403  # pyright: ignore[reportMissingModuleSource]
+
+PRIMITIVES = define_primitives("svec", globals())
 
 SVec = Dialect("svec", [*PRIMITIVES.values()])

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import ClassVar, Self
+from collections.abc import Sequence, Set
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from xdsl.dialects.builtin import IntegerAttr, UnitAttr
 from xdsl.ir import Attribute, Block, BlockArgument, Dialect, Operation, Region, SSAValue
@@ -18,7 +18,7 @@ from xdsl.irdl import (
 )
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import IsTerminator
+from xdsl.traits import EffectInstance, IsTerminator, MemoryEffect, Pure, get_effects
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
@@ -26,10 +26,14 @@ from vdialects.dialects import syntax
 from vdialects.dialects.calls import CallBase
 from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.kinds import Lanes, PointerType, fixed, i1, kind_of, kind_of_type, scalable
-from vdialects.dialects.opcodes import OPCODES
-from vdialects.dialects.primitive import FlagsAttr, define_primitives
+from vdialects.dialects.op_classes import define_primitives
+from vdialects.dialects.primitive import FlagsAttr
 from vdialects.dialects.quick_checks import QuickChecks
 from vdialects.dialects.quick_ops import ops_of
+from vdialects.dialects.traits import Canonicalizes
+
+if TYPE_CHECKING:
+    from vdialects.dialects.stubs.vloop import *  # noqa: F403  # pyright: ignore[reportMissingModuleSource]
 
 MAY_NOT_END = "vd.may_not_end"
 """On a `vloop.loop`: it may run for ever, even without a call or a volatile access."""
@@ -54,7 +58,7 @@ class YieldOp(IRDLOperation, metaclass=QuickChecks):
 
     values = var_operand_def()
 
-    traits = traits_def(IsTerminator())
+    traits = traits_def(IsTerminator(), Pure())
 
     def __init__(self, *values: SSAValue) -> None:
         super().__init__(operands=[values])
@@ -102,6 +106,8 @@ class ExitOp(IRDLOperation, metaclass=QuickChecks):
     condition = operand_def(i1.type)
     values = var_operand_def()
 
+    traits = traits_def(Canonicalizes())
+
     def __init__(self, condition: SSAValue, *values: SSAValue) -> None:
         super().__init__(operands=[condition, values])
 
@@ -126,6 +132,20 @@ class ExitOp(IRDLOperation, metaclass=QuickChecks):
         return cls(condition, *values)
 
 
+class InnerEffects(MemoryEffect):
+    """Those of the ops inside. An exit only leaves the loop, which was sure to end."""
+
+    @classmethod
+    def get_effects(cls, op: Operation) -> Set[EffectInstance] | None:
+        effects = set[EffectInstance]()
+        for inner in (each for region in op.regions for each in region.block.ops):
+            if not isinstance(inner, ExitOp):
+                if (own := get_effects(inner)) is None:
+                    return None
+                effects |= own
+        return effects
+
+
 class LoopBase(IRDLOperation, metaclass=QuickChecks):
     """What all loops have: control operands and block arguments first, then the carried values."""
 
@@ -134,6 +154,8 @@ class LoopBase(IRDLOperation, metaclass=QuickChecks):
 
     outputs = var_result_def()
     region = region_def("single_block")
+
+    traits = traits_def(Canonicalizes())
 
     @property
     def body(self) -> Block:
@@ -237,6 +259,8 @@ class LoopOp(LoopBase):
 
 class CountedLoop(LoopBase):
     """A loop over a range. Unless an exit is taken, its results are the last carried values."""
+
+    traits = traits_def(InnerEffects(), Canonicalizes())
 
     @property
     def start(self) -> SSAValue:
@@ -410,6 +434,8 @@ class IfOp(IRDLOperation, metaclass=QuickChecks):
     then_region = region_def("single_block")
     else_region = region_def("single_block")
 
+    traits = traits_def(InnerEffects(), Canonicalizes())
+
     def __init__(self, condition: SSAValue, result_types: Sequence[Attribute] = ()) -> None:
         """Both arms start empty, without their yields."""
         arms = [*_empty_body(), *_empty_body()]
@@ -454,7 +480,7 @@ class CallOp(CallBase):
     name = "vloop.call"
 
 
-PRIMITIVES = define_primitives("vloop", (op for op in OPCODES if op.scope in ("scalar", "both")))
+PRIMITIVES = define_primitives("vloop", globals())
 
 _STRUCTURE: list[type[Operation]] = [ForOp, VectorLoopOp, LoopOp, IfOp, ExitOp, YieldOp]
 VLoop = Dialect(

@@ -25,7 +25,7 @@ __attribute__((noinline)) static void helper(void) {}
 // A call says how its arguments widen, and which are named. A variadic float becomes a double.
 // CHECK: @calls(%x: f32) attributes {vd.weak, vd.section = ".text.hot"}
 // CHECK:   %[[DOUBLE:\w+]] = vloop.fpext %x
-// CHECK:   vloop.call @report(%{{\w+}}, %[[DOUBLE]]) {extensions = ["zeroext", ""], named = #builtin.int<1>}
+// CHECK:   vloop.call @report(%{{\w+}}, %[[DOUBLE]]) {extensions = ["zeroext", ""], named = 1 : i64}
 void report(unsigned char level, ...);
 #pragma weak calls
 __attribute__((section(".text.hot"))) void calls(float x) {

@@ -52,12 +52,12 @@ _ORDERED_PREDICATES: dict[str, Callable[[SSAValue, SSAValue, Sequence[str]], o.T
 }
 
 
-def flags_of(op: Operation) -> list[str]:
+def flags_of(op: Operation) -> frozenset[str]:
     """The fast-math or overflow flags of an `arith` or `math` op, which have our names."""
     flags = op.properties.get("fastmath") or op.properties.get("overflowFlags")
     if isinstance(flags, arith.FastMathFlagsAttr | arith.IntegerOverflowAttr):
-        return [flag.value for flag in flags.data]
-    return []
+        return frozenset(flag.value for flag in flags.data)
+    return frozenset()
 
 
 def lower_to_opcode(ctx: Lowering, op: Operation, opcode: o.Opcode) -> SSAValue:

@@ -41,7 +41,7 @@ def _sine_and_cosine(ctx: Lowering, op: Operation) -> list[SSAValue]:
 
 
 def math_function(
-    ctx: Lowering, name: str, arguments: Sequence[SSAValue], flags: Sequence[str] = ()
+    ctx: Lowering, name: str, arguments: Sequence[SSAValue], flags: frozenset[str] = frozenset()
 ) -> SSAValue:
     """The function that has this name in the `math` dialect."""
     b, opcode = ctx.b, _OPCODES.get(name)

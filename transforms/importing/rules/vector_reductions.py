@@ -75,7 +75,7 @@ def _across_lanes(
     start: SSAValue,
     row: SSAValue,
     mask: SSAValue | None,
-    flags: Sequence[str],
+    flags: frozenset[str],
 ) -> SSAValue:
     b = ctx.b
     if combiner in o.REDUCTIONS:

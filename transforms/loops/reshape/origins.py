@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from xdsl.dialects.builtin import ArrayAttr, IntAttr
+from xdsl.dialects.builtin import ArrayAttr
 from xdsl.ir import Operation, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
+from vdialects.dialects.numbers import int_attr, number_of
 from vdialects.transforms.analysis.nest import known_trips
 from vdialects.transforms.loops.surgery import Values
 
@@ -36,7 +37,7 @@ class Origin(NamedTuple):
         return divmod(self.known or trips.get(self.number, _USUAL_TRIPS), self.factor)[self.is_rest]
 
     def mark(self, loop: Operation) -> None:
-        loop.attributes[ORIGIN] = ArrayAttr(IntAttr(int(field)) for field in self)
+        loop.attributes[ORIGIN] = ArrayAttr(int_attr(int(field)) for field in self)
 
 
 def mark_origins(loops: Iterable[vloop.LoopBase]) -> None:
@@ -48,7 +49,7 @@ def origin_of(loop: vloop.LoopBase) -> Origin:
     """A loop that is planned alone is its own source."""
     if ORIGIN not in loop.attributes:
         return Origin(0, known_trips(loop) or 0)
-    return Origin(*(field.data for field in loop.attributes[ORIGIN]))  # pyright: ignore
+    return Origin(*map(number_of, loop.attributes[ORIGIN]))  # pyright: ignore
 
 
 def repeat_like(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Set
 
 from xdsl.ir import Block, BlockArgument, Operation, OpResult, SSAValue
+from xdsl.pattern_rewriter import PatternRewriter
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
@@ -12,6 +13,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.dialects.quick_ops import QuickResult, operands_of, ops_of
+from vdialects.transforms.canonicalize import Canonicalize
 from vdialects.transforms.loops.simplify.arms import merge_arms
 from vdialects.transforms.loops.surgery import drop_carried, drop_results
 from vdialects.transforms.rewriting.editing import (
@@ -19,7 +21,6 @@ from vdialects.transforms.rewriting.editing import (
     erase,
     inline_before,
     nested_ops,
-    replace,
 )
 
 Item = Operation | SSAValue
@@ -33,21 +34,18 @@ def simplify_control(function: Operation) -> bool:
     for op in reversed(list(nested_ops(function))):
         if isinstance(op, vloop.IfOp):
             changed |= merge_arms(op)
-            changed |= _simplify_if(op)
-        elif isinstance(op, vloop.LoopBase):
-            changed |= _simplify_loop(op)
-        elif isinstance(op, vloop.ExitOp) and constant_of(op.condition) == 0:
-            erase(op)
-            changed = True
+            changed |= _canonicalize(op) or _choose_without_branching(op)
+        elif isinstance(op, vloop.LoopBase | vloop.ExitOp):
+            changed |= _canonicalize(op)
     return remove_unused(function) or changed
 
 
-def _simplify_if(op: vloop.IfOp) -> bool:
-    if (known := _known_condition(op)) is not None:
-        arm = op.arms[0 if known else 1]
-        inline_before(arm, op)
-        replace(op, vloop.yield_of(arm).values)
-        return True
+def _canonicalize(op: Operation) -> bool:
+    Canonicalize().match_and_rewrite(op, rewriter := PatternRewriter(op))
+    return rewriter.has_done_action
+
+
+def _choose_without_branching(op: vloop.IfOp) -> bool:
     choices = list(zip(op.results, *(vloop.yield_of(arm).values for arm in op.arms)))
     work = [inner for arm in op.arms for inner in ops_of(arm)[:-1]]
     # A select of vectors would need a mask for its condition.
@@ -73,45 +71,9 @@ def _simplify_if(op: vloop.IfOp) -> bool:
     return changed or speculates
 
 
-def _known_condition(op: vloop.IfOp) -> int | None:
-    """A constant, or what a condition around it has already tested."""
-    inner: Operation = op
-    while parent := inner.parent_op():
-        if isinstance(parent, vloop.IfOp) and parent.condition is op.condition:
-            return inner.parent is parent.arms[0]
-        inner = parent
-    return constant_of(op.condition)
-
-
 def _is_cheap(op: Operation) -> bool:
     is_pure = isinstance(op, Primitive) and op.effect is o.Effect.NONE
     return is_pure and op.opcode not in _TOO_SLOW_TO_SPECULATE  # pyright: ignore
-
-
-def _simplify_loop(loop: vloop.LoopBase) -> bool:
-    if isinstance(loop, vloop.CountedLoop):
-        start, end = constant_of(loop.start), constant_of(loop.end)
-        if loop.start is loop.end or (start is not None and start == end):
-            replace(loop, loop.inits)
-            return True
-        step = constant_of(loop.step) if isinstance(loop, vloop.ForOp) else None
-        if start is not None and step is not None and start + step == end and not loop.exits:
-            for argument, value in zip(loop.body.args, (loop.start, *loop.inits)):
-                argument.replace_all_uses_with(value)
-            inline_before(loop.body, loop)
-            replace(loop, loop.terminator.values)
-            return True
-    changed = False
-    for position, (carried, init) in enumerate(zip(loop.carried, loop.inits)):
-        following = loop.terminator.values[position]
-        is_constant = following is carried or following is init
-        if is_constant and isinstance(loop, vloop.CountedLoop) and not loop.exits:
-            changed |= bool(loop.results[position].uses)
-            loop.results[position].replace_all_uses_with(init)
-        if is_constant and carried.uses:
-            carried.replace_all_uses_with(init)
-            changed = True
-    return changed
 
 
 def remove_unused(function: Operation) -> bool:

@@ -11,7 +11,8 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import update_signature
 from vdialects.dialects.kinds import LowLevelType, fixed, i32, kind_of, kind_of_type, low_level
-from vdialects.dialects.primitive import Primitive, int_attr
+from vdialects.dialects.numbers import int_attr
+from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.signatures import changes_scalability
 from vdialects.transforms.rewriting.editing import nested_ops, replace, retype, values_in
 from vdialects.transforms.target.vectors import Vectors

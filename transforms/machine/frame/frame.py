@@ -12,6 +12,7 @@ from vdialects.dialects.functions import Form, update_signature
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import Register, RegisterClass, register_of
 from vdialects.dialects.isa.rows import Symbol
+from vdialects.dialects.numbers import number_of
 from vdialects.transforms.machine.frame.needs import FrameNeeds, aligned
 from vdialects.transforms.machine.symbols import returns_twice
 from vdialects.transforms.passes import FunctionPass
@@ -191,7 +192,7 @@ def _lower(op: Operation, code: FrameCode, layout: _Layout) -> None:
             _leave_frame(code, layout)
             code.leave()
         case gmir.StackAddressOp(), [Register() as to]:
-            area, size = op.area.data, op.offset.data
+            area, size = op.area.data, number_of(op.offset)
             offset = Offset(0, size) if area == "scalable" else Offset(size)
             code.add(to, *layout.address(area, offset))
         case _, [Register() as to, Register() as source]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from xdsl.dialects.func import FuncOp
-from xdsl.ir import Attribute
+from xdsl.ir import Attribute, Operation
 
 from vdialects.dialects import gmir
 from vdialects.dialects import opcodes as o
@@ -26,6 +26,8 @@ from vdialects.transforms.rewriting.editing import (
     retype,
     values_in,
 )
+from vdialects.transforms.rewriting.patterns import builder_for, built
+from vdialects.transforms.rewriting.xdsl_patterns import Replacement, Replacing
 from vdialects.transforms.target.legality import Unsupported, refuse
 from vdialects.transforms.target.target import Target
 
@@ -64,6 +66,27 @@ class Legalize(FunctionPass):
             from vdialects.transforms.machine.legalize.pairs import dissolve_pairs
 
             dissolve_pairs(function)
+
+
+class LegalizeOp(Replacing):
+    """Turns one `gmir` op that the target lacks into others, by the target's rule for it.
+
+    It leaves to `vd-legalize` the ops whose types must change first: pointers, and vectors that no
+    register holds.
+    """
+
+    def __init__(self, target: Target) -> None:
+        self.legality = target.legality
+
+    def replacement(self, op: Operation) -> Replacement | None:
+        if not (isinstance(op, Primitive) and op.low_level):
+            return None
+        kinds = [*map(kind_of_type, (*op.operand_types, *op.result_types))]
+        if any(kind is None or kind.is_pointer for kind in kinds):
+            return None
+        if (action := self.legality.action_for(op)) is None or action is refuse:
+            return None
+        return built(b := builder_for(op), action(b, op), op)
 
 
 def _legalize_ops(function: FuncOp, target: Target) -> bool:

@@ -17,6 +17,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import SIGN_EXTEND, ZERO_EXTEND, update_signature
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.kinds import Kind, i32, i64, kind_of, kind_of_type, low_level
+from vdialects.dialects.numbers import number_of
 from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.machine.frame.needs import FrameNeeds, aligned
 from vdialects.transforms.machine.symbols import is_local
@@ -214,7 +215,7 @@ class _Lowering:
             offsets, size = _struct_layout(results)
             local = self.needs.add_local(size, 8)
             values, declared = [self.stack_address(b, "local", local), *values], ["", *declared]
-        named = None if op.named is None else op.named.data + has_hidden
+        named = None if op.named is None else number_of(op.named) + has_hidden
         passing = passing.shifted(has_hidden)
         places = self.places([*map(kind_of, values)], op, passing, named)
         mark = self.align_stack(b, max((each[1] for each in passing.copied.values()), default=1))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Generator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from xdsl.dialects.builtin import ModuleOp
@@ -11,7 +13,7 @@ from xdsl.ir import Operation, SSAValue
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import gmir
 from vdialects.dialects.dominance import reverse_postorder
-from vdialects.dialects.functions import Form
+from vdialects.dialects.functions import Form, set_form
 from vdialects.dialects.kinds import LowLevelType
 from vdialects.dialects.opcodes import Copy, Undef
 from vdialects.dialects.primitive import Primitive
@@ -21,6 +23,7 @@ from vdialects.transforms.machine.select.early_steps import step_early
 from vdialects.transforms.machine.select.short_circuits import split_conditions
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import erase, is_dead, nested_ops, replace, retype
+from vdialects.transforms.rewriting.xdsl_patterns import Replacement, Replacing
 from vdialects.transforms.target.legality import Unsupported
 from vdialects.transforms.target.selector import Selector
 from vdialects.transforms.target.target import Target
@@ -44,33 +47,54 @@ class Select(FunctionPass):
                 raise CompileError(f"{op.name} needs vd-select-banks first", op)
 
     def run(self, function: FuncOp, target: Target) -> None:
-        split_conditions(function.body)
-        if target.core.in_order:
-            step_early(function.body)
-        set_order(function.body, reverse_postorder(function.body))
-        lower_calls(function, target.convention)
-        for block in reversed(function.body.blocks):
-            op = block.last_op
-            while op is not None:
-                op = _select(op, target)
-        arguments = (argument for block in function.body.blocks for argument in block.args)
-        for value in (*arguments, *(v for op in nested_ops(function) for v in op.results)):
-            if isinstance(value.type, LowLevelType):
-                retype(value, target.banks.class_of(value).type)
+        with selecting(function, target) as pattern:
+            for block in reversed(function.body.blocks):
+                op = block.last_op
+                while op is not None:
+                    op = _select(op, pattern)
 
 
-def _select(op: Operation, target: Target) -> Operation | None:
-    """Gives the op above it, which may be one that its rule made."""
-    values: list[SSAValue] = []
-    if isinstance(op, gmir.BranchOp):
-        s = Selector(op, target)
-        s.emit(target.selection.branch(s, op.condition, op.taken, op.other))
-    elif not is_dead(op):
+class SelectInstruction(Replacing):
+    """Turns one legal `gmir` op into instructions, and into `gmir` ops that come later."""
+
+    def __init__(self, target: Target) -> None:
+        self.target = target
+
+    def replacement(self, op: Operation) -> Replacement | None:
+        if isinstance(op, gmir.BranchOp):
+            s = Selector(op, self.target)
+            s.emit(self.target.selection.branch(s, op.condition, op.taken, op.other))
+            return Replacement([], s.created)
         if not isinstance(op, Primitive) or _stays(op):
-            return op.prev_op
-        values = _apply_rule(Selector(op, target), op)
-    above = op.prev_op
-    replace(op, values) if values else erase(op)
+            return None
+        return Replacement(_apply_rule(s := Selector(op, self.target), op), s.created)
+
+
+@contextmanager
+def selecting(function: FuncOp, target: Target) -> Generator[SelectInstruction]:
+    """All of `vd-select` but the walk, which must go from the last op up and erase dead ops."""
+    split_conditions(function.body)
+    if target.core.in_order:
+        step_early(function.body)
+    set_order(function.body, reverse_postorder(function.body))
+    lower_calls(function, target.convention)
+    yield SelectInstruction(target)
+    arguments = (argument for block in function.body.blocks for argument in block.args)
+    for value in (*arguments, *(v for op in nested_ops(function) for v in op.results)):
+        if isinstance(value.type, LowLevelType):
+            retype(value, target.banks.class_of(value).type)
+    set_form(function, Form.SELECTED)
+
+
+def _select(op: Operation, pattern: SelectInstruction) -> Operation | None:
+    """Gives the op above it, which may be one that its rule made."""
+    if is_dead(op):
+        above = op.prev_op
+        erase(op)
+        return above
+    found, above = pattern.replacement(op), op.prev_op
+    if found is not None:
+        replace(op, found.values)
     return above
 
 

@@ -14,7 +14,8 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import Form, update_signature
 from vdialects.dialects.kinds import kind_of, kind_of_type, low_level
-from vdialects.dialects.primitive import Primitive, int_attr
+from vdialects.dialects.numbers import int_attr
+from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.analysis.accesses import is_access
 from vdialects.transforms.analysis.aliasing import object_of
 from vdialects.transforms.expanding.counters import left_after, set_results

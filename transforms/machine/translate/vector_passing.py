@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from xdsl.dialects import func
-from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, IntAttr, StringAttr
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, StringAttr
 from xdsl.ir import Attribute, SSAValue
 
 from vdialects.dialects import opcodes as o
@@ -19,6 +19,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import update_signature
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.kinds import Kind, fixed, i8, i32, i64, kind_of, kind_of_type
+from vdialects.dialects.numbers import int_attr, number_of
 from vdialects.dialects.sizes import Size
 from vdialects.transforms.expanding.counts import value_of
 from vdialects.transforms.expanding.halves import halves
@@ -35,7 +36,7 @@ def pass_vectors(function: func.FuncOp, target: Target) -> None:
             arguments, results = [*map(kind_of, op.arguments)], [*map(kind_of, op.results)]
             if any(kind.is_vector for kind in (*arguments, *results)):
                 _Boundary(
-                    arguments, results, None if op.named is None else op.named.data, target
+                    arguments, results, None if op.named is None else number_of(op.named), target
                 ).call(op)
     arguments = [*map(kind_of, function.body.block.args)]
     results = [kind for type in function.function_type.outputs if (kind := kind_of_type(type))]
@@ -299,7 +300,7 @@ class _Boundary:
                 self.per_passed(op.extensions.data, StringAttr(""))
             )
         if self.passed_named is not None:
-            made.properties["named"] = IntAttr(self.passed_named)
+            made.properties["named"] = int_attr(self.passed_named)
         self.passing.record(made)
         results: Sequence[SSAValue] = made.results
         if self.result is not None:

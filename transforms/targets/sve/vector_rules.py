@@ -19,7 +19,8 @@ from vdialects.dialects.sizes import Size
 from vdialects.transforms.expanding.counts import size_of
 from vdialects.transforms.machine.select.first_faulting import extent_loaded
 from vdialects.transforms.machine.select.records import load_all_fields
-from vdialects.transforms.rewriting.patterns import Rules, Variable, c, d, x, y, z
+from vdialects.transforms.rewriting.matching import Variable
+from vdialects.transforms.rewriting.patterns import Rules, c, d, x, y, z
 from vdialects.transforms.target.legality import on_vectors
 from vdialects.transforms.target.selector import Selector
 from vdialects.transforms.targets.arm_conditions import INTEGER_CODES

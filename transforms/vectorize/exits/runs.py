@@ -10,14 +10,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 
-from xdsl.dialects.builtin import IntAttr
 from xdsl.ir import Block, Operation, OpResult, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, i1, kind_of
-from vdialects.dialects.primitive import Primitive, constant_of, int_attr, producer
+from vdialects.dialects.numbers import int_attr, number_of
+from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.algebra import ALGEBRA
 from vdialects.transforms.analysis.accesses import accesses_of, affine_in, is_invariant
@@ -63,7 +63,7 @@ class Run:
 def stops_before(op: Operation, run: Run) -> range:
     """Those that the scalar loop tests before it does a load or a division."""
     count = op.attributes.get(_STOPS_BEFORE)
-    return run.stops[: count.data] if isinstance(count, IntAttr) else run.stops
+    return run.stops if count is None else run.stops[: number_of(count)]
 
 
 def least(b: Builder, counts: Sequence[SSAValue | None]) -> SSAValue | None:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from xdsl.dialects.builtin import IntAttr
 from xdsl.dialects.func import FuncOp
-from xdsl.ir import SSAValue
+from xdsl.ir import Operation, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
@@ -14,11 +13,13 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.fields import RECORD_SIZES
 from vdialects.dialects.functions import Form
 from vdialects.dialects.kinds import i32, kind_of
+from vdialects.dialects.numbers import NUMBER_TYPES, number_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.loops.simplify.control import remove_unused
 from vdialects.transforms.loops.surgery import loops_inside_out, move_body
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import erase_dead, nested_ops, replace
+from vdialects.transforms.rewriting.xdsl_patterns import Restructuring
 from vdialects.transforms.target.target import Target
 from vdialects.transforms.vectorize.folding.tail_forms import fold_known_count
 
@@ -34,12 +35,27 @@ class FoldTail(FunctionPass):
     takes = Form.STRUCTURED
 
     def run(self, function: FuncOp, target: Target) -> None:
-        vscale = target.vectors.known_vscale if target.vectors.are_scalable else None
-        for loop in (e for e in loops_inside_out(function) if isinstance(e, vloop.VectorLoopOp)):
-            loop = _in_elements(_with_wide_index(loop), target)
-            if vscale is None or not fold_known_count(loop, vscale):
-                target.vectors.tail.fold(loop)
+        pattern = FoldLoopTail(target)
+        for loop in filter(pattern.matches, loops_inside_out(function)):
+            pattern.restructure(loop)
         remove_unused(function)
+
+
+class FoldLoopTail(Restructuring):
+    """Turns one `vloop.vector` into the loops that the target runs it as."""
+
+    def __init__(self, target: Target) -> None:
+        self.target = target
+
+    def matches(self, op: Operation) -> bool:
+        return isinstance(op, vloop.VectorLoopOp)
+
+    def restructure(self, op: Operation) -> None:
+        assert isinstance(op, vloop.VectorLoopOp)
+        vectors, loop = self.target.vectors, _in_elements(_with_wide_index(op), self.target)
+        vscale = vectors.known_vscale if vectors.are_scalable else None
+        if vscale is None or not fold_known_count(loop, vscale):
+            vectors.tail.fold(loop)
 
 
 def _with_wide_index(loop: vloop.VectorLoopOp) -> vloop.VectorLoopOp:
@@ -59,8 +75,9 @@ def _with_wide_index(loop: vloop.VectorLoopOp) -> vloop.VectorLoopOp:
 
 def _in_elements(loop: vloop.VectorLoopOp, target: Target) -> vloop.VectorLoopOp:
     """A loop over compound values counts their elements, so that its own mask covers them."""
-    fields = next((n for n in RECORD_SIZES if loop.attributes.get(FIELDS) == IntAttr(n)), None)
-    if fields is None or not target.vectors.tail.fills_trips:
+    given = loop.attributes.get(FIELDS)
+    fields = number_of(given) if isinstance(given, NUMBER_TYPES) else 0
+    if fields not in RECORD_SIZES or not target.vectors.tail.fills_trips:
         return loop
     b = Builder.before(loop)
     start, end = (_scaled(b, bound, fields) for bound in (loop.start, loop.end))

@@ -43,7 +43,7 @@ def detach_accumulations(loop: vloop.ForOp) -> None:
             identity = Builder.before(inner).pattern(identity_of(found.combiner, kind), kind)
             inner.operands[own[0]] = identity
             for result in (each for each in inner.results if each in found.values):
-                total = b(found.combiner(before, result, flags={"reassoc"}))
+                total = b(found.combiner(before, result, flags=frozenset({"reassoc"})))
                 replace_elsewhere(result, total)
 
 

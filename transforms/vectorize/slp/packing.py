@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from xdsl.dialects.builtin import IntAttr
 from xdsl.ir import Operation, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Lanes, fixed, i1, kind_of, scalable
+from vdialects.dialects.numbers import int_attr
 from vdialects.dialects.primitive import producer
 from vdialects.transforms.analysis.slp.nodes import Apply, Fetch, Final, Leaf, Node, Passed, Picked
 from vdialects.transforms.expanding.field_ops import unzipped
@@ -88,7 +88,7 @@ class Packing:
         loop.operands = [loop.start, loop.end, *inits]
         _Rewrite(plan, self).run()
         if self.fields > 1:
-            loop.attributes[FIELDS] = IntAttr(self.fields)
+            loop.attributes[FIELDS] = int_attr(self.fields)
 
 
 class _Rewrite(NodeBuilder):

@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import ClassVar, Self
 
-from xdsl.dialects.builtin import IntAttr, StringAttr, SymbolRefAttr, UnitAttr
-from xdsl.ir import Attribute, Block, SSAValue
+from xdsl.dialects.builtin import StringAttr, SymbolRefAttr, UnitAttr
+from xdsl.ir import Attribute, Block, OpTraits, SSAValue
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import IsTerminator
@@ -24,9 +24,10 @@ from xdsl.utils.exceptions import VerifyException
 from vdialects.dialects import syntax
 from vdialects.dialects.isa.registers import Register, RegisterType, register_of
 from vdialects.dialects.isa.rows import Field, Instruction, Slot, Symbol
+from vdialects.dialects.numbers import NUMBER_TYPES, int_attr, number_of
 from vdialects.dialects.opcodes import Effect
-from vdialects.dialects.primitive import int_attr, traits_for
 from vdialects.dialects.quick_ops import QuickOp, is_value
+from vdialects.dialects.traits import StatedEffects
 
 _PRESENT = UnitAttr()
 _word_attr = cache(StringAttr)
@@ -45,7 +46,9 @@ def _field(attribute: Attribute | None) -> Field | None:
         return None
     if isinstance(attribute, RegisterType):
         return attribute.data if isinstance(attribute.data, Register) else None
-    if type(attribute) is IntAttr or type(attribute) is StringAttr:
+    if type(attribute) in NUMBER_TYPES:
+        return number_of(attribute)
+    if type(attribute) is StringAttr:
         return attribute.data
     return Symbol(attribute.root_reference.data) if isinstance(attribute, SymbolRefAttr) else None
 
@@ -282,6 +285,6 @@ def _parse_value(parser: Parser, row: Instruction) -> SSAValue | Field:
 
 @cache
 def op_class(row: Instruction) -> type[MachineOp]:
-    terminates = () if row.successors is None else (IsTerminator(),)
-    members = {"name": repr(row), "row": row, "traits": traits_for(row.effect, *terminates)}
+    traits = OpTraits(lambda: (StatedEffects() if row.successors is None else IsTerminator(),))
+    members = {"name": repr(row), "row": row, "traits": traits}
     return type(repr(row).replace(".", "_"), (MachineOp,), members)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -90,6 +90,21 @@ class Instruction:
         """Operands fill the slots in order. Other slots and the fields go by name."""
         return Term(self, operands, named)
 
+    def problem_with(self, placed: int, named: Collection[str]) -> str | None:
+        """Given how many operands went by position, and the names of all operands and fields."""
+        if placed > len(self.shape.operands):
+            slots = ", ".join(slot.name for slot in self.shape.operands)
+            return f"{self} takes the operands ({slots}), not {placed} of them"
+        for name in self._required:
+            if name not in named:
+                return f"{self} needs its {'operand' if name in self.slots else 'field'} '{name}'"
+        return None
+
+    @cached_property
+    def _required(self) -> tuple[str, ...]:
+        operands = (slot.name for slot in self.shape.operands if not slot.optional)
+        return (*operands, *(name for name, is_required in self.fields.items() if is_required))
+
     def __repr__(self) -> str:
         return f"{self.table.dialect_name}.{self.name}"
 
@@ -137,7 +152,8 @@ class Rows:
         if isinstance(traits.get("commutes"), bool):
             traits["commutes"] = (name, "a", "b") if traits["commutes"] else None
         traits["traits"] = frozenset(traits.get("traits", ()))
-        assert name not in self.rows, name
+        if name in self.rows:
+            raise ValueError(f"{self.dialect_name} already has an instruction '{name}'")
         self.rows[name] = Instruction(self, name, shape, cost, *more, **traits)
         return self.rows[name]
 
@@ -154,7 +170,7 @@ class Rows:
         for spelled in (name, name.replace("_", "."), name.rstrip("_")):
             if spelled in rows:
                 return rows[spelled]
-        raise AttributeError(name)
+        raise AttributeError(f"{self.dialect_name} has no instruction '{name}'")
 
     def find_register(self, name: str) -> RegisterClass | Register | None:
         return next((t.names[name] for t in self.register_types if name in t.names), None)

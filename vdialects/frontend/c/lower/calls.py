@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from xdsl.dialects.builtin import ArrayAttr, IntAttr, StringAttr, SymbolRefAttr
+from xdsl.dialects.builtin import ArrayAttr, StringAttr, SymbolRefAttr
 from xdsl.ir import Attribute, SSAValue
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import vloop
 from vdialects.dialects.kinds import Kind
+from vdialects.dialects.numbers import int_attr
 from vdialects.dialects.primitive import FORBIDS
 from vdialects.frontend.c import tree
 from vdialects.frontend.c.lower.emitter import Emitter
@@ -69,7 +70,7 @@ class Caller:
         if any(extensions := [extension_of(type) for type in passed]):
             properties["extensions"] = ArrayAttr([StringAttr(it) for it in extensions])
         if node.signature.variadic:
-            properties["named"] = IntAttr(len(node.signature.parameters or ()))
+            properties["named"] = int_attr(len(node.signature.parameters or ()))
         results = [] if node.type == VOID else [passed_kind(node.type).type]
         call = vloop.CallOp.create(operands=operands, result_types=results, properties=properties)
         self._emit.uses_environment |= self._emit.is_strict or node.rules.is_strict

@@ -115,14 +115,16 @@ class Emitter:
             self.uses_environment = True
             if kind.is_half:
                 raise CompileError(f"rounding to {kind} is not supported under FENV_ACCESS")
-            return self.build(opcode(*operands, flags={"strict"}), kind).result
+            return self.build(opcode(*operands, flags=frozenset({"strict"})), kind).result
         patterns = [it for it in map(constant_of, operands) if it is not None]
         if len(patterns) == len(operands):
             if (folded := fold(opcode, kind, source, patterns)) is not None:
                 return self.constant(kind, folded)
         elif patterns and (simpler := self._shortcut(opcode, kind, operands)) is not None:
             return simpler
-        made = self.build(opcode(*operands, flags={*flags, *rules.allowed} - rules.forbidden), kind)
+        made = self.build(
+            opcode(*operands, flags=frozenset((*flags, *rules.allowed)) - rules.forbidden), kind
+        )
         if forbidden := rules.forbidden & opcode.flags:
             made.attributes[FORBIDS] = StringAttr(" ".join(sorted(forbidden)))
         return made.result

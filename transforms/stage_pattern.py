@@ -1,0 +1,44 @@
+"""Any stage that works on one function at a time, as a pattern for xDSL's walker."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import Operation
+
+from vdialects.diagnostics import suggestion
+from vdialects.dialects.functions import form_of, set_form
+from vdialects.transforms.forms import check_form
+from vdialects.transforms.passes import FunctionPass, target_of
+from vdialects.transforms.pipeline import STAGE_NAMES, Compile
+from vdialects.transforms.rewriting.xdsl_patterns import Restructuring
+
+
+class RunStage(Restructuring):
+    """Runs a stage once on each function in the form that it takes.
+
+    `options` are those of `vd-compile`. The target is the one that the module names.
+    """
+
+    def __init__(self, name: str, **options: Any) -> None:
+        if name not in STAGE_NAMES:
+            raise ValueError(f"there is no stage '{name}'{suggestion(name, STAGE_NAMES)}")
+        self._options = Compile(**options)
+        if not isinstance(stage := self._options.stage(name), FunctionPass):
+            raise ValueError(f"the stage '{name}' works on a whole module; run {stage.name}")
+        self._stage, self._done = stage, set[Operation]()
+
+    def matches(self, op: Operation) -> bool:
+        is_due = isinstance(op, FuncOp) and not op.is_declaration and op not in self._done
+        return is_due and isinstance(op, FuncOp) and form_of(op) is self._stage.takes
+
+    def restructure(self, op: Operation) -> None:
+        module, given = op.parent_op(), self._options
+        assert isinstance(op, FuncOp) and isinstance(module, ModuleOp)
+        target = target_of(module, given.target, given.cpu, given.vector_bits, given.features)
+        check_form(op, target)
+        self._stage.run(op, target)
+        set_form(op, self._stage.gives or self._stage.takes)
+        self._done.add(op)

@@ -1,0 +1,1 @@
+"""What type checkers see of the classes that `op_classes.py` makes."""
