@@ -16,6 +16,8 @@ STATEMENT_DEPTH = 140
 """C asks for 127 levels. Passes walk regions recursively, so there must be a limit."""
 TYPE_PARTS = 10_000
 """Of a function's type, written out. Each typedef of a function pointer can double them."""
+RANGE_ELEMENTS = 1 << 20
+"""That the range designators of one initializer name."""
 
 REGION_DEPTH = 1_200
 """MLIR nests a chain of `else if` as deep as it is long."""

@@ -9,8 +9,18 @@ from vdialects.frontend.c.tokens import Token
 
 HONORED = frozenset(
     {"aligned", "always_inline", "gnu_inline", "noinline", "packed", "section", "used", "weak"}
-    | {"no_builtin", "noipa", "optimize", "optnone", "returns_twice"}
+    | {
+        "no_builtin",
+        "noipa",
+        "optimize",
+        "optnone",
+        "returns_twice",
+        "cleanup",
+        "transparent_union",
+    }
 )
+KEEPING = frozenset({"alias", "constructor", "destructor", "ifunc", "retain", "used"})
+"""What has one of these is emitted even if no code uses it."""
 TYPE_CHANGING = ("vector_size", "ext_vector_type", "neon_vector_type", "mode", "address_space")
 _HARMLESS_TABLE = """
     access alloc_align alloc_size artificial assume assume_aligned cold const deprecated error
@@ -18,6 +28,10 @@ _HARMLESS_TABLE = """
     no_instrument_function no_sanitize no_sanitize_address no_stack_protector noclone nocommon
     nodebug nodiscard noescape nonnull nonstring noreturn nothrow pure returns_nonnull sentinel
     unavailable unused warn_unused_result warning
+    availability counted_by designated_init diagnose_if enum_extensibility externally_visible fd_arg
+    fd_arg_read fd_arg_write flag_enum likely no_icf no_profile_instrument_function no_reorder
+    no_sanitize_memory no_sanitize_thread no_sanitize_undefined no_split_stack nomerge noplt
+    not_tail_called null_terminated_string_arg reproducible simd unlikely unsequenced
 """
 _HARMLESS = frozenset(_HARMLESS_TABLE.split())
 

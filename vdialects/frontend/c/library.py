@@ -15,6 +15,7 @@ _GENERIC = {
     "T @(T, T)": "atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder",
     "T @(T, T, T)": "fma",
     "T @(T, int)": "ldexp scalbn",
+    "T @(T, long)": "scalbln",
     "T @(T, int *)": "frexp",
     "T @(T, T *)": "modf",
     "T @(T, T, int *)": "remquo",
@@ -24,15 +25,17 @@ _GENERIC = {
     "long @(T)": "lrint lround",
     "long long @(T)": "llrint llround",
     "T @(T _Complex)": "cabs carg cimag creal",
-    "T _Complex @(T _Complex)": "ccos cexp clog conj csin csqrt",
+    "T _Complex @(T _Complex)": """cacos cacosh casin casinh catan catanh ccos ccosh cexp clog conj
+        cproj csin csinh csqrt ctan ctanh""",
     "T _Complex @(T _Complex, T _Complex)": "cpow",
 }
 _PLAIN = {
-    "int @(int)": "abs putchar",
+    "int @(int)": """abs putchar isalnum isalpha isascii isblank iscntrl isdigit isgraph islower
+        isprint ispunct isspace isupper isxdigit toascii tolower toupper""",
     "long @(long)": "labs",
     "long long @(long long)": "llabs",
     "void @(void)": "abort",
-    "void @(int)": "exit _Exit",
+    "void @(int)": "exit _Exit _exit",
     "int @(void)": "rand getchar",
     "void @(unsigned)": "srand",
     "void *@(size_t)": "malloc",
@@ -41,18 +44,21 @@ _PLAIN = {
     "int @(void **, size_t, size_t)": "posix_memalign",
     "void @(void *)": "free",
     "void @(void *, size_t, size_t, int (*)(const void *, const void *))": "qsort",
-    "void *@(void *, const void *, size_t)": "memcpy memmove",
+    "void *@(void *, const void *, size_t)": "memcpy memmove mempcpy",
+    "void @(const void *, void *, size_t)": "bcopy",
+    "void @(void *, size_t)": "bzero",
     "void *@(void *, int, size_t)": "memset",
     "void *@(const void *, int, size_t)": "memchr",
-    "int @(const void *, const void *, size_t)": "memcmp",
+    "int @(const void *, const void *, size_t)": "memcmp bcmp",
     "size_t @(const char *)": "strlen",
     "size_t @(const char *, size_t)": "strnlen",
     "size_t @(const char *, const char *)": "strspn strcspn",
-    "int @(const char *, const char *)": "strcmp",
-    "int @(const char *, const char *, size_t)": "strncmp",
-    "char *@(char *, const char *)": "strcpy strcat strtok",
-    "char *@(char *, const char *, size_t)": "strncpy strncat",
-    "char *@(const char *, int)": "strchr strrchr",
+    "int @(const char *, const char *)": "strcmp strcasecmp",
+    "int @(const char *, const char *, size_t)": "strncmp strncasecmp",
+    "char *@(char *, const char *)": "strcpy stpcpy strcat strtok",
+    "char *@(char *, const char *, size_t)": "strncpy stpncpy strncat",
+    "char *@(const char *, int)": "strchr strrchr index rindex",
+    "char *@(const char *, size_t)": "strndup",
     "char *@(const char *, const char *)": "strstr strpbrk",
     "char *@(const char *)": "getenv strdup",
     "int @(const char *)": "atoi puts",
@@ -91,6 +97,11 @@ GNU_BUILTINS = frozenset(
     [*_GNU_TABLE.split(), *(name + size for name in _COUNTING for size in ("", "l", "ll"))]
 )
 """What exists only after `__builtin_`."""
+QUERIES = frozenset(
+    {"offsetof", "types_compatible_p", "choose_expr", "classify_type", "object_size"}
+    | {"dynamic_object_size", "LINE", "FILE", "FUNCTION"}
+)
+"""The builtins that do not evaluate their arguments."""
 
 
 @cache
@@ -104,4 +115,4 @@ def prototypes() -> dict[str, str]:
 
 def has_builtin(name: str) -> bool:
     bare = name.removeprefix("__builtin_")
-    return bare != name and (bare in GNU_BUILTINS or bare in prototypes())
+    return bare != name and (bare in GNU_BUILTINS or bare in QUERIES or bare in prototypes())

@@ -86,6 +86,11 @@ class Unsupported(CType):
         return self.name
 
 
+def is_lack(error: CompileError) -> bool:
+    """Whether the source may well be valid, and only uses what we do not have."""
+    return "not supported" in error.message
+
+
 @dataclass(frozen=True, repr=False)
 class Scalar(CType):
     bits: int
@@ -100,6 +105,8 @@ class Integer(Scalar):
     signed: bool
     rank: int
     name: str
+    enum: object = field(default=None, compare=False)
+    """The definition of the enum that it stands for."""
 
     @property
     def kind(self) -> Kind:
@@ -189,6 +196,8 @@ class FunctionType(CType):
     parameters: tuple[CType, ...] | None
     """None without a prototype."""
     variadic: bool = False
+    is_old_style: bool = field(default=False, compare=False)
+    """Only a definition without a prototype gives the parameters, so calls need not match them."""
 
     def __str__(self) -> str:
         return f"{self.result} ({', '.join(map(str, self.parameters or ()))})"
@@ -199,10 +208,12 @@ class BitRange(NamedTuple):
 
     first: int
     width: int
+    container: int = 0
+    """The bytes to access at once, if more than those that hold it."""
 
     @property
     def bytes(self) -> int:
-        return (self.first + self.width + 7) // 8
+        return self.container or (self.first + self.width + 7) // 8
 
 
 class Member(NamedTuple):
@@ -221,6 +232,8 @@ class Layout:
         self.members: list[Member] = []
         self.size, self.align = 0, 1
         self.is_defined = self.holds_volatile = False
+        self.is_transparent = False
+        """As a parameter, this union takes a value of any of its members' types."""
         self.problem: str | None = f"the type '{self.name}' is incomplete"
 
 
@@ -303,6 +316,12 @@ def has_variable_size(type: CType) -> bool:
     )
 
 
+def is_variably_modified(type: CType) -> bool:
+    if isinstance(type, Array):
+        return has_variable_size(type) or is_variably_modified(type.element)
+    return isinstance(type, Pointer) and is_variably_modified(type.target)
+
+
 def compatible(a: CType, b: CType) -> bool:
     """Whether two declarations may give one thing these types, outermost qualifiers aside."""
     match a, b:
@@ -316,6 +335,8 @@ def compatible(a: CType, b: CType) -> bool:
                 return compatible(a.result, b.result)
             alike = len(first) == len(second) and a.variadic == b.variadic
             return alike and all(map(compatible, (a.result, *first), (b.result, *second)))
+        case Integer(enum=first), Integer(enum=second) if first and second:
+            return first is second
         case _:
             return a == b
 

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from vdialects.diagnostics import CompileError
 from vdialects.frontend.c import c_ast, library
-from vdialects.frontend.c.check import builtins, declarators, expressions, operators, values
+from vdialects.frontend.c.check import builtins, expressions, queries, unnamed_objects, values
 from vdialects.frontend.c.check.library_functions import BUILTIN, is_library, library_type
 from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.parser import Node, token_of
-from vdialects.frontend.c.tree import Address, Call, Constant, Expression, Function, Place
+from vdialects.frontend.c.tree import Address, Call, Expression, Function
 from vdialects.frontend.c.types import (
-    DOUBLE,
-    FLOAT,
-    FP16,
     FunctionType,
     Pointer,
     Record,
@@ -23,8 +20,8 @@ def call(scope: Scope, node: Node) -> Expression:
     nodes: list[Node] = node.args.exprs if node.args else []
     name: str = node.name.name if isinstance(node.name, c_ast.ID) else ""
     bare = name.removeprefix(BUILTIN)
-    if name == "__builtin_offsetof":
-        return _offset_of(scope, *nodes)
+    if name != bare and bare in library.QUERIES:
+        return queries.answer(scope, bare, nodes, token_of(node))
     if name != bare and bare in library.GNU_BUILTINS:
         return builtins.gnu(
             scope, bare, [expressions.value(scope, it) for it in nodes], token_of(node)
@@ -53,6 +50,8 @@ def call(scope: Scope, node: Node) -> Expression:
                 return expanded
         if scope.function:
             scope.function.callees.append(function)
+    if signature.is_old_style and len(arguments) != len(signature.parameters or ()):
+        signature = FunctionType(signature.result, None)
     if may_be_variadic:
         signature = FunctionType(signature.result, tuple(it.type for it in arguments), True)
     type, result = signature.result.unqualified, None
@@ -67,31 +66,16 @@ def _arguments(
     """The arguments as they are written and as they are passed."""
     parameters = signature.parameters or ()
     takes_more = signature.variadic or signature.parameters is None
-    if len(nodes) < len(parameters) or (len(nodes) > len(parameters) and not takes_more):
+    is_amiss = len(nodes) < len(parameters) or (len(nodes) > len(parameters) and not takes_more)
+    if is_amiss and not signature.is_old_style:
         raise CompileError(f"this function takes {len(parameters)} arguments, not {len(nodes)}")
     written, passed = [expressions.value(scope, it) for it in nodes], list[Expression]()
     for position, (node, argument) in enumerate(zip(nodes, written)):
-        default = DOUBLE if argument.type in (FLOAT, FP16) else values.promoted(argument.type)
+        default = values.promoted_argument(argument.type)
         with expressions.located(token_of(node)):
             type = parameters[position] if position < len(parameters) else default
-            passed.append(values.convert_implicitly(argument, type))
+            if isinstance(type, Record) and type.layout.is_transparent and argument.type != type:
+                argument = unnamed_objects.as_union(scope, argument, type, token_of(node))
+            convert = values.convert if signature.is_old_style else values.convert_implicitly
+            passed.append(convert(argument, type))
     return written, passed
-
-
-def _offset_of(scope: Scope, type_name: Node, designator: Node) -> Expression:
-    type = declarators.resolve(scope, type_name.type)
-
-    def follow(node: Node) -> Place:
-        if isinstance(node, c_ast.ID):
-            return expressions.member(
-                scope, Place(type, Constant(scope.model.pointer(type), 0)), node
-            )
-        if isinstance(node, c_ast.StructRef):
-            return expressions.member(scope, follow(node.name), node.field)
-        first = values.rvalue(follow(node.name))
-        address = operators.binary("+", first, expressions.value(scope, node.subscript))
-        if not isinstance(address.type, Pointer):
-            raise CompileError(f"expected an array, not '{first.type}'")
-        return Place(address.type.target, address)
-
-    return values.convert(follow(designator).address, scope.model.size_t)

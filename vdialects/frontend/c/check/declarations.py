@@ -9,19 +9,21 @@ from dataclasses import replace
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as op
 from vdialects.frontend.c import c_ast
-from vdialects.frontend.c.attributes import HONORED, Attribute
+from vdialects.frontend.c.attributes import HONORED, KEEPING, Attribute
 from vdialects.frontend.c.check import (
     constants,
     declarators,
     expressions,
     initializers,
+    old_style,
     tags,
+    unnamed_objects,
     values,
 )
 from vdialects.frontend.c.check.scope import DynamicArray, Scope, Unit
 from vdialects.frontend.c.float_pragmas import PLAIN_RULES, gcc_options, under
 from vdialects.frontend.c.parser import Node, token_of
-from vdialects.frontend.c.tokens import Token, decode
+from vdialects.frontend.c.tokens import decode
 from vdialects.frontend.c.tree import (
     Assign,
     Compute,
@@ -31,7 +33,6 @@ from vdialects.frontend.c.tree import (
     Function,
     Global,
     Initialize,
-    Place,
     Symbol,
 )
 from vdialects.frontend.c.types import (
@@ -40,13 +41,15 @@ from vdialects.frontend.c.types import (
     CType,
     FunctionType,
     Scalar,
+    Unsupported,
     compatible,
     has_variable_size,
     is_flexible,
+    is_lack,
 )
 
 _ON_OBJECTS = ("section", "used", "weak")
-_ON_FUNCTIONS = tuple(HONORED - {"packed"})
+_ON_FUNCTIONS = tuple(HONORED - {"packed", "cleanup", "transparent_union"})
 _DYNAMIC_ALIGNMENT = 8
 
 
@@ -54,19 +57,46 @@ def check_file(unit: Unit, nodes: list[Node]) -> None:
     """Fills in the unit's symbols. Bodies and initializers wait until they are needed."""
     scope = Scope(unit)
     for node in nodes:
-        if isinstance(node, c_ast.FuncDef):
-            with expressions.located(token_of(node)):
-                _define_function(scope, node)
-        elif isinstance(node, c_ast.Asm):
-            raise token_of(node).error("inline assembly is not supported")
-        else:
-            declare(scope, node)
+        try:
+            _check_external(scope, node)
+        except CompileError as error:
+            _defer(scope, node, error)
     for name in unit.parser.pragmas.weak_names.intersection(unit.symbols):
         unit.symbols[name].attributes.add("weak")
     for symbol in unit.symbols.values():
         is_tentative = isinstance(symbol, Global) and symbol.is_defined
         if is_tentative and isinstance(symbol.type, Array) and is_flexible(symbol.type):
             symbol.type = replace(symbol.type, length=1)
+
+
+def _check_external(scope: Scope, node: c_ast.External) -> None:
+    if isinstance(node, c_ast.FuncDef):
+        with expressions.located(token_of(node)):
+            _define_function(scope, node)
+    elif isinstance(node, c_ast.Asm):
+        raise token_of(node).error("inline assembly is not supported")
+    else:
+        declare(scope, node)
+
+
+def _defer(scope: Scope, node: c_ast.External, error: CompileError) -> None:
+    """Valid C that we lack is an error only where it is used, unless the file must emit it."""
+    own = node.decl if isinstance(node, c_ast.FuncDef) else node
+    if not (is_lack(error) and isinstance(own, c_ast.Decl | c_ast.Typedef) and own.name):
+        raise error
+    type = Unsupported(f"the declaration of '{own.name}' at {own.coord.location}")
+    if isinstance(own, c_ast.Typedef):
+        scope.names[own.name] = type
+        return
+    is_extern = "extern" in own.storage or isinstance(own.type, c_ast.FuncDecl)
+    is_local = "static" in own.storage or "inline" in own.funcspec
+    is_needed = not is_local and (own is not node or own.init or not is_extern)
+    if is_needed or any(it.name in KEEPING for it in declarators.attributes_of(own)):
+        raise error
+    symbol = scope.unit.symbols.setdefault(
+        own.name, Symbol(own.name, type, own.coord, is_static=True)
+    )
+    symbol.problem, scope.names[own.name] = error, symbol
 
 
 def declare(scope: Scope, node: Node) -> list[Expression]:
@@ -79,12 +109,14 @@ def declare(scope: Scope, node: Node) -> list[Expression]:
             tags.declare(scope, node.type)
         elif isinstance(node, c_ast.Typedef):
             _typedef(scope, node)
+        elif _is_inferred(node):
+            effects = _inferred(scope, node)
         else:
             type = declarators.resolve(scope, node.type)
             effects = scope.take_lengths()
             if isinstance(type, FunctionType):
                 _function(scope, node, type)
-            elif scope.parent is None or node.storage not in ([], ["auto"], ["register"]):
+            elif not _is_automatic(scope, node):
                 _global(scope, node, type)
             else:
                 effects += _local(scope, node, type)
@@ -92,6 +124,25 @@ def declare(scope: Scope, node: Node) -> list[Expression]:
     for effect in effects:
         effect.at = effect.at or token_of(node)
     return effects
+
+
+def _is_automatic(scope: Scope, node: c_ast.Decl) -> bool:
+    return scope.parent is not None and node.storage in ([], ["auto"], ["register"])
+
+
+def _is_inferred(node: c_ast.Decl) -> bool:
+    is_plain = isinstance(node.type, c_ast.TypeDecl) and isinstance(node.init, c_ast.Expression)
+    return is_plain and isinstance(getattr(node.type, "type", None), c_ast.InferredType)
+
+
+def _inferred(scope: Scope, node: Node) -> list[Expression]:
+    """`__auto_type`. Macros nest it deeply, so a local's initializer is checked only once."""
+    value = expressions.value(scope, node.init)
+    type = replace(value.type.unqualified, placed=None).qualified(frozenset(node.type.quals))
+    if _is_automatic(scope, node):
+        return _local(scope, node, type, [Entry(0, values.convert(value, type))])
+    _global(scope, node, type)
+    return []
 
 
 def _typedef(scope: Scope, node: Node) -> None:
@@ -185,8 +236,8 @@ def _define_function(scope: Scope, node: Node) -> None:
     type = declarators.resolve(scope, node.decl.type)
     if not isinstance(type, FunctionType) or not isinstance(node.decl.type, c_ast.FuncDecl):
         raise CompileError(f"expected ';' after the declaration of '{node.decl.name}'")
-    if node.decl.type.args is None:
-        type = replace(type, parameters=())
+    if not declarators.has_prototype(node.decl.type):
+        type = old_style.signature(scope, node, type)
     function = _function(scope, node.decl, type)
     if function.definition:
         raise CompileError(f"'{function.name}' is defined twice")
@@ -231,24 +282,27 @@ def _deferred_initializer(
         constant_scope = scope.inner() if scope.function else scope
         constant_scope.function = None
         with under(PLAIN_RULES):  # C computes it at translation time.
-            symbol.type, entries = initializers.flatten(constant_scope, symbol.type, node)
+            symbol.type, entries = initializers.flatten(
+                constant_scope, symbol.type, node, may_grow=True
+            )
         symbol.initializer = lambda: entries
         return entries
 
     return check
 
 
-def _local(scope: Scope, node: Node, type: CType) -> list[Expression]:
-    align = declarators.decorations(scope, node).only().align
+def _local(
+    scope: Scope, node: Node, type: CType, entries: list[Entry] | None = None
+) -> list[Expression]:
+    align = declarators.decorations(scope, node).only("cleanup").align
     if has_variable_size(type):
         return [_dynamic_array(scope, node, type, max(align or 1, type.align))]
     variable = scope.new_variable(node.name, type, align)
     scope.define(node.name, variable, token_of(node))
-    entries: list[Entry] = []
-    if node.init is not None:
+    if node.init is not None and entries is None:
         variable.type, entries = initializers.flatten(scope, type, node.init)
     _check_size(scope, variable.type)
-    if node.init is None:
+    if entries is None:
         return []
     known = [entry.value for entry in entries if isinstance(entry.value, Constant)]
     is_const = type.qualifiers == {"const"}
@@ -256,14 +310,14 @@ def _local(scope: Scope, node: Node, type: CType) -> list[Expression]:
         variable.constant = known[0]
     if isinstance(type, Array) and len(known) == len(entries):
         if is_const:
-            table = scope.names[node.name] = _table(
+            table = scope.names[node.name] = unnamed_objects.table(
                 scope, node.name, variable.type, entries, token_of(node)
             )
             table.align = align
             scope.variables.remove(variable)
             return []
         if len(entries) > MAX_PIECES:
-            table = _table(scope, node.name, variable.type, entries, token_of(node))
+            table = unnamed_objects.table(scope, node.name, variable.type, entries, token_of(node))
             entries = [Entry(0, values.place_of(table, scope.model.pointer_bits))]
     return [Initialize(scope.model.pointer(variable.type), variable, entries)]
 
@@ -271,13 +325,6 @@ def _local(scope: Scope, node: Node, type: CType) -> list[Expression]:
 def _check_size(scope: Scope, type: CType) -> None:
     if type.size >> scope.model.pointer_bits - 1:
         raise CompileError(f"'{type}' is too large")
-
-
-def _table(scope: Scope, name: str, type: CType, entries: list[Entry], at: Token) -> Global:
-    owner = f"{scope.function.function.name}." if scope.function else ""
-    table = scope.unit.add_private(owner + name, type, at)
-    table.initializer, table.is_read_only = lambda: entries, True
-    return table
 
 
 def _dynamic_array(scope: Scope, node: Node, type: CType, align: int) -> Expression:
@@ -294,14 +341,10 @@ def _dynamic_array(scope: Scope, node: Node, type: CType, align: int) -> Express
 
 
 def compound_literal(scope: Scope, node: Node) -> Expression:
-    type, entries = initializers.flatten(
-        scope, declarators.resolve(scope, node.type.type), node.init
-    )
+    type, lengths = expressions.named_type(scope, node.type)
+    if has_variable_size(type):
+        raise CompileError("a compound literal cannot have a variable length")
+    type, entries = initializers.flatten(scope, type, node.init)
     _check_size(scope, type)
-    if scope.function is None:
-        symbol = _table(scope, "literal", type, entries, token_of(node))
-        symbol.is_literal, symbol.is_read_only = True, "const" in type.qualifiers
-        return values.place_of(symbol, scope.model.pointer_bits)
-    variable = scope.new_variable(None, type)
-    variable.is_addressed = True
-    return Place(type, Initialize(scope.model.pointer(type), variable, entries))
+    place = unnamed_objects.literal(scope, type, entries, token_of(node))
+    return replace(place, address=values.after(lengths, place.address))

@@ -35,7 +35,9 @@ from vdialects.frontend.c.types import (
     FunctionType,
     Integer,
     Pointer,
+    Record,
     Unsupported,
+    is_variably_modified,
     ptrdiff_type,
 )
 
@@ -75,10 +77,13 @@ def resolve(scope: Scope, node: Node) -> CType:
             if isinstance(node.expr, c_ast.Typename):
                 type = resolve(scope, node.expr.type)
             else:
-                type = replace(expressions.check(scope, node.expr).type, placed=None)
+                operand = expressions.check(scope, node.expr)
+                type = replace(operand.type, placed=None)
+                if is_variably_modified(type):
+                    scope.lengths.append(operand)
             return type if node.op == "typeof" else type.unqualified
         case _:
-            raise token_of(node).error("expected a type")
+            raise token_of(node).error("__auto_type needs a plain name and an expression")
 
 
 def _qualify(type: CType, words: list[str]) -> CType:
@@ -143,7 +148,7 @@ def _function(scope: Scope, node: Node) -> CType:
     result = resolve(scope, node.type)
     if isinstance(result, Array | FunctionType):
         raise token_of(node).error(f"a function cannot return '{result}'")
-    if node.args is None or isinstance(node.args.params[0], c_ast.ID):
+    if not has_prototype(node):
         return FunctionType(result, None)
     types = tuple(variable.type.unqualified for variable in parameters(scope.inner(), node))
     _require_few_parts([result, *types], node)
@@ -161,32 +166,38 @@ def _require_few_parts(parts: list[CType], node: Node) -> None:
             parts.append(type.target if isinstance(type, Pointer) else type.element)
 
 
-def parameters(scope: Scope, node: Node) -> list[Variable]:
-    """Declares a function's parameters in `scope`."""
-    variables: list[Variable] = []
-    for parameter in node.args.params if node.args else ():
-        if isinstance(parameter, c_ast.EllipsisParam):
-            break
-        if isinstance(parameter, c_ast.ID):
-            raise token_of(parameter).error("old-style parameter lists are not supported")
-        type = resolve(scope, parameter.type)
-        if type == VOID:
-            if len(node.args.params) > 1 or parameter.name:
-                raise token_of(parameter).error("a parameter cannot be void")
-            break
-        least_length = None
-        if isinstance(type, Array):
-            words = getattr(parameter.type, "dim_quals", ())
-            least_length = type.length if "static" in words else None
-            qualifiers = [it for it in words if it != "static"]
-            type = _qualify(scope.model.pointer(values.element_of(type)), qualifiers)
-        elif isinstance(type, FunctionType):
-            type = scope.model.pointer(type)
-        variables.append(Variable(parameter.name, type, decorations(scope, parameter).only().align))
-        variables[-1].least_length = least_length
-        if parameter.name:
-            scope.define(parameter.name, variables[-1], token_of(parameter))
+def has_prototype(node: c_ast.FuncDecl) -> bool:
+    return node.args is not None and not isinstance(node.args.params[0], c_ast.ID)
+
+
+def parameters(scope: Scope, node: c_ast.FuncDecl) -> list[Variable]:
+    """Declares the parameters of a prototype in `scope`."""
+    listed, variables = node.args.params if node.args else [], list[Variable]()
+    for it in listed:
+        if isinstance(it, c_ast.Decl):
+            type = resolve(scope, it.type)
+            if type != VOID or it.name or len(listed) > 1:
+                variables.append(parameter(scope, it, type))
     return variables
+
+
+def parameter(scope: Scope, node: c_ast.Decl, type: CType) -> Variable:
+    """Declares one that is written with this type."""
+    if type == VOID:
+        raise node.coord.error("a parameter cannot be void")
+    least_length = None
+    if isinstance(type, Array):
+        words = getattr(node.type, "dim_quals", ())
+        least_length = type.length if "static" in words else None
+        qualifiers = [it for it in words if it != "static"]
+        type = _qualify(scope.model.pointer(values.element_of(type)), qualifiers)
+    elif isinstance(type, FunctionType):
+        type = scope.model.pointer(type)
+    variable = Variable(node.name, type, decorations(scope, node).only().align)
+    variable.least_length = least_length
+    if node.name:
+        scope.define(node.name, variable, node.coord)
+    return variable
 
 
 class Decorations(NamedTuple):
@@ -207,12 +218,16 @@ class Decorations(NamedTuple):
         return self
 
 
+def attributes_of(node: Node) -> list[Attribute]:
+    while isinstance(getattr(node, "type", None), c_ast.Declarator):
+        node = node.type
+    return getattr(node, "attributes", [])
+
+
 def decorations(scope: Scope, node: Node) -> Decorations:
     """Those of a declaration, or of a struct, union or enum specifier."""
     specifiers: list[Node] = getattr(node, "align", None) or []
-    while isinstance(getattr(node, "type", None), c_ast.Declarator):
-        node = node.type
-    found = [it for it in node.attributes if it.name not in TYPE_CHANGING]
+    found = [it for it in attributes_of(node) if it.name not in TYPE_CHANGING]
     requests = [*specifiers]
     requests += [it.expression for it in found if it.name == "aligned"]
     align = max((_alignment(scope, request) for request in requests), default=0)
@@ -234,6 +249,8 @@ def _alignment(scope: Scope, node: Node) -> int:
 def defined_type(scope: Scope, node: Node) -> CType:
     """The type that a typedef names."""
     type, found = resolve(scope, node.type), decorations(scope, node)
-    if refused := found.refused():
+    if found.has("transparent_union") and isinstance(type, Record):
+        type.layout.is_transparent = type.layout.is_union
+    if refused := found.refused("transparent_union"):
         return Unsupported(f"the attribute '{refused.name}' on a typedef")
     return replace(type, aligned=found.align) if found.align else type

@@ -13,9 +13,11 @@ from vdialects.frontend.c.check import (
     constants,
     labels,
     operators,
+    unnamed_objects,
     values,
 )
 from vdialects.frontend.c.check.chains import if_chain
+from vdialects.frontend.c.check.layout import in_container
 from vdialects.frontend.c.check.library_functions import library_function
 from vdialects.frontend.c.check.scope import DynamicArray, Scope
 from vdialects.frontend.c.check.values import after, choose, convert, place_of, rvalue, truth
@@ -37,6 +39,7 @@ from vdialects.frontend.c.types import (
     Arithmetic,
     Complex,
     CType,
+    FunctionType,
     Integer,
     Pointer,
     Record,
@@ -90,6 +93,14 @@ def integer_constant(scope: Scope, node: Node) -> int:
     if not (isinstance(result, Constant) and isinstance(result.type, Integer)):
         raise token_of(node).error("expected an integer constant")
     return int(result.value)
+
+
+def named_type(scope: Scope, node: c_ast.Typename) -> tuple[CType, list[Expression]]:
+    """The type, and what computes its variable lengths."""
+    of_the_declarator_around = scope.take_lengths()
+    type = scope.grammar.type(scope, node.type)
+    lengths, scope.lengths = scope.lengths, of_the_declarator_around
+    return type, lengths
 
 
 def _constant(scope: Scope, node: Node) -> Expression:
@@ -149,10 +160,13 @@ def _unary(scope: Scope, node: Node) -> Expression:
 
 
 def _measure(scope: Scope, symbol: str, node: Node) -> Expression:
-    is_type = isinstance(node, c_ast.Typename)
-    operand = None if is_type else check(scope, node)
-    type = operand.type if operand else scope.grammar.type(scope, node.type)
-    lengths, size_t = scope.take_lengths(), scope.model.size_t
+    operand, size_t = (
+        None if isinstance(node, c_ast.Typename) else check(scope, node),
+        scope.model.size_t,
+    )
+    type, lengths = (operand.type, [operand]) if operand else named_type(scope, node)
+    if type == VOID or isinstance(type, FunctionType):
+        return values.constant(size_t, 1 if symbol == "sizeof" or type == VOID else 4)
     if symbol == "sizeof":
         size = convert(values.size_of(type, scope.model.pointer_bits), size_t)
         return size if isinstance(size, Constant) else after(lengths, size)
@@ -197,10 +211,11 @@ def member(scope: Scope, whole: Expression, field: Node) -> Place:
         whole = Place(whole.type, values.retype(whole, scope.model.pointer(whole.type)))
     for position in path:
         assert isinstance(whole.type, Record)
-        _, type, offset, bits = whole.type.complete.members[position]
+        found = whole.type.complete.members[position]
+        if found.bits and (found.type.is_volatile or whole.type.is_volatile):
+            found = in_container(whole.type.complete, found)
+        _, type, offset, bits = found
         whole = replace(values.part_of(whole, offset, type), bits=bits)
-    if whole.bits and whole.type.is_volatile:
-        raise CompileError("a volatile bit-field is not supported")
     return whole
 
 
@@ -209,8 +224,10 @@ def _assignment(scope: Scope, node: Node) -> Expression:
 
 
 def _cast(scope: Scope, node: Node) -> Expression:
-    type = scope.grammar.type(scope, node.to_type.type)
-    return after(scope.take_lengths(), convert(value(scope, node.expr), type))
+    (type, lengths), operand = named_type(scope, node.to_type), value(scope, node.expr)
+    if isinstance(type, Record) and type.layout.is_union and operand.type != type:
+        return unnamed_objects.as_union(scope, operand, type, token_of(node))
+    return after(lengths, convert(operand, type))
 
 
 def _comma(scope: Scope, node: Node) -> Expression:
@@ -219,10 +236,14 @@ def _comma(scope: Scope, node: Node) -> Expression:
 
 
 def _conditional(scope: Scope, node: Node) -> Expression:
+    if node.iftrue is None:
+        first, second = value(scope, node.cond), value(scope, node.iffalse)
+        type = _merged_type(first, second)
+        return values.bind(
+            first, lambda it: choose(truth(it), convert(it, type), convert(second, type))
+        )
     at, arms = token_of(node), list[tuple[Expression, Expression]]()
-    while isinstance(node, c_ast.TernaryOp):
-        if node.iftrue is None:
-            raise token_of(node).error("'?:' without a middle operand is not supported")
+    while isinstance(node, c_ast.TernaryOp) and node.iftrue:
         arms.append((condition(scope, node.cond), value(scope, node.iftrue)))
         node = node.iffalse
     result = value(scope, node)
@@ -282,7 +303,7 @@ def _generic(scope: Scope, node: Node) -> Expression:
         if association.type is None:
             default = association
             continue
-        offered = scope.grammar.type(scope, association.type.type)
+        offered = named_type(scope, association.type)[0]
         if not offered.qualifiers and compatible(offered, type):
             return check(scope, association.expr)
     if default is None:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import product
+from math import prod
 
+from vdialects import limits
 from vdialects.frontend.c import c_ast
 from vdialects.frontend.c.check import constants, expressions, values
 from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.parser import Node, token_of
-from vdialects.frontend.c.tree import Entry
+from vdialects.frontend.c.tree import Assign, Entry, Expression
 from vdialects.frontend.c.types import (
     UCHAR,
     Aggregate,
@@ -22,14 +25,19 @@ from vdialects.frontend.c.types import (
 )
 
 
-def flatten(scope: Scope, type: CType, node: Node) -> tuple[CType, list[Entry]]:
-    """The type, with an open length filled in, and the entries, of which later ones win."""
-    flattener = _Flattener(scope)
+def flatten(
+    scope: Scope, type: CType, node: Node, *, may_grow: bool = False
+) -> tuple[CType, list[Entry]]:
+    """The type, with an open length filled in, and the entries, of which later ones win.
+
+    If the object `may_grow`, the entries of a flexible array member reach past its type's size.
+    """
+    flattener = _Flattener(scope, type if may_grow else None)
     with expressions.located(token_of(node)):
         length = flattener.whole(type, 0, node)
     if isinstance(type, Array) and type.length is None:
         type = replace(type, length=length)
-    return type, flattener.entries
+    return type, flattener.finish()
 
 
 class _Cursor:
@@ -63,13 +71,29 @@ class _Cursor:
 
 
 class _Flattener:
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
+    def __init__(self, scope: Scope, growing: CType | None) -> None:
+        self._scope, self._growing = scope, growing
+        self._grown_to = 0
+        """Where the flexible array member ends."""
+        self._shared: dict[Node, Expression] | None = None
+        """Within the initializer of a range, the values that were checked for its first index."""
+        self._first_effects: list[Expression] = []
+        self._repeats = 0
         self.entries: list[Entry] = []
         self._end = 0
         """No entry reaches past this offset."""
         self._chosen: dict[tuple[Layout, int], int] = {}
         """For the union at each offset, the member that was initialized last."""
+
+    def finish(self) -> list[Entry]:
+        entries = self.entries
+        if self._first_effects and entries:
+            entries[0] = entries[0]._replace(
+                value=values.after(self._first_effects, entries[0].value)
+            )
+        if self._grown_to:
+            entries.insert(0, *constants.string_entries(UCHAR, [0], self._grown_to - 1))
+        return entries
 
     def whole(self, type: CType, start: int, node: Node, bits: BitRange | None = None) -> int:
         """Initializes all of an object. Returns how many elements that names."""
@@ -80,7 +104,8 @@ class _Flattener:
         if not isinstance(node, c_ast.InitList):
             if isinstance(type, Array):
                 raise token_of(node).error("an array's initializer needs braces")
-            self._add(Entry(start, expressions.converted(self._scope, node, type), bits))
+            with expressions.located(token_of(node)):
+                self._add(Entry(start, values.convert_implicitly(self._value(node), type), bits))
         elif isinstance(type, Aggregate):
             return self._list(_Cursor(type, start), items)
         elif len(items) > 1 or any(isinstance(it, c_ast.NamedInitializer) for it in items):
@@ -89,15 +114,29 @@ class _Flattener:
             self.whole(type, start, items[0], bits)
         return 1
 
+    def _value(self, node: Node) -> Expression:
+        """A range of elements evaluates its initializer once."""
+        if self._shared is None:
+            return expressions.value(self._scope, node)
+        if node not in self._shared:
+            scope, value = self._scope, expressions.value(self._scope, node)
+            if scope.function and not values.is_constant(value):
+                type = replace(value.type.unqualified, placed=None)
+                place = values.place_of(scope.new_variable(None, type), scope.model.pointer_bits)
+                self._first_effects.append(Assign(type, place, value))
+                value = place
+            self._shared[node] = value
+        return self._shared[node]
+
     def _clear(self, type: CType, start: int) -> None:
         """Forgets what earlier designators put into an aggregate that is initialized again."""
         if start >= self._end or not isinstance(type, Aggregate):
             return
-        end = start + type.size
+        end = self._end if is_flexible(type) else start + type.size
         self.entries = [it for it in self.entries if it.offset < start or _end_of(it) > end]
         if any(it.offset < end and start < _end_of(it) for it in self.entries):
             # A whole struct around it was given a value.
-            self._add(*constants.string_entries(UCHAR, [0] * type.size, start))
+            self._add(*constants.string_entries(UCHAR, [0] * (end - start), start))
 
     def _choose(self, stack: list[_Cursor]) -> None:
         """A union that gets another member forgets the one that it had."""
@@ -125,14 +164,49 @@ class _Flattener:
         stack, length = [root], 0
         for item in items:
             if isinstance(item, c_ast.NamedInitializer):
-                stack, item = self._designate(root, item.name), item.expr
-            while stack[-1].is_exhausted and len(stack) > 1:
-                stack.pop()
-                stack[-1].advance()
+                stack = self._designated(root, item)
+            else:
+                while stack[-1].is_exhausted and len(stack) > 1:
+                    stack.pop()
+                    stack[-1].advance()
+                self._item(stack, item)
             length = max(length, root.position + 1)
-            self._item(stack, item)
             stack[-1].advance()
         return length
+
+    def _designated(self, root: _Cursor, item: c_ast.NamedInitializer) -> list[_Cursor]:
+        """Returns the way to the last thing that it initialized."""
+        choices, outer, stack = [self._indices(it) for it in item.name], self._shared, [root]
+        count = prod(it.stop - it.start for it in choices)
+        if count > 1:
+            self._shared = {} if outer is None else outer
+            self._repeats += count
+            if self._repeats > limits.RANGE_ELEMENTS:
+                limit = f"the limit of {limits.RANGE_ELEMENTS:,} elements"
+                raise item.coord.error(f"the ranges of this initializer pass {limit}")
+        for indices in product(*choices):
+            self._item(stack := self._designate(root, item.name, indices), item.expr)
+        self._shared = outer
+        return stack
+
+    def _indices(self, node: c_ast.ID | c_ast.ArrayDesignator) -> range:
+        if isinstance(node, c_ast.ID):
+            return range(1)
+        first = expressions.integer_constant(self._scope, node.expr)
+        last = expressions.integer_constant(self._scope, node.last) if node.last else first
+        if last < first:
+            raise node.coord.error("this range is empty")
+        return range(first, last + 1)
+
+    def _grow(self, stack: list[_Cursor], elements: int, node: Node) -> None:
+        """Makes room in the flexible array member that the stack's last cursor is at."""
+        type, start = stack[-1].current
+        assert isinstance(type, Array)
+        if elements and stack[-1].type != self._growing:
+            problem = "only a static object's own flexible array member can be initialized"
+            raise token_of(node).error(problem)
+        if elements:
+            self._grown_to = max(self._grown_to, start + elements * type.element.size)
 
     def _item(self, stack: list[_Cursor], node: Node) -> None:
         """Where braces are left out, descends to the first thing that the item can initialize."""
@@ -140,12 +214,14 @@ class _Flattener:
         while not stack[-1].is_exhausted:
             self._choose(stack)
             type, start = stack[-1].current
-            if is_flexible(type):
-                raise token_of(node).error("initializing a flexible array member is not supported")
+            if len(stack) > 1 and is_flexible(stack[-1].type):
+                self._grow(stack[:-1], stack[-1].position + 1, node)
             if isinstance(node, c_ast.InitList) or _is_string_for(type, node):
-                self.whole(type, start, node, stack[-1].bits)
+                length = self.whole(type, start, node, stack[-1].bits)
+                if is_flexible(type):
+                    self._grow(stack, length, node)
                 return
-            value = value or expressions.value(self._scope, node)
+            value = value or self._value(node)
             if not isinstance(type, Aggregate) or value.type == type:
                 with expressions.located(token_of(node)):
                     self._clear(type, start)
@@ -154,24 +230,24 @@ class _Flattener:
             stack.append(_Cursor(type, start))
         raise token_of(node).error(f"too many values for '{stack[-1].type}'")
 
-    def _designate(self, root: _Cursor, designators: list[Node]) -> list[_Cursor]:
+    def _designate(
+        self, root: _Cursor, designators: list[Node], indices: tuple[int, ...]
+    ) -> list[_Cursor]:
         stack: list[_Cursor] = []
 
         def descend(node: Node) -> _Cursor:
             type, start = stack[-1].current if stack else (root.type, root.start)
             if not isinstance(type, Record if isinstance(node, c_ast.ID) else Array):
                 raise token_of(node).error(f"this designator does not fit '{type}'")
-            if stack and is_flexible(type):
-                raise token_of(node).error("initializing a flexible array member is not supported")
+            if stack and is_flexible(stack[-1].type) and len(stack) > 1:
+                self._grow(stack[:-1], stack[-1].position + 1, node)
             stack.append(_Cursor(type, start) if stack else root)
             return stack[-1]
 
-        for node in designators:
+        for node, index in zip(designators, indices):
             cursor = descend(node)
             if isinstance(cursor.type, Array):
-                if node.last:
-                    raise token_of(node).error("a range designator is not supported")
-                cursor.position = expressions.integer_constant(self._scope, node.expr)
+                cursor.position = index
                 if cursor.position < 0 or cursor.is_exhausted:
                     raise token_of(node).error(f"this index is outside of '{cursor.type}'")
             elif path := cursor.type.path_to(node.name):

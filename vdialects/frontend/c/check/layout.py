@@ -1,4 +1,4 @@
-"""Places the members of a struct or union, by the rules that all our targets share."""
+"""Places the members of a struct or union."""
 
 from __future__ import annotations
 
@@ -18,11 +18,29 @@ def _round_up(size: int, align: int) -> int:
     return -(-size // align) * align
 
 
+def in_container(layout: Layout, field: Member) -> Member:
+    """A volatile bit-field, which may be a device's, is accessed as wide as its type.
+
+    As in clang for Arm, that holds unless the access would touch a member that is no bit-field.
+    """
+    assert field.bits is not None
+    size = field.type.size
+    start = field.offset // size * size
+    bits = BitRange(field.bits.first + 8 * (field.offset - start), field.bits.width, size)
+    fits = size <= min(4, layout.align) and bits.first + bits.width <= 8 * size
+    others = (it for it in layout.members if not (it.bits or layout.is_union))
+    touches = any(it.offset < start + size and _end_of(it, layout) > start for it in others)
+    return field._replace(offset=start, bits=bits) if fits and not touches else field
+
+
+def _end_of(member: Member, layout: Layout) -> int:
+    return layout.size if is_flexible(member.type) else member.offset + member.type.size
+
+
 class LayoutBuilder:
     def __init__(self, layout: Layout, pack: int | None) -> None:
-        self._layout, self._pack = layout, pack
+        self._layout, self._pack, self._unnamed_align = layout, pack, 1
         self._end_bit = 0
-        self._unnamed_align = 1
 
     def _start_bit(self, align: int) -> int:
         return 0 if self._layout.is_union else _round_up(self._end_bit, align)
@@ -37,22 +55,28 @@ class LayoutBuilder:
         self._layout.align = max(self._layout.align, align)
         self._end_bit = max(self._end_bit, start + 8 * size)
 
-    def add_bit_field(self, name: str | None, type: CType, width: int, packed: bool) -> None:
+    def add_bit_field(
+        self, name: str | None, type: CType, width: int, least_align: int, packed: bool
+    ) -> None:
         if not isinstance(type, Integer) or not (name is not None) <= width <= type.bits:
             raise CompileError(f"there is no bit-field of {width} bits of '{type}'")
-        if type.aligned:
-            raise CompileError("an alignment on a bit-field is not supported")
+        if type.align != type.size:
+            raise CompileError("a bit-field whose type has another alignment is not supported")
         start, align = self._start_bit(1), type.align
         straddles = start % (8 * align) + width > 8 * type.size
         if width == 0 or (straddles and not (packed or self._pack)):
             start = self._start_bit(8 * align)
         if width:
             align = min(align, self._pack or (1 if packed else align))
-        if name is None:
-            self._unnamed_align = max(self._unnamed_align, align)
-        else:
+        if least_align:
+            if self._pack:
+                raise CompileError("an aligned bit-field under #pragma pack is not supported")
+            start, align = _round_up(start, 8 * least_align), max(align, least_align)
+        if name is not None:
             self._layout.members.append(Member(name, type, start // 8, BitRange(start % 8, width)))
             self._layout.align = max(self._layout.align, align)
+        else:
+            self._unnamed_align = max(self._unnamed_align, align)
         self._end_bit = max(self._end_bit, start + width)
 
     def finish(self, least_align: int) -> None:

@@ -10,6 +10,7 @@ from vdialects.frontend.c.check import declarators, expressions, values
 from vdialects.frontend.c.check.layout import LayoutBuilder
 from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.parser import Node, token_of
+from vdialects.frontend.c.tree import Symbol
 from vdialects.frontend.c.types import (
     INT,
     LLONG,
@@ -20,12 +21,14 @@ from vdialects.frontend.c.types import (
     ULLONG,
     USHORT,
     CType,
+    Integer,
     Layout,
     Record,
     Unsupported,
+    is_lack,
 )
 
-_ON_RECORDS = ("aligned", "packed")
+_ON_RECORDS = ("aligned", "packed", "transparent_union")
 
 
 def resolve(scope: Scope, node: Node) -> CType:
@@ -60,8 +63,6 @@ def _record(scope: Scope, node: Node) -> CType:
             raise token_of(node).error(f"'{type}' is defined twice")
         type.layout.is_defined = True
         _lay_out(scope, node, type.layout)
-    elif node.attributes:
-        raise node.attributes[0].at.error(node.attributes[0].refusal)
     return type
 
 
@@ -76,7 +77,7 @@ def _lay_out(scope: Scope, node: Node, layout: Layout) -> None:
         if isinstance(member, c_ast.StaticAssert):
             expressions.static_assertion(scope, member)
             continue
-        type = declarators.resolve(scope, member.type)
+        type = _member_type(scope, member)
         tag = member.type.type
         is_anonymous = isinstance(tag, c_ast.Struct) and not tag.name
         if member.name or member.bitsize or is_anonymous:
@@ -92,21 +93,75 @@ def _lay_out(scope: Scope, node: Node, layout: Layout) -> None:
                 builder.add(member.name, type, own.align or 1, packed)
             else:
                 width = expressions.integer_constant(scope, member.bitsize)
-                builder.add_bit_field(
-                    member.name, replace(type, aligned=own.align or type.aligned), width, packed
-                )
+                builder.add_bit_field(member.name, type, width, own.align or 0, packed)
         builder.finish(whole.align or 1)
         layout.problem = None
+        layout.is_transparent = layout.is_union and whole.has("transparent_union")
     except CompileError as error:
         layout.problem = f"{error.message} (in '{layout.name}')"
 
 
+def _member_type(scope: Scope, member: c_ast.Decl) -> CType:
+    try:
+        return declarators.resolve(scope, member.type)
+    except CompileError as error:
+        if not is_lack(error):
+            raise
+        return Unsupported(f"the member at {member.coord.location}")
+
+
 def _enum(scope: Scope, node: Node) -> CType:
-    if node.underlying:
-        return Unsupported("an enum with a fixed type")
-    if node.values is None:
-        return scope.lookup_tag(node.name) or Unsupported(f"the incomplete 'enum {node.name}'")
+    if node.values is not None:
+        try:
+            type = _define_enum(scope, node)
+        except CompileError as error:
+            type = _refuse_enum(scope, node, error)
+    elif known := scope.lookup_tag(node.name):
+        return known
+    elif definition := scope.unit.parser.enum_definitions.pop(node.name, None):
+        type = _foresee_enum(scope, definition)
+    elif node.underlying:
+        type = _fixed_type(scope, node.underlying)
+    else:
+        return Unsupported(f"the incomplete 'enum {node.name}'")
+    if node.name and (earlier := scope.tags.setdefault(node.name, type)) is not type:
+        if isinstance(earlier, Record):
+            raise token_of(node).error(f"'{node.name}' is another kind of tag")
+        if getattr(earlier, "enum", None) not in (node, None):
+            raise token_of(node).error(f"'enum {node.name}' is defined twice")
+        if earlier != type:
+            raise token_of(node).error("naming this enum before its definition is not supported")
+    return type
+
+
+def _foresee_enum(scope: Scope, definition: c_ast.Enum) -> CType:
+    """The type of an enum that is named before its definition, which checks it again."""
+    try:
+        return _define_enum(scope.inner(), definition)
+    except CompileError:
+        return replace(UINT, enum=definition)
+
+
+def _refuse_enum(scope: Scope, node: Node, error: CompileError) -> CType:
+    """Keeps the error for where the enum or an enumerator is used."""
+    if not is_lack(error):
+        raise error
+    type = Unsupported(f"the enum at {token_of(node).location}")
+    for enumerator in node.values:
+        stand_in = Symbol(enumerator.name, type, enumerator.coord, is_static=True)
+        stand_in.problem, scope.names[enumerator.name] = error, stand_in
+    return type
+
+
+def _fixed_type(scope: Scope, node: c_ast.Typename) -> Integer:
+    if not isinstance(type := declarators.resolve(scope, node.type), Integer):
+        raise node.coord.error(f"an enum's type must be an integer, not '{type}'")
+    return type.unqualified
+
+
+def _define_enum(scope: Scope, node: Node) -> CType:
     numbers, number = dict[str, int](), -1
+    fixed = [_fixed_type(scope, node.underlying)] if node.underlying else []
     for enumerator in node.values:
         number = (
             expressions.integer_constant(scope, enumerator.value)
@@ -114,20 +169,19 @@ def _enum(scope: Scope, node: Node) -> CType:
             else number + 1
         )
         numbers[enumerator.name] = number
-        type = next((it for it in (INT, UINT, LLONG) if it.holds(number)), ULLONG)
+        type = next((it for it in (*fixed, INT, UINT, LLONG) if it.holds(number)), ULLONG)
         scope.define(enumerator.name, values.constant(type, number), token_of(enumerator))
     found, model = declarators.decorations(scope, node), scope.model
     types = [UINT, INT, model.ulong, model.long, ULLONG, LLONG]
     if scope.unit.short_enums or found.has("packed"):
         types = [UCHAR, SCHAR, USHORT, SHORT, *types]
     low, high = min(numbers.values()), max(numbers.values())
-    if (type := next((it for it in types if it.holds(low) and it.holds(high)), None)) is None:
-        raise token_of(node).error("no integer type holds all values of this enum")
+    if not (fitting := [it for it in fixed or types if it.holds(low) and it.holds(high)]):
+        holder = f"'{fixed[0]}' does not hold" if fixed else "no integer type holds"
+        raise token_of(node).error(f"{holder} all values of this enum")
     for name, number in numbers.items():
         if not INT.holds(number):
-            scope.names[name] = values.constant(type, number)
+            scope.names[name] = values.constant(fitting[0], number)
     if any(attribute.name != "packed" for attribute in node.attributes):
-        type = Unsupported("an attribute other than 'packed' on an enum")
-    if node.name:
-        scope.tags[node.name] = type
-    return type
+        return Unsupported("an attribute other than 'packed' on an enum")
+    return replace(fitting[0], enum=node)

@@ -229,7 +229,7 @@ def size_of(type: CType, pointer_bits: int) -> Expression:
     """In the type `ptrdiff_t`."""
     result = ptrdiff_type(pointer_bits)
     if not (isinstance(type, Array) and has_variable_size(type)):
-        return constant(result, 1 if type == VOID else type.size)
+        return constant(result, 1 if type == VOID or isinstance(type, FunctionType) else type.size)
     if isinstance(type.length, Variable):
         length = place_of(type.length, pointer_bits)
     else:
@@ -339,6 +339,11 @@ def promoted(type: CType) -> CType:
     if type == FP16:
         return FLOAT
     return INT if isinstance(type, Integer) and type.rank < INT.rank else type.unqualified
+
+
+def promoted_argument(type: CType) -> CType:
+    """The type that is passed where no prototype says."""
+    return DOUBLE if type in (FLOAT, FP16) else promoted(type)
 
 
 def promote(value: Expression) -> Expression:

@@ -24,7 +24,7 @@ def lower_global(symbol: Global, dialect: CDialect) -> GlobalOp:
     exported = "weak" if "weak" in symbol.attributes else "public"
     return GlobalOp(
         symbol.name,
-        symbol.type.size,
+        max(symbol.type.size, len(data)),  # A flexible array member may add to it.
         _align(symbol, dialect),
         data.rstrip(b"\0"),
         linkage="private" if symbol.is_static else exported,

@@ -116,6 +116,8 @@ class SpecifierParser(ExpressionParser):
             node.values.append(self._enumerator())
         self._expect("RBRACE")
         own += self._attributes()
+        if tag:
+            self.enum_definitions.setdefault(tag.value, node)
         return node
 
     def _enumerator(self) -> c_ast.Enumerator:

@@ -1,0 +1,61 @@
+"""What clang cannot be the reference for, and what is declared but never used."""
+
+import pytest
+from c_support import read, run
+
+from vdialects.diagnostics import CompileError
+
+
+def test_a_range_evaluates_its_initializer_once():
+    source = """int f(void) {
+      int calls = 0, a[4] = {[0 ... 2] = 7 + ++calls, [0] = 0};
+      return a[0] + 10 * a[1] + 100 * a[2] + 1000 * a[3] + 10000 * calls; }"""
+    assert run(source) == 10880
+
+
+def test_a_designator_into_a_flexible_array_makes_room_for_its_whole_element():
+    source = "struct { int n; struct { int x, y; } items[]; } list = {.items[2].x = 9};"
+    (made,) = read(source).ops
+    assert made.size.value.data == 4 + 3 * 8
+
+
+@pytest.mark.parametrize(
+    ("declaration", "use"),
+    [
+        ("typedef char lacking[sizeof(_BitInt(7))];", "sizeof(lacking)"),
+        ("extern char lacking[sizeof(_BitInt(7))];", "*lacking"),
+        ("static char lacking[sizeof(_BitInt(7))];", "*lacking"),
+        ("enum { lacking = sizeof(_BitInt(7)) };", "lacking"),
+        ("struct s { char a[sizeof(_BitInt(7))]; };", "sizeof(struct s)"),
+        ("static inline int lacking(int a __attribute__((odd))) { return a; }", "lacking(1)"),
+    ],
+)
+def test_what_we_lack_is_an_error_only_where_it_is_used(declaration, use):
+    assert run(declaration + "int f(void) { return 7; }") == 7
+    with pytest.raises(CompileError, match="not supported"):
+        read(f"{declaration} int f(void) {{ return {use}; }}")
+
+
+def test_strict_c_may_use_the_gnu_keywords_as_names():
+    assert run("int f(void) { int asm = 3, typeof = 4; return asm + typeof; }") == 7
+
+
+def test_glibc_may_define_the_interchange_floats():
+    assert (
+        run("typedef float _Float32; int f(void) { return sizeof(_Float32) + sizeof(_Float64); }")
+        == 12
+    )
+
+
+def test_attributes_stand_anywhere():
+    source = """
+        #define A __attribute__((unused))
+        A static A int A *A const A (A *A p)[1] A, A q A = 1;
+        enum A e { ONE A = 1 } A;
+        struct A s { A int A x : 2 A, y A; } A;
+        [[gnu::noinline]] A int f(A int a A, int b [[maybe_unused]] [A 1]) {
+          A int c = sizeof(A int A *A);
+          here: A;
+          switch (a) { case 1: c++; __attribute__((fallthrough)); default: [[likely]] c++; }
+          return c; }"""
+    assert run(source, 1, 0) == 10
