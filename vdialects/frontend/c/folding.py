@@ -68,7 +68,7 @@ def fold(opcode: Opcode, result: Kind, source: Kind, patterns: Sequence[int]) ->
     if opcode in (op.FPToSI, op.FPToUI):
         wrap = result.signed if opcode is op.FPToSI else result.unsigned
         fits = math.isfinite(first) and wrap(int(first)) == int(first)
-        return result.encode(first) if fits else None
+        return result.encode(int(first)) if fits else None
     if opcode is op.Ctlz:
         return source.bits - int(first).bit_length()
     if opcode is op.Cttz:
