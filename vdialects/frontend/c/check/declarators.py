@@ -174,6 +174,8 @@ def parameters(scope: Scope, node: c_ast.FuncDecl) -> list[Variable]:
     """Declares the parameters of a prototype in `scope`."""
     listed, variables = node.args.params if node.args else [], list[Variable]()
     for it in listed:
+        if isinstance(it, c_ast.ID):
+            raise it.coord.error("old-style parameter lists are not supported")
         if isinstance(it, c_ast.Decl):
             type = resolve(scope, it.type)
             if type != VOID or it.name or len(listed) > 1:
