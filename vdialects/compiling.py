@@ -8,13 +8,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from io import StringIO
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.printer import Printer
 
 from vdialects.diagnostics import (
     CompileError,
+    Location,
     Remark,
     collect_remarks,
     suggestion,
@@ -26,10 +27,14 @@ from vdialects.transforms.pipeline import STAGE_NAMES, Compile
 from vdialects.transforms.target.features import with_features
 from vdialects.transforms.target.registry import load_target
 
+if TYPE_CHECKING:
+    from vdialects.frontend.c.options import COptions
+
 LAST_GENERIC_STAGE = "select-banks"
 """The last stage whose IR the interpreter can run."""
 
 
+_C = (".c", ".h", ".i")
 _OTHER_LANGUAGES = (".cc", ".cpp", ".cxx", ".hpp", ".ll", ".s", ".o")
 
 
@@ -79,6 +84,35 @@ class Options:
     jobs: int | None = 1
     """The most processes to fork for a large module. None: one to a core, or as Make allows."""
 
+    language: Literal["c", "mlir"] | None = None
+    """By default the source's name tells."""
+    undefines: Sequence[str] = ()
+    """Predefined macros to remove, before `defines` are made."""
+    quote_dirs: Sequence[str] = ()
+    """Searched before `include_dirs`, and only for `#include "..."`."""
+    system_dirs: Sequence[str] = ()
+    """Searched after `include_dirs`, for system headers."""
+    last_dirs: Sequence[str] = ()
+    """Searched after the C library's folders."""
+    forced_includes: Sequence[str] = ()
+    """Read before the source."""
+    sysroot: str | None = None
+    """The folder that the target's C library is under, if not the installed one."""
+    standard_includes: bool = True
+    """Whether the compiler's headers and the C library's are searched."""
+    std: str = "gnu11"
+    signed_char: bool | None = None
+    """Of plain `char`, if not the target's."""
+    wrapv: bool = False
+    """C's signed arithmetic wraps."""
+    no_builtins: Sequence[str] = ()
+    """Library functions that stay calls, or "*" for all."""
+    gnu89_inline: bool = False
+    math_errno: bool | None = None
+    """Whether math functions must set `errno`. By default, only if the file reads it."""
+    rounding_math: bool = False
+    """As `#pragma STDC FENV_ACCESS ON` for the whole file."""
+
     @property
     def may_flush(self) -> bool:
         """What `flush_denormals`, `fast_math` and `keep_denormals` come to together."""
@@ -91,7 +125,10 @@ class Result:
     assembly: str | None
     remarks: tuple[Remark, ...]
     includes: tuple[str, ...] = ()
-    """The headers that the source included, without the built-in ones."""
+    """The headers that the source included, without the built-in ones and the system's."""
+    system_includes: tuple[str, ...] = ()
+    warnings: tuple[tuple[Location, str], ...] = ()
+    """What `#warning` said, and where."""
 
 
 class InternalError(Exception):
@@ -109,7 +146,7 @@ StageHook = Callable[[str, ModuleOp], None]
 
 
 def read_source(source: bytes | str, name: str, options: Options) -> ModuleOp:
-    """Reads C if `name` ends in `.c` or `.h`, and otherwise MLIR.
+    """Reads C if `name` ends in `.c`, `.h` or `.i`, and otherwise MLIR.
 
     `name` appears in errors and remarks, and `#include "..."` starts from its folder.
     """
@@ -119,9 +156,9 @@ def read_source(source: bytes | str, name: str, options: Options) -> ModuleOp:
 def read_file(source: bytes | str, name: str, options: Options) -> SourceFile:
     """`read_source`, with what else the front end learned."""
     with stage("read"):
-        if name.lower().endswith((".c", ".h")):
+        if options.language == "c" or (not options.language and name.lower().endswith(_C)):
             return _read_c(source.encode() if isinstance(source, str) else source, name, options)
-        if name.lower().endswith(_OTHER_LANGUAGES):
+        if not options.language and name.lower().endswith(_OTHER_LANGUAGES):
             raise CompileError(f"{name} is neither C (.c) nor MLIR (.mlir)")
         from vdialects.frontend.mlir import read_mlir
 
@@ -147,7 +184,9 @@ def compile_source(
     """
     file = read_file(source, name, options)
     result = compile_module(file.module, options, after_stage, progress=progress)
-    return replace(result, includes=file.includes)
+    return replace(
+        result, includes=file.includes, system_includes=file.system_includes, warnings=file.warnings
+    )
 
 
 def compile_module(
@@ -226,18 +265,18 @@ def print_module(module: ModuleOp) -> str:
     return text.getvalue() + "\n"
 
 
-def _read_c(source: bytes, name: str, options: Options) -> SourceFile:
-    from vdialects.frontend.c.reader import COptions, read_c_file
+def c_options_of(options: Options) -> COptions:
+    from vdialects.frontend.c.options import COptions
 
-    c_options = COptions(
-        dialect=with_features(load_target(options.target), options.features).c_dialect,
-        include_dirs=options.include_dirs,
-        defines=options.defines,
-        short_enums=options.short_enums,
-        cx_limited_range=options.cx_limited_range or options.fast_math,
-        function=options.function,
-    )
-    file = read_c_file(source, name, c_options)
+    dialect = with_features(load_target(options.target), options.features).c_dialect
+    shared = (getattr(options, name) for name in COptions._fields[1:])
+    return COptions(dialect.with_char(options.signed_char), *shared)
+
+
+def _read_c(source: bytes, name: str, options: Options) -> SourceFile:
+    from vdialects.frontend.c.reader import read_c_file
+
+    file = read_c_file(source, name, c_options_of(options))
     _verify_if_asked("read", file.module)
     return file
 

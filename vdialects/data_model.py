@@ -1,7 +1,7 @@
 """What C source may assume about a target."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, IntegerAttr, ModuleOp, StringAttr, i64
 from xdsl.ir import Attribute
@@ -33,6 +33,11 @@ class CDialect:
     """Other files may assume this of an exported array that has at least as many bytes."""
     unprototyped_as_variadic: bool = False
     """Whether a call without a prototype must also suit a variadic callee."""
+    triples: tuple[str, ...] = ()
+    """The names that its GNU toolchain goes by, which lead to its C library."""
+
+    def with_char(self, signed: bool | None) -> "CDialect":
+        return self if signed is None else replace(self, signed_char=signed)
 
     def exported_array_alignment(self, size: int) -> int:
         return self.array_alignment if size >= self.array_alignment else 1

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from vdialects import api
 from vdialects.calling.signatures import Imported, Parameter, Signature
+from vdialects.compiling import c_options_of
 from vdialects.dialects.kinds import Kind, kind_of
-from vdialects.frontend.c.preprocess.directives import BUILT_IN_HEADERS
+from vdialects.toolchain.c_flags import header_flags, language_flags
 from vdialects.toolchain.platforms import Platform
 from vdialects.toolchain.tools import find_tool, run_tool
 
@@ -41,14 +42,14 @@ def from_c(
 ) -> None:
     math = [f"-ffp-contract={'fast' if options.fp_contract else 'off'}", "-fcx-limited-range"]
     math += ["-fassociative-math", "-fno-signed-zeros"] * options.reassociate
+    reading = c_options_of(options)
     flags = [
         *(["-ffast-math"] if options.fast_math else math),
-        *(["-fcx-limited-range"] if options.cx_limited_range else []),
-        *(f"-I{os.path.abspath(folder)}" for folder in options.include_dirs),
+        *language_flags(reading),
+        *(f"-U{macro}" for macro in options.undefines),
         *(f"-D{macro}" for macro in options.defines),
-        *["-fshort-enums"] * options.short_enums,
-        # Another target's C library is rarely installed. Clang knows its functions anyway.
-        *(() if is_native else ("-nostdinc", "-isystem", BUILT_IN_HEADERS)),
+        # Another target's C library may not be installed. Clang knows its functions anyway.
+        *header_flags(reading, standard=not is_native or options.sysroot is not None),
         "-Wno-implicit-function-declaration",
     ]
     source = ("-x", "c", os.path.abspath(path))

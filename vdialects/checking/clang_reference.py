@@ -15,15 +15,16 @@ from vdialects.checking.comparison import Comparison
 from vdialects.checking.padding import with_expected_padding
 from vdialects.checking.stand_ins import replaced_functions, stand_ins_in_c
 from vdialects.checking.watching import Watcher
+from vdialects.compiling import c_options_of
 from vdialects.frontend.c.library import prototypes
-from vdialects.frontend.c.preprocess.directives import BUILT_IN_HEADERS
-from vdialects.frontend.c.preprocess.predefined import as_directives, predefined_macros
+from vdialects.frontend.c.preprocess.predefined import as_directives, macros_of
+from vdialects.toolchain.c_flags import header_flags, language_flags
 from vdialects.toolchain.driver import Crash, Driver, Outcome
 from vdialects.toolchain.platforms import HOST, PLATFORMS, Platform
 from vdialects.toolchain.tools import ToolError, run_tool, scratch_folder
 
 # Without optimization, no pragma, `restrict` or assumption has an effect.
-_FLAGS = """-O0 -w -std=gnu11 -ffp-contract=off -fno-math-errno -fno-stack-protector -fno-pic
+_FLAGS = """-O0 -w -ffp-contract=off -fno-math-errno -fno-stack-protector -fno-pic
 -ffunction-sections -fdata-sections -ftrivial-auto-var-init=zero -meabi gnu
 -Wno-implicit-function-declaration -Wno-implicit-int -Wno-int-conversion
 -Wno-incompatible-pointer-types -Wno-incompatible-function-pointer-types"""
@@ -92,24 +93,23 @@ def _assembly(
     imported: Imported, source: bytes, name: str, platform: Platform, folder: Path
 ) -> str:
     """Clang gets our macros and headers, so that each `#if` chooses the same code."""
-    options = imported.options
-    clang = [*platform.clang(options.features), *_FLAGS.split()]
-    clang += ["-fshort-enums" if options.short_enums else "-fno-short-enums"]
-    clang += ["-fcx-limited-range"] * (options.cx_limited_range or options.fast_math)
+    options = c_options_of(imported.options)
+    clang = [*platform.clang(imported.options.features), *_FLAGS.split(), *language_flags(options)]
     clang += (f"-fno-builtin-{function}" for function in replaced_functions(imported))
-    macros = [*predefined_macros(imported.target.c_dialect), *options.defines]
-    # Our headers leave the library's functions to the front end.
-    known = (it for it in replaced_functions(imported) if it in prototypes())
+    macros = as_directives(macros_of(options)) + as_directives(options.defines, options.undefines)
+    # We know the library's functions without their header, and clang wants them declared.
+    undeclared = prototypes().keys() & imported.file.undeclared
+    known = (it for it in replaced_functions(imported) if it in undeclared)
     declared = "".join(f"{prototypes()[it].replace('@', it)};\n" for it in known)
     before = declared.replace("size_t", "__SIZE_TYPE__")
-    (folder / "macros.h").write_text(as_directives(macros) + before, errors="surrogateescape")
+    (folder / "macros.h").write_text(macros + before, errors="surrogateescape")
     # The source may have come from a pipe. Its own folder must still come first for its headers.
     copy = folder / "source" / os.path.basename(imported.name)
     copy.parent.mkdir()
     copy.write_bytes(source)
     search = ["-iquote", os.path.dirname(os.path.abspath(imported.name))]
-    search += (f"-I{os.path.abspath(it)}" for it in (*options.include_dirs, BUILT_IN_HEADERS))
-    reading = ("-E", "-undef", "-nostdinc", "-include", "macros.h", *search, "-x", "c", copy)
+    search += header_flags(options, standard=True)
+    reading = ("-E", "-undef", "-include", "macros.h", *search, "-x", "c", copy)
     text = _ROUNDING_PRAGMA.sub("", run_tool([*clang, *reading], folder))
     (folder / "source.i").write_text(f"{text}\nvoid *vd_keep = (void *){name};\n")
     assembly = run_tool([*clang, "-S", "source.i", "-o", "-"], folder)

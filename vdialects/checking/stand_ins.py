@@ -21,7 +21,7 @@ from vdialects.toolchain.driver import Passed, c_type, label
 from vdialects.toolchain.startup import LIBRARY_NAMES
 
 _UNKNOWN_SIZE = 1 << 16
-NEVER_RETURN = ("abort", "exit")
+NEVER_RETURN = ("abort", "exit", "__assert_fail", "__assert_func")
 
 
 def size_of(variable: GlobalOp) -> int:

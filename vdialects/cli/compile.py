@@ -14,13 +14,13 @@ from vdialects import api
 from vdialects.cli import options
 from vdialects.cli.files import read_input, write_outputs
 from vdialects.cli.make_rule import escaped_path, given_targets, make_rule
-from vdialects.cli.messages import printable
+from vdialects.cli.messages import printable, report_warning
 from vdialects.cli.progress import Progress
 from vdialects.transforms.passes import target_of
 
 EXAMPLES = """\
 vdc compile saxpy.mlir --target sve -o saxpy.s
-vdc compile gain.c --target mve -c -g -MD --header gain.h -o gain.o"""
+vdc compile gain.c --target mve -c -g -MMD --header gain.h -o gain.o"""
 JOINED_FLAGS = ("-MF", "-MT", "-MQ")
 """As in GCC, the value may follow these without a space."""
 
@@ -51,6 +51,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     switch("-ffunction-sections", "function_sections", "give each function its own section")
     switch("-fdata-sections", "data_sections", "give each global its own section")
     switch("-MD", "lists_inputs", "also write a rule for Make, named after OUT")
+    switch("-MMD", "lists_own_inputs", "the same without the system's headers")
     add("-MF", dest="rule_file", metavar="OUT.d", help="write that rule here")
     several = {"metavar": "TARGET", "action": "append", "default": []}
     add("-MT", dest="plain_targets", help="a target of it, as it is (default: OUT)", **several)
@@ -87,7 +88,7 @@ def command_line_problem(arguments: Namespace) -> str | None:
         return "-c needs every stage, so it does not go with --stop-after"
     if arguments.assemble and arguments.file == "-" and arguments.output is None:
         return "-c needs -o when the input is standard input"
-    wants_rule = arguments.lists_inputs or arguments.rule_file
+    wants_rule = arguments.lists_inputs or arguments.lists_own_inputs or arguments.rule_file
     has_target = arguments.plain_targets or arguments.quoted_targets
     if wants_rule and not has_name and not (arguments.rule_file and has_target):
         return "a rule for Make needs -o, or both -MF and -MT"
@@ -106,24 +107,31 @@ def run(arguments: Namespace) -> int:
     if arguments.print_after:
         result = api.compile_source(source, name, chosen, print_stage)
     else:
-        with Progress.of_compiling(name) as progress:
-            result = api.compile_source(source, name, chosen, progress=progress)
-    _print_remarks(result.remarks, arguments.remarks)
+        result = compiled(source, name, chosen)
+    for warning in result.warnings:
+        report_warning(*warning)
+    print_remarks(result.remarks, arguments.remarks)
 
     files = [(output, _contents(result, arguments.assemble))]
     if arguments.header:
         files.append((arguments.header, api.c_header(source, name, chosen)))
-    if arguments.lists_inputs or arguments.rule_file:
+    if arguments.lists_inputs or arguments.lists_own_inputs or arguments.rule_file:
         targets = given_targets(arguments.plain_targets, arguments.quoted_targets)
-        inputs = [*[arguments.file] * (arguments.file != "-"), *result.includes]
-        phony = result.includes * arguments.phony_headers
+        headers = result.includes + result.system_includes * (not arguments.lists_own_inputs)
+        inputs = [*[arguments.file] * (arguments.file != "-"), *headers]
+        phony = headers * arguments.phony_headers
         rule = make_rule(targets or [escaped_path(output)], inputs, phony)
         files.append((arguments.rule_file or f"{os.path.splitext(output)[0]}.d", rule))
-    write_outputs(files, inputs=[arguments.file, *result.includes])
+    write_outputs(files, inputs=[arguments.file, *result.includes, *result.system_includes])
     return 0
 
 
-def _print_remarks(remarks: Sequence[api.Remark], form: str | None) -> None:
+def compiled(source: bytes, name: str, chosen: api.Options) -> api.Result:
+    with Progress.of_compiling(name) as progress:
+        return api.compile_source(source, name, chosen, progress=progress)
+
+
+def print_remarks(remarks: Sequence[api.Remark], form: str | None) -> None:
     if form == "json":
         from vdialects.explaining.as_json import json_lines
 

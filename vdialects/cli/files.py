@@ -66,7 +66,7 @@ def write_output(path: str, text: str) -> None:
 
 def write_outputs(files: Sequence[tuple[str, str | bytes]], *, inputs: Sequence[str]) -> None:
     """`-` is a standard stream. No regular file is replaced until all have been written in full."""
-    _require_apart(inputs, [path for path, _ in files])
+    require_apart(inputs, [path for path, _ in files])
     ready: list[tuple[str, str]] = []
     try:
         for path, contents in files:
@@ -92,7 +92,22 @@ def write_outputs(files: Sequence[tuple[str, str | bytes]], *, inputs: Sequence[
                 os.unlink(temporary)
 
 
-def _require_apart(inputs: Sequence[str], outputs: Sequence[str]) -> None:
+@contextmanager
+def linked_in_place_of(path: str) -> Iterator[str]:
+    """A path for another program to write, whose file replaces `path` if all goes well."""
+    from tempfile import TemporaryDirectory
+
+    if _is_device(path):
+        yield path
+        return
+    folder, name = os.path.split(path)
+    with _blaming(path), TemporaryDirectory(prefix=".vdc-", dir=folder or ".") as beside:
+        yield (stand_in := os.path.join(beside, name))
+        if os.path.exists(stand_in):  # A linker may only have been asked for its version.
+            os.replace(stand_in, path)
+
+
+def require_apart(inputs: Sequence[str], outputs: Sequence[str]) -> None:
     """Refuses an output that would replace an input or another output."""
     sources = {_identity(path, sys.stdin): path for path in inputs}
     taken: dict[object, str] = {}

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import os
-import signal
 import sys
 import textwrap
 from collections.abc import Sequence
@@ -12,6 +10,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from vdialects.cli.process import set_up_process
+from vdialects.cli.status import reported, until_interrupted
 
 _COMMANDS = {
     "compile": "compile a file to assembly or an object file",
@@ -24,21 +23,13 @@ _COMMANDS = {
 _EXAMPLES = """\
 vdc compile saxpy.mlir --target sve -o saxpy.s
 vdc check --help"""
-_FAILED, _OUR_BUG = 1, 70
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if argv is None:
         set_up_process()
-    try:
-        return _run(words)
-    except KeyboardInterrupt:
-        return 128 + signal.SIGINT
-    except BrokenPipeError:
-        # Python flushes standard output once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 128 + signal.SIGPIPE
+    return until_interrupted(lambda: _run(words))
 
 
 def _run(words: Sequence[str]) -> int:
@@ -47,31 +38,7 @@ def _run(words: Sequence[str]) -> int:
         arguments.parser.refuse(unknown)
     if problem := arguments.problem(arguments):
         arguments.parser.error(problem)
-
-    from vdialects.api import CompileError, InternalError
-    from vdialects.cli.files import forget_inputs
-    from vdialects.cli.messages import report_bug, report_error
-
-    forget_inputs()
-    try:
-        status = arguments.run(arguments)
-        sys.stdout.flush()
-        return status
-    except CompileError as error:
-        report_error(error)
-        return _FAILED
-    except MemoryError:
-        report_error(CompileError("out of memory"))
-        return _FAILED
-    except BrokenPipeError:
-        raise
-    except Exception as error:
-        from vdialects.cli.reproducer import write_reproducer
-
-        problem = f"internal error: {type(error).__name__}: {error}"
-        problem = str(error) if isinstance(error, InternalError) else problem
-        report_bug(problem, write_reproducer(error, words))
-        return _OUR_BUG
+    return reported(lambda: arguments.run(arguments), ["vdc", *words])
 
 
 class _Parser(argparse.ArgumentParser):

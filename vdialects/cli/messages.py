@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import sys
 import traceback
+from contextvars import ContextVar
 from unicodedata import combining, east_asian_width
 
 from vdialects.cli.files import source_lines
 from vdialects.diagnostics import CompileError, Location
 
+PROGRAM = ContextVar("program", default="vdc")
 _CONTEXT = 80
 """How many characters of a long line are shown on each side of the caret."""
 _LONGEST_MESSAGE = 1000
@@ -19,10 +21,15 @@ def report_error(error: CompileError) -> None:
     text = printable(str(error))
     lines = [text if len(text) <= _LONGEST_MESSAGE else text[:_LONGEST_MESSAGE] + "..."]
     if error.location is None:
-        lines[0] = f"vdc: {lines[0]}"
+        lines[0] = f"{PROGRAM.get()}: {lines[0]}"
     else:
         lines += quote(error.location)
     print(*lines, sep="\n", file=sys.stderr)
+
+
+def report_warning(where: Location | None, message: str) -> None:
+    text = f"{where or PROGRAM.get()}: warning: {message[:_LONGEST_MESSAGE]}"
+    print(printable(text), file=sys.stderr)
 
 
 def quote(where: Location) -> list[str]:
@@ -34,7 +41,7 @@ def quote(where: Location) -> list[str]:
 
 
 def note(message: str) -> None:
-    print(printable(f"vdc: note: {message}"), file=sys.stderr)
+    print(printable(f"{PROGRAM.get()}: note: {message}"), file=sys.stderr)
 
 
 def report_bug(problem: str, reproducer: str | None) -> None:
@@ -43,8 +50,8 @@ def report_bug(problem: str, reproducer: str | None) -> None:
         traceback.print_exc()
     evidence = f"the file {reproducer}, which holds your code" if reproducer else "the command line"
     print(
-        f"vdc: {printable(problem[:_LONGEST_MESSAGE])}",
-        f"This is a bug in vdc, not in your input. Please report it with {evidence}.",
+        f"{PROGRAM.get()}: {printable(problem[:_LONGEST_MESSAGE])}",
+        f"This is a bug in {PROGRAM.get()}, not in your input. Please report it with {evidence}.",
         sep="\n",
         file=sys.stderr,
     )

@@ -1,9 +1,10 @@
-"""The flags that several commands share. Each field of `api.Options` is the `dest` of one."""
+"""The flags that several commands share. Their `dest` is mostly a field of `api.Options`."""
 
 from __future__ import annotations
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable
 from dataclasses import fields
 from typing import Any
 
@@ -70,7 +71,19 @@ def add_code_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("C").add_argument
     several = {"action": "append", "default": []}
     add("-I", dest="include_dirs", metavar="DIR", help="find headers here", **several)
-    add("-D", dest="defines", metavar="NAME[=VALUE]", help="a macro", **several)
+    add("-iquote", dest="quote_dirs", metavar="DIR", help='and here for "FILE"', **several)
+    add("-isystem", dest="system_dirs", metavar="DIR", help="and system headers here", **several)
+    add("--sysroot", metavar="DIR", help="the C library is under DIR (default: the installed one)")
+    add("-nostdinc", dest="standard_includes", action="store_false", help="search no other folder")
+    add("-include", dest="forced_includes", metavar="FILE", help="read this first", **several)
+    macros = {"dest": "macros", **several}
+    add("-D", type=lambda it: (it, True), metavar="NAME[=VALUE]", help="a macro", **macros)
+    add("-U", type=lambda it: (it, False), metavar="NAME", help="remove a macro", **macros)
+    add("-std", default="gnu11", help="c89 to c17, or gnu89 to gnu17 (default: gnu11)")
+    add("-fwrapv", dest="wrapv", action="store_true", help="signed arithmetic wraps")
+    for flag, signed in (("signed", True), ("unsigned", False)):
+        about = f"plain char is {flag}"
+        add(f"-f{flag}-char", dest="signed_char", action="store_const", const=signed, help=about)
     add("-fshort-enums", dest="short_enums", action="store_true", help="enums as small as can be")
 
     add = parser.add_argument_group("floating point").add_argument
@@ -115,7 +128,20 @@ def add_vector_length(parser: ArgumentParser) -> None:
     parser.add_argument("--vector-bits", metavar="N", type=vector_bits, help=about)
 
 
+def in_effect(macros: Iterable[tuple[str, bool]]) -> tuple[list[str], list[str]]:
+    """The `defines` and `undefines` that each -D (true) and -U, in this order, come to."""
+    defines, undefines = list[str](), list[str]()
+    for text, is_defined in macros:
+        if is_defined:
+            defines.append(text)
+        else:
+            defines = [it for it in defines if re.split("[=(]", it)[0].strip() != text]
+            undefines.append(text)
+    return defines, undefines
+
+
 def options_of(arguments: Namespace, **overrides: Any) -> api.Options:
     given = vars(arguments)
     chosen = {field.name: given[field.name] for field in fields(api.Options) if field.name in given}
+    chosen["defines"], chosen["undefines"] = in_effect(given.get("macros", ()))
     return api.Options(**chosen | overrides)

@@ -17,13 +17,13 @@ from vdialects.cli.files import first_input
 from vdialects.cli.messages import printable
 
 
-def write_reproducer(error: Exception, words: Sequence[str]) -> str | None:
+def write_reproducer(error: Exception, command: Sequence[str]) -> str | None:
     """Gives its path, or None if there was no input or no room."""
     if (found := first_input()) is None:
         return None
     source, name = found
     versions = f"vdialects {version('vdialects')}, xdsl {version('xdsl')}, Python {sys.version}"
-    notes = [f"From: {shlex.join(['vdc', *words])}", versions]
+    notes = [f"From: {shlex.join(command)}", versions]
     notes += "".join(traceback.format_exception(error, limit=-30)).splitlines()
     ending = ".c" if name.lower().endswith((".c", ".h")) else ".mlir"
     if isinstance(error, api.InternalError) and (text := _input_of_pass(error, source, name)):

@@ -58,10 +58,10 @@ class Platform:
         flags = (flag + extensions * flag.startswith("-march=") for flag in self.flags)
         return [find_tool("clang"), f"--target={self.triple}", *flags]
 
-    def assembler(self) -> list[str]:
+    def assembler(self, features: Iterable[str] = ()) -> list[str]:
         """The command before `FILE.s -o FILE.o`."""
         try:
-            return [*self.clang(), "-c"]
+            return [*self.clang(features), "-c"]
         except MissingTool:
             return [self._gnu_for_clang("as")]
 

@@ -89,12 +89,20 @@ def _is_clang(command: Sequence[str]) -> bool:
     return "clang" in Path(command[0]).name
 
 
-def assemble(platform: Platform, assembly: str) -> bytes:
-    """The object file."""
+def assemble(
+    platform: Platform,
+    assembly: str,
+    flags: Sequence[str] = (),
+    features: Sequence[str] = (),
+    *,
+    debug: bool = False,
+) -> bytes:
+    """The object file. `flags` are GNU's, and `debug` gives line tables to hand-written code."""
     with scratch_folder() as folder:
         (folder / "code.s").write_bytes(assembly.encode("utf-8", "surrogateescape"))
-        assembler = platform.assembler()
+        assembler = [*platform.assembler(features), *["-g"] * debug]
         if _is_clang(assembler):  # It would name the temporary folder in the line tables.
             assembler.append(f"-fdebug-compilation-dir={os.getcwd()}")
-        run_tool([*assembler, "code.s", "-o", "code.o"], folder)
+            flags = [word for flag in flags for word in ("-Xassembler", flag)]
+        run_tool([*assembler, *flags, "code.s", "-o", "code.o"], folder)
         return (folder / "code.o").read_bytes()

@@ -11,7 +11,7 @@ from vdialects.frontend.c import library
 from vdialects.interpreter import Interpreter
 
 INPUTS = [Path(__file__).parent / "inputs"]
-HEADERS = sorted((Path(vdialects.frontend.c.__file__).parent / "include").glob("*.h"))
+HEADERS = sorted(Path(vdialects.frontend.c.__file__).parent.glob("*/*.h"))
 EVERY_HEADER = "".join(f"#include <{header.name}>\n" for header in HEADERS)
 
 

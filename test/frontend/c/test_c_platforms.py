@@ -15,13 +15,16 @@ from harness import platform_of
 
 import vdialects.frontend.c
 from vdialects import api
+from vdialects.frontend.c.options import COptions
 from vdialects.frontend.c.preprocess.directives import Preprocessor
-from vdialects.frontend.c.tokens import Source, spell
+from vdialects.frontend.c.tokens import spell
 from vdialects.toolchain.tools import find_any
 from vdialects.transforms.target.registry import load_target
 
-FOLDER = Path(vdialects.frontend.c.__file__).parent / "include"
-HEADERS = sorted(it.name for it in FOLDER.glob("*.h") if it.name != "arm_acle.h")
+FOLDER = Path(vdialects.frontend.c.__file__).parent
+HEADERS = sorted({it.name for it in FOLDER.glob("*/*.h")} - {"arm_acle.h", "iso646.h"})
+NO_LIBRARY = str(Path(__file__).parent)
+"""A sysroot that leaves us to our own headers."""
 INCLUDES = "".join(f"#include <{name}>\n" for name in HEADERS)
 LIBRARIES = {
     "sve": "/usr/aarch64-linux-gnu/include",
@@ -37,7 +40,10 @@ CASES = ", ".join(f"{type}: {number}" for number, type in enumerate(TYPES, 1))
 PRELUDE = f"{INCLUDES}#define TYPE_OF(x) _Generic((x), {CASES}, default: 0)\n"
 
 OUR_OWN = r"""
-    __vdc_.* | __(VERSION|DATE|TIME|FILE|LINE|COUNTER)__ | __STDC_NO_.* | __(PRI|SCN).*
+    __vdc_.* | __(VERSION|DATE|TIME(STAMP)?|(BASE_)?FILE(_NAME)?|LINE|COUNTER|INCLUDE_LEVEL)__
+  | __STDC_NO_.* | __(PRI|SCN).* | __GNUC_(MINOR|PATCHLEVEL)__
+  | _(SIZE|PTRDIFF|WCHAR)_T | _STDDEF_H | _GCC_LIMITS_H_ | __GNUC_VA_LIST  # guards
+  | __(SCHAR|LONG_LONG)_WIDTH__ | __(WCHAR|WINT|SIG_ATOMIC)_MIN__ | __REGISTER_PREFIX__  # GCC's
   | __U?INT_FAST.*           # clang's differ from the C library's types, which are compared
   | __FLOAT_WORD_ORDER__ | __SIG_ATOMIC_TYPE__ | FLT16_TRUE_MIN | CMPLXF?  # only GCC gets these
   | PRI.(LEAST)?(8|16)       # an argument is promoted, and the small newlib has no `hh`
@@ -89,9 +95,9 @@ def run(command, text, *flags):
 
 
 def our_macros(target, text):
-    preprocessor = Preprocessor(load_target(target).c_dialect, ())
-    tokens = preprocessor.run(Source("test.c", text), ())
-    return preprocessor._macros, tokens
+    preprocessor = Preprocessor(COptions(load_target(target).c_dialect, sysroot=NO_LIBRARY))
+    tokens = preprocessor.run(text.encode(), "test.c")
+    return preprocessor.macros, tokens
 
 
 def expanded(target, names):
@@ -103,7 +109,7 @@ def our_values(target, expressions):
     """Each as a double."""
     numbers = ", ".join(f"(double)({each})" for each in expressions)
     source = f"{PRELUDE} double numbers[] = {{{numbers}, -1}};"
-    ops = api.read_source(source, "test.c", api.Options(target)).ops
+    ops = api.read_source(source, "test.c", api.Options(target, sysroot=NO_LIBRARY)).ops
     (table,) = (op for op in ops if op.sym_name.data == "numbers")
     return [number for (number,) in struct.iter_unpack("<d", table.data)]
 
@@ -113,7 +119,8 @@ def facts_of(target):
     macros, tokens = our_macros(target, INCLUDES)
     names = [it for it in macros if not matches(OUR_OWN, it)]
     names = [it for it in names if not (target == "mve" and matches(AS_NEWLIB_WAS_BUILT, it))]
-    plain = [it for it in names if macros[it].parameters is None and not matches(NO_CONSTANTS, it)]
+    plain = [it for it in names if not matches(NO_CONSTANTS, it)]
+    plain = [it for it in plain if macros[it].definition(tokens[0]).parameters is None]
     texts = expanded(target, [*plain, *(f"{it}(1)" for it in names if it.endswith("_C"))])
     facts = [f"defined {name}" for name in names]
     asked = []

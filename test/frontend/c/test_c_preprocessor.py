@@ -2,12 +2,12 @@ import pytest
 from c_support import DIALECTS, read, run, text_of
 
 from vdialects.diagnostics import CompileError, Location, location_of
+from vdialects.frontend.c.options import COptions
 from vdialects.frontend.c.preprocess.directives import Preprocessor
-from vdialects.frontend.c.tokens import Source
 
 
 def expand(text, defines=()):
-    tokens = Preprocessor(DIALECTS["sve"], ()).run(Source("test.c", text), defines)
+    tokens = Preprocessor(COptions(DIALECTS["sve"], defines=defines)).run(text.encode(), "test.c")
     return " ".join(token.value for token in tokens)
 
 

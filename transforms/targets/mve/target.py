@@ -98,6 +98,7 @@ MVE = Target(
         signed_wchar=False,
         long_double_digits=53,
         computes_in_f16=True,
+        triples=("arm-none-eabi",),
     ),
     vectors=Vectors(
         tuple(map(fixed, (4, 8, 16))),

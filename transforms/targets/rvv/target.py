@@ -105,7 +105,10 @@ def _late_pass(function: FuncOp) -> None:
 RVV = Target(
     name="rvv",
     c_dialect=CDialect(
-        64, False, ("__riscv", "__riscv_xlen=64", "__riscv_float_abi_double", *LINUX)
+        64,
+        False,
+        ("__riscv", "__riscv_xlen=64", "__riscv_flen=64", "__riscv_float_abi_double", *LINUX),
+        triples=("riscv64-linux-gnu", "riscv64-unknown-linux-gnu"),
     ),
     vectors=Vectors(
         tuple(map(scalable, LANES)),

@@ -108,6 +108,7 @@ SVE = Target(
         signed_wchar=False,
         unaligned_access=True,
         computes_in_f16=True,
+        triples=("aarch64-linux-gnu", "aarch64-none-linux-gnu", "aarch64-unknown-linux-gnu"),
     ),
     vectors=Vectors(
         tuple(map(scalable, (2, 4, 8, 16))),

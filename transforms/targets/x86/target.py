@@ -105,6 +105,7 @@ def _target(name: str, bits: int) -> Target:
             unaligned_access=True,
             long_double_digits=64,
             array_alignment=16,
+            triples=("x86_64-linux-gnu", "x86_64-unknown-linux-gnu"),
             unprototyped_as_variadic=True,
         ),
         vectors=Vectors(

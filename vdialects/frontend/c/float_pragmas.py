@@ -26,6 +26,9 @@ class FloatRules(NamedTuple):
         """The program may change the rounding mode, and read the exception flags."""
         return "strict" in self.allowed
 
+    def made_strict(self) -> FloatRules:
+        return self._replace(allowed=frozenset({"strict"}), forbidden=_FLAGS)
+
 
 PLAIN_RULES = FloatRules()
 _in_force = ContextVar("float_rules", default=PLAIN_RULES)
@@ -195,10 +198,10 @@ def _changed(defaults: FloatRules, *layers: Settings) -> FloatRules:
     chosen = {name: value for each in layers for name, value in each.items() if value is not None}
     allowed = frozenset(flag for flag in _FLAGS if chosen.get(flag))
     forbidden = frozenset(flag for flag in _FLAGS if chosen.get(flag) is False)
-    if chosen.get("environment") or chosen.get("exceptions"):
-        allowed, forbidden = frozenset({"strict"}), _FLAGS
-    return defaults._replace(
+    rules = defaults._replace(
         allowed=allowed,
         forbidden=forbidden,
         limited_range=chosen.get("limited_range", defaults.limited_range),
     )
+    is_strict = chosen.get("environment", defaults.is_strict) or chosen.get("exceptions")
+    return rules.made_strict() if is_strict else rules

@@ -12,7 +12,8 @@ from xdsl.utils.frontend import Frontend
 
 from vdialects.data_model import CDialect, record_assumptions
 from vdialects.diagnostics import CompileError
-from vdialects.frontend.c.reader import COptions, read_c_file
+from vdialects.frontend.c.options import COptions
+from vdialects.frontend.c.reader import read_c_file
 from vdialects.frontend.c.source_file import SourceFile
 from vdialects.transforms.passes import target_of
 
@@ -32,6 +33,12 @@ class CFrontend(Frontend):
     short_enums: bool = False
     function: str | None = None
     cx_limited_range: bool = False
+    undefine: tuple[str, ...] = ()
+    system_include: tuple[str, ...] = ()
+    force_include: tuple[str, ...] = ()
+    sysroot: str | None = None
+    std: str = "gnu11"
+    wrapv: bool = False
 
     def parse(self, ctx: Context, input: IO[bytes], input_name: str) -> ModuleOp:
         data = input.read()
@@ -44,15 +51,21 @@ class CFrontend(Frontend):
                 self.short_enums,
                 self.function,
                 self.cx_limited_range,
+                undefines=self.undefine,
+                system_dirs=self.system_include,
+                forced_includes=self.force_include,
+                sysroot=self.sysroot,
+                std=self.std,
+                wrapv=self.wrapv,
             )
             return read_c_file(data, input_name, options)
 
         if self.target is None:
             return self._for_any_target(read)
-        if (self.pointer_bits, self.signed_char, self.unaligned_access) != (None,) * 3:
-            raise CompileError("a target sets pointer_bits, signed_char and unaligned_access")
+        if (self.pointer_bits, self.unaligned_access) != (None, None):
+            raise CompileError("a target sets pointer_bits and unaligned_access")
         target = target_of(choices := ModuleOp([]), self.target, features=self.features)
-        module = read(target.c_dialect).module
+        module = read(target.c_dialect.with_char(self.signed_char)).module
         module.attributes |= choices.attributes
         return module
 

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import os
 import sys
 import threading
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from traceback import walk_tb
+from typing import TypeVar
 
-from xdsl.dialects.builtin import IntegerAttr, i64
+from xdsl.dialects.builtin import IntegerAttr, ModuleOp, i64
 
-from vdialects.data_model import CDialect
 from vdialects.diagnostics import CompileError, Location, suggestion
 from vdialects.dialects.functions import LEAST_ENUM_BYTES, definitions
+from vdialects.dialects.primitive import Primitive
 from vdialects.frontend.c.check.declarations import check_file
 from vdialects.frontend.c.check.grammar import GRAMMAR
 from vdialects.frontend.c.check.scope import Unit
@@ -21,33 +20,29 @@ from vdialects.frontend.c.float_pragmas import FloatRules
 from vdialects.frontend.c.interface import prototype_of
 from vdialects.frontend.c.library import READERS_OF_ERRNO
 from vdialects.frontend.c.lower.module import lower_module
+from vdialects.frontend.c.options import COptions
 from vdialects.frontend.c.parser import Parser
 from vdialects.frontend.c.preprocess.directives import Preprocessor
+from vdialects.frontend.c.preprocess.unused import without_unused
 from vdialects.frontend.c.source_file import SourceFile
-from vdialects.frontend.c.tokens import Source, Token, decode
+from vdialects.frontend.c.tokens import Token
 from vdialects.frontend.c.tree import Function, Global
 
 _RECURSION_LIMIT = 100_000
 _STACK_BYTES = 256 << 20
+_Read = TypeVar("_Read")
 _deep_recursion = threading.Lock()
-
-
-@dataclass(frozen=True)
-class COptions:
-    dialect: CDialect
-    include_dirs: Sequence[str | os.PathLike[str]] = ()
-    defines: Sequence[str] = ()
-    """Macros, as "NAME" or "NAME=VALUE"."""
-    short_enums: bool = False
-    function: str | None = None
-    """Compiles only this function and what it needs."""
-    cx_limited_range: bool = False
 
 
 def read_c_file(data: bytes, name: str, options: COptions) -> SourceFile:
     """`name` is the file's path: errors show it, and `#include "..."` starts from its folder."""
+    return deeply(lambda: _read(data, name, options), name)
+
+
+def deeply(work: Callable[[], _Read], name: str) -> _Read:
+    """Does some work on a file, with room to recurse."""
     try:
-        return _with_deep_stack(lambda: _read(data, name, options))
+        return _with_deep_stack(work)
     except RecursionError as error:
         problem = "an expression, a type or a chain of statements passes the limit of about"
         raise CompileError(f"{problem} 10,000 terms", _last_place(error, name)) from None
@@ -63,23 +58,39 @@ def _last_place(error: RecursionError, name: str) -> Location:
 
 
 def _read(data: bytes, name: str, options: COptions) -> SourceFile:
-    preprocessor = Preprocessor(options.dialect, options.include_dirs)
-    defines = (f"__vdc_enum_bytes__={1 if options.short_enums else 4}", *options.defines)
-    tokens = preprocessor.run(Source(name, decode(data)), defines)
-    reads_errno = any(token.value in READERS_OF_ERRNO for token in tokens)
-    rules = FloatRules(limited_range=options.cx_limited_range, sets_errno=reads_errno)
+    preprocessor = Preprocessor(options)
+    tokens = without_unused(preprocessor.run(data, name))
+    sets_errno = options.math_errno
+    if sets_errno is None:
+        sets_errno = any(token.value in READERS_OF_ERRNO for token in tokens)
+    limited_range = options.cx_limited_range or options.fast_math
+    rules = FloatRules(limited_range=limited_range, sets_errno=sets_errno)
+    rules = rules.made_strict() if options.rounding_math else rules
     parser = Parser(tokens, rules, name)
     unit = Unit(parser, options.dialect, options.short_enums, GRAMMAR)
     check_file(unit, parser.parse_file())
+    declared = set(unit.symbols)
+    for symbol in unit.symbols.values() if options.no_builtins else ():
+        if isinstance(symbol, Function):
+            symbol.not_builtin |= set(options.no_builtins)
     only = None if options.function is None else _find_function(unit, options.function, name)
     module = lower_module(unit.symbols, only, options.dialect)
+    if options.wrapv:
+        _let_integers_wrap(module)
     module.attributes[LEAST_ENUM_BYTES] = IntegerAttr(1 if options.short_enums else 4, i64)
     symbols, made = [*unit.symbols.values()], {it.sym_name.data for it in definitions(module)}
     functions = (it for it in symbols if isinstance(it, Function) and it.definition)
     prototypes = {it.name: prototype_of(it) for it in functions if it.name in made}
     variables = {it.name: it.type for it in symbols if isinstance(it, Global)}
-    includes = tuple(preprocessor.included)
-    return SourceFile(module, includes, prototypes, variables, preprocessor.missed)
+    (includes, system), warnings = preprocessor.includes(), tuple(preprocessor.warnings)
+    missed, undeclared = preprocessor.missed, tuple(unit.symbols.keys() - declared)
+    return SourceFile(module, includes, prototypes, variables, missed, system, undeclared, warnings)
+
+
+def _let_integers_wrap(module: ModuleOp) -> None:
+    for op in module.walk():
+        if isinstance(op, Primitive) and "nsw" in op.flags:
+            op.flags -= {"nsw"}
 
 
 def _find_function(unit: Unit, wanted: str, file: str) -> Function:
@@ -92,9 +103,9 @@ def _find_function(unit: Unit, wanted: str, file: str) -> Function:
     raise CompileError(f"{file} defines no function '{wanted}'{listing}{suggestion(wanted, names)}")
 
 
-def _with_deep_stack(work: Callable[[], SourceFile]) -> SourceFile:
+def _with_deep_stack(work: Callable[[], _Read]) -> _Read:
     """Generated code has expressions of thousands of terms, and every stage here recurses."""
-    outcome: list[SourceFile | Exception] = []
+    outcome: list[_Read | Exception] = []
 
     def run() -> None:
         try:

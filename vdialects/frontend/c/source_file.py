@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from xdsl.dialects.builtin import ModuleOp
 
+from vdialects.diagnostics import Location
+
 if TYPE_CHECKING:
     from vdialects.frontend.c.prototypes import Prototype
     from vdialects.frontend.c.types import CType
@@ -15,10 +17,14 @@ if TYPE_CHECKING:
 class SourceFile(NamedTuple):
     module: ModuleOp
     includes: tuple[str, ...] = ()
-    """The paths of the other files that were read."""
+    """The paths of the other files that were read, but for the system's headers."""
     prototypes: Mapping[str, Prototype] = {}
     """For C, by function name."""
     variables: Mapping[str, CType] = {}
     """For C, the types of the globals."""
     missed_macros: Mapping[str, bool] = {}
     """For C, the predefined macros asked for in vain, and whether only built-in headers asked."""
+    system_includes: tuple[str, ...] = ()
+    undeclared: tuple[str, ...] = ()
+    """For C, the symbols that have no declaration outside functions."""
+    warnings: tuple[tuple[Location, str], ...] = ()

@@ -5,10 +5,9 @@ from __future__ import annotations
 import codecs
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from copy import copy
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from vdialects import limits
@@ -25,20 +24,20 @@ _PUNCTUATOR_TABLE = """
     [ LBRACKET  ] RBRACKET  { LBRACE  } RBRACE  , COMMA  . PERIOD  ; SEMI  : COLON  # HASH
 """
 PUNCTUATORS: dict[str, str] = dict(re.findall(r"(\S+) (\w+)", _PUNCTUATOR_TABLE))
+NESTING = {"LPAREN": 1, "LBRACKET": 1, "LBRACE": 1, "RPAREN": -1, "RBRACKET": -1, "RBRACE": -1}
 
+COMMENT = r"/\*[^*]*+(?:\*(?!/)[^*]*+|(?!))*+\*/"
+"""Without each `(?!)`, Python before 3.11.5 keeps what a failed repetition has consumed."""
+QUOTED = r"""'(?:[^'\\\n]|\\.|(?!))*+'|"(?:[^"\\\n]|\\.|(?!))*+["]"""
 _TOKEN = re.compile(
-    # Without the `(?!)`, Python before 3.11.5 keeps what an unclosed comment has consumed.
-    r"(?:[ \t\f\v\ufeff]+|//[^\n]*|/\*.*?\*/|(?!))*+"
-    r"(?:(?P<NEWLINE>\n|\Z)"
-    r'|(?P<STRING_LITERAL>(?:u8|[uUL])?"(?:[^"\\\n]|\\.)*+")'
-    r"|(?P<CHAR_CONST>[uUL]?'(?:[^'\\\n]|\\.)*+')"
-    r"|(?P<NUMBER>\.?[0-9](?:[eEpP][+-]|[\w.])*)"
-    r"|(?P<ID>[\w$]+)"
-    r"|(?P<OPEN_COMMENT>/\*)"
-    rf"|(?P<PUNCTUATOR>{'|'.join(map(re.escape, PUNCTUATORS))})"
-    r"|(?P<STRAY>.))",
-    re.DOTALL,
+    rf"((?:[ \t\n\f\v\ufeff]++|//[^\n]*+|{COMMENT}|(?!))*+)"
+    r"""(?:((?!u8"|[uUL]["']|[0-9])[\w$]++)"""
+    rf"|([(),;]|\.?[0-9](?:[eEpP][+-]|[\w.])*+|(?:u8|[uUL])?(?:{QUOTED})|\w++|/\*"
+    rf"|{'|'.join(re.escape(it) for it in PUNCTUATORS if len(it) > 1)}|.|\Z))"
 )
+_CONTINUATION = re.compile(r"\\[ \t]*\n")
+_TRIGRAPHS = dict(zip("=/'()!<>-", "#\\^[]|{}~"))
+OPEN_COMMENT = "this comment is never closed"
 TOO_MANY_TOKENS = f"the file, its headers and macros pass the limit of {limits.C_TOKENS:,} tokens"
 
 
@@ -52,9 +51,21 @@ def decode(data: bytes) -> str:
 class Source:
     """The text of a file, with continued lines joined."""
 
-    def __init__(self, name: str, text: str, *, built_in: bool = False) -> None:
-        self.name, self.built_in = name, built_in
-        self._parts = re.split(r"\\[ \t]*\n", text.replace("\r\n", "\n").replace("\r", "\n"))
+    def __init__(
+        self,
+        name: str,
+        text: str,
+        *,
+        path: str | None = None,
+        built_in: bool = False,
+        is_system: bool = False,
+        trigraphs: bool = False,
+    ) -> None:
+        self.name, self.built_in, self.is_system = name, built_in, is_system or built_in
+        self.path = path or name
+        if trigraphs:
+            text = re.sub(r"\?\?([=/'()!<>-])", lambda found: _TRIGRAPHS[found[1]], text)
+        self._parts = _CONTINUATION.split(text.replace("\r\n", "\n").replace("\r", "\n"))
         self.text = "".join(self._parts)
         self._line_shift = 0
 
@@ -68,11 +79,12 @@ class Source:
         column = offset - self._line_starts[line - 1] + 1
         return Location(self.name, line + self._line_shift, column)
 
-    def renumbered(self, offset: int, next_line: int, name: str | None) -> Source:
+    def renumbered(self, offset: int, next_line: int, name: str | None, is_system: bool) -> Source:
         """This text as a `#line` directive that ends at `offset` presents it."""
         shift = next_line - bisect_right(self._line_starts, offset) - 1
         view = copy(self)
-        view.name, view._line_shift = name or self.name, shift
+        view.name, view._line_shift, view.is_system = name or self.name, shift, is_system
+        view.path = name or self.path
         return view
 
 
@@ -83,7 +95,7 @@ class PragmaState(NamedTuple):
 
 
 class Token:
-    __slots__ = ("hidden", "hints", "offset", "source", "spaced", "state", "type", "value")
+    __slots__ = ("hints", "is_final", "offset", "source", "spaced", "state", "type", "value")
 
     state: PragmaState
     """The pragmas in force here, which the parser fills in."""
@@ -95,12 +107,12 @@ class Token:
         source: Source,
         offset: int,
         spaced: bool = False,
-        hidden: frozenset[str] = frozenset(),
+        is_final: bool = False,
     ) -> None:
         self.type, self.value, self.source, self.offset = type, value, source, offset
         self.spaced = spaced
-        self.hidden = hidden
-        """The macros that made this token, and so must not expand it again."""
+        self.is_final = is_final
+        """It names a macro that it came from, and so is never expanded."""
         self.hints: LoopHints | None = None
 
     @property
@@ -112,38 +124,44 @@ class Token:
 
     def replaced(self, type: str, value: str) -> Token:
         """Another token in this one's place."""
-        return Token(type, value, self.source, self.offset, self.spaced, self.hidden)
+        return Token(type, value, self.source, self.offset, self.spaced, self.is_final)
 
 
-class Lexer:
-    def __init__(self, source: Source) -> None:
-        self.source = source
+def tokens_in(source: Source, start: int, end: int, *, starts_line: bool = False) -> list[Token]:
+    """Those of a part of the text."""
+    tokens: list[Token] = []
+    found = islice(_TOKEN.finditer(source.text, start, end), limits.C_TOKENS + 1)
+    for blank, name, other in map(re.Match[str].groups, found):
+        start += len(blank)
+        if name:
+            tokens.append(Token("ID", name, source, start, blank != ""))
+            start += len(name)
+        elif other:
+            type = PUNCTUATORS.get(other) or _type_of(other)
+            tokens.append(Token(type, other, source, start, blank != ""))
+            if other == "/*":
+                raise tokens[-1].error(OPEN_COMMENT)
+            start += len(other)
+    if len(tokens) > limits.C_TOKENS:
+        raise tokens[-1].error(TOO_MANY_TOKENS)
+    if tokens and starts_line:
+        tokens[0].spaced = True
+    return tokens
 
-    def lines(self) -> Iterator[list[Token]]:
-        """The tokens of each line that has any."""
-        line: list[Token] = []
-        for found in _TOKEN.finditer(self.source.text):
-            type = found.lastgroup or ""
-            if type == "NEWLINE":
-                if line:
-                    yield line
-                    line = []
-                continue
-            value, start = found[type], found.start(type)
-            if type == "PUNCTUATOR":
-                type = PUNCTUATORS[value]
-            token = Token(type, value, self.source, start, start > found.start() or not line)
-            if type == "OPEN_COMMENT":
-                raise token.error("this comment is never closed")
-            line.append(token)
-            if len(line) > limits.C_TOKENS:
-                raise token.error(TOO_MANY_TOKENS)
+
+def _type_of(text: str) -> str:
+    if text[0] in "0123456789.":
+        return "NUMBER"
+    if len(text) > 1 and text[-1] in "'\"":
+        return "CHAR_CONST" if text[-1] == "'" else "STRING_LITERAL"
+    return "ID" if text[0] in "uUL" else "STRAY"
 
 
 def tokenize(text: str, at: Token) -> list[Token]:
     """The tokens of made-up text, all placed at `at`."""
     try:
-        tokens = [token for line in Lexer(Source("", text)).lines() for token in line]
+        source = Source("", text)
+        tokens = tokens_in(source, 0, len(source.text), starts_line=True)
     except CompileError as error:
         raise at.error(error.message) from None
     for token in tokens:

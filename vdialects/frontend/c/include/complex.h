@@ -1,7 +1,7 @@
-// The functions are declared in library.py.
+// The C library's header. Not every library defines these macros for us.
 #pragma once
-#define complex _Complex
-#define _Complex_I 1.0iF
-#define I _Complex_I
+#include_next <complex.h>
+#ifndef CMPLX
 #define CMPLX(x, y) __builtin_complex((double)(x), (double)(y))
 #define CMPLXF(x, y) __builtin_complex((float)(x), (float)(y))
+#endif

@@ -1,4 +1,10 @@
 #pragma once
+// The C library adds its own limits. This macro keeps it from looking for the compiler's.
+#define _GCC_LIMITS_H_
+#if __has_include_next(<limits.h>)
+#include_next <limits.h>
+#endif
+
 #define CHAR_BIT 8
 #define SCHAR_MIN (-128)
 #define SCHAR_MAX 127
@@ -22,8 +28,3 @@
 #define LLONG_MIN (-LLONG_MAX - 1)
 #define LLONG_MAX __LONG_LONG_MAX__
 #define ULLONG_MAX 18446744073709551615ULL
-#ifdef __LP64__  // glibc
-#define MB_LEN_MAX 16
-#else  // newlib
-#define MB_LEN_MAX 8
-#endif

@@ -7,17 +7,21 @@ from collections.abc import Iterable, Iterator
 
 from vdialects.data_model import CDialect
 from vdialects.frontend.c import types
+from vdialects.frontend.c.options import COptions
 from vdialects.frontend.c.types import INT, UINT, DataModel, Integer
 
+GCC_VERSION = "4.7.4"
+"""The first that build systems trust with C11. With later ones, libraries turn to intrinsics."""
 # The date is fixed so that the same input always gives the same output.
 _EVERYWHERE = """
-    __vdc__=1; __STDC__=1; __STDC_VERSION__=201112L; __STDC_HOSTED__=1; __STDC_NO_ATOMICS__=1
-    __STDC_NO_THREADS__=1; __STDC_UTF_16__=1; __STDC_UTF_32__=1; __OPTIMIZE__=1; __ELF__=1
-    __GNUC__=4; __GNUC_MINOR__=2; __GNUC_PATCHLEVEL__=1; __GNUC_STDC_INLINE__=1; __VERSION__="vdc"
+    __vdc__=1; __STDC__=1; __STDC_HOSTED__=1; __STDC_NO_ATOMICS__=1
+    __STDC_UTF_16__=1; __STDC_UTF_32__=1; __OPTIMIZE__=1; __ELF__=1
+    __VERSION__="vdc"; __REGISTER_PREFIX__=
+    __TIMESTAMP__="Thu Jan  1 00:00:00 1970"; __SCHAR_WIDTH__=8; __LONG_LONG_WIDTH__=64
     __DATE__="Jan  1 1970"; __TIME__="00:00:00"; __USER_LABEL_PREFIX__=; __FLT_EVAL_METHOD__=0
     __ORDER_LITTLE_ENDIAN__=1234; __ORDER_BIG_ENDIAN__=4321; __ORDER_PDP_ENDIAN__=3412
     __BYTE_ORDER__=__ORDER_LITTLE_ENDIAN__; __FLOAT_WORD_ORDER__=__BYTE_ORDER__; __LITTLE_ENDIAN__=1
-    __CHAR_BIT__=8; __SIZEOF_FLOAT__=4; __SIZEOF_DOUBLE__=8; __FLT_RADIX__=2; __FINITE_MATH_ONLY__=0
+    __CHAR_BIT__=8; __SIZEOF_FLOAT__=4; __SIZEOF_DOUBLE__=8; __FLT_RADIX__=2
     __DECIMAL_DIG__=__LDBL_DECIMAL_DIG__; __SCHAR_MAX__=127; __SHRT_MAX__=32767; __SHRT_WIDTH__=16
     __INT_MAX__=2147483647; __INT_WIDTH__=32; __LONG_LONG_MAX__=9223372036854775807LL
     __LLONG_WIDTH__=64; __CHAR16_TYPE__=unsigned short; __CHAR32_TYPE__=unsigned int
@@ -25,13 +29,29 @@ _EVERYWHERE = """
 _SUFFIXES = {4: "L", 5: "LL"}
 
 
-def predefined_macros(dialect: CDialect) -> list[str]:
+def macros_of(options: COptions) -> list[str]:
+    """Those of the target and of the options, but for `defines` and `undefines`."""
+    return [
+        *_of_target(options.dialect),
+        *map("__GNUC{}__={}".format, ("", "_MINOR", "_PATCHLEVEL"), GCC_VERSION.split(".")),
+        *[f"__STDC_VERSION__={options.version}L"] * (options.version is not None),
+        *["__STRICT_ANSI__"] * options.is_strict,
+        "__GNUC_GNU_INLINE__" if options.has_gnu_inline else "__GNUC_STDC_INLINE__",
+        f"__FINITE_MATH_ONLY__={int(options.fast_math)}",
+        *["__FAST_MATH__"] * options.fast_math,
+        *["__NO_MATH_ERRNO__"] * (options.math_errno is False),
+        f"__vdc_enum_bytes__={1 if options.short_enums else 4}",
+    ]
+
+
+def _of_target(dialect: CDialect) -> list[str]:
     table, bits = _EVERYWHERE.replace("\n", ";"), dialect.pointer_bits
     model, digits = "LP64" if bits == 64 else "ILP32", dialect.long_double_digits
     return [
         *(entry.strip() for entry in table.split(";") if entry.strip()),
         *(f"__{model}__", f"_{model}", f"__POINTER_WIDTH__={bits}", f"__LONG_WIDTH__={bits}"),
         *(f"__BIGGEST_ALIGNMENT__={bits // 4}", f"__SIZEOF_LONG_DOUBLE__={8 << (digits > 53)}"),
+        *["__STDC_NO_THREADS__"] * ("__linux__" not in dialect.macros),
         *["__CHAR_UNSIGNED__"] * (not dialect.signed_char),
         *["__WCHAR_UNSIGNED__"] * (not dialect.signed_wchar),
         *_integers(DataModel(dialect)),
@@ -60,8 +80,10 @@ def _integers(model: DataModel) -> Iterator[str]:
         yield f"__{name}_MAX__={_highest(type)}"
         if name.lstrip("U") in ("INT8", "INT16", "INT32", "INT64", "INTMAX"):
             yield f"__{name}_C(n)=n{'##' * bool(_suffix(type))}{_suffix(type)}"
-        if not name[-1].isdigit():
+        if not name[-1].isdigit() or name.startswith("INT_"):
             yield f"__{name}_WIDTH__={type.bits}"
+        if name in ("WCHAR", "WINT", "SIG_ATOMIC"):
+            yield f"__{name}_MIN__=" + (f"(-__{name}_MAX__ - 1)" if type.signed else "0U")
     yield f"__LONG_MAX__={_highest(model.long)}"
     sized = {"SHORT": types.SHORT, "INT": INT, "LONG": model.long, "LONG_LONG": types.LLONG}
     sized |= {f"{name}_T": named[name] for name in ("SIZE", "PTRDIFF", "WCHAR", "WINT")}
@@ -96,9 +118,9 @@ def _floats(name: str, digits: int, highest: int, suffix: str) -> Iterator[str]:
     return (f"__{name}_{fact}__={value}" for fact, value in facts.items())
 
 
-def as_directives(macros: Iterable[str]) -> str:
-    """A `#define` line for each "NAME" or "NAME=VALUE"."""
+def as_directives(macros: Iterable[str], undefined: Iterable[str] = ()) -> str:
+    """A `#define` line for each "NAME" or "NAME=VALUE", after the `#undef` lines."""
     parts = (" ".join(macro.splitlines()).partition("=") for macro in macros)
-    return "".join(
+    return "".join(f"#undef {' '.join(name.split())} /**/\n" for name in undefined) + "".join(
         f"#define {name} {value if equals else 1} /**/\n" for name, equals, value in parts
     )

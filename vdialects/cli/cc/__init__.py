@@ -1,0 +1,1 @@
+"""`vdcc`, which takes the command line of a C compiler."""

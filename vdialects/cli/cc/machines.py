@@ -1,0 +1,181 @@
+"""From a triple and the `-m` flags to a target.
+
+A flag that allows instructions is obeyed by code that does without them. One that forbids
+instructions that we use, or that names a processor without them, is refused.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from vdialects.diagnostics import CompileError
+from vdialects.transforms.target.host import host_target
+from vdialects.transforms.target.registry import NATIVE, TARGET_NAMES
+
+
+class Machine(NamedTuple):
+    target: str
+    triple: str
+    features: tuple[str, ...] = ()
+    tuning: str | None = None
+    """The name of a core, which may be one that we have no model of."""
+    vector_bits: int | None = None
+
+
+Choice = tuple[str, tuple[str, ...]]
+"""A target and its features."""
+
+
+class _Family(NamedTuple):
+    triple: str
+    triples: str
+    """A pattern for all its spellings."""
+    targets: tuple[str, ...]
+    """The first is the default."""
+    choose: Callable[[str], Choice | None]
+    """For the value of `-march` or `-mcpu`, unless that lacks what we need."""
+    needs: str
+    without_effect: str
+    """A pattern for what follows `-m`."""
+
+
+_AVX2 = """x86-64-v3 core-avx2 haswell broadwell skylake alderlake raptorlake meteorlake arrowlake
+lunarlake pantherlake gracemont sierraforest grandridge bdver4 znver1 znver2 znver3"""
+_AVX512 = """x86-64-v4 skylake-avx512 cascadelake cooperlake cannonlake icelake-client
+icelake-server tigerlake rocketlake sapphirerapids emeraldrapids graniterapids znver4 znver5"""
+_AVX512_FLAGS = frozenset(f"-mavx512{name}" for name in ("f", "bw", "cd", "dq", "vl"))
+_SVE = "neoverse-v1 neoverse-512tvb a64fx"
+_SVE2 = """neoverse-n2 neoverse-n3 neoverse-v2 neoverse-v3 grace cortex-a510 cortex-a520 cortex-a710
+cortex-a715 cortex-a720 cortex-a725 cortex-x2 cortex-x3 cortex-x4 cortex-x925"""
+_RVV_FEATURES = ("zba", "zbb", "zvfh")
+
+
+def _x86(name: str) -> Choice | None:
+    return (
+        ("avx512", ())
+        if name in _AVX512.split()
+        else ("avx2", ())
+        if name in _AVX2.split()
+        else None
+    )
+
+
+def _aarch64(name: str) -> Choice | None:
+    base, *extensions = name.split("+")
+    has_sve2 = base in _SVE2.split() or bool(re.fullmatch(r"armv9(\.\d)?-a", base))
+    has_sve = has_sve2 or base in _SVE.split()
+    if not (has_sve or re.fullmatch(r"armv8(\.\d)?-a", base)):
+        return None
+    for it in extensions:
+        if it in ("nosve", "nosimd", "nofp", "nofp16", "nolse"):
+            return None
+        has_sve |= it.startswith("sve")
+        has_sve2 = it != "nosve2" and (has_sve2 or it.startswith("sve2"))
+    return ("sve", ("sve2",) * has_sve2) if has_sve else None
+
+
+def _riscv(name: str) -> Choice | None:
+    if name in ("rva23u64", "spacemit-x60"):
+        return "rvv", _RVV_FEATURES
+    if name == "sifive-p670":
+        return "rvv", ("zba", "zbb")
+    first, *others = re.sub(r"\d+p\d+", "", name).split("_")
+    letters = first.removeprefix("rv64") + "".join(it for it in others if len(it) == 1)
+    if not first.startswith("rv64") or not set(letters.replace("g", "imafd")) >= set("imafdcv"):
+        return None
+    others += ["zba", "zbb"] * ("b" in letters)
+    return "rvv", tuple(it for it in _RVV_FEATURES if it in others)
+
+
+def _arm(name: str) -> Choice | None:
+    base, *extensions = name.split("+")
+    is_core = base in ("cortex-m52", "cortex-m55", "cortex-m85")
+    has_all = is_core or (base == "armv8.1-m.main" and {"mve.fp", "fp.dp"} <= set(extensions))
+    lacks = any(it.startswith(("nomve", "nofp", "nodsp")) for it in extensions)
+    return ("mve", ()) if has_all and not lacks else None
+
+
+_LINUX = r"(-\w+)?-linux(-gnu)?"
+_FAMILIES = (
+    _Family(
+        "x86_64-linux-gnu",
+        f"(x86_64|amd64){_LINUX}",
+        ("avx2", "avx512"),
+        _x86,
+        "AVX2, as in -march=x86-64-v3",
+        r"""64 | mmx | sse[23]? | ssse3 | sse4(\.[12])? | avx2? | fma | f16c | bmi2? | lzcnt
+        | popcnt | movbe | cx16 | avx512\w+ | no-avx512\w+ | fpmath=sse | cmodel=small | abi=sysv
+        | (no-)?(aes | pclmul | sha | gfni | vaes | vpclmulqdq | avxvnni | adx | xop | fma4 | sse4a)
+        | prefer-vector-width=\w+ | (no-)?omit-leaf-frame-pointer""",
+    ),
+    _Family(
+        "aarch64-linux-gnu",
+        f"(aarch64|arm64){_LINUX}",
+        ("sve",),
+        _aarch64,
+        "SVE, as in -march=armv8.2-a+sve",
+        r"""abi=lp64 | little-endian | cmodel=small | branch-protection=(none|bti) | no-strict-align
+        | sve-vector-bits=scalable | (no-)?(outline-atomics | omit-leaf-frame-pointer)""",
+    ),
+    _Family(
+        "riscv64-linux-gnu",
+        f"riscv64{_LINUX}",
+        ("rvv",),
+        _riscv,
+        "RV64GCV, as in -march=rv64gcv",
+        r"abi=lp64d | little-endian | cmodel=med(any|low) | (no-)?relax | rvv-vector-bits=scalable",
+    ),
+    _Family(
+        "arm-none-eabi",
+        r"(arm|(arm|thumb)v8\.1-?m\.main)(-unknown)?-none-eabi(hf)?",
+        ("mve",),
+        _arm,
+        "MVE with floats and doubles, as in -mcpu=cortex-m55",
+        r"""thumb | float-abi=hard | fpu=(auto|fpv5-d16) | abi=aapcs | little-endian
+        | fp16-format=ieee""",
+    ),
+)
+
+
+def machine_of(triple: str | None, flags: Sequence[str]) -> Machine:
+    """`triple` may also be the name of a target."""
+    values = dict(flag.partition("=")[::2] for flag in flags)
+    named = values.get("-march") or values.get("-mcpu")
+    triple = host_target() if triple == NATIVE else triple
+    family = _family(triple, named)
+    target, features = triple if triple in TARGET_NAMES else family.targets[0], ()
+    if named is not None:
+        choice = (host_target(), ()) if named == NATIVE else family.choose(named)
+        if choice is None or choice[0] not in family.targets:
+            flag = "-march" if values.get("-march") else "-mcpu"
+            raise CompileError(f"{flag}={named} is not supported: the code needs {family.needs}")
+        target, features = choice
+    bits = None
+    for flag in flags:
+        if found := re.fullmatch(r"-m(?:sve|rvv)-vector-bits=(\d{1,9})", flag):
+            bits = int(found[1])
+        elif not re.fullmatch(rf"(arch|cpu|tune)=.+ | {family.without_effect}", flag[2:], re.X):
+            raise CompileError(f"{flag} is not supported for {family.triple}")
+    if "avx512" in family.targets:
+        if any(f"-mno-{it[2:]}" in flags for it in _AVX512_FLAGS):
+            target = "avx2"
+        elif _AVX512_FLAGS.issubset(flags):
+            target = "avx512"
+    tuning = (values.get("-mtune") or values.get("-mcpu") or named or "").partition("+")[0]
+    is_triple = triple is not None and triple not in TARGET_NAMES
+    return Machine(target, triple if is_triple else family.triple, features, tuning or None, bits)
+
+
+def _family(triple: str | None, named: str | None) -> _Family:
+    if triple is None:
+        if implied := next((it for it in _FAMILIES if named and it.choose(named)), None):
+            return implied
+        triple = f"{os.uname().machine}-{os.uname().sysname.lower()}"
+    for family in _FAMILIES:
+        if triple in family.targets or re.fullmatch(family.triples, triple):
+            return family
+    known = ", ".join([*(it.triple for it in _FAMILIES), *TARGET_NAMES])
+    raise CompileError(f"there is no target for {triple}; --target takes {known}")
