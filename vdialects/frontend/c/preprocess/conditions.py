@@ -41,6 +41,10 @@ class _Number(NamedTuple):
     unsigned: bool = False
 
 
+_SMALL = {str(value): _Number(value) for value in range(20)}
+"""Most of what the C library's conditions hold: truths and parts of versions."""
+
+
 def _wrap(value: int, unsigned: bool) -> _Number:
     bias = 0 if unsigned else 1 << 63
     return _Number((value + bias) % (1 << 64) - bias, unsigned)
@@ -91,6 +95,8 @@ class _Evaluator:
 
     def _unary(self, counts: bool) -> _Number:
         token = self._tokens.pop()
+        if small := _SMALL.get(token.value):
+            return small
         if token.value in ("+", "-", "~", "!"):
             value, unsigned = self._unary(counts)
             results = {"+": value, "-": -value, "~": ~value, "!": int(not value)}
@@ -119,7 +125,9 @@ def _apply(symbol: str, left: _Number, right: _Number) -> _Number:
         count = min(right.value % (1 << 64), 64)
         return _wrap(left.value << count if symbol == "<<" else left.value >> count, left.unsigned)
     unsigned = left.unsigned or right.unsigned
-    a, b = _wrap(left.value, unsigned).value, _wrap(right.value, unsigned).value
+    a, b = left.value, right.value
+    if unsigned:
+        a, b = a % (1 << 64), b % (1 << 64)
     if symbol in _COMPARISONS:
         return _Number(int(_COMPARISONS[symbol](a, b)))
     return _wrap(_ARITHMETIC[symbol](a, b), unsigned)
