@@ -5,6 +5,7 @@ import pytest
 from vdialects.diagnostics import CompileError
 
 ARGUMENTS = "%m: memref<4x4xf32>, %i: index, %c: i1, %x: f32"
+INTEGERS = "%v = arith.constant dense<1> : vector<4xi32>"
 CORNER = "%v = memref.subview %m[0, 0] [2, 2] [1, 1] : memref<4x4xf32> to"
 ROW = "%v = vector.broadcast %x : f32 to vector<4xf32>"
 GAPPED = "memref<2x2xf32, strided<[4, 1]>>"
@@ -26,14 +27,28 @@ BODIES = [
     ("%v = vector.load %m[%i] : memref<4x4xf32>, vector<4xf32>", "needs 2 indices, not 1"),
     ("%v = vector.create_mask %i : vector<4x4xi1>", "do not go together"),
     ('%v = "vector.extract"() : () -> f32', "wrong number of operands"),
-    ("vector.print %x : f32", "vector.print is not supported"),
+    ("vector.print punctuation <dash>", "punctuation must be one of"),
+    ('"vector.print"(%x, %x) : (f32, f32) -> ()', "one value at most"),
+    ("vector.print %m : memref<4x4xf32>", "not a memref"),
+    ("%v = ub.poison : vector<[2]x2xf32> vector.print %v : vector<[2]x2xf32>", "to be the last"),
+    (f"{INTEGERS} %w = vector.bitcast %v : vector<4xi32> to vector<4xi8>", "same bits"),
+    (f"{INTEGERS} %w:2 = vector.scan <add>, %v, %v {{inclusive = true, reduction_dim = 0}}"
+     " : vector<4xi32>, vector<4xi32>", "all but the scanned dimension"),
+    (f"{INTEGERS} vector.mask %v {{ vector.print }} : vector<4xi32>", "cannot mask vector.print"),
+    ("%v = arith.constant 1 : i4 %w = math.ctlz %v : i4", "8, 16, 32 and 64 bits only"),
+    ("%v = memref.realloc %m : memref<4x4xf32> to memref<8x4xf32>", "needs one dimension"),
+    ("%v = vector.type_cast %m : memref<4x4xf32> to memref<vector<4x2xf32>>", "not laid out alike"),
+    ("%z = complex.constant [1.0, 2.0] : complex<f32>", "two floats of the type"),
+    ("%z = complex.bitcast %x : f32 to complex<f32>", "cannot be cast"),
+    ("%z = complex.neg %x : f32", "expected a complex number"),
+    ("%z = ub.poison : complex<i32>", "must be floats"),
     ("%t = tensor.empty() : tensor<4xf32>", "mlir-opt --one-shot-bufferize="),
     ("%t = scf.forall (%j) in (4) shared_outs(%o = %m) -> tensor<4xf32> {}", "one-shot-bufferize"),
     ("linalg.fill_rng_2d ins(%x : f32) outs(%m : memref<4x4xf32>)", "generalize-named-ops"),
     ("linalg.dot ins(%m : memref<4x4xf32>) outs(%m : memref<4x4xf32>)", "needs 3 operands"),
     ("%v = arith.constant dense_resource<gone> : vector<4xf32>", "does not hold the resource gone"),
     ("cf.cond_br %c, ^a, ^b ^a: cf.br ^b ^b: cf.cond_br %c, ^a, ^end ^end:", "another entry"),
-    ("%v = memref.alloca() : memref<4xvector<4xf32>>", "memref of vectors"),
+    ("%v = memref.alloca() : memref<4xvector<4xi4>>", "memref of vector<4xi4> is not"),
     ("%v = memref.alloca() : memref<4xf32, affine_map<(d) -> (d mod 2)>>", "not strided"),
     ("%v = memref.alloc() : memref<1073741824x1073741824x1073741824xi8>", "too (many|large)"),
     ("%v = vector.load %m[%i, %i] : memref<4x4xf32>, vector<4xi32>", "cannot be read"),
@@ -47,7 +62,7 @@ BODIES = [
     ("%g = memref.get_global @missing : memref<4xf32>", "no memref.global @missing"),
     ("%v = memref.cast %m : memref<4x4xf32> to memref<5x4xf32>", "cannot be memref<5x4xf32>"),
     ("%v = memref.cast %m : memref<4x4xf32> to memref<4x4xi32>", "does not agree"),
-    ("%v = memref.cast %m : memref<4x4xf32> to memref<*xf32>", "ranked memref"),
+    ("%v = memref.cast %m : memref<4x4xf32> to memref<*xi32>", "of one element type"),
     ("%v = memref.subview %m[%i, 0] [1, 4] [1, 1] : memref<4x4xf32> to memref<4xf32>", "cannot be"),
     (f"{CORNER} memref<2x2xf32>", "cannot be"),
     (f"{CORNER} {GAPPED} %w = memref.collapse_shape %v [[0, 1]] : {GAPPED} into memref<4xf32>",
@@ -70,8 +85,9 @@ def test_bad_op(imported, line, message):
     ("line", "message"),
     [
         ("func.func private @f(tensor<4xf32>)", "is a tensor; bufferize first"),
-        ("func.func private @f(ui8)", "type ui8 is not supported"),
-        ("func.func private @f(memref<*xf32>)", "not supported"),
+        ("func.func private @f(i65)", "type i65 is not supported"),
+        ("func.func private @f(complex<f32>)", "C would pass a complex<f32> in another way"),
+        ("func.func private @f(i4 {llvm.zeroext})", "cannot be extended"),
         ("%x = arith.constant 1 : i32", "holds functions and globals"),
         (
             "func.func private @f() attributes {llvm.emit_c_interface}"

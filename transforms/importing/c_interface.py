@@ -12,7 +12,6 @@ from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.kinds import Kind
 from vdialects.dialects.upstream import C_INTERFACE, C_PREFIX, FREEING, WRAPPER
 from vdialects.transforms.importing.lowering import Lowering
 from vdialects.transforms.importing.rules import lower_blocks
@@ -20,15 +19,21 @@ from vdialects.transforms.importing.rules.from_func import (
     take_extensions_from_callee,
     with_allocations,
 )
-from vdialects.transforms.importing.values.types import TypeConverter, is_memref
+from vdialects.transforms.importing.values.types import (
+    TypeConverter,
+    is_any_memref,
+    is_memref,
+    is_unranked,
+)
+from vdialects.transforms.importing.values.unranked import load_fields, store_fields
 from vdialects.transforms.importing.values.views import View
 
 
 def wants_c_interface(function: FuncOp) -> bool:
     signature, visibility = function.function_type, function.sym_visibility
     is_exported = not function.is_declaration and visibility in (None, StringAttr("public"))
-    has_memrefs = any(map(is_memref, (*signature.inputs, *signature.outputs)))
-    returns_struct = len(signature.outputs) > 1 or any(map(is_memref, signature.outputs))
+    has_memrefs = any(map(is_any_memref, (*signature.inputs, *signature.outputs)))
+    returns_struct = len(signature.outputs) > 1 or any(map(is_any_memref, signature.outputs))
     return C_INTERFACE in function.attributes or (is_exported and has_memrefs and returns_struct)
 
 
@@ -37,9 +42,9 @@ def declare_c_interface(function: FuncOp, types: TypeConverter) -> FuncOp:
     inputs = function.function_type.inputs.data
     given = [*(function.arg_attrs or ()), *[DictionaryAttr({})] * len(inputs)]
     parameters = [
-        (kind, DictionaryAttr({}) if is_memref(type) else attributes)
+        (kind, DictionaryAttr({}) if is_any_memref(type) else attributes)
         for type, attributes in zip(inputs, given)
-        for kind in ([types.pointer.type] if is_memref(type) else types.flat([type]))
+        for kind in ([types.pointer.type] if is_any_memref(type) else types.flat([type]))
     ]
     results = types.returned(function.function_type.outputs)
     twin = FuncOp.external(C_PREFIX + function.sym_name.data, [t for t, _ in parameters], results)
@@ -98,21 +103,19 @@ def _wrap(
     b.insert(ReturnOp(*with_allocations(ctx, source.outputs, call.results, [] if frees else views)))
 
 
-def _field(b: Builder, descriptor: SSAValue, number: int, word: Kind) -> SSAValue:
-    return b(o.PtrAdd(descriptor, number * word.element_bytes))
-
-
 def _unpack(
     ctx: Lowering, sources: Sequence[Attribute], given: Sequence[SSAValue], frees: bool
 ) -> tuple[list[SSAValue], list[View]]:
     b, types, rest = ctx.b, ctx.types, iter(given)
     arguments, views = list[SSAValue](), list[View]()
     for type in sources:
+        if is_unranked(type):
+            arguments += load_fields(b, next(rest), types.parts(type))
+            continue
         if not is_memref(type):
             arguments += [next(rest) for _ in types.flat([type])]
             continue
-        address, kinds, layout = next(rest), types.descriptor(type), types.layout(type)
-        fields = [b(o.Load(_field(b, address, n, kind)), kind) for n, kind in enumerate(kinds)]
+        fields, layout = load_fields(b, next(rest), types.descriptor(type)), types.layout(type)
         views.append(View.described(types.element(type), layout, iter(fields)))
         arguments += views[-1].take_apart(b, layout) + [views[-1].allocation] * frees
     return arguments, views
@@ -124,10 +127,10 @@ def _pack(
     b, pointer, rest, arguments = ctx.b, ctx.types.pointer, iter(given), list[SSAValue]()
     for type in sources:
         parts = [next(rest) for _ in (ctx.types.carried if frees else ctx.types.flat)([type])]
-        if isinstance(view := ctx.unflatten([type], parts, allocations=frees)[0], View):
-            fields, word = view.descriptor(b), pointer.element_bytes
+        if is_any_memref(type):
+            [view], word = ctx.unflatten([type], parts, allocations=frees), pointer.element_bytes
+            fields = view.descriptor(b) if isinstance(view, View) else parts
             parts = [b(o.Alloca(size=len(fields) * word, align=word), pointer)]
-            for number, field in enumerate(fields):
-                b.op(o.Store(field, _field(b, parts[0], number, pointer)))
+            store_fields(b, parts[0], fields)
         arguments += parts
     return arguments

@@ -22,10 +22,11 @@ from xdsl.utils.exceptions import VerifyException
 from vdialects.diagnostics import CompileError
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.data import GlobalOp
-from vdialects.dialects.functions import MEMREF, SIZE, Form, form_of
+from vdialects.dialects.functions import MEMREF, SIGN_EXTEND, SIZE, ZERO_EXTEND, Form, form_of
 from vdialects.dialects.opcodes import FAST_MATH_FLAGS, Rint
 from vdialects.dialects.primitive import Primitive, forbidden_flags
-from vdialects.dialects.upstream import FREEING
+from vdialects.dialects.upstream import C_INTERFACE, FREEING
+from vdialects.dialects.upstream_types import odd_width_of
 from vdialects.dialects.vloop import CallOp
 from vdialects.transforms.forms import check_form
 from vdialects.transforms.importing.attributes import vet_attributes
@@ -38,7 +39,12 @@ from vdialects.transforms.importing.lowering import Lowering, blaming
 from vdialects.transforms.importing.ownership import add_freeing_twins
 from vdialects.transforms.importing.rules import lower_blocks
 from vdialects.transforms.importing.rules.from_func import with_descriptors
-from vdialects.transforms.importing.values.types import TypeConverter, is_memref
+from vdialects.transforms.importing.values.types import (
+    TypeConverter,
+    is_complex,
+    is_memref,
+    is_unranked,
+)
 from vdialects.transforms.importing.values.views import View
 from vdialects.transforms.passes import TargetPass, choose_denormals
 from vdialects.transforms.rewriting.editing import nested_ops
@@ -123,7 +129,7 @@ class Import(TargetPass):
 
 
 def _replace_global(op: Operation, types: TypeConverter, target: Target) -> None:
-    from vdialects.transforms.importing.rules.from_memref import convert_global
+    from vdialects.transforms.importing.rules.allocations import convert_global
 
     variable = convert_global(op, types, target.c_dialect)
     variable.location = op.location
@@ -141,10 +147,11 @@ def _convert_signature(function: FuncOp, types: TypeConverter) -> None:
             arguments += [{**attributes, MEMREF: type}, *[{SIZE: UnitAttr()}] * sizes]
             arguments += [{}] * (count - 1 - sizes)
         else:
-            arguments += [attributes] * count
+            arguments += [_for_parts(type, attributes, function)] * count
     results: list[Mapping[str, Attribute]] = []
     for type, attributes in _with_attributes(signature.outputs, function.res_attrs):
-        results.append({**attributes, MEMREF: type} if is_memref(type) else attributes)
+        kept = _for_parts(type, attributes, function)
+        results.append({**kept, MEMREF: type} if is_memref(type) else kept)
         results += [{}] * (len(types.returned([type])) - 1)
     function.arg_attrs, function.res_attrs = (
         ArrayAttr(map(DictionaryAttr, each)) if any(each) else None for each in (arguments, results)
@@ -152,6 +159,18 @@ def _convert_signature(function: FuncOp, types: TypeConverter) -> None:
     function.function_type = FunctionType.from_lists(
         spread(signature.inputs), types.returned(signature.outputs)
     )
+
+
+def _for_parts(
+    type: Attribute, attributes: Mapping[str, Attribute], function: FuncOp
+) -> Mapping[str, Attribute]:
+    """The attributes of the values that stand for an argument or a result."""
+    if is_complex(type) and function.is_declaration and C_INTERFACE not in function.attributes:
+        problem = f"C would pass a {type} in another way; pass a memref, or add {C_INTERFACE}"
+        raise CompileError(problem)
+    if {SIGN_EXTEND, ZERO_EXTEND} & attributes.keys() and odd_width_of(type):
+        raise CompileError(f"a value of type {type} cannot be extended for a call")
+    return {} if is_unranked(type) else attributes
 
 
 def _with_attributes(

@@ -2,40 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from xdsl.dialects.builtin import DYNAMIC_INDEX, FileLineColLoc, VectorType
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.traits import IsTerminator
 
 from vdialects.diagnostics import CompileError, location_of
+from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, kind_of
-from vdialects.dialects.opcodes import Select, Splat, StackRestore, StackSave
+from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.upstream_types import odd_width_of
+from vdialects.transforms.importing.values import odd_widths
 from vdialects.transforms.importing.values.axes import Axes, is_elementwise, on_vectors
 from vdialects.transforms.importing.values.rows import Position, Rows, Shape, computed, stored
-from vdialects.transforms.importing.values.types import TypeConverter, is_memref
-from vdialects.transforms.importing.values.views import Index, View
+from vdialects.transforms.importing.values.types import (
+    TypeConverter,
+    is_complex,
+    is_memref,
+    is_unranked,
+)
+from vdialects.transforms.importing.values.unranked import Unranked
+from vdialects.transforms.importing.values.views import Index, View, add, compound_cell
 
-Value = SSAValue | View | Rows
+
+class Complex(NamedTuple):
+    real: SSAValue
+    imaginary: SSAValue
+
+
+Value = SSAValue | View | Rows | Complex | Unranked
 Rule = Callable[["Lowering", Any], Value | Sequence[Value] | None]
 """Builds what stands for an op, and returns what stands for its results."""
 BlocksRule = Callable[["Lowering", Region, Sequence[Value], Sequence[Attribute]], list[Value]]
 """The same for a region of several blocks, given its arguments and the types that it gives."""
 RuleT = TypeVar("RuleT", bound=Rule)
 
+GUARANTEED_ALIGNMENT = 8
+"""What both `malloc` and `dynamic_alloca` give on every target."""
+
 _RULES: dict[str, Rule] = {}
 # Importing an xDSL dialect is slow, so its rules load only when one of its ops is met.
-_HOMES = {
-    name: f"from_{name}"
-    for name in ("affine", "arith", "cf", "func", "linalg", "math", "memref", "scf", "ub", "vector")
-}
-_HOMES |= {"bufferization": "from_memref"} | dict.fromkeys(
+_UPSTREAM = "affine arith cf complex func linalg llvm math memref scf ub vector"
+_HOMES = {name: f"from_{name}" for name in _UPSTREAM.split()}
+_HOMES |= {"vector.print": "printing", "vector.bitcast": "vector_bitcasts"}
+_HOMES |= dict.fromkeys(("bufferization", "vector.type_cast"), "from_memref") | dict.fromkeys(
     ("vloop", "svec", "hwloop"), "from_vloop"
 )
 
@@ -51,7 +68,7 @@ def lowers(*names: str) -> Callable[[RuleT], RuleT]:
 
 
 def _rule_for(op: Operation) -> Rule:
-    if op.name not in _RULES and (home := _HOMES.get(op.dialect_name())):
+    if op.name not in _RULES and (home := _HOMES.get(op.name) or _HOMES.get(op.dialect_name())):
         import_module(f"{__package__}.rules.{home}")
     if (rule := _RULES.get(op.name) or _RULES.get(f"{op.dialect_name()}.*")) is None:
         raise CompileError(f"the op {op.name} is not supported")
@@ -113,8 +130,8 @@ class Lowering:
 
     def as_rows(self, new: Value) -> Rows:
         """A scalar is a vector without dimensions."""
-        if isinstance(new, View):
-            raise CompileError("expected a vector or a scalar, not a memref")
+        if not isinstance(new, Rows | SSAValue):
+            raise CompileError("expected a vector or a scalar, not a memref or a complex number")
         if isinstance(new, Rows):
             return new
         if (lanes := kind_of(new).lanes) is None:
@@ -124,13 +141,30 @@ class Lowering:
     def view(self, old: SSAValue) -> View:
         new = self.value(old)
         if not isinstance(new, View):
-            raise CompileError(f"expected a memref, not {old.type}")
+            raise CompileError(f"expected a ranked memref, not {old.type}")
         return new
 
     def value(self, old: SSAValue) -> Value:
         if old not in self.values:
             raise CompileError("this op uses a value whose definition does not dominate it")
         return self.values[old]
+
+    def extended(self, old: SSAValue, *, signed: bool) -> Value:
+        """An integer of an odd width, made to fill its holder. Any other value stays."""
+        new, width = self.value(old), odd_width_of(old.type)
+        if width and isinstance(new, Rows):
+            return odd_widths.extended_rows(self.b, new, width, signed=signed)
+        if width and isinstance(new, SSAValue):
+            return odd_widths.extended(self.b, new, width, signed=signed)
+        return new
+
+    @contextmanager
+    def rebound(self, changed: Mapping[SSAValue, Value]) -> Iterator[None]:
+        """Lets other values stand for some old ones for a while."""
+        before = {old: self.value(old) for old in changed}
+        self.values |= changed
+        yield
+        self.values |= before
 
     def all(self, olds: Iterable[SSAValue]) -> list[SSAValue]:
         return [self[old] for old in olds]
@@ -149,8 +183,8 @@ class Lowering:
     def select(self, condition: SSAValue, taken: SSAValue, other: SSAValue) -> SSAValue:
         """The condition may be one for all lanes."""
         if kind_of(taken).is_vector and not kind_of(condition).is_vector:
-            condition = self.b(Splat(condition), kind_of(taken).condition)
-        return self.b(Select(condition, taken, other))
+            condition = self.b(o.Splat(condition), kind_of(taken).condition)
+        return self.b(o.Select(condition, taken, other))
 
     def constant(self, number: int, kind: Kind) -> SSAValue:
         """An integer of the source, which may have been written for a wider `index`."""
@@ -166,7 +200,7 @@ class Lowering:
                 new = new.scalar
             if not self._stands_for(new, old.type):
                 raise CompileError(f"the type {old.type} does not agree with the operands")
-            if not isinstance(new, Rows):
+            if isinstance(new, SSAValue | View):
                 named = new.base if isinstance(new, View) else new
                 named.name_hint = named.name_hint or old.name_hint
             self.values[old] = new
@@ -174,10 +208,12 @@ class Lowering:
     def _stands_for(self, new: Value, type: Attribute) -> bool:
         if isinstance(new, Rows):
             return (new.shape, new.element) == (Shape.of(type), self.types.scalar(type))
+        if isinstance(new, tuple) or is_complex(type) or is_unranked(type):
+            return isinstance(new, tuple) and [*map(kind_of, new)] == self.types.parts(type)
         if not is_memref(type):
             return self.types.kind(type) is (kind_of(new) if isinstance(new, SSAValue) else None)
-        shape = (self.types.element(type), type.get_num_dims())
-        return isinstance(new, View) and (new.element, len(new.sizes)) == shape
+        shape = (self.types.element(type), compound_cell(type.element_type), type.get_num_dims())
+        return isinstance(new, View) and (new.element, new.cell, len(new.sizes)) == shape
 
     def flatten(self, olds: Iterable[SSAValue], *, allocations: bool = True) -> list[SSAValue]:
         """The new values that carry `olds` across a region's edge. A call lacks `allocations`."""
@@ -186,8 +222,10 @@ class Lowering:
             if is_memref(old.type):
                 flat += self.view(old).take_apart(self.b, self.types.layout(old.type))
                 flat += [self.view(old).allocation] * allocations
-            elif isinstance(rows := self.value(old), Rows):
-                flat += rows.parts(rows.shape.passing_axis).values()
+            elif isinstance(new := self.value(old), Rows):
+                flat += new.parts(new.shape.passing_axis).values()
+            elif isinstance(new, tuple):
+                flat += new
             else:
                 flat.append(self[old])
         return flat
@@ -205,6 +243,8 @@ class Lowering:
                 values.append(replace(view, allocation=next(rest)) if allocations else view)
             elif isinstance(type, VectorType) and len(shape := Shape.of(type)) != 1:
                 values.append(computed(self.b, shape, shape.passing_axis, lambda _: next(rest)))
+            elif self.types.parts(type):
+                values.append((Complex if is_complex(type) else Unranked)(next(rest), next(rest)))
             else:
                 values.append(next(rest))
         return values
@@ -223,7 +263,7 @@ class Lowering:
         for op in block.ops:
             self.b.location = op.location if isinstance(op.location, FileLineColLoc) else around
             if op is not terminator:
-                self._lower(op)
+                self.lower(op)
         self.b.location = around
         return terminator
 
@@ -259,13 +299,22 @@ class Lowering:
             problem = f"this must give {_listed(wanted)}, not {_listed(types)}"
             raise CompileError(problem, terminator)
 
-    def _lower(self, op: Operation) -> None:
+    def lower(self, op: Operation) -> None:
         with blaming(op):
             lower = self._by_rows if is_elementwise(op) and on_vectors(op) else self._apply_rule
             first = len(self.b.created)
-            self.bind(op.results, lower(op))
+            if isinstance(op, Primitive) or not odd_widths.has_odd_width(op):
+                self.bind(op.results, lower(op))
+            else:
+                with self.rebound(self._extended_operands(op)):
+                    self.bind(op.results, lower(op))
             if vloop.SCHEDULE in op.attributes and not isinstance(op, vloop.LoopBase):
                 _pass_schedule(op, self.b.created[first:])
+
+    def _extended_operands(self, op: Operation) -> dict[SSAValue, Value]:
+        odd_widths.require_support(op)
+        signs = {old: odd_widths.reads_as_signed(op, old) for old in op.operands}
+        return {old: self.extended(old, signed=it) for old, it in signs.items() if it is not None}
 
     def _apply_rule(self, op: Operation) -> Sequence[Value]:
         made = _rule_for(op)(self, op)
@@ -299,10 +348,29 @@ class Lowering:
         yield
         if self.stack_grew and not passes_memrefs:
             first = before.next_op if before else block.first_op
-            mark = Builder(block, first)(StackSave(), self.types.pointer)
-            self.b.op(StackRestore(mark))
+            mark = Builder(block, first)(o.StackSave(), self.types.pointer)
+            self.b.op(o.StackRestore(mark))
             self.stack_grew = False
         self.allocas_may_escape, self.stack_grew = may_escape, grew or self.stack_grew
+
+    def frame_space(self, size: Index, align: int) -> SSAValue:
+        """Bytes on the stack that a memref may name."""
+        b, index, pointer = self.b, self.types.index, self.types.pointer
+        if isinstance(size, int) and not self.allocas_may_escape:
+            return b(o.Alloca(size=size, align=align), pointer)
+        self.stack_grew = True
+        slack = max(align - GUARANTEED_ALIGNMENT, 0)
+        base = b(o.DynamicAlloca(b(add(b, size, slack), index)), pointer)
+        if slack:
+            base = b(o.PtrAdd(base, o.And(o.Neg(b(o.Bitcast(base), index)), align - 1)))
+        return base
+
+    def scratch_for(self, *kinds: Kind) -> SSAValue:
+        """A place in the frame that holds a vector of any of these kinds, for one op's own use."""
+        size = max(kind.element_bytes * kind.vector_lanes.minimum for kind in kinds)
+        flags = ["scalable"] * kinds[0].vector_lanes.scalable
+        place = o.Alloca(size=size + -size % 8, align=GUARANTEED_ALIGNMENT, flags=flags)
+        return self.b(place, self.types.pointer)
 
     def is_defined(self, name: str) -> bool:
         """Whether the module does more than declare a function of this name."""

@@ -17,7 +17,7 @@ from xdsl.traits import IsTerminator
 from vdialects.diagnostics import CompileError
 from vdialects.dialects.functions import WEAK
 from vdialects.dialects.upstream import C_INTERFACE, FREEING
-from vdialects.transforms.importing.values.types import is_memref
+from vdialects.transforms.importing.values.types import is_any_memref
 
 
 def add_freeing_twins(module: ModuleOp) -> None:
@@ -43,12 +43,12 @@ def _freeing(functions: Mapping[str, FuncOp], users: Mapping[str, list[Operation
         name
         for name, function in functions.items()
         if function.is_declaration and C_INTERFACE in function.attributes
-        if any(map(is_memref, function.function_type.inputs))
+        if any(map(is_any_memref, function.function_type.inputs))
     }
 
     def frees(op: Operation) -> bool:
         calls = isinstance(op, CallOp) and op.callee.root_reference.data in found
-        return calls or op.name == "memref.dealloc"
+        return calls or op.name in ("memref.dealloc", "memref.realloc")
 
     while more := {
         name
@@ -65,7 +65,7 @@ def _users_of_arguments(function: FuncOp) -> Iterator[Operation]:
     pending: list[SSAValue] = [*entry.args] if entry else []
     seen: set[SSAValue] = set()
     while pending:
-        if is_memref((value := pending.pop()).type) and value not in seen:
+        if is_any_memref((value := pending.pop()).type) and value not in seen:
             seen.add(value)
             for use in value.uses:
                 yield use.operation

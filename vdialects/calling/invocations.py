@@ -45,6 +45,13 @@ def freeze(
 
 
 class Invoker(Interpreter):
+    _printed: list[bytes] | None = None
+    """Only `invoke` keeps what is printed."""
+
+    def _print(self, text: bytes) -> None:
+        if self._printed is not None:
+            self._printed.append(text)
+
     def limit_steps(self, steps: int) -> None:
         self._machine.step_limit = steps
 
@@ -52,6 +59,7 @@ class Invoker(Interpreter):
         """`names` are those of the buffers, for errors."""
         memory, width = self._memory, self.pointer_bits // 8
         mapped: list[Mapped] = []
+        self._printed = []
         for buffer, name in zip(call.buffers, names):
             if buffer.symbol is None:
                 mapped.append(memory.map(name, memoryview(bytearray(buffer.data))))
@@ -78,4 +86,5 @@ class Invoker(Interpreter):
                 if buffer.symbol is None:
                     memory.release(place)
         contents = tuple(place.data.tobytes() for place in mapped)
-        return Outcome(tuple(results), contents, addresses=tuple(place.start for place in mapped))
+        addresses, printed = tuple(place.start for place in mapped), b"".join(self._printed)
+        return Outcome(tuple(results), contents, addresses=addresses, printed=printed)

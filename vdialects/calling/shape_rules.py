@@ -13,9 +13,10 @@ from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.ir.affine import AffineDimExpr, AffineExpr, AffineMap
 
-from vdialects.dialects.kinds import kind_of_type
+from vdialects.dialects.upstream_types import cell_of
 from vdialects.transforms.importing.rules.linalg_names import indexing_maps
-from vdialects.transforms.importing.values.types import is_memref
+from vdialects.transforms.importing.values import properties
+from vdialects.transforms.importing.values.types import is_memref, is_unranked
 from vdialects.transforms.importing.values.views import Layout
 
 Numbers = Mapping[SSAValue, Sequence[int]]
@@ -27,6 +28,8 @@ _MOST_POINTS = 1 << 18
 
 
 def rule_for(op: Operation) -> Rule | None:
+    if op.name in _RULES and any(map(is_unranked, (*op.operand_types, *op.result_types))):
+        return None
     if op.dialect_name() == "linalg" and op.name not in _RULES:
         return _structured if any(is_memref(type) for type in op.operand_types) else None
     return _RULES.get(op.name)
@@ -87,14 +90,13 @@ def _mixed(static: Sequence[int], dynamic: Sequence[SSAValue], numbers: Numbers)
     return [numbers[next(rest)][0] if number == DYNAMIC_INDEX else number for number in static]
 
 
-def _window(
-    op: memref.SubviewOp | memref.ReinterpretCastOp, numbers: Numbers
-) -> tuple[list[int], list[int], list[int]]:
-    return (
-        _mixed(op.static_offsets.get_values(), op.offsets, numbers),
-        _mixed(op.static_sizes.get_values(), op.sizes, numbers),
-        _mixed(op.static_strides.get_values(), op.strides, numbers),
+def _window(op: Operation, numbers: Numbers) -> list[list[int]]:
+    """The offsets, the sizes and the strides."""
+    names, groups = (
+        ("static_offsets", "static_sizes", "static_strides"),
+        properties.operand_groups(op, 4)[1:],
     )
+    return [_mixed(properties.numbers(op, n), own, numbers) for n, own in zip(names, groups)]
 
 
 def _subview(op: memref.SubviewOp, numbers: Numbers) -> Iterator[str]:
@@ -108,9 +110,9 @@ def _subview(op: memref.SubviewOp, numbers: Numbers) -> Iterator[str]:
                 yield f"{name} is {size}, but the view goes to {index}"
 
 
-def _reinterpret_cast(op: memref.ReinterpretCastOp, numbers: Numbers) -> Iterator[str]:
+def _reinterpret_cast(op: Operation, numbers: Numbers) -> Iterator[str]:
     """It may reach all of its source's buffer, whose size only a plain argument tells."""
-    source, ((offset,), sizes, strides) = op.source, _window(op, numbers)
+    source, ((offset,), sizes, strides) = op.operands[0], _window(op, numbers)
     is_argument = isinstance(source.owner, Block) and isinstance(source.owner.parent_op(), FuncOp)
     is_plain = is_memref(source.type) and Layout.of(source.type).is_row_major
     if is_argument and is_plain and numbers[source] and all(sizes):
@@ -134,8 +136,9 @@ def _reshape(op: Operation, numbers: Numbers) -> Iterator[str]:
 
 def _view(op: memref.ViewOp, numbers: Numbers) -> Iterator[str]:
     type = op.results[0].type
-    if is_memref(type) and (element := kind_of_type(type.element_type)) and not element.portable:
-        end = numbers[op.byte_shift][0] + prod(numbers[op.results[0]]) * element.element_bytes
+    if is_memref(type) and (cell := cell_of(type.element_type)) and not cell.scalar.portable:
+        scalars = prod(numbers[op.results[0]]) * cell.scalars
+        end = numbers[op.byte_shift][0] + scalars * cell.scalar.element_bytes
         if end > (size := prod(numbers[op.source])):
             yield f"{_named(op, op.source)} has {size} bytes, but the view needs {end}"
 

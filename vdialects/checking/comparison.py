@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 
@@ -54,6 +56,9 @@ class Comparison:
         expected = case.expected
         if not actual.margins_intact:
             return "it writes outside its arrays"
+        lines = zip_longest(*(self._lines(it.printed) for it in (expected, actual)), fillvalue="")
+        if (pair := next((pair for pair in lines if pair[0] != pair[1]), None)) is not None:
+            return f"it prints {pair[1]!r}, but {self.names[1]} prints {pair[0]!r}"
         for passed, wanted, got in zip(case.call.results, expected.results, actual.results):
             if not self._agree(case, actual, passed.kind, wanted, got):
                 unsigned = bool(
@@ -76,6 +81,14 @@ class Comparison:
                     )
                     return f"{_place(layout, at)} is {contrast}"
         return None
+
+    def _lines(self, printed: bytes) -> list[str]:
+        """Without what may differ: addresses, the sign of a NaN, and under flags any number."""
+        text = re.sub(r"\b0x[0-9a-f]+", "0x...", printed.decode(errors="backslashreplace"))
+        text = re.sub(r"(?i)[-+ ]*nan", "nan", text)
+        if self.is_relaxed or self.ignores_flushing:
+            text = re.sub(r"(?i)[-+ ]*(\d[\d.]*(e[-+]\d+)?|inf|nan)", "#", text)
+        return text.splitlines(keepends=True)
 
     def _agree(self, case: Case, actual: Outcome, kind: Kind, wanted: float, got: float) -> bool:
         if kind.is_pointer:

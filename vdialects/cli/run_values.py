@@ -185,14 +185,21 @@ def _split_list(text: str) -> tuple[tuple[int, ...], list[str]]:
 
 def _laid_out(array: Array, memref: MemRef) -> Array:
     """A copy of `array` with the strides that the memref's type asks for."""
+    inner = () if array.dtype.kind == "c" else memref.cell.sizes
     if array.size == 0:
-        array = array.reshape(*array.shape, *(size or 0 for size in memref.shape[array.ndim :]))
-    if memref.strides is None or len(memref.strides) != array.ndim or array.size == 0:
+        rest = (*memref.shape, *inner)[array.ndim :]
+        array = array.reshape(*array.shape, *(size or 0 for size in rest))
+    if memref.strides is None or array.shape[len(memref.strides) :] != inner or array.size == 0:
         return array
-    strides = [stride or 0 for stride in memref.strides]
+    declared = [stride and stride * math.prod(inner) for stride in memref.strides]
+    declared += (math.prod(inner[axis + 1 :]) for axis in range(len(inner)))
+    if len(declared) != array.ndim:
+        return array
+    strides = [stride or 0 for stride in declared]
     span = 1 + sum(abs(stride) * (size - 1) for stride, size in zip(strides, array.shape))
     for axis in reversed(range(array.ndim)):
-        if memref.strides[axis] is None:
+        if declared[axis] is None:
+            span += -span % math.prod(inner)
             strides[axis], span = span, span * array.shape[axis]
     if span * array.itemsize > MEMORY_LIMIT:
         raise _Malformed(f"would span more than the limit of {MEMORY_LIMIT} bytes")
@@ -258,6 +265,8 @@ def _accessed_kinds(pointer: SSAValue) -> set[Kind]:
 def show_array(array: Any) -> str:
     if isinstance(array, np.ndarray) and array.dtype.metadata == passing.BF16_BITS.metadata:
         array = (array.astype("u4") << 16).view("f4")
+    if np.iscomplexobj(array):
+        array = np.stack([array.real, array.imag], axis=-1)
     if isinstance(array, np.void):
         return str(array)
     if np.ndim(array):

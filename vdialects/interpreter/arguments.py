@@ -22,6 +22,7 @@ from xdsl.ir.affine import AffineMap
 
 from vdialects.dialects.functions import MEMREF, argument_attribute
 from vdialects.dialects.kinds import Kind, kind_of_type
+from vdialects.dialects.upstream_types import Cell, cell_of
 from vdialects.interpreter.values import InterpreterError
 
 Array = NDArray[Any]
@@ -60,7 +61,7 @@ def dtype_of(kind: Kind, pointer_bits: int) -> np.dtype[Any]:
 class MemRef:
     """A memref's type. None stands for what is dynamic."""
 
-    element: Kind
+    cell: Cell
     shape: tuple[int | None, ...]
     offset: int | None
     strides: tuple[int | None, ...] | None
@@ -69,29 +70,47 @@ class MemRef:
     @staticmethod
     def of(type: MemRefType[Any], function: FuncOp) -> MemRef:
         shape = tuple(None if size == DYNAMIC_INDEX else size for size in type.get_shape())
-        element, layout = kind_of_type(type.element_type), type.layout
-        if element is not None and isinstance(layout, StridedLayoutAttr):
-            return MemRef(element, shape, layout.get_offset(), tuple(layout.get_strides()))
+        cell, layout = cell_of(type.element_type), type.layout
+        if cell is not None and isinstance(layout, StridedLayoutAttr):
+            return MemRef(cell, shape, layout.get_offset(), tuple(layout.get_strides()))
         is_identity = layout == AffineMapAttr(AffineMap.identity(len(shape)))
-        if element is not None and (isinstance(layout, NoneAttr) or is_identity):
-            return MemRef(element, shape, 0, None)
+        if cell is not None and (isinstance(layout, NoneAttr) or is_identity):
+            return MemRef(cell, shape, 0, None)
         raise InterpreterError(f"cannot pass an array as {type}", function)
+
+    @property
+    def element(self) -> Kind:
+        """The kind of the scalars in its memory."""
+        return self.cell.scalar
+
+    def element_bytes(self, pointer_bits: int) -> int:
+        if self.cell.is_scalable:
+            raise InterpreterError(f"cannot pass an array of {self.cell.type}")
+        return self.cell.scalars * dtype_of(self.element, pointer_bits).itemsize
+
+    def _scalars(self, array: Array) -> Array:
+        """The parts of a complex number, like the lanes of a vector, are more dimensions."""
+        is_complex = self.cell.is_complex and array.dtype.kind == "c"
+        return array[..., np.newaxis].view(array.real.dtype) if is_complex else array
 
     @property
     def argument_count(self) -> int:
         return 1 + [*self.shape, self.offset, *(self.strides or ())].count(None)
 
     def problem_with(self, array: Array, pointer_bits: int) -> str | None:
-        wanted = dtype_of(self.element, pointer_bits)
+        wanted, rank = dtype_of(self.element, pointer_bits), len(self.shape)
+        array, shape = self._scalars(array), (*self.shape, *self.cell.sizes)
+        unit = self.element_bytes(pointer_bits)
         if array.dtype not in (wanted, wanted.str.replace("i", "u")):
             return f"needs elements of type {wanted}, not {array.dtype}"
-        if array.ndim != len(self.shape) or not _agree(self.shape, array.shape):
-            return f"needs the shape {_listed(self.shape)}, not {_listed(array.shape)}"
+        if array.ndim != len(shape) or not _agree(shape, array.shape):
+            return f"needs the shape {_listed(shape)}, not {_listed(array.shape)}"
         if self.strides is None:
             return None if array.flags.c_contiguous else "needs a contiguous array"
-        if any(stride % array.itemsize for stride in array.strides):
+        has_gaps = array.size and not array[(*[0] * rank, ...)].flags.c_contiguous
+        if has_gaps or any(stride % unit for stride in array.strides[:rank]):
             return "needs strides of whole elements"
-        strides = [stride // array.itemsize for stride in array.strides]
+        strides = [stride // unit for stride in array.strides[:rank]]
         relevant = [s if size > 1 else None for s, size in zip(self.strides, array.shape)]
         if array.size and not _agree(relevant, strides):
             return f"needs the strides {_listed(self.strides)}, not {_listed(strides)}"
@@ -99,13 +118,14 @@ class MemRef:
 
     def expand(self, array: Array) -> list[Argument]:
         """A dynamic offset is the view's place in the array that it was taken from."""
-        offset = self.offset
+        offset, rank = self.offset, len(self.shape)
+        unit = self._scalars(array).itemsize * self.cell.scalars
         if offset is None:
-            offset = (array.ctypes.data - _bounds(_owner(array))[0]) // array.itemsize
-        actual = [*array.shape, offset, *(stride // array.itemsize for stride in array.strides)]
+            offset = (array.ctypes.data - _bounds(_owner(array))[0]) // unit
+        actual = [*array.shape[:rank], offset, *(stride // unit for stride in array.strides[:rank])]
         declared = [*self.shape, self.offset, *(self.strides or ())]
         dynamic = [number for number, static in zip(actual, declared) if static is None]
-        return [Pointer(array, -offset * array.itemsize), *dynamic]
+        return [Pointer(array, -offset * unit), *dynamic]
 
 
 def _agree(declared: Iterable[int | None], actual: Iterable[int]) -> bool:

@@ -33,12 +33,17 @@ def with_arrays(
         (data, offset), sizes, strides = (
             [*islice(fields, n)] for n in (2, *[len(memref.shape)] * 2)
         )
+        unit = memref.element_bytes(pointer_bits)
+        if memref.cell.is_complex and memref.element.bits > 16:
+            dtype = np.dtype(f"c{unit}")
+        elif memref.cell.sizes:
+            dtype = np.dtype((dtype, memref.cell.sizes))
         if 0 in sizes:
             return np.empty(sizes, dtype)
-        steps = [stride * dtype.itemsize for stride in strides]
+        steps = [stride * unit for stride in strides]
         reaches = [(size - 1) * step for size, step in zip(sizes, steps)]
-        low, span = sum(min(n, 0) for n in reaches), sum(map(abs, reaches)) + dtype.itemsize
-        contents = read(data + offset * dtype.itemsize + low, span)
+        low, span = sum(min(n, 0) for n in reaches), sum(map(abs, reaches)) + unit
+        contents = read(data + offset * unit + low, span)
         return np.ndarray(sizes, dtype, contents, -low, steps).copy()
 
     return [array(memref, k) if memref else flat[k] for k, memref in source_results(function)]

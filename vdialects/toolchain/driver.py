@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from itertools import starmap
 from pathlib import Path
@@ -17,6 +17,7 @@ from typing import Literal, NamedTuple
 from vdialects.dialects.kinds import Kind
 from vdialects.toolchain import startup
 from vdialects.toolchain.platforms import Platform
+from vdialects.toolchain.printing import printed_at
 from vdialects.toolchain.program import Program, build
 
 _MARGIN = bytes(range(0xA0, 0xE0))
@@ -72,6 +73,7 @@ class Outcome:
     addresses: tuple[int, ...] = field(default=(), compare=False)
     """Where each buffer was."""
     measured: int = field(default=0, compare=False)
+    printed: bytes = b""
 
 
 def c_type(passed: Passed) -> str:
@@ -247,8 +249,12 @@ class Driver:
         """One for each call, or a `Crash` in place of the first that did not return."""
         run, start = self.program.run(runner, timeout), 0
         for record in self._records:
+            try:
+                printed, start = printed_at(run.output, start, self.program.platform.pointer_bits)
+            except ValueError as error:
+                raise Crash(run.failure or str(error)) from None
             end = start + len(record.data)
             if end > len(run.output):
                 raise Crash(run.failure or "the program ended early")
-            yield record.outcome(run.output[start:end])
+            yield replace(record.outcome(run.output[start:end]), printed=printed)
             start = end

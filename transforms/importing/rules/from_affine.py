@@ -20,6 +20,7 @@ from vdialects.transforms.importing.loops import loop_nest, range_between
 from vdialects.transforms.importing.lowering import Lowering, Value, lowers
 from vdialects.transforms.importing.rules.affine_maps import evaluate_map, floor_quotient, modulus
 from vdialects.transforms.importing.rules.combiners import combiner_named, neutral
+from vdialects.transforms.importing.rules.elements import load_element, store_element
 from vdialects.transforms.importing.rules.from_scf import lower_branches, lower_loop
 from vdialects.transforms.importing.rules.vector_accesses import plain_transfer
 from vdialects.transforms.importing.values.properties import numbers, operand_groups, required
@@ -89,13 +90,14 @@ def _vector_store(ctx: Lowering, op: affine.VectorStoreOp) -> None:
 
 
 @lowers("affine.load")
-def _load(ctx: Lowering, op: affine.LoadOp) -> SSAValue:
-    return accessed_view(ctx, op, op.memref).load(ctx.b, _apply(ctx, op.map, op.indices))
+def _load(ctx: Lowering, op: affine.LoadOp) -> Value:
+    return load_element(ctx, accessed_view(ctx, op, op.memref), _apply(ctx, op.map, op.indices))
 
 
 @lowers("affine.store")
 def _store(ctx: Lowering, op: affine.StoreOp) -> None:
-    accessed_view(ctx, op, op.memref).store(ctx.b, ctx[op.value], _apply(ctx, op.map, op.indices))
+    view = accessed_view(ctx, op, op.memref)
+    store_element(ctx, view, ctx.value(op.value), _apply(ctx, op.map, op.indices))
 
 
 @lowers("affine.for")

@@ -14,6 +14,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.transforms.importing.lowering import Lowering, Value, lowers
+from vdialects.transforms.importing.values.odd_widths import has_odd_width
 from vdialects.transforms.importing.values.properties import required
 from vdialects.transforms.importing.values.rows import Shape, filled, for_each_lane, of_elements
 from vdialects.transforms.importing.values.types import is_memref
@@ -55,6 +56,8 @@ _ORDERED_PREDICATES: dict[str, Callable[[SSAValue, SSAValue, Sequence[str]], o.T
 def flags_of(op: Operation) -> frozenset[str]:
     """The fast-math or overflow flags of an `arith` or `math` op, which have our names."""
     flags = op.properties.get("fastmath") or op.properties.get("overflowFlags")
+    if isinstance(flags, arith.IntegerOverflowAttr) and flags.data and has_odd_width(op):
+        return []
     if isinstance(flags, arith.FastMathFlagsAttr | arith.IntegerOverflowAttr):
         return frozenset(flag.value for flag in flags.data)
     return frozenset()
@@ -68,7 +71,11 @@ def lower_to_opcode(ctx: Lowering, op: Operation, opcode: o.Opcode) -> SSAValue:
 def _one_opcode(ctx: Lowering, op: Operation) -> SSAValue:
     if (mode := op.get_attr_or_prop("roundingmode")) not in (None, IntegerAttr(0, 32)):
         raise CompileError(f"floats round to nearest even, not in the mode {mode}")
-    return lower_to_opcode(ctx, op, _OPCODES[op.name.removeprefix("arith.")])
+    opcode, first = _OPCODES[op.name.removeprefix("arith.")], ctx[op.operands[0]]
+    is_resize = opcode in (o.SExt, o.ZExt, o.Trunc)
+    if is_resize and kind_of(first) is ctx.result_kind(op) and has_odd_width(op):
+        return first
+    return lower_to_opcode(ctx, op, opcode)
 
 
 @lowers("arith.constant")
@@ -113,7 +120,7 @@ def _predicate(op: Operation, names: Sequence[str]) -> str:
 @lowers("arith.select")
 def _select(ctx: Lowering, op: Operation) -> Value | list[Value]:
     condition, taken, other = op.operands
-    if not is_memref(taken.type):
+    if not is_memref(taken.type) and not ctx.types.parts(taken.type):
         return ctx.select(ctx[condition], ctx[taken], ctx[other])
     pairs = zip(ctx.flatten([taken]), ctx.flatten([other]))
     return ctx.unflatten(op.result_types, [ctx.select(ctx[condition], *pair) for pair in pairs])

@@ -250,7 +250,8 @@ class _Structure:
                 values = numbers(op, "case_values") if op.case_blocks else []
                 if len(set(values)) != len(op.case_blocks):
                     raise CompileError("each case needs a value of its own")
-                flag, rest = ctx[op.flag], iter(op.case_operands)
+                flag = ctx.as_rows(ctx.extended(op.flag, signed=True)).scalar
+                rest = iter(op.case_operands)
                 tests = [b(o.Eq(flag, ctx.constant(n, kind_of(flag)))) for n in values]
                 passed = [
                     [next(rest) for _ in range(n)] for n in numbers(op, "case_operand_segments")

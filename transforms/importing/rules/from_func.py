@@ -15,7 +15,9 @@ from vdialects.dialects.opcodes import Eq, Select
 from vdialects.dialects.upstream import FREEING
 from vdialects.transforms.importing.inline_math import INLINE, inline
 from vdialects.transforms.importing.lowering import Lowering, Value, lowers
+from vdialects.transforms.importing.values.odd_widths import is_unsigned
 from vdialects.transforms.importing.values.types import is_memref
+from vdialects.transforms.importing.values.unranked import Unranked, descriptor_bytes
 from vdialects.transforms.importing.values.views import View
 
 
@@ -70,11 +72,33 @@ def with_allocations(
 
 def with_descriptors(ctx: Lowering, olds: Iterable[SSAValue]) -> list[SSAValue]:
     """Like `Lowering.flatten`, for the results of a function."""
-    return [
-        part
-        for old in olds
-        for part in (ctx.view(old).descriptor(ctx.b) if is_memref(old.type) else ctx.flatten([old]))
-    ]
+    flat: list[SSAValue] = []
+    for old in olds:
+        value = ctx.extended(old, signed=not is_unsigned(old.type))
+        if isinstance(value, View):
+            flat += value.descriptor(ctx.b)
+        elif isinstance(value, Unranked):
+            flat += _descriptor_to_heap(ctx, value)
+        else:
+            with ctx.rebound({old: value}):
+                flat += ctx.flatten([old])
+    return flat
+
+
+def _descriptor_to_heap(ctx: Lowering, memref: Unranked) -> Unranked:
+    """It must outlive the frame. The caller frees it, as upstream's does."""
+    size, pointer = descriptor_bytes(ctx.b, memref.rank), ctx.types.pointer
+    copy = ctx.call_library("malloc", [size], pointer).results[0]
+    ctx.call_library("memcpy", [copy, memref.descriptor, size], pointer)
+    return Unranked(memref.rank, copy)
+
+
+def _descriptor_from_heap(ctx: Lowering, memref: Unranked) -> Unranked:
+    size, pointer = descriptor_bytes(ctx.b, memref.rank), ctx.types.pointer
+    copy = ctx.frame_space(size, pointer.element_bytes)
+    ctx.call_library("memcpy", [copy, memref.descriptor, size], pointer)
+    ctx.call_library("free", [memref.descriptor])
+    return Unranked(memref.rank, copy)
 
 
 def from_descriptors(
@@ -82,9 +106,10 @@ def from_descriptors(
 ) -> list[Value]:
     """The inverse of `with_descriptors`."""
     rest = iter(flat)
-    return [
+    values = [
         View.described(ctx.types.element(type), ctx.types.layout(type), rest)
         if is_memref(type)
         else ctx.unflatten([type], rest)[0]
         for type in types
     ]
+    return [_descriptor_from_heap(ctx, it) if isinstance(it, Unranked) else it for it in values]

@@ -15,7 +15,9 @@ from vdialects.dialects import opcodes as o
 from vdialects.transforms.importing.loops import Range, for_each_index, loop_nest
 from vdialects.transforms.importing.lowering import Lowering, Value, lowers, only_block
 from vdialects.transforms.importing.rules.affine_maps import evaluate_map
+from vdialects.transforms.importing.rules.elements import load_element, store_element
 from vdialects.transforms.importing.rules.from_math import math_function
+from vdialects.transforms.importing.rules.from_ub import poison
 from vdialects.transforms.importing.rules.linalg_names import (
     Element,
     indexing_maps,
@@ -26,7 +28,7 @@ from vdialects.transforms.importing.values.properties import maps, operand_group
 from vdialects.transforms.importing.values.types import is_memref
 from vdialects.transforms.importing.values.views import Index, View
 
-Computation = Callable[[Sequence[SSAValue], Sequence[Element]], Sequence[SSAValue]]
+Computation = Callable[[Sequence[SSAValue], Sequence[Element]], Sequence[Value]]
 """Takes the loop indices and the operands' elements, and gives the outputs' new elements."""
 
 
@@ -42,8 +44,8 @@ def _ranks(ctx: Lowering, op: Operation) -> list[int]:
 def _named(ctx: Lowering, op: Operation) -> None:
     require_known(op)
     indexing, output = indexing_maps(op, _ranks(ctx, op)), op.operands[-1]
-    kind = ctx.view(output).element
-    _lower_nest(ctx, op, indexing, [output], lambda _, each: [named_element(ctx, op, each, kind)])
+    view = ctx.view(output)
+    _lower_nest(ctx, op, indexing, [output], lambda _, each: [named_element(ctx, op, each, view)])
 
 
 @lowers("linalg.generic")
@@ -120,16 +122,14 @@ def _lower_nest(
     if len(maps) != len(operands) or len({map.num_dims for map in maps}) > 1:
         raise CompileError(f"{op.name} needs {len(maps)} operands, with maps of the same loops")
 
-    def read(operand: Value, place: Sequence[SSAValue]) -> SSAValue:
-        return (
-            operand.load(ctx.b, place) if isinstance(operand, View) else ctx.as_rows(operand).scalar
-        )
+    def read(operand: Value, place: Sequence[SSAValue]) -> Value:
+        return load_element(ctx, operand, place) if isinstance(operand, View) else operand
 
     def iteration(indices: Sequence[SSAValue]) -> None:
         places = [evaluate_map(ctx, map, indices) for map in maps]
         results = compute(indices, [partial(read, *pair) for pair in zip(operands, places)])
         for output, result, place in zip(outputs, results, places[len(places) - len(outputs) :]):
-            ctx.view(output).store(ctx.b, result, place)
+            store_element(ctx, ctx.view(output), result, place)
 
     sizes: dict[int, Index] = {}
     for operand, map in zip(operands, maps):
@@ -147,14 +147,14 @@ def _body(ctx: Lowering, op: Operation, outputs: Sequence[SSAValue]) -> Computat
         raise CompileError(f"the body of {op.name} needs an argument for each operand")
     gives = [output.type.element_type for output in outputs if is_memref(output.type)]
 
-    def compute(indices: Sequence[SSAValue], elements: Sequence[Element]) -> list[SSAValue]:
+    def compute(indices: Sequence[SSAValue], elements: Sequence[Element]) -> list[Value]:
         for inner in block.walk():
             if inner.name == "linalg.index" and 0 <= _dimension(inner, "dim") < len(indices):
                 ctx.values[inner.results[0]] = indices[_dimension(inner, "dim")]
         arguments = [
-            read() if argument.first_use else ctx.b(o.Undef(), ctx.types.kind(argument.type))
+            read() if argument.first_use else poison(ctx, argument.type)
             for argument, read in zip(block.args, elements)
         ]
-        return ctx.lower_region(op.regions[0], arguments, gives)
+        return ctx.unflatten(gives, ctx.lower_region(op.regions[0], arguments, gives))
 
     return compute

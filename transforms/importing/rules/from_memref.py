@@ -1,67 +1,72 @@
-"""Accesses, allocations, globals and views."""
+"""Accesses, copies and views."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from math import prod
-from typing import cast
 
 from xdsl.dialects import memref
-from xdsl.dialects.builtin import AffineMapAttr, DenseArrayBase, IntegerType, MemRefType, UnitAttr
+from xdsl.dialects.builtin import (
+    AffineMapAttr,
+    DenseArrayBase,
+    IntegerType,
+)
 from xdsl.ir import Operation, SSAValue
 
-from vdialects.data_model import CDialect
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as o
-from vdialects.dialects.data import GlobalOp
-from vdialects.dialects.kinds import Kind
 from vdialects.dialects.primitive import constant_of
-from vdialects.dialects.upstream import EXTERNAL
+from vdialects.dialects.upstream_types import element_type_of
 from vdialects.transforms.importing.alignment import accessed_view
 from vdialects.transforms.importing.loops import for_each_index
 from vdialects.transforms.importing.lowering import Lowering, Value, lowers
-from vdialects.transforms.importing.values.properties import dimensions, required
-from vdialects.transforms.importing.values.types import TypeConverter, is_memref
+from vdialects.transforms.importing.rules import unranked_memrefs
+from vdialects.transforms.importing.rules.allocations import bytes_of, heap_block
+from vdialects.transforms.importing.rules.elements import load_element, store_element
+from vdialects.transforms.importing.values.properties import (
+    dimensions,
+    numbers,
+    operand_groups,
+    required,
+)
+from vdialects.transforms.importing.values.types import (
+    is_memref,
+    is_unranked,
+    ranked_type,
+)
+from vdialects.transforms.importing.values.unranked import BASE, Unranked
 from vdialects.transforms.importing.values.views import (
     Index,
     Layout,
     View,
-    add,
     multiply,
     product,
     row_major_strides,
 )
 
-_GUARANTEED_ALIGNMENT = 8
-"""What both `malloc` and `dynamic_alloca` give on every target."""
-
-
-def _type_of(value: SSAValue) -> MemRefType:
-    if not is_memref(value.type):
-        raise CompileError(f"expected a ranked memref, not {value.type}")
-    return value.type
-
 
 def _result_layout(ctx: Lowering, op: Operation) -> Layout:
-    return ctx.types.layout(_type_of(op.results[0]))
+    return ctx.types.layout(ranked_type(op.results[0]))
 
 
 @lowers("memref.load")
-def _load(ctx: Lowering, op: memref.LoadOp) -> SSAValue:
-    return accessed_view(ctx, op, op.memref).load(ctx.b, ctx.all(op.indices))
+def _load(ctx: Lowering, op: memref.LoadOp) -> Value:
+    return load_element(ctx, accessed_view(ctx, op, op.memref), ctx.all(op.indices))
 
 
 @lowers("memref.store")
 def _store(ctx: Lowering, op: memref.StoreOp) -> None:
-    accessed_view(ctx, op, op.memref).store(ctx.b, ctx[op.value], ctx.all(op.indices))
+    store_element(ctx, accessed_view(ctx, op, op.memref), ctx.value(op.value), ctx.all(op.indices))
 
 
 @lowers("memref.copy")
 def _copy(ctx: Lowering, op: Operation) -> None:
-    source, destination = map(ctx.view, op.operands)
-    if source.element is not destination.element or any(
+    if all(map(is_unranked, op.operand_types)):
+        return unranked_memrefs.copy(ctx, *op.operands)
+    rank = next((type.get_num_dims() for type in op.operand_types if is_memref(type)), 0)
+    source, destination = (unranked_memrefs.as_ranked(ctx, each, rank) for each in op.operands)
+    if (source.element, source.cell) != (destination.element, destination.cell) or any(
         isinstance(one, int) and isinstance(other, int) and one != other
         for one, other in zip(source.sizes, destination.sizes)
     ):
@@ -73,6 +78,7 @@ def _copy(ctx: Lowering, op: Operation) -> None:
 
 def _copy_elements(ctx: Lowering, source: View, destination: View) -> None:
     b = ctx.b
+    source, destination = source.of_scalars(b), destination.of_scalars(b)
     for_each_index(ctx, source.sizes, lambda at: destination.store(b, source.load(b, at), at))
 
 
@@ -83,7 +89,10 @@ def _prefetch(ctx: Lowering, op: Operation) -> None:
 
 @lowers("memref.dim")
 def _dim(ctx: Lowering, op: memref.DimOp) -> SSAValue:
-    b, sizes, dimension = ctx.b, ctx.view(op.source).sizes, ctx[op.index]
+    b, dimension = ctx.b, ctx[op.index]
+    if isinstance(source := ctx.value(op.source), Unranked):
+        return source.load(b, source.size_field(b, dimension))
+    sizes = ctx.view(op.source).sizes
     known = constant_of(dimension)
     if not 0 <= (known or 0) < len(sizes):
         raise CompileError(f"{op.source.type} has no dimension {known or 0}")
@@ -96,12 +105,18 @@ def _dim(ctx: Lowering, op: memref.DimOp) -> SSAValue:
 
 @lowers("memref.rank")
 def _rank(ctx: Lowering, op: Operation) -> SSAValue:
+    if isinstance(source := ctx.value(op.operands[0]), Unranked):
+        return source.rank
     return ctx.b(len(ctx.view(op.operands[0]).sizes), ctx.types.index)
 
 
 @lowers("memref.extract_aligned_pointer_as_index")
 def _pointer_as_index(ctx: Lowering, op: Operation) -> SSAValue:
-    return ctx.b(o.Bitcast(ctx.view(op.operands[0]).base), ctx.types.index)
+    source = ctx.value(op.operands[0])
+    base = (
+        source.load(ctx.b, BASE) if isinstance(source, Unranked) else ctx.view(op.operands[0]).base
+    )
+    return ctx.b(o.Bitcast(base), ctx.types.index)
 
 
 @lowers("memref.extract_strided_metadata")
@@ -111,126 +126,14 @@ def _metadata(ctx: Lowering, op: memref.ExtractStridedMetaDataOp) -> Sequence[Va
     return [replace(view, sizes=(), offset=0, strides=()), *numbers]
 
 
-# Allocations
-
-
-def _bytes_needed(ctx: Lowering, op: memref.AllocOp | memref.AllocaOp) -> Index:
-    layout, dynamic = _result_layout(ctx, op), iter(ctx.all(op.dynamic_sizes))
-    sizes = [next(dynamic) if size is None else size for size in layout.sizes]
-    if layout.is_row_major:
-        count = product(ctx.b, sizes)
-    else:
-        numbers = [n for n in (layout.offset, *layout.strides) if n is not None and n >= 0]
-        if len(numbers) <= len(sizes):
-            raise CompileError(f"{op.name} needs a static offset and strides, none negative")
-        count = numbers[0] + 1
-        for size, stride in zip(sizes, numbers[1:]):
-            last = max(size - 1, 0) if isinstance(size, int) else size
-            count = add(ctx.b, count, multiply(ctx.b, last, stride))
-    size = multiply(ctx.b, count, ctx.types.element(_type_of(op.memref)).element_bytes)
-    if isinstance(size, int) and ctx.types.index.signed(size) != size:
-        raise CompileError(f"{size} bytes are too many for {ctx.types.index.bits}-bit addresses")
-    return size
-
-
-def _alignment(op: memref.AllocOp | memref.AllocaOp | memref.GlobalOp, element: Kind) -> int:
-    return max(element.element_bytes, op.alignment.value.data if op.alignment else 1)
-
-
-def _fresh_view(ctx: Lowering, op: Operation, base: SSAValue, sizes: Sequence[SSAValue]) -> Value:
-    return ctx.unflatten(op.result_types, [base, *ctx.all(sizes), base])[0]
-
-
-@lowers("memref.alloca")
-def _alloca(ctx: Lowering, op: memref.AllocaOp) -> Value:
-    b, index, pointer = ctx.b, ctx.types.index, ctx.types.pointer
-    size, align = _bytes_needed(ctx, op), _alignment(op, ctx.types.element(_type_of(op.memref)))
-    if isinstance(size, int) and not ctx.allocas_may_escape:
-        base = b(o.Alloca(size=size, align=align), pointer)
-        return _fresh_view(ctx, op, base, op.dynamic_sizes)
-    ctx.stack_grew = True
-    slack = max(align - _GUARANTEED_ALIGNMENT, 0)
-    base = b(o.DynamicAlloca(b(add(b, size, slack), index)), pointer)
-    if slack:
-        base = b(o.PtrAdd(base, o.And(o.Neg(b(o.Bitcast(base), index)), align - 1)))
-    return _fresh_view(ctx, op, base, op.dynamic_sizes)
-
-
-@lowers("memref.alloca_scope")
-def _alloca_scope(ctx: Lowering, op: memref.AllocaScopeOp) -> list[Value]:
-    with ctx.stack_scope():
-        results = ctx.lower_region(op.scope, (), op.result_types)
-    return ctx.unflatten(op.result_types, results)
-
-
-@lowers("memref.alloc")
-def _alloc(ctx: Lowering, op: memref.AllocOp) -> Value:
-    b, index, pointer = ctx.b, ctx.types.index, ctx.types.pointer
-    size = b(_bytes_needed(ctx, op), index)
-    align = _alignment(op, ctx.types.element(_type_of(op.memref)))
-    if align <= _GUARANTEED_ALIGNMENT:
-        call = ctx.call_library("malloc", [size], pointer)
-    else:
-        multiple = b(o.And(o.Add(size, align - 1), -align))
-        call = ctx.call_library("aligned_alloc", [b(align, index), multiple], pointer)
-    return _fresh_view(ctx, op, call.results[0], op.dynamic_sizes)
-
-
-@lowers("memref.dealloc")
-def _dealloc(ctx: Lowering, op: memref.DeallocOp) -> None:
-    ctx.call_library("free", [ctx.view(op.memref).allocation])
-
-
 @lowers("bufferization.clone")
 def _clone(ctx: Lowering, op: Operation) -> View:
     b, source = ctx.b, ctx.view(op.operands[0])
-    size = multiply(b, product(b, source.sizes), source.element.element_bytes)
-    base = ctx.call_library("malloc", [b(size, ctx.types.index)], ctx.types.pointer).results[0]
-    copy = View(base, source.element, source.sizes, 0, row_major_strides(b, source.sizes), base)
+    size = bytes_of(ctx, product(b, source.sizes), source.element, source.cell)
+    base, strides = heap_block(ctx, op, size), row_major_strides(b, source.sizes)
+    copy = replace(source, base=base, offset=0, strides=strides, allocation=base)
     _copy_elements(ctx, source, copy)
     return _typed(ctx, op, copy, trusts=True)
-
-
-# Globals
-
-
-def convert_global(op: Operation, types: TypeConverter, dialect: CDialect) -> GlobalOp:
-    assert isinstance(op, memref.GlobalOp)
-    layout, element = types.layout(op.type), types.element(op.type)
-    if not layout.is_row_major or None in layout.sizes:
-        raise CompileError("a global needs a static shape and the default layout")
-    count, data = prod(op.type.get_shape()), b""
-    if not isinstance(initial := op.initial_value, UnitAttr):
-        if (initial.get_element_type(), len(initial)) != (op.type.element_type, count):
-            raise CompileError(f"the initial value does not have the type {op.type}")
-        data = initial.data.data
-        if len(data) != count * element.element_bytes or element.bits == 1:
-            numbers = cast(Sequence[int], initial.get_values())
-            if any(n not in (element.signed(n), element.unsigned(n)) for n in numbers):
-                raise CompileError(f"the initial value does not fit in {element.bits} bits")
-            width = element.element_bytes
-            data = b"".join(element.unsigned(n).to_bytes(width, "little") for n in numbers)
-    linkage = "public" if op.sym_visibility.data == "public" else "private"
-    size, align = count * element.element_bytes, _alignment(op, element)
-    if linkage == "public" and EXTERNAL not in op.attributes:
-        align = max(align, dialect.exported_array_alignment(size))
-    return GlobalOp(
-        op.sym_name.data,
-        size,
-        align,
-        data,
-        linkage="external" if EXTERNAL in op.attributes else linkage,
-        constant=op.constant is not None,
-    )
-
-
-@lowers("memref.get_global")
-def _get_global(ctx: Lowering, op: memref.GetGlobalOp) -> Value:
-    name = op.name_.root_reference.data
-    variable = ctx.symbols.get(name)
-    if not isinstance(variable, memref.GlobalOp) or variable.type != op.memref.type:
-        raise CompileError(f"there is no memref.global @{name} of type {op.memref.type}")
-    return _fresh_view(ctx, op, ctx.b(o.AddressOf(symbol=name), ctx.types.pointer), ())
 
 
 # Views
@@ -268,11 +171,33 @@ def _typed(ctx: Lowering, op: Operation, view: View, *, trusts: bool = False) ->
 
 
 @lowers("memref.cast", "memref.memory_space_cast", "memref.assume_alignment")
-def _cast(ctx: Lowering, op: Operation) -> View:
+def _cast(ctx: Lowering, op: Operation) -> Value:
+    if any(map(is_unranked, (*op.operand_types, *op.result_types))):
+        return unranked_memrefs.cast(ctx, op.operands[0], op.results[0].type)
     # Going through the operand's type forgets what earlier casts hid: a cast may be in dead code.
     [source] = ctx.unflatten(op.operand_types, ctx.flatten(op.operands))
     assert isinstance(source, View)
     return _typed(ctx, op, source, trusts=True)
+
+
+@lowers("vector.type_cast")
+def _type_cast(ctx: Lowering, op: Operation) -> Value:
+    """Moves dimensions between a memref and its elements."""
+    source, types = ctx.view(op.operands[0]), [*map(ranked_type, (*op.operands, *op.results))]
+    layouts = [*map(ctx.types.layout, types)]
+    sizes = {(*it.sizes, *(it.cell.sizes if it.cell else ())) for it in layouts}
+    if not all(it.is_row_major and None not in it.sizes for it in layouts):
+        raise CompileError("vector.type_cast needs static sizes and the default layout")
+    if len({element_type_of(type) for type in types}) != 1:
+        raise CompileError("vector.type_cast cannot change the type of the scalars")
+    are_scalable = {bool(it.cell and it.cell.is_scalable) for it in layouts}
+    if (
+        len(sizes) != 1
+        or len(are_scalable) != 1
+        or ctx.types.element(types[1]) is not source.element
+    ):
+        raise CompileError(f"{types[0]} and {types[1]} are not laid out alike")
+    return ctx.unflatten(op.result_types, [source.base, source.allocation])[0]
 
 
 @lowers("memref.transpose")
@@ -297,7 +222,7 @@ def _subview(ctx: Lowering, op: memref.SubviewOp) -> View:
     if layout.is_row_major and None in layout.strides:
         # Such strides are worked out from the sizes wherever the memref is passed.
         takes_whole_rows = sizes[1:] == [*source.sizes[1:]] and all(step == 1 for step in steps)
-        if not (takes_whole_rows and ctx.types.layout(_type_of(op.source)).is_row_major):
+        if not (takes_whole_rows and ctx.types.layout(ranked_type(op.source)).is_row_major):
             raise CompileError("this subview may have gaps, so its type needs a strided layout")
     wanted = layout.sizes
     kept: list[int] = []
@@ -310,22 +235,29 @@ def _subview(ctx: Lowering, op: memref.SubviewOp) -> View:
 
 
 @lowers("memref.reinterpret_cast")
-def _reinterpret_cast(ctx: Lowering, op: memref.ReinterpretCastOp) -> View:
-    offsets = _mixed(ctx, op.static_offsets, op.offsets)
+def _reinterpret_cast(ctx: Lowering, op: Operation) -> View:
+    [memory], *dynamic = operand_groups(op, 4)
+    names = ("static_offsets", "static_sizes", "static_strides")
+    offsets, sizes, strides = (ctx.mixed(numbers(op, n), own) for n, own in zip(names, dynamic))
     if len(offsets) != 1:
         raise CompileError("memref.reinterpret_cast takes one offset")
-    sizes = _mixed(ctx, op.static_sizes, op.sizes)
-    strides = _mixed(ctx, op.static_strides, op.strides)
-    view = replace(ctx.view(op.source), sizes=sizes, offset=offsets[0], strides=strides)
+    source = unranked_memrefs.as_ranked(ctx, memory, 0)
+    view = replace(source, sizes=sizes, offset=offsets[0], strides=strides)
     return _typed(ctx, op, view)
 
 
 @lowers("memref.reshape")
-def _reshape(ctx: Lowering, op: Operation) -> View:
-    b, (source, shape), layout = ctx.b, map(ctx.view, op.operands), _result_layout(ctx, op)
-    is_row_major = layout.is_row_major and ctx.types.layout(_type_of(op.operands[0])).is_row_major
-    if not is_row_major or [*shape.sizes] != [len(layout.sizes)] or not shape.element.is_integer:
-        raise CompileError("memref.reshape needs default layouts, and a size for each dimension")
+def _reshape(ctx: Lowering, op: Operation) -> Value:
+    b, shape = ctx.b, ctx.view(op.operands[1])
+    source = replace(unranked_memrefs.as_ranked(ctx, op.operands[0], 0), offset=0)
+    misfit = CompileError("memref.reshape needs default layouts, and a size for each dimension")
+    ranked = (it for it in (op.operands[0].type, op.results[0].type) if is_memref(it))
+    if not all(ctx.types.layout(it).is_row_major for it in ranked) or not shape.element.is_integer:
+        raise misfit
+    if len(shape.sizes) == 1 and is_unranked(op.results[0].type):
+        return unranked_memrefs.reshaped(ctx, source, shape)
+    if [*shape.sizes] != [len((layout := _result_layout(ctx, op)).sizes)]:
+        raise misfit
     sizes = [
         b.resize(shape.load(b, [d]), ctx.types.index.bits, signed=True) if size is None else size
         for d, size in enumerate(layout.sizes)
@@ -362,7 +294,7 @@ def _expand_shape(ctx: Lowering, op: memref.ExpandShapeOp) -> View:
 def _collapse_shape(ctx: Lowering, op: memref.CollapseShapeOp) -> View:
     b, source = ctx.b, ctx.view(op.src)
     groups = _groups(op, len(_result_layout(ctx, op).sizes), len(source.sizes))
-    is_row_major = ctx.types.layout(_type_of(op.src)).is_row_major
+    is_row_major = ctx.types.layout(ranked_type(op.src)).is_row_major
 
     def stride_of(group: Sequence[int]) -> Index:
         """That of the innermost dimension with more than one element; the others' are arbitrary."""

@@ -15,7 +15,7 @@ from vdialects.dialects.opcodes import Eq, Not
 from vdialects.transforms.importing.loops import Range, loop_nest, range_between
 from vdialects.transforms.importing.lowering import Lowering, Value, lowers
 from vdialects.transforms.importing.values.properties import numbers, operand_groups
-from vdialects.transforms.importing.values.types import is_memref
+from vdialects.transforms.importing.values.types import is_any_memref
 
 
 def lower_loop(
@@ -27,7 +27,7 @@ def lower_loop(
     def body(indices: Sequence[SSAValue], carried: Sequence[SSAValue]) -> list[SSAValue]:
         return ctx.lower_region(op.regions[0], [*indices, *ctx.unflatten(types, carried)], types)
 
-    passes_memrefs = any(map(is_memref, types))
+    passes_memrefs = any(map(is_any_memref, types))
     results = loop_nest(ctx, [values], ctx.flatten(inits), body, passes_memrefs=passes_memrefs)
     return ctx.unflatten(types, results)
 
@@ -85,7 +85,7 @@ def _execute_region(ctx: Lowering, op: scf.ExecuteRegionOp) -> list[Value]:
 @lowers("scf.while")
 def _while(ctx: Lowering, op: scf.WhileOp) -> list[Value]:
     b, carried, given = ctx.b, op.arguments.types, op.result_types
-    passes_memrefs = any(map(is_memref, (*carried, *given)))
+    passes_memrefs = any(map(is_any_memref, (*carried, *given)))
     loop = b.insert(vloop.LoopOp(ctx.flatten(op.arguments), ctx.types.carried(given)))
     loop.attributes[vloop.MAY_NOT_END] = UnitAttr()
     with b.inside(loop.body):
@@ -113,16 +113,18 @@ def _forall(ctx: Lowering, op: Operation) -> None:
 
 
 @lowers("scf.parallel")
-def _parallel(ctx: Lowering, op: scf.ParallelOp) -> Sequence[SSAValue]:
+def _parallel(ctx: Lowering, op: scf.ParallelOp) -> list[Value]:
     """Runs in order, so a floating-point reduction has one defined result."""
 
     def body(indices: Sequence[SSAValue], totals: Sequence[SSAValue]) -> list[SSAValue]:
         reduce = ctx.lower_ops(op.body.block, indices)
+        steps = zip(reduce.regions, ctx.unflatten(op.result_types, totals), reduce.operands)
         return [
-            ctx.lower_region(region, [total, ctx[term]], [term.type])[0]
-            for region, total, term in zip(reduce.regions, totals, reduce.operands)
+            part
+            for region, total, term in steps
+            for part in ctx.lower_region(region, [total, ctx.value(term)], [term.type])
         ]
 
     bounds = zip(op.lowerBound, op.upperBound, op.step)
     ranges = [range_between(ctx, *ctx.all(bound)) for bound in bounds]
-    return loop_nest(ctx, ranges, ctx.all(op.initVals), body)
+    return ctx.unflatten(op.result_types, loop_nest(ctx, ranges, ctx.flatten(op.initVals), body))

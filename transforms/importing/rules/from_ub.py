@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from xdsl.ir import Operation
+from xdsl.ir import Attribute, Operation
 
 from vdialects.dialects.opcodes import Undef
 from vdialects.transforms.importing.lowering import Lowering, Value, lowers
 
 
 @lowers("ub.poison")
-def _poison(ctx: Lowering, op: Operation) -> list[Value]:
-    parts = [ctx.b(Undef(), ctx.types.kind(type)) for type in ctx.types.carried(op.result_types)]
-    return ctx.unflatten(op.result_types, parts)
+def _poison(ctx: Lowering, op: Operation) -> Value:
+    return poison(ctx, op.results[0].type)
+
+
+def poison(ctx: Lowering, type: Attribute) -> Value:
+    parts = [ctx.b(Undef(), ctx.types.kind(part)) for part in ctx.types.carried([type])]
+    return ctx.unflatten([type], parts)[0]

@@ -15,6 +15,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, Lanes, fixed, i1, i32, kind_of, scalable
 from vdialects.transforms.importing.lowering import Lowering, Value, lowers, only_block
 from vdialects.transforms.importing.rules import vector_accesses, vector_reductions
+from vdialects.transforms.importing.values.axes import is_elementwise
 from vdialects.transforms.importing.values.properties import numbers, required
 from vdialects.transforms.importing.values.rows import (
     Axis,
@@ -22,6 +23,7 @@ from vdialects.transforms.importing.values.rows import (
     Rows,
     Shape,
     by_elements,
+    chosen,
     computed,
     filled,
     moved,
@@ -119,24 +121,26 @@ def _constant_mask(ctx: Lowering, op: Operation) -> Rows:
 
 @lowers("vector.mask")
 def _mask(ctx: Lowering, op: Operation) -> list[Value]:
-    """The op inside looks for the mask itself."""
-    block = only_block(op.regions[0])
-    masked = [inner.name for inner in block.ops][:-1]
-    if masked[1:] or not {*vector_accesses.MASKABLE, *vector_reductions.MASKABLE} >= {*masked}:
-        raise CompileError(f"vector.mask cannot mask {' and '.join(masked)}")
-    results = [ctx.value(value) for value in ctx.lower_ops(block).operands]
-    if len(op.operands) == 1:
+    """An access or a reduction inside looks for the mask itself. Other ops run on all lanes."""
+    b, block, mask = ctx.b, only_block(op.regions[0]), ctx.rows(op.operands[0])
+    masked, maskable = [*block.ops][:-1], (*vector_accesses.MASKABLE, *vector_reductions.MASKABLE)
+    if masked[1:] or not all(it.name in maskable or is_elementwise(it) for it in masked):
+        raise CompileError(f"vector.mask cannot mask {' and '.join(it.name for it in masked)}")
+    divisors: dict[SSAValue, Value] = {}
+    for inner in filter(is_elementwise, masked):
+        vector_accesses.checked_masks(ctx, op.operands[:1], _result_shape(inner))
+        if inner.name.endswith(("divsi", "divui", "remsi", "remui")):
+            divisor, axis = ctx.rows(inner.operands[1]), ctx.axes.for_computing(inner.results[0])
+            ones = filled(b, divisor.shape, b(1, divisor.element))
+            divisors[inner.operands[1]] = chosen(b, mask, divisor, ones, axis)
+    with ctx.rebound(divisors):
+        results = [ctx.value(value) for value in ctx.lower_ops(block).operands]
+    if len(op.operands) == 1 or any(it.name == "vector.transfer_read" for it in masked):
         return results
-    if len(results) != 1 or masked not in ([], ["vector.gather"]):
+    if len(results) != 1 or any(it.name in vector_reductions.MASKABLE for it in masked):
         raise CompileError("this op takes no pass-through value")
-    b, (mask, other), given = ctx.b, map(ctx.rows, op.operands), ctx.as_rows(results[0])
-    _require(mask.shape == other.shape == given.shape)
     axis = ctx.axes.for_computing(op.results[0])
-
-    def choose(at: Position) -> SSAValue:
-        return b(o.Select(*(each.row(at, axis) for each in (mask, given, other))))
-
-    return [computed(b, given.shape, axis, choose)]
+    return [chosen(b, mask, ctx.as_rows(results[0]), ctx.rows(op.operands[1]), axis)]
 
 
 # Reshaping
@@ -304,13 +308,7 @@ def _candidates(
 
 
 def _either(b: Builder, condition: SSAValue, taken: Rows, other: Rows) -> Rows:
-    axis = taken.shape.natural_axis
-    lanes = filled(b, taken.shape, condition)
-
-    def choose(at: Position) -> SSAValue:
-        return b(o.Select(*(each.row(at, axis) for each in (lanes, taken, other))))
-
-    return computed(b, taken.shape, axis, choose)
+    return chosen(b, filled(b, taken.shape, condition), taken, other, taken.shape.natural_axis)
 
 
 def _static(position: Sequence[Index]) -> list[int]:

@@ -10,11 +10,13 @@ from xdsl.ir.affine import AffineExpr, AffineMap
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as o
-from vdialects.dialects.kinds import Kind, i1, kind_of
-from vdialects.transforms.importing.lowering import Lowering
+from vdialects.dialects.kinds import i1, kind_of
+from vdialects.transforms.importing.lowering import Complex, Lowering, Value
+from vdialects.transforms.importing.rules import complex_arithmetic
 from vdialects.transforms.importing.rules.from_arith import convert
 from vdialects.transforms.importing.rules.from_math import math_function
 from vdialects.transforms.importing.values.properties import enumerator, maps, numbers
+from vdialects.transforms.importing.values.views import View
 
 # The loops from the outermost, then the subscripts of each operand. `h+i` is a window: h times a
 # stride, plus i times a dilation. `-` is a scalar.
@@ -79,7 +81,7 @@ _FUNCTIONS = ("abs", "ceil", "erf", "exp", "floor", "log", "powf", "round", "rsq
 _ELEMENTWISE = (*_ARITHMETIC, *_FUNCTIONS, "reciprocal", "square")
 _MOVES = ("copy", "fill", "transpose", "broadcast")
 
-Element = Callable[[], SSAValue]
+Element = Callable[[], Value]
 """Reads an operand's element of this iteration."""
 
 
@@ -143,15 +145,15 @@ def require_known(op: Operation) -> None:
         raise CompileError(f"the op {op.name} is not supported; {advice}")
 
 
-def named_element(
-    ctx: Lowering, op: Operation, elements: Sequence[Element], kind: Kind
-) -> SSAValue:
-    """The new element of the output, which is the last operand and has this kind."""
+def named_element(ctx: Lowering, op: Operation, elements: Sequence[Element], view: View) -> Value:
+    """The new element of the output `view`, which is the last operand."""
     name, (*inputs, output) = op.name.removeprefix("linalg."), elements
     signed = enumerator(op, "cast") != "cast_unsigned"
 
-    def cast(element: Element) -> SSAValue:
-        return convert(ctx.b, element(), kind, signed=signed)
+    def cast(element: Element) -> Value:
+        if view.cell is not None:
+            return element()
+        return convert(ctx.b, _scalar(element()), view.element, signed=signed)
 
     if name in _MOVES and len(inputs) == 1:
         return cast(inputs[0])
@@ -167,7 +169,17 @@ def named_element(
     return _apply(ctx, name, *(read() for read in inputs))
 
 
-def _apply(ctx: Lowering, name: str, *values: SSAValue) -> SSAValue:
+def _scalar(value: Value) -> SSAValue:
+    if not isinstance(value, SSAValue) or kind_of(value).is_vector:
+        raise CompileError("this op needs integers or floats")
+    return value
+
+
+def _apply(ctx: Lowering, name: str, *operands: Value) -> Value:
+    pair = [each for each in operands if isinstance(each, Complex)]
+    if len(pair) == len(operands) == 2 and name in complex_arithmetic.OPERATORS:
+        return complex_arithmetic.OPERATORS[name](ctx.b, *pair)
+    values = tuple(map(_scalar, operands))
     if name in _FUNCTIONS:
         return math_function(ctx, name.replace("abs", "absf"), values)
     if name == "square":

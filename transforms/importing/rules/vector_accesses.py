@@ -14,6 +14,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, Lanes, i1, kind_of
 from vdialects.dialects.primitive import constant_of, producer
+from vdialects.dialects.upstream_types import element_type_of
 from vdialects.transforms.importing.alignment import accessed_view, low_alignment
 from vdialects.transforms.importing.lowering import Lowering, lowers
 from vdialects.transforms.importing.values.properties import (
@@ -27,14 +28,14 @@ from vdialects.transforms.importing.values.rows import (
     Position,
     Rows,
     Shape,
+    chosen,
     computed,
-    filled,
     only_if,
     reindexed,
 )
 from vdialects.transforms.importing.values.views import Index, View, add, multiply
 
-MASKABLE = ("vector.transfer_read", "vector.transfer_write", "vector.gather")
+MASKABLE = ("vector.transfer_read", "vector.transfer_write", "vector.gather", "vector.scatter")
 
 
 def first_lanes(b: Builder, count: SSAValue, lanes: Lanes, index: Kind) -> SSAValue:
@@ -47,6 +48,11 @@ def masks_around(op: Operation) -> list[SSAValue]:
     """The mask of the `vector.mask` that holds the op, if one does."""
     around = op.parent_op()
     return [around.operands[0]] if around and around.name == "vector.mask" else []
+
+
+def passthrough_around(op: Operation) -> SSAValue | None:
+    around = op.parent_op()
+    return around.operands[1] if masks_around(op) and around and around.operands[1:] else None
 
 
 def checked_masks(ctx: Lowering, masks: Sequence[SSAValue], shape: Shape) -> list[Rows]:
@@ -67,7 +73,8 @@ def _view(
     ctx: Lowering, op: Operation, memory: SSAValue, vector: SSAValue, indices: Sequence[Index]
 ) -> View:
     view = accessed_view(ctx, op, memory)
-    if view.element is i1 or view.element is not ctx.types.scalar(vector.type):
+    scalars = {*map(element_type_of, (memory.type, vector.type))}
+    if len(scalars) != 1 or ctx.types.scalar(vector.type) is i1:
         raise CompileError(f"a {vector.type} cannot be read from or written to a {memory.type}")
     if len(indices) != len(view.sizes):
         raise CompileError(f"this memref needs {len(view.sizes)} indices, not {len(indices)}")
@@ -142,8 +149,8 @@ class Transfer:
             inside = first_lanes(
                 b, b(o.Select(inside, count, 0)) if inside else count, lanes, index
             )
-        chosen = [mask.row(at, axis) for mask in self.masks]
-        return indices, all_of(b, [*chosen, inside] if inside else chosen)
+        picked = [mask.row(at, axis) for mask in self.masks]
+        return indices, all_of(b, [*picked, inside] if inside else picked)
 
 
 def plain_transfer(
@@ -156,6 +163,10 @@ def plain_transfer(
 ) -> Transfer:
     """Along the last dimensions of the memref, and inside of it."""
     view, shape = _view(ctx, op, memory, vector, indices), Shape.of(vector.type)
+    if view.cell is not None:
+        if vector.type != view.cell.type:
+            raise CompileError(f"an element of {memory.type} is no {vector.type}")
+        view, indices = view.of_scalars(ctx.b), [*indices, *[0] * len(view.cell.sizes)]
     if (extra := len(shape) - len(indices)) > 0:
         if set(shape.sizes[:extra]) != {1} or shape.scalable_axis in range(extra):
             raise CompileError(f"{vector.type} has more dimensions than {memory.type}")
@@ -220,14 +231,22 @@ def _permuted_transfer(
     """Also gives the dimension of `vector` for each of the transfer's. The rest are broadcast."""
     map, shape = required(op, "permutation_map", AffineMapAttr).data, Shape.of(vector.type)
     targets, in_bounds = dimensions(map), numbers(op, "in_bounds")
+    corner: list[Index] = [*ctx.all(indices)]
+    view = _view(ctx, op, memory, vector, corner)
+    if view.cell is not None:
+        inner = Shape.of(view.cell.type or vector.type)
+        if view.cell.is_complex or not inner or shape.dims[len(targets) :] != inner.dims:
+            raise CompileError(f"{vector.type} does not end in the elements of {memory.type}")
+        targets += range(len(corner), len(corner) + len(inner))
+        view, corner = view.of_scalars(ctx.b), corner + [0] * len(inner)
+        in_bounds += [True] * len(inner)
     if not len(targets) == len(in_bounds) == len(shape) or map.num_dims != len(indices):
         raise CompileError("the permutation map and in_bounds must agree with the ranks")
     pairs = sorted((target, d) for d, target in enumerate(targets) if target is not None)
     along, order = [target for target, _ in pairs], [d for _, d in pairs]
-    corner, box = ctx.all(indices), shape.only(order)
+    box = shape.only(order)
     overhangs = [k for k, d in enumerate(order) if not in_bounds[d]]
     rows = checked_masks(ctx, [*masks, *masks_around(op)], box)
-    view = _view(ctx, op, memory, vector, corner)
     return Transfer(ctx, view, corner, box, along, overhangs, rows), order
 
 
@@ -236,11 +255,16 @@ def _transfer_read(ctx: Lowering, op: Operation) -> Rows:
     b, result, ([memory], indices, [padding], masks) = ctx.b, op.results[0], operand_groups(op, 4)
     transfer, order = _permuted_transfer(ctx, op, memory, indices, result, masks)
     # Upstream may pass poison to a function or store it, which is an error here. Zero may stand in.
-    scalar = b(0, transfer.view.element) if producer(ctx[padding], o.Undef) else ctx[padding]
-    axis = ctx.axes.of(result)
-    box = transfer.read(
-        order.index(axis) if axis in order else None, filled(b, transfer.shape, scalar)
-    )
+    given, axis, rank = ctx.rows(padding), ctx.axes.of(result), len(transfer.shape)
+    if not given.shape and producer(given.scalar, o.Undef):
+        given = ctx.as_rows(b(0, transfer.view.element))
+    outside = reindexed(b, given, transfer.shape, range(rank - len(given.shape), rank))
+    box = transfer.read(order.index(axis) if axis in order else None, outside)
+    if passed := passthrough_around(op):
+        whole = Shape.of(result.type)
+        mask = reindexed(b, transfer.masks[-1], whole, order)
+        taken = reindexed(b, box, whole, order)
+        return chosen(b, mask, taken, ctx.rows(passed), ctx.axes.for_computing(result))
     return reindexed(b, box, Shape.of(result.type), order)
 
 

@@ -1,27 +1,37 @@
-"""Reductions and products of upstream vectors. Each folds terms into an accumulator, in order."""
+"""Reductions, scans and products of upstream vectors. Each folds its terms in order."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
 
+from xdsl.dialects.builtin import IntegerAttr
 from xdsl.ir import Operation, SSAValue
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.kinds import Kind, kind_of
+from vdialects.dialects.kinds import Kind, i32, kind_of
+from vdialects.transforms.importing.loops import Range, loop_nest
 from vdialects.transforms.importing.lowering import Lowering, lowers
 from vdialects.transforms.importing.rules.combiners import combiner_named, neutral
 from vdialects.transforms.importing.rules.from_arith import convert, flags_of
 from vdialects.transforms.importing.rules.vector_accesses import all_of, checked_masks, masks_around
-from vdialects.transforms.importing.values.properties import dimensions, enumerator, maps, numbers
+from vdialects.transforms.importing.values.properties import (
+    dimensions,
+    enumerator,
+    maps,
+    numbers,
+    required,
+)
 from vdialects.transforms.importing.values.rows import (
     Axis,
+    Position,
     Rows,
     Shape,
     filled,
     for_each_lane,
+    moved,
     reindexed,
     stored,
 )
@@ -100,6 +110,59 @@ def _multi_reduction(ctx: Lowering, op: Operation) -> Rows:
     source, start = map(ctx.rows, op.operands)
     kept = [d for d in range(len(source.shape)) if d not in numbers(op, "reduction_dims")]
     return _fold(ctx, op, [source], start, kept, ctx.axes.for_computing(op.operands[0]))
+
+
+@lowers("vector.scan")
+def _scan(ctx: Lowering, op: Operation) -> list[Rows]:
+    """An inclusive scan ignores its start. The second result is the last step of the first."""
+    b, (source, start) = ctx.b, map(ctx.rows, op.operands)
+    shape, along = source.shape, required(op, "reduction_dim", IntegerAttr).value.data
+    kept = [d for d in range(len(shape)) if d != along]
+    if len(kept) == len(shape) or (start.shape, start.element) != (
+        shape.only(kept),
+        source.element,
+    ):
+        raise CompileError("vector.scan needs a start that has all but the scanned dimension")
+    combiner, axis = _combiner(op, source.element), shape.natural_axis
+    is_inclusive = bool(required(op, "inclusive", IntegerAttr).value.data)
+    starts, parts = reindexed(b, start, shape, kept), dict[Position, SSAValue]()
+    for at in shape.positions(axis):
+        if axis == along:
+            row = source.row(at, axis)
+            row = row if is_inclusive else b(o.SlideIn(row, starts.row(at, None)))
+            parts[at] = _scan_lanes(ctx, combiner, row)
+        elif at[along] == 0:
+            parts[at] = (source if is_inclusive else starts).row(at, axis)
+        else:
+            before = moved(at, along, at[along] - 1)
+            parts[at] = b(combiner(parts[before], source.row(at if is_inclusive else before, axis)))
+    scanned = stored(b, shape, axis, parts)
+    if axis == along:
+        last = b(o.Sub(b.lane_count(shape.dims[along], i32), 1))
+        ends = {at: b(o.Extract(row, last), source.element) for at, row in parts.items()}
+        ends = {tuple(at[d] for d in kept): end for at, end in ends.items()}
+        return [scanned, stored(b, start.shape, None, ends)]
+    picks = [None if d == along else kept.index(d) for d in range(len(shape))]
+    corner = moved((0,) * len(shape), along, shape.sizes[along] - 1)
+    return [scanned, reindexed(b, scanned, start.shape, picks, corner)]
+
+
+def _scan_lanes(ctx: Lowering, combiner: o.Opcode, row: SSAValue) -> SSAValue:
+    """Doubles the distance at each step, unless rounding fixes the order."""
+    b, kind, index = ctx.b, kind_of(row), ctx.types.index
+    count = kind.vector_lanes.minimum
+    if not kind.vector_lanes.scalable and kind.is_integer:
+        for distance in (1 << step for step in range((count - 1).bit_length())):
+            earlier = o.Splice(neutral(b, combiner, kind), row, b(count - distance, i32))
+            row = b(combiner(earlier, row))
+        return row
+
+    def step(at: Sequence[SSAValue], carried: Sequence[SSAValue]) -> list[SSAValue]:
+        total = b(combiner(carried[0], b(o.Extract(row, at[0]), kind.element)))
+        return [total, b(o.Insert(carried[1], total, at[0]))]
+
+    rest = Range(b(o.Sub(b.lane_count(kind.vector_lanes, index), 1)), start=1)
+    return loop_nest(ctx, [rest], [b(o.Extract(row, b(0, i32)), kind.element), row], step)[1]
 
 
 @lowers("vector.outerproduct")

@@ -168,6 +168,16 @@ def filled(b: Builder, shape: Shape, scalar: SSAValue) -> Rows:
     return reindexed(b, stored(b, Shape(()), None, {(): scalar}), shape, [])
 
 
+def chosen(b: Builder, mask: Rows, taken: Rows, other: Rows, axis: Axis) -> Rows:
+    if not mask.shape == taken.shape == other.shape:
+        raise CompileError("the shapes of these vectors do not go together")
+
+    def row(at: Position) -> SSAValue:
+        return b(o.Select(*(each.row(at, axis) for each in (mask, taken, other))))
+
+    return computed(b, taken.shape, axis, row)
+
+
 def of_elements(b: Builder, shape: Shape, kind: Kind, get: Callable[[Position], SSAValue]) -> Rows:
     def row(at: Position, axis: Axis) -> SSAValue:
         return get(at) if axis is None else by_elements(b, rows, at, axis)

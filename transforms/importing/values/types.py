@@ -5,12 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TypeGuard
 
-from xdsl.dialects.builtin import MemRefType, TensorType, VectorType
-from xdsl.ir import Attribute
+from xdsl.dialects.builtin import (
+    ComplexType,
+    MemRefType,
+    TensorType,
+    UnrankedMemRefType,
+    VectorType,
+)
+from xdsl.ir import Attribute, SSAValue
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects.kinds import Kind, LowLevelType, integer, kind_of_type, pointer
 from vdialects.dialects.upstream import BUFFERIZE
+from vdialects.dialects.upstream_types import cell_of, holder_of
 from vdialects.transforms.importing.values.rows import Shape
 from vdialects.transforms.importing.values.views import Layout
 
@@ -19,19 +26,39 @@ def is_memref(type: Attribute) -> TypeGuard[MemRefType]:
     return isinstance(type, MemRefType)
 
 
+def ranked_type(value: SSAValue) -> MemRefType:
+    if not is_memref(value.type):
+        raise CompileError(f"expected a ranked memref, not {value.type}")
+    return value.type
+
+
+def is_unranked(type: Attribute) -> TypeGuard[UnrankedMemRefType]:
+    return isinstance(type, UnrankedMemRefType)
+
+
+def is_any_memref(type: Attribute) -> bool:
+    return isinstance(type, MemRefType | UnrankedMemRefType)
+
+
+def is_complex(type: Attribute) -> TypeGuard[ComplexType]:
+    return isinstance(type, ComplexType)
+
+
 class TypeConverter:
     def __init__(self, pointer_bits: int) -> None:
         self.index, self.pointer = integer(pointer_bits), pointer(pointer_bits)
 
     def kind(self, type: Attribute) -> Kind:
         """The kind of a type that is one value."""
-        kind = kind_of_type(type)
+        kind = kind_of_type(type) or holder_of(type)
+        if kind is None and isinstance(type, VectorType) and len(shape := Shape.of(type)) == 1:
+            return self.scalar(type).with_lanes(shape.dims[0])
         if isinstance(type, TensorType):
             raise CompileError(f"{type} is a tensor; {BUFFERIZE}")
         if kind is None or isinstance(type, LowLevelType):
             raise CompileError(
                 f"the type {type} is not supported here;"
-                " the scalar types are i1, i8, i16, i32, i64, index, f16, bf16, f32 and f64"
+                " the scalar types are the integers of up to 64 bits, index, f16, bf16, f32 and f64"
             )
         if kind.portable:
             return kind.with_bits(self.index.bits)
@@ -43,10 +70,23 @@ class TypeConverter:
         """The kind of a scalar, or of the elements of a vector."""
         return self.kind(type.element_type if isinstance(type, VectorType) else type)
 
-    def element(self, type: MemRefType) -> Kind:
-        if isinstance(type.element_type, VectorType):
-            raise CompileError(f"a memref of vectors is not supported: {type}")
-        return self.kind(type.element_type)
+    def element(self, type: MemRefType | UnrankedMemRefType) -> Kind:
+        """The kind of the scalars in its memory."""
+        if (cell := cell_of(type.element_type)) is not None:
+            return self.kind(cell.scalar.type)
+        self.flat([type.element_type])
+        raise CompileError(f"a memref of {type.element_type} is not supported")
+
+    def parts(self, type: Attribute) -> list[Kind]:
+        """Of a complex number, or of an unranked memref. Any other type has none."""
+        if is_unranked(type):
+            self.element(type)
+            return [self.index, self.pointer]
+        if not is_complex(type):
+            return []
+        if not (part := self.kind(type.element_type)).is_float:
+            raise CompileError(f"the parts of a complex number must be floats: {type}")
+        return [part, part]
 
     def layout(self, type: MemRefType) -> Layout:
         layout = Layout.of(type)
@@ -67,7 +107,7 @@ class TypeConverter:
                 row = self.scalar(type).with_lanes(shape.lanes(shape.passing_axis))
                 kinds += [row for _ in shape.positions(shape.passing_axis)]
             else:
-                kinds.append(self.kind(type))
+                kinds += self.parts(type) or [self.kind(type)]
         return [kind.type for kind in kinds]
 
     def carried(self, types: Iterable[Attribute]) -> list[Attribute]:

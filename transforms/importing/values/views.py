@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Self
 
@@ -14,13 +14,14 @@ from xdsl.dialects.builtin import (
     NoneAttr,
     StridedLayoutAttr,
 )
-from xdsl.ir import SSAValue
+from xdsl.ir import Attribute, SSAValue
 from xdsl.ir.affine import AffineMap
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, i1, i8, kind_of
-from vdialects.dialects.opcodes import Add, Load, Mul, Ne, PtrAdd, Store, ZExt
+from vdialects.dialects.opcodes import Add, Load, Mul, Ne, PtrAdd, Store, VScale, ZExt
+from vdialects.dialects.upstream_types import Cell, cell_of
 
 Index = SSAValue | int
 """A pointer-wide integer. It stays a Python number while it is known."""
@@ -51,6 +52,17 @@ def row_major_strides(b: Builder, sizes: Sequence[Index], innermost: Index = 1) 
     return strides[::-1]
 
 
+def compound_cell(element: Attribute) -> Cell | None:
+    cell = cell_of(element)
+    return cell if cell and cell.sizes else None
+
+
+def cell_sizes(b: Builder, cell: Cell | None, index: Kind) -> list[Index]:
+    if cell is None or not cell.is_scalable:
+        return [*cell.sizes] if cell else []
+    return [*cell.sizes[:-1], multiply(b, b(VScale(), index), cell.sizes[-1])]
+
+
 @dataclass(frozen=True)
 class Layout:
     """What a memref type says, in elements. None stands for a dynamic number."""
@@ -60,20 +72,23 @@ class Layout:
     strides: tuple[int | None, ...]
     is_row_major: bool
     """The strides follow from the sizes, so nobody passes them."""
+    cell: Cell | None
+    """That of elements which are no scalars."""
 
     @classmethod
     def of(cls, type: MemRefType) -> Self:
         sizes = tuple(None if size == DYNAMIC_INDEX else size for size in type.get_shape())
+        cell = compound_cell(type.element_type)
         match type.layout:
             case StridedLayoutAttr() as strided if len(strided.strides) == len(sizes):
-                return cls(sizes, strided.get_offset(), tuple(strided.get_strides()), False)
+                return cls(sizes, strided.get_offset(), tuple(strided.get_strides()), False, cell)
             case AffineMapAttr() as mapped if mapped.data == AffineMap.identity(len(sizes)):
                 pass
             case NoneAttr():
                 pass
             case _:
                 raise CompileError(f"the layout of {type} is not strided<[...]> of its rank")
-        return cls(sizes, 0, type.strides_for_shape(type.get_shape()), True)
+        return cls(sizes, 0, type.strides_for_shape(type.get_shape()), True, cell)
 
     @property
     def passed(self) -> tuple[int | None, ...]:
@@ -87,11 +102,14 @@ class View:
 
     base: SSAValue
     element: Kind
+    """That of the scalars in memory."""
     sizes: Sequence[Index]
     offset: Index
     strides: Sequence[Index]
     allocation: SSAValue
     """What to free."""
+    cell: Cell | None
+    """That of elements which are no scalars."""
 
     @classmethod
     def assemble(
@@ -100,9 +118,11 @@ class View:
         """Takes from `dynamic` the numbers that `layout` leaves open."""
         numbers = [next(dynamic) if number is None else number for number in layout.passed]
         if layout.is_row_major:
-            return cls(base, element, numbers, 0, row_major_strides(b, numbers), base)
+            return cls(base, element, numbers, 0, row_major_strides(b, numbers), base, layout.cell)
         rank = len(layout.sizes)
-        return cls(base, element, numbers[:rank], numbers[rank], numbers[rank + 1 :], base)
+        return cls(
+            base, element, numbers[:rank], numbers[rank], numbers[rank + 1 :], base, layout.cell
+        )
 
     def take_apart(self, b: Builder, layout: Layout) -> list[SSAValue]:
         """The base, then the numbers that `layout` leaves open."""
@@ -115,7 +135,7 @@ class View:
         allocation, base, rank = next(fields), next(fields), len(layout.sizes)
         pairs = zip((layout.offset, *layout.sizes, *layout.strides), fields)
         offset, *numbers = (field if static is None else static for static, field in pairs)
-        return cls(base, element, numbers[:rank], offset, numbers[rank:], allocation)
+        return cls(base, element, numbers[:rank], offset, numbers[rank:], allocation, layout.cell)
 
     def descriptor(self, b: Builder) -> list[SSAValue]:
         numbers = (b(n, self._index) for n in (self.offset, *self.sizes, *self.strides))
@@ -129,7 +149,20 @@ class View:
             offset = add(b, offset, multiply(b, index, stride))
         return offset
 
+    def of_scalars(self, b: Builder) -> Self:
+        """The same memory, with the dimensions of each element after its own."""
+        if self.cell is None:
+            return self
+        inner = cell_sizes(b, self.cell, self._index)
+        unit = product(b, inner)
+        strides = [*(multiply(b, n, unit) for n in self.strides), *row_major_strides(b, inner)]
+        sizes, offset = [*self.sizes, *inner], multiply(b, self.offset, unit)
+        return replace(self, sizes=sizes, offset=offset, strides=strides, cell=None)
+
     def address(self, b: Builder, indices: Sequence[Index]) -> SSAValue:
+        """Of a scalar."""
+        if self.cell is not None:
+            raise CompileError(f"this op is not supported on a memref of {self.cell.type}")
         offset = multiply(b, self.element_offset(b, indices), self.element.element_bytes)
         return b(PtrAdd(self.base, offset))
 

@@ -58,7 +58,9 @@ def readable_around(address: SSAValue, module: ModuleOp) -> Readable | None:
     if not (isinstance(type, MemRefType) and isinstance(type.layout, NoneAttr)):
         return None
     shape, element = type.get_shape(), kind_of_type(type.element_type)  # pyright: ignore
-    assert isinstance(root, BlockArgument) and element is not None
+    if element is None or element.is_vector:
+        return None
+    assert isinstance(root, BlockArgument)
     size = (kind_of(root) if element.portable else element).element_bytes
     dynamic = root.block.args[root.index + 1 :][: shape.count(DYNAMIC_INDEX)]
     return Readable(root, size * math.prod(n for n in shape if n != DYNAMIC_INDEX), dynamic)

@@ -85,6 +85,13 @@ DIALECT = extended(
             "data": _either("instr", "data"),
         },
     ),
+    define("memref.realloc", "%m (%i?) : $m to $r", pure=False, inherent={"alignment": None}),
+    define(
+        "memref.reinterpret_cast",
+        "%m to offset : static_offsets=[mixed] , sizes : static_sizes=[mixed] ,"
+        " strides : static_strides=[mixed] : $m to $r",
+        has_segments=True,
+    ),
     define("memref.rank", "%m : $m", "i"),
     define("memref.extract_aligned_pointer_as_index", "%m : $m -> $i", "i"),
     define(

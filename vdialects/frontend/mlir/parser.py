@@ -37,19 +37,14 @@ from vdialects.frontend.mlir.locations import LocationParser
 from vdialects.frontend.mlir.resources import parse_resource
 from vdialects.registry import DIALECTS
 
-_UPSTREAM = {
-    name: f"{__package__}.{name}:DIALECT"
-    for name in ("affine", "arith", "bufferization", "linalg", "math", "memref", "scf")
-} | {
+_HERE = "affine arith bufferization complex linalg llvm math memref scf vector"
+_UPSTREAM = {name: f"{__package__}.{name}:DIALECT" for name in _HERE.split()} | {
     "cf": "xdsl.dialects.cf:Cf",
     "func": "xdsl.dialects.func:Func",
     "ub": "xdsl.dialects.ub:UB",
-    "vector": f"{__package__}.vector:DIALECT",
 }
 _ADVICE = {
     "bufferization.dealloc": "; run mlir-opt --bufferization-lower-deallocations first",
-    "memref.realloc": "; run mlir-opt --expand-realloc first",
-    "vector.type_cast": "; leave out mlir-opt --convert-vector-to-scf, or give it full-unroll",
     "bufferization": f"; {BUFFERIZE}",
     "tensor": f"; {BUFFERIZE}",
 }

@@ -5,6 +5,7 @@
 | Word | Reads |
 |---|---|
 | `%x`, `%x*`, `%x?` | An operand of the type `x`; a list of them; perhaps a comma and one more |
+| `(%x?)` | Perhaps an operand in parentheses |
 | `$x`, `$x?` | The type `x`; perhaps a comma and that type. `i` is always `index`. |
 | `name=how` | The property `name`, in one of the ways in `_PROPERTIES` |
 | `:` | Any attributes, then the colon |
@@ -136,6 +137,7 @@ def keyword(word: str) -> Reader:
 _PROPERTIES: dict[str, Reader] = {
     "integer": lambda parser, _: IntegerAttr(parser.parse_integer(), i64),
     "integers": _integers,
+    "attribute": lambda parser, _: parser.parse_attribute(),
     "[mixed]": _mixed(Parser.Delimiter.SQUARE),
     "(mixed)": _mixed(Parser.Delimiter.PAREN),
 }
@@ -155,13 +157,19 @@ class Syntax:
     @property
     def operands(self) -> list[str]:
         """A word for each group of operands."""
-        lists = (word if word[0] == "%" else "%i*" * ("mixed" in word) for word in self.words)
+        words = (word.strip("()") if word.startswith("(%") else word for word in self.words)
+        lists = (word if word[0] == "%" else "%i*" * ("mixed" in word) for word in words)
         return [word for word in lists if word]
 
     def read(self, parser: Parser, word: str, parts: Parts) -> None:
         name, _, how = word.partition("=")
         if word[0] in "%$" and word[-1] == "?" and parser.parse_optional_punctuation(",") is None:
             parts.groups += [(word[1], [])] if word[0] == "%" else []
+        elif word.startswith("(%"):
+            operands = parser.parse_optional_comma_separated_list(
+                parser.Delimiter.PAREN, parser.parse_unresolved_operand
+            )
+            parts.groups.append((word[2], [*(operands or ())]))
         elif word[0] == "%":
             many = word[-1] == "*"
             operands = parse_operands(parser) if many else [parser.parse_unresolved_operand()]

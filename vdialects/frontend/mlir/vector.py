@@ -16,7 +16,7 @@ from xdsl.dialects.builtin import (
     i1,
 )
 from xdsl.dialects.utils import AbstractYieldOperation
-from xdsl.ir import Attribute, Dialect
+from xdsl.ir import Attribute, Dialect, SSAValue
 from xdsl.ir.affine import AffineDimExpr, AffineMap
 from xdsl.irdl import irdl_op_definition, traits_def
 from xdsl.parser import Parser
@@ -69,6 +69,29 @@ class MaskOp(UpstreamOp):
             raise VerifyException("it takes a mask, perhaps a pass-through value, and a region")
 
 
+class PrintOp(UpstreamOp):
+    name = "vector.print"
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        operands, properties = list[SSAValue](), dict[str, Attribute]()
+        if source := parser.parse_optional_unresolved_operand():
+            parser.parse_punctuation(":")
+            operands.append(parser.resolve_operand(source, parser.parse_type()))
+        while word := parser.parse_optional_keyword_in(("str", "punctuation")):
+            if word == "str":
+                properties["stringLiteral"] = parser.parse_attribute()
+            else:
+                with parser.in_angle_brackets():
+                    properties[word] = enumerator("vector.punctuation", parser.parse_identifier())
+        attributes = parser.parse_optional_attr_dict()
+        return cls.create(operands=operands, properties=properties, attributes=attributes)
+
+    def verify_(self) -> None:
+        if len(self.operands) > 1 or self.results or self.regions or self.successors:
+            raise VerifyException("it takes one value at most, and gives none")
+
+
 Dimension = tuple[int, bool]
 """A size, and whether it is scalable."""
 
@@ -83,7 +106,9 @@ def _vector(element: Attribute, dimensions: list[Dimension]) -> Attribute:
 
 
 def _transferred(parts: Parts) -> list[Dimension]:
-    return _dimensions(parts.types.get("v") or parts.types["r"])
+    """Without the dimensions of the memref's own elements."""
+    whole = _dimensions(parts.types.get("v") or parts.types["r"])
+    return whole[: len(whole) - len(_dimensions(element_of("m")(parts)))]
 
 
 def _minor_identity(parts: Parts) -> Attribute:
@@ -150,6 +175,7 @@ _SLICE: dict[str, None] = dict.fromkeys(("offsets", "sizes", "strides"))
 # fmt: off
 DIALECT = Dialect("vector", [
     MaskOp,
+    PrintOp,
     YieldOp,
     define("vector.load", "%m [ %i* ] : $m , $r", **_ACCESS),
     define("vector.store", "%v , %m [ %i* ] : $m , $v", "", **_ACCESS),
@@ -172,6 +198,8 @@ DIALECT = Dialect("vector", [
 
     define("vector.broadcast", "%v : $v to $r"),
     define("vector.shape_cast", "%v : $v to $r"),
+    define("vector.bitcast", "%v : $v to $r"),
+    define("vector.type_cast", "%m : $m to $r"),
     define("vector.transpose", "%v , permutation=integers : $v to $r"),
     define("vector.extract", "%v static_position=[mixed] : $r from $v"),
     define("vector.insert", "%x , %v static_position=[mixed] : $x into $v", "v"),
@@ -188,6 +216,8 @@ DIALECT = Dialect("vector", [
            readers=_READERS),
     define("vector.multi_reduction", "kind=kind , %v , %r reduction_dims=integers : $v to $r",
            readers=_READERS),
+    define("vector.scan", "kind=kind , %v , %s : $v , $s", "vs", readers=_READERS,
+           inherent=dict.fromkeys(("inclusive", "reduction_dim"))),
     define("vector.outerproduct", "%x , %y %z? : $x , $y", "z",
            derived={"z": _outer_product}, inherent=_ADDS),
     define("vector.contract", "=traits %x , %y , %r : $x , $y into $r",

@@ -14,6 +14,11 @@ from vdialects.frontend.c.check.formulas import Formula, Steps
 from vdialects.frontend.c.check.values import choose, with_parts
 from vdialects.frontend.c.tree import Expression, Pair
 from vdialects.frontend.c.types import DOUBLE, Complex
+from vdialects.transforms.expanding.complex_formulas import (
+    direction,
+    extreme_quotient,
+    textbook_product,
+)
 
 Parts = tuple[Formula, Formula]
 _Use = Callable[[Formula, Formula], Expression]
@@ -33,7 +38,7 @@ def multiply(type: Complex, *operands: Formula) -> Expression:
 
 def divide(type: Complex, *operands: Formula) -> Expression:
     def recover(x: Formula, y: Formula) -> Expression:
-        return _recovering(type, x, y, _evaluate(type, _extreme_quotient, *operands))
+        return _recovering(type, x, y, _evaluate(type, extreme_quotient, *operands))
 
     if type.element == DOUBLE:
         return _by_smith(type, *operands, recover=recover)
@@ -59,10 +64,6 @@ def _with_result(number: Expression, use: _Use) -> Expression:
 
 def _recovering(type: Complex, x: Formula, y: Formula, recovered: Expression) -> Expression:
     return choose((x.is_nan() & y.is_nan()).expression, recovered, _pair(type, x, y))
-
-
-def textbook_product(let: Steps, a: Formula, b: Formula, c: Formula, d: Formula) -> Parts:
-    return a * c - b * d, a * d + b * c
 
 
 def textbook_quotient(let: Steps, a: Formula, b: Formula, c: Formula, d: Formula) -> Parts:
@@ -122,11 +123,6 @@ def _scale(let: Steps, p: Formula, q: Formula, large: Formula) -> Formula:
     return shrinks.select(p.like(0.5), grows.select(p.like(1 / _EPSILON), 1))
 
 
-def _direction(part: Formula) -> Formula:
-    """What remains of a part of an infinite number: 1 if it is infinite, else 0, with its sign."""
-    return part.is_infinite().select(part.like(1), 0).with_sign_of(part)
-
-
 def _infinite_product(let: Steps, a: Formula, b: Formula, c: Formula, d: Formula) -> Parts:
     """An infinity if a factor is one or a partial product overflowed, and otherwise NaNs."""
     parts, sizes = list[Formula](), list[Formula]()
@@ -134,27 +130,8 @@ def _infinite_product(let: Steps, a: Formula, b: Formula, c: Formula, d: Formula
         numbers = [let(it.equals(it).select(it, 0)) for it in factor]
         real, imaginary = (let(abs(it)) for it in numbers)
         sizes.append(size := let((real > imaginary).select(real, imaginary)))
-        parts += (let(size.equals(inf).select(_direction(it), it)) for it in numbers)
+        parts += (let(size.equals(inf).select(direction(it), it)) for it in numbers)
     is_infinite = sizes[0].equals(inf) | sizes[1].equals(inf) | (sizes[0] * sizes[1]).equals(inf)
     size = let(is_infinite.select(a.like(inf), nan))
     x, y = textbook_product(let, *parts)
     return size * x, size * y
-
-
-def _extreme_quotient(let: Steps, a: Formula, b: Formula, c: Formula, d: Formula) -> Parts:
-    """An infinity for x / 0 and infinite / finite, a zero for finite / infinite, or else NaNs."""
-
-    def infinite_and_finite(*parts: Formula) -> Formula:
-        is_infinite = parts[0].is_infinite() | parts[1].is_infinite()
-        return let(is_infinite & (abs(parts[2]) < inf) & (abs(parts[3]) < inf))
-
-    grows, vanishes = infinite_and_finite(a, b, c, d), infinite_and_finite(c, d, a, b)
-    by_zero, pole = let(c.equals(0) & d.equals(0)), let(c.like(inf).with_sign_of(c))
-    p, q = (let(grows.select(_direction(it), it)) for it in (a, b))
-    r, s = (let(vanishes.select(_direction(it), it)) for it in (c, d))
-
-    def part(dividend: Formula, direction: Formula) -> Formula:
-        zero = vanishes.select(a.like(0).with_sign_of(direction), nan)
-        return by_zero.select(pole * dividend, grows.select(direction * inf, zero))
-
-    return part(a, let(p * r + q * s)), part(b, let(q * r - p * s))
