@@ -153,7 +153,7 @@ def _ramp(op: Primitive, x: SSAValue, kind: Kind) -> Term | None:
         return None
     if first is not None:
         return sve.index_by(first=first, imm=step) if first in range(-16, 16) else None
-    return sve.index_from(x, imm=step) if bank_of(x) == "gpr" else None
+    return sve.index_from(x, imm=step) if bank_of(x) != "fpr" else None
 
 
 rule(

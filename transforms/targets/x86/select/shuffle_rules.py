@@ -6,7 +6,7 @@ from xdsl.ir import SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.isa.avx import avx
-from vdialects.dialects.kinds import Kind, bank_of, kind_of
+from vdialects.dialects.kinds import Kind, LowLevelType, bank_of, kind_of
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.analysis.ranges import fits
@@ -60,6 +60,8 @@ def _high_half(s: Selector, x: SSAValue) -> Operand:
 
 
 def _can_pack(op: Primitive, x: SSAValue, y: SSAValue) -> bool:
+    if not (isinstance(x.type, LowLevelType) and isinstance(y.type, LowLevelType)):
+        return False  # An argument is a copy too, but of a named register.
     source = _as_data(x)
     return (
         _as_data(y) is source
