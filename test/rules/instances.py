@@ -242,7 +242,7 @@ class Instance:
             case 4 | 5 if kind.is_vector:
                 return b(o.Splat(self._loaded(kind.element)), kind)
             case 4 | 5 | 6 if not kind.is_vector and not kind.is_half:
-                return self._argument(kind, lambda *how: _data(kind, 1, *how)[0].item())
+                return self._argument(kind, lambda *how: random_data(kind, 1, *how)[0].item())
         return self._loaded(kind)
 
     def _condition(self, kind):
@@ -267,7 +267,7 @@ class Instance:
     def _array(self, kind, times=1, margin=0):
         count = (kind.lanes.at(self.vscale) if kind.lanes else 1) * times
         count += 2 * margin + _TRIPS * (self.index is not None)
-        base = self._argument(self.pointer, lambda *how: _data(kind, count, *how))
+        base = self._argument(self.pointer, lambda *how: random_data(kind, count, *how))
         if self.index is not None:
             base = self.b(o.PtrAdd(base, o.Mul(self.index, kind.element_bytes, flags={"nsw"})))
         return base
@@ -334,7 +334,7 @@ def _inputs_for(opcode, result, lanes, address):
     return [kinds for kinds in product(*places) if not signature.check(*kinds, *gives)]
 
 
-def _data(kind, count, random, is_wild):
+def random_data(kind, count, random, is_wild):
     if not is_wild:
         values = random.integers(1, 8, count)
     elif kind.is_float:

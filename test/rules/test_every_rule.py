@@ -1,4 +1,7 @@
-"""Each rule applies to some function, which then gives the interpreter's results."""
+"""Each rule applies to some function, which then gives the interpreter's results.
+
+For a selection rule, that function is usually the one that shows it in a lit test.
+"""
 
 from itertools import cycle
 from pathlib import Path
@@ -8,6 +11,7 @@ import pytest
 from census import described, rules_by_home
 from harness import Call, Mismatch, platform_of
 from hints import HINTS
+from shown import offer_lit_test
 from witnesses import Search, Setting
 
 from vdialects import api
@@ -39,7 +43,7 @@ def offer_rare(search, setting):
             Call(each.sym_name.data, *random.integers(-99, 99, (2, 256), np.int32), 21)
             for each in definitions(whole)
         ]
-        search.offer(setting, whole, lambda calls=calls: calls, all_defined=True)
+        search.offer(setting, whole, lambda calls=calls: calls, is_required=True)
 
 
 @pytest.mark.parametrize("group", SETTINGS)
@@ -54,6 +58,8 @@ def test_each_rule_applies_and_is_right(group):
     for setting in settings:
         platform_of(setting.target)
         offer_rare(search, setting)
+    for path in sorted(Path(__file__).parents[1].glob(f"{group.replace('.', '/')}/select/*.mlir")):
+        offer_lit_test(search, path)
     for hint in HINTS.get(group, ()):
         search.follow(hint, f"{group}.", settings)
     for turn, setting in zip(range(TURNS), cycle(settings)):

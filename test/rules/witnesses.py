@@ -32,7 +32,9 @@ from vdialects.transforms.target.registry import load_target
 
 _UNDETERMINED = (o.LoadFirstFaulting, o.LoadedCount, o.ChooseCount, o.FirstLane)
 """The interpreter's result for these is one of several that are right."""
-_DRAWS, _TURNS_OF_A_HINT, _WILDNESS = 200, 20, (1, 0.6, 0.3, 0)
+_DRAWS, _TURNS_OF_A_HINT = 200, 20
+WILDNESS = (1, 0.6, 0.3, 0)
+"""For each call of a function, the share of its inputs that hold edge values."""
 
 
 @dataclass(frozen=True)
@@ -102,16 +104,23 @@ class Search:
                 if len(self.witnesses) < found + 2:
                     self.attempt(_bare(hint), home, setting, turn)
 
-    def offer(self, setting, module, calls, all_defined=False):
-        """`calls` is a function, since few modules are worth the data."""
+    def offer(self, setting, module, calls, is_required=False):
+        """`calls` is a function, since few modules are worth the data.
+
+        One that `is_required` runs whatever it reaches, with a defined call of each function.
+        """
         with watching() as applied:
             try:
                 code = _expanded(module, setting) if setting.exports else _compiled(module, setting)
             except Exception as error:
                 error.add_note(printed(module))
                 raise
-        if applied - self.reached and (reference := _defined(module, calls(), setting)):
-            assert not all_defined or len(reference.calls) == len(calls()), "a call is undefined"
+        is_wanted = is_required or applied - self.reached
+        reference = is_wanted and _defined(module, calls(), setting)
+        if is_required:
+            defined = {call.function for call in (reference.calls if reference else ())}
+            assert {call.function for call in calls()} - defined == set(), "no call is defined"
+        if reference:
             self.reached |= applied
             self.witnesses.append(Witness(setting, printed(module), code, reference))
 
@@ -189,7 +198,7 @@ def _grown(rule, home, setting, random, name):
         ):
             data = np.random.default_rng(random.getrandbits(32))
             return made.module(name), lambda made=made, data=data: [
-                Call(name, *made.arguments(data, wildness)) for wildness in _WILDNESS
+                Call(name, *made.arguments(data, wildness)) for wildness in WILDNESS
             ]
     return None
 

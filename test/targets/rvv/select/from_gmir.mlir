@@ -80,3 +80,13 @@ func.func @length(%p: !i64, %n: !i64) {
   gmir.store %v, %p mask %both
   gmir.return
 }
+
+// A minimum that was legal as the count of a first-faulting load may lose that load afterwards.
+// CHECK-LABEL: @minimum_after_legalization
+// CHECK: rv.sltu
+// CHECK: rv.and
+// CHECK-NEXT: rv.xor
+func.func @minimum_after_legalization(%x: !i64, %y: !i64) -> !i64 {
+  %least = gmir.umin %x, %y : i64
+  gmir.return %least
+}
