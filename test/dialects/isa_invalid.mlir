@@ -154,3 +154,11 @@ func.func @f(%a: !rv.reg<x>) {
 func.func @f(%a: !rvv.reg<v1m2>) {
   gmir.return
 }
+
+// -----
+
+// CHECK: {{^}}a64.mov_imm: its field imm cannot be a register
+func.func @f() {
+  %r = a64.mov_imm imm = x1, r = x : x
+  func.return
+}

@@ -224,3 +224,67 @@ func.func @f() {
   %r = vloop.alloca size(-1) align(1) : !vloop.ptr<64>
   func.return
 }
+
+// -----
+
+// CHECK: {{^}}svec.swizzle: its lanes must be whole records of 2, 4 or 8 fields
+func.func @f(%v: vector<4xf32>) {
+  %r = svec.swizzle %v fields(8) order(0) : vector<4xf32>
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}svec.cadd: rotation must be one of 90, 270
+func.func @f(%v: vector<4xf32>) {
+  %r = svec.cadd %v, %v rotation(180) : vector<4xf32>
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}svec.swizzle: order must have a digit below 2 for each field
+func.func @f(%v: vector<4xf32>) {
+  %r = svec.swizzle %v fields(2) order(20) : vector<4xf32>
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}vloop.load: takes no align: a scalar is aligned to its size
+func.func @f(%p: !vloop.ptr) {
+  %r = vloop.load %p align(1) : i32
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}svec.load_first_faulting: takes no pass-through value
+func.func @f(%p: !vloop.ptr, %m: vector<4xi1>, %v: vector<4xf32>) {
+  %r = svec.load_first_faulting %p mask %m else %v : vector<4xf32>
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}svec.loaded_count: needs the result of a load_first_faulting
+func.func @f(%v: vector<4xf32>) {
+  %r = svec.loaded_count %v : i32
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}gmir.copy: v8f32 may not fit nxv4f32
+func.func @f(%v: !gmir.type<v8f32>) {
+  %r = gmir.copy %v : nxv4f32
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}svec.bitcast: takes no mask between a fixed and a scalable vector
+func.func @f(%v: vector<4xf32>, %m: vector<[4]xi1>) {
+  %r = svec.bitcast %v mask %m : vector<[4]xf32>
+  func.return
+}

@@ -519,3 +519,35 @@ func.func @f(%v: vector<4xi32>, %f: vector<4xf32>, %p: !vloop.ptr) {
   svec.store_fields2 %v, %f, %p
   func.return
 }
+
+// -----
+
+// CHECK: {{^}}svec.split_low: v4f32 is not half of v4f32
+func.func @f(%v: vector<4xf32>) {
+  %r = svec.split_low %v : vector<4xf32>
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}gmir.low_half: works on 64 bits and their 32-bit halves
+func.func @f(%i: !gmir.type<i32>) {
+  %r = gmir.low_half %i : i16
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}svec.swizzle: does not work on masks
+func.func @f(%m: vector<4xi1>) {
+  %r = svec.swizzle %m fields(2) order(10) : vector<4xi1>
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}svec.first_lane: i8 is too narrow to number lanes
+func.func @f(%m: vector<4xi1>) {
+  %r = svec.first_lane %m : i8
+  func.return
+}

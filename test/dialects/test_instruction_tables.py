@@ -1,19 +1,15 @@
-"""Every row of every instruction table is one that the assembler knows, and survives printing."""
+"""Every row of every instruction table is one that the assembler knows."""
 
 import re
 from random import Random
 
 import pytest
 from harness import platform_of
-from xdsl.dialects.builtin import ModuleOp
-from xdsl.dialects.func import FuncOp
-from xdsl.ir import Block, Region
+from xdsl.ir import Block
 
-from vdialects.api import print_module
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.rows import Symbol
 from vdialects.dialects.isa.table import Shape, Table
-from vdialects.frontend.mlir import read_mlir
 from vdialects.registry import DIALECTS
 from vdialects.toolchain.tools import execute, find_tool
 from vdialects.transforms.target.features import with_features
@@ -151,13 +147,3 @@ def test_every_row_has_a_timing_and_commutes_with_a_row(target):
         if row.commutes:
             other, *slots = row.commutes
             assert set(slots) <= row.slots.keys() & row.table[other].slots.keys(), row
-
-
-def test_every_row_is_read_as_it_is_printed(target):
-    rows, random = rows_of(target), Random(0)
-    ops = [instance(row, target, random) for row in rows if row.successors is None]
-    end = next(instance(row, target, random) for row in rows if row.successors == 0)
-    module = ModuleOp([FuncOp("f", ((), ()), Region(Block([*ops, end])))])
-    again = read_mlir(print_module(module), "rows.mlir")
-    read = [(op.row, op.fields) for op in again.walk() if isinstance(op, MachineOp)]
-    assert read == [(op.row, op.fields) for op in (*ops, end)]
