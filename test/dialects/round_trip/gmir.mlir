@@ -7,6 +7,7 @@
 builtin.module {
   func.func @ops(%i32: !gmir.type<i32>, %i1: !gmir.type<i1>, %f32: !gmir.type<f32>, %i64: !gmir.type<i64>, %f64: !gmir.type<f64>, %ptr: !gmir.type<p64>, %i1x4: !gmir.type<v4i1>, %i32x4: !gmir.type<v4i32>, %i32x8: !gmir.type<v8i32>, %f32x4: !gmir.type<v4f32>) {
     %const = gmir.const 1 : i32
+    %undef = gmir.undef : i32
     %add = gmir.add %i32, %i32 [nsw] : i32
     %sub = gmir.sub %i32, %i32 [nsw] : i32
     %mul = gmir.mul %i32, %i32 [nsw] : i32
@@ -135,6 +136,7 @@ builtin.module {
     %cadd = gmir.cadd %i32x4, %i32x4 mask %i1x4 else %i32x4 rotation(90) [afn] : v4i32
     %cmul = gmir.cmul %i32x4, %i32x4 mask %i1x4 else %i32x4 rotation(90) [afn] : v4i32
     %cmla = gmir.cmla %i32x4, %i32x4, %i32x4 mask %i1x4 else %i32x4 rotation(90) [afn] : v4i32
+    %copy = gmir.copy %i32 : i32
     %pair = gmir.pair %i32, %i32 : i64
     %low_half = gmir.low_half %i64 : i32
     %high_half = gmir.high_half %i64 : i32
@@ -153,8 +155,6 @@ builtin.module {
     %reduce_maxnum = gmir.reduce_maxnum %f32, %f32x4 mask %i1x4 [afn] : f32
     %reduce_minimum = gmir.reduce_minimum %f32, %f32x4 mask %i1x4 [afn] : f32
     %reduce_maximum = gmir.reduce_maximum %f32, %f32x4 mask %i1x4 [afn] : f32
-    %copy = gmir.copy %i32 : i32
-    %undef = gmir.undef : i32
     func.return
   }
 }
