@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
 from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, IntegerAttr, ModuleOp, StringAttr, i64
 from xdsl.ir import Attribute
@@ -13,6 +14,51 @@ LINUX = ("__linux__", "__linux", "__gnu_linux__", "__unix__", "__unix")
 """The macros of that system."""
 _ASSUMED = "vd.c_assumes"
 """On a module read from C for no target: what its code depends on, until a target is named."""
+
+
+SAVED_FLOAT_BYTES = 16
+"""What each float register takes where a variadic function saves them."""
+
+
+class SavedFile(NamedTuple):
+    """The fields of a `va_list` that add up to the address of the next saved register."""
+
+    base: str
+    offset: str
+    end: int
+    """The offset once none is left."""
+
+
+class CallRules(NamedTuple):
+    """How a platform passes structs, unions and complex numbers, and what its `va_list` holds."""
+
+    float_parts: Literal["eightbytes", "homogeneous", "flattened"]
+    """The rule, in `frontend/c/passing.py`, by which parts of a struct take float registers."""
+    large: Literal["copied", "by reference", "split"]
+    """Of the others: all go on the stack; those over two words by address; or all as words."""
+    integer_registers: int
+    float_registers: int
+    result_words: int = 2
+    least_float_bytes: int = 2
+    """Of the floats in a homogeneous struct."""
+    most_alignment: int = 16
+    aligns_as_members: bool = False
+    """An attribute on the struct itself does not align it as an argument."""
+    even_pairs: Literal["all", "variadic", "none"] = "none"
+    """Which arguments that are aligned to two words start at an even register."""
+    splits: bool = False
+    """A struct may start in the last registers, and go on at the bottom of the stack."""
+    closes_registers: bool = False
+    """Once a struct finds too few registers of its kind, no later argument gets one."""
+    floats_in_variadic_calls: Literal["all", "named", "none"] = "all"
+    """Which arguments may take float registers."""
+    va_list: tuple[str, ...] = ()
+    """Its fields: offsets are `int`, and the rest pointers. Without any, it is one pointer."""
+    va_list_is_array: bool = False
+    next_in_memory: str = ""
+    saved_integers: SavedFile | None = None
+    saved_floats: SavedFile | None = None
+    """Without these, the integer registers are saved right below the arguments on the stack."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +84,9 @@ class CDialect:
 
     def with_char(self, signed: bool | None) -> "CDialect":
         return self if signed is None else replace(self, signed_char=signed)
+
+    calls: CallRules | None = None
+    """None while no target is named."""
 
     def exported_array_alignment(self, size: int) -> int:
         return self.array_alignment if size >= self.array_alignment else 1

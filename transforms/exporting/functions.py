@@ -15,6 +15,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import MEMREF
 from vdialects.dialects.kinds import Kind, i1, kind_of, kind_of_type
+from vdialects.dialects.passing import VARIADIC, Passing
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.upstream import FREEING, WRAPPER
 from vdialects.transforms.exporting.computations import write_computation
@@ -69,6 +70,7 @@ def write_function(
     function: FuncOp, types: TypeConverter, symbols: Mapping[str, Operation], trailer: str
 ) -> list[str]:
     """`symbols` has every callee, and `trailer` any attributes."""
+    _require_plain_passing(function)
     (inputs, outputs), name = signature_of(function, types), SymbolRefAttr(function.sym_name)
     is_public = function.sym_visibility in (None, StringAttr("public")) and function.body.blocks
     head = f"  func.func {'' if is_public else 'private '}{name}"
@@ -80,6 +82,13 @@ def write_function(
     body.write_frame(function)
     body.write_ops(function.body.block.ops)
     return [f"{head}({listed(arguments)}){trailer} {{", *body.w.finish(), "  }"]
+
+
+def _require_plain_passing(op: Operation) -> None:
+    if Passing.is_on(op):
+        raise CompileError("upstream's func dialect cannot pass this struct as C does", op)
+    if VARIADIC in op.attributes:
+        raise CompileError("upstream's func.func cannot be variadic", op)
 
 
 def only_packs(function: FuncOp) -> bool:
@@ -149,6 +158,7 @@ class _Body:
     def _write_call(self, op: vloop.CallOp) -> None:
         if op.callee is None:
             raise CompileError("upstream's func.call cannot call through a pointer", op)
+        _require_plain_passing(op)
         callee = self.symbols[op.symbol]
         flat = callee.function_type if isinstance(callee, FuncOp) else None
         if (

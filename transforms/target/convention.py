@@ -3,55 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from xdsl.dialects.builtin import DenseArrayBase, UnitAttr, i32
 from xdsl.ir import Operation
 
+from vdialects.data_model import CallRules
 from vdialects.dialects.isa.registers import Register, RegisterClass
 from vdialects.dialects.kinds import Kind
+from vdialects.dialects.passing import Aggregate, Passing
 
 Place = Register | tuple[Register, Register] | int
 """A register, a low and a high one, or an offset among the arguments on the stack."""
 
 
-_COPIED = "vd.copied_arguments"
-_SWITCHES = ("result_address", "results_in_registers", "base_convention")
 VECTOR_CALL = "vd.vector_call"
 """On a selected function or call: it keeps the registers of the vector convention too."""
 VECTOR_CALLEES = "vd.vector_callees"
 """On a selected function: the symbols that it calls with scalable vectors."""
-
-
-@dataclass
-class Passing:
-    """What the kinds of a call or a function no longer show, once its vectors are in carriers."""
-
-    copied: dict[int, tuple[int, int]] = field(default_factory=dict[int, tuple[int, int]])
-    """The size and alignment of what a pointer points to, if that goes on the stack instead."""
-    result_address: bool = False
-    """The first argument is the address of the one result."""
-    results_in_registers: bool = False
-    base_convention: bool = False
-    """Any scalable registers only hold fixed vectors."""
-
-    def shifted(self, count: int) -> Passing:
-        """For the same arguments after `count` others."""
-        return replace(self, copied={at + count: each for at, each in self.copied.items()})
-
-    def record(self, op: Operation) -> None:
-        op.attributes |= {f"vd.{name}": UnitAttr() for name in _SWITCHES if getattr(self, name)}
-        if numbers := [n for at, each in self.copied.items() for n in (at, *each)]:
-            op.attributes[_COPIED] = DenseArrayBase.from_list(i32, numbers)
-
-    @staticmethod
-    def take(op: Operation) -> Passing:
-        """Reads it, and removes it from the op."""
-        found = op.attributes.pop(_COPIED, None)
-        numbers = [*map(int, found.get_values())] if isinstance(found, DenseArrayBase) else []
-        copied = dict(zip(numbers[::3], zip(numbers[1::3], numbers[2::3])))
-        return Passing(copied, *(op.attributes.pop(f"vd.{n}", None) is not None for n in _SWITCHES))
 
 
 @dataclass(frozen=True)
@@ -88,6 +57,9 @@ class Convention:
     word: Kind
     callee_registers: tuple[Register, ...]
     """An indirect call has its address in the first of these that holds no argument."""
+    calls: CallRules
+    integer_results: tuple[Register, ...] = ()
+    """For the parts of a struct, if not the first of the arguments' registers."""
     stack_alignment: int = 16
     floats_fall_back_to_integers: bool = False
     """Floats go in integer registers once their own run out, and as variadic arguments."""
@@ -119,48 +91,12 @@ class Convention:
         self, kinds: Sequence[Kind], named: int | None = None, passing: Passing | None = None
     ) -> list[Place]:
         """Where each argument goes. Those from position `named` on are variadic."""
-        integers, taken = list(self.integer_arguments), set[str]()
-        places: list[Place] = []
-        stack, passing, word = 0, passing or Passing(), self.word.element_bytes
-        for position, kind in enumerate(kinds):
-            place, falls_back = None, self.floats_fall_back_to_integers
-            is_variadic = named is not None and position >= named
-            in_floats = kind.is_float and not (self.variadic_without_floats and named is not None)
-            size = alignment = max(word, kind.element_bytes)
-            if position in passing.copied:
-                size, alignment = passing.copied[position]
-                taken.update(unit for each in self.double_arguments for unit in each.units)
-            elif position == 0 and passing.result_address and self.vectors.result_address:
-                place = self.vectors.result_address
-            elif kind.is_vector:
-                free = (r for r in self.vectors.registers(kind) if taken.isdisjoint(r.units))
-                place, size = next(free, None), 0
-                taken.update(place.units if place else ())
-            else:
-                if in_floats and not (falls_back and is_variadic):
-                    place = self._take_float(kind, taken)
-                if place is None and (falls_back or not in_floats):
-                    place = self._take_integers(kind, integers)
-            if place is None:
-                place = -(-stack // alignment) * alignment
-                stack = place + size
-            places.append(place)
-        return places
+        return Placement(self, kinds, named, passing or Passing()).places
 
-    def _take_float(self, kind: Kind, taken: set[str]) -> Register | None:
-        """The first free one, so a float fills the gap below a double, until one finds none."""
-        wide = self.double_arguments if kind.bits == 64 else ()
-        free = (each for each in wide or self.float_arguments if taken.isdisjoint(each.units))
-        register = next(free, None)
-        closed = [register] if register else self.float_arguments
-        taken.update(unit for each in closed for unit in each.units)
-        return register
-
-    def _take_integers(self, kind: Kind, free: list[Register]) -> Place | None:
-        if not self.is_pair(kind):
-            return free.pop(0) if free else None
-        del free[: len(free) % 2]  # A pair starts at an even register.
-        return (free.pop(0), free.pop(0)) if free else None
+    def result_places(self, kinds: Sequence[Kind]) -> list[Place]:
+        """Where several results go."""
+        integers = self.integer_results or self.integer_arguments
+        return replace(self, integer_arguments=integers).places(kinds)
 
     def result_registers(self, kind: Kind, variadic: bool = False) -> tuple[Register, ...]:
         if kind.is_vector:
@@ -194,3 +130,106 @@ class Convention:
         for cls, registers in self.allocatable.items():
             units.setdefault(cls.file, set()).update(u for r in registers for u in r.units)
         return {file: len(found) for file, found in units.items()}
+
+
+class Placement:
+    """Hands out the registers and the stack to the arguments of one call."""
+
+    def __init__(
+        self, convention: Convention, kinds: Sequence[Kind], named: int | None, passing: Passing
+    ) -> None:
+        self._convention, self._named, self._passing = convention, named, passing
+        self.integers, self._taken = list(convention.integer_arguments), set[str]()
+        """The integer registers that are left."""
+        self.stack = 0
+        """The bytes that are taken."""
+        self.places: list[Place] = []
+        while (position := len(self.places)) < len(kinds):
+            if whole := passing.aggregates.get(position):
+                self.places += self._aggregate(whole, kinds[position:][: len(whole.offsets)])
+            else:
+                self.places.append(self._single(kinds[position]))
+
+    @property
+    def floats(self) -> list[Register]:
+        """The float registers that are left."""
+        return [*filter(self._is_free, self._convention.float_arguments)]
+
+    @property
+    def _is_variadic(self) -> bool:
+        return self._named is not None and len(self.places) >= self._named
+
+    def _is_free(self, register: Register) -> bool:
+        return self._taken.isdisjoint(register.units)
+
+    def _take(self, registers: Sequence[Register]) -> None:
+        self._taken.update(unit for each in registers for unit in each.units)
+
+    def _on_stack(self, size: int, alignment: int) -> int:
+        place = -(-self.stack // alignment) * alignment
+        self.stack = place + size
+        return place
+
+    def _single(self, kind: Kind) -> Place:
+        convention, passing, position = self._convention, self._passing, len(self.places)
+        size = max(convention.word.element_bytes, kind.element_bytes)
+        if position in passing.copied:
+            self._take(convention.double_arguments)
+            return self._on_stack(*passing.copied[position])
+        if position == 0 and passing.result_address and convention.vectors.result_address:
+            return convention.vectors.result_address
+        if kind.is_vector:
+            self._take(found := self._free_run([kind]))
+            return found[0] if found else self._on_stack(0, size)
+        falls_back = convention.floats_fall_back_to_integers
+        in_floats = kind.is_float and (
+            self._named is None or not convention.variadic_without_floats
+        )
+        if in_floats and not (falls_back and self._is_variadic):
+            # A float fills the gap below a double, until one finds no register.
+            self._take((found := self._free_run([kind])) or convention.float_arguments)
+            if found:
+                return found[0]
+        if falls_back or not in_floats:
+            if convention.is_pair(kind):
+                del self.integers[: len(self.integers) % 2]  # A pair starts at an even register.
+                if self.integers:
+                    return self.integers.pop(0), self.integers.pop(0)
+            elif self.integers:
+                return self.integers.pop(0)
+        return self._on_stack(size, size)
+
+    def _free_run(self, kinds: Sequence[Kind]) -> Sequence[Register]:
+        """The first free registers in a row for these floats or vectors; none if there are none."""
+        convention = self._convention
+        if kinds[0].is_vector:
+            file = convention.vectors.registers(kinds[0])
+        else:
+            file = (
+                kinds[0].bits == 64 and convention.double_arguments
+            ) or convention.float_arguments
+        runs = (file[first : first + len(kinds)] for first in range(len(file) - len(kinds) + 1))
+        return next((run for run in runs if all(map(self._is_free, run))), ())
+
+    def _aggregate(self, whole: Aggregate, kinds: Sequence[Kind]) -> list[Place]:
+        rules, word = self._convention.calls, self._convention.word.element_bytes
+        floats = [kind for kind in kinds if kind.is_float or kind.is_vector]
+        words, run = len(kinds) - len(floats), self._free_run(floats) if floats else ()
+        is_even = rules.even_pairs == "all" or (
+            rules.even_pairs == "variadic" and self._is_variadic
+        )
+        if words and is_even and whole.align > word:
+            del self.integers[: len(self.integers) % 2]
+        is_copied = len(self.places) + len(kinds) - 1 in self._passing.copied
+        if len(run) == len(floats) and words <= len(self.integers) and not is_copied:
+            self._take(run)
+            each = iter(run)
+            return [next(each) if kind in floats else self.integers.pop(0) for kind in kinds]
+        head = self.integers if rules.splits and not floats and not self.stack else []
+        if head or (rules.closes_registers and words):
+            self.integers = []
+        if rules.closes_registers and floats:
+            self._take(self._convention.float_arguments)
+        skipped = word * len(head)
+        start = self._on_stack(whole.size - skipped, whole.align) - skipped
+        return [*head, *(start + offset for offset in whole.offsets[len(head) : len(kinds)])]

@@ -3,6 +3,7 @@
 From high addresses to low:
 
     incoming arguments
+    argument registers    of a variadic function, where its `va_list` is one pointer
     saved registers       the return address, the frame pointer, then the others
     locals and spills
     scalable area         saved vector registers, spills and locals
@@ -46,6 +47,8 @@ class Frame:
     has_pointer: bool
     most_bytes: int
     """Of the body, at the greatest vscale."""
+    argument_bytes: int = 0
+    """The first of the `save_bytes`, which are for argument registers."""
 
 
 @dataclass(frozen=True)
@@ -123,6 +126,10 @@ class FrameCode(Emitter, ABC):
 
     @abstractmethod
     def store(self, source: Register, base: Register, offset: Offset) -> None: ...
+
+    def store_whole_float(self, source: Register, base: Register, offset: Offset) -> None:
+        """With the bits above a double's, where a variadic argument may use those."""
+        self.store(source, base, offset)
 
     @abstractmethod
     def call_symbol(self, symbol: Symbol) -> None: ...

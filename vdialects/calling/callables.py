@@ -67,16 +67,23 @@ class Function:
 class Library(Mapping[str, Function]):
     """The public functions of a file, as `library.name` or `library["name"]`."""
 
-    def __init__(self, functions: Mapping[str, Function], remarks: tuple[Remark, ...]) -> None:
-        self._functions, self.remarks = functions, remarks
+    def __init__(
+        self,
+        functions: Mapping[str, Function],
+        remarks: tuple[Remark, ...],
+        obstacles: Mapping[str, str],
+    ) -> None:
+        self._functions, self.remarks, self._obstacles = functions, remarks, obstacles
 
     def __getitem__(self, name: str) -> Function:
+        if name in self._obstacles:
+            raise KeyError(f"Python cannot call '{name}', which {self._obstacles[name]}")
         if name not in self._functions:
             raise KeyError(f"there is no function '{name}'{suggestion(name, self._functions)}")
         return self._functions[name]
 
     def __getattr__(self, name: str) -> Function:
-        if name.startswith("__") or name == "_functions":
+        if name.startswith("__") or name in ("_functions", "_obstacles"):
             raise AttributeError(name)
         try:
             return self[name]
@@ -93,10 +100,11 @@ class Library(Mapping[str, Function]):
 def _library(
     imported: Imported, runner: Callable[[Signature], _Runner], remarks: tuple[Remark, ...]
 ) -> Library:
-    signatures, bits = map(imported.signature, imported.entries), imported.target.pointer_bits
-    usable = (each for each in signatures if not each.has_vectors)
-    shapes = Shapes(imported)
-    return Library({it.name: Function(it, shapes, bits, runner(it)) for it in usable}, remarks)
+    signatures, bits = [*map(imported.signature, imported.entries)], imported.target.pointer_bits
+    shapes, obstacles = Shapes(imported), {it.name: it.obstacle for it in signatures if it.obstacle}
+    usable = (each for each in signatures if each.name not in obstacles)
+    functions = {it.name: Function(it, shapes, bits, runner(it)) for it in usable}
+    return Library(functions, remarks, obstacles)
 
 
 def interpreted(imported: Imported, vector_bits: int | None) -> Library:

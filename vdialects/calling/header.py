@@ -58,10 +58,10 @@ def header_of(imported: Imported) -> str:
         if restricted := [it.label for it in signature.parameters if it.is_restrict]:
             names = ", ".join(re.sub(r"[^\w ]", "_", name) for name in restricted)
             lines.append(f"/* Must not overlap another array that is written: {names}. */")
-        if signature.has_vectors:
-            lines.append(f"/* {_identifier(signature.name)} takes or gives vectors. */")
-        elif signature.prototype:
+        if signature.prototype and signature.prototype.declaration and not signature.has_vectors:
             lines.append(_from_c(signature))
+        elif signature.obstacle:
+            lines.append(f"/* {_identifier(signature.name)} {signature.obstacle}. */")
         else:
             lines += _from_ir(signature, sources.get(signature.name, signature.function))
     declarations = "".join(f"{line}\n" for line in lines)
@@ -80,11 +80,10 @@ def _guard(text: str) -> str:
 
 def _from_c(signature: Signature) -> str:
     """A parameter may be named like a keyword of C++."""
-    assert signature.prototype is not None
+    assert signature.prototype is not None and signature.prototype.declaration
     text = signature.prototype.declaration
-    for name in (
-        it.name for it in signature.parameters if it.name and _RESERVED.fullmatch(it.name)
-    ):
+    names = (it.name for it in signature.prototype.parameters if it.name)
+    for name in filter(_RESERVED.fullmatch, names):
         text = re.sub(rf"(?<=[ *]){re.escape(name)}(?=[,)])", f"{name}_", text)
     return f"{text};"
 

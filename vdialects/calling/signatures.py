@@ -20,6 +20,7 @@ from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import NO_ALIAS, SIGN_EXTEND, ZERO_EXTEND, argument_attribute
 from vdialects.dialects.kinds import Kind, kind_of, kind_of_type
 from vdialects.dialects.opcodes import AddressOf
+from vdialects.dialects.passing import VARIADIC, Passing
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.upstream import WRAPPER
 from vdialects.frontend.c.prototypes import Declared, Prototype
@@ -81,9 +82,17 @@ class Signature:
 
     @property
     def has_vectors(self) -> bool:
-        """No test program and no Python code can call such a function."""
         type = self.function.function_type
         return any(it and it.is_vector for it in map(kind_of_type, (*type.inputs, *type.outputs)))
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why no test program and no Python code can call it."""
+        if Passing.is_on(self.function) or (self.prototype and self.prototype.passes_aggregates):
+            return "takes or gives a struct, a union or a complex number by value"
+        if VARIADIC in self.function.attributes:
+            return "is variadic"
+        return "takes or gives vectors" if self.has_vectors else None
 
     @property
     def declared_results(self) -> list[Passed]:
@@ -177,6 +186,8 @@ class Imported:
             hint = suggestion(name, self.origins.functions)
             raise CompileError(f"{self.name} defines no function '{name}'{hint}")
         prototype, parameters, first = self.file.prototypes.get(name), list[Parameter](), 0
+        if prototype and prototype.passes_aggregates:
+            return Signature(function, (), prototype)
         for position, type in enumerate(source_parameters(function)):
             memref = type if isinstance(type, MemRef) else None
             values = function.args[first : first + (memref.argument_count if memref else 1)]

@@ -106,8 +106,8 @@ class CaseMaker:
             Roles(self.signature, imported.origins),
             imported.target.pointer_bits,
         )
-        if self.signature.has_vectors:
-            problem = "it takes or gives vectors; check a function that calls it"
+        if self.signature.obstacle:
+            problem = f"it {self.signature.obstacle}; check a function that calls it"
             raise CompileError(problem, self.signature.function)
         self._variables = _variables(imported, name)
         self._prober = Prober(

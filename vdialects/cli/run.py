@@ -81,6 +81,10 @@ def run(arguments: Namespace) -> int:
         imported.signature(imported.chosen_function()),
         imported.target.pointer_bits,
     )
+    if signature.obstacle and not signature.has_vectors:
+        raise api.CompileError(
+            f"it {signature.obstacle}; run a function that calls it", signature.function
+        )
     values = parse_arguments(signature, arguments.values, pointer_bits, arguments.seed)
     require_sizes(signature, Shapes(imported), values)
     before = [value.tobytes() if isinstance(value, np.ndarray) else None for value in values]

@@ -23,6 +23,7 @@ from vdialects.dialects import syntax
 from vdialects.dialects.functions import SIGN_EXTEND, ZERO_EXTEND, Form, form_of
 from vdialects.dialects.kinds import Kind, kind_of_type
 from vdialects.dialects.numbers import NumberAttr, int_attr, number_of
+from vdialects.dialects.passing import VARIADIC
 
 
 def extensions_of(function: FuncOp) -> list[str]:
@@ -138,7 +139,7 @@ class CallBase(IRDLOperation):
             return None
         given, taken = self.operand_types, callee.function_type.inputs.data
         if self.named is not None and number_of(self.named) < len(given):
-            if not callee.is_declaration:
+            if not callee.is_declaration and VARIADIC not in callee.attributes:
                 return f"@{self.symbol} is not variadic"
             given = given if len(given) == len(taken) else given[: number_of(self.named)]
         gives = callee.function_type.outputs.data

@@ -150,14 +150,15 @@ class CallOp(CallBase):
     name = "gmir.call"
 
 
-STACK_AREAS = ("incoming", "outgoing", "local", "scalable")
+STACK_AREAS = ("incoming", "outgoing", "local", "scalable", "frame", "link")
 
 
 @irdl_op_definition
 class StackAddressOp(IRDLOperation, metaclass=QuickChecks):
     """An address among the incoming stack arguments, the outgoing ones, or the locals.
 
-    In the area of the scalable locals, the offset counts in units of vscale bytes.
+    In the area of the scalable locals, the offset counts in units of vscale bytes. "frame" is where
+    the frame pointer points, and "link" where the return address is saved.
     """
 
     name = "gmir.stack_address"

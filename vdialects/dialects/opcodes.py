@@ -240,6 +240,13 @@ DynamicAlloca = _op("dynamic_alloca", sig.ALLOCATION, "Grows the stack by some b
 StackSave = _op("stack_save", sig.ADDRESS_VALUE, "A mark for `stack_restore`.", "scalar", Effect.UNKNOWN)
 # Flagged `probed`, it grows the stack to that address instead, and touches each page on the way.
 StackRestore = _op("stack_restore", sig.TAKES_ADDRESS, "Frees what `dynamic_alloca` gave since the mark.", "scalar", Effect.UNKNOWN, flags=frozenset({"probed"}))
+FrameAddress = _op("frame_address", sig.ADDRESS_VALUE, "What the frame pointer holds.", "scalar")
+ReturnAddress = _op("return_address", sig.ADDRESS_VALUE, "Where the function returns to.", "scalar")
+VariadicArguments = _op("variadic_arguments", sig.ADDRESS_VALUE, "The address of the first variadic argument in memory.", "scalar")
+SavedArguments = _op("saved_arguments", sig.ADDRESS_VALUE, "The address of the saved argument registers: the integer ones, then 16 bytes for each float one.", "scalar")
+WordsLeft = _op("words_left", sig.INTEGER_VALUE, "How many integer registers the named arguments leave.", "scalar")
+FloatsLeft = _op("floats_left", sig.INTEGER_VALUE, "How many float registers the named arguments leave.", "scalar")
+FRAME_QUERIES = (FrameAddress, ReturnAddress, VariadicArguments, SavedArguments, WordsLeft, FloatsLeft)
 
 VScale = _op("vscale", sig.INTEGER_VALUE, "The factor of scalable lane counts, a power of two.", "vector")
 Splat = _op("splat", sig.SPLAT, "A scalar in every lane.", "vector")

@@ -15,9 +15,11 @@ from xdsl.ir import Block, Operation
 from vdialects.dialects import gmir, vloop
 from vdialects.dialects.calls import CallBase
 from vdialects.dialects.kinds import Kind, kind_of, kind_of_type
+from vdialects.dialects.passing import Passing
 from vdialects.dialects.primitive import Primitive
 from vdialects.interpreter.accesses import MEMORY_STEPS
 from vdialects.interpreter.computations import computation_step
+from vdialects.interpreter.frames import FRAME_STEPS, settled, variadic_area
 from vdialects.interpreter.machine import (
     ALLOCAS,
     DYNAMIC_ALLOCAS,
@@ -37,12 +39,13 @@ def function_runner(
     function: func.FuncOp, machine: Machine
 ) -> Callable[[Sequence[Value]], list[Value]]:
     scope, entry = Scope(machine), function.body.blocks[0]
-    parameters = scope.slots(entry.args)
+    parameters, area = scope.slots(entry.args), scope.slot(function)
     blocks = {block: block_step(block, scope) for block in function.body.blocks}
 
     def run(arguments: Sequence[Value]) -> list[Value]:
         frame = scope.new_frame()
         assign(frame, parameters, arguments)
+        frame[area], machine.variadic_area = machine.variadic_area, 0
         try:
             outcome = blocks[entry](frame)
             while type(outcome) is Block:
@@ -87,7 +90,7 @@ def _primitive(op: Primitive, scope: Scope) -> Step:
         return step_for.dispatch(Operation)(op, scope)
     if op.opcode in MEMORY_STEPS:
         return scope.machine.memory.watch(op, MEMORY_STEPS[op.opcode](op, scope))
-    return computation_step(op, scope)
+    return FRAME_STEPS.get(op.opcode, computation_step)(op, scope)
 
 
 @step_for.register
@@ -98,11 +101,13 @@ def _yield(op: vloop.YieldOp, scope: Scope) -> Step:
 
 @step_for.register
 def _return(op: func.ReturnOp | gmir.ReturnOp, scope: Scope) -> Step:
-    slots = scope.slots(op.operands)
+    slots, kinds = scope.slots(op.operands), [*map(kind_of, op.operands)]
+    function = op.parent_op()
+    in_parts = function is not None and Passing.of(function).results_in_registers
 
     def step(frame: Frame) -> list[Value]:
-        values = [frame[slot] for slot in slots]
-        for value in values:
+        values = [*map(settled, (frame[slot] for slot in slots), kinds)]
+        for value in () if in_parts else values:
             for lane in value if type(value) is list else [value]:
                 if type(lane) is Poison:
                     raise Trap(f"returns {lane}")
@@ -119,7 +124,16 @@ def _call(op: CallBase, scope: Scope) -> Step:
 
     def step(frame: Frame) -> None:
         callee = machine.function_at(defined(frame[address], "calls")) if address else symbol
-        assign(frame, results, machine.call(callee, [frame[s] for s in arguments], *kinds))
+        values = [*map(settled, (frame[slot] for slot in arguments), kinds[0])]
+        if (named := machine.variadic.get(callee)) is None:
+            assign(frame, results, machine.call(callee, values, *kinds))
+            return
+        area = variadic_area(machine.memory, values, kinds[0], Passing.of(op), named)
+        machine.variadic_area = area.start
+        try:
+            assign(frame, results, machine.call(callee, values[:named], kinds[0][:named], kinds[1]))
+        finally:
+            machine.memory.release(area)
 
     return step
 

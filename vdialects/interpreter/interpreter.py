@@ -17,6 +17,7 @@ from vdialects.dialects import opcodes
 from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import definitions
 from vdialects.dialects.kinds import Kind, kind_of, kind_of_type
+from vdialects.dialects.passing import VARIADIC
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.sizes import recorded_vscale
 from vdialects.interpreter import arguments as passing
@@ -81,6 +82,9 @@ class Interpreter:
         self._machine = Machine(
             self._memory, vscale, counts or LargestCounts(), step_limit, self._call, self._symbols
         )
+        for name, function in self._functions.items():
+            if VARIADIC in function.attributes:
+                self._machine.variadic[name] = len(function.args)
         self._load_symbols(module)
 
     def _new_memory(self, limit: int) -> Memory:

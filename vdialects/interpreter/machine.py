@@ -39,6 +39,10 @@ class Machine:
     steps: int = 0
     functions: dict[int, str] = field(default_factory=dict[int, str])
     """By their addresses."""
+    variadic: dict[str, int] = field(default_factory=dict[str, int])
+    """How many arguments each variadic function names."""
+    variadic_area: int = 0
+    """The address of the further arguments, on their way to a variadic function."""
 
     def function_at(self, address: int) -> str:
         if (name := self.functions.get(address)) is None:

@@ -14,10 +14,6 @@ UNSUPPORTED = [
     ('void f(void) { @__asm__ volatile("nop" ::: "memory"); }', "inline assembly"),
     ('void f(void) { register int x @__asm("r0"); }', "inline assembly"),
     ('@asm(".text");', "inline assembly"),
-    ("int @f(int n, ...) { return n; }", "variadic"),
-    (PAIR + "int @f(struct p a) { return a.x; }", "struct or union by value"),
-    (PAIR + "struct p g(void); int f(void) { return @g().x; }", "struct or union by value"),
-    ("float @f(float _Complex z) { return z; }", "complex number by value"),
     ("long double f(void) { return @0; }", "long double"),
     ("double f(void) { return @1.0L; }", "long double"),
     ("void f(void) { __int128 @x; }", "__int128"),
@@ -36,7 +32,7 @@ UNSUPPORTED = [
     ('#@pragma clang section text=".fast"', "#pragma clang section"),
     ("#@pragma pack(3)", "#pragma pack"),
     ("void f(void) { void @g(void) {} }", "a function inside a function"),
-    ("void *f(void) { return @__builtin_alloca(4); }", "__builtin_alloca"),
+    ("void *f(void) { return @__builtin_return_address(1); }", "level 0"),
     ("struct s { char c; int : 3; } @x;", "unnamed bit-field"),
 ]
 WRONG = [

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Operation, SSAValue
 
+from vdialects.data_model import SAVED_FLOAT_BYTES
 from vdialects.dialects import gmir
 from vdialects.dialects.functions import Form, update_signature
 from vdialects.dialects.isa.instruction import MachineOp
@@ -17,7 +18,7 @@ from vdialects.transforms.machine.frame.needs import FrameNeeds, aligned
 from vdialects.transforms.machine.symbols import returns_twice
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import is_copy, nested_ops
-from vdialects.transforms.target.convention import VECTOR_CALL
+from vdialects.transforms.target.convention import VECTOR_CALL, Convention
 from vdialects.transforms.target.frame_code import Frame, FrameCode, Offset
 from vdialects.transforms.target.target import Target
 
@@ -40,6 +41,7 @@ class LayOutFrame(FunctionPass):
         entry = target.frame_code.at(ops[0])
         entry.prologue(layout.frame)
         _save_vectors(entry, layout)
+        _save_arguments(entry, layout, target.convention)
         for op in ops:
             if op in layout.tail_calls:
                 _tail_call(op, target.frame_code.at(op), layout)
@@ -57,7 +59,7 @@ class LayOutFrame(FunctionPass):
 class _Layout:
     def __init__(self, function: FuncOp, ops: list[Operation], target: Target) -> None:
         self.code, needs = target.frame_code, FrameNeeds.of(function)
-        alignment = target.convention.stack_alignment
+        self.needs, alignment = needs, target.convention.stack_alignment
         self.slots: dict[object, Offset] = {}
         scalable = aligned(needs.scalable, alignment)
         # Larger slots come first, so that each is aligned to its size.
@@ -94,12 +96,14 @@ class _Layout:
         # The saved return address is the first probe.
         saves_link = calls or has_pointer or self.code.needs_probes(most)
         needed = self._saved(ops, target, saves_link, has_pointer)
-        saves, depth = list[tuple[Register, int]](), self.code.entry_depth
+        words = 0 if target.convention.calls.saved_integers else needs.saved_words
+        pushed = aligned(words * target.convention.word.element_bytes, alignment)
+        saves, depth = list[tuple[Register, int]](), self.code.entry_depth + pushed
         for register in self.code.registers_to_save(needed):
             depth = aligned(depth + register.cls.size, register.cls.size)
             saves.append((register, depth))
         save_bytes = aligned(depth, alignment) if saves or body or calls else depth
-        self.frame = Frame(tuple(saves), save_bytes, body, has_pointer, most)
+        self.frame = Frame(tuple(saves), save_bytes, body, has_pointer, most, pushed)
 
     def _saved(
         self, ops: list[Operation], target: Target, saves_link: bool, has_pointer: bool
@@ -118,6 +122,10 @@ class _Layout:
     def address(self, area: str, offset: Offset) -> tuple[Register, Offset]:
         """A base register and an offset from it."""
         code, frame = self.code, self.frame
+        if area in ("frame", "link"):
+            link = next((at for it, at in frame.saves if it is code.link), code.entry_depth)
+            depth = link if area == "link" else code.pointer_depth
+            area, offset = "incoming", offset + Offset(-depth)
         above_stack_pointer = {
             "outgoing": Offset(),
             "scalable": Offset(self.outgoing),
@@ -160,6 +168,19 @@ def _save_vectors(code: FrameCode, layout: _Layout) -> None:
         code.store(register, *layout.address("scalable", offset))
         for directive in code.scalable_unwinding.saved_at(register, offset - below):
             code.unwind(directive)
+
+
+def _save_arguments(code: FrameCode, layout: _Layout, convention: Convention) -> None:
+    needs, word = layout.needs, convention.word.element_bytes
+    integers, floats = convention.integer_arguments, convention.float_arguments
+    area, end = "incoming", 0
+    if convention.calls.saved_integers:
+        area, end = "local", needs.save_area + word * len(integers)
+    for number in range(-needs.saved_words, 0):
+        code.store(integers[number], *layout.address(area, Offset(end + word * number)))
+    for number in range(len(floats) - needs.saved_floats, len(floats)):
+        offset = Offset(end + SAVED_FLOAT_BYTES * number)
+        code.store_whole_float(floats[number], *layout.address(area, offset))
 
 
 def _slot_classes(ops: list[Operation]) -> dict[object, RegisterClass]:

@@ -12,6 +12,9 @@ _ATTRIBUTES = {
     "scalable": "vd.scalable_bytes",
     "outgoing": "vd.outgoing_bytes",
     "grows": "vd.stack_grows",
+    "saved_words": "vd.saved_words",
+    "saved_floats": "vd.saved_floats",
+    "save_area": "vd.save_area",
 }
 
 
@@ -27,7 +30,12 @@ class FrameNeeds:
     outgoing: int = 0
     """Bytes of arguments that calls pass on the stack."""
     grows: int = False
-    """Whether the stack pointer moves inside the body."""
+    """Whether the stack pointer moves inside the body, or the frame pointer is asked for."""
+    saved_words: int = 0
+    saved_floats: int = 0
+    """How many of the last argument registers the prologue saves for `va_arg`."""
+    save_area: int = 0
+    """Their place among the locals, unless they lie right below the incoming arguments."""
 
     def add_local(self, size: int, alignment: int) -> int:
         """Gives its offset."""

@@ -18,16 +18,19 @@ from vdialects.dialects.functions import SIGN_EXTEND, ZERO_EXTEND, update_signat
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.kinds import Kind, i32, i64, kind_of, kind_of_type, low_level
 from vdialects.dialects.numbers import number_of
+from vdialects.dialects.passing import VARIADIC, Passing
 from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.machine.frame.needs import FrameNeeds, aligned
+from vdialects.transforms.machine.select.frame_queries import answer
+from vdialects.transforms.machine.select.stack_copies import copy_out
 from vdialects.transforms.machine.symbols import is_local
 from vdialects.transforms.rewriting.editing import copy_to, nested_ops, replace
 from vdialects.transforms.target.convention import (
     VECTOR_CALL,
     VECTOR_CALLEES,
     Convention,
-    Passing,
     Place,
+    Placement,
 )
 from vdialects.transforms.target.legality import Unsupported
 
@@ -69,6 +72,7 @@ class _Lowering:
     def __init__(self, function: FuncOp, convention: Convention) -> None:
         self.function, self.convention, self.word = function, convention, convention.word
         self.needs, self.vector_callees = FrameNeeds(), dict[str, None]()
+        self.is_variadic = VARIADIC in function.attributes
 
     def run(self) -> None:
         function, ops = self.function, list(nested_ops(self.function))
@@ -76,7 +80,7 @@ class _Lowering:
         passing = Passing.take(function)
         if _is_vector_call([*map(kind_of, function.body.blocks[0].args), *results], passing):
             function.attributes[VECTOR_CALL] = UnitAttr()
-        hidden = self.arguments(_has_hidden(results, passing, function), passing)
+        hidden, named = self.arguments(_has_hidden(results, passing, function), passing)
         for op in ops:
             if isinstance(op, gmir.CallOp):
                 self.call(op)
@@ -85,21 +89,20 @@ class _Lowering:
         for op in ops:
             if isinstance(op, Primitive) and op.opcode in (o.Alloca, o.DynamicAlloca):
                 self.alloca(op)
+            elif isinstance(op, Primitive) and op.opcode in o.FRAME_QUERIES:
+                replace(op, [answer(op, named, self.needs, self.convention)])
         if self.convention.is_pair(i64):
             from vdialects.transforms.machine.legalize.pairs import dissolve_pairs
 
             dissolve_pairs(function)
         function.arg_attrs = function.res_attrs = None
-        returned = [] if hidden else self.result_registers(results, function)
+        returned = [] if hidden else self.result_registers(results, function, self.is_variadic)
         update_signature(function, [register.type for each in returned for register in each])
         self.needs.record(function)
         if self.vector_callees:
             function.attributes[VECTOR_CALLEES] = ArrayAttr(map(StringAttr, self.vector_callees))
 
-    def places(
-        self, kinds: Sequence[Kind], op: Operation, passing: Passing, named: int | None = None
-    ) -> list[Place]:
-        places = self.convention.places(kinds, named, passing)
+    def checked(self, places: list[Place], kinds: Sequence[Kind], op: Operation) -> list[Place]:
         for kind, place in zip(kinds, places):
             if kind.is_vector and isinstance(place, int):
                 raise Unsupported(f"no register is left for {kind}; vd-translate sees to that", op)
@@ -110,7 +113,7 @@ class _Lowering:
     ) -> list[tuple[Register, ...]]:
         if len(kinds) == 1 and not kinds[0].is_vector:
             return [self.convention.result_registers(kinds[0], variadic)]
-        return [*map(_registers, self.places(kinds, op, Passing()))]
+        return [*map(_registers, self.checked(self.convention.result_places(kinds), kinds, op))]
 
     def carrier(self, kind: Kind, place: Place) -> Kind:
         """The kind that a value has in its place."""
@@ -168,11 +171,13 @@ class _Lowering:
     def stack_address(self, b: Builder, area: str, offset: int) -> SSAValue:
         return b.insert(gmir.StackAddressOp(area, offset, low_level(self.word))).result
 
-    def arguments(self, has_hidden: bool, passing: Passing) -> SSAValue | None:
+    def arguments(self, has_hidden: bool, passing: Passing) -> tuple[SSAValue | None, Placement]:
         entry = self.function.body.blocks[0]
         old, b = list(entry.args), Builder(entry, entry.first_op, generic=True)
         kinds = [self.word] * has_hidden + [kind_of(argument) for argument in old]
-        places = self.places(kinds, self.function, passing.shifted(has_hidden))
+        named = len(kinds) if self.is_variadic else None
+        placement = Placement(self.convention, kinds, named, passing.shifted(has_hidden))
+        places = self.checked(placement.places, kinds, self.function)
         # All copies come first, so that nothing overwrites an argument register.
         raw = {
             register: copy_to(
@@ -193,7 +198,7 @@ class _Lowering:
             argument.replace_all_uses_with(value)
         for argument in old:
             entry.erase_arg(argument)
-        return next(iter(raw.values())) if has_hidden else None
+        return next(iter(raw.values())) if has_hidden else None, placement
 
     def load(self, b: Builder, address: SSAValue, kind: Kind) -> SSAValue:
         if self.is_split(kind):
@@ -217,16 +222,21 @@ class _Lowering:
             values, declared = [self.stack_address(b, "local", local), *values], ["", *declared]
         named = None if op.named is None else number_of(op.named) + has_hidden
         passing = passing.shifted(has_hidden)
-        places = self.places([*map(kind_of, values)], op, passing, named)
+        placement = Placement(self.convention, kinds := [*map(kind_of, values)], named, passing)
+        places = self.checked(placement.places, kinds, op)
+        self.needs.outgoing = max(self.needs.outgoing, placement.stack)
         mark = self.align_stack(b, max((each[1] for each in passing.copied.values()), default=1))
+        for position, (size, _) in passing.copied.items():
+            if position < len(places) and isinstance(place := places[position], int):
+                copy_out(op, values[position], place, size, self.word)
+        b = Builder.before(op)
         packed: list[tuple[SSAValue, Register]] = []
         for position, (value, place, how) in enumerate(zip(values, places, declared)):
             if isinstance(place, int) and position in passing.copied:
-                self.copy_out(b, value, place, passing.copied[position][0])
-            elif isinstance(place, int):
+                continue
+            if isinstance(place, int):
                 whole = value if self.is_split(kind_of(value)) else self.pack(b, value, place, how)
                 self.store(b, whole, self.stack_address(b, "outgoing", place))
-                self.needs.outgoing = max(self.needs.outgoing, place + kind_of(whole).element_bytes)
             else:
                 registers = _registers(place)
                 packed += zip(self.to_registers(b, value, registers, how), registers)
@@ -270,12 +280,6 @@ class _Lowering:
         b.op(o.StackRestore(b(o.And(mark, -alignment)), flags={"probed"}))
         return mark
 
-    def copy_out(self, b: Builder, source: SSAValue, place: int, size: int) -> None:
-        for offset in range(0, size, self.word.element_bytes):
-            word = b(o.Load(b(o.Add(source, offset))), self.word)
-            b.op(o.Store(word, self.stack_address(b, "outgoing", place + offset)))
-        self.needs.outgoing = max(self.needs.outgoing, place + size)
-
     def leave(self, op: gmir.ReturnOp, hidden: SSAValue | None) -> None:
         b = Builder.before(op)
         if hidden is not None:
@@ -284,7 +288,7 @@ class _Lowering:
                 self.store(b, stored, b(o.Add(hidden, offset)))
             op.operands = []
         packed: list[tuple[SSAValue, Register]] = []
-        returned = self.result_registers([*map(kind_of, op.values)], op)
+        returned = self.result_registers([*map(kind_of, op.values)], op, self.is_variadic)
         for value, registers in zip(op.values, returned):
             declared = _declared(self.function.res_attrs, 0)
             packed += zip(self.to_registers(b, value, registers, declared), registers)

@@ -20,13 +20,14 @@ from vdialects.dialects.functions import update_signature
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.kinds import Kind, fixed, i8, i32, i64, kind_of, kind_of_type
 from vdialects.dialects.numbers import int_attr, number_of
+from vdialects.dialects.passing import VARIADIC, Passing
 from vdialects.dialects.sizes import Size
 from vdialects.transforms.expanding.counts import value_of
 from vdialects.transforms.expanding.halves import halves
 from vdialects.transforms.machine.frame.needs import aligned
 from vdialects.transforms.machine.vector_types.padding import container_of
 from vdialects.transforms.rewriting import editing
-from vdialects.transforms.target.convention import Passing, Place
+from vdialects.transforms.target.convention import Place
 from vdialects.transforms.target.target import Target
 
 
@@ -35,13 +36,13 @@ def pass_vectors(function: func.FuncOp, target: Target) -> None:
         if isinstance(op, vloop.CallOp):
             arguments, results = [*map(kind_of, op.arguments)], [*map(kind_of, op.results)]
             if any(kind.is_vector for kind in (*arguments, *results)):
-                _Boundary(
-                    arguments, results, None if op.named is None else number_of(op.named), target
-                ).call(op)
+                named = None if op.named is None else number_of(op.named)
+                _Boundary(arguments, results, named, target, Passing.take(op)).call(op)
     arguments = [*map(kind_of, function.body.block.args)]
     results = [kind for type in function.function_type.outputs if (kind := kind_of_type(type))]
     if any(kind.is_vector for kind in (*arguments, *results)):
-        _Boundary(arguments, results, None, target).define(function)
+        named = len(arguments) if VARIADIC in function.attributes else None
+        _Boundary(arguments, results, named, target, Passing.take(function)).define(function)
 
 
 def _power_of_two(number: int) -> int:
@@ -93,17 +94,23 @@ class _Boundary:
     result_kinds: list[Kind]
     named: int | None
     target: Target
+    given: Passing
+    """What is already said about the structs among them."""
     passed: list[Kind] = field(default_factory=list[Kind])
     passing: Passing = field(default_factory=Passing)
 
     def __post_init__(self) -> None:
         self.convention, self.pointer = self.target.convention, self.target.pointer
+        self.passing.result_address = self.given.result_address
+        self.passing.results_in_registers = in_parts = self.given.results_in_registers
         self.result = self.plan_result()
-        self.has_address = self.result is None and any(k.is_vector for k in self.result_kinds)
+        has_vectors = any(kind.is_vector for kind in self.result_kinds)
+        self.has_address = self.result is None and has_vectors and not in_parts
         if self.has_address:
             self.passed.append(self.pointer)
             self.passing.result_address = len(self.result_kinds) == 1
-        self.hidden = [self.pointer] * (not self.has_address and len(self.result_kinds) > 1)
+        in_struct = len(self.result_kinds) > 1 and not (self.has_address or in_parts)
+        self.hidden = [self.pointer] * in_struct
         self.passed_named: int | None = None
         self.arguments = [self.plan_argument(*each) for each in enumerate(self.kinds)]
         if self.named == len(self.kinds):
@@ -152,6 +159,10 @@ class _Boundary:
         """None for a scalar."""
         if position == self.named:
             self.passed_named = len(self.passed)
+        if position in self.given.aggregates:
+            self.passing.aggregates[len(self.passed)] = self.given.aggregates[position]
+        if position in self.given.copied:
+            self.passing.copied[len(self.passed)] = self.given.copied[position]
         if not kind.is_vector:
             self.passed.append(kind)
             return None

@@ -125,6 +125,9 @@ class T32FrameCode(FrameCode):
 
     def prologue(self, frame: Frame) -> None:
         general, doubles = _saved(frame)
+        if frame.argument_bytes:
+            self.add(SP, SP, Offset(-frame.argument_bytes))
+            self.unwind(f"def_cfa_offset {frame.argument_bytes}")
         if general:
             self.emit(t32.push(**_span(general)))
             self._describe(frame, R)
@@ -151,3 +154,9 @@ class T32FrameCode(FrameCode):
                 self.unwind(f"restore {register}")
         if general:
             self.emit(t32.pop(**_span(general)))
+        if frame.argument_bytes:
+            self.unwind(f"def_cfa_offset {frame.argument_bytes}")
+            for register in (LR, *general) if general else ():
+                self.unwind(f"restore {register}")
+            self.add(SP, SP, Offset(frame.argument_bytes))
+            self.unwind("def_cfa_offset 0")

@@ -213,7 +213,7 @@ rules(*o.LOADS, *o.STORES).rewrite(byte_by_byte, is_misaligned)
 rules(*o.OPCODES).rewrite(pairs.split, pairs.can_split)
 
 rules(o.Const, o.Undef, o.Copy, o.AddressOf, o.LoopStart, o.LoopStep).legal()
-rules(o.Alloca, o.DynamicAlloca, o.StackSave, o.StackRestore).legal()
+rules(o.Alloca, o.DynamicAlloca, o.StackSave, o.StackRestore, *o.FRAME_QUERIES).legal()
 rules(o.Store).rewrite(halve, _stores_halves)
 rules(o.And, o.Or, o.Xor, o.Bitcast, o.AnyLane, o.Load, o.Store, o.Splat).legal()
 rules(o.Add, o.Sub, o.Mul, o.Shl).widen(8).legal()

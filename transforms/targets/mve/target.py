@@ -27,6 +27,7 @@ from vdialects.transforms.targets.mve.folding import fold_load
 from vdialects.transforms.targets.mve.frame import T32FrameCode
 from vdialects.transforms.targets.mve.late import last_pass, late_pass
 from vdialects.transforms.targets.mve.legality import LEGALITY
+from vdialects.transforms.targets.platform_calls import AAPCS32
 
 
 def _carriers(element: Kind, size: int) -> Sequence[Kind]:
@@ -64,6 +65,7 @@ _CONVENTION = Convention(
     float_result=S["s0"],
     word=i32,
     callee_registers=(*R.numbered(range(4)), LR),
+    calls=AAPCS32,
     vectors=_VECTOR_CONVENTION,
     stack_alignment=8,
     tuple_starts=(0, 16),
@@ -99,6 +101,7 @@ MVE = Target(
         long_double_digits=53,
         computes_in_f16=True,
         triples=("arm-none-eabi",),
+        calls=AAPCS32,
     ),
     vectors=Vectors(
         tuple(map(fixed, (4, 8, 16))),

@@ -131,6 +131,7 @@ rules(*o.LOADS, *o.STORES).rewrite(byte_by_byte, is_misaligned)
 # With fewer lanes, `vsm` would leave the rest of its last byte open.
 rules(o.LoadMask, o.StoreMask).legal(lambda op: op.kind.minimum_bits * LEAST_VSCALE >= 8)
 
+rules(*o.FRAME_QUERIES).legal()
 rules(
     o.Const, o.Undef, o.Copy, o.AddressOf, o.Alloca, o.DynamicAlloca, o.StackSave, o.StackRestore
 ).legal()

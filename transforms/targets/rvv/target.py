@@ -21,6 +21,7 @@ from vdialects.transforms.target.selector import Selection
 from vdialects.transforms.target.syntax import Syntax
 from vdialects.transforms.target.target import Target
 from vdialects.transforms.target.vectors import COUNT, Vectors
+from vdialects.transforms.targets.platform_calls import LP64D
 from vdialects.transforms.targets.rvv import field_rules, scalar_rules, shuffle_rules, vector_rules
 from vdialects.transforms.targets.rvv.configure import insert_vsetvli
 from vdialects.transforms.targets.rvv.costs import SPACEMIT_X60
@@ -71,6 +72,7 @@ _CONVENTION = Convention(
     float_result=F["fa0"],
     word=i64,
     callee_registers=X.named("t1"),
+    calls=LP64D,
     vectors=_VECTOR_CONVENTION,
     tuple_starts=(8, 16, 24),
     floats_fall_back_to_integers=True,
@@ -109,6 +111,7 @@ RVV = Target(
         False,
         ("__riscv", "__riscv_xlen=64", "__riscv_flen=64", "__riscv_float_abi_double", *LINUX),
         triples=("riscv64-linux-gnu", "riscv64-unknown-linux-gnu"),
+        calls=LP64D,
     ),
     vectors=Vectors(
         tuple(map(scalable, LANES)),

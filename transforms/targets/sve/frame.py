@@ -84,6 +84,9 @@ class A64FrameCode(FrameCode):
         row = {X: a64.str, V: a64.str_v}.get(source.cls, sve.str)
         self.emit(row(source, **self._at(source, base, offset)))
 
+    def store_whole_float(self, source: Register, base: Register, offset: Offset) -> None:
+        self.emit(a64.str_v(source, **self._at(source, base, offset) | {"f": "q"}))
+
     def call_symbol(self, symbol: Symbol) -> None:
         self.emit(a64.bl(symbol=symbol))
 

@@ -66,7 +66,7 @@ def _pair(first: MachineOp, second: MachineOp) -> Term | None:
         name in op.properties for op in (first, second) for name in ("size", "index")
     ):
         return None
-    if first.field("f") == "h":
+    if first.field("f") in ("h", "q"):
         return None
     if first.writes and first.writes[0] in (first.field("base"), *second.writes):
         return None

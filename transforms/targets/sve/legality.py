@@ -107,6 +107,7 @@ def _add_to_zero(b: Builder, op: Primitive) -> Expression:
 LEGALITY = rules = Legality(_holds, _merges)
 LEGALITY.has_half = always
 
+rules(*o.FRAME_QUERIES).legal()
 rules(
     o.Const, o.Undef, o.Copy, o.AddressOf, o.Alloca, o.DynamicAlloca, o.StackSave, o.StackRestore
 ).legal()

@@ -19,6 +19,7 @@ from vdialects.transforms.target.selector import Selection
 from vdialects.transforms.target.syntax import BranchProtection, Syntax
 from vdialects.transforms.target.target import Target
 from vdialects.transforms.target.vectors import COUNT, DotShape, Vectors
+from vdialects.transforms.targets.platform_calls import AAPCS64
 from vdialects.transforms.targets.sve import field_rules, scalar_rules, shuffle_rules, vector_rules
 from vdialects.transforms.targets.sve.costs import NEOVERSE_V1
 from vdialects.transforms.targets.sve.frame import A64FrameCode
@@ -58,6 +59,7 @@ _CONVENTION = Convention(
     float_result=V["v0"],
     word=i64,
     callee_registers=X.named("x9"),
+    calls=AAPCS64,
     vectors=_VECTOR_CONVENTION,
     tuple_starts=(16, 20, 24, 28),
 )
@@ -109,6 +111,7 @@ SVE = Target(
         unaligned_access=True,
         computes_in_f16=True,
         triples=("aarch64-linux-gnu", "aarch64-none-linux-gnu", "aarch64-unknown-linux-gnu"),
+        calls=AAPCS64,
     ),
     vectors=Vectors(
         tuple(map(scalable, (2, 4, 8, 16))),

@@ -64,6 +64,9 @@ class X86FrameCode(FrameCode):
         row = {R: x64.mov_store, K: avx.kmov_store}.get(source.cls, avx.vmov_store)
         self.emit(row(source, **self._at(base, offset), **self._transfer(source)))
 
+    def store_whole_float(self, source: Register, base: Register, offset: Offset) -> None:
+        self.emit(avx.vmov_store(source, **self._at(base, offset), t="ups", w="x"))
+
     def keep(self, registers: Sequence[Register]) -> None:
         self._passes_vectors = any(register.cls in (Y, Z) for register in registers)
 

@@ -17,6 +17,7 @@ from vdialects.transforms.target.selector import Selection
 from vdialects.transforms.target.syntax import BranchProtection, Syntax
 from vdialects.transforms.target.target import Target
 from vdialects.transforms.target.vectors import COUNT, DotShape, Vectors
+from vdialects.transforms.targets.platform_calls import SYSTEM_V
 from vdialects.transforms.targets.x86 import banks
 from vdialects.transforms.targets.x86.costs import SAPPHIRE_RAPIDS, SKYLAKE_SERVER, ZEN_3, ZEN_4
 from vdialects.transforms.targets.x86.folding import fold_load
@@ -74,6 +75,8 @@ def _convention(avx512: bool) -> Convention:
         float_result=F["xmm0"],
         word=i64,
         callee_registers=R.named("r11"),
+        calls=SYSTEM_V,
+        integer_results=R.named("rax rdx"),
         vectors=_vector_convention(Z if avx512 else Y),
         counts_variadic_floats=RAX,
     )
@@ -107,6 +110,7 @@ def _target(name: str, bits: int) -> Target:
             array_alignment=16,
             triples=("x86_64-linux-gnu", "x86_64-unknown-linux-gnu"),
             unprototyped_as_variadic=True,
+            calls=SYSTEM_V,
         ),
         vectors=Vectors(
             lanes,

@@ -8,6 +8,7 @@ from functools import partial
 from vdialects.diagnostics import CompileError
 from vdialects.frontend.c import types
 from vdialects.frontend.c.folding import fold
+from vdialects.frontend.c.passing import is_aggregate
 from vdialects.frontend.c.prototypes import Declared, Prototype
 from vdialects.frontend.c.tree import (
     Address,
@@ -35,12 +36,15 @@ from vdialects.frontend.c.types import (
 def prototype_of(function: Function) -> Prototype:
     parameters, result = function.body.parameters, function.signature.result
     listed = ", ".join(_spelled(it.type.unqualified, it.name or "") for it in parameters)
-    tags = (tag for type in (result, *(it.type for it in parameters)) for tag in _tags(type))
+    listed += ", ..." * function.signature.variadic
+    passed = (result, *(it.type for it in parameters))
+    declaration = _spelled(result.unqualified, f"{function.name}({listed or 'void'})")
     return Prototype(
-        _spelled(result.unqualified, f"{function.name}({listed or 'void'})"),
-        tuple(dict.fromkeys(tags)),
+        declaration if all(map(_has_name, passed)) else None,
+        tuple(dict.fromkeys(tag for type in passed for tag in _tags(type))),
         tuple(_declared(it, parameters) for it in parameters),
         _declared(Variable(None, result), ()),
+        any(map(is_aggregate, passed)),
     )
 
 
@@ -106,6 +110,8 @@ def _spelled(type: CType, declarator: str) -> str:
     """What a header cannot name, such as a struct without a tag, is `void` behind its pointer."""
     qualifiers = "".join(f"{it} " for it in ("const", "volatile") if it in type.qualifiers)
     match type:
+        case Pointer(target=Record() as record) if str(record) == types.VA_LIST_ELEMENT:
+            return f"{types.VA_LIST} {declarator}".rstrip()
         case Pointer(target=Array() | FunctionType() as target) if _has_name(target):
             return _spelled(target, f"(*{qualifiers}{declarator})")
         case Pointer(target=target):
@@ -138,7 +144,10 @@ def _tags(type: CType) -> Iterator[str]:
             yield from _tags(inner)
         case FunctionType():
             yield from (tag for it in (type.result, *(type.parameters or ())) for tag in _tags(it))
-        case Record() if _has_name(type):
+        case Record() if _has_name(type) and str(type) not in (
+            types.VA_LIST,
+            types.VA_LIST_ELEMENT,
+        ):
             yield str(type)
         case _:
             pass

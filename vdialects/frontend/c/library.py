@@ -97,6 +97,11 @@ GNU_BUILTINS = frozenset(
     [*_GNU_TABLE.split(), *(name + size for name in _COUNTING for size in ("", "l", "ll"))]
 )
 """What exists only after `__builtin_`."""
+VARIADIC_BUILTINS = ("va_start", "va_arg", "va_copy", "va_end")
+FRAME_BUILTINS = (
+    *("alloca", "alloca_with_align"),
+    *("frame_address", "return_address", "extract_return_addr"),
+)
 QUERIES = frozenset(
     {"offsetof", "types_compatible_p", "choose_expr", "classify_type", "object_size"}
     | {"dynamic_object_size", "LINE", "FILE", "FUNCTION"}
@@ -115,4 +120,5 @@ def prototypes() -> dict[str, str]:
 
 def has_builtin(name: str) -> bool:
     bare = name.removeprefix("__builtin_")
-    return bare != name and (bare in GNU_BUILTINS or bare in QUERIES or bare in prototypes())
+    tables = (GNU_BUILTINS, QUERIES, VARIADIC_BUILTINS, FRAME_BUILTINS, prototypes())
+    return bare != name and any(bare in table for table in tables)

@@ -33,9 +33,11 @@ class Declared(NamedTuple):
 
 
 class Prototype(NamedTuple):
-    declaration: str
-    """As C, with no typedef names but those of <stddef.h> and <stdint.h>."""
+    declaration: str | None
+    """As C, with no typedef names but those of <stddef.h> and <stdint.h>, if that can be done."""
     tags: tuple[str, ...]
     """The structs and unions that it names."""
     parameters: tuple[Declared, ...]
     result: Declared
+    passes_aggregates: bool = False
+    """Its parameters or its result are then not those of the IR."""

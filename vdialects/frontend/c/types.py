@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple, Self
 
-from vdialects.data_model import CDialect
+from vdialects.data_model import CallRules, CDialect
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import kinds
 from vdialects.dialects.kinds import Kind
@@ -230,7 +230,10 @@ class Layout:
         self.is_union = keyword == "union"
         self.name = f"{keyword} {tag or '(unnamed)'}"
         self.members: list[Member] = []
+        self.unnamed_bit_fields: list[Member] = []
         self.size, self.align = 0, 1
+        self.member_align = 1
+        """The alignment without what an attribute on the whole asks for."""
         self.is_defined = self.holds_volatile = False
         self.is_transparent = False
         """As a parameter, this union takes a value of any of its members' types."""
@@ -297,6 +300,7 @@ class DataModel:
         self.long = Integer(bits, True, 4, "long")
         self.ulong = Integer(bits, False, 4, "unsigned long")
         self.float16 = Floating(16, "_Float16", not dialect.computes_in_f16)
+        self.va_list = _va_list(dialect.calls, self.pointer(VOID))
 
     @property
     def size_t(self) -> Integer:
@@ -304,6 +308,25 @@ class DataModel:
 
     def pointer(self, target: CType) -> Pointer:
         return Pointer(self.pointer_bits, target)
+
+
+VA_LIST, VA_LIST_ELEMENT = "__builtin_va_list", "struct __va_list_tag"
+
+
+def _va_list(rules: CallRules | None, pointer: Pointer) -> CType:
+    if rules is None:
+        return Unsupported("va_list without a target")
+    if not rules.va_list:
+        return pointer
+    offsets = {file.offset for file in (rules.saved_integers, rules.saved_floats) if file}
+    layout = Layout("struct", None)
+    for name in rules.va_list:
+        layout.members.append(Member(name, INT if name in offsets else pointer, layout.size))
+        layout.size += layout.members[-1].type.size
+    layout.name = VA_LIST_ELEMENT if rules.va_list_is_array else VA_LIST
+    layout.align = layout.member_align = pointer.size
+    layout.is_defined, layout.problem = True, None
+    return Array(Record(layout), 1) if rules.va_list_is_array else Record(layout)
 
 
 def ptrdiff_type(pointer_bits: int) -> Integer:
@@ -387,6 +410,10 @@ def _padding(start: int, end: int) -> Iterator[Piece]:
 
 def is_flexible(type: CType) -> bool:
     return isinstance(type, Array) and type.length is None
+
+
+def round_up(size: int, align: int) -> int:
+    return -(-size // align) * align
 
 
 def align_at(align: int, offset: int) -> int:

@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from vdialects.diagnostics import CompileError
 from vdialects.frontend.c import c_ast, library
-from vdialects.frontend.c.check import builtins, expressions, queries, unnamed_objects, values
+from vdialects.frontend.c.check import (
+    builtins,
+    expressions,
+    frames,
+    queries,
+    unnamed_objects,
+    values,
+)
 from vdialects.frontend.c.check.library_functions import BUILTIN, is_library, library_type
 from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.parser import Node, token_of
@@ -22,6 +29,12 @@ def call(scope: Scope, node: Node) -> Expression:
     bare = name.removeprefix(BUILTIN)
     if name != bare and bare in library.QUERIES:
         return queries.answer(scope, bare, nodes, token_of(node))
+    if name != bare and bare in library.VARIADIC_BUILTINS:
+        from vdialects.frontend.c.check import variadics
+
+        return variadics.builtin(scope, bare, nodes)
+    if bare in library.FRAME_BUILTINS and (name != bare or _is_alloca(scope, name)):
+        return frames.builtin(scope, bare, nodes)
     if name != bare and bare in library.GNU_BUILTINS:
         return builtins.gnu(
             scope, bare, [expressions.value(scope, it) for it in nodes], token_of(node)
@@ -58,6 +71,13 @@ def call(scope: Scope, node: Node) -> Expression:
     if isinstance(type, Record):
         result = values.place_of(scope.new_variable(None, type), scope.model.pointer_bits)
     return Call(type, callee, arguments, signature, result)
+
+
+def _is_alloca(scope: Scope, name: str) -> bool:
+    """No library can define it, so the plain name means the built-in function too."""
+    known = scope.lookup(name)
+    is_outside = isinstance(known, Function) and not (known.definition or known.is_static)
+    return name == "alloca" and (known is None or is_outside)
 
 
 def _arguments(

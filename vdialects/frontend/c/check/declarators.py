@@ -27,6 +27,7 @@ from vdialects.frontend.c.types import (
     UINT,
     ULLONG,
     USHORT,
+    VA_LIST,
     VOID,
     Array,
     Complex,
@@ -95,6 +96,8 @@ def _named(scope: Scope, node: Node) -> CType:
     names: list[str] = node.names
     if len(names) == 1 and isinstance(defined := scope.lookup(names[0]), CType):
         return defined
+    if names == [VA_LIST]:
+        return scope.model.va_list
     if exotic := set(names).intersection(EXOTIC_TYPES):
         return Unsupported(exotic.pop())
     words = sorted(name for name in names if name != "_Complex")

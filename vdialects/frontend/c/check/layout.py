@@ -11,11 +11,8 @@ from vdialects.frontend.c.types import (
     Member,
     has_variable_size,
     is_flexible,
+    round_up,
 )
-
-
-def _round_up(size: int, align: int) -> int:
-    return -(-size // align) * align
 
 
 def in_container(layout: Layout, field: Member) -> Member:
@@ -43,7 +40,7 @@ class LayoutBuilder:
         self._end_bit = 0
 
     def _start_bit(self, align: int) -> int:
-        return 0 if self._layout.is_union else _round_up(self._end_bit, align)
+        return 0 if self._layout.is_union else round_up(self._end_bit, align)
 
     def add(self, name: str | None, type: CType, least_align: int, packed: bool) -> None:
         if has_variable_size(type):
@@ -71,19 +68,22 @@ class LayoutBuilder:
         if least_align:
             if self._pack:
                 raise CompileError("an aligned bit-field under #pragma pack is not supported")
-            start, align = _round_up(start, 8 * least_align), max(align, least_align)
+            start, align = round_up(start, 8 * least_align), max(align, least_align)
         if name is not None:
             self._layout.members.append(Member(name, type, start // 8, BitRange(start % 8, width)))
             self._layout.align = max(self._layout.align, align)
         else:
             self._unnamed_align = max(self._unnamed_align, align)
+        if name is None and width:
+            unnamed = Member(None, type, start // 8, BitRange(start % 8, width))
+            self._layout.unnamed_bit_fields.append(unnamed)
         self._end_bit = max(self._end_bit, start + width)
 
     def finish(self, least_align: int) -> None:
         layout = self._layout
-        layout.align = max(layout.align, least_align)
+        layout.member_align, layout.align = layout.align, max(layout.align, least_align)
         layout.holds_volatile = any(member.type.holds_volatile for member in layout.members)
-        layout.size = _round_up(self._end_bit, 8 * layout.align) // 8
+        layout.size = round_up(self._end_bit, 8 * layout.align) // 8
         if self._unnamed_align > layout.align:
             # It would on Arm, but not on x86 and RISC-V.
             raise CompileError("an unnamed bit-field that may raise the alignment is not supported")

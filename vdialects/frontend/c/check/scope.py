@@ -115,6 +115,8 @@ class Scope:
         self.tags: dict[str, CType] = {}
         self.variables: list[Variable] = []
         self.grows_stack = False
+        self.holds_alloca = False
+        """Its memory lasts until the function returns, and so must any array's below it."""
         self.lengths: list[Expression] = []
         """What computes the lengths of the variable-length array types that were just named."""
         self.function: FunctionContext | None = parent.function if parent else None

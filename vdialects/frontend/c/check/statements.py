@@ -43,8 +43,6 @@ from vdialects.frontend.c.types import INT, VOID, Integer
 
 
 def function_body(file_scope: Scope, function: Function, node: Node) -> Body:
-    if function.signature.variadic:
-        raise function.at.error("defining a variadic function is not supported")
     type, scope = function.signature.result.unqualified, file_scope.inner()
     context = scope.function = FunctionContext(
         function, None if type == VOID else Variable(None, type)
@@ -101,7 +99,7 @@ def _lifted(scope: Scope, items: list[Statement], open_runs: int, node: Node) ->
 
 
 def _block(scope: Scope, items: Sequence[Statement]) -> Block:
-    return Block(items, scope.variables, grows_stack=scope.grows_stack)
+    return Block(items, scope.variables, grows_stack=scope.grows_stack and not scope.holds_alloca)
 
 
 def _sequence(scope: Scope, nodes: Sequence[Node] | None) -> list[Statement]:
@@ -121,8 +119,8 @@ def _compound(scope: Scope, nodes: Sequence[Node] | None) -> list[Statement]:
         else:
             parts[-1] += items
             grows_stack |= scope.grows_stack
-    scope.grows_stack = grows_stack
-    return reduce(lambda rest, part: [*part, Block(rest, grows_stack=True)], reversed(parts))
+    scope.grows_stack, frees = grows_stack, not scope.holds_alloca
+    return reduce(lambda rest, part: [*part, Block(rest, grows_stack=frees)], reversed(parts))
 
 
 def _nested(outer: Scope, node: Node) -> Block:

@@ -44,7 +44,7 @@ class Evaluator:
         self._running: list[Function] = []
 
     def run(
-        self, function: Function, arguments: Sequence[Values | Access], into: Place | None = None
+        self, function: Function, arguments: Sequence[Values | Access], into: Access | None = None
     ) -> Values:
         """Emits the function's body here. A struct result is copied `into` a place."""
         body, storage = function.body, self._storage
@@ -56,8 +56,8 @@ class Evaluator:
             self._write(storage.access_to(parameter), parameter.type, argument)
         self._control.run_apart(body.block)
         result = self._read(storage.access_to(body.result), body.result.type) if body.result else ()
-        if into is not None:
-            result = self._write(self._access(into), into.type, result)
+        if into is not None and body.result:
+            result = self._write(into, body.result.type, result)
         storage.forget(variables)
         self._running.pop()
         return result
@@ -175,6 +175,8 @@ class Evaluator:
         if node.opcode is op.PtrAdd:
             (base,) = self.evaluate(node.operands[0])
             return self._storage.add_offset(base, self._scalar(node.operands[1]))
+        if not node.operands:
+            return self._emit.once(node.opcode, node.opcode, node.type.kind)
         operands = [self._scalar(operand) for operand in node.operands]
         inputs = operands[::-1] if node.swapped else operands
         return self._emit.compute(
@@ -218,13 +220,16 @@ class Evaluator:
             if function.problem:
                 raise function.problem
             callee = function
-        arguments = [self.evaluate(it) for it in node.arguments]
-        return Caller(self._emit, self._storage).call(node, callee, arguments)
+        arguments, into = [*map(self._source, node.arguments)], self._result_place(node)
+        return Caller(self._emit, self._storage, node).call(callee, arguments, into)
+
+    def _result_place(self, node: tree.Call) -> Access | None:
+        return self._access(node.result) if node.result else None
 
     def _inline(self, function: Function, node: tree.Call) -> Values:
         """The callee runs in its caller's floating-point environment."""
         arguments, was_strict = [self._source(it) for it in node.arguments], self._emit.is_strict
         self._emit.is_strict |= node.rules.is_strict
-        result = self.run(function, arguments, node.result)
+        result = self.run(function, arguments, self._result_place(node))
         self._emit.is_strict = was_strict
         return result

@@ -4,27 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, ModuleOp, StringAttr, UnitAttr
+from xdsl.dialects.builtin import ArrayAttr, ModuleOp, StringAttr, UnitAttr
 from xdsl.dialects.func import FuncOp, ReturnOp
-from xdsl.ir import Block, Operation, Region
+from xdsl.ir import Block, Operation
 
 from vdialects.data_model import CDialect
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import vloop
 from vdialects.dialects.data import GlobalOp
-from vdialects.dialects.functions import NO_ALIAS, RETURNS_TWICE, SECTION, WEAK
+from vdialects.dialects.functions import RETURNS_TWICE, SECTION, WEAK
 from vdialects.dialects.opcodes import AddressOf
 from vdialects.dialects.primitive import Primitive
-from vdialects.frontend.c.lower.calls import extension_of, passed_kind
+from vdialects.frontend.c.lower.calls import Callee
 from vdialects.frontend.c.lower.data import lower_global
 from vdialects.frontend.c.lower.emitter import Emitter, location_attribute
 from vdialects.frontend.c.lower.expressions import Evaluator
 from vdialects.frontend.c.lower.inlining import InliningPolicy
 from vdialects.frontend.c.lower.linkage import LinkedNames, is_defined
-from vdialects.frontend.c.lower.state import name_after
 from vdialects.frontend.c.lower.storage import Storage
 from vdialects.frontend.c.tree import Function, Global, Symbol, Variable
-from vdialects.frontend.c.types import CType, Pointer
 
 _REACHED_BY_THE_LINKER = {"alias", "constructor", "destructor", "ifunc", "retain"}
 """These are refused, even on something that no code uses."""
@@ -96,47 +94,21 @@ def _lower_function(
     symbols: dict[str, Symbol],
     dialect: CDialect,
 ) -> FuncOp:
-    body = function.body
-    inputs = [parameter.type for parameter in body.parameters]
-    outputs = [body.result.type] if body.result else []
-    input_types, output_types = (
-        [passed_kind(it).type for it in side] for side in (inputs, outputs)
-    )
     in_memory: set[Variable] = set()
     while True:
-        entry = Block(arg_types=input_types)
-        for parameter, argument in zip(body.parameters, entry.args):
-            name_after(parameter, argument)
-        emit = Emitter(entry, function.at)
+        emit = Emitter(Block(), function.at)
         storage = Storage(emit, dialect, in_memory)
-        results = Evaluator(emit, storage, policy, symbols).run(
-            function, [[it] for it in entry.args]
-        )
-        emit.insert(ReturnOp(*(storage.materialize(it, storage.pointer) for it in results)))
+        callee = Callee(emit, storage, function)
+        arguments, place = callee.arguments(), callee.result_place()
+        results = Evaluator(emit, storage, policy, symbols).run(function, arguments, place)
+        emit.insert(ReturnOp(*callee.returned(results, place)))
         if not storage.escaped:
             break
         in_memory |= storage.escaped
     emit.finish()
-    made = FuncOp(
-        function.name,
-        (input_types, output_types),
-        Region(entry),
-        None if is_public else "private",
-        arg_attrs=_passing_attributes(inputs),
-        res_attrs=_passing_attributes(outputs),
-    )
+    made = callee.function(is_public)
     if "weak" in function.attributes and is_public:
         made.attributes[WEAK] = UnitAttr()
     if function.section:
         made.attributes[SECTION] = StringAttr(function.section)
     return made
-
-
-def _passing_attributes(types: list[CType]) -> ArrayAttr[DictionaryAttr] | None:
-    def names(type: CType) -> list[str]:
-        if isinstance(type, Pointer) and "restrict" in type.qualifiers:
-            return [NO_ALIAS]
-        return [f"llvm.{extension}"] if (extension := extension_of(type)) else []
-
-    each = [DictionaryAttr(dict.fromkeys(names(type), UnitAttr())) for type in types]
-    return ArrayAttr(each) if any(it.data for it in each) else None

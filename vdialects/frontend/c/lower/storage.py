@@ -39,12 +39,13 @@ class Access(NamedTuple):
 
 class Storage:
     def __init__(self, emit: Emitter, dialect: CDialect, in_memory: set[Variable]) -> None:
-        self._emit, self._dialect, self._in_memory = emit, dialect, in_memory
+        self._emit, self.dialect, self._in_memory = emit, dialect, in_memory
         self.pointer = kinds.pointer(dialect.pointer_bits)
         self.state = State({}, {}, live=True)
         self.escaped: set[Variable] = set()
         self.declared_in_memory = 0
         self._slots: dict[Variable, list[Slot]] = {}
+        self._adopted: dict[Variable, Value] = {}
 
     def slots_of(self, variable: Variable) -> list[Slot]:
         """Empty if the variable is in memory."""
@@ -77,12 +78,17 @@ class Storage:
             for slot in self.slots_of(variable):
                 del self.state.values[slot]
 
+    def adopt(self, variable: Variable, place: Access) -> None:
+        """If the variable needs memory, it gets this, which nothing else uses."""
+        if place.align >= max(variable.type.align, variable.align or 1):
+            self._adopted[variable] = place.address
+
     def access_to(self, variable: Variable) -> Access:
         type = variable.type
         align = max(type.align, variable.align or 1)
         if self.slots_of(variable):
             return Access(LocalAddress(variable), align)
-        address = self._emit.once(
+        address = self._adopted.get(variable) or self._emit.once(
             variable, lambda: op.Alloca(size=type.size, align=align), self.pointer
         )
         name_after(variable, address)
@@ -114,7 +120,7 @@ class Storage:
         if slots[0].piece == wanted:
             value = self.state.values[slots[0]]
             return self._emit.undefined(kind) if value is None else value
-        return self._join(wanted, [(slot.piece, self._current(slot)) for slot in slots])
+        return self.join(wanted, [(slot.piece, self._current(slot)) for slot in slots])
 
     def write(self, access: Access, kind: Kind, value: Value) -> None:
         if (found := self._overlap(access, kind)) is None:
@@ -133,6 +139,8 @@ class Storage:
 
     def copy(self, target: Access, source: Access, type: CType) -> None:
         """A small object is read whole before it is written, so the two may overlap."""
+        if target.address is source.address and not (target.volatile or source.volatile):
+            return
         if (pieces := pieces_of(type, MAX_PIECES)) is None:
 
             def copy_chunk(kind: Kind, to: Access, origin: Access) -> None:
@@ -201,7 +209,10 @@ class Storage:
         shift = 8 * (source.offset - target.offset)
         return self._emit.shift_into(value, _bytes_of(target.kind), shift)
 
-    def _join(self, wanted: Piece, parts: list[tuple[Piece, SSAValue]]) -> SSAValue:
+    def join(self, wanted: Piece, parts: list[tuple[Piece, SSAValue]]) -> SSAValue:
+        """The bytes of `wanted` that the parts hold, and zeros for the others."""
+        if len(parts) == 1 and parts[0][0] == wanted:
+            return parts[0][1]
         joined = self._emit.constant(kind := _bytes_of(wanted.kind), 0)
         for piece, value in parts:
             joined = self._emit.compute(op.Or, kind, joined, self._move(value, piece, wanted))
@@ -220,7 +231,7 @@ class Storage:
 
     def _aligned_pieces(self, access: Access, kind: Kind) -> list[Piece]:
         """Where a load or store must be aligned to its size, a misaligned value moves in parts."""
-        if access.align >= kind.element_bytes or self._dialect.unaligned_access:
+        if access.align >= kind.element_bytes or self.dialect.unaligned_access:
             return [Piece(0, kinds.i8 if kind is i1 else kind)]
         part = kinds.integer(8 * access.align)
         return [Piece(offset, part) for offset in range(0, kind.element_bytes, access.align)]
@@ -241,7 +252,7 @@ class Storage:
         ]
         if len(parts) == 1:
             return self._emit.reinterpret(parts[0][1], kind)
-        return self._join(Piece(0, kind), list(parts))
+        return self.join(Piece(0, kind), list(parts))
 
     def _store(self, access: Access, value: SSAValue) -> None:
         flags, whole = ("volatile",) if access.volatile else (), Piece(0, kind_of(value))
