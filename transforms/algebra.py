@@ -24,9 +24,7 @@ AT_ANY_WIDTH = rule = Rules()
 """The first few, which hold for an `index` before it has its width."""
 
 
-def _without_mask(op: Primitive) -> Term | None:
-    if op.mask is None or constant_of(op.mask) != -1:
-        return None
+def _without_mask(op: Primitive) -> Term:
     return op.opcode(*op.inputs, **options_of(op, mask=None, passthrough=None))
 
 
@@ -39,7 +37,7 @@ def _constant_last(op: Primitive) -> Term | None:
 
 for opcode in o.OPCODES:
     if opcode.signature.masked_like is not None:
-        rule(opcode(), _without_mask, when=lambda op: op.mask is not None, merges=True)
+        rule(opcode(mask=-1), _without_mask, merges=True)
     if opcode.commutes:
         rule(opcode(c, x), _constant_last)
 
@@ -149,7 +147,7 @@ for opcode in (o.SLt, o.SLe):
     rule(opcode(_DIFFERENCE, 0), opcode(x, y))
 
 
-@rule.on(*(opcode(x, y) for opcode in (o.Eq, o.Ne, o.SLt, o.SLe, o.ULt, o.ULe)))
+@rule.on(*(opcode() for opcode in (o.Eq, o.Ne, o.SLt, o.SLe, o.ULt, o.ULe)))
 def _decided_by_ranges(op: Primitive) -> int | None:
     range_of = unsigned_range if op.opcode in (o.ULt, o.ULe) else signed_range
     a, b = map(range_of, op.inputs)
@@ -159,12 +157,14 @@ def _decided_by_ranges(op: Primitive) -> int | None:
     return -1 if a.high + strict <= b.low else 0 if a.low + strict > b.high else None
 
 
-@rule.on(o.SMin(x, y), o.SMax(x, y), o.UMin(x, y), o.UMax(x, y))
-def _ordered_by_ranges(op: Primitive, x: SSAValue, y: SSAValue) -> SSAValue | None:
+@rule.on(o.SMin(), o.SMax(), o.UMin(), o.UMax())
+def _ordered_by_ranges(op: Primitive) -> SSAValue | None:
     range_of = signed_range if op.opcode in (o.SMin, o.SMax) else unsigned_range
-    if range_of(x).high > range_of(y).low:
+    a, b = map(range_of, op.inputs)
+    if a.high > b.low and b.high > a.low:
         return None
-    return x if op.opcode in (o.SMin, o.UMin) else y
+    smaller, larger = op.inputs if a.high <= b.low else op.inputs[::-1]
+    return smaller if op.opcode in (o.SMin, o.UMin) else larger
 
 
 _UNSIGNED = {o.SLt: o.ULt, o.SLe: o.ULe}

@@ -1,6 +1,7 @@
 """The quick ops and results behave as xDSL's own do, under random edits."""
 
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 from xdsl.dialects.builtin import i32
@@ -10,12 +11,17 @@ from xdsl.irdl import traits_def
 
 from vdialects.dialects.quick_ops import (
     QuickOp,
+    blocks_of,
+    erase,
+    insert,
     is_value,
+    nested_ops,
     operands_of,
     ops_of,
     successors_of,
     uses_of,
 )
+from vdialects.dialects.quick_xdsl import COMPARED_BY_IDENTITY, GETTERS
 
 
 class Plain(Operation):
@@ -41,13 +47,18 @@ def edited(op_class, seed):
                     successors=[other] * (random.randrange(8) == 0),
                     properties={"type": i32},
                 )
-                block.insert_op_before(made, op)
+                if op_class is Quick:
+                    insert(made, block, op)
+                else:
+                    block.insert_op_before(made, op)
             case 3:
                 value.replace_all_uses_with(random.choice(values))
             case 4:
                 value.name_hint = random.choice(["x", "y_1_2", None])
             case 5 if op.operands:
                 op.operands[random.randrange(len(op.operands))] = value
+            case 6 if op.next_op and op_class is Quick and not any(r.uses for r in op.results):
+                erase(op)
             case 6 if op.next_op:
                 block.erase_op(op, safe_erase=False)
     return holder, block
@@ -78,7 +89,10 @@ def test_edits_give_the_same_ir(seed):
 
 @pytest.mark.parametrize("op_class", [Plain, Quick])
 def test_snapshots_match_the_views(op_class):
-    _, block = edited(op_class, 0)
+    holder, block = edited(op_class, 0)
+    assert blocks_of(holder.regions[0]) == list(holder.regions[0].blocks)
+    assert list(nested_ops(holder)) == list(holder.walk())[1:]
+    assert list(reversed(block.ops)) == ops_of(block)[::-1]
     assert ops_of(block) == list(block.ops)
     for op in block.ops:
         assert list(operands_of(op)) == list(op.operands)
@@ -93,3 +107,18 @@ def test_an_op_that_is_used_cannot_be_erased():
     Quick.create(operands=made.results)
     with pytest.raises(ValueError, match="still has uses"):
         made.erase()
+    Block([made])
+    with pytest.raises(ValueError, match="still has uses"):
+        erase(made)
+
+
+def test_each_getter_that_is_shortened_only_reads_its_field():
+    for cls, fields in GETTERS.items():
+        for name, field in fields.items():
+            assert vars(cls)[name].fget(SimpleNamespace(**{field: name})) == name
+
+
+def test_what_gets_the_hash_of_an_object_is_compared_by_identity():
+    for cls in COMPARED_BY_IDENTITY:
+        one, other = SimpleNamespace(), SimpleNamespace()
+        assert cls.__hash__(one) == id(one) and cls.__eq__(one, one) and not cls.__eq__(one, other)

@@ -155,8 +155,8 @@ class Instance:
         if merges and not like.is_vector:
             raise Misfit
         if like.is_vector and signature.masked_like is not None and is_root:
-            if merges or self._chance(0.4):
-                mask = self.random.choice([_ANY, _ANY, -1, 0])
+            if merges or "mask" in pattern.options or self._chance(0.4):
+                mask = pattern.options.get("mask") or self.random.choice([_ANY, _ANY, -1, 0])
                 options["mask"] = self._value(mask, like.condition)
             if "mask" in options and signature.masked_like == -1 and (merges or self._chance(0.3)):
                 options["passthrough"] = self._value(pattern.options.get("passthrough", _ANY), kind)

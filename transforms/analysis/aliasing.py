@@ -25,8 +25,9 @@ def base_of(pointer: SSAValue) -> SSAValue:
 
 def _without_offsets(pointer: SSAValue, depth: int = 4) -> SSAValue:
     """Also looks through a choice between two pointers that come from the same one."""
-    options = (choice_of(pointer := base_of(pointer)) or ())[1:]
-    sources = {_without_offsets(option, depth - 1) for option in options if depth}
+    if (choice := choice_of(pointer := base_of(pointer))) is None or not depth:
+        return pointer
+    sources = {_without_offsets(option, depth - 1) for option in choice[1:]}
     return sources.pop() if len(sources) == 1 else pointer
 
 
@@ -54,7 +55,10 @@ def root_of(pointer: SSAValue) -> SSAValue:
 
 def object_of(pointer: SSAValue) -> Hashable | None:
     """Accesses to different objects never overlap. None may be any object."""
-    root = root_of(pointer)
+    return _object_at(root_of(pointer))
+
+
+def _object_at(root: SSAValue) -> Hashable | None:
     if producer(root, o.Alloca, o.DynamicAlloca) or argument_attribute(root, NO_ALIAS) is not None:
         return root
     owner = root.owner.parent_op() if isinstance(root, BlockArgument) else None
@@ -62,25 +66,34 @@ def object_of(pointer: SSAValue) -> Hashable | None:
     return SHARED if is_argument or producer(root, o.AddressOf) else None
 
 
-def in_different_objects(first: Primitive, second: Primitive) -> bool:
+def _home_of(address: SSAValue, memory: Polynomials | None) -> tuple[Hashable, Primitive | None]:
+    """Its object, and the op that names it if it is a global."""
+    homes = {} if memory is None else memory.homes
+    if address not in homes:
+        homes[address] = _object_at(root := root_of(address)), producer(root, o.AddressOf)
+    return homes[address]
+
+
+def in_different_objects(
+    first: Primitive, second: Primitive, memory: Polynomials | None = None
+) -> bool:
     """A constant counts as different from anything, since no store can change it."""
-    a, b = (producer(root_of(op.address), o.AddressOf) for op in (first, second))
-    if any(symbol is not None and "constant" in symbol.flags for symbol in (a, b)):
+    (one, a), (other, b) = _home_of(first.address, memory), _home_of(second.address, memory)
+    if (a and "constant" in a.flags) or (b and "constant" in b.flags):
         return True
-    objects = object_of(first.address), object_of(second.address)
-    if None in objects or objects[0] is not objects[1]:
-        return None not in objects
-    return a is not None and b is not None and a.symbol != b.symbol
+    if one is None or other is None:
+        return False
+    return one is not other or (a is not None and b is not None and a.symbol != b.symbol)
 
 
 def may_overlap(first: Primitive, second: Primitive, polynomials: Polynomials) -> bool:
     """Whether two accesses can overlap when the values they depend on are the same for both."""
-    if in_different_objects(first, second):
+    if in_different_objects(first, second, polynomials):
         return False
     ahead, behind = _extent(first), _extent(second)
     if ahead is None or behind is None:
         return True
-    distance = (polynomials.of(second.address) - polynomials.of(first.address)).constant
+    distance = polynomials.of(second.address).distance_from(polynomials.of(first.address))
     return distance is None or -behind < distance < ahead
 
 

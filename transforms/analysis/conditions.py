@@ -64,7 +64,7 @@ def facts_of(condition: SSAValue, holds: bool) -> list[Fact]:
 
 def choice_of(value: SSAValue) -> tuple[SSAValue, ...] | None:
     """The condition and the two values of a select, or of a result of an `if`."""
-    if isinstance(value, OpResult) and isinstance(op := value.op, vloop.IfOp):
+    if isinstance(op := value.owner, vloop.IfOp) and isinstance(value, OpResult):
         return op.condition, *(vloop.yield_of(arm).values[value.index] for arm in op.arms)
     select = producer(value, o.Select)
     return tuple(select.inputs) if select else None

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from xdsl.ir import Block, Operation, Region, SSAValue
 
 from vdialects.dialects.dominance import Dominators, successors
-from vdialects.dialects.quick_ops import is_value, ops_of, uses_of
+from vdialects.dialects.quick_ops import blocks_of, is_value, operands_of, ops_of
 
 _TRIPS = 10
 """How often a loop is taken to repeat."""
@@ -30,16 +30,16 @@ class Flow(Dominators):
         """Outer loops come before the loops inside them."""
         self.loop_of: dict[Block, Loop] = {}
         for header in self.order:
-            reachable = (block for block in header.predecessors() if block in self.rank)
-            if latches := [block for block in reachable if self.dominates(header, block)]:
+            later = (e for e in self.predecessors[header] if self.rank[e] >= self.rank[header])
+            if latches := [block for block in later if self.dominates(header, block)]:
                 self._add_loop(header, latches)
 
     def _add_loop(self, header: Block, latches: list[Block]) -> None:
         inside = {header}
         while latches:
-            if (block := latches.pop()) not in inside and block in self.rank:
+            if (block := latches.pop()) not in inside:
                 inside.add(block)
-                latches += block.predecessors()
+                latches += self.predecessors[block]
         parent = self.loop_of.get(header)
         loop = Loop(
             header, sorted(inside, key=self.rank.__getitem__), parent, self.depth(header) + 1
@@ -66,7 +66,7 @@ class Flow(Dominators):
 def block_of(item: SSAValue | Operation) -> Block:
     owner = item.owner if is_value(item) else item
     block = owner if type(owner) is Block else owner.parent
-    assert isinstance(block, Block)
+    assert type(block) is Block
     return block
 
 
@@ -79,19 +79,24 @@ class Liveness:
     """The values live at the start and at the end of each block, in no particular order."""
 
     def __init__(self, region: Region) -> None:
-        self.live_in = {block: set[SSAValue]() for block in region.blocks}
-        self.live_out = {block: set[SSAValue]() for block in region.blocks}
-        predecessors = {block: list[Block]() for block in region.blocks}
-        for block in region.blocks:
+        blocks = blocks_of(region)
+        self.live_in: dict[Block, set[SSAValue]] = {block: set() for block in blocks}
+        self.live_out: dict[Block, set[SSAValue]] = {block: set() for block in blocks}
+        made: dict[Block, set[SSAValue]] = {}
+        predecessors: dict[Block, list[Block]] = {block: [] for block in blocks}
+        for block in blocks:
+            made[block] = set(block.args)
+            for op in ops_of(block):
+                self.live_in[block].update(operands_of(op))
+                made[block].update(op.results)
+            self.live_in[block] -= made[block]
             for successor in successors(block):
                 predecessors[successor].append(block)
-        for home in region.blocks:
-            for value in (*home.args, *(result for op in ops_of(home) for result in op.results)):
-                pending = [block_of(use.operation) for use in uses_of(value)]
-                while pending:
-                    block = pending.pop()
-                    if block is not home and value not in self.live_in[block]:
-                        self.live_in[block].add(value)
-                        for predecessor in predecessors[block]:
-                            self.live_out[predecessor].add(value)
-                            pending.append(predecessor)
+        pending = dict.fromkeys(blocks)
+        while pending:
+            block, _ = pending.popitem()
+            for predecessor in predecessors[block]:
+                if new := self.live_in[block] - self.live_out[predecessor]:
+                    self.live_out[predecessor] |= new
+                    self.live_in[predecessor] |= new - made[predecessor]
+                    pending.setdefault(predecessor)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from xdsl.ir import SSAValue
 
@@ -32,17 +32,28 @@ VSCALE = Atom(-1, None)
 Monomial = tuple[Atom, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Polynomial:
+    """It is never changed. A frozen class would take twice as long to make."""
+
     terms: tuple[tuple[Monomial, int], ...]
+    """In order, so a constant comes first. No factor is zero."""
     kind: Kind
 
     @staticmethod
     def of(terms: Iterable[tuple[Monomial, int]], kind: Kind) -> Polynomial:
         sums: dict[Monomial, int] = {}
         for monomial, factor in terms:
-            sums[monomial] = kind.signed(sums.get(monomial, 0) + factor)
-        return Polynomial(tuple(sorted([term for term in sums.items() if term[1]])), kind)
+            sums[monomial] = sums.get(monomial, 0) + factor
+        return Polynomial._wrapped(sorted(sums.items()), 1, kind)
+
+    @staticmethod
+    def _wrapped(terms: Iterable[tuple[Monomial, int]], scale: int, kind: Kind) -> Polynomial:
+        half, kept = 1 << kind.bits - 1, []
+        for monomial, factor in terms:
+            if factor := (factor * scale + half) % (2 * half) - half:
+                kept.append((monomial, factor))
+        return Polynomial(tuple(kept), kind)
 
     def __add__(self, other: Polynomial | int) -> Polynomial:
         return Polynomial.of((*self.terms, *self._terms_of(other)), self.kind)
@@ -51,6 +62,8 @@ class Polynomial:
         return self + other * -1
 
     def __mul__(self, other: Polynomial | int) -> Polynomial:
+        if (scale := other if isinstance(other, int) else other.constant) is not None:
+            return Polynomial._wrapped(self.terms, scale, self.kind)
         pairs = ((a, b) for a in self.terms for b in self._terms_of(other))
         return Polynomial.of(((tuple(sorted(m + n)), f * g) for (m, f), (n, g) in pairs), self.kind)
 
@@ -63,7 +76,19 @@ class Polynomial:
 
     @property
     def constant(self) -> int | None:
-        return None if any(monomial for monomial, _ in self.terms) else self.factor_of()
+        if not self.terms:
+            return 0
+        monomial, factor = self.terms[-1]
+        return None if monomial else factor
+
+    def distance_from(self, other: Polynomial) -> int | None:
+        """The difference, if it is a constant."""
+        (own, rest), (theirs, their_rest) = self._constant_and_rest(), other._constant_and_rest()
+        return self.kind.signed(own - theirs) if rest == their_rest else None
+
+    def _constant_and_rest(self) -> tuple[int, tuple[tuple[Monomial, int], ...]]:
+        terms = self.terms
+        return (terms[0][1], terms[1:]) if terms and not terms[0][0] else (0, terms)
 
     @property
     def values(self) -> list[SSAValue]:
@@ -91,12 +116,16 @@ class Polynomial:
         base: list[tuple[Monomial, int]] = []
         stride: list[tuple[Monomial, int]] = []
         for monomial, factor in self.terms:
-            others = tuple(atom for atom in monomial if atom.value is not variable)
-            extended = any(atom.value is variable and atom.extension for atom in monomial)
-            if len(monomial) - len(others) > 1 or extended:
-                return None
-            (base if others == monomial else stride).append((others, factor))
-        return Polynomial.of(base, self.kind), Polynomial.of(stride, self.kind)
+            for at, atom in enumerate(monomial):
+                if atom.value is variable:
+                    rest = monomial[at + 1 :]
+                    if atom.extension or any(each.value is variable for each in rest):
+                        return None
+                    stride.append((monomial[:at] + rest, factor))
+                    break
+            else:
+                base.append((monomial, factor))
+        return Polynomial(tuple(base), self.kind), Polynomial.of(stride, self.kind)
 
     def build(self, b: Builder) -> SSAValue:
         """Its value as an integer. A power of two that all variable terms share is factored out."""
@@ -144,6 +173,8 @@ class Polynomials:
 
     def __init__(self) -> None:
         self._known: dict[tuple[SSAValue, int, Extension], Polynomial] = {}
+        self.homes: dict[SSAValue, Any] = {}
+        """What `aliasing` has found out about addresses, which holds for as long as these do."""
 
     def of(self, value: SSAValue) -> Polynomial:
         return self._of(value, integer(kind_of(value).bits), None, _MAX_DEPTH)
@@ -158,13 +189,13 @@ class Polynomials:
         elif extension == "unsigned" and not producer(value) and is_nonnegative(value):
             extension = "signed"
         key = (value, kind.bits, extension)
-        if key not in self._known:
+        if (found := self._known.get(key)) is None:
             op = producer(value)
             found = self._expand(op, kind, extension, depth - 1) if op and depth else None
             if found is None or not _is_small(found):
                 found = Polynomial((((Atom(len(self._known), value, extension),), 1),), kind)
             self._known[key] = found
-        return self._known[key]
+        return found
 
     def _expand(
         self, op: Primitive, kind: Kind, extension: Extension, depth: int
@@ -184,10 +215,11 @@ class Polynomials:
             case o.SExt if extension != "unsigned":
                 return operand(0, "signed")
             case o.Add | o.Sub | o.Mul | o.Shl | o.Trunc if extension is not None:
+                if extension == "signed":
+                    return self._arithmetic(op, operand) if never_wraps(op, signed=True) else None
                 if is_nonnegative(op.result) and never_wraps(op, signed=True):
                     return self._arithmetic(op, lambda index: operand(index, "signed"))
-                exact = never_wraps(op, signed=extension == "signed")
-                return self._arithmetic(op, operand) if exact else None
+                return self._arithmetic(op, operand) if never_wraps(op, signed=False) else None
             case _:
                 return None if extension else self._arithmetic(op, operand)
 
@@ -211,5 +243,7 @@ class Polynomials:
 
 
 def _is_small(polynomial: Polynomial) -> bool:
-    terms = polynomial.terms
-    return len(terms) <= _MAX_TERMS and all(len(monomial) <= _MAX_DEGREE for monomial, _ in terms)
+    for monomial, _ in polynomial.terms:
+        if len(monomial) > _MAX_DEGREE:
+            return False
+    return len(polynomial.terms) <= _MAX_TERMS

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from xdsl.ir import BlockArgument, SSAValue
@@ -44,6 +44,11 @@ def unsigned_limits(bits: int) -> Range:
     return Range(0, (1 << bits) - 1)
 
 
+@lru_cache(maxsize=1024)
+def _only(number: int) -> Range:
+    return Range(number, number)
+
+
 def signed_ranges(values: Iterable[SSAValue]) -> Known:
     """In linear time, if each value comes after those that it is made of."""
     known: dict[SSAValue, Range] = {}
@@ -56,10 +61,10 @@ def signed_range(value: SSAValue, depth: int = _DEPTH, known: Known = _NOTHING) 
     """Bounds of each lane that is not poison."""
     if known and value in known:
         return known[value]
+    if (constant := constant_of(value)) is not None:
+        return _only(constant)
     kind = kind_of(value)
     limits = signed_limits(kind.bits)
-    if (constant := constant_of(value)) is not None:
-        return Range(constant, constant)
     if depth == 0 or not kind.is_integer or kind.portable:
         return limits
     if type(value) is BlockArgument:
@@ -73,8 +78,11 @@ def signed_range(value: SSAValue, depth: int = _DEPTH, known: Known = _NOTHING) 
 
 
 def unsigned_range(value: SSAValue, depth: int = _DEPTH, known: Known = _NOTHING) -> Range:
-    kind, (low, high) = kind_of(value), signed_range(value, depth, known)
-    if low < 0 <= high:
+    low, high = signed = signed_range(value, depth, known)
+    if low >= 0:
+        return signed
+    kind = kind_of(value)
+    if high >= 0:
         op = producer(value, o.Trunc)
         if op is not None and "nuw" in op.flags and depth:
             source = unsigned_range(op.inputs[0], depth - 1, known)
@@ -130,7 +138,7 @@ def exact_range(op: Primitive, depth: int = _DEPTH, known: Known = _NOTHING) -> 
             low = 0 if larger and inputs[1] in larger.inputs else a.low - b.high
             return Range(low, a.high - b.low)
         case o.Mul:
-            return _hull(*(p * q for p in a for q in b))
+            return _hull(a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high)
         case o.Shl if shifts:
             return _hull(*(p << q for p in a for q in b))
         case o.LShr | o.AShr if shifts:

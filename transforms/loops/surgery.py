@@ -13,7 +13,7 @@ from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.opcodes import Add, Eq, Ne, PtrAdd
 from vdialects.dialects.primitive import constant_of, producer
-from vdialects.dialects.quick_ops import ops_of
+from vdialects.dialects.quick_ops import detach, insert, ops_of
 from vdialects.transforms.rewriting.editing import (
     append_result,
     nested_ops,
@@ -109,8 +109,8 @@ def move_body(source: Block, destination: Block, arguments: Sequence[SSAValue]) 
     for old, new in zip(source.args, arguments, strict=True):
         old.replace_all_uses_with(new)
     for op in ops_of(source):
-        op.detach()
-        destination.add_op(op)
+        detach(op)
+        insert(op, destination, None)
 
 
 def clone_op(b: Builder, op: Operation, mapping: dict[SSAValue, SSAValue]) -> Operation:

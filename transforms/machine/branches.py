@@ -10,6 +10,7 @@ from vdialects.dialects import gmir
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.dominance import Dominators, reverse_postorder
 from vdialects.dialects.primitive import constant_of
+from vdialects.dialects.quick_ops import blocks_of, operands_of
 from vdialects.transforms.loops.surgery import move_body, without
 from vdialects.transforms.machine.threading import decide_selects, jumps_to, skip_join, thread_flag
 from vdialects.transforms.rewriting.editing import erase
@@ -43,7 +44,7 @@ def _thread(region: Region, tree: Dominators) -> bool:
 
 def set_order(region: Region, order: list[Block]) -> None:
     """Puts the blocks in this order, and drops the others."""
-    present = list(region.blocks)
+    present = blocks_of(region)
     if len(present) == len(order) and all(map(is_, present, order)):
         return
     kept = set(order)
@@ -74,12 +75,14 @@ def _decide_branches(tree: Dominators) -> bool:
 
 
 def _drop_needless_arguments(block: Block) -> bool:
+    if not block.args:
+        return False
     jumps, dropped = jumps_to(block), set[int]()
     for argument in block.args:
-        passed = {jump.operands[argument.index] for jump in jumps} - {argument}
+        passed = {operands_of(jump)[argument.index] for jump in jumps} - {argument}
         if len(passed) == 1:
             argument.replace_all_uses_with(passed.pop())
-        if not argument.uses:
+        if argument.first_use is None:
             dropped.add(argument.index)
     for jump in jumps if dropped else ():
         jump.operands = without(jump.operands, dropped)
@@ -89,8 +92,7 @@ def _drop_needless_arguments(block: Block) -> bool:
 
 
 def _merge_into_predecessor(block: Block) -> bool:
-    jumps = jumps_to(block)
-    if len(jumps) != 1 or not isinstance(jump := jumps[0], gmir.JumpOp) or jump.parent is block:
+    if not isinstance(jump := block.get_user_of_unique_use(), gmir.JumpOp) or jump.parent is block:
         return False
     predecessor, arguments = jump.parent, list(jump.arguments)
     assert predecessor is not None and block.parent is not None

@@ -9,15 +9,14 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.dominance import Dominators
 from vdialects.dialects.kinds import i1, kind_of
-from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.dialects.quick_ops import ops_of
+from vdialects.dialects.primitive import constant_of, producer
 from vdialects.transforms.analysis.flow import block_of
 from vdialects.transforms.loops.surgery import append_operands
-from vdialects.transforms.rewriting.editing import erase, replace, users
+from vdialects.transforms.rewriting.editing import erase, primitives_in, replace, users
 
 
 def jumps_to(block: Block) -> list[Operation]:
-    return [use.operation for use in block.uses]
+    return users(block)
 
 
 def _passed(value: SSAValue, jump: Operation) -> SSAValue:
@@ -39,11 +38,12 @@ def _holds_at(condition: SSAValue, jump: Operation, tree: Dominators) -> bool | 
 
 def decide_selects(block: Block, tree: Dominators) -> bool:
     """A select that each way in decides becomes an argument."""
-    jumps, changed = jumps_to(block), False
-    if len(jumps) < 2 or not all(_enters_from_above(jump, block, tree) for jump in jumps):
+    selects = primitives_in(block, o.Select) if block.has_more_than_one_use() else []
+    jumps, changed = jumps_to(block) if selects else [], False
+    if not all(_enters_from_above(jump, block, tree) for jump in jumps):
         return False
-    for op in ops_of(block):
-        if not (isinstance(op, Primitive) and op.opcode is o.Select and not op.kind.is_vector):
+    for op in selects:
+        if op.kind.is_vector:
             continue
         if any(
             block_of(v) is block and producer(v) and not producer(v, o.Const) for v in op.inputs
@@ -67,13 +67,13 @@ def _enters_from_above(jump: Operation, block: Block, tree: Dominators) -> bool:
 
 def skip_join(block: Block) -> bool:
     """Sends jumps past a block that only hands its arguments on, where one of them is a flag."""
-    onward, jumps = block.first_op, jumps_to(block)
+    onward = block.first_op
     if not (isinstance(onward, gmir.JumpOp) and block.args) or onward.destination is block:
         return False
     is_only_use = all(user is onward for value in block.args for user in users(value))
     if not (is_only_use and any(kind_of(value) is i1 for value in block.args)):
         return False
-    for jump in jumps:
+    for jump in jumps_to(block):
         passed = (_passed(value, jump) for value in onward.arguments)
         Builder.before(jump).insert(gmir.JumpOp(onward.destination, *passed))
         erase(jump)

@@ -9,15 +9,28 @@ from xdsl.ir import Attribute, Block, Operation, OpResult, SSAValue, SSAValues
 from vdialects.dialects import gmir
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.isa.instruction import MachineOp
-from vdialects.dialects.opcodes import Copy, Effect
+from vdialects.dialects.opcodes import Copy, Effect, Opcode
 from vdialects.dialects.primitive import Primitive
-from vdialects.dialects.quick_ops import ops_of, uses_of
+from vdialects.dialects.quick_ops import (
+    blocks_of,
+    detach,
+    insert,
+    operands_of,
+    ops_of,
+    user_of,
+    uses_of,
+)
+from vdialects.dialects.quick_ops import erase as erase
+from vdialects.dialects.quick_ops import nested_ops as nested_ops
+
+COMPUTES = (Effect.NONE, Effect.TRAPS)
+"""The effects of ops that do not touch memory."""
+MAY_WRITE = (Effect.WRITES, Effect.UNKNOWN)
+_WITH_EFFECT = (Primitive, MachineOp, gmir.StackAddressOp)
 
 
 def effect_of(op: Operation) -> Effect:
-    if isinstance(op, (Primitive, MachineOp, gmir.StackAddressOp)):
-        return op.effect
-    return Effect.UNKNOWN
+    return op.effect if isinstance(op, _WITH_EFFECT) else Effect.UNKNOWN
 
 
 def writes(op: Operation) -> bool:
@@ -28,12 +41,7 @@ def is_dead(op: Operation) -> bool:
     for result in op.results:
         if result.first_use is not None:
             return False
-    return effect_of(op) in (Effect.NONE, Effect.TRAPS, Effect.READS)
-
-
-def erase(op: Operation) -> None:
-    op.detach()
-    op.erase()
+    return effect_of(op) not in MAY_WRITE
 
 
 def replace(op: Operation, values: Sequence[SSAValue]) -> None:
@@ -54,8 +62,8 @@ def retype(value: SSAValue, type: Attribute) -> None:
 
 def move_before(op: Operation, anchor: Operation) -> None:
     assert anchor.parent is not None
-    op.detach()
-    anchor.parent.insert_op_before(op, anchor)
+    detach(op)
+    insert(op, anchor.parent, anchor)
 
 
 def inline_before(block: Block, anchor: Operation) -> None:
@@ -64,38 +72,24 @@ def inline_before(block: Block, anchor: Operation) -> None:
         move_before(op, anchor)
 
 
-def users(value: SSAValue) -> list[Operation]:
-    return [use.operation for use in uses_of(value)]
+def users(value: SSAValue | Block) -> list[Operation]:
+    return [*map(user_of, uses_of(value))]
 
 
-def nested_ops(parent: Operation | Block) -> Iterator[Operation]:
-    """Every op inside, in order. Unlike `walk`, the time does not grow with the depth."""
-    pending = [parent.first_op] if isinstance(parent, Block) else _first_ops(parent)
-    while pending:
-        op = pending.pop()
-        while op is not None:
-            following = op.next_op
-            yield op
-            if op.regions:
-                pending += (following, *_first_ops(op))
-                break
-            op = following
+def primitives_in(parent: Operation | Block, *opcodes: Opcode) -> list[Primitive]:
+    """Those with one of these opcodes, in order."""
+    return [op for op in nested_ops(parent) if isinstance(op, Primitive) and op.opcode in opcodes]
 
 
 def vector_ops(parent: Operation | Block) -> list[Primitive]:
     return [op for op in nested_ops(parent) if isinstance(op, Primitive) and op.kind.is_vector]
 
 
-def _first_ops(parent: Operation) -> list[Operation | None]:
-    """Of each block, from the last."""
-    return [block.first_op for region in parent.regions for block in region.blocks][::-1]
-
-
 def inputs_of(op: Operation) -> Sequence[SSAValue]:
     """Its operands, and what the ops inside it take from outside."""
     if not op.regions:
         return op.operands
-    inner = (value for each in nested_ops(op) for value in each.operands)
+    inner = (value for each in nested_ops(op) for value in operands_of(each))
     return [*op.operands, *(value for value in inner if not is_inside(value, op))]
 
 
@@ -104,16 +98,18 @@ def values_in(parent: Operation) -> Iterator[SSAValue]:
     for op in (parent, *nested_ops(parent)):
         yield from op.results
         for region in op.regions:
-            for block in region.blocks:
+            for block in blocks_of(region):
                 yield from block.args
 
 
 def is_inside(value: SSAValue, parent: Operation) -> bool:
     owner = value.owner
-    op = owner.parent_op()
-    while op is not None and op is not parent:
-        op = op.parent_op()
-    return op is parent
+    block = owner if type(owner) is Block else owner.parent
+    while block is not None and block.parent is not None and (op := block.parent.parent):
+        if op is parent:
+            return True
+        block = op.parent
+    return False
 
 
 def erase_dead(ops: Iterable[Operation]) -> None:

@@ -63,14 +63,14 @@ FOLDED_ON_INTEGERS = tuple(_ON_INTEGERS)
 
 def fold(op: Primitive) -> int | None:
     """The bit pattern of each element of the result, if it is known."""
-    if op.opcode not in _FUNCTIONS or op.has_passthrough or "strict" in op.flags:
+    if op.opcode not in _FUNCTIONS:
         return None
     patterns: list[int] = []
     for value in op.inputs:
         if (pattern := constant_of(value)) is None:
             return None
         patterns.append(pattern)
-    return compute(op, patterns)
+    return None if op.has_passthrough or "strict" in op.flags else compute(op, patterns)
 
 
 def compute(op: Primitive, patterns: Sequence[int]) -> int | None:

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
 from xdsl.ir import SSAValue
 
-from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.opcodes import Opcode, Term
 from vdialects.dialects.primitive import CONSTANT_MAKERS, Primitive, constant_of, producer
 from vdialects.dialects.quick_ops import operands_of
 
 Bindings = dict[str, Any]
-PATTERN_OPTIONS = ("bind", "once", "flags", "kind", "passthrough")
+PATTERN_OPTIONS = ("bind", "once", "flags", "kind", "mask", "passthrough")
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,10 @@ def _match_value(pattern: Any, value: SSAValue, bindings: Bindings) -> bool:
 
 def match_op(pattern: Term, op: Primitive, bindings: Bindings) -> bool:
     for argument, operand in zip(pattern.arguments, operands_of(op)):
-        if not _match_value(argument, operand, bindings):
+        if type(argument) is Variable and not argument.constant:
+            if bindings.setdefault(argument.name, operand) is not operand:
+                return False
+        elif not _match_value(argument, operand, bindings):
             return False
     for option, wanted in pattern.options.items():
         match option:
@@ -54,18 +58,26 @@ def match_op(pattern: Term, op: Primitive, bindings: Bindings) -> bool:
             case "kind":
                 holds = op.kind.element is wanted
             case _:
-                old = op.passthrough
+                old = op.mask if option == "mask" else op.passthrough
                 holds = old is not None and _match_value(wanted, old, bindings)
         if not holds:
             return False
     return True
 
 
-def may_match(pattern: Any, maker: Opcode | None) -> bool:
-    """Whether a value from an op with this opcode can match."""
-    if isinstance(pattern, Term):
-        return pattern.head is maker
-    return maker in CONSTANT_MAKERS or (isinstance(pattern, Variable) and not pattern.constant)
+def may_match(pattern: Term, kind: Kind, makers: Sequence[Opcode | None]) -> bool:
+    """Whether it can match an op on such elements, with operands from ops with these opcodes."""
+    options = pattern.options
+    needed = pattern.head.signature.arity + (2 if "passthrough" in options else "mask" in options)
+    if len(makers) < needed or options.get("kind", kind) is not kind:
+        return False
+    for argument, maker in zip(pattern.arguments, makers):
+        if type(argument) is Term:
+            if argument.head is not maker:
+                return False
+        elif maker not in CONSTANT_MAKERS and (type(argument) is not Variable or argument.constant):
+            return False
+    return True
 
 
 def orders_of(pattern: Any) -> list[Any]:

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 
-from xdsl.ir import Attribute, Operation, Region
+from xdsl.ir import Operation, Region
 
 from vdialects.dialects.dominance import Dominators
 from vdialects.dialects.isa.registers import RegisterType
 from vdialects.dialects.kinds import LowLevelType, kind_of_type
 from vdialects.dialects.numbers import NUMBER_TYPES, number_of
-from vdialects.dialects.opcodes import Effect, Load
+from vdialects.dialects.opcodes import Load
 from vdialects.dialects.primitive import Primitive
-from vdialects.dialects.quick_ops import operands_of, ops_of
-from vdialects.transforms.rewriting.editing import effect_of, replace
+from vdialects.dialects.quick_ops import blocks_of, operands_of, ops_of
+from vdialects.transforms.rewriting.editing import COMPUTES, MAY_WRITE, effect_of, replace
+
+_DATA_TYPES = (LowLevelType, RegisterType)
 
 
 class Numbering:
@@ -31,19 +33,19 @@ class Numbering:
 
     def merge(self, op: Operation) -> bool:
         """Replaces `op` if it is redundant, else remembers it. It must not touch memory."""
-        if isinstance(op, Primitive) and "dynamic" in op.flags:
+        if "flags" in op.properties and isinstance(op, Primitive) and "dynamic" in op.flags:
             return False
         earlier = self._available.setdefault(key_of(op), op)
         if earlier is op:
             return False
-        if isinstance(op, Primitive) and isinstance(earlier, Primitive):
+        if isinstance(op, Primitive) and isinstance(earlier, Primitive) and earlier.flags:
             earlier.flags &= op.flags
         replace(op, earlier.results)
         return True
 
 
 def _is_computation(op: Operation) -> bool:
-    return effect_of(op) in (Effect.NONE, Effect.TRAPS)
+    return effect_of(op) in COMPUTES
 
 
 def number_values(region: Region, merges: Callable[[Operation], bool] = _is_computation) -> bool:
@@ -54,7 +56,8 @@ def number_values(region: Region, merges: Callable[[Operation], bool] = _is_comp
         block, mark = stack.pop()
         numbering.forget_since(mark)
         for op in ops_of(block):
-            changed |= merges(op) and numbering.merge(op)
+            if merges(op) and numbering.merge(op):
+                changed = True
         stack += ((child, numbering.mark()) for child in tree.children[block])
     return changed
 
@@ -62,10 +65,10 @@ def number_values(region: Region, merges: Callable[[Operation], bool] = _is_comp
 def merge_loads(region: Region) -> bool:
     """Within each block, as long as nothing is written."""
     changed = False
-    for block in region.blocks:
+    for block in blocks_of(region):
         loaded: dict[Hashable, Operation] = {}
         for op in ops_of(block):
-            if effect_of(op) in (Effect.WRITES, Effect.UNKNOWN):
+            if effect_of(op) in MAY_WRITE:
                 loaded.clear()
             elif isinstance(op, Primitive) and op.opcode is Load:
                 earlier = loaded.setdefault((key_of(op), op.flags), op)
@@ -76,20 +79,16 @@ def merge_loads(region: Region) -> bool:
 
 
 def key_of(op: Operation) -> Hashable:
-    operands = list(operands_of(op))
-    if isinstance(op, Primitive) and op.opcode.commutes:
-        operands[:2] = sorted(operands[:2], key=id)
-    # Numbers and kinds hash much faster than the attributes that hold them.
-    properties = [
-        (name, number_of(value) if type(value) in NUMBER_TYPES else value)
-        for name, value in op.properties.items()
-        if name != "flags"
-    ]
-    types = [_type_key(result.type) for result in op.results]
-    return type(op), frozenset(properties), *types, *operands
-
-
-def _type_key(type: Attribute) -> Hashable:
-    return (
-        type.data if isinstance(type, (LowLevelType, RegisterType)) else kind_of_type(type) or type
-    )
+    """Numbers and kinds hash much faster than the attributes that hold them."""
+    operands = operands_of(op)
+    if isinstance(op, Primitive) and op.opcode.commutes and id(operands[0]) > id(operands[1]):
+        operands = (operands[1], operands[0], *operands[2:])
+    key: list[Hashable] = [type(op), operands]
+    for result in op.results:
+        made = result.type
+        key.append(made.data if isinstance(made, _DATA_TYPES) else kind_of_type(made) or made)
+    for name in sorted(properties := op.properties):
+        if name != "flags":
+            value = properties[name]
+            key += (name, number_of(value) if type(value) in NUMBER_TYPES else value)
+    return tuple(key)

@@ -10,7 +10,7 @@ its parameters name, and may also ask for `op`, `kind` and what the caller adds,
 Options of a term in a pattern:
     bind="name"     binds the op          once=True      it has one use, in its own block
     flags={...}     the op has these      kind=i32       the kind of its elements
-    passthrough=x   the root has this pass-through value
+    mask=x          the op has this mask  passthrough=x  the root has this pass-through value
 """
 
 from __future__ import annotations
@@ -40,7 +40,8 @@ from vdialects.transforms.rewriting.rule_checks import check_rule
 from vdialects.transforms.rewriting.xdsl_patterns import Replacement, Replacing
 
 Accepts = Callable[[Primitive], bool]
-_Shape = tuple[Opcode, tuple[Opcode | None, ...]]
+_Shape = tuple[Any, ...]
+"""An opcode, the kind of its elements, and the opcode that makes each operand, if one does."""
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 
 
@@ -87,6 +88,10 @@ class Rule:
     @cached_property
     def orders(self) -> list[Term]:
         return orders_of(self.pattern)
+
+    @cached_property
+    def takes_builder(self) -> bool:
+        return callable(self.result) and "b" in _required(self.result)
 
     def build(self, bindings: Bindings) -> Any:
         if callable(self.result):
@@ -140,44 +145,52 @@ class Rules(Replacing):
         self, op: Operation, accepts: Accepts | None = None, **context: Any
     ) -> Replacement | None:
         """By the first rule that applies, and that makes only ops which `accepts` takes."""
-        if not isinstance(op, Primitive) or "strict" in op.flags:
+        if not isinstance(op, Primitive) or not (candidates := self._candidates_for(op)):
             return None
-        for rule, bindings in self.matches(op, **context):
-            b = bindings["b"] = builder_for(op)
+        if "strict" in op.flags:
+            return None
+        for rule, bindings in _matching(candidates, op, context):
+            b = None
+            if rule.takes_builder:
+                b = bindings["b"] = builder_for(op)
             if (result := rule.build(bindings)) is not None:
-                found = built(b, result, op)
+                found = built(b := b or builder_for(op), result, op)
                 made = (new for new in b.created if isinstance(new, Primitive))
                 if accepts is None or all(map(accepts, made)):
                     return found
-            for new in reversed(b.created):
+            for new in reversed(b.created) if b else ():
                 erase(new)
         return None
 
     def matches(self, op: Primitive, **context: Any) -> Iterator[tuple[Rule, Bindings]]:
-        if op.opcode not in self._rules:
-            return
-        shape = (
-            op.opcode,
-            tuple([getattr(value.owner, "opcode", None) for value in operands_of(op)]),
-        )
-        if (candidates := self._candidates.get(shape)) is None:
-            candidates = self._candidates[shape] = self._fitting(*shape)
-        if not candidates:
-            return
-        is_plain, given = not op.has_passthrough, {"op": op, "kind": op.kind, **context}
-        for pattern, rule in candidates:
-            bindings: Bindings = {}
-            if (is_plain or rule.merges) and match_op(pattern, op, bindings):
-                if rule.only is not None and not rule.only(op):
-                    continue
-                bindings = given | bindings
-                if rule.when is None or call_by_name(rule.when, bindings):
-                    yield rule, bindings
+        return _matching(self._candidates_for(op), op, context)
 
-    def _fitting(self, opcode: Opcode, makers: Sequence[Opcode | None]) -> list[tuple[Term, Rule]]:
-        return [
-            (order, rule)
-            for rule in self._rules[opcode]
-            for order in rule.orders
-            if all(map(may_match, order.arguments, makers))
-        ]
+    def _candidates_for(self, op: Primitive) -> Sequence[tuple[Term, Rule]]:
+        if (opcode := op.opcode) not in self._rules:
+            return ()
+        shape: list[Any] = [opcode, op.kind.element]
+        for value in operands_of(op):
+            shape.append(getattr(value.owner, "opcode", None))
+        if (found := self._candidates.get(key := tuple(shape))) is None:
+            _, kind, *makers = shape
+            found = self._candidates[key] = [
+                (order, rule)
+                for rule in self._rules[opcode]
+                for order in rule.orders
+                if may_match(order, kind, makers)
+            ]
+        return found
+
+
+def _matching(
+    candidates: Sequence[tuple[Term, Rule]], op: Primitive, context: Bindings
+) -> Iterator[tuple[Rule, Bindings]]:
+    is_plain = not op.has_passthrough
+    for pattern, rule in candidates:
+        bindings: Bindings = {}
+        if (is_plain or rule.merges) and match_op(pattern, op, bindings):
+            if rule.only is not None and not rule.only(op):
+                continue
+            bindings = {"op": op, "kind": op.kind, **context, **bindings}
+            if rule.when is None or call_by_name(rule.when, bindings):
+                yield rule, bindings

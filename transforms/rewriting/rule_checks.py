@@ -43,7 +43,7 @@ def _pattern_problem(pattern: Any, bound: set[str]) -> str | None:
             return f"a pattern has no option '{option}'{suggestion(option, PATTERN_OPTIONS)}"
         if option == "flags" and (unknown := {*wanted} - opcode.flags):
             return f"{opcode} has no flag '{wanted if isinstance(wanted, str) else min(unknown)}'"
-        parts += (wanted,) if option == "passthrough" else ()
+        parts += (wanted,) if option in ("mask", "passthrough") else ()
     for part in parts:
         if problem := _pattern_problem(part, bound):
             return problem

@@ -24,6 +24,10 @@ def set_up_process() -> None:
     atexit.register(gc.freeze)
     _defer_dataclass_methods()
 
+    from vdialects.dialects.quick_xdsl import shorten_xdsl_calls
+
+    shorten_xdsl_calls()
+
 
 def _defer_dataclass_methods() -> None:
     """Has each generated method compiled at its first call, which for most of them never comes.

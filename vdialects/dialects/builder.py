@@ -28,7 +28,7 @@ from vdialects.dialects.opcodes import (
     ZExt,
 )
 from vdialects.dialects.primitive import Primitive
-from vdialects.dialects.quick_ops import is_value
+from vdialects.dialects.quick_ops import insert, is_value
 
 Expression = SSAValue | Term | int | float
 OpT = TypeVar("OpT", bound=Operation)
@@ -52,7 +52,7 @@ class Builder:
         self.location = around.location if around else None
         self.mask: SSAValue | None = None
         """Given to each lanewise op with these lanes that names no mask of its own."""
-        self.flags = frozenset[str]()
+        self.flags: frozenset[str] = frozenset()
         """Given to each op that can have them."""
         self.created: list[Operation] = []
 
@@ -86,10 +86,7 @@ class Builder:
 
     def place(self, op: OpT) -> OpT:
         """Inserts an op that keeps its own source location."""
-        if self.anchor is None:
-            self.block.add_op(op)
-        else:
-            self.block.insert_op_before(op, self.anchor)
+        insert(op, self.block, self.anchor)
         self.created.append(op)
         return op
 
@@ -99,21 +96,30 @@ class Builder:
     def __call__(self, expression: Expression, kind: Kind | None = None) -> SSAValue:
         """The value of an expression. `kind` is the result's where nothing else gives it."""
         if isinstance(expression, Term):
-            return self.op(expression, kind).result
+            return self.op(expression, kind).results[0]
         if is_value(expression):
             return expression
-        if kind is None or not isinstance(expression, int | float):
+        if kind is None or not isinstance(expression, (int, float)):
             raise TypeError(f"{expression!r} is no value, no term, and no number with a kind")
         return self.pattern(kind.encode(expression), kind)
 
     def pattern(self, bits: int, kind: Kind) -> SSAValue:
         """The constant with this bit pattern in each element."""
-        scalar = self(Const(value=kind.signed(bits)), kind.element)
+        constant = (
+            (gmir if self.generic else vloop)
+            .PRIMITIVES[Const]
+            .create(
+                result_types=(self.type(kind.element),),
+                properties={"value": int_attr(kind.signed(bits))},
+                location=self.location,
+            )
+        )
+        scalar = self.place(constant).results[0]
         return self(Splat(scalar, mask=None), kind) if kind.is_vector else scalar
 
     def op(self, term: Term, kind: Kind | None = None) -> Primitive:
         opcode: Opcode = term.head
-        signature, options = opcode.signature, dict(term.options)
+        signature, options = opcode.signature, term.options.copy()
         kind = options.pop("kind", kind)
         if len(term.arguments) != signature.arity:
             raise TypeError(arity_problem(term))
@@ -140,7 +146,7 @@ class Builder:
         op = self._class(opcode, kind, operands).create(
             operands=operands,
             result_types=[self.type(kind)] if signature.has_result else [],
-            properties={name: _property(v) for name, v in options.items() if v is not None},
+            properties=options and {n: _property(v) for n, v in options.items() if v is not None},
             location=self.location,
         )
         if flags or self.flags:
@@ -152,12 +158,16 @@ class Builder:
             return gmir.PRIMITIVES[opcode]
         if opcode.scope == "vector" or kind.is_vector:
             return svec.PRIMITIVES[opcode]
-        is_vector = any([kind_of(operand).is_vector for operand in operands])
-        return (svec if is_vector else vloop).PRIMITIVES[opcode]
+        for operand in operands:
+            if kind_of(operand).is_vector:
+                return svec.PRIMITIVES[opcode]
+        return vloop.PRIMITIVES[opcode]
 
     def _inputs(
         self, opcode: Opcode, arguments: Sequence[Any], kind: Kind | None
     ) -> list[SSAValue]:
+        if all(map(is_value, arguments)):
+            return list(arguments)
         if opcode is Splat and kind is not None:
             return [self(arguments[0], kind.element)]
         if opcode is PtrAdd:

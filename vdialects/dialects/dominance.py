@@ -16,7 +16,8 @@ def successors(block: Block) -> list[Block]:
 
 def reverse_postorder(region: Region) -> list[Block]:
     """The reachable blocks. A branch's first successor comes before its second where it can."""
-    entry = region.blocks[0]
+    entry = region.first_block
+    assert entry is not None
     seen, order = {entry}, list[Block]()
     stack = [(entry, successors(entry))]
     while stack:
@@ -37,15 +38,21 @@ class Dominators:
         self.rank = {block: index for index, block in enumerate(self.order)}
         entry = self.order[0]
         self.parent = {entry: entry}
-        changed, entered = True, [(block, block.predecessors()) for block in self.order[1:]]
+        self.predecessors: dict[Block, list[Block]] = {block: [] for block in self.order}
+        """Those that are reachable, in order."""
+        for block in self.order:
+            for successor in successors(block):
+                self.predecessors[successor].append(block)
+        changed, joins = True, self.order[1:]
         while changed:
             changed = False
-            for block, predecessors in entered:
-                first, *others = [p for p in predecessors if p in self.parent]
+            for block in joins:
+                first, *others = self.predecessors[block]
                 for other in others:
-                    first = self.common(first, other)
+                    first = self.common(first, other) if other in self.parent else first
                 changed |= self.parent.get(block) is not first
                 self.parent[block] = first
+            joins = [block for block in joins if len(self.predecessors[block]) > 1]
         self.children: dict[Block, list[Block]] = {block: [] for block in self.order}
         for block in self.order[1:]:
             self.children[self.parent[block]].append(block)

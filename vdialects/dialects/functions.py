@@ -49,6 +49,9 @@ class Form(Enum):
     FINAL = "final"
 
 
+_FORMS = {form.value: form for form in Form}
+
+
 def library_returns_twice(name: str) -> bool:
     """The C library does not declare these as such."""
     return name.lstrip("_") in ("setjmp", "sigsetjmp", "savectx", "vfork", "getcontext")
@@ -61,9 +64,9 @@ def may_return_twice(name: str, module: ModuleOp) -> bool:
 
 def form_of(function: FuncOp) -> Form:
     if isinstance(recorded := function.attributes.get(_FORM), StringAttr):
-        if recorded.data not in (form.value for form in Form):
+        if recorded.data not in _FORMS:
             raise CompileError(f"'{recorded.data}' is no value of {_FORM}", function)
-        return Form(recorded.data)
+        return _FORMS[recorded.data]
     last = function.body.blocks[0].last_op
     return Form.GENERIC if last and last.dialect_name() == "gmir" else Form.STRUCTURED
 
@@ -81,12 +84,14 @@ def definitions(module: ModuleOp) -> Iterator[FuncOp]:
 def argument_attribute(value: SSAValue, name: str) -> Attribute | None:
     """An attribute of the function argument `value`; None for any other value."""
     if isinstance(value, BlockArgument) and isinstance(function := value.block.parent_op(), FuncOp):
-        is_argument = value.block is function.body.first_block
-        if is_argument and function.arg_attrs and value.index < len(function.arg_attrs):
-            return function.arg_attrs.data[value.index].data.get(name)
+        listed = function.arg_attrs if value.block is function.regions[0].first_block else None
+        if listed is not None and value.index < len(listed.data):
+            return listed.data[value.index].data.get(name)
     return None
 
 
 def update_signature(function: FuncOp, results: Sequence[Attribute]) -> None:
     """Makes the function's type agree with its entry block."""
-    function.function_type = FunctionType.from_lists(function.body.blocks[0].arg_types, results)
+    inputs, old = function.body.blocks[0].arg_types, function.function_type
+    if (tuple(inputs), tuple(results)) != (old.inputs.data, old.outputs.data):
+        function.function_type = FunctionType.from_lists(inputs, results)

@@ -36,6 +36,7 @@ from vdialects.dialects.op_classes import define_primitives
 from vdialects.dialects.opcodes import Copy, Effect, Undef
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.quick_checks import QuickChecks
+from vdialects.dialects.quick_ops import QuickIRDLOp, quick_op_definition
 from vdialects.dialects.traits import StatedEffects
 
 if TYPE_CHECKING:
@@ -57,8 +58,8 @@ class SlotType(Data[int], TypeAttribute):
         printer.print_string(f"<{self.data}>")
 
 
-@irdl_op_definition
-class JumpOp(IRDLOperation, metaclass=QuickChecks):
+@quick_op_definition
+class JumpOp(QuickIRDLOp):
     name = "gmir.jump"
 
     arguments = var_operand_def()
@@ -67,7 +68,7 @@ class JumpOp(IRDLOperation, metaclass=QuickChecks):
     traits = traits_def(IsTerminator())
 
     def __init__(self, destination: Block, *arguments: SSAValue) -> None:
-        super().__init__(operands=[arguments], successors=[destination])
+        self.set_up(*arguments, successors=[destination])
 
     def verify_(self) -> None:
         if tuple(self.operand_types) != tuple(self.destination.arg_types):
@@ -84,8 +85,8 @@ class JumpOp(IRDLOperation, metaclass=QuickChecks):
         return cls(parser.parse_successor(), *syntax.parse_arguments(parser))
 
 
-@irdl_op_definition
-class BranchOp(IRDLOperation, metaclass=QuickChecks):
+@quick_op_definition
+class BranchOp(QuickIRDLOp):
     """Goes to the first block if the condition holds, else to the second."""
 
     name = "gmir.branch"
@@ -97,7 +98,7 @@ class BranchOp(IRDLOperation, metaclass=QuickChecks):
     traits = traits_def(IsTerminator())
 
     def __init__(self, condition: SSAValue, taken: Block, other: Block) -> None:
-        super().__init__(operands=[condition], successors=[taken, other])
+        self.set_up(condition, successors=[taken, other])
 
     def verify_(self) -> None:
         if kind_of_type(self.condition.type) is not i1:
@@ -120,8 +121,8 @@ class BranchOp(IRDLOperation, metaclass=QuickChecks):
         return cls(condition, taken, parser.parse_successor())
 
 
-@irdl_op_definition
-class ReturnOp(IRDLOperation):
+@quick_op_definition
+class ReturnOp(QuickIRDLOp):
     name = "gmir.return"
 
     values = var_operand_def()
@@ -129,7 +130,7 @@ class ReturnOp(IRDLOperation):
     traits = traits_def(IsTerminator())
 
     def __init__(self, *values: SSAValue) -> None:
-        super().__init__(operands=[values])
+        self.set_up(*values)
 
     def verify_(self) -> None:
         signature = getattr(self.parent_op(), "function_type", None)

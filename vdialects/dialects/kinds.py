@@ -33,6 +33,9 @@ class Lanes:
     def __str__(self) -> str:
         return f"[{self.minimum}]" if self.scalable else str(self.minimum)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return scalable if self.scalable else fixed, (self.minimum,)
+
     def at(self, vscale: int) -> int:
         return self.minimum * vscale if self.scalable else self.minimum
 
@@ -108,7 +111,7 @@ class Kind:
         assert self.lanes is not None, f"{self} is no vector"
         return self.lanes
 
-    @property
+    @cached_property
     def minimum_bits(self) -> int:
         """The width of the whole value when vscale is 1."""
         return self.bits * (self.lanes.minimum if self.lanes else 1)
@@ -122,7 +125,7 @@ class Kind:
         """As consecutive elements in memory, where an i1 takes a byte."""
         return (self.lanes.size if self.lanes else Size(1)) * self.element_bytes
 
-    @property
+    @cached_property
     def element_bytes(self) -> int:
         return (self.bits + 7) // 8
 
@@ -187,8 +190,11 @@ class Kind:
             made = getattr(builtin, repr(self))
         else:
             made = builtin.IndexType() if self.portable else builtin.IntegerType(self.bits)
-        _KIND_BY_TYPE_ID[id(made)] = self
+        vars(made)[_KIND] = self
         return made
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _intern, (self.category, self.bits, self.lanes, self.portable, self.truncated)
 
 
 def _with_eight_bits(number: float) -> float:
@@ -208,6 +214,7 @@ def _intern(
     return _unique_kind(category, bits, lanes, portable, truncated)
 
 
+@cache
 def integer(bits: int) -> Kind:
     return _intern("i", bits, None, False)
 
@@ -224,8 +231,8 @@ i1, i8, i16, i32, i64 = map(integer, _WIDTHS["i"])
 f16, f32, f64 = map(floating, _WIDTHS["f"])
 bf16 = _intern("f", 16, None, False, truncated=True)
 
-# Hashing an xDSL type is slow. The types listed here live forever, so their ids are safe keys.
-_KIND_BY_TYPE_ID: dict[int, Kind] = {}
+_KIND = "vd_kind"
+"""Where a type remembers its kind. Hashing an xDSL type, to look that up, is slow."""
 
 
 @irdl_attr_definition
@@ -295,13 +302,13 @@ class LowLevelType(Data[tuple[Kind, str | None]], TypeAttribute, metaclass=Quick
 @cache
 def low_level(kind: Kind, bank: str | None = None) -> LowLevelType:
     made = LowLevelType((kind, bank))
-    _KIND_BY_TYPE_ID[id(made)] = kind
+    vars(made)[_KIND] = kind
     return made
 
 
 def kind_of_type(type: Attribute) -> Kind | None:
     """The kind of a type, or None if vdialects has no values of that type."""
-    if (known := _KIND_BY_TYPE_ID.get(id(type))) is not None:
+    if (known := getattr(type, _KIND, None)) is not None:
         return known
     match type:
         case LowLevelType():
@@ -334,8 +341,12 @@ def _kind_of_vector(type: builtin.VectorType[Any]) -> Kind | None:
 
 
 def kind_of(value: SSAValue) -> Kind:
-    kind = _KIND_BY_TYPE_ID.get(id(value.type)) or kind_of_type(value.type)
+    try:
+        return value._type.vd_kind  # pyright: ignore[reportPrivateUsage, reportAttributeAccessIssue]
+    except AttributeError:
+        kind = kind_of_type(value.type)
     assert kind is not None, f"{value.type} has no kind"
+    vars(value.type)[_KIND] = kind
     return kind
 
 

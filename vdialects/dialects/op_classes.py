@@ -41,6 +41,7 @@ def define_primitives(
                 "__init__": _construct,
                 "name": f"{dialect}.{opcode.name}",
                 "opcode": opcode,
+                "arity": opcode.signature.arity,
                 "low_level": dialect == "gmir",
                 "traits": OpTraits(lambda opcode=opcode: _traits(dialect, opcode)),
             }

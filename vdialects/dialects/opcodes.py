@@ -25,7 +25,7 @@ class Effect(Enum):
     """Stays where it is, in order with every memory access."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Term:
     """An expression such as `Add(x, Mul(y, 4))`, to be matched or to be built."""
 

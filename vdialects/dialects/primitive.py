@@ -40,7 +40,7 @@ from vdialects.dialects.opcodes import (
     Swizzle,
 )
 from vdialects.dialects.quick_checks import QuickChecks
-from vdialects.dialects.quick_ops import QuickOp
+from vdialects.dialects.quick_ops import QuickOp, operands_of
 from vdialects.dialects.signatures import changes_scalability
 from vdialects.dialects.sizes import recorded_vscale
 
@@ -66,6 +66,13 @@ class FlagsAttr(Data[frozenset[str]], metaclass=QuickChecks):
 flags_attr = cache(FlagsAttr)
 
 
+@cache
+def _effect_of_flags(flags: frozenset[str]) -> Effect | None:
+    if "volatile" in flags or "strict" in flags:
+        return Effect.UNKNOWN
+    return Effect.TRAPS if "traps" in flags or "dynamic" in flags else None
+
+
 FORBIDS = "vd.forbids"
 """On a float op or a call: a string of the flags, between spaces, that no option may give it."""
 
@@ -79,39 +86,40 @@ class Primitive(QuickOp):
     """An op that an `Opcode` describes. Operands: its inputs, then a mask, then a pass-through."""
 
     opcode: ClassVar[Opcode]
+    arity: ClassVar[int]
     low_level: ClassVar[bool]
 
     @property
     def inputs(self) -> tuple[SSAValue, ...]:
-        return tuple(self._operands)[: self.opcode.signature.arity]
+        return self._operands[: self.arity]
 
     @property
     def mask(self) -> SSAValue | None:
-        operands, arity = self._operands, self.opcode.signature.arity
+        operands, arity = self._operands, self.arity
         return operands[arity] if len(operands) > arity else None
 
     @property
     def passthrough(self) -> SSAValue | None:
-        operands, arity = self._operands, self.opcode.signature.arity
+        operands, arity = self._operands, self.arity
         return operands[arity + 1] if len(operands) > arity + 1 else None
 
     @property
     def has_passthrough(self) -> bool:
-        return len(self._operands) > self.opcode.signature.arity + 1
+        return len(self._operands) > self.arity + 1
 
     @property
     def result(self) -> OpResult:
-        return next(iter(self.results))
+        return self.results[0]
 
     @property
     def kind(self) -> Kind:
         """The kind of the result, or of what a store writes."""
-        return kind_of(next(iter(self.results or self._operands)))
+        return kind_of((self.results or self._operands)[0])
 
     @property
     def flags(self) -> frozenset[str]:
         flags = self.properties.get("flags")
-        return flags.data if flags is not None and isinstance(flags, FlagsAttr) else _NO_FLAGS
+        return flags.data if type(flags) is FlagsAttr else _NO_FLAGS
 
     @flags.setter
     def flags(self, flags: Iterable[str]) -> None:
@@ -123,14 +131,12 @@ class Primitive(QuickOp):
     def effect(self) -> Effect:
         if "flags" not in self.properties:
             return self.opcode.effect
-        if "volatile" in (flags := self.flags) or "strict" in flags:
-            return Effect.UNKNOWN
-        return Effect.TRAPS if "traps" in flags or "dynamic" in flags else self.opcode.effect
+        return _effect_of_flags(self.flags) or self.opcode.effect
 
     @property
     def address(self) -> SSAValue:
         """Where a load or store starts."""
-        return self._operands[self.address_position]
+        return self._operands[self.opcode.signature.inputs.index("address")]
 
     @property
     def address_position(self) -> int:
@@ -329,7 +335,8 @@ def producer(value: SSAValue | None, *opcodes: Opcode) -> Primitive | None:
     op = getattr(value, "op", None)
     if not isinstance(op, Primitive) or (opcodes and op.opcode not in opcodes):
         return None
-    return None if op.has_passthrough or "strict" in op.flags else op
+    is_strict = "flags" in op.properties and "strict" in op.flags
+    return None if is_strict or len(operands_of(op)) > op.arity + 1 else op
 
 
 def constant_of(value: SSAValue | None) -> int | None:
@@ -342,7 +349,7 @@ def constant_of(value: SSAValue | None) -> int | None:
         return None
     if op.opcode is Const:
         return op.number("value")
-    return None if op.has_passthrough else constant_of(op.inputs[0])
+    return None if op.has_passthrough else constant_of(operands_of(op)[0])
 
 
 def _record_problem(op: Primitive) -> str | None:

@@ -8,32 +8,37 @@ links ops, so `test/dialects/test_quick_ops.py` holds the two to the same result
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from xdsl.dialects.builtin import LocationAttr, UnknownLoc
 from xdsl.ir import Attribute, Block, IRNode, Operation, OpResult, Region, SSAValue, SSAValues, Use
+from xdsl.irdl import IRDLOperation, VariadicDef, irdl_op_definition
 
 from vdialects.dialects.quick_checks import QuickChecks
 
 if TYPE_CHECKING:
     from typing_extensions import TypeIs
 
+QuickIRDLOpT = TypeVar("QuickIRDLOpT", bound="QuickIRDLOp")
 _NOWHERE = UnknownLoc()
-_is_instance = type.__instancecheck__
 
 operands_of: Callable[[Operation], Sequence[SSAValue]] = attrgetter("_operands")
 """The operands as they are now. `op.operands` makes a live view at each call."""
 successors_of: Callable[[Operation], Sequence[Block]] = attrgetter("_successors")
+user_of: Callable[[Use], Operation] = attrgetter("_operation")
 
 
-def is_value(thing: object) -> TypeIs[SSAValue]:
-    return _is_instance(SSAValue, thing)
+if TYPE_CHECKING:
+
+    def is_value(thing: object) -> TypeIs[SSAValue]: ...
+else:
+    is_value = type.__instancecheck__.__get__(SSAValue)
 
 
-def uses_of(value: SSAValue) -> list[Use]:
+def uses_of(value: SSAValue | Block) -> list[Use]:
     """The uses as they are now."""
     uses: list[Use] = []
     use = value.first_use
@@ -53,6 +58,91 @@ def ops_of(block: Block) -> list[Operation]:
     return ops
 
 
+def blocks_of(region: Region) -> list[Block]:
+    """The blocks as they are now."""
+    blocks: list[Block] = []
+    block = region._first_block
+    while block is not None:
+        blocks.append(block)
+        block = block._next_block
+    return blocks
+
+
+def nested_ops(parent: Operation | Block) -> Iterator[Operation]:
+    """Every op inside, in order. Unlike `walk`, the time does not grow with the depth."""
+    pending = [parent._first_op] if type(parent) is Block else _first_ops(parent)
+    while pending:
+        op = pending.pop()
+        while op is not None:
+            following = op._next_op
+            yield op
+            if op.regions:
+                pending.append(following)
+                pending += _first_ops(op)
+                break
+            op = following
+
+
+def _first_ops(parent: Any) -> list[Operation | None]:
+    """Of each block, from the last."""
+    firsts: list[Operation | None] = []
+    for region in parent.regions[::-1]:
+        block = region._last_block
+        while block is not None:
+            firsts.append(block._first_op)
+            block = block._prev_block
+    return firsts
+
+
+def insert(op: Operation, block: Block, before: Operation | None) -> None:
+    """At the end, if there is nothing to put it before."""
+    if op.regions or op.parent is not None or (before is not None and before.parent is not block):
+        return block.add_op(op) if before is None else block.insert_op_before(op, before)
+    if before is None:
+        above, block._last_op = block._last_op, op
+    else:
+        above, before._prev_op = before._prev_op, op
+    if above is None:
+        block._first_op = op
+    else:
+        above._next_op = op
+    op.parent, op._prev_op, op._next_op = block, above, before
+
+
+def detach(op: Operation) -> None:
+    block, above, below = op.parent, op._prev_op, op._next_op
+    assert block is not None, "it is detached already"
+    if above is None:
+        block._first_op = below
+    else:
+        above._next_op = below
+    if below is None:
+        block._last_op = above
+    else:
+        below._prev_op = above
+    op.parent = op._prev_op = op._next_op = None
+
+
+def erase(op: Operation) -> None:
+    """Detaches it too."""
+    detach(op)
+    if op.regions or op._successors:
+        return op.erase()
+    for value, use in zip(op._operands, op._operand_uses):
+        value.remove_use(use)
+    op._operand_uses = ()
+    for result in op.results:
+        if result.first_use is not None:
+            result.erase()
+
+
+class QuickValues(SSAValues[Any]):
+    """A slice of these is a plain tuple."""
+
+    if not TYPE_CHECKING:
+        __getitem__ = tuple.__getitem__
+
+
 class QuickResult(OpResult[Attribute], metaclass=QuickChecks):
     if not TYPE_CHECKING:
         __hash__, __eq__ = object.__hash__, object.__eq__
@@ -62,9 +152,10 @@ class QuickResult(OpResult[Attribute], metaclass=QuickChecks):
         if value is self:
             return
         while (use := self.first_use) is not None:
-            operands = list(use._operation._operands)
+            user = use._operation
+            operands = list(user._operands)
             operands[use._index] = value
-            use._operation._operands = SSAValues(operands)
+            user._operands = type(user._operands)(operands)
             self.remove_use(use)
             value.add_use(use)
         if self._name is not None and value._name is None:
@@ -105,20 +196,63 @@ class QuickOp(Operation, metaclass=QuickChecks):
         successors: Sequence[Block] = (),
         regions: Sequence[Region] = (),
     ) -> Self:
-        op = cls.__new__(cls)
-        op._operands = SSAValues(operands)
-        uses, results = [], []
-        for value in op._operands:
-            uses.append(use := Use(op, len(uses)))
-            value.add_use(use)
-        for type in result_types:
-            results.append(QuickResult(type, op, len(results)))
-        op._operand_uses, op.results = tuple(uses), SSAValues(results)
-        op.properties, op.attributes = dict(properties), dict(attributes)
+        op = object.__new__(cls)
+        _connect(op, QuickValues(operands), QuickValues, result_types)
+        op.properties, op.attributes = {**properties}, {**attributes}
         op.location = _NOWHERE if location is None else location
-        op.regions, op.parent, op._next_op, op._prev_op = (), None, None, None
         if successors:
             op.successors = successors
         for region in regions:
             op.add_region(region)
         return op
+
+
+def _connect(
+    op: Operation,
+    operands: SSAValues,
+    values: type[SSAValues[Any]],
+    result_types: Sequence[Attribute],
+) -> None:
+    """Gives a new op its operands and results."""
+    uses: list[Use] = []
+    for value in operands:
+        following = value.first_use
+        value.first_use = use = Use(op, len(uses), None, following)
+        if following is not None:
+            following._prev_use = use
+        uses.append(use)
+    results: list[OpResult] = []
+    for type in result_types:
+        results.append(QuickResult(type, op, len(results)))
+    op._operands, op._operand_uses, op.results = operands, tuple(uses), values(results)
+    op.regions, op.parent, op._next_op, op._prev_op = (), None, None, None
+
+
+class QuickIRDLOp(IRDLOperation, metaclass=QuickChecks):
+    """For an op whose only variadic operand and result come last. Use `quick_op_definition`."""
+
+    def set_up(
+        self,
+        *operands: SSAValue,
+        result_types: Sequence[Attribute] = (),
+        successors: Sequence[Block] = (),
+        regions: Sequence[Region] = (),
+    ) -> None:
+        """For a constructor to call in place of xDSL's."""
+        _connect(self, SSAValues(operands), SSAValues, result_types)
+        self.properties, self.attributes, self.location = {}, {}, _NOWHERE
+        if successors:
+            self.successors = successors
+        for region in regions:
+            self.add_region(region)
+
+
+def quick_op_definition(cls: type[QuickIRDLOpT]) -> type[QuickIRDLOpT]:
+    """`irdl_op_definition`, with operands and successors that go straight to their place."""
+    definition = irdl_op_definition(cls).get_irdl_definition()
+    for at, (name, operand) in enumerate(definition.operands):
+        place = slice(at, None) if isinstance(operand, VariadicDef) else at
+        setattr(cls, name, property(lambda op, place=place: op._operands[place]))
+    for at, (name, _) in enumerate(definition.successors):
+        setattr(cls, name, property(lambda op, at=at: op._successors[at]))
+    return cls

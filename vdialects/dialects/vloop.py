@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, ClassVar, Self
 from xdsl.dialects.builtin import IntegerAttr, UnitAttr
 from xdsl.ir import Attribute, Block, BlockArgument, Dialect, Operation, Region, SSAValue
 from xdsl.irdl import (
-    IRDLOperation,
     irdl_op_definition,
     operand_def,
     region_def,
@@ -28,8 +27,7 @@ from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.kinds import Lanes, PointerType, fixed, i1, kind_of, kind_of_type, scalable
 from vdialects.dialects.op_classes import define_primitives
 from vdialects.dialects.primitive import FlagsAttr
-from vdialects.dialects.quick_checks import QuickChecks
-from vdialects.dialects.quick_ops import ops_of
+from vdialects.dialects.quick_ops import QuickIRDLOp, ops_of, quick_op_definition
 from vdialects.dialects.traits import Canonicalizes
 
 if TYPE_CHECKING:
@@ -50,8 +48,8 @@ def _types(values: Sequence[SSAValue]) -> list[Attribute]:
     return [value.type for value in values]
 
 
-@irdl_op_definition
-class YieldOp(IRDLOperation, metaclass=QuickChecks):
+@quick_op_definition
+class YieldOp(QuickIRDLOp):
     """Ends a region: with the next carried values of a loop, or the results of an `if`."""
 
     name = "vloop.yield"
@@ -61,7 +59,7 @@ class YieldOp(IRDLOperation, metaclass=QuickChecks):
     traits = traits_def(IsTerminator(), Pure())
 
     def __init__(self, *values: SSAValue) -> None:
-        super().__init__(operands=[values])
+        self.set_up(*values)
 
     def verify_(self) -> None:
         parent = self.parent_op()
@@ -97,8 +95,8 @@ def _print_body(printer: Printer, region: Region) -> None:
     printer.print_region(region, False, False, print_block_terminators=not implicit)
 
 
-@irdl_op_definition
-class ExitOp(IRDLOperation, metaclass=QuickChecks):
+@quick_op_definition
+class ExitOp(QuickIRDLOp):
     """If the condition holds, leaves the loop directly around it with these results."""
 
     name = "vloop.exit"
@@ -109,7 +107,7 @@ class ExitOp(IRDLOperation, metaclass=QuickChecks):
     traits = traits_def(Canonicalizes())
 
     def __init__(self, condition: SSAValue, *values: SSAValue) -> None:
-        super().__init__(operands=[condition, values])
+        self.set_up(condition, *values)
 
     def verify_(self) -> None:
         loop = self.parent_op()
@@ -146,7 +144,7 @@ class InnerEffects(MemoryEffect):
         return effects
 
 
-class LoopBase(IRDLOperation, metaclass=QuickChecks):
+class LoopBase(QuickIRDLOp):
     """What all loops have: control operands and block arguments first, then the carried values."""
 
     CONTROL_OPERANDS: ClassVar[int]
@@ -163,7 +161,7 @@ class LoopBase(IRDLOperation, metaclass=QuickChecks):
 
     @property
     def inits(self) -> tuple[SSAValue, ...]:
-        return tuple(self.operands)[self.CONTROL_OPERANDS :]
+        return tuple(self._operands)[self.CONTROL_OPERANDS :]
 
     @property
     def carried(self) -> tuple[BlockArgument, ...]:
@@ -234,7 +232,7 @@ def _empty_body(*types: Attribute) -> list[Region]:
     return [Region(Block(arg_types=types))]
 
 
-@irdl_op_definition
+@quick_op_definition
 class LoopOp(LoopBase):
     """Repeats until an exit is taken."""
 
@@ -247,7 +245,7 @@ class LoopOp(LoopBase):
     def __init__(self, inits: Sequence[SSAValue], result_types: Sequence[Attribute]) -> None:
         """The body starts empty, without its yield."""
         body = _empty_body(*_types(inits))
-        super().__init__(operands=[inits], result_types=[result_types], regions=body)
+        self.set_up(*inits, result_types=result_types, regions=body)
 
     def print(self, printer: Printer) -> None:
         self._print_carried_and_body(printer)
@@ -264,11 +262,11 @@ class CountedLoop(LoopBase):
 
     @property
     def start(self) -> SSAValue:
-        return self.operands[0]
+        return self._operands[0]
 
     @property
     def end(self) -> SSAValue:
-        return self.operands[1]
+        return self._operands[1]
 
     @property
     def index(self) -> BlockArgument:
@@ -301,7 +299,7 @@ class CountedLoop(LoopBase):
         return [start, syntax.parse_value(parser)]
 
 
-@irdl_op_definition
+@quick_op_definition
 class ForOp(CountedLoop):
     """Runs for index = start, start + step, ... until the index equals `end`.
 
@@ -321,9 +319,9 @@ class ForOp(CountedLoop):
         self, start: SSAValue, end: SSAValue, step: SSAValue, inits: Sequence[SSAValue] = ()
     ) -> None:
         """The body starts empty, without its yield."""
-        super().__init__(
-            operands=[start, end, step, inits],
-            result_types=[_types(inits)],
+        self.set_up(
+            *(start, end, step, *inits),
+            result_types=_types(inits),
             regions=_empty_body(start.type, *_types(inits)),
         )
 
@@ -347,7 +345,7 @@ class ForOp(CountedLoop):
         return cls._parse_carried_and_body(parser, control, [index.resolve(bounds[0].type)])
 
 
-@irdl_op_definition
+@quick_op_definition
 class VectorLoopOp(CountedLoop):
     """Covers the indices from `start` until `end`, unsigned and start <= end, several at a time.
 
@@ -367,9 +365,9 @@ class VectorLoopOp(CountedLoop):
         self, start: SSAValue, end: SSAValue, lanes: Lanes, inits: Sequence[SSAValue] = ()
     ) -> None:
         """The body starts empty, without its yield."""
-        super().__init__(
-            operands=[start, end, inits],
-            result_types=[_types(inits)],
+        self.set_up(
+            *(start, end, *inits),
+            result_types=_types(inits),
             regions=_empty_body(start.type, start.type, i1.with_lanes(lanes).type, *_types(inits)),
         )
         for argument, name in zip(self.body.args, ("i", "count", "active")):
@@ -423,8 +421,8 @@ class VectorLoopOp(CountedLoop):
         return cls._parse_carried_and_body(parser, bounds, arguments)
 
 
-@irdl_op_definition
-class IfOp(IRDLOperation, metaclass=QuickChecks):
+@quick_op_definition
+class IfOp(QuickIRDLOp):
     """Runs one of two regions, and gives what that one yields."""
 
     name = "vloop.if"
@@ -439,7 +437,7 @@ class IfOp(IRDLOperation, metaclass=QuickChecks):
     def __init__(self, condition: SSAValue, result_types: Sequence[Attribute] = ()) -> None:
         """Both arms start empty, without their yields."""
         arms = [*_empty_body(), *_empty_body()]
-        super().__init__(operands=[condition], result_types=[result_types], regions=arms)
+        self.set_up(condition, result_types=result_types, regions=arms)
 
     @property
     def arms(self) -> tuple[Block, Block]:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import cast
 
 from xdsl.ir import OpResult, SSAValue
@@ -53,8 +53,9 @@ class Graph:
         self._nodes: dict[Hashable, Node] = {}
         self._affinities: dict[Hashable, int] = {}
         self._depth = 0
+        self.op_of, self._sort_of = cache(self._op_of), cache(self._find_sort)
 
-    def op_of(self, member: Member) -> Primitive | None:
+    def _op_of(self, member: Member) -> Primitive | None:
         op = producer(member) if isinstance(member, SSAValue) else None
         return op if op is not None and self.scope.packs(op) else None
 
@@ -119,7 +120,7 @@ class Graph:
         parts = sorted(map(tuple, groups.values()), key=lambda part: part.count(None))
         return self._with_neutral(bundle, parts, kind) or self._blend(bundle, parts, kind)
 
-    def _sort_of(self, member: Member) -> Hashable:
+    def _find_sort(self, member: Member) -> Hashable:
         """Members of one sort can be made by one op. None is the sort of a leaf."""
         if isinstance(member, SSAValue) and (place := self.scope.places.get(member)):
             return place.stream

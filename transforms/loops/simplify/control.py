@@ -17,6 +17,7 @@ from vdialects.transforms.canonicalize import Canonicalize
 from vdialects.transforms.loops.simplify.arms import merge_arms
 from vdialects.transforms.loops.surgery import drop_carried, drop_results
 from vdialects.transforms.rewriting.editing import (
+    MAY_WRITE,
     effect_of,
     erase,
     inline_before,
@@ -78,7 +79,7 @@ def _is_cheap(op: Operation) -> bool:
 
 def remove_unused(function: Operation) -> bool:
     """Keeps what effects and results depend on, so that values that only feed themselves go too."""
-    effects = (op for op in nested_ops(function) if _must_stay(op))
+    effects = filter(_must_stay, nested_ops(function))
     return keep_only(function, needed_by(effects, given={function}))
 
 
@@ -88,7 +89,13 @@ def needed_by(roots: Iterable[Item], given: Set[Item]) -> set[Item]:
     while pending:
         if (item := pending.pop()) not in live:
             live.add(item)
-            pending += _needs(item)
+            # The two commonest cases come first, for speed alone.
+            if type(item) is QuickResult and not item.op.regions:
+                pending.append(item.op)
+            elif isinstance(item, Primitive) and (parent := item.parent_op()):
+                pending += (parent, *operands_of(item))
+            else:
+                pending += _needs(item)
     return live
 
 
@@ -106,17 +113,12 @@ def keep_only(parent: Operation | Block, live: set[Item]) -> bool:
 
 
 def _must_stay(op: Operation) -> bool:
-    if effect_of(op) not in (o.Effect.WRITES, o.Effect.UNKNOWN):
+    if effect_of(op) not in MAY_WRITE:
         return False
-    return not isinstance(op, vloop.IfOp | vloop.CountedLoop | vloop.YieldOp | vloop.ExitOp)
+    return not isinstance(op, (vloop.IfOp, vloop.CountedLoop, vloop.YieldOp, vloop.ExitOp))
 
 
 def _needs(item: Item) -> list[Item]:
-    # The two commonest cases come first, for speed alone.
-    if type(item) is QuickResult and not item.op.regions:
-        return [item.op]
-    if isinstance(item, Primitive) and (parent := item.parent_op()):
-        return [parent, *operands_of(item)]
     if isinstance(item, Operation):
         parent = item.parent_op()
         assert parent is not None

@@ -11,7 +11,13 @@ from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import has_unknown_effects, is_access
 from vdialects.transforms.analysis.aliasing import in_different_objects, may_overlap
 from vdialects.transforms.analysis.polynomial import Polynomials
-from vdialects.transforms.rewriting.editing import effect_of, erase, move_before, nested_ops
+from vdialects.transforms.rewriting.editing import (
+    effect_of,
+    erase,
+    move_before,
+    nested_ops,
+    primitives_in,
+)
 
 _REMEMBERED_STORES = 16
 """Keeps the time linear."""
@@ -20,6 +26,8 @@ _REMEMBERED_STORES = 16
 def remove_dead_stores(function: Operation) -> bool:
     """A store that one arm of a condition overwrites moves to the other arm."""
     polynomials, changed = Polynomials(), False
+    if sum(map(_is_plain_store, primitives_in(function, o.Store))) < 2:
+        return False
     for op in (function, *(op for op in nested_ops(function) if op.regions)):
         for region in op.regions:
             changed |= _in_block(region.block, polynomials)
@@ -53,7 +61,9 @@ def _in_block(block: Block, polynomials: Polynomials) -> bool:
             if unread and isinstance(op, vloop.IfOp) and _has_a_loop(op):
                 changed |= sum(_move_to_other_arm(s, op, inner, polynomials) for s in unread) > 0
             kept = (store for store in unread if store.parent is block)
-            unread = [s for s in kept if all(in_different_objects(s, each) for each in inner)]
+            unread = [
+                s for s in kept if all(in_different_objects(s, each, polynomials) for each in inner)
+            ]
         elif isinstance(op, Primitive) and is_access(op) and op.effect is not o.Effect.UNKNOWN:
             dead = [store for store in unread if _overwrites(op, store, polynomials)]
             unread = [store for store in unread if not may_overlap(store, op, polynomials)]

@@ -11,7 +11,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.primitive import Primitive, constant_of
-from vdialects.dialects.quick_ops import ops_of
+from vdialects.dialects.quick_ops import operands_of, ops_of
 from vdialects.transforms.analysis.accesses import (
     Access,
     accesses_of,
@@ -28,6 +28,7 @@ from vdialects.transforms.rewriting.editing import (
     erase,
     move_before,
     nested_ops,
+    primitives_in,
     replace,
 )
 
@@ -78,8 +79,8 @@ def move_out(op: Primitive, loop: vloop.LoopBase, guards: list[Literal]) -> SSAV
 
 def _hoist_guarded_loads(loop: vloop.CountedLoop) -> bool:
     """Of the pointers that inner loops go through, so that their addresses become affine."""
-    pointers = (op for op in nested_ops(loop) if isinstance(op, Primitive) and op.kind.is_pointer)
-    loads = [op for op in pointers if op.opcode is o.Load and is_invariant(op.address, loop)]
+    pointers = (op for op in primitives_in(loop, o.Load) if op.kind.is_pointer)
+    loads = [op for op in pointers if is_invariant(op.address, loop)]
     polynomials, changed = Polynomials(), False
     stores = [each for each in accesses_of(loop, polynomials) if each.writes] if loads else []
     for load in loads:
@@ -95,7 +96,7 @@ def may_reach(access: Access, fixed: Primitive, polynomials: Polynomials) -> boo
     """Whether in any iteration it may touch what an access to a fixed address does."""
     if access.stride == 0:
         return may_overlap(fixed, access.op, polynomials)
-    return not in_different_objects(fixed, access.op)
+    return not in_different_objects(fixed, access.op, polynomials)
 
 
 def _hoist_leading_loads(loop: vloop.ForOp) -> bool:
@@ -118,19 +119,31 @@ def _hoist_leading_loads(loop: vloop.ForOp) -> bool:
 def _hoist_computations(loop: vloop.LoopBase, effect: o.Effect) -> bool:
     """An op that may trap moves only if it is sure to run."""
     changed = False
-    ops = nested_ops(loop) if effect is o.Effect.NONE else loop.body.ops
-    if effect is o.Effect.TRAPS and isinstance(loop, vloop.LoopOp):
-        ops = takewhile(lambda op: effect_of(op) is not o.Effect.UNKNOWN, ops)
-    for op in list(ops):
-        movable = isinstance(op, Primitive) and effect in (op.effect, _actual_effect(op))
-        if movable and all(is_invariant(value, loop) for value in op.operands):
-            if isinstance(op, Primitive) and "dynamic" in op.flags and has_unknown_effects(loop):
-                continue
+    if effect is o.Effect.NONE:
+        ops = list(nested_ops(loop))
+    else:
+        ops = ops_of(loop.body)
+        if isinstance(loop, vloop.LoopOp):
+            ops = list(takewhile(lambda op: effect_of(op) is not o.Effect.UNKNOWN, ops))
+    # Values come before their users, so each is known by then to stay inside or not.
+    inside = set[SSAValue](loop.body.args)
+    for op in ops:
+        if inside.isdisjoint(operands_of(op)) and _may_hoist(op, loop, effect):
             if isinstance(loop, vloop.CountedLoop) and effect is o.Effect.TRAPS:
                 surgery.guard(loop)
             move_before(op, loop)
             changed = True
+            continue
+        inside.update(op.results)
+        for region in op.regions:
+            inside.update(region.block.args)
     return changed
+
+
+def _may_hoist(op: Operation, loop: vloop.LoopBase, effect: o.Effect) -> bool:
+    if not isinstance(op, Primitive) or effect not in (op.effect, _actual_effect(op)):
+        return False
+    return not ("dynamic" in op.flags and has_unknown_effects(loop))
 
 
 def _actual_effect(op: Primitive) -> o.Effect:
@@ -162,7 +175,10 @@ def _is_cell(group: list[Access]) -> bool:
 
 
 def invariant_cells(loop: vloop.CountedLoop) -> list[list[Access]]:
-    """The cells that nothing else in the loop disturbs."""
+    """The cells that nothing else in the loop disturbs, once their addresses have left it."""
+    own = (op for op in ops_of(loop.body) if isinstance(op, Primitive) and op.opcode in o.ACCESSES)
+    if not any(not op.kind.is_vector and is_invariant(op.address, loop) for op in own):
+        return []
     polynomials = Polynomials()
     accesses = accesses_of(loop, polynomials)
 

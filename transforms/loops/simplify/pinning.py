@@ -14,16 +14,20 @@ from vdialects.dialects.kinds import LowLevelType, fixed, i32, kind_of, kind_of_
 from vdialects.dialects.numbers import int_attr
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.signatures import changes_scalability
-from vdialects.transforms.rewriting.editing import nested_ops, replace, retype, values_in
+from vdialects.transforms.rewriting.editing import (
+    nested_ops,
+    primitives_in,
+    replace,
+    retype,
+    values_in,
+)
 from vdialects.transforms.target.vectors import Vectors
 
 
 def pin_vscale(function: FuncOp, vectors: Vectors) -> None:
     """Without scalable registers, each scalable vector also becomes a fixed one."""
     vscale = vectors.known_vscale
-    for op in list(nested_ops(function)):
-        if not isinstance(op, Primitive):
-            continue
+    for op in primitives_in(function, o.VScale, o.Bitcast, o.Copy):
         if op.opcode is o.VScale and vscale is not None:
             replace(op, [Builder.before(op)(vscale, op.kind)])
         elif _changes_length(op):
@@ -64,7 +68,8 @@ def _fix_lengths(function: FuncOp, vscale: int) -> None:
         return low_level(kind) if isinstance(type, LowLevelType) else kind.type
 
     for value in values_in(function):
-        retype(value, pinned(value.type))
+        if (kind := kind_of_type(value.type)) and kind.lanes and kind.lanes.scalable:
+            retype(value, pinned(value.type))
     update_signature(function, [*map(pinned, function.function_type.outputs)])
     for op in list(nested_ops(function)):
         _fix_properties(op, vscale)

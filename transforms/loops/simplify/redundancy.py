@@ -11,7 +11,7 @@ from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import has_unknown_effects
 from vdialects.transforms.analysis.aliasing import in_different_objects, may_overlap
 from vdialects.transforms.analysis.polynomial import Polynomials
-from vdialects.transforms.rewriting.editing import effect_of, nested_ops, replace
+from vdialects.transforms.rewriting.editing import COMPUTES, effect_of, nested_ops, replace
 from vdialects.transforms.rewriting.numbering import Numbering
 
 _REMEMBERED_ACCESSES = 32
@@ -29,12 +29,12 @@ class _Walk:
         for op in ops_of(block):
             effect = effect_of(op)
             if op.regions:
-                surviving = _surviving(known, op)
+                surviving = _surviving(known, op, self.polynomials)
                 for region in op.regions:
                     inside = known if isinstance(op, vloop.IfOp) else surviving
                     self.block(region.block, list(inside))
                 known = surviving
-            elif effect in (o.Effect.NONE, o.Effect.TRAPS):
+            elif effect in COMPUTES:
                 self.changed |= self.numbering.merge(op)
             elif isinstance(op, Primitive) and effect is not o.Effect.UNKNOWN:
                 known = self.access(op, known)
@@ -47,7 +47,7 @@ class _Walk:
             known = [other for other in known if not may_overlap(other, op, self.polynomials)]
         if op.opcode not in (o.Load, o.Store) or op.kind.is_vector or "bits" in op.properties:
             return known
-        if op.opcode is o.Load:
+        if op.opcode is o.Load and known:
             address = self.polynomials.of(op.address)
             for other in known:
                 if other.kind is op.kind and self.polynomials.of(other.address) == address:
@@ -57,7 +57,7 @@ class _Walk:
         return [*known[-_REMEMBERED_ACCESSES:], op]
 
 
-def _surviving(known: list[Primitive], parent: Operation) -> list[Primitive]:
+def _surviving(known: list[Primitive], parent: Operation, memory: Polynomials) -> list[Primitive]:
     if not known or has_unknown_effects(parent):
         return []
     stores = [
@@ -65,7 +65,7 @@ def _surviving(known: list[Primitive], parent: Operation) -> list[Primitive]:
         for op in nested_ops(parent)
         if isinstance(op, Primitive) and op.effect is o.Effect.WRITES
     ]
-    return [op for op in known if all(in_different_objects(op, store) for store in stores)]
+    return [op for op in known if all(in_different_objects(op, store, memory) for store in stores)]
 
 
 def remove_redundancy(function: Operation) -> bool:

@@ -8,16 +8,17 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.transforms.rewriting.editing import nested_ops, replace
+from vdialects.dialects.quick_ops import ops_of
+from vdialects.transforms.rewriting.editing import primitives_in, replace
 
 
 def fold_tables(function: Operation) -> bool:
     """Flags the addresses of constants, and replaces loads from known places in them."""
-    ops = [op for op in nested_ops(function) if isinstance(op, Primitive)]
-    module = function.parent_block()
+    ops, module = primitives_in(function, o.AddressOf, o.Load), function.parent_block()
     if module is None or not any(op.opcode is o.AddressOf for op in ops):
         return False
-    tables = {op.sym_name.data: op for op in module.ops if isinstance(op, GlobalOp) and op.constant}
+    variables = (op for op in ops_of(module) if type(op) is GlobalOp)
+    tables = {op.sym_name.data: op for op in variables if op.constant}
     changed = False
     for op in ops:
         if op.opcode is o.AddressOf and op.symbol in tables:

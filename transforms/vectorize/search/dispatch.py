@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, reduce
 from itertools import product
-from statistics import geometric_mean
 
 from xdsl.ir import SSAValue
 
@@ -28,13 +28,16 @@ _PRICE_OF_A_TEST, _PRICE_OF_A_COPY = 0.02, 0.06
 """How much faster a nest must typically get for each."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Test:
     loop: vloop.ForOp
     number: int
     limit: int
     is_long: bool
     """It holds from the limit on, or else below it."""
+
+    def passes(self, trips: Trips) -> bool:
+        return (trips[self.number] >= self.limit) == self.is_long
 
     def __str__(self) -> str:
         how_often = f"{'at least' if self.is_long else 'fewer than'} {self.limit} times"
@@ -49,10 +52,6 @@ class Dispatch(Assumption):
 
     tests: tuple[_Test, ...]
     either: bool = False
-
-    def takes(self, trips: Trips) -> bool:
-        passed = ((trips[test.number] >= test.limit) == test.is_long for test in self.tests)
-        return (any if self.either else all)(passed)
 
     def holds(self, b: Builder, extent: Extent) -> SSAValue:
         ends = ((test.is_long, test.limit, test.loop.end) for test in self.tests)
@@ -69,7 +68,7 @@ def scenarios(loops: Iterable[vloop.LoopBase]) -> list[Trips]:
 
 
 def typical(cost: Cost, cases: Sequence[Trips]) -> float:
-    return geometric_mean([1 + cost(trips) for trips in cases])
+    return math.exp(math.fsum(math.log(1 + cost(trips)) for trips in cases) / len(cases))
 
 
 def _tests(nest: Nest, loop: vloop.LoopBase, directions: Sequence[bool]) -> list[_Test]:
@@ -90,13 +89,19 @@ def best_dispatch(
     nest: Nest, axes: tuple[vloop.LoopBase, vloop.LoopBase], new: Cost, old: Cost, keeps_old: bool
 ) -> tuple[float, Dispatch]:
     """Also gives the typical time under it, as a part of the old one."""
-    ratios = [(trips, (1 + new(trips)) / (1 + old(trips))) for trips in scenarios(axes)]
+    cases = scenarios(axes)
+    gains = [math.log((1 + new(trips)) / (1 + old(trips))) for trips in cases]
+
+    @cache
+    def passing(test: _Test) -> frozenset[int]:
+        return frozenset(at for at, trips in enumerate(cases) if test.passes(trips))
 
     def time(dispatch: Dispatch) -> float:
         price = _PRICE_OF_A_TEST * len(dispatch.tests)
         price += _PRICE_OF_A_COPY if dispatch.tests and not keeps_old else 0
-        taken = [ratio if dispatch.takes(trips) else 1 for trips, ratio in ratios]
-        return geometric_mean(taken) * (1 + price)
+        combine = frozenset[int].union if dispatch.either else frozenset[int].intersection
+        taken = combine(*map(passing, dispatch.tests)) if dispatch.tests else range(len(cases))
+        return math.exp(math.fsum(map(gains.__getitem__, taken)) / len(cases)) * (1 + price)
 
     best = min(_dispatches(nest, *axes), key=time)
     return time(best), best
