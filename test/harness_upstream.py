@@ -1,20 +1,22 @@
 """Runs upstream's MLIR tools."""
 
-import os
+import io
 import subprocess
+from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-import pytest
-from harness import platform_of
+from harness import lacks, platform_of
 from xdsl.dialects.builtin import StringAttr
 from xdsl.dialects.func import FuncOp, ReturnOp
 
+from vdialects import api
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import MEMREF, definitions
 from vdialects.dialects.kinds import kind_of_type, pointer
+from vdialects.interpreter import Interpreter
 from vdialects.toolchain.driver import Address, Buffer, Driver, Invocation, Passed
 from vdialects.toolchain.platforms import PLATFORMS
 from vdialects.toolchain.tools import MissingTool, find_tool
@@ -26,12 +28,15 @@ TO_LLVM = """--convert-linalg-to-loops --scf-forall-to-for --memref-expand --low
     --lower-affine --convert-vector-to-llvm --convert-scf-to-cf"""
 
 
-def _run(tool, arguments, text):
+def _tool(name):
     try:
-        command = [find_tool(tool), *arguments]
+        return find_tool(name)
     except MissingTool as missing:
-        (pytest.fail if os.environ.get("VD_REQUIRE_TOOLS") == "1" else pytest.skip)(missing.message)
-    done = subprocess.run(command, input=text, text=True, capture_output=True)
+        lacks(missing.message)
+
+
+def _run(tool, arguments, text):
+    done = subprocess.run([_tool(tool), *arguments], input=text, text=True, capture_output=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
 
@@ -50,6 +55,23 @@ def compiled_by_llvm(text, target, *, bare_pointers=False):
     )
     machine = [f"--target={PLATFORMS[target].triple}", *PLATFORMS[target].flags]
     return _run("clang", [*machine, "-O1", "-w", "-S", "-x", "ir", "-", "-o", "-"], ir)
+
+
+def printed_by_upstream(text):
+    """What `@entry` prints under mlir-runner."""
+    first = ("--expand-realloc", "--test-vector-scan-lowering", "--convert-complex-to-standard")
+    last = ("--convert-to-llvm", "--reconcile-unrealized-casts")
+    folder = Path(_tool("mlir-runner")).resolve().parents[1] / "lib"
+    libraries = [f"--shared-libs={it}" for it in folder.glob("libmlir_*runner_utils.so.*")]
+    options = ["-e", "entry", "--entry-point-result=void", "-O0", *libraries]
+    return _run("mlir-runner", options, mlir_opt(text, *first, *TO_LLVM.split(), *last))
+
+
+def printed_by_interpreter(text):
+    module = api.compile_source(text, "test.mlir", api.Options("sve", stop_after="import")).module
+    with redirect_stdout(io.StringIO()) as output:
+        Interpreter(module).call("entry")
+    return output.getvalue()
 
 
 def run_in_place(target, sources, calls):

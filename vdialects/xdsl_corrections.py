@@ -9,11 +9,18 @@ So these replace methods of xDSL's classes, which is one reason why its version 
 from __future__ import annotations
 
 import re
-from typing import Any
+from typing import Any, cast
 
-from xdsl.dialects.builtin import ArrayAttr, DenseIntOrFPElementsAttr, DictionaryAttr, i1
+from xdsl.dialects.builtin import (
+    ArrayAttr,
+    ComplexType,
+    DenseIntOrFPElementsAttr,
+    DictionaryAttr,
+    i1,
+)
 from xdsl.dialects.func import FuncOp
 from xdsl.parser import AttrParser, Parser
+from xdsl.utils.lexer import Span
 
 from vdialects.dialects.kinds import kind_of_type
 
@@ -25,12 +32,36 @@ _BYTES = re.compile(r'<\s*"0x((?:[0-9A-Fa-f]{2})*+)"\s*>(\s*:\s*\w+<[^<>]*\b(?:\
 
 def _element(self: _Element, parser: AttrParser, type: Any) -> Any:
     """Among floats, `dense<0xFF800000>` is a bit pattern, and no number."""
+    if isinstance(type, ComplexType) and isinstance(self.value, tuple):
+        parts = zip(self.value, self.span.text.split(","))
+        element = cast(Any, type).element_type
+        return tuple(_part(parser, number, "0x" in text, element) for number, text in parts)
     kind = kind_of_type(type) if "0x" in self.span.text else None
     if kind is None or not kind.is_float:
         return _xdsl_element(self, parser, type)
     if (pattern := self.to_int(parser)) != kind.unsigned(pattern):
         parser.raise_error(f"this bit pattern does not fit {kind}", self.span)
     return kind.decode(pattern)
+
+
+def _part(parser: AttrParser, number: Any, is_hexadecimal: bool, type: Any) -> Any:
+    if (kind := kind_of_type(type)) is None or not kind.is_float:
+        return number
+    if is_hexadecimal and number != kind.unsigned(number):
+        parser.raise_error(f"this bit pattern does not fit {kind}")
+    return kind.decode(number) if is_hexadecimal else float(number)
+
+
+def _complex(self: AttrParser) -> Any:
+    """One part may be a bit pattern while the other is a float."""
+    start = self.pos
+    if self.parse_optional_punctuation("(") is None:
+        return None
+    real = self._parse_bool_int_or_float()[0]
+    self.parse_punctuation(",")
+    imaginary, last = self._parse_bool_int_or_float()
+    self.parse_punctuation(")")
+    return (real, imaginary), Span(start, last.end, last.input)
 
 
 def _dense(self: AttrParser, type: Any) -> DenseIntOrFPElementsAttr:
@@ -73,6 +104,7 @@ def _function(cls: type[FuncOp], parser: Parser) -> FuncOp:
 for _owner, _name, _method in (
     (_Element, "to_type", _element),
     (AttrParser, "parse_dense_int_or_fp_elements_attr", _dense),
+    (AttrParser, "_parse_optional_complex", _complex),
     (FuncOp, "parse", classmethod(_function)),
 ):
     setattr(_owner, _name, _method)

@@ -3,7 +3,7 @@
 // A scalar is one variadic call, with an argument of the width that the format names.
 // CHECK-LABEL: @scalar
 // CHECK:       %[[WIDE:.*]] = vloop.zext %{{.*}} : i64
-// CHECK:       vloop.call @printf(%{{.*}}, %[[WIDE]]) {named = #builtin.int<1>}
+// CHECK:       vloop.call @printf(%{{.*}}, %[[WIDE]]) {named = 1
 func.func @scalar(%i: index) {
   vector.print %i : index
   return

@@ -40,6 +40,8 @@ BODIES = [
     ("%v = vector.type_cast %m : memref<4x4xf32> to memref<vector<4x2xf32>>", "not laid out alike"),
     ("%z = complex.constant [1.0, 2.0] : complex<f32>", "two floats of the type"),
     ("%z = complex.bitcast %x : f32 to complex<f32>", "cannot be cast"),
+    ("%f = func.constant @tanhf : () -> ()", "does not have the type"),
+    ('"func.call_indirect"(%x) : (f32) -> ()', "must be a function of the type"),
     ("%z = complex.neg %x : f32", "expected a complex number"),
     ("%z = ub.poison : complex<i32>", "must be floats"),
     ("%t = tensor.empty() : tensor<4xf32>", "mlir-opt --one-shot-bufferize="),

@@ -5,7 +5,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from harness import Call, check_program, platform_of, reference_of
-from harness_upstream import compiled_by_llvm, with_our_convention
+from harness_upstream import (
+    compiled_by_llvm,
+    printed_by_upstream,
+    with_our_convention,
+)
 
 from vdialects import api
 from vdialects.transforms.exporting.exporter import export_mlir
@@ -47,12 +51,30 @@ def test_from_upstream_and_back(name):
     check(f"{name}.mlir", "sve", calls, "simplify")
 
 
+def test_printing_goes_back_to_upstream():
+    source = """
+    func.func @entry() {
+      %v = arith.constant dense<[[1.5, -2.0], [3.0, 4.0]]> : vector<2x2xf32>
+      vector.print %v : vector<2x2xf32>
+      return
+    }"""
+    module = api.compile_source(source, "in.mlir", api.Options("avx2", stop_after="import")).module
+    assert printed_by_upstream(export_mlir(module)) == "( ( 1.5, -2 ), ( 3, 4 ) )\n"
+
+
+def test_a_c_interface_with_an_unranked_memref_is_refused():
+    source = "func.func private @g(memref<*xf32>) attributes {llvm.emit_c_interface}"
+    module = api.compile_source(source, "in.mlir", api.Options("sve", stop_after="import")).module
+    with pytest.raises(api.CompileError, match="unranked"):
+        export_mlir(module)
+
+
 @pytest.mark.parametrize(
     ("source", "stage", "message"),
     [
         ("void f(void) {}", "translate", "stop before vd-translate"),
         ("int x, *p = &x;", "import", "holds addresses"),
-        ("int printf(const char *, ...); void f(char *s) { printf(s, 1); }", "import", "variadic"),
+        ("char g(int, ...); void f(void) { g(1, 2); }", "import", "variadic"),
     ],
 )
 def test_refused(source, stage, message):

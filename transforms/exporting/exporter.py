@@ -10,6 +10,7 @@ from xdsl.dialects.builtin import (
     ArrayAttr,
     DictionaryAttr,
     ModuleOp,
+    StringAttr,
     SymbolRefAttr,
     UnitAttr,
 )
@@ -23,7 +24,13 @@ from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import TARGET, Form, definitions, form_of, may_return_twice
 from vdialects.dialects.upstream import C_INTERFACE, C_PREFIX, WRAPPER
 from vdialects.transforms.exporting.expansions import expand_opcodes
-from vdialects.transforms.exporting.functions import only_packs, write_function
+from vdialects.transforms.exporting.functions import (
+    VARIADIC_TYPE,
+    only_packs,
+    signature_of,
+    variadic_type,
+    write_function,
+)
 from vdialects.transforms.exporting.loops import reshape_loops
 from vdialects.transforms.forms import check_form
 from vdialects.transforms.importing.values.types import TypeConverter
@@ -51,25 +58,37 @@ def export_mlir(module: ModuleOp) -> str:
             raise CompileError("vd-mlir prints structured code; stop before vd-translate", function)
         reshape_loops(function)
         expand_opcodes(function, target.pointer_bits)
-    symbols, lines = _symbols(module), ["module {"]
+    symbols, lines, types = _symbols(module), ["module {"], TypeConverter(target.pointer_bits)
     for name, op in symbols.items():
         if isinstance(op, GlobalOp):
             lines.append(_global(op))
+        elif isinstance(type := op.attributes.get(VARIADIC_TYPE), StringAttr):
+            result, parameters = type.data.split(" ", 1)
+            gives = f" -> {result}" * (result != "void")
+            lines.append(f"  llvm.func {SymbolRefAttr(name)}{parameters}{gives}")
         elif isinstance(op, FuncOp) and not (_is_twin(name, symbols) or only_packs(op)):
             # Upstream makes its own wrapper again.
             has_twin = _is_twin(C_PREFIX + name, symbols)
+            if has_twin and not _takes_as_many(op, symbols[C_PREFIX + name], types):
+                raise CompileError("vd-mlir cannot print a C interface for an unranked memref", op)
             if has_twin and WRAPPER in op.attributes:
                 op.body.detach_block(op.body.block)
             attributes = [C_INTERFACE] * has_twin
             attributes += ['passthrough = ["returns_twice"]'] * may_return_twice(name, module)
             trailer = f" attributes {{{', '.join(attributes)}}}" if attributes else ""
-            lines += write_function(op, TypeConverter(target.pointer_bits), symbols, trailer)
+            lines += write_function(op, types, symbols, trailer)
     return "\n".join([*lines, "}\n"])
 
 
 def _is_twin(name: str, symbols: dict[str, Operation]) -> bool:
     pair = [symbols.get(name), symbols.get(name.removeprefix(C_PREFIX))]
     return name.startswith(C_PREFIX) and any(op and WRAPPER in op.attributes for op in pair)
+
+
+def _takes_as_many(function: FuncOp, twin: Operation, types: TypeConverter) -> bool:
+    """An unranked memref is two arguments of a function, but one of its twin."""
+    assert isinstance(twin, FuncOp)
+    return len(signature_of(function, types)[0]) == len(twin.function_type.inputs)
 
 
 def _symbols(module: ModuleOp) -> dict[str, Operation]:
@@ -85,6 +104,10 @@ def _symbols(module: ModuleOp) -> dict[str, Operation]:
                 for how in call.extensions or ()
             )
             symbols[call.symbol] = callee
+        if isinstance(call, vloop.CallOp) and call.callee and call.named is not None:
+            declared = symbols[call.symbol]
+            if isinstance(declared, FuncOp) and declared.is_declaration:
+                declared.attributes.setdefault(VARIADIC_TYPE, StringAttr(variadic_type(call)))
     return symbols
 
 

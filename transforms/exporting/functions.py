@@ -23,6 +23,9 @@ from vdialects.transforms.exporting.memory import POINTER, Memory
 from vdialects.transforms.exporting.writer import Writer, listed, type_of
 from vdialects.transforms.importing.values.types import TypeConverter, is_memref
 
+VARIADIC_TYPE = "vd.variadic_type"
+"""On a declaration, while it is exported: its type as `variadic_type` gives it."""
+
 
 @dataclass(frozen=True)
 class Parameter:
@@ -89,6 +92,20 @@ def _require_plain_passing(op: Operation) -> None:
         raise CompileError("upstream's func dialect cannot pass this struct as C does", op)
     if VARIADIC in op.attributes:
         raise CompileError("upstream's func.func cannot be variadic", op)
+
+
+def _llvm_type(value: SSAValue) -> str:
+    return POINTER if kind_of(value).is_pointer else type_of(value)
+
+
+def variadic_type(call: vloop.CallOp) -> str:
+    """That of its callee, such as `i32 (!llvm.ptr, ...)`."""
+    values = (*call.arguments, *call.results)
+    is_narrow = any(kind_of(it).is_vector or kind_of(it).bits < 32 for it in values)
+    if call.named is None or is_narrow or len(call.results) > 1:
+        raise CompileError("upstream cannot make this call of a variadic function", call)
+    named = map(_llvm_type, call.arguments[: call.named.value.data])
+    return f"{listed(map(_llvm_type, call.results)) or 'void'} ({listed([*named, '...'])})"
 
 
 def only_packs(function: FuncOp) -> bool:
@@ -160,13 +177,15 @@ class _Body:
             raise CompileError("upstream's func.call cannot call through a pointer", op)
         _require_plain_passing(op)
         callee = self.symbols[op.symbol]
+        if VARIADIC_TYPE in callee.attributes:
+            return self._write_variadic_call(op, callee)
         flat = callee.function_type if isinstance(callee, FuncOp) else None
         if (
             op.named
             or not flat
             or (flat.inputs.data, flat.outputs.data) != (op.operand_types, op.result_types)
         ):
-            raise CompileError("upstream's func.call cannot make a variadic or untyped call", op)
+            raise CompileError("upstream's func.call cannot make this variadic or untyped call", op)
         assert isinstance(callee, FuncOp)
         inputs, outputs = signature_of(callee, self.types)
         name, freed = op.symbol, dict[int, str]()
@@ -189,6 +208,18 @@ class _Body:
                 self.memory.unpack(name, each.type) if isinstance(each.type, MemRefType) else [name]
             )
             self._take(op.results[each.positions], parts)
+
+    def _write_variadic_call(self, op: vloop.CallOp, callee: Operation) -> None:
+        if callee.attributes[VARIADIC_TYPE] != StringAttr(type := variadic_type(op)):
+            raise CompileError(f"the calls of @{op.symbol} do not agree on its type", op)
+        arguments, names = (
+            listed(map(self._give, op.arguments)),
+            [self.w.fresh() for _ in op.results],
+        )
+        types = " -> ".join(f"({listed(map(_llvm_type, it))})" for it in (op.arguments, op.results))
+        call = f"llvm.call {SymbolRefAttr(op.symbol)}({arguments}) vararg(!llvm.func<{type}>)"
+        self.w.line(f"{call} : {types}", names)
+        self._take(op.results, names)
 
     def _write_return(self, op: ReturnOp) -> None:
         names: list[str] = []

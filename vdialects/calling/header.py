@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from xdsl.dialects.builtin import IndexType
 from xdsl.dialects.func import FuncOp
+from xdsl.ir import Attribute
 
 from vdialects.calling.signatures import Imported, Parameter, Signature, is_public
 from vdialects.dialects.functions import SIZE, argument_attribute, definitions
@@ -15,6 +16,7 @@ from vdialects.dialects.kinds import Kind
 from vdialects.interpreter.arguments import MemRef
 from vdialects.interpreter.results import source_results
 from vdialects.toolchain.driver import label
+from vdialects.transforms.importing.values.types import is_complex, is_unranked
 
 _KEYWORDS = """
 alignas alignof and and_eq asm auto bitand bitor bool break case catch char class compl concept
@@ -97,7 +99,7 @@ def _from_ir(signature: Signature, source: FuncOp) -> Iterator[str]:
     """`source` is the function before import, where `index` can still be told from `i64`."""
     name, taken = _identifier(signature.name), {"results"}
     inputs, outputs = (
-        [isinstance(type, IndexType) for type in side]
+        [it for type in side for it in _are_indices(type)]
         + [False] * (len(signature.parameters) + len(signature.results))
         for side in (source.function_type.inputs, source.function_type.outputs)
     )
@@ -129,6 +131,13 @@ def _from_ir(signature: Signature, source: FuncOp) -> Iterator[str]:
     declaration = f"{name}({', '.join(parameters) or 'void'})"
     renamed = "" if name == signature.name else f" {label(signature.name)}"
     yield f"{_joined(results[0] if returns_one else 'void', declaration)}{renamed};"
+
+
+def _are_indices(type: Attribute) -> list[bool]:
+    """For each parameter or result that stands for one of this type."""
+    if is_complex(type) or is_unranked(type):
+        return [is_unranked(type), False]
+    return [isinstance(type, IndexType)]
 
 
 def _descriptor(memref: MemRef) -> str:

@@ -13,6 +13,7 @@ from xdsl.dialects.func import FuncOp
 from xdsl.ir import Attribute, BlockArgument
 
 from vdialects import compiling
+from vdialects.c_format import PRINTING_FUNCTIONS
 from vdialects.calling.origins import Origins
 from vdialects.diagnostics import CompileError, suggestion
 from vdialects.dialects.calls import CallBase
@@ -205,6 +206,14 @@ class Imported:
         return {
             op.symbol: op for op in ops if op.callee and op.symbol not in self.origins.functions
         }
+
+    @cached_property
+    def printers(self) -> set[str]:
+        """The C library's printing functions that it calls, if it ignores all of their results."""
+        ops = (op for ops in self.origins.ops.values() for op in ops if isinstance(op, CallBase))
+        calls = [op for op in ops if op.callee and op.symbol in PRINTING_FUNCTIONS]
+        is_used = any(result.first_use for op in calls for result in op.results)
+        return set() if is_used else {op.symbol for op in calls} - self.origins.functions.keys()
 
     def symbols_used_by(self, name: str) -> list[str]:
         """Those whose address the function or its callees take."""

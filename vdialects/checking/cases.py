@@ -291,8 +291,7 @@ class CaseMaker:
     def stride_of(self, parameter: Parameter) -> int:
         """The size of an array's elements."""
         if parameter.memref:
-            element = parameter.memref.element
-            return self._bits // 8 if element.portable else element.element_bytes
+            return parameter.memref.element_bytes(self._bits)
         return (parameter.declared and parameter.declared.stride) or 1
 
 

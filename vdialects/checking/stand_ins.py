@@ -18,6 +18,7 @@ from vdialects.interpreter.arguments import Array
 from vdialects.interpreter.library import External
 from vdialects.interpreter.values import Trap
 from vdialects.toolchain.driver import Passed, c_type, label
+from vdialects.toolchain.printing import printing_in_c
 from vdialects.toolchain.startup import LIBRARY_NAMES
 
 _UNKNOWN_SIZE = 1 << 16
@@ -31,7 +32,7 @@ def size_of(variable: GlobalOp) -> int:
 
 def replaced_functions(imported: Imported) -> dict[str, CallBase]:
     calls = imported.outside_calls().items()
-    return {name: call for name, call in calls if name not in LIBRARY_NAMES}
+    return {name: call for name, call in calls if name not in (*LIBRARY_NAMES, *imported.printers)}
 
 
 def _outside_variables(imported: Imported) -> dict[str, int]:
@@ -70,14 +71,14 @@ def externals_of(imported: Imported) -> dict[str, External | Array]:
 
 def stand_ins_in_c(imported: Imported, real: Collection[str] = ()) -> str:
     """`real` are the functions that the program has anyway."""
-    lines: list[str] = []
+    lines = [printing_in_c()] if imported.printers else []
     for name, size in _outside_variables(imported).items():
         lines.append(
             f"char vd_data{len(lines)}[{size}] {label(name)} __attribute__((aligned(64)));"
         )
     functions = replaced_functions(imported)
     used = (name for each in imported.origins.functions for name in imported.symbols_used_by(each))
-    defined = (*imported.variables, *imported.origins.functions, *LIBRARY_NAMES)
+    defined = (*imported.variables, *imported.origins.functions, *LIBRARY_NAMES, *imported.printers)
     needed = dict.fromkeys([*functions, *(name for name in used if name not in defined)])
     for name in (name for name in needed if name not in real):
         kind, positions = _summed(functions[name]) if name in functions else (None, [])

@@ -24,9 +24,11 @@ from vdialects.cli.run_values import parse_arguments, show_array, show_results
 from vdialects.dialects.functions import TARGET
 from vdialects.interpreter import Argument, Interpreter
 from vdialects.interpreter.arguments import Array
+from vdialects.interpreter.printing import to_standard_output
 from vdialects.interpreter.results import source_results
 from vdialects.toolchain.driver import Crash, Driver, Placement
 from vdialects.toolchain.platforms import HOST, Platform, platform_of
+from vdialects.toolchain.printing import printing_in_c
 from vdialects.toolchain.startup import LIBRARY_NAMES
 from vdialects.toolchain.tools import MissingTool, scratch_folder
 from vdialects.transforms.loops.simplify.pinning import needs_vscale
@@ -135,7 +137,8 @@ def _call(
 def _runner(imported: Imported, platform: Platform, bits: int | None) -> str:
     """Raises `MissingTool` if the machine code cannot run here."""
     platform.require_any_tools()
-    outside = [name for name in imported.outside_calls() if name not in LIBRARY_NAMES]
+    supplied = (*LIBRARY_NAMES, *imported.printers)
+    outside = [name for name in imported.outside_calls() if name not in supplied]
     outside += (name for name, op in imported.variables.items() if op.linkage.data == "external")
     if outside:
         raise MissingTool(f"a test program has no '{outside[0]}'")
@@ -158,6 +161,7 @@ def _execute(
 ) -> Sequence[int | float]:
     call, extents = freeze(signature.function, values, platform.pointer_bits)
     code = {"code.s": assembly_exporting(imported.compile().module, [signature.name])}
+    code |= {"printing.c": printing_in_c()} if imported.printers else {}
     with scratch_folder() as folder:
         driver = Driver(platform, code, [call], folder, [Placement.BEFORE_GUARD])
         try:
@@ -174,6 +178,7 @@ def _execute(
             ) from None
     for extent, data in zip(extents, outcome.buffers):
         extent.data[:] = data
+    to_standard_output(outcome.printed)
     return outcome.results
 
 

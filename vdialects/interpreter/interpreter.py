@@ -27,6 +27,7 @@ from vdialects.interpreter.counts import CountPolicy, LargestCounts
 from vdialects.interpreter.library import LIBM, External, MemoryFunctions
 from vdialects.interpreter.machine import Machine
 from vdialects.interpreter.memory import Buffer, Memory
+from vdialects.interpreter.printing import Printing, to_standard_output
 from vdialects.interpreter.results import source_results, with_arrays
 from vdialects.interpreter.values import (
     InterpreterError,
@@ -78,6 +79,7 @@ class Interpreter:
             **{name: getattr(library, name) for name in library.NAMES},
             **(externals or {}),
         }
+        self._printing = Printing(self._memory, self._print)
         self._symbols: dict[str, Buffer] = {}
         self._machine = Machine(
             self._memory, vscale, counts or LargestCounts(), step_limit, self._call, self._symbols
@@ -89,6 +91,9 @@ class Interpreter:
 
     def _new_memory(self, limit: int) -> Memory:
         return Memory(self.pointer_bits, limit)
+
+    def _print(self, text: bytes) -> None:
+        to_standard_output(text)
 
     def function(self, name: str) -> FuncOp:
         if name not in self._functions:
@@ -236,7 +241,10 @@ class Interpreter:
     def _call_external(
         self, name: str, values: Sequence[Value], kinds: Sequence[Kind], results: Sequence[Kind]
     ) -> Sequence[Value]:
-        if not callable(external := self._externals.get(name)):
+        external = (
+            self._externals[name] if name in self._externals else self._printing.function(name)
+        )
+        if not callable(external):
             raise Trap(f"needs '{name}', which is defined outside the module")
         if any(kind.is_vector for kind in (*kinds, *results)):
             raise Trap(f"cannot exchange vectors with '{name}', which is outside the module")

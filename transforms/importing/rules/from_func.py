@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from xdsl.dialects import func
-from xdsl.dialects.builtin import ArrayAttr, StringAttr
+from xdsl.dialects.builtin import ArrayAttr, FunctionType, StringAttr, SymbolRefAttr
 from xdsl.ir import Attribute, Operation, SSAValue
 
+from vdialects.diagnostics import CompileError
 from vdialects.dialects import vloop
 from vdialects.dialects.calls import extensions_of
 from vdialects.dialects.kinds import f32, f64
-from vdialects.dialects.opcodes import Eq, Select
+from vdialects.dialects.opcodes import AddressOf, Eq, Select
 from vdialects.dialects.upstream import FREEING
 from vdialects.transforms.importing.inline_math import INLINE, inline
 from vdialects.transforms.importing.lowering import Lowering, Value, lowers
 from vdialects.transforms.importing.values.odd_widths import is_unsigned
+from vdialects.transforms.importing.values.properties import required
 from vdialects.transforms.importing.values.types import is_memref
 from vdialects.transforms.importing.values.unranked import Unranked, descriptor_bytes
 from vdialects.transforms.importing.values.views import View
@@ -50,10 +52,39 @@ def _call(ctx: Lowering, op: func.CallOp) -> list[Value]:
     call = ctx.b.call(name, ctx.flatten(op.arguments, allocations=frees), *results)
     assert isinstance(call, vloop.CallOp)
     take_extensions_from_callee(ctx, call)
-    views = [ctx.view(old) for old in op.arguments if is_memref(old.type) and not frees]
-    return from_descriptors(
-        ctx, op.result_types, with_allocations(ctx, op.result_types, call.results, views)
-    )
+    return _results(ctx, op, call, () if frees else op.arguments)
+
+
+def _results(
+    ctx: Lowering, old: Operation, call: Operation, passed: Sequence[SSAValue]
+) -> list[Value]:
+    views, types = [ctx.view(it) for it in passed if is_memref(it.type)], old.result_types
+    return from_descriptors(ctx, types, with_allocations(ctx, types, call.results, views))
+
+
+@lowers("func.constant")
+def _address_of_function(ctx: Lowering, op: Operation) -> SSAValue:
+    name, type = required(op, "value", SymbolRefAttr).root_reference.data, op.results[0].type
+    function = ctx.symbols.get(name)
+    if not isinstance(function, func.FuncOp) or not isinstance(type, FunctionType):
+        raise CompileError(f"there is no function @{name}")
+    flat = FunctionType.from_lists(ctx.types.flat(type.inputs), ctx.types.returned(type.outputs))
+    if flat != function.function_type:
+        raise CompileError(f"@{name} does not have the type {type}")
+    if any(extensions_of(function)) or (name + FREEING in ctx.symbols and ctx.is_defined(name)):
+        problem = f"@{name} frees or extends an argument, which its type does not tell a caller"
+        raise CompileError(problem)
+    return ctx.b(AddressOf(symbol=name), ctx.types.pointer)
+
+
+@lowers("func.call_indirect")
+def _call_indirect(ctx: Lowering, op: Operation) -> list[Value]:
+    callee, *arguments = op.operands
+    if op.get_attr_or_prop("arg_attrs") is not None:
+        raise CompileError("attributes on the arguments of an indirect call are not supported")
+    operands = [*ctx.flatten(arguments, allocations=False), ctx[callee]]
+    call = vloop.CallOp.create(operands=operands, result_types=ctx.types.returned(op.result_types))
+    return _results(ctx, op, ctx.b.insert(call), arguments)
 
 
 def with_allocations(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from hashlib import sha256
 
-from xdsl.dialects.builtin import BytesAttr, IndexType, IntAttr, StringAttr
+from xdsl.dialects.builtin import BytesAttr, IndexType, StringAttr
 from xdsl.dialects.func import FuncOp, ReturnOp
 from xdsl.ir import Operation, SSAValue
 
@@ -14,6 +14,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.kinds import Kind, f64, i32, kind_of
+from vdialects.dialects.primitive import int_attr
 from vdialects.dialects.upstream_types import element_type_of
 from vdialects.transforms.importing.loops import for_each_index
 from vdialects.transforms.importing.lowering import Lowering, lowers
@@ -122,4 +123,4 @@ def _text(ctx: Lowering, text: bytes) -> SSAValue:
 
 def _printf(ctx: Lowering, format: bytes, *arguments: SSAValue) -> None:
     call = ctx.call_library("printf", [_text(ctx, format), *arguments], i32)
-    call.properties["named"] = IntAttr(1)
+    call.properties["named"] = int_attr(1)

@@ -7,6 +7,7 @@ from typing import TypeGuard
 
 from xdsl.dialects.builtin import (
     ComplexType,
+    FunctionType,
     MemRefType,
     TensorType,
     UnrankedMemRefType,
@@ -50,6 +51,8 @@ class TypeConverter:
 
     def kind(self, type: Attribute) -> Kind:
         """The kind of a type that is one value."""
+        if isinstance(type, FunctionType):
+            return self.pointer
         kind = kind_of_type(type) or holder_of(type)
         if kind is None and isinstance(type, VectorType) and len(shape := Shape.of(type)) == 1:
             return self.scalar(type).with_lanes(shape.dims[0])

@@ -37,10 +37,9 @@ from vdialects.frontend.mlir.locations import LocationParser
 from vdialects.frontend.mlir.resources import parse_resource
 from vdialects.registry import DIALECTS
 
-_HERE = "affine arith bufferization complex linalg llvm math memref scf vector"
+_HERE = "affine arith bufferization complex func linalg llvm math memref scf vector"
 _UPSTREAM = {name: f"{__package__}.{name}:DIALECT" for name in _HERE.split()} | {
     "cf": "xdsl.dialects.cf:Cf",
-    "func": "xdsl.dialects.func:Func",
     "ub": "xdsl.dialects.ub:UB",
 }
 _ADVICE = {
