@@ -1,12 +1,11 @@
 """Parses a file of C11 and GNU C.
 
 A function's body is parsed only when it is needed, so the functions that go unused may hold
-anything. A header's prototype that nothing else names is not parsed at all.
+anything.
 """
 
 from __future__ import annotations
 
-from collections import Counter
 from typing import Any
 
 from vdialects.frontend.c import c_ast
@@ -19,27 +18,20 @@ from vdialects.frontend.c.tokens import Source, Token, closing
 Node = Any
 """A node of `c_ast`, where the kind is not narrowed."""
 
-_BEFORE_A_NAME = frozenset({"TYPE", "QUALIFIER", "STORAGE", "FUNCTION_SPECIFIER", "TIMES"})
-_DEFINING_ATTRIBUTES = frozenset({"alias", "__alias__", "ifunc", "__ifunc__"})
-
 
 def token_of(node: Node) -> Token:
     return node.coord
 
 
 class Parser(StatementParser):
-    def __init__(
-        self, tokens: list[Token], rules: FloatRules = PLAIN_RULES, file: str | None = None
-    ) -> None:
-        """Tokens from elsewhere than `file` are those of headers."""
-        self.pragmas, self._file = PragmaTracker(rules), file
+    def __init__(self, tokens: list[Token], rules: FloatRules = PLAIN_RULES) -> None:
+        self.pragmas = PragmaTracker(rules)
         super().__init__(self._classified(tokens))
-        self._mentions = Counter([token.value for token in tokens] if file else ())
 
     def parse_file(self) -> list[c_ast.External]:
         nodes: list[c_ast.External] = []
         while self.type != "END":
-            if not (self._accept("SEMI") or self._skip_unused_prototype()):
+            if not self._accept("SEMI"):
                 nodes += self._external_declaration()
         return nodes
 
@@ -63,29 +55,6 @@ class Parser(StatementParser):
             *kept,
             kept[-1].replaced("END", "") if kept else Token("END", "", Source("", ""), 0),
         ]
-
-    def _skip_unused_prototype(self) -> bool:
-        tokens, position = self.tokens, self.position
-        if self._file in (None, self.token.source.name):
-            return False
-        while True:
-            name = tokens[position := self._past_attributes(position)]
-            if name.type not in _BEFORE_A_NAME and not self._is_typedef(name.value):
-                break
-            position += 1
-        if name.type != "ID" or tokens[position + 1].type != "LPAREN":
-            return False
-        if self._mentions[name.value] > 1 or f"__builtin_{name.value}" in self._mentions:
-            return False
-        position = closing(tokens, position + 1) + 1
-        if tokens[position].type == "ASM" and tokens[position + 1].type == "LPAREN":
-            position = closing(tokens, position + 1) + 1
-        position = self._past_attributes(position)
-        words = [token.value for token in tokens[self.position : position]]
-        if tokens[position].type != "SEMI" or not _DEFINING_ATTRIBUTES.isdisjoint(words):
-            return False
-        self._move_to(position + 1)
-        return True
 
     def _external_declaration(self) -> list[c_ast.External]:
         if self.type == "ASM":

@@ -66,7 +66,7 @@ def _read(data: bytes, name: str, options: COptions) -> SourceFile:
     limited_range = options.cx_limited_range or options.fast_math
     rules = FloatRules(limited_range=limited_range, sets_errno=sets_errno)
     rules = rules.made_strict() if options.rounding_math else rules
-    parser = Parser(tokens, rules, name)
+    parser = Parser(tokens, rules)
     unit = Unit(parser, options.dialect, options.short_enums, GRAMMAR)
     check_file(unit, parser.parse_file())
     declared = set(unit.symbols)

@@ -294,7 +294,7 @@ def _deferred_initializer(
 def _local(
     scope: Scope, node: Node, type: CType, entries: list[Entry] | None = None
 ) -> list[Expression]:
-    align = declarators.decorations(scope, node).only().align
+    align = declarators.decorations(scope, node).only("cleanup").align
     if has_variable_size(type):
         return [_dynamic_array(scope, node, type, max(align or 1, type.align))]
     variable = scope.new_variable(node.name, type, align)

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
 from itertools import takewhile
 
 from vdialects.frontend.c import c_ast
 from vdialects.frontend.c.check import (
+    cleanups,
     declarations,
     declarators,
     expressions,
     labels,
+    old_style,
     switches,
     values,
 )
@@ -47,8 +48,11 @@ def function_body(file_scope: Scope, function: Function, node: Node) -> Body:
     context = scope.function = FunctionContext(
         function, None if type == VOID else Variable(None, type)
     )
-    parameters = declarators.parameters(scope, node.decl.type)
-    items: list[Statement] = [Evaluate(length) for length in scope.take_lengths()]
+    if declarators.has_prototype(node.decl.type):
+        parameters, start = declarators.parameters(scope, node.decl.type), []
+    else:
+        parameters, start = old_style.parameters(scope, node, function.signature)
+    items: list[Statement] = [Evaluate(it) for it in (*start, *scope.take_lengths())]
     items += _compound(scope, scope.unit.parser.parse_body(node.body).block_items)
     if function.name == "main" and type == INT:
         items.append(_give(scope, values.constant(INT, 0)))
@@ -99,6 +103,7 @@ def _lifted(scope: Scope, items: list[Statement], open_runs: int, node: Node) ->
 
 
 def _block(scope: Scope, items: Sequence[Statement]) -> Block:
+    items = cleanups.placed(scope, items)
     return Block(items, scope.variables, grows_stack=scope.grows_stack and not scope.holds_alloca)
 
 
@@ -120,7 +125,10 @@ def _compound(scope: Scope, nodes: Sequence[Node] | None) -> list[Statement]:
             parts[-1] += items
             grows_stack |= scope.grows_stack
     scope.grows_stack, frees = grows_stack, not scope.holds_alloca
-    return reduce(lambda rest, part: [*part, Block(rest, grows_stack=frees)], reversed(parts))
+    items = cleanups.placed(scope, parts.pop())
+    for part in reversed(parts):
+        items = cleanups.placed(scope, [*part, Block(items, grows_stack=frees)])
+    return items
 
 
 def _nested(outer: Scope, node: Node) -> Block:
@@ -145,7 +153,8 @@ def _float_rules(scope: Scope, node: Node) -> FloatRules:
 def _translate(scope: Scope, node: Node) -> list[Statement]:
     match node:
         case c_ast.Decl() | c_ast.Typedef() | c_ast.StaticAssert():
-            return [Evaluate(effect) for effect in declarations.declare(scope, node)]
+            effects = map(Evaluate, declarations.declare(scope, node))
+            return [*effects, *cleanups.of_declaration(scope, node)]
         case c_ast.DeclList():
             return _sequence(scope, node.decls)
         case c_ast.EmptyStatement():
