@@ -38,6 +38,8 @@ class CallRules(NamedTuple):
     """Of the others: all go on the stack; those over two words by address; or all as words."""
     integer_registers: int
     float_registers: int
+    widest_vector: int = 16
+    """The bytes of the largest struct that is one vector and goes in one register."""
     result_words: int = 2
     least_float_bytes: int = 2
     """Of the floats in a homogeneous struct."""
@@ -72,7 +74,9 @@ class CDialect:
     """Whether any load or store, of vectors too, works at any address."""
     signed_wchar: bool = True
     long_double_digits: int = 113
-    """The bits of its significand. Only macros describe the type."""
+    """The bits of its significand: 53, 64 or 113."""
+    vector_alignment: int = 1 << 28
+    """A GNU vector is aligned to its size, up to this."""
     computes_in_f16: bool = False
     """Whether each operation on `_Float16` is rounded, as clang and GCC do where that is native."""
     array_alignment: int = 1

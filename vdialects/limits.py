@@ -14,6 +14,7 @@ MACRO_DEPTH = 1_000
 BRACKET_DEPTH = 2_000
 STATEMENT_DEPTH = 140
 """C asks for 127 levels. Passes walk regions recursively, so there must be a limit."""
+C_VECTOR_LANES = 1_024
 TYPE_PARTS = 10_000
 """Of a function's type, written out. Each typedef of a function pointer can double them."""
 RANGE_ELEMENTS = 1 << 20

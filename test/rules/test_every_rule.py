@@ -35,13 +35,15 @@ SETTINGS = {
 TURNS = 300
 
 
-def offer_rare(search, setting):
-    for path in sorted(Path(__file__).parent.glob("inputs/rare.*")):
+def offer_rare(search, setting, group):
+    inputs = Path(__file__).parent / "inputs"
+    for path in sorted([*inputs.glob("rare.*"), *inputs.glob(f"{group}.c")]):
         whole = api.read_source(path.read_text(), path.name, setting.options)
         random = np.random.default_rng(1)
         calls = [
             Call(each.sym_name.data, *random.integers(-99, 99, (2, 256), np.int32), 21)
             for each in definitions(whole)
+            if each.sym_visibility is None
         ]
         search.offer(setting, whole, lambda calls=calls: calls, is_required=True)
 

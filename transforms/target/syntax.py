@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from xdsl.dialects.builtin import ModuleOp
 
@@ -44,3 +44,5 @@ class Syntax:
     protection: BranchProtection | None = None
     attributes: Callable[[ModuleOp], Iterable[str]] = lambda module: ()
     """The directives that tell a linker what the code assumes."""
+    routines: Mapping[str, Sequence[str]] = field(default_factory=dict[str, Sequence[str]])
+    """The instructions of those that the runtime library lacks. A file gets the ones it calls."""

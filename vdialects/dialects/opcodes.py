@@ -291,6 +291,8 @@ Copy = _op("copy", sig.COPY, "The same value, in another bank, register or stack
 Pair = _op("pair", sig.PAIR, "An i64 or f64 with this low and high half.", "machine")
 LowHalf = _op("low_half", sig.HALF, "The low 32 bits of an i64 or f64.", "machine")
 HighHalf = _op("high_half", sig.HALF, "The high 32 bits of an i64 or f64.", "machine")
+PushFloat = _op("push_float", sig.TAKES_ADDRESS, "Puts the 80 bits at an address on the x87's stack.", "machine", Effect.UNKNOWN)
+PopFloat = _op("pop_float", sig.TAKES_ADDRESS, "Moves the top of the x87's stack to an address.", "machine", Effect.UNKNOWN)
 LoopStart = _op("loop_start", sig.COUNT, "Its input, as the counter of a hardware loop that takes `lanes` a trip.", "machine", Effect.UNKNOWN, required=("lanes",))
 LoopStep = _op("loop_step", sig.COUNT, "That counter less `lanes`, but no less than 0.", "machine", Effect.UNKNOWN, required=("lanes",))
 # fmt: on

@@ -15,7 +15,7 @@ from vdialects.diagnostics import CompileError
 VARIADIC = "vd.variadic"
 """On a function: more arguments may follow those that it names."""
 _COPIED, _AGGREGATES = "vd.copied_arguments", "vd.aggregates"
-_SWITCHES = ("result_address", "results_in_registers", "base_convention")
+_SWITCHES = ("result_address", "results_in_registers", "base_convention", "results_on_float_stack")
 _NAMES = frozenset((_COPIED, _AGGREGATES, *(f"vd.{name}" for name in _SWITCHES)))
 
 
@@ -41,6 +41,8 @@ class Passing:
     results_in_registers: bool = False
     base_convention: bool = False
     """Any scalable registers only hold fixed vectors."""
+    results_on_float_stack: bool = False
+    """Each i64 and i16 of the results make a number on the x87's stack, the first on top."""
     aggregates: dict[int, Aggregate] = field(default_factory=dict[int, Aggregate])
     """By the position of the first part."""
 

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from xdsl.ir import Attribute
 
 from vdialects.diagnostics import CompileError
-from vdialects.dialects.kinds import Kind, bf16, f16, f32, f64, i32, i64, integer
+from vdialects.dialects.kinds import Kind, bf16, f16, f32, f64, i32, i64
 
 Exact = Fraction | float
 """A fraction is finite and not zero, so a zero keeps its sign."""
@@ -81,11 +81,6 @@ def _sign(number: Exact) -> float:
 
 
 class WideKind(Kind):
-    @property
-    def halves(self) -> tuple[Kind, Kind]:
-        """The kinds of its low and its high bits."""
-        return i64, integer(self.bits - 64)
-
     def encode(self, value: Any) -> int:
         return nearest(value, self) if self.is_float else self.signed(int(value))
 

@@ -6,6 +6,7 @@ import os
 import signal
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from vdialects.toolchain import startup
@@ -73,7 +74,7 @@ def build(
             if platform.needs_bochs:
                 (folder / name).write_text(corrected_for_bochs((folder / name).read_text()))
             run_tool([*platform.assembler(), f"./{name}", "-o", objects[-1]], folder)
-    link = [platform.linker(), "-static", "--gc-sections", *objects]
+    link = [platform.linker(), "-static", "--gc-sections", *objects, *_runtime(*compiler)]
     if hosted:
         link = [*compiler, "-Wl,--gc-sections", *objects, "-lm"]
     if not hosted and "lld" not in Path(link[0]).name:
@@ -83,6 +84,15 @@ def build(
         link.append("--script=layout.ld")
     run_tool([*link, "-o", "program"], folder)
     return Program(platform, folder.resolve() / "program")
+
+
+@cache
+def _runtime(*compiler: str) -> list[str]:
+    """The library that divides `__int128` and computes on `long double`, if it is installed."""
+    with scratch_folder() as folder:
+        said = execute([*compiler, "-print-libgcc-file-name"], folder, 60).stdout
+    path = Path(os.fsdecode(said.strip()))
+    return [str(path)] if path.is_absolute() and path.is_file() else []
 
 
 def _is_clang(command: Sequence[str]) -> bool:

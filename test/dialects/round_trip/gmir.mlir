@@ -103,6 +103,12 @@ builtin.module {
     %dynamic_alloca = gmir.dynamic_alloca %i32 : i32
     %stack_save = gmir.stack_save : i32
     gmir.stack_restore %i32 [probed]
+    %frame_address = gmir.frame_address : i32
+    %return_address = gmir.return_address : i32
+    %variadic_arguments = gmir.variadic_arguments : i32
+    %saved_arguments = gmir.saved_arguments : i32
+    %words_left = gmir.words_left : i32
+    %floats_left = gmir.floats_left : i32
     %vscale = gmir.vscale : i32
     %splat = gmir.splat %i32 mask %i1x4 else %i32x4 : v4i32
     %step = gmir.step mask %i1x4 else %i32x4 : v4i32
@@ -140,6 +146,8 @@ builtin.module {
     %pair = gmir.pair %i32, %i32 : i64
     %low_half = gmir.low_half %i64 : i32
     %high_half = gmir.high_half %i64 : i32
+    gmir.push_float %i32
+    gmir.pop_float %i32
     %loop_start = gmir.loop_start %i32 lanes(1) : i32
     %loop_step = gmir.loop_step %i32 lanes(1) : i32
     %reduce_add = gmir.reduce_add %i32, %i32x4 mask %i1x4 : i32

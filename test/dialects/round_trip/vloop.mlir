@@ -91,6 +91,12 @@ builtin.module {
     %dynamic_alloca = vloop.dynamic_alloca %i32 : i32
     %stack_save = vloop.stack_save : i32
     vloop.stack_restore %i32 [probed]
+    %frame_address = vloop.frame_address : i32
+    %return_address = vloop.return_address : i32
+    %variadic_arguments = vloop.variadic_arguments : i32
+    %saved_arguments = vloop.saved_arguments : i32
+    %words_left = vloop.words_left : i32
+    %floats_left = vloop.floats_left : i32
     func.return
   }
 }

@@ -25,6 +25,8 @@ builtin.module {
     x64.touch_stack
     x64.push %r
     %pop = x64.pop : r
+    x64.fldt %r, index = %r, scale = 1, offset = 1
+    x64.fstpt %r, index = %r, scale = 1, offset = 1
     %add = x64.add %r, %r, r = q : r
     %add_m = x64.add_m %r, %r, index = %r, r = q, scale = 1, offset = 1, object = 1, bytes = 1 : r
     %and = x64.and %r, %r, r = q : r

@@ -63,10 +63,20 @@ def emit_assembly(module: ModuleOp, output: AssemblyOutput | None = None) -> str
             lines += _global(op, target)
         elif isinstance(op, FuncOp) and WEAK in op.attributes:
             lines.append(f"\t.weak {_name(op.sym_name.data, op, target)}")
+    lines += _routines("\n".join(lines), target) if target.syntax.routines else ()
     lines += tables.sections() if tables else ()
     lines += protection.note() if protection else ()
     lines += ['\n\t.section .note.GNU-stack,"",%progbits'] * target.syntax.notes_stack
     return "\n".join([*lines, ""])
+
+
+def _routines(assembly: str, target: Target) -> Iterator[str]:
+    for name in sorted(target.syntax.routines.keys() & re.findall(r"__\w+", assembly)):
+        if f"\n{name}:" not in assembly:
+            yield "\n\t.text"
+            yield from _symbol_start(name, "function", "private", target.syntax.function_alignment)
+            body = (".cfi_startproc", *target.syntax.routines[name], ".cfi_endproc")
+            yield from (f"\t{line}" for line in (*body, f".size {name}, .-{name}"))
 
 
 def _is_plain(name: str) -> bool:

@@ -16,7 +16,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import SIGN_EXTEND, ZERO_EXTEND, update_signature
 from vdialects.dialects.isa.registers import Register
-from vdialects.dialects.kinds import Kind, i32, i64, kind_of, kind_of_type, low_level
+from vdialects.dialects.kinds import Kind, i16, i32, i64, kind_of, kind_of_type, low_level
 from vdialects.dialects.numbers import number_of
 from vdialects.dialects.passing import VARIADIC, Passing
 from vdialects.dialects.primitive import Primitive, producer
@@ -58,7 +58,11 @@ def _struct_layout(kinds: Sequence[Kind]) -> tuple[list[int], int]:
 
 
 def _has_hidden(results: Sequence[Kind], passing: Passing, op: Operation) -> bool:
-    in_struct = len(results) > 1 and not passing.results_in_registers
+    if passing.results_on_float_stack and list(results) not in ([i64, i16], [i64, i16] * 2):
+        raise Unsupported("results on the float stack are one or two pairs of i64 and i16", op)
+    in_struct = len(results) > 1 and not (
+        passing.results_in_registers or passing.results_on_float_stack
+    )
     if in_struct and any(kind.is_vector for kind in results):
         raise Unsupported("a vector among several results needs vd-translate", op)
     return in_struct
@@ -73,6 +77,7 @@ class _Lowering:
         self.function, self.convention, self.word = function, convention, convention.word
         self.needs, self.vector_callees = FrameNeeds(), dict[str, None]()
         self.is_variadic = VARIADIC in function.attributes
+        self.float_slot: int | None = None
 
     def run(self) -> None:
         function, ops = self.function, list(nested_ops(self.function))
@@ -85,6 +90,8 @@ class _Lowering:
             if isinstance(op, gmir.CallOp):
                 self.call(op)
             elif isinstance(op, gmir.ReturnOp):
+                if passing.results_on_float_stack:
+                    self.push_floats(op)
                 self.leave(op, hidden)
         for op in ops:
             if isinstance(op, Primitive) and op.opcode in (o.Alloca, o.DynamicAlloca):
@@ -96,7 +103,10 @@ class _Lowering:
 
             dissolve_pairs(function)
         function.arg_attrs = function.res_attrs = None
-        returned = [] if hidden else self.result_registers(results, function, self.is_variadic)
+        in_registers = not (hidden or passing.results_on_float_stack)
+        returned = self.result_registers(
+            results if in_registers else [], function, self.is_variadic
+        )
         update_signature(function, [register.type for each in returned for register in each])
         self.needs.record(function)
         if self.vector_callees:
@@ -247,7 +257,8 @@ class _Lowering:
             used = {register for _, register in packed}
             free = (each for each in self.convention.callee_registers if each not in used)
             packed.append((op.address, next(free)))
-        returned = [] if has_hidden else self.result_registers(results, op, named is not None)
+        in_registers = not (has_hidden or passing.results_on_float_stack)
+        returned = self.result_registers(results if in_registers else [], op, named is not None)
         call = gmir.CallOp.create(
             operands=[copy_to(b, value, register.type) for value, register in packed],
             result_types=[register.type for each in returned for register in each],
@@ -267,9 +278,34 @@ class _Lowering:
         if mark is not None:
             b.op(o.StackRestore(mark))
         values = [self.from_registers(b, parts, kind, "") for parts, kind in zip(raw, results)]
+        if passing.results_on_float_stack:
+            values = self.pop_floats(b, results)
         for offset, kind in zip(offsets, results):
             values.append(self.load(b, self.stack_address(b, "local", local + offset), kind))
         replace(op, values)
+
+    def float_place(self, b: Builder) -> tuple[SSAValue, SSAValue]:
+        """The addresses of the two parts of a number on its way to or from the x87's stack."""
+        if self.float_slot is None:
+            self.float_slot = self.needs.add_local(16, 16)
+        slot = self.float_slot
+        return self.stack_address(b, "local", slot), self.stack_address(b, "local", slot + 8)
+
+    def pop_floats(self, b: Builder, kinds: Sequence[Kind]) -> list[SSAValue]:
+        values: list[SSAValue] = []
+        for parts in zip(kinds[::2], kinds[1::2]):
+            place = self.float_place(b)
+            b.op(o.PopFloat(place[0]))
+            values += (self.load(b, *each) for each in zip(place, parts))
+        return values
+
+    def push_floats(self, op: gmir.ReturnOp) -> None:
+        b = Builder.before(op)
+        for parts in reversed([*zip(op.values[::2], op.values[1::2])]):
+            for each in zip(parts, place := self.float_place(b)):
+                self.store(b, *each)
+            b.op(o.PushFloat(place[0]))
+        op.operands = []
 
     def align_stack(self, b: Builder, alignment: int) -> SSAValue | None:
         """For an argument that needs more than the stack has. Gives the mark to go back to."""

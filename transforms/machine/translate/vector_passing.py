@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from xdsl.dialects import func
 from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, StringAttr
@@ -18,9 +19,9 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import update_signature
 from vdialects.dialects.isa.registers import Register
-from vdialects.dialects.kinds import Kind, fixed, i8, i32, i64, kind_of, kind_of_type
+from vdialects.dialects.kinds import Kind, f64, fixed, i8, i32, i64, kind_of, kind_of_type
 from vdialects.dialects.numbers import int_attr, number_of
-from vdialects.dialects.passing import VARIADIC, Passing
+from vdialects.dialects.passing import VARIADIC, Aggregate, Passing
 from vdialects.dialects.sizes import Size
 from vdialects.transforms.expanding.counts import value_of
 from vdialects.transforms.expanding.halves import halves
@@ -103,6 +104,7 @@ class _Boundary:
         self.convention, self.pointer = self.target.convention, self.target.pointer
         self.passing.result_address = self.given.result_address
         self.passing.results_in_registers = in_parts = self.given.results_in_registers
+        self.passing.results_on_float_stack = self.given.results_on_float_stack
         self.result = self.plan_result()
         has_vectors = any(kind.is_vector for kind in self.result_kinds)
         self.has_address = self.result is None and has_vectors and not in_parts
@@ -111,11 +113,22 @@ class _Boundary:
             self.passing.result_address = len(self.result_kinds) == 1
         in_struct = len(self.result_kinds) > 1 and not (self.has_address or in_parts)
         self.hidden = [self.pointer] * in_struct
+        self.results = (
+            [self.result]
+            if self.result
+            else [
+                self.preferred(kind) if kind.is_vector else None
+                for kind in (() if self.has_address else self.result_kinds)
+            ]
+        )
+        """The forms of those that go in registers."""
         self.passed_named: int | None = None
+        self.members: dict[int, _Carried] = {}
+        """The forms of the vectors that are parts of structs, by their positions."""
         self.arguments = [self.plan_argument(*each) for each in enumerate(self.kinds)]
         if self.named == len(self.kinds):
             self.passed_named = len(self.passed)
-        forms = [form for form in (*self.arguments, self.result) if form and form.carriers]
+        forms = [form for form in (*self.arguments, *self.results) if form and form.carriers]
         self.passing.base_convention = not any(form.size.scalable for form in forms)
 
     def preferred(self, kind: Kind) -> _Carried:
@@ -160,12 +173,15 @@ class _Boundary:
         if position == self.named:
             self.passed_named = len(self.passed)
         if position in self.given.aggregates:
-            self.passing.aggregates[len(self.passed)] = self.given.aggregates[position]
+            self.plan_aggregate(position, self.given.aggregates[position])
         if position in self.given.copied:
             self.passing.copied[len(self.passed)] = self.given.copied[position]
         if not kind.is_vector:
             self.passed.append(kind)
             return None
+        if form := self.members.get(position):
+            self.passed += form.carriers
+            return form
         form = self.preferred(kind)
         if self.named is not None:
             form = self.in_variadic_call(form)
@@ -180,6 +196,20 @@ class _Boundary:
             self.passing.copied[len(self.passed) + fitting] = rest
         self.passed += [*form.carriers, *[self.pointer] * form.in_memory]
         return form
+
+    def plan_aggregate(self, first: int, whole: Aggregate) -> None:
+        """Its vectors each get a register, or else all go on the stack, as doubles."""
+        self.passing.aggregates[len(self.passed)] = whole
+        kinds = self.kinds[first:][: len(whole.offsets)]
+        if not all(kind.is_vector for kind in kinds):
+            return
+        forms = [*map(self.preferred, kinds)]
+        carriers = [carrier for form in forms for carrier in form.carriers]
+        if len(carriers) != len(kinds) or isinstance(self.places(carriers)[0], int):
+            forms = [_Carried(it.kind, [f64] * -(-it.size.fixed // 8)) for it in forms]
+            offsets = (at + 8 * n for at, it in zip(whole.offsets, forms) for n in range(it.count))
+            self.passing.aggregates[len(self.passed)] = whole._replace(offsets=tuple(offsets))
+        self.members |= dict(enumerate(forms, first))
 
     def is_copied(self, form: _Carried, fitting: int) -> bool:
         """Whether what finds no register goes on the stack as one block, not as scalars."""
@@ -274,6 +304,23 @@ class _Boundary:
             self.write(b, part, address)
         return self.read(b, form.kind, base, form.repeats)
 
+    def send_all(
+        self, b: Builder, values: Sequence[SSAValue], forms: Sequence[_Carried | None]
+    ) -> list[SSAValue]:
+        each = (
+            self.send(b, value, form) if form else [value] for value, form in zip(values, forms)
+        )
+        return [part for parts in each for part in parts]
+
+    def receive_all(
+        self, b: Builder, values: Sequence[SSAValue], forms: Sequence[_Carried | None]
+    ) -> list[SSAValue]:
+        taken = iter(values)
+        return [
+            self.receive(b, [*islice(taken, form.count)], form) if form else next(taken)
+            for form in forms
+        ]
+
     def starts(self, b: Builder, form: _Carried) -> Iterator[tuple[Kind, SSAValue]]:
         for number, part in enumerate(form.carriers):
             yield part, value_of(b, part.vector_lanes.size * number)
@@ -300,11 +347,12 @@ class _Boundary:
         offsets, size, alignment = self.result_layout()
         if self.has_address:
             values.append(self.place(b, size, alignment))
-        for value, form in zip(op.arguments, self.arguments):
-            values += self.send(b, value, form) if form else [value]
-        returned = (
-            self.result.carriers if self.result else [] if self.has_address else self.result_kinds
-        )
+        values += self.send_all(b, op.arguments, self.arguments)
+        returned = [
+            carrier
+            for kind, form in zip(self.result_kinds, self.results)
+            for carrier in (form.carriers if form else [kind])
+        ]
         made = b.insert(op.with_arguments(values, [kind.type for kind in returned]))
         if op.extensions is not None:
             made.properties["extensions"] = ArrayAttr(
@@ -313,10 +361,8 @@ class _Boundary:
         if self.passed_named is not None:
             made.properties["named"] = int_attr(self.passed_named)
         self.passing.record(made)
-        results: Sequence[SSAValue] = made.results
-        if self.result is not None:
-            results = [self.receive(b, made.results, self.result)]
-        elif self.has_address:
+        results = self.receive_all(b, made.results, self.results)
+        if self.has_address:
             places = (self.at(b, values[0], offset) for offset in offsets)
             results = [self.read(b, *each) for each in zip(self.result_kinds, places)]
         editing.replace(op, results)
@@ -325,10 +371,10 @@ class _Boundary:
         entry = function.body.block
         old, b = list(entry.args), Builder(entry, entry.first_op)
         new = [entry.insert_arg(kind.type, len(entry.args)) for kind in self.passed]
-        taken = iter(new[self.has_address :])
-        for argument, form in zip(old, self.arguments):
-            own = [next(taken) for _ in range(form.count if form else 1)]
-            argument.replace_all_uses_with(self.receive(b, own, form) if form else own[0])
+        for argument, value in zip(
+            old, self.receive_all(b, new[self.has_address :], self.arguments)
+        ):
+            argument.replace_all_uses_with(value)
             entry.erase_arg(argument)
         if function.arg_attrs is not None:
             given = self.per_passed(function.arg_attrs.data, DictionaryAttr({}))
@@ -336,8 +382,8 @@ class _Boundary:
         end = entry.last_op
         assert isinstance(end, func.ReturnOp)
         b = Builder.before(end)
-        if self.result is not None:
-            end.operands, function.res_attrs = self.send(b, end.operands[0], self.result), None
+        if any(self.results):
+            end.operands, function.res_attrs = self.send_all(b, end.operands, self.results), None
         elif self.has_address:
             for value, offset in zip(end.operands, self.result_layout()[0]):
                 self.write(b, value, self.at(b, new[0], offset))

@@ -99,6 +99,7 @@ MVE = Target(
         (*_MACROS.split(),),
         signed_wchar=False,
         long_double_digits=53,
+        vector_alignment=8,
         computes_in_f16=True,
         triples=("arm-none-eabi",),
         calls=AAPCS32,

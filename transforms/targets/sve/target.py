@@ -108,6 +108,7 @@ SVE = Target(
         False,
         (*_MACROS.split(), *LINUX),
         signed_wchar=False,
+        vector_alignment=16,
         unaligned_access=True,
         computes_in_f16=True,
         triples=("aarch64-linux-gnu", "aarch64-none-linux-gnu", "aarch64-unknown-linux-gnu"),

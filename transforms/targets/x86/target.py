@@ -18,7 +18,7 @@ from vdialects.transforms.target.syntax import BranchProtection, Syntax
 from vdialects.transforms.target.target import Target
 from vdialects.transforms.target.vectors import COUNT, DotShape, Vectors
 from vdialects.transforms.targets.platform_calls import SYSTEM_V
-from vdialects.transforms.targets.x86 import banks
+from vdialects.transforms.targets.x86 import banks, x87
 from vdialects.transforms.targets.x86.costs import SAPPHIRE_RAPIDS, SKYLAKE_SERVER, ZEN_3, ZEN_4
 from vdialects.transforms.targets.x86.folding import fold_load
 from vdialects.transforms.targets.x86.frame import X86FrameCode
@@ -110,7 +110,7 @@ def _target(name: str, bits: int) -> Target:
             array_alignment=16,
             triples=("x86_64-linux-gnu", "x86_64-unknown-linux-gnu"),
             unprototyped_as_variadic=True,
-            calls=SYSTEM_V,
+            calls=SYSTEM_V._replace(widest_vector=bits // 8),
         ),
         vectors=Vectors(
             lanes,
@@ -136,7 +136,11 @@ def _target(name: str, bits: int) -> Target:
         frame_code=X86FrameCode,
         late_pass=late_pass,
         syntax=Syntax(
-            (".code64", ".arch .ibt"), function_alignment=4, fetch_window=6, protection=_CET
+            (".code64", ".arch .ibt"),
+            function_alignment=4,
+            fetch_window=6,
+            protection=_CET,
+            routines=x87.ROUTINES,
         ),
     )
 

@@ -101,6 +101,8 @@ x64("grow_stack", Shape("\n\t".join(_PROBING), (), (_A,)), "move from memory", E
 x64("touch_stack", Shape(_PROBING[-1]), "move from memory", Effect.UNKNOWN, **_CLOBBERS)
 x64("push", Shape("{op}q {a:q}", (), (_A,)), "store", Effect.UNKNOWN)
 x64("pop", Shape("{op}q {d:q}", (_D,)), "move from memory", Effect.UNKNOWN)
+x64("fldt", from_memory(Shape("{op} {b}", (), (_B,))), "move from memory", Effect.UNKNOWN)
+x64("fstpt", from_memory(Shape("{op} {b}", (), (_B,))), "store", Effect.UNKNOWN)
 
 _with_memory("add and or xor", _BINARY, "alu", commutes=True, **_ARITHMETIC)
 _with_memory("sub", _BINARY, "alu", **_ARITHMETIC)

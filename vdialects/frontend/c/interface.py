@@ -60,7 +60,9 @@ def _declared(variable: Variable, parameters: Sequence[Variable]) -> Declared:
     return Declared(
         name,
         unsigned=isinstance(inner, Integer) and not inner.signed,
-        element=inner.kind if isinstance(inner, Integer | types.Floating) else None,
+        element=inner.kind
+        if isinstance(inner, Integer | types.Floating) and not inner.is_wide
+        else None,
         stride=_size(type.target),
         innermost=inner,
         element_bytes=_size(element),

@@ -6,8 +6,9 @@ They are parsed one at a time when a name is used, which is much quicker than a 
 from __future__ import annotations
 
 from functools import cache
+from itertools import product
 
-# `T` is float for the name with the suffix f, and double for the one without.
+# `T` is double, or for the names with the suffixes f and l, float and long double.
 _GENERIC = {
     "T @(T)": """acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp10 exp2 expm1
         fabs floor lgamma log log10 log1p log2 logb nearbyint rint round roundeven sin sinh sqrt tan
@@ -68,6 +69,7 @@ _PLAIN = {
     "unsigned long @(const char *, char **, int)": "strtoul",
     "double @(const char *, char **)": "strtod",
     "float @(const char *, char **)": "strtof",
+    "long double @(const char *, char **)": "strtold",
     "int @(const char *, ...)": "printf scanf",
     "int @(char *, const char *, ...)": "sprintf",
     "int @(char *, size_t, const char *, ...)": "snprintf",
@@ -85,18 +87,51 @@ _PLAIN = {
     "int *@(void)": "__errno_location __errno",
 }
 READERS_OF_ERRNO = frozenset({"errno", "__errno_location", "__errno", "perror"})
-_COUNTING = ("clz", "ctz", "popcount", "parity", "clrsb", "ffs")
 _GNU_TABLE = """
     expect expect_with_probability assume assume_aligned unreachable prefetch constant_p trap
-    complex inf inff huge_val huge_valf isnan isinf isfinite isnormal signbit isunordered bswap16
-    bswap32 bswap64 add_overflow sub_overflow mul_overflow rotateleft8 rotateleft16 rotateleft32
-    rotateleft64 rotateright8 rotateright16 rotateright32 rotateright64 isless islessequal
-    isgreater isgreaterequal
+    complex convertvector shuffle shufflevector
 """
-GNU_BUILTINS = frozenset(
-    [*_GNU_TABLE.split(), *(name + size for name in _COUNTING for size in ("", "l", "ll"))]
+
+
+def _names(*parts: str) -> list[str]:
+    """Each way to join one choice from each part. Bars separate the choices."""
+    return ["".join(choices) for choices in product(*(part.split("|") for part in parts))]
+
+
+# These give the number of arguments of each name.
+OVERFLOW_BUILTINS = {
+    **dict.fromkeys(_names("add|sub|mul", "_overflow", "|_p"), 3),
+    **dict.fromkeys(_names("s|u", "add|sub|mul", "|l|ll", "_overflow"), 3),
+    **dict.fromkeys(_names("addc|subc", "b|s||l|ll"), 4),
+}
+BIT_BUILTINS = {
+    **dict.fromkeys(_names("clz|ctz|popcount|parity|clrsb|ffs", "|l|ll|imax|g"), 1),
+    **dict.fromkeys(_names("clzs|ctzs|bswap16|bswap32|bswap64|bswap128"), 1),
+    **dict.fromkeys(_names("bitreverse", "8|16|32|64"), 1),
+    **dict.fromkeys(_names("rotateleft|rotateright", "8|16|32|64"), 2),
+}
+FLOAT_BUILTINS = {
+    **dict.fromkeys(_names("isnan|isinf|isinf_sign|isfinite|isnormal|issignaling|signbit"), 1),
+    **dict.fromkeys(_names("isless|isgreater", "|equal"), 2),
+    **{"isunordered": 2, "islessgreater": 2, "fpclassify": 6},
+}
+TYPED_FLOAT_BUILTINS = {
+    stem + suffix: (stem, suffix, arity)
+    for stems, suffixes, arity in (
+        ("inf|huge_val", "|f|l|f16|f32|f64|f128|f32x|f64x|q", 0),
+        ("nan|nans|fabs", "|f|l|f16|f32|f64|f128|f32x|f64x|q", 1),
+        ("copysign", "|f|l|f16|f32|f64|f128|f32x|f64x|q", 2),
+        ("isnan|isinf|signbit", "f|l", 1),
+        ("finite", "|f|l", 1),
+        ("powi", "|f|l", 2),
+    )
+    for stem, suffix in product(stems.split("|"), suffixes.split("|"))
+}
+"""Each has a stem, a suffix that names its type, and a number of arguments."""
+GNU_BUILTINS = frozenset(_GNU_TABLE.split()).union(
+    OVERFLOW_BUILTINS, BIT_BUILTINS, FLOAT_BUILTINS, TYPED_FLOAT_BUILTINS
 )
-"""What exists only after `__builtin_`."""
+"""What has a meaning of its own after `__builtin_`."""
 VARIADIC_BUILTINS = ("va_start", "va_arg", "va_copy", "va_end")
 FRAME_BUILTINS = (
     *("alloca", "alloca_with_align"),
@@ -113,7 +148,7 @@ QUERIES = frozenset(
 def prototypes() -> dict[str, str]:
     found = {name: form for form, names in _PLAIN.items() for name in names.split()}
     for form, names in _GENERIC.items():
-        for suffix, type in (("", "double"), ("f", "float")):
+        for suffix, type in (("", "double"), ("f", "float"), ("l", "long double")):
             found |= {name + suffix: form.replace("T", type) for name in names.split()}
     return found
 

@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
-import math
 import re
+from fractions import Fraction
 from typing import NamedTuple
 
-from vdialects.dialects.kinds import Kind, bf16, f16, f32, f64
 from vdialects.frontend.c.tokens import Token
 
 _INTEGER = re.compile(
     r"(?:0x([0-9a-f]+)|0b([01]+)|(0[0-7]*)|([1-9][0-9]{0,99}))(u?l{0,2}|l{1,2}u)", re.IGNORECASE
 )
-_DECIMAL = re.compile(
-    r"(?=\.?\d)(\d*)\.?(\d*)(?:e([+-]?\d{1,9}))?(f16|[fl]?[ij]?|[ij][fl])", re.ASCII
-)
-_HEXADECIMAL = re.compile(r"0x([0-9a-f]*)\.?([0-9a-f]*)p([+-]?\d{1,9})(f16|[fl]?[ij]?|[ij][fl])")
+_SUFFIX = r"([ij]?(?:f(?:16|32x?|64x?|128)?|[lq])?[ij]?)"
+_DECIMAL = re.compile(r"(?=\.?\d)(\d*)\.?(\d*)(?:e([+-]?\d{1,9}))?" + _SUFFIX, re.ASCII)
+_HEXADECIMAL = re.compile(r"0x([0-9a-f]*)\.?([0-9a-f]*)p([+-]?\d{1,9})" + _SUFFIX)
 _CHARACTER = re.compile(
     r"\\(?:([0-7]{1,3})|x([0-9a-fA-F]+)|(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})|(.))|([^\\]+)"
 )
 _ESCAPES = dict(zip("abefnrtv\\'\"?", "\a\b\x1b\f\n\r\t\v\\'\"?"))
-_FORMATS = {f16: (11, -24, 16), bf16: (8, -133, 128), f32: (24, -149, 128), f64: (53, -1074, 1024)}
-"""The digits, and the exponents of the least number and of the first that is too large."""
 _UNIT_BITS = {"": 8, "u8": 8, "u": 16, "U": 32, "L": 32}
 
 
@@ -42,8 +38,8 @@ def integer(token: Token) -> IntegerLiteral | None:
     return IntegerLiteral(value, bool(digits[3]), "u" in suffix.lower(), suffix.lower().count("l"))
 
 
-def floating(token: Token) -> tuple[float, str]:
-    """The value, rounded once to the type that its suffix names, and that suffix."""
+def floating(token: Token) -> tuple[Fraction, str]:
+    """The exact value, and the suffix."""
     text = token.value.lower()
     if (found := _HEXADECIMAL.fullmatch(text)) and found[1] + found[2]:
         digits, base = int(found[1] + found[2], 16), 2
@@ -54,25 +50,8 @@ def floating(token: Token) -> tuple[float, str]:
     else:
         raise token.error(f"'{token.value}' is not a valid number")
     # Beyond this limit the value is zero or infinite anyway.
-    scale = base ** min(abs(exponent), 4 * len(text) + 1100)
-    ratio = (digits * scale, 1) if exponent >= 0 else (digits, scale)
-    return nearest_float(
-        *ratio, f16 if found[4] == "f16" else f32 if "f" in found[4] else f64
-    ), found[4]
-
-
-def nearest_float(numerator: int, denominator: int, kind: Kind) -> float:
-    """A ratio as a `kind`. Going through a double would round a float twice."""
-    if numerator < 0:
-        return -nearest_float(-numerator, denominator, kind)
-    precision, lowest, highest = _FORMATS[kind]
-    exponent = max(numerator.bit_length() - denominator.bit_length() - precision, lowest)
-    numerator, denominator = numerator << max(-exponent, 0), denominator << max(exponent, 0)
-    if numerator // denominator >> precision:
-        exponent, denominator = exponent + 1, 2 * denominator
-    digits, rest = divmod(numerator, denominator)
-    digits += 2 * rest + digits % 2 > denominator
-    return math.inf if digits.bit_length() + exponent > highest else math.ldexp(digits, exponent)
+    limit = 4 * len(text) + (16_500 if base == 2 else 5_000)
+    return digits * Fraction(base) ** max(-limit, min(exponent, limit)), found[4]
 
 
 def prefix_of(token: Token) -> str:

@@ -1,4 +1,4 @@
-"""Cuts structs, unions and complex numbers into the parts that a real call passes.
+"""Cuts structs, unions, complex numbers and wide numbers into the parts that a real call passes.
 
 The target's `CallRules` say how. Which register a part gets is left to the back end.
 """
@@ -9,10 +9,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from vdialects.data_model import CallRules, CDialect
+from vdialects.data_model import SAVED_FLOAT_BYTES, CallRules, CDialect
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import kinds
 from vdialects.dialects.kinds import Kind
+from vdialects.dialects.wide_kinds import f80, f128
 from vdialects.frontend.c.types import (
     BOOL,
     Array,
@@ -23,7 +24,9 @@ from vdialects.frontend.c.types import (
     Member,
     Piece,
     Record,
+    Vector,
     is_flexible,
+    pieces_of_value,
     round_up,
 )
 
@@ -39,6 +42,11 @@ class Part(NamedTuple):
     pieces: tuple[Piece, ...]
     """Its bytes that are no padding."""
 
+    @property
+    def is_float(self) -> bool:
+        """Whether that is a float register, as a vector's is."""
+        return self.kind.is_float or self.kind.is_vector
+
 
 class Form(NamedTuple):
     """How a value travels."""
@@ -48,6 +56,8 @@ class Form(NamedTuple):
     """Of its place on the stack."""
     memory: Literal["by reference", "copied"] | None = None
     """What the parts leave out is at an address, which is passed; or it is copied to the stack."""
+    on_float_stack: bool = False
+    """For a result: each two parts are a number on the x87's stack."""
 
 
 class _Leaf(NamedTuple):
@@ -59,11 +69,19 @@ class _Leaf(NamedTuple):
 
     @property
     def is_float(self) -> bool:
+        if self.kind is not None and self.kind.is_vector:
+            return self.size >= 8
         return self.kind is not None and self.kind.is_float
+
+    @property
+    def is_vector(self) -> bool:
+        """A binary128 travels as a vector does."""
+        return self.kind is not None and (self.kind.is_vector or self.kind is f128)
 
 
 def is_aggregate(type: CType) -> bool:
-    return isinstance(type, Record | Complex)
+    """Whether it crosses a call in parts. The back end sees to a vector that is no member."""
+    return isinstance(type, Record | Complex) or type.is_wide
 
 
 def rules_of(dialect: CDialect) -> CallRules:
@@ -90,7 +108,7 @@ def forms_of(
         )
         if rules.float_parts == "flattened":
             # Only here do the parts depend on the registers that are left.
-            wanted = sum(part.kind.is_float for part in form.parts)
+            wanted = sum(part.is_float for part in form.parts)
             if wanted > floats or (wanted and len(form.parts) - wanted > max(integers, 0)):
                 form, wanted = argument_form(type, dialect, has_floats=False), 0
             floats -= wanted
@@ -102,7 +120,11 @@ def forms_of(
 
 
 def variadic_form(type: CType, dialect: CDialect) -> Form:
-    return argument_form(type, dialect, rules_of(dialect).floats_in_variadic_calls == "all")
+    rules = rules_of(dialect)
+    form = argument_form(type, dialect, rules.floats_in_variadic_calls == "all")
+    if any(part.kind.minimum_bits > 8 * SAVED_FLOAT_BYTES for part in form.parts):
+        return Form((), form.align, "copied")
+    return form
 
 
 def argument_form(type: CType, dialect: CDialect, has_floats: bool) -> Form:
@@ -125,7 +147,12 @@ def argument_form(type: CType, dialect: CDialect, has_floats: bool) -> Form:
 
 def _result_form(type: CType, dialect: CDialect, has_floats: bool) -> Form:
     form, most = argument_form(type, dialect, has_floats), rules_of(dialect).result_words
-    in_floats = any(part.kind.is_float for part in form.parts)
+    fits_stack = type.size == 16 or isinstance(type, Complex)
+    if fits_stack and {it.kind for it in _leaves(type, 16)} == {f80}:
+        number = type if isinstance(type, Complex) else Floating(f80.bits, "")
+        parts = tuple(_whole(*piece) for piece in pieces_of_value(number))
+        return Form(parts, form.align, on_float_stack=True)
+    in_floats = any(part.is_float for part in form.parts)
     if form.memory or (len(form.parts) > most and not in_floats):
         return Form((), form.align, "by reference")
     return form
@@ -152,11 +179,17 @@ def _whole(offset: int, kind: Kind) -> Part:
     return Part(offset, kind, (Piece(offset, kind),))
 
 
+def _in_float_register(offset: int, kind: Kind) -> Part:
+    if kind.is_vector and kind.minimum_bits == 64:
+        return Part(offset, kinds.f64, (Piece(offset, kinds.i64),))
+    return _whole(offset, kinds.i64.with_lanes(kinds.fixed(2)) if kind is f128 else kind)
+
+
 def _part(leaves: Iterable[_Leaf], offset: int, kind: Kind) -> Part:
     """The bytes of the leaves that a value of this kind at this offset covers."""
     end = offset + kind.element_bytes
     inside = [it for it in leaves if it.offset < end and offset < it.offset + it.size]
-    if len(inside) == 1 and inside[0].offset == offset:
+    if len(inside) == 1 and inside[0].offset == offset and not inside[0].is_vector:
         own = inside[0].kind
         if own is not None and own.is_float == kind.is_float and own.bits <= kind.bits:
             return _whole(offset, own)
@@ -176,14 +209,21 @@ def _words(type: CType, size: int, word: int) -> tuple[Part, ...]:
 
 def _eightbytes(type: CType, rules: CallRules) -> tuple[Part, ...] | None:
     """Each eight bytes take a float register if they hold only floats, else an integer one."""
-    if type.size > 16 or _has_flexible_array(type):
+    if type.size > rules.widest_vector or _has_flexible_array(type):
         return None
-    leaves, parts = _leaves(type, 16), list[Part]()
+    leaves, parts = _leaves(type, type.size), list[Part]()
     if any(it.kind and it.offset % it.size for it in leaves):
+        return None
+    vectors = [it.kind for it in leaves if it.kind and it.is_vector and it.size == type.size > 8]
+    if vectors and all(it.is_float and it.kind is not f80 and it.offset < 8 for it in leaves):
+        return (_in_float_register(0, min(vectors, key=str)),)
+    if type.size > 16:
         return None
     for offset in range(0, type.size, 8):
         if inside := [it for it in leaves if offset - it.size < it.offset < offset + 8]:
             kind = kinds.f64 if all(it.is_float for it in inside) else kinds.i64
+            if kind.is_float and any(it.kind is f80 for it in inside):
+                return None
             parts.append(_part(inside, offset, kind))
     return tuple(parts)
 
@@ -194,17 +234,23 @@ def _has_flexible_array(type: CType) -> bool:
 
 
 def _homogeneous(type: CType, rules: CallRules) -> tuple[Part, ...] | None:
-    """Up to four floats of one size, and nothing else, take a float register each."""
+    """Up to four floats or vectors of one size, and nothing else, take a float register each."""
     kind = _sole_float(type)
-    if kind is None or (size := kind.element_bytes) < rules.least_float_bytes:
+    if kind is None or (size := kind.minimum_bits // 8) < rules.least_float_bytes:
         return None
     offsets = range(0, type.size, size)
-    return tuple(_whole(at, kind) for at in offsets) if len(offsets) <= _MOST_HOMOGENEOUS else None
+    return (
+        tuple(_in_float_register(at, kind) for at in offsets)
+        if len(offsets) <= _MOST_HOMOGENEOUS
+        else None
+    )
 
 
 @lru_cache(maxsize=1024)
 def _sole_float(type: CType) -> Kind | None:
-    """The kind of the floats that fill the type."""
+    """The kind of the floats or the vectors that fill the type."""
+    if isinstance(type, Vector):
+        return type.kind if type.size in (8, 16) else None
     if isinstance(type, Array | Complex):
         return None if is_flexible(type) or not type.size else _sole_float(type.element)
     if not isinstance(type, Record):
@@ -212,7 +258,10 @@ def _sole_float(type: CType) -> Kind | None:
     fields = (it.type for it in (*type.complete.members, *type.layout.unnamed_bit_fields))
     members = [it for it in fields if not _is_empty_record(it)]
     found = [*filter(None, map(_sole_float, members))]
-    if len(found) < len(members) or len({kind.bits for kind in found}) != 1:
+    if (
+        len(found) < len(members)
+        or len({(kind.is_vector, kind.minimum_bits) for kind in found}) != 1
+    ):
         return None
     filled = (max if type.layout.is_union else sum)(it.size for it in members)
     return found[0] if filled == type.size else None
@@ -257,7 +306,7 @@ def _two_fields(type: CType, start: int) -> list[_Leaf] | None:
             if bits
             else _two_fields(inner, start + offset)
         )
-        if own is None or len(fields := fields + own) > 2:
+        if own is None or len(fields := fields + own) > 2 or (bits and bits.width > 64):
             return None
     return fields
 

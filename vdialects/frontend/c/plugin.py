@@ -100,6 +100,7 @@ class CFrontend(Frontend):
 def _other_choices(dialect: CDialect) -> Iterator[tuple[str, object]]:
     yield "pointer_bits", 96 - dialect.pointer_bits
     yield from (("long_double_digits", digits) for digits in (53, 64))
+    yield "vector_alignment", 8
     for name in ("signed_char", "signed_wchar", "computes_in_f16", "unprototyped_as_variadic"):
         yield name, not getattr(dialect, name)
     if dialect.unaligned_access:  # Code that does without it suits every target.

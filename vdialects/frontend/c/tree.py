@@ -125,6 +125,13 @@ class Place(Expression):
 
 
 @dataclass(eq=False, repr=False)
+class Lane(Place):
+    """A lane of a local vector. Reading it as `value` spares the vector an address."""
+
+    value: Expression = field(kw_only=True)
+
+
+@dataclass(eq=False, repr=False)
 class Retype(Expression):
     """The same value as another C type, or thrown away as `void`."""
 
@@ -197,6 +204,14 @@ class Call(Expression):
     result: Place | None
     """Where a struct result goes."""
     rules: FloatRules = field(default_factory=rules_in_force, kw_only=True)
+
+
+@dataclass(eq=False, repr=False)
+class Routine(Expression):
+    """Calls a function of the compiler's runtime library."""
+
+    name: str
+    arguments: Sequence[Expression]
 
 
 class Entry(NamedTuple):

@@ -11,6 +11,7 @@ from vdialects.data_model import CallRules, CDialect
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import kinds
 from vdialects.dialects.kinds import Kind
+from vdialects.dialects.wide_kinds import f80, f128, i128
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -43,6 +44,11 @@ class CType:
     def kind(self) -> Kind:
         """The kind of a scalar's value."""
         raise CompileError(f"expected a number or a pointer, not '{self}'")
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it is a number that takes two values in the IR."""
+        return False
 
     @property
     def is_volatile(self) -> bool:
@@ -97,7 +103,11 @@ class Scalar(CType):
 
     @property
     def size(self) -> int:
-        return (self.bits + 7) // 8
+        return 16 if self.bits > 64 else (self.bits + 7) // 8
+
+    @property
+    def is_wide(self) -> bool:
+        return self.bits > 64
 
 
 @dataclass(frozen=True, repr=False)
@@ -110,7 +120,7 @@ class Integer(Scalar):
 
     @property
     def kind(self) -> Kind:
-        return kinds.integer(self.bits)
+        return i128 if self.bits > 64 else kinds.integer(self.bits)
 
     def holds(self, value: int) -> bool:
         return value == (self.kind.signed(value) if self.signed else self.kind.unsigned(value))
@@ -127,6 +137,8 @@ class Floating(Scalar):
 
     @property
     def kind(self) -> Kind:
+        if self.bits > 64:
+            return f80 if self.bits == 80 else f128
         return kinds.bf16 if self.name == "__bf16" else kinds.floating(self.bits)
 
     def __str__(self) -> str:
@@ -159,6 +171,38 @@ class Complex(CType):
 
     def __str__(self) -> str:
         return f"{self.element} _Complex"
+
+
+@dataclass(frozen=True, repr=False)
+class Vector(CType):
+    element: Integer | Floating
+    length: int
+    most_alignment: int = field(compare=False)
+
+    @property
+    def size(self) -> int:
+        return self.length * self.element.size
+
+    @property
+    def natural_align(self) -> int:
+        return min(self.size, self.most_alignment)
+
+    @property
+    def kind(self) -> Kind:
+        return self.element.kind.with_lanes(kinds.fixed(self.length))
+
+    def of(self, element: CType, length: int | None = None) -> Vector:
+        """One of other lanes, without qualifiers."""
+        assert isinstance(element, Integer | Floating)
+        plain = replace(element, qualifiers=frozenset(), aligned=None, placed=None)
+        return Vector(plain, length or self.length, self.most_alignment)
+
+    @property
+    def as_array(self) -> Array:
+        return Array(self.element, self.length, placed=self.align).qualified(self.qualifiers)
+
+    def __str__(self) -> str:
+        return f"{self.element} __attribute__((vector_size({self.size})))"
 
 
 class HeldLength:
@@ -282,9 +326,11 @@ SCHAR, UCHAR = Integer(8, True, 1, "signed char"), Integer(8, False, 1, "unsigne
 SHORT, USHORT = Integer(16, True, 2, "short"), Integer(16, False, 2, "unsigned short")
 INT, UINT = Integer(32, True, 3, "int"), Integer(32, False, 3, "unsigned int")
 LLONG, ULLONG = Integer(64, True, 5, "long long"), Integer(64, False, 5, "unsigned long long")
+INT128, UINT128 = Integer(128, True, 6, "__int128"), Integer(128, False, 6, "unsigned __int128")
 FLOAT, DOUBLE = Floating(32, "float"), Floating(64, "double")
 FP16, BF16 = Floating(16, "__fp16"), Floating(16, "__bf16", has_excess_precision=True)
-UNSIGNED_BY_SIZE = {1: UCHAR, 2: USHORT, 4: UINT, 8: ULLONG}
+UNSIGNED_BY_SIZE = {1: UCHAR, 2: USHORT, 4: UINT, 8: ULLONG, 16: UINT128}
+SIGNED_BY_SIZE = {1: SCHAR, 2: SHORT, 4: INT, 8: LLONG, 16: INT128}
 
 Aggregate = Record | Array
 Arithmetic = Integer | Floating | Complex
@@ -301,6 +347,25 @@ class DataModel:
         self.ulong = Integer(bits, False, 4, "unsigned long")
         self.float16 = Floating(16, "_Float16", not dialect.computes_in_f16)
         self.va_list = _va_list(dialect.calls, self.pointer(VOID))
+        self.has_int128 = bits == 64
+        self.vector_alignment = dialect.vector_alignment
+        long_bits = {53: 64, 64: 80, 113: 128}[dialect.long_double_digits]
+        self.long_double = longest = Floating(long_bits, "long double")
+        self.floats = {"f": FLOAT, "": DOUBLE, "l": longest, "f16": self.float16}
+        """By the suffix of their constants."""
+        self.floats |= {"f32": FLOAT, "f64": DOUBLE, "f32x": DOUBLE}
+        if longest.is_wide:
+            quadruple = longest if long_bits == 128 else Floating(128, "__float128")
+            self.floats |= {"f64x": longest, "f128": quadruple, "q": quadruple}
+
+    def integers(self, signed: bool) -> list[Integer]:
+        """In the order of their ranks."""
+        *narrow, longest, wide = (SIGNED_BY_SIZE if signed else UNSIGNED_BY_SIZE).values()
+        return [*narrow, self.long if signed else self.ulong, longest, *[wide] * self.has_int128]
+
+    def by_suffix(self, suffix: str, *, signed: bool) -> Integer:
+        """The integer type that the end of a built-in's name stands for."""
+        return self.integers(signed)[("b", "s", "", "l", "ll").index(suffix.replace("imax", "ll"))]
 
     @property
     def size_t(self) -> Integer:
@@ -368,13 +433,26 @@ MAX_PIECES = 32
 """An object of more scalars than this stays in memory, and a loop copies it."""
 
 
+_WHOLE = (Scalar, Vector)
+
+
 class Piece(NamedTuple):
     offset: int
     kind: Kind
 
     @property
     def end(self) -> int:
-        return self.offset + self.kind.element_bytes
+        return self.offset + (self.kind.minimum_bits + 7) // 8
+
+
+def pieces_of_value(type: CType) -> list[Piece]:
+    """What the values in the IR are of anything but an aggregate, and where memory has them."""
+    if isinstance(type, Complex):
+        real = pieces_of_value(type.element)
+        return [*real, *(Piece(offset + type.element.size, kind) for offset, kind in real)]
+    if type.is_wide:
+        return [Piece(0, kinds.i64), Piece(8, kinds.integer(type.kind.bits - 64))]
+    return [] if isinstance(type, Void) else [Piece(0, type.kind)]
 
 
 def pieces_of(type: CType, limit: int) -> list[Piece] | None:
@@ -390,13 +468,16 @@ def _pieces(type: CType, start: int) -> Iterator[Piece]:
     elif isinstance(type, Record):
         members = [it for it in type.complete.members if not (it.bits or is_flexible(it.type))]
         if type.layout.is_union and members:
-            members = [max(members, key=lambda it: (it.type.size, isinstance(it.type, Scalar)))]
+            members = [max(members, key=lambda it: (it.type.size, isinstance(it.type, _WHOLE)))]
         end = start
         for member in members:
             yield from _padding(end, start + member.offset)
             yield from _pieces(member.type, start + member.offset)
             end = start + member.offset + member.type.size
         yield from _padding(end, start + type.size)
+    elif type.is_wide:
+        yield from (pieces := [Piece(start + at, kind) for at, kind in pieces_of_value(type)])
+        yield from _padding(pieces[-1].end, start + type.size)
     else:
         yield Piece(start, kinds.i8 if type == BOOL else type.kind)
 

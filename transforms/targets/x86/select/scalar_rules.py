@@ -40,6 +40,8 @@ rule(
 rule(o.StackSave(), x64.mov_sp(RSP))
 rule(o.StackRestore(x, flags={"probed"}), x64.grow_stack(x))
 rule(o.StackRestore(x), x64.mov_sp(x, d=RSP))
+rule(o.PushFloat(x), x64.fldt(x))
+rule(o.PopFloat(x), x64.fstpt(x))
 
 # Conditions as values. An i1 is bit 0 of a general register.
 rule(

@@ -40,7 +40,7 @@ def divide(type: Complex, *operands: Formula) -> Expression:
     def recover(x: Formula, y: Formula) -> Expression:
         return _recovering(type, x, y, _evaluate(type, extreme_quotient, *operands))
 
-    if type.element == DOUBLE:
+    if type.element.kind is DOUBLE.kind:
         return _by_smith(type, *operands, recover=recover)
     return _with_result(_evaluate(type, _quotient_in_double, *operands), recover)
 

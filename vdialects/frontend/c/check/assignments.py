@@ -19,7 +19,16 @@ from vdialects.frontend.c.check.values import (
     rvalue,
     with_excess,
 )
-from vdialects.frontend.c.tree import Address, Assign, Compute, Expression, Place, Retype, Variable
+from vdialects.frontend.c.tree import (
+    Address,
+    Assign,
+    Compute,
+    Expression,
+    Lane,
+    Place,
+    Retype,
+    Variable,
+)
 from vdialects.frontend.c.types import Array, FunctionType
 
 _REORDERABLE = (op.FAdd, op.FSub, op.FMul, op.Fma)
@@ -63,7 +72,7 @@ def _writable(target: Expression) -> Place:
         raise CompileError("cannot assign to something that is const")
     if isinstance(target.address, Address) and isinstance(target.address.target, Variable):
         target.address.target.changes = True
-    return target
+    return Place(target.type, target.address) if isinstance(target, Lane) else target
 
 
 def _store(scope: Scope, place: Place, value: Expression) -> Expression:

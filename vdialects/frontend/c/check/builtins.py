@@ -3,29 +3,32 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial, reduce
+from functools import partial
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as op
-from vdialects.frontend.c.check import complex_numbers, math_functions
+from vdialects.frontend.c import library
+from vdialects.frontend.c.check import (
+    bit_functions,
+    complex_numbers,
+    float_functions,
+    math_functions,
+    overflow,
+    vectors,
+)
 from vdialects.frontend.c.check.library_functions import library_function
-from vdialects.frontend.c.check.operators import binary, unary
 from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.check.values import (
     after,
     bind,
-    choose,
-    common_type,
     compute,
     constant,
     convert,
     nothing,
     place_of,
     rvalue,
-    truth,
     with_parts,
 )
 from vdialects.frontend.c.tokens import Token
@@ -41,11 +44,7 @@ from vdialects.frontend.c.tree import (
     Retype,
 )
 from vdialects.frontend.c.types import (
-    BOOL,
-    DOUBLE,
-    FLOAT,
     INT,
-    LLONG,
     MAX_PIECES,
     UCHAR,
     UNSIGNED_BY_SIZE,
@@ -53,20 +52,19 @@ from vdialects.frontend.c.types import (
     Array,
     Complex,
     CType,
-    Floating,
-    Integer,
     Pointer,
     align_at,
     pieces_of,
 )
 
 _ON_INTEGERS = ("abs", "labs", "llabs")
-_ON_PARTS = ("creal", "cimag", "conj")
+_ON_FLOATS = {
+    name + suffix for name in ("creal", "cimag", "conj", "nan") for suffix in ("", "f", "l")
+}
 
 
 def has_opcode(name: str) -> bool:
-    is_plain = name in math_functions.OPCODES or name in _ON_INTEGERS
-    return is_plain or name.removesuffix("f") in (*_ON_PARTS, "nan")
+    return name in math_functions.OPCODES or name in _ON_INTEGERS or name in _ON_FLOATS
 
 
 def as_opcode(
@@ -153,8 +151,6 @@ def gnu(scope: Scope, name: str, arguments: list[Expression], at: Token) -> Expr
             if (abort := _library_call(scope, "abort", at, [])) is None:
                 raise CompileError("__builtin_trap calls abort, which is no function here")
             return abort
-        case "inf" | "inff" | "huge_val" | "huge_valf":
-            return constant(FLOAT if name in ("inff", "huge_valf") else DOUBLE, math.inf)
         case "expect" | "expect_with_probability":
             takes(2, 3)
             effects = [it for it in arguments[1:] if not isinstance(it, Constant)]
@@ -167,137 +163,24 @@ def gnu(scope: Scope, name: str, arguments: list[Expression], at: Token) -> Expr
             return constant(INT, isinstance(arguments[0], Constant))
         case "complex":
             takes(2)
-            element = _floating(arguments[0]).unqualified
+            element = float_functions.floating(arguments[0].type).unqualified
             return Pair(Complex(element), *(convert(it, element) for it in arguments))
-        case "isunordered":
-            takes(2)
-            return binary("|", *(_classify("isnan", it) for it in arguments))
-        case "isless" | "islessequal" | "isgreater" | "isgreaterequal":
-            takes(2)
-            return _compare_quietly(name, *arguments)
-        case "isnan" | "isinf" | "isfinite" | "isnormal" | "signbit":
-            takes(1)
-            return _classify(name, arguments[0])
-        case "add_overflow" | "sub_overflow" | "mul_overflow":
-            takes(3)
-            return _overflow(name, *arguments)
-        case _ if name.startswith("rotate"):
-            takes(2)
-            type = UNSIGNED_BY_SIZE[int(name.lstrip("rotaelfigh")) // 8]
-            return _rotate("left" in name, *(convert(it, type) for it in arguments))
-        case _ if name.startswith("bswap"):
-            takes(1)
-            type = UNSIGNED_BY_SIZE[int(name.removeprefix("bswap")) // 8]
-            return bind(convert(arguments[0], type), _swap_bytes)
+        case "shuffle":
+            takes(2, 3)
+            return vectors.shuffle(*arguments)
+        case "shufflevector":
+            takes(max(len(arguments), 3))
+            return vectors.shuffle_vector(scope, arguments, at)
+        case _ if name in library.OVERFLOW_BUILTINS:
+            takes(library.OVERFLOW_BUILTINS[name])
+            return overflow.inline(scope.model, name, arguments)
+        case _ if name in library.BIT_BUILTINS:
+            takes(library.BIT_BUILTINS[name], *[2] * (name in ("clzg", "ctzg")))
+            return bit_functions.inline(scope.model, name, arguments)
+        case _ if name in library.FLOAT_BUILTINS:
+            takes(library.FLOAT_BUILTINS[name])
+            return float_functions.of_any_type(name, arguments)
         case _:
-            takes(1)
-            type = (INT, scope.model.long, LLONG)[len(name) - len(name.rstrip("l"))]
-            return convert(bind(convert(arguments[0], type), _COUNTS[name.rstrip("l")]), INT)
-
-
-def _int(value: int) -> Constant:
-    return constant(INT, value)
-
-
-_COUNTS: dict[str, Callable[[Expression], Expression]] = {
-    "clz": lambda x: compute(x.type, op.Ctlz, x),
-    "ctz": lambda x: compute(x.type, op.Cttz, x),
-    "popcount": lambda x: compute(x.type, op.Ctpop, x),
-    "parity": lambda x: binary("&", _COUNTS["popcount"](x), _int(1)),
-    "ffs": lambda x: choose(truth(x), binary("+", _COUNTS["ctz"](x), _int(1)), constant(x.type, 0)),
-    "clrsb": lambda x: binary(
-        "-", _COUNTS["clz"](binary("^", x, binary(">>", x, _int(x.type.kind.bits - 1)))), _int(1)
-    ),
-}
-
-
-def _swap_bytes(value: Expression) -> Expression:
-    bits = value.type.kind.bits
-
-    def moved(shift: int) -> Expression:
-        byte = convert(convert(binary(">>", value, _int(shift)), UCHAR), value.type)
-        return binary("<<", byte, _int(bits - 8 - shift))
-
-    return convert(
-        reduce(lambda a, b: binary("|", a, b), map(moved, range(0, bits, 8))), value.type
-    )
-
-
-def _rotate(left: bool, value: Expression, count: Expression) -> Expression:
-    first, second = ("<<", ">>") if left else (">>", "<<")
-    mask = _int(value.type.kind.bits - 1)
-
-    def rotate(value: Expression, count: Expression) -> Expression:
-        ahead = binary(first, value, binary("&", count, mask))
-        return binary("|", ahead, binary(second, value, binary("&", unary("-", count), mask)))
-
-    return convert(bind(value, lambda x: bind(count, lambda n: rotate(x, n))), value.type)
-
-
-def _floating(value: Expression) -> Floating:
-    if not isinstance(value.type, Floating):
-        raise CompileError(f"expected a floating-point number, not '{value.type}'")
-    return value.type
-
-
-def _classify(name: str, value: Expression) -> Expression:
-    type = _floating(value)
-    if type.bits == 16:
-        value = convert(value, FLOAT)
-    if name == "signbit":
-        return binary(
-            "<", compute(INT if value.type == FLOAT else LLONG, op.Bitcast, value), _int(0)
-        )
-    if name == "isnan":
-        return bind(value, lambda x: binary("!=", x, x))
-    size, infinity = compute(value.type, op.FAbs, value), constant(value.type, math.inf)
-    if name == "isinf":
-        return binary("==", size, infinity)
-    if name == "isfinite":
-        return _compare_quietly("isless", size, infinity)
-    smallest = constant(value.type, 2.0 ** {"f16": -14, "f64": -1022}.get(str(type.kind), -126))
-
-    def is_normal(size: Expression) -> Expression:
-        is_finite = _compare_quietly("isless", size, infinity)
-        return binary("&", is_finite, _compare_quietly("islessequal", smallest, size))
-
-    return bind(size, is_normal)
-
-
-def _compare_quietly(name: str, left: Expression, right: Expression) -> Expression:
-    type = _floating(Expression(common_type(left.type, right.type)))
-    operands = [convert(it, type) for it in ((left, right) if "less" in name else (right, left))]
-    opcode = op.FLe if name.endswith("equal") else op.FLt
-    return convert(math_functions.compare_quietly(opcode, *operands), INT)
-
-
-def _fits(value: Expression, type: Integer) -> bool:
-    if not isinstance(own := value.type, Integer):
-        return False
-    if isinstance(value, Constant):
-        return type.holds(int(value.value))
-    lowest = -(1 << own.bits - 1) if own.signed else 0
-    return type.holds(lowest) and type.holds(lowest + (1 << own.bits) - 1)
-
-
-def _overflow(name: str, left: Expression, right: Expression, result: Expression) -> Expression:
-    type = result.type.target if isinstance(result.type, Pointer) else None
-    if not (
-        isinstance(type, Integer) and type != BOOL and _fits(left, type) and _fits(right, type)
-    ):
-        raise CompileError(f"__builtin_{name} is supported only for operands that fit its result")
-    opcode = {"add": op.Add, "sub": op.Sub, "mul": op.Mul}[name[:3]]
-
-    def overflows(a: Expression, b: Expression, wrapped: Expression) -> Expression:
-        if opcode is op.Mul:
-            high = compute(type, op.SMulHigh if type.signed else op.UMulHigh, a, b)
-            sign = binary(">>", wrapped, _int(type.bits - 1)) if type.signed else _int(0)
-            return binary("!=", high, sign)
-        moved = binary("<" if opcode is op.Add else ">", wrapped, a)
-        return binary("!=", moved, binary("<", b, _int(0))) if type.signed else moved
-
-    def finish(a: Expression, b: Expression) -> Expression:
-        stored = Assign(type, Place(type, result), compute(type, opcode, a, b))
-        return bind(stored, lambda wrapped: truth(overflows(a, b, wrapped)))
-
-    return bind(convert(left, type), lambda a: bind(convert(right, type), lambda b: finish(a, b)))
+            stem, suffix, arity = library.TYPED_FLOAT_BUILTINS[name]
+            takes(arity)
+            return float_functions.of_named_type(scope.model, stem, suffix, arguments)

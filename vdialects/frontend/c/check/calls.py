@@ -11,6 +11,7 @@ from vdialects.frontend.c.check import (
     queries,
     unnamed_objects,
     values,
+    vectors,
 )
 from vdialects.frontend.c.check.library_functions import BUILTIN, is_library, library_type
 from vdialects.frontend.c.check.scope import Scope
@@ -35,10 +36,15 @@ def call(scope: Scope, node: Node) -> Expression:
         return variadics.builtin(scope, bare, nodes)
     if bare in library.FRAME_BUILTINS and (name != bare or _is_alloca(scope, name)):
         return frames.builtin(scope, bare, nodes)
+    if name == "__builtin_convertvector":
+        if len(nodes) != 2 or not isinstance(nodes[1], c_ast.Typename):
+            raise CompileError(f"{name} takes a vector and a type")
+        type = scope.grammar.type(scope, nodes[1].type)
+        return vectors.convert_lanes(expressions.value(scope, nodes[0]), type)
     if name != bare and bare in library.GNU_BUILTINS:
-        return builtins.gnu(
-            scope, bare, [expressions.value(scope, it) for it in nodes], token_of(node)
-        )
+        # An overflow's predicate asks for the width of a bit-field, which its value has lost.
+        read = expressions.check if bare.endswith("_overflow_p") else expressions.value
+        return builtins.gnu(scope, bare, [read(scope, it) for it in nodes], token_of(node))
     if name != bare and bare in library.prototypes() and builtins.has_opcode(bare):
         # The program may define its own function with the plain name.
         signature = library_type(scope, bare, token_of(node))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from vdialects.dialects import opcodes as op
 from vdialects.dialects.opcodes import Opcode
+from vdialects.dialects.wide_kinds import MODES
 from vdialects.frontend.c.check import annex_g
 from vdialects.frontend.c.check.formulas import Formula
 from vdialects.frontend.c.check.values import (
@@ -15,7 +16,7 @@ from vdialects.frontend.c.check.values import (
     with_parts,
 )
 from vdialects.frontend.c.float_pragmas import rules_in_force
-from vdialects.frontend.c.tree import Expression, Pair
+from vdialects.frontend.c.tree import Expression, Pair, Routine
 from vdialects.frontend.c.types import BOOL, Complex
 
 
@@ -73,6 +74,9 @@ def _combine(
         operands = map(Formula, (a, b or zero, c, d))
         if rules_in_force().limited_range:
             return annex_g.limited(symbol, type, *operands)
+        if type.element.is_wide:
+            name = f"__{opcode.name[1:]}{MODES[type.element.kind][0]}c3"
+            return Routine(type, name, [a, b or zero, c, d])
         return (annex_g.multiply if symbol == "*" else annex_g.divide)(type, *operands)
     if b is None:
         imaginary = {"+": d, "-": _float(op.FNeg, d), "*": _float(op.FMul, a, d)}[symbol]

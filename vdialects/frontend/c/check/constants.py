@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
+from vdialects.dialects.wide_kinds import nearest
 from vdialects.frontend.c import literals
 from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.check.values import constant, place_of
 from vdialects.frontend.c.tokens import Token
 from vdialects.frontend.c.tree import Constant, Entry, Expression, Pair, Place
 from vdialects.frontend.c.types import (
-    DOUBLE,
-    FLOAT,
     INT,
     LLONG,
     UINT,
@@ -36,14 +35,15 @@ def number(scope: Scope, token: Token) -> Expression:
                 return constant(type, literal.value)
         return constant(ULLONG, literal.value)
     value, suffix = literals.floating(token)
-    if "l" in suffix:
-        raise token.error("long double is not supported")
-    if suffix == "f16":
-        return constant(scope.model.float16, value)
-    type = FLOAT if "f" in suffix else DOUBLE
-    if suffix.strip("f"):
-        return Pair(Complex(type), constant(type, 0), constant(type, value))
-    return constant(type, value)
+    real = suffix.strip("ij")
+    if (type := scope.model.floats.get(real)) is None or len(suffix) > len(real) + 1:
+        raise token.error(f"the suffix '{suffix}' is not supported")
+    rounded = Constant(type, nearest(value, type.kind))
+    if real == suffix:
+        return rounded
+    if type.bits == 16:
+        raise token.error(f"{type} _Complex is not supported")
+    return Pair(Complex(type), constant(type, 0), rounded)
 
 
 def character(scope: Scope, token: Token) -> Constant:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from vdialects import limits
 from vdialects.frontend.c import c_ast
 from vdialects.frontend.c.attributes import TYPE_CHANGING, Attribute
-from vdialects.frontend.c.check import expressions, values
+from vdialects.frontend.c.check import expressions, type_attributes, values
 from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.parser import Node, token_of
 from vdialects.frontend.c.syntax.keywords import EXOTIC_TYPES
@@ -20,11 +20,13 @@ from vdialects.frontend.c.types import (
     FLOAT,
     FP16,
     INT,
+    INT128,
     LLONG,
     SCHAR,
     SHORT,
     UCHAR,
     UINT,
+    UINT128,
     ULLONG,
     USHORT,
     VA_LIST,
@@ -45,12 +47,14 @@ from vdialects.frontend.c.types import (
 _LARGEST_ALIGNMENT = 1 << 28
 _BASIC_TYPES: dict[str, CType] = {
     **{"void": VOID, "_Bool": BOOL, "float": FLOAT, "double": DOUBLE},
-    **{"_Float32": FLOAT, "_Float64": DOUBLE, "_Float32x": DOUBLE},
+    **dict.fromkeys(("__int128", "__int128_t"), INT128),
+    **dict.fromkeys(("__int128 unsigned", "__uint128_t"), UINT128),
     **{"__fp16": FP16, "__bf16": BF16},
     **{"char signed": SCHAR, "char unsigned": UCHAR, "short": SHORT, "short unsigned": USHORT},
     **{"": INT, "unsigned": UINT, "long long": LLONG, "long long unsigned": ULLONG},
-    "double long": Unsupported("long double"),
 }
+_FLOAT_SUFFIXES = {"double long": "l", "__float128": "q"}
+_FLOAT_SUFFIXES |= {f"_Float{it}": f"f{it}" for it in ("16", "32", "64", "128", "32x", "64x")}
 
 
 def resolve(scope: Scope, node: Node) -> CType:
@@ -60,7 +64,7 @@ def resolve(scope: Scope, node: Node) -> CType:
             type = _qualify(resolve(scope, node.type), node.quals)
             for attribute in node.attributes:
                 if attribute.name in TYPE_CHANGING:
-                    return Unsupported(f"the attribute '{attribute.name}'")
+                    type = _changed(scope, type, attribute)
             return type
         case c_ast.PtrDecl():
             return _qualify(scope.model.pointer(resolve(scope, node.type)), node.quals)
@@ -87,6 +91,15 @@ def resolve(scope: Scope, node: Node) -> CType:
             raise token_of(node).error("__auto_type needs a plain name and an expression")
 
 
+def _changed(scope: Scope, type: CType, attribute: Attribute) -> CType:
+    if attribute.name == "vector_size" and attribute.expression:
+        size = expressions.integer_constant(scope, attribute.expression)
+        return type_attributes.with_vector_size(scope.model, type, size)
+    if attribute.name == "mode" and len(attribute.arguments) == 1:
+        return type_attributes.with_mode(scope.model, type, attribute.arguments[0].value)
+    return Unsupported(f"the attribute '{attribute.name}'")
+
+
 def _qualify(type: CType, words: list[str]) -> CType:
     qualifiers = frozenset(words)
     return Unsupported("_Atomic") if "_Atomic" in qualifiers else type.qualified(qualifiers)
@@ -111,10 +124,13 @@ def _named(scope: Scope, node: Node) -> CType:
         "long": model.long,
         "long unsigned": model.ulong,
     }
-    by_target["_Float16"] = model.float16
+    if suffix := _FLOAT_SUFFIXES.get(key):
+        by_target[key] = model.floats.get(suffix) or Unsupported(key)
     type = DOUBLE if names == ["_Complex"] else by_target.get(key) or _BASIC_TYPES.get(key)
     if type is None:
         raise token_of(node).error(f"'{' '.join(names)}' is no type")
+    if isinstance(type, Integer) and type.is_wide and not model.has_int128:
+        return Unsupported(str(type))
     if "_Complex" in names:
         if isinstance(type, Floating) and type.bits > 16:
             return Complex(type)

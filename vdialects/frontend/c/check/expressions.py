@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 
 from vdialects.diagnostics import CompileError
 from vdialects.frontend.c import c_ast
@@ -15,6 +16,7 @@ from vdialects.frontend.c.check import (
     operators,
     unnamed_objects,
     values,
+    vectors,
 )
 from vdialects.frontend.c.check.chains import if_chain
 from vdialects.frontend.c.check.layout import in_container
@@ -43,6 +45,7 @@ from vdialects.frontend.c.types import (
     Integer,
     Pointer,
     Record,
+    Vector,
     compatible,
 )
 
@@ -192,6 +195,8 @@ def _part(number: Expression, is_imaginary: bool) -> Expression:
 
 def _subscript(scope: Scope, node: Node) -> Expression:
     base, index = value(scope, node.name), value(scope, node.subscript)
+    if isinstance(base.type, Vector):
+        return vectors.subscript(base, index, partial(operators.binary, "+"))
     if not isinstance(base.type, Pointer) and not isinstance(index.type, Pointer):
         raise CompileError(f"expected an array or a pointer, not '{base.type}'")
     return _dereference(operators.binary("+", base, index))
@@ -285,6 +290,8 @@ def _merged_type(a: Expression, b: Expression) -> CType:
         return values.common_type(a.type, b.type)
     if VOID in (a.type, b.type):
         return VOID
+    if isinstance(a.type, Vector) and isinstance(b.type, Vector):
+        return a.type.unqualified
     for pointer, other in ((a.type, b), (b.type, a)):
         if isinstance(pointer, Pointer) and values.is_null(other):
             return pointer.unqualified

@@ -8,7 +8,7 @@ from math import prod
 
 from vdialects import limits
 from vdialects.frontend.c import c_ast
-from vdialects.frontend.c.check import constants, expressions, values
+from vdialects.frontend.c.check import constants, expressions, values, vectors
 from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.parser import Node, token_of
 from vdialects.frontend.c.tree import Assign, Entry, Expression
@@ -21,6 +21,7 @@ from vdialects.frontend.c.types import (
     Integer,
     Layout,
     Record,
+    Vector,
     is_flexible,
 )
 
@@ -108,6 +109,8 @@ class _Flattener:
                 self._add(Entry(start, values.convert_implicitly(self._value(node), type), bits))
         elif isinstance(type, Aggregate):
             return self._list(_Cursor(type, start), items)
+        elif isinstance(type, Vector):
+            self._vector(type, start, node)
         elif len(items) > 1 or any(isinstance(it, c_ast.NamedInitializer) for it in items):
             raise token_of(node).error(f"'{type}' takes a single value")
         elif items:
@@ -150,6 +153,14 @@ class _Flattener:
     def _add(self, *entries: Entry) -> None:
         self.entries += entries
         self._end = max(self._end, _end_of(entries[-1])) if entries else self._end
+
+    def _vector(self, type: Vector, start: int, node: Node) -> None:
+        """Its lanes are listed as an array's elements are, but make one value."""
+        first = len(self.entries)
+        self._list(_Cursor(type.as_array, start), node.exprs)
+        lanes = {(it.offset - start) // type.element.size: it.value for it in self.entries[first:]}
+        del self.entries[first:]
+        self._add(Entry(start, vectors.of_lanes(self._scope, type, lanes, token_of(node))))
 
     def _string(self, type: Array, start: int, node: Node) -> int:
         element, units = constants.string_contents(self._scope, node.value)
@@ -222,6 +233,8 @@ class _Flattener:
                     self._grow(stack, length, node)
                 return
             value = value or self._value(node)
+            if isinstance(type, Vector) and not isinstance(value.type, Vector):
+                type = type.as_array
             if not isinstance(type, Aggregate) or value.type == type:
                 with expressions.located(token_of(node)):
                     self._clear(type, start)

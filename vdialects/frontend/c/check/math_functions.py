@@ -20,6 +20,7 @@ _ON_DOUBLES = {
     "roundeven": op.RoundEven,
 }
 OPCODES = {name + suffix: it for name, it in _ON_DOUBLES.items() for suffix in ("", "f")}
+OPCODES |= {"fabsl": op.FAbs, "copysignl": op.CopySign}
 
 LibraryCall = Callable[[list[Expression]], Expression | None]
 """Calls the library's own function, unless the file defines one with that name."""

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as op
-from vdialects.frontend.c.check import complex_numbers
+from vdialects.frontend.c.check import complex_numbers, vectors
 from vdialects.frontend.c.check.values import (
     NO_SIGNED_WRAP,
     both,
@@ -16,6 +18,7 @@ from vdialects.frontend.c.check.values import (
     excess_of,
     negation,
     promote,
+    retype,
     size_of,
     truth,
     with_excess,
@@ -30,6 +33,7 @@ from vdialects.frontend.c.types import (
     Floating,
     Integer,
     Pointer,
+    Vector,
     ptrdiff_type,
 )
 
@@ -58,6 +62,9 @@ def binary(symbol: str, left: Expression, right: Expression) -> Expression:
         return convert((both if symbol == "&&" else either)(truth(left), truth(right)), INT)
     if isinstance(left.type, Arithmetic) and isinstance(right.type, Arithmetic):
         result = _arithmetic(symbol, left, right)
+    elif isinstance(left.type, Vector) or isinstance(right.type, Vector):
+        if result := vectors.binary(partial(_apply, symbol), left, right):
+            return result
     else:
         result = _on_pointers(symbol, left, right)
     if result is None:
@@ -135,10 +142,19 @@ def unary(symbol: str, operand: Expression) -> Expression:
         return convert(negation(truth(operand)), INT)
     if symbol in "+-" and (wide := excess_of(operand)):
         return with_excess(unary(symbol, wide), operand.type)
-    value = promote(operand)
+    if isinstance(operand.type, Vector):
+        result = vectors.lanewise(partial(_apply_unary, symbol), operand)
+    else:
+        result = _apply_unary(symbol, promote(operand))
+    if result is None:
+        raise CompileError(f"'{symbol}' does not work on '{operand.type}'")
+    return result
+
+
+def _apply_unary(symbol: str, value: Expression) -> Expression | None:
     match symbol, type := value.type:
         case "+", Integer() | Floating() | Complex():
-            return value
+            return retype(value, type)
         case "-", Integer(signed=signed):
             flags = NO_SIGNED_WRAP if signed else ()
             return compute(type, op.Sub, constant(type, 0), value, flags=flags)
@@ -151,7 +167,7 @@ def unary(symbol: str, operand: Expression) -> Expression:
         case "~", Complex():
             return complex_numbers.conjugate(value)
         case _:
-            raise CompileError(f"'{symbol}' does not work on '{operand.type}'")
+            return None
 
 
 def step(symbol: str, value: Expression) -> Expression:

@@ -12,6 +12,7 @@ from dataclasses import replace
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as op
 from vdialects.dialects.opcodes import Opcode
+from vdialects.dialects.wide_kinds import Exact
 from vdialects.frontend.c.float_pragmas import rules_in_force
 from vdialects.frontend.c.folding import fold
 from vdialects.frontend.c.tree import (
@@ -21,6 +22,7 @@ from vdialects.frontend.c.tree import (
     Constant,
     Expression,
     Global,
+    Lane,
     Let,
     Pair,
     Part,
@@ -36,6 +38,7 @@ from vdialects.frontend.c.types import (
     FLOAT,
     FP16,
     INT,
+    UCHAR,
     UINT,
     VOID,
     Arithmetic,
@@ -48,6 +51,7 @@ from vdialects.frontend.c.types import (
     Pointer,
     Record,
     Unsupported,
+    Vector,
     align_at,
     has_variable_size,
     ptrdiff_type,
@@ -61,7 +65,9 @@ def nothing() -> Expression:
     return Retype(VOID, Constant(INT, 0))
 
 
-def constant(type: CType, value: int | float) -> Constant:
+def constant(type: CType, value: Exact) -> Constant:
+    if isinstance(type, Vector):
+        raise CompileError(f"expected a number or a pointer, not '{type}'")
     return Constant(type, type.kind.encode(value))
 
 
@@ -194,6 +200,8 @@ def rvalue(value: Expression) -> Expression:
         raise CompileError(f"{type} is not supported")
     if not isinstance(value, Place):
         return value
+    if isinstance(value, Lane):
+        return value.value
     if isinstance(type, Array):
         return retype(value.address, Pointer(pointer_to(value).bits, element_of(type)))
     if value.bits:
@@ -283,12 +291,18 @@ def convert(value: Expression, type: CType) -> Expression:
             return compute(type, op.FPToSI if signed else op.FPToUI, value)
         case Floating(bits=16), Floating(bits=16):
             return convert(convert(value, FLOAT), type)
+        case Floating(bits=64), Floating(bits=64):
+            return retype(value, type)
         case Floating(bits=bits), Floating(bits=wanted):
             return compute(type, op.FExt if bits < wanted else op.FNarrow, value)
         case Integer(), Pointer(bits=bits):
             return compute(type, op.Bitcast, convert(value, ptrdiff_type(bits)))
         case Pointer(bits=bits), Integer():
             return convert(compute(_unsigned(ptrdiff_type(bits)), op.Bitcast, value), type)
+        case (Vector(), Vector() | Integer()) | (Integer(), Vector()) if source.size == type.size:
+            if source.kind is type.kind:
+                return retype(value, type)
+            return Compute(type, op.Bitcast, [convert(value, UCHAR) if source == BOOL else value])
         case _, Unsupported():
             raise CompileError(f"{type} is not supported")
         case _:
@@ -330,7 +344,8 @@ def convert_implicitly(value: Expression, type: CType) -> Expression:
     """What assigning, passing or returning does."""
     loses_pointer = isinstance(value.type, Pointer) and isinstance(type, Integer) and type != BOOL
     makes_pointer = isinstance(value.type, Integer) and isinstance(type, Pointer)
-    if loses_pointer or (makes_pointer and not is_null(value)):
+    changes_shape = isinstance(value.type, Vector) != isinstance(type, Vector)
+    if loses_pointer or changes_shape or (makes_pointer and not is_null(value)):
         raise CompileError(f"converting '{value.type}' to '{type}' needs a cast")
     return value if isinstance(type, Record) and value.type == type else convert(value, type)
 
@@ -360,7 +375,10 @@ def common_type(a: CType, b: CType) -> CType:
     if isinstance(a, Integer) and isinstance(b, Integer):
         high, low = (a, b) if a.rank >= b.rank else (b, a)
         return _unsigned(high) if high.signed and not low.signed and low.bits == high.bits else high
+    if not (isinstance(a, Arithmetic) and isinstance(b, Arithmetic)):
+        raise CompileError(f"expected numbers, not '{a}' and '{b}'")
     reals = [it.element if isinstance(it, Complex) else it for it in (a, b)]
     floats = {it for it in reals if isinstance(it, Floating)}
-    real = floats.pop() if len(floats) == 1 else DOUBLE if DOUBLE in floats else FLOAT
+    real = max(floats, key=lambda it: (it.bits, it != DOUBLE))
+    real = FLOAT if real.bits == 16 and len(floats) > 1 else real
     return Complex(real) if isinstance(a, Complex) or isinstance(b, Complex) else real

@@ -127,7 +127,7 @@ class _List:
         starts, reads, closes = list[Expression](), list[Expression](), list[Expression]()
         fits: Expression = values.constant(BOOL, 1)
         for is_float, file in self._files.items():
-            if not (parts := [it for it in form.parts if it.kind.is_float == is_float]):
+            if not (parts := [it for it in form.parts if it.is_float == is_float]):
                 continue
             step, offset = self._step(is_float), self._field(file.offset, INT)
             is_even = self._rules.even_pairs == "all" and form.align > step
@@ -149,7 +149,7 @@ class _List:
         copies: list[Expression] = []
         for piece in part.pieces:
             for offset in range(piece.offset, piece.end, 8):
-                type = UNSIGNED_BY_SIZE[min(piece.kind.element_bytes, 8)]
+                type = UNSIGNED_BY_SIZE[min(piece.end - piece.offset, 8)]
                 saved = Place(type, _plus(source, offset - part.offset))
                 copies.append(Assign(type, values.part_of(result, offset, type), saved))
         return copies

@@ -26,14 +26,6 @@
 #define islessequal(x, y) __builtin_islessequal(x, y)
 #define isgreater(x, y) __builtin_isgreater(x, y)
 #define isgreaterequal(x, y) __builtin_isgreaterequal(x, y)
-
-#define __CLASSIFY(type, name) static inline int name(type x) { \
-  return isnan(x) ? FP_NAN : isinf(x) ? FP_INFINITE : isnormal(x) ? FP_NORMAL \
-      : x == 0 ? FP_ZERO : FP_SUBNORMAL; }
-__CLASSIFY(float, __classify_float)
-__CLASSIFY(double, __classify_double)
-#undef __CLASSIFY
-#define fpclassify(x) _Generic((x), float: __classify_float, double: __classify_double)(x)
-static inline int __less_or_greater(double x, double y) { return !isunordered(x, y) && x != y; }
-#define islessgreater(x, y) __less_or_greater(x, y)
+#define islessgreater(x, y) __builtin_islessgreater(x, y)
+#define fpclassify(x) __builtin_fpclassify(FP_NAN, FP_INFINITE, FP_NORMAL, FP_SUBNORMAL, FP_ZERO, x)
 #endif

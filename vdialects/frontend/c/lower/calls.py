@@ -33,12 +33,13 @@ from vdialects.frontend.c.types import (
     UINT,
     VOID,
     Array,
-    Complex,
     CType,
     Integer,
     Piece,
     Pointer,
+    Record,
     Scalar,
+    pieces_of_value,
     round_up,
 )
 
@@ -98,6 +99,7 @@ class _Boundary:
         else:
             self._outputs = [(part.kind, "") for part in self._result.parts]
             self._passing.results_in_registers = len(self._outputs) > 1
+            self._passing.results_on_float_stack = self._result.on_float_stack
 
     def _add_argument(self, type: CType, form: Form | None) -> None:
         if form is None:
@@ -110,8 +112,9 @@ class _Boundary:
             offsets.append(self._word * len(form.parts))
             self._passing.copied[len(self._inputs)] = (size - offsets[-1], form.align)
         self._inputs += [(self._storage.pointer, NO_ALIAS)] * bool(form.memory)
-        # A lone part that fills its place is like any scalar.
-        if offsets and (len(offsets) > 1 or max(size, form.align) > self._word):
+        # A lone part that fills its place is like any scalar or vector.
+        is_vector = len(offsets) == 1 and form.parts and form.parts[0].kind.is_vector
+        if offsets and (len(offsets) > 1 or max(size, form.align) > self._word) and not is_vector:
             self._passing.aggregates[first] = Aggregate(size, form.align, tuple(offsets))
 
     def _memory_for(self, type: CType) -> Access:
@@ -144,8 +147,8 @@ class _Boundary:
                 own = storage.join(piece, [(whole, value)])
                 storage.write(storage.part(to, piece.offset), piece.kind, own)
 
-    def _halves(self, place: Access, type: Complex) -> Iterator[Access]:
-        return (self._storage.part(place, offset) for offset in (0, type.element.size))
+    def _values_in(self, place: Access, type: CType) -> Iterator[tuple[Access, Kind]]:
+        return ((self._storage.part(place, at), kind) for at, kind in pieces_of_value(type))
 
     def _address(self, place: Access) -> SSAValue:
         return self._storage.materialize(place.address, self._storage.pointer)
@@ -174,9 +177,9 @@ class Caller(_Boundary):
             storage.copy(place, memory, node.type)
         else:
             self._make(callee, [self._address(place), *operands])
-        if variable is None or not isinstance(type := node.type, Complex):
+        if variable is None or isinstance(node.type, Record):
             return [place.address]
-        values = [storage.read(half, type.element.kind) for half in self._halves(place, type)]
+        values = [storage.read(*each) for each in self._values_in(place, node.type)]
         storage.forget([variable])
         return values
 
@@ -186,10 +189,9 @@ class Caller(_Boundary):
             assert not isinstance(given, Access)
             return [storage.materialize(given[0], type.kind)]
         if not isinstance(given, Access):
-            assert isinstance(type, Complex)
             variable, place = self._variable_for(type)
-            for half, value in zip(self._halves(place, type), given):
-                storage.write(half, type.element.kind, value)
+            for (to, kind), value in zip(self._values_in(place, type), given):
+                storage.write(to, kind, value)
             sent = self._send(place, type, form)
             storage.forget([variable])
             return sent
@@ -256,7 +258,7 @@ class Callee(_Boundary):
         return place
 
     def result_place(self) -> Access | None:
-        """For a struct, a union or a complex number."""
+        """For a result that goes in parts or in memory."""
         if self._result is None or (result := self._body.result) is None:
             return None
         if not self._result.memory:

@@ -10,7 +10,7 @@ from vdialects.dialects import opcodes as op
 from vdialects.dialects.data import GlobalOp, Relocation
 from vdialects.frontend.c import tree
 from vdialects.frontend.c.tree import Entry, Expression, Global, Symbol
-from vdialects.frontend.c.types import Array, Record, is_flexible
+from vdialects.frontend.c.types import Array, Record, Vector, is_flexible
 
 _LARGEST_INITIALIZED = 1 << 28
 
@@ -82,20 +82,25 @@ def _scalars(entries: Sequence[Entry], start: int) -> Iterator[Entry]:
         if isinstance(value, tree.Pair):
             yield Entry(offset, value.real)
             yield Entry(offset + value.real.type.size, value.imaginary)
-        elif (inner := _constant_record(value)) is not None:
+        elif (inner := _constant_parts(value)) is not None:
             yield from _scalars(inner, offset)
         else:
             yield Entry(offset, value, bits)
 
 
-def _constant_record(value: Expression) -> Sequence[Entry] | None:
-    """The entries of a compound literal or a `const` struct that initializes another."""
-    if isinstance(value, tree.Place) and isinstance(value.type, Record):
-        source = value.address.target if isinstance(value.address, tree.Address) else None
-        if isinstance(source, Global) and source.type == value.type and source.initializer:
-            is_fixed = source.is_read_only or source.is_literal
-            return source.initializer() if is_fixed else None
-    return None
+def _constant_parts(value: Expression) -> Sequence[Entry] | None:
+    """The entries of a struct or a vector that initializes another, if they are fixed."""
+    match value:
+        case tree.Place(type=Record() | Vector(), address=tree.Address(target=Global() as source)):
+            is_fixed = (source.is_read_only or source.is_literal) and source.type == value.type
+            return source.initializer() if is_fixed and source.initializer else None
+        case tree.Compute(opcode=op.Splat, operands=[lane]):
+            return [Entry(offset, lane) for offset in range(0, value.type.size, lane.type.size)]
+        case tree.Retype(operand=inner) | tree.Compute(opcode=op.Bitcast, operands=[inner]):
+            is_vector = isinstance(inner.type, Vector) or isinstance(value.type, Vector)
+            return [Entry(0, inner)] if is_vector else None
+        case _:
+            return None
 
 
 def _address(value: Expression) -> tuple[Symbol, int] | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import reduce
 
@@ -13,7 +13,7 @@ from vdialects import limits
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as op
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.kinds import Kind, i1, kind_of
+from vdialects.dialects.kinds import Kind, fixed, i1, i32, kind_of
 from vdialects.dialects.opcodes import Effect, Opcode, Term
 from vdialects.dialects.primitive import FORBIDS, Primitive, constant_of, producer
 from vdialects.frontend.c.float_pragmas import PLAIN_RULES, FloatRules
@@ -56,17 +56,17 @@ class Emitter:
             self.at = token
         return earlier
 
-    def _located(self) -> Builder:
+    def located(self) -> Builder:
         if (location := self._locations.get(self.at)) is None:
             location = self._locations[self.at] = location_attribute(self.at)
         self.builder.location = location
         return self.builder
 
     def insert(self, new: Operation) -> Operation:
-        return self._located().insert(new)
+        return self.located().insert(new)
 
     def build(self, term: Term, kind: Kind | None = None) -> Primitive:
-        return self._located().op(term, kind)
+        return self.located().op(term, kind)
 
     @contextmanager
     def nested(self, block: Block) -> Iterator[None]:
@@ -92,6 +92,10 @@ class Emitter:
         return self._made[key]
 
     def constant(self, kind: Kind, pattern: int) -> SSAValue:
+        """For a vector, in each lane."""
+        if kind.is_vector:
+            lane = self.constant(kind.element, pattern)
+            return self.once((kind, lane), lambda: op.Splat(lane), kind)
         pattern = kind.signed(pattern)
         return self.once((kind, pattern), lambda: op.Const(value=pattern), kind)
 
@@ -118,7 +122,7 @@ class Emitter:
             return self.build(opcode(*operands, flags=frozenset({"strict"})), kind).result
         patterns = [it for it in map(constant_of, operands) if it is not None]
         if len(patterns) == len(operands):
-            if (folded := fold(opcode, kind, source, patterns)) is not None:
+            if (folded := fold(opcode, kind.element, source.element, patterns)) is not None:
                 return self.constant(kind, folded)
         elif patterns and (simpler := self._shortcut(opcode, kind, operands)) is not None:
             return simpler
@@ -182,6 +186,26 @@ class Emitter:
         if (earlier := producer(value, op.Bitcast)) and kind_of(earlier.operands[0]) is kind:
             return earlier.operands[0]
         return self.compute(op.ZExt if source is i1 else op.Bitcast, kind, value)
+
+    def lane(self, vector: SSAValue, number: int) -> SSAValue:
+        return self.compute(op.Extract, kind_of(vector).element, vector, self.constant(i32, number))
+
+    def with_lane(self, vector: SSAValue, scalar: SSAValue, number: int) -> SSAValue:
+        return self.compute(op.Insert, kind_of(vector), vector, scalar, self.constant(i32, number))
+
+    def vector(self, lanes: Sequence[SSAValue]) -> SSAValue:
+        """The vector that they were taken from, or else a new one."""
+        kind = kind_of(lanes[0]).with_lanes(fixed(len(lanes)))
+        taken = [producer(lane, op.Extract) for lane in lanes]
+        sources = {
+            it and constant_of(it.operands[1]) == n and it.operands[0] for n, it in enumerate(taken)
+        }
+        if len(sources) == 1 and (whole := sources.pop()) and kind_of(whole) is kind:
+            return whole
+        made = self.compute(op.Splat, kind, lanes[0])
+        for number, lane in enumerate(lanes):
+            made = made if lane is lanes[0] else self.with_lane(made, lane, number)
+        return made
 
     def finish(self) -> None:
         """Drops the computations that folding left unused, and puts the prologue in place."""

@@ -12,21 +12,25 @@ from vdialects.dialects import opcodes as op
 from vdialects.dialects.kinds import i8
 from vdialects.dialects.primitive import producer
 from vdialects.frontend.c import tree
-from vdialects.frontend.c.lower.bit_fields import BitField
+from vdialects.frontend.c.lower import wide_numbers
+from vdialects.frontend.c.lower.bit_fields import read_field, write_field
 from vdialects.frontend.c.lower.branches import branch
 from vdialects.frontend.c.lower.calls import Caller, fits
 from vdialects.frontend.c.lower.control import ControlFlow
 from vdialects.frontend.c.lower.emitter import Emitter
 from vdialects.frontend.c.lower.inlining import InliningPolicy
+from vdialects.frontend.c.lower.linkage import LinkedNames
 from vdialects.frontend.c.lower.state import Value, Values
 from vdialects.frontend.c.lower.storage import Access, Storage
 from vdialects.frontend.c.tree import Expression, Function, Place, Symbol, Variable
 from vdialects.frontend.c.types import (
     VOID,
     Aggregate,
-    Complex,
     CType,
+    FunctionType,
+    Pointer,
     Record,
+    pieces_of_value,
 )
 
 
@@ -36,7 +40,7 @@ def _object_at(address: Value, type: CType) -> Access:
 
 class Evaluator:
     def __init__(
-        self, emit: Emitter, storage: Storage, policy: InliningPolicy, symbols: dict[str, Symbol]
+        self, emit: Emitter, storage: Storage, policy: InliningPolicy, symbols: LinkedNames
     ) -> None:
         self._emit, self._storage, self._policy, self._symbols = emit, storage, policy, symbols
         self._control = ControlFlow(emit, storage, self._discard, self._scalar)
@@ -85,6 +89,8 @@ class Evaluator:
 
     def _evaluate(self, node: Expression) -> Values:
         match node:
+            case tree.Constant() if node.type.is_wide:
+                return wide_numbers.constant(self._emit, node)
             case tree.Constant():
                 return [self._emit.constant(node.type.kind, node.pattern)]
             case Place():
@@ -97,7 +103,9 @@ class Evaluator:
             case tree.Retype():
                 return self.evaluate(node.operand)
             case tree.Compute():
-                return [self._compute(node)]
+                return self._compute(node)
+            case tree.Routine():
+                return self._routine(node)
             case tree.Temporary():
                 return self._temporaries[node]
             case tree.Let():
@@ -118,7 +126,8 @@ class Evaluator:
             case tree.Pair():
                 return [*self.evaluate(node.real), *self.evaluate(node.imaginary)]
             case tree.Part():
-                return [self.evaluate(node.number)[node.is_imaginary]]
+                both = self.evaluate(node.number)
+                return both[len(both) // 2 :] if node.is_imaginary else both[: len(both) // 2]
             case tree.Fill():
                 self._storage.fill(
                     self._access(node.target), node.target.type, self._scalar(node.byte)
@@ -147,13 +156,11 @@ class Evaluator:
 
     def _read(self, access: Access, type: CType) -> Values:
         if access.bits:
-            return [BitField(self._emit, self._storage, access, type).read()]
+            return read_field(self._emit, self._storage, access, type)
         if isinstance(type, Aggregate):
             return [access.address]
-        if isinstance(type, Complex):
-            parts = (access, self._storage.part(access, type.element.size))
-            return [self._storage.read(part, type.element.kind) for part in parts]
-        return [self._storage.read(access, type.kind)]
+        storage = self._storage
+        return [storage.read(storage.part(access, at), kind) for at, kind in pieces_of_value(type)]
 
     def _write(self, access: Access, type: CType, values: Values | Access) -> Values:
         """Returns the value of the assignment."""
@@ -162,36 +169,49 @@ class Evaluator:
             self._storage.copy(access, source, type)
             return [access.address]
         if access.bits:
-            field = BitField(self._emit, self._storage, access, type)
-            return [field.write(self._storage.materialize(values[0], type.kind))]
-        element = type.element if isinstance(type, Complex) else type
-        for position, value in enumerate(values):
-            self._storage.write(
-                self._storage.part(access, position * element.size), element.kind, value
-            )
+            return write_field(self._emit, self._storage, access, type, self._made(values, type))
+        for (offset, kind), value in zip(pieces_of_value(type), values):
+            self._storage.write(self._storage.part(access, offset), kind, value)
         return values
 
-    def _compute(self, node: tree.Compute) -> Value:
-        if node.opcode is op.PtrAdd:
-            (base,) = self.evaluate(node.operands[0])
-            return self._storage.add_offset(base, self._scalar(node.operands[1]))
+    def _made(self, values: Values, type: CType) -> list[SSAValue]:
+        pieces = pieces_of_value(type)
+        return [self._storage.materialize(it, piece.kind) for it, piece in zip(values, pieces)]
+
+    def _compute(self, node: tree.Compute) -> Values:
         if not node.operands:
-            return self._emit.once(node.opcode, node.opcode, node.type.kind)
+            return [self._emit.once(node.opcode, node.opcode, node.type.kind)]
+        first = node.operands[0]
+        if node.opcode is op.PtrAdd:
+            (base,) = self.evaluate(first)
+            return [self._storage.add_offset(base, self._scalar(node.operands[1]))]
+        if node.opcode is op.Bitcast and node.type.kind.lanes is not first.type.kind.lanes:
+            values, place = self.evaluate(first), self._storage.scratch(node.type.size)
+            self._write(place, first.type, values)
+            return self._read(place, node.type)
+        if node.type.is_wide or first.type.is_wide:
+            return self._compute_wide(node)
         operands = [self._scalar(operand) for operand in node.operands]
         inputs = operands[::-1] if node.swapped else operands
-        return self._emit.compute(
-            node.opcode, node.type.kind, *inputs, flags=node.flags, rules=node.rules
-        )
+        kind = node.type.kind
+        return [self._emit.compute(node.opcode, kind, *inputs, flags=node.flags, rules=node.rules)]
+
+    def _compute_wide(self, node: tree.Compute) -> Values:
+        if call := wide_numbers.by_routine(node):
+            return self.evaluate(call)
+        operands = [self._made(self.evaluate(it), it.type) for it in node.operands]
+        inputs = operands[::-1] if node.swapped else operands
+        return wide_numbers.compute(self._emit, node.opcode, node.type.kind, inputs)
+
+    def _routine(self, node: tree.Routine) -> Values:
+        signature = FunctionType(node.type, tuple(it.type for it in node.arguments))
+        function = Function(node.name, signature, self._emit.at, is_static=False)
+        pointer = Pointer(self._storage.pointer.bits, signature)
+        callee = tree.Address(pointer, self._symbols.declare(function))
+        return self._call(tree.Call(node.type, callee, node.arguments, signature, None))
 
     def _conditional(self, node: tree.Conditional) -> Values:
-        type = node.type
-        kinds = (
-            [type.element.kind] * 2
-            if isinstance(type, Complex)
-            else []
-            if type == VOID
-            else [type.kind]
-        )
+        kinds = [piece.kind for piece in pieces_of_value(node.type)]
         taken, other = partial(self.evaluate, node.taken), partial(self.evaluate, node.other)
         values = branch(
             self._emit, self._storage, self._scalar(node.condition), taken, other, kinds

@@ -24,6 +24,13 @@ class LinkedNames(dict[str, Symbol]):
             if is_wrapper and relabeled.get(it.name, it) is not it:
                 it.name = f"{it.identifier}.inline"
 
+    def declare(self, symbol: Symbol) -> Symbol:
+        """For one that the compiler calls by itself. The file's own of that name comes first."""
+        is_known = symbol.name in self or any(
+            it.name == symbol.name for it in self._declared.values()
+        )
+        return self[symbol.name] if is_known else self.setdefault(symbol.name, symbol)
+
     def __missing__(self, name: str) -> Symbol:
         own = self._declared.get(name)
         if own is None or own.name != name or not is_defined(own):

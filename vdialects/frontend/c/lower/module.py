@@ -91,7 +91,7 @@ def _lower_function(
     function: Function,
     is_public: bool,
     policy: InliningPolicy,
-    symbols: dict[str, Symbol],
+    symbols: LinkedNames,
     dialect: CDialect,
 ) -> FuncOp:
     in_memory: set[Variable] = set()

@@ -54,11 +54,8 @@ class Storage:
             if variable in self._in_memory or type.holds_volatile:
                 pieces = None
             else:
-                pieces = (
-                    [Piece(0, type.kind)]
-                    if isinstance(type, Scalar)
-                    else pieces_of(type, MAX_PIECES)
-                )
+                is_single = isinstance(type, Scalar) and not type.is_wide
+                pieces = [Piece(0, type.kind)] if is_single else pieces_of(type, MAX_PIECES)
             self._slots[variable] = [Slot(variable, piece) for piece in pieces or ()]
         return self._slots[variable]
 
@@ -67,7 +64,9 @@ class Storage:
             slots = self.slots_of(variable)
             self.declared_in_memory += not slots
             # Writing some bytes of a slot keeps the others, so those must not be poison.
-            is_whole = isinstance(variable.type, Scalar) and not variable.is_addressed
+            is_whole = (
+                len(slots) == 1 and isinstance(variable.type, Scalar) and not variable.is_addressed
+            )
             for slot in slots:
                 self.state.values[slot] = (
                     None if is_whole else self._emit.constant(slot.piece.kind, 0)
@@ -93,6 +92,13 @@ class Storage:
         )
         name_after(variable, address)
         return Access(address, align, type.holds_volatile)
+
+    def scratch(self, size: int) -> Access:
+        """Memory through which values become others. Each use must read it back at once."""
+        self.declared_in_memory += 1
+        align = 2 * self.pointer.element_bytes
+        term = op.Alloca(size=size, align=align)
+        return Access(self._emit.once(("scratch", size), lambda: term, self.pointer), align)
 
     def materialize(self, value: Value | None, kind: Kind) -> SSAValue:
         if isinstance(value, LocalAddress):
@@ -120,6 +126,8 @@ class Storage:
         if slots[0].piece == wanted:
             value = self.state.values[slots[0]]
             return self._emit.undefined(kind) if value is None else value
+        if kind.is_vector or any(slot.piece.kind.is_vector for slot in slots):
+            return self._read_among_vectors(wanted, slots)
         return self.join(wanted, [(slot.piece, self._current(slot)) for slot in slots])
 
     def write(self, access: Access, kind: Kind, value: Value) -> None:
@@ -127,6 +135,10 @@ class Storage:
             self._store(access, self.materialize(value, kind))
             return
         written, slots = found
+        has_vectors = kind.is_vector or any(slot.piece.kind.is_vector for slot in slots)
+        if has_vectors and slots[0].piece != written:
+            self._write_among_vectors(written, slots, self.materialize(value, kind))
+            return
         for slot in slots:
             new = (
                 value
@@ -161,10 +173,12 @@ class Storage:
 
     def fill(self, target: Access, type: CType, byte: SSAValue) -> None:
         def fill_chunk(kind: Kind, to: Access) -> None:
-            wide = self._emit.resize(byte, kind.as_integer)
+            emit, bits = self._emit, kind.element.as_integer
+            wide = emit.resize(byte, bits)
             if kind.bits > 8:
-                wide = self._emit.compute(op.Mul, kind.as_integer, wide, kind.unsigned(-1) // 255)
-            self.write(to, kind, self._emit.reinterpret(wide, kind))
+                wide = emit.compute(op.Mul, bits, wide, kind.unsigned(-1) // 255)
+            value = emit.reinterpret(wide, kind.element)
+            self.write(to, kind, emit.compute(op.Splat, kind, value) if kind.is_vector else value)
 
         if (pieces := pieces_of(type, MAX_PIECES)) is None:
             self._for_each_chunk(type.size, [target], fill_chunk)
@@ -200,6 +214,36 @@ class Storage:
             it for it in slots if it.piece.offset < piece.end and piece.offset < it.piece.end
         ]
 
+    def _read_among_vectors(self, wanted: Piece, slots: list[Slot]) -> SSAValue:
+        emit, parts = self._emit, [self._current(slot) for slot in slots]
+        if (lane := _lane_of(wanted, slots[0].piece)) is not None:
+            return emit.reinterpret(emit.lane(parts[0], lane), wanted.kind)
+        if _are_lanes(slots, wanted):
+            return emit.vector([emit.reinterpret(it, wanted.kind.element) for it in parts])
+        return self._load(self._spill(slots)(wanted), wanted.kind)
+
+    def _write_among_vectors(self, written: Piece, slots: list[Slot], value: SSAValue) -> None:
+        emit, first = self._emit, slots[0].piece
+        if (lane := _lane_of(written, first)) is not None:
+            scalar = emit.reinterpret(value, first.kind.element)
+            new = [emit.with_lane(self._current(slots[0]), scalar, lane)]
+        elif _are_lanes(slots, written):
+            new = [
+                emit.reinterpret(emit.lane(value, n), it.piece.kind) for n, it in enumerate(slots)
+            ]
+        else:
+            place = self._spill(slots)
+            self._store(place(written), value)
+            new = [self._load(place(slot.piece), slot.piece.kind) for slot in slots]
+        self.state.values.update(zip(slots, new))
+
+    def _spill(self, slots: list[Slot]) -> Callable[[Piece], Access]:
+        """Copies the slots to memory, and gives the place there of any piece of their variable."""
+        scratch = self.scratch(self.slots_of(slots[0].variable)[-1].piece.end)
+        for slot in slots:
+            self._store(self.part(scratch, slot.piece.offset), self._current(slot))
+        return lambda piece: self.part(scratch, piece.offset)
+
     def _current(self, slot: Slot) -> SSAValue:
         return self.materialize(self.state.values[slot], slot.piece.kind)
 
@@ -231,7 +275,7 @@ class Storage:
 
     def _aligned_pieces(self, access: Access, kind: Kind) -> list[Piece]:
         """Where a load or store must be aligned to its size, a misaligned value moves in parts."""
-        if access.align >= kind.element_bytes or self.dialect.unaligned_access:
+        if access.align >= kind.element_bytes or self.dialect.unaligned_access or kind.is_vector:
             return [Piece(0, kinds.i8 if kind is i1 else kind)]
         part = kinds.integer(8 * access.align)
         return [Piece(offset, part) for offset in range(0, kind.element_bytes, access.align)]
@@ -240,12 +284,12 @@ class Storage:
         return self.materialize(self.part(access, piece.offset).address, self.pointer)
 
     def _load(self, access: Access, kind: Kind) -> SSAValue:
-        flags = ("volatile",) if access.volatile else ()
+        options = _options(access, kind)
         parts = [
             (
                 piece,
                 self._emit.build(
-                    op.Load(self._address(access, piece), flags=flags), piece.kind
+                    op.Load(self._address(access, piece), **options), piece.kind
                 ).result,
             )
             for piece in self._aligned_pieces(access, kind)
@@ -255,10 +299,30 @@ class Storage:
         return self.join(Piece(0, kind), list(parts))
 
     def _store(self, access: Access, value: SSAValue) -> None:
-        flags, whole = ("volatile",) if access.volatile else (), Piece(0, kind_of(value))
+        options, whole = _options(access, kind_of(value)), Piece(0, kind_of(value))
         for piece in self._aligned_pieces(access, whole.kind):
             part = value if piece == whole else self._move(value, whole, piece)
-            self._emit.build(op.Store(part, self._address(access, piece), flags=flags))
+            self._emit.build(op.Store(part, self._address(access, piece), **options))
+
+
+def _lane_of(scalar: Piece, vector: Piece) -> int | None:
+    """Which lane it is, if it is one."""
+    lane, rest = divmod(scalar.offset - vector.offset, size := vector.kind.element_bytes)
+    is_lane = vector.kind.is_vector and not scalar.kind.is_vector and not rest
+    return lane if is_lane and scalar.kind.element_bytes == size else None
+
+
+def _are_lanes(slots: list[Slot], vector: Piece) -> bool:
+    return all(_lane_of(slot.piece, vector) is not None for slot in slots)
+
+
+def _options(access: Access, kind: Kind) -> dict[str, object]:
+    """For a load or a store."""
+    is_misaligned = kind.is_vector and access.align < kind.element_bytes
+    return {
+        "flags": ("volatile",) if access.volatile else (),
+        "align": access.align if is_misaligned else None,
+    }
 
 
 def _bytes_of(kind: Kind) -> Kind:

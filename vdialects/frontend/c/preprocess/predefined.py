@@ -51,6 +51,8 @@ def _of_target(dialect: CDialect) -> list[str]:
         *(entry.strip() for entry in table.split(";") if entry.strip()),
         *(f"__{model}__", f"_{model}", f"__POINTER_WIDTH__={bits}", f"__LONG_WIDTH__={bits}"),
         *(f"__BIGGEST_ALIGNMENT__={bits // 4}", f"__SIZEOF_LONG_DOUBLE__={8 << (digits > 53)}"),
+        *["__SIZEOF_INT128__=16"] * (bits == 64),
+        *["__SIZEOF_FLOAT128__=16", "__FLOAT128__"] * (digits == 64),
         *["__STDC_NO_THREADS__"] * ("__linux__" not in dialect.macros),
         *["__CHAR_UNSIGNED__"] * (not dialect.signed_char),
         *["__WCHAR_UNSIGNED__"] * (not dialect.signed_wchar),

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-EXOTIC_TYPES = (
-    *("__int128", "__int128_t", "__uint128_t", "_Float128", "_Float64x", "_BitInt"),
-    *("__float128", "__builtin_va_list"),
-)
+EXOTIC_TYPES = ("_BitInt", "__builtin_va_list")
 INTERCHANGE_FLOATS = ("_Float32", "_Float64", "_Float32x", "_Float64x", "_Float128")
 """Keywords to GCC. For other compilers, glibc makes them typedef names."""
 
 # Keywords with the same grammar share a type.
 _CLASSES = {
     "TYPE": "void char short int long float double signed unsigned _Bool _Complex"
-    " _Float16 __fp16 __bf16 " + " ".join((*EXOTIC_TYPES, *INTERCHANGE_FLOATS)),
+    " _Float16 __fp16 __bf16 __float128 __int128 __int128_t __uint128_t "
+    + " ".join((*EXOTIC_TYPES, *INTERCHANGE_FLOATS)),
     "QUALIFIER": "const volatile restrict _Atomic",
     "STORAGE": "auto extern register static typedef _Thread_local",
     "FUNCTION_SPECIFIER": "inline _Noreturn",

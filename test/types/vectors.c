@@ -1,0 +1,25 @@
+// RUN: xdsl-opt %s -f 'c{target=avx2}' | filecheck %s
+typedef short shorts __attribute__((vector_size(16)));
+
+// A vector is a value of svec. Its lanes are not promoted, and a comparison fills them.
+// CHECK-LABEL: @compare(%a: vector<8xi16>, %b: vector<8xi16>) -> vector<8xi16>
+// CHECK-NEXT: %[[SUM:.*]] = svec.add %a, %b : vector<8xi16>
+// CHECK-NEXT: %[[MASK:.*]] = svec.slt %b, %[[SUM]]
+// CHECK-NEXT: svec.sext %[[MASK]] : vector<8xi16>
+shorts compare(shorts a, shorts b) { return a + b > b; }
+
+// Neither writing a known lane nor reading any lane puts a variable in memory.
+// CHECK-LABEL: @lanes
+// CHECK-NOT: alloca
+// CHECK: svec.insert
+// CHECK: svec.extract
+short lanes(shorts a, int k) {
+  a[3] = 1;
+  return a[k];
+}
+
+// One variable in every lane is a splat.
+// CHECK-LABEL: @spread
+// CHECK-NEXT: svec.splat %x
+// CHECK-NEXT: func.return
+shorts spread(short x) { return (shorts){x, x, x, x, x, x, x, x}; }
