@@ -90,7 +90,7 @@ class Signature:
     def obstacle(self) -> str | None:
         """Why no test program and no Python code can call it."""
         if Passing.is_on(self.function) or (self.prototype and self.prototype.passes_aggregates):
-            return "takes or gives a struct, a union or a complex number by value"
+            return "takes or gives a struct, a union, or a complex or wide number by value"
         if VARIADIC in self.function.attributes:
             return "is variadic"
         return "takes or gives vectors" if self.has_vectors else None

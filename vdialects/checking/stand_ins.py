@@ -16,6 +16,7 @@ from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.interpreter.arguments import Array
 from vdialects.interpreter.library import External
+from vdialects.interpreter.runtime import is_routine
 from vdialects.interpreter.values import Trap
 from vdialects.toolchain.driver import Passed, c_type, label
 from vdialects.toolchain.printing import printing_in_c
@@ -30,9 +31,14 @@ def size_of(variable: GlobalOp) -> int:
     return _UNKNOWN_SIZE if is_unknown else variable.size.value.data
 
 
+def is_supplied(imported: Imported, name: str) -> bool:
+    """Whether the interpreter and each test program have the real function."""
+    return name in (*LIBRARY_NAMES, *imported.printers) or is_routine(name)
+
+
 def replaced_functions(imported: Imported) -> dict[str, CallBase]:
     calls = imported.outside_calls().items()
-    return {name: call for name, call in calls if name not in (*LIBRARY_NAMES, *imported.printers)}
+    return {name: call for name, call in calls if not is_supplied(imported, name)}
 
 
 def _outside_variables(imported: Imported) -> dict[str, int]:
@@ -78,9 +84,9 @@ def stand_ins_in_c(imported: Imported, real: Collection[str] = ()) -> str:
         )
     functions = replaced_functions(imported)
     used = (name for each in imported.origins.functions for name in imported.symbols_used_by(each))
-    defined = (*imported.variables, *imported.origins.functions, *LIBRARY_NAMES, *imported.printers)
+    defined = (*imported.variables, *imported.origins.functions)
     needed = dict.fromkeys([*functions, *(name for name in used if name not in defined)])
-    for name in (name for name in needed if name not in real):
+    for name in (name for name in needed if name not in real and not is_supplied(imported, name)):
         kind, positions = _summed(functions[name]) if name in functions else (None, [])
         head, body = f"void vd_function{len(lines)}(void)", ""
         if kind is not None:

@@ -17,6 +17,7 @@ from vdialects.calling.fitting import require_sizes
 from vdialects.calling.invocations import freeze
 from vdialects.calling.shapes import Shapes
 from vdialects.calling.signatures import Imported, Signature, assembly_exporting
+from vdialects.checking.stand_ins import is_supplied
 from vdialects.cli import options
 from vdialects.cli.files import read_input, write_outputs
 from vdialects.cli.messages import note
@@ -29,7 +30,6 @@ from vdialects.interpreter.results import source_results
 from vdialects.toolchain.driver import Crash, Driver, Placement
 from vdialects.toolchain.platforms import HOST, Platform, platform_of
 from vdialects.toolchain.printing import printing_in_c
-from vdialects.toolchain.startup import LIBRARY_NAMES
 from vdialects.toolchain.tools import MissingTool, scratch_folder
 from vdialects.transforms.loops.simplify.pinning import needs_vscale
 
@@ -137,8 +137,7 @@ def _call(
 def _runner(imported: Imported, platform: Platform, bits: int | None) -> str:
     """Raises `MissingTool` if the machine code cannot run here."""
     platform.require_any_tools()
-    supplied = (*LIBRARY_NAMES, *imported.printers)
-    outside = [name for name in imported.outside_calls() if name not in supplied]
+    outside = [name for name in imported.outside_calls() if not is_supplied(imported, name)]
     outside += (name for name, op in imported.variables.items() if op.linkage.data == "external")
     if outside:
         raise MissingTool(f"a test program has no '{outside[0]}'")

@@ -29,6 +29,7 @@ from vdialects.interpreter.machine import Machine
 from vdialects.interpreter.memory import Buffer, Memory
 from vdialects.interpreter.printing import Printing, to_standard_output
 from vdialects.interpreter.results import source_results, with_arrays
+from vdialects.interpreter.runtime import call_routine, is_routine
 from vdialects.interpreter.values import (
     InterpreterError,
     Number,
@@ -241,6 +242,9 @@ class Interpreter:
     def _call_external(
         self, name: str, values: Sequence[Value], kinds: Sequence[Kind], results: Sequence[Kind]
     ) -> Sequence[Value]:
+        if name not in self._externals and is_routine(name):
+            arguments = [*zip(values, kinds)]
+            return call_routine(name, arguments, results, self._memory, self._machine.vscale)
         external = (
             self._externals[name] if name in self._externals else self._printing.function(name)
         )
