@@ -126,9 +126,8 @@ class Emitter:
                 return self.constant(kind, folded)
         elif patterns and (simpler := self._shortcut(opcode, kind, operands)) is not None:
             return simpler
-        made = self.build(
-            opcode(*operands, flags=frozenset((*flags, *rules.allowed)) - rules.forbidden), kind
-        )
+        allowed = opcode.flags.intersection((*flags, *rules.allowed)) - rules.forbidden
+        made = self.build(opcode(*operands, flags=allowed), kind)
         if forbidden := rules.forbidden & opcode.flags:
             made.attributes[FORBIDS] = StringAttr(" ".join(sorted(forbidden)))
         return made.result
