@@ -85,7 +85,7 @@ def test_the_page_links_its_panes_draws_lanes_and_keeps_text_as_text(browser, sc
     assert any("fmul" in line for line in texts("#assembly .current"))
     assert any("svec.fmul" in line for line in texts("#ir .current"))
     assert not any("whilelo" in line for line in texts("#assembly .current"))
-    Select(find("#stage")).select_by_visible_text("select")
+    Select(find("#stage")).select_by_value("select")
     assert any("sve.fmul" in line for line in texts("#ir .current"))
     find("#earlier").click()
     assert any("gmir.fmul" in line for line in texts("#ir .current"))
@@ -93,6 +93,15 @@ def test_the_page_links_its_panes_draws_lanes_and_keeps_text_as_text(browser, sc
     assert texts("#source .current") == [HOSTILE.split("\n")[2]]
     find("#source").send_keys(Keys.ARROW_DOWN)
     assert texts("#source .current") == [HOSTILE.split("\n")[3]]
+
+    assert texts("#source .type")[0] == "void" and "whilelo" in texts("#assembly .op")
+    Select(find("#stage")).select_by_value("fold-tail")
+    assert "svec.fmul" in texts("#ir .op") and texts("#ir .removed") == []
+    assert "vloop.loop" in texts("#ir .added .op") and "svec.fmul" not in texts("#ir .added .op")
+    find("#removed").send_keys(Keys.SPACE)
+    assert "vloop.vector" in texts("#ir .removed .op")
+    Select(find("#stage")).select_by_value("check-allocation")
+    assert texts("#ir .line") and texts("#ir .added, #ir .removed") == []
 
     find("input[type=range]").send_keys(Keys.HOME, *[Keys.ARROW_RIGHT] * 10)
     for bits, trips, idle in (("128", 3, 2), ("512", 1, 6)):

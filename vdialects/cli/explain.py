@@ -13,7 +13,6 @@ from vdialects.cli.messages import printable, quote
 from vdialects.explaining.as_json import json_lines
 from vdialects.explaining.as_text import explanation
 from vdialects.explaining.listings import Line, assembly_lines, ir_lines
-from vdialects.explaining.page import page_of
 from vdialects.transforms.passes import target_of
 
 EXAMPLES = """\
@@ -51,9 +50,11 @@ def run(arguments: Namespace) -> int:
         lines = explanation(result.remarks, target, quote)
         files["-"] = "".join(f"{printable(line)}\n" for line in lines)
     if arguments.html:
+        from vdialects.explaining.page import page_of
+
         # A page gets passed on, so it holds no file that a location merely names.
         sources = {file: source_lines(file) or [] for file in (name, *result.includes)}
-        assembly = assembly_lines(result.assembly or "")
+        assembly = [*assembly_lines(result.assembly or "")]
         files[arguments.html] = page_of(target, sources, stages, assembly, result.remarks)
     write_outputs(list(files.items()), inputs=[arguments.file, *result.includes])
     return 0

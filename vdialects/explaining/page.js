@@ -16,8 +16,9 @@ function make(tag, properties = {}, ...children) {
 let currentLink = 0;
 
 function addLines(pane, lines, numbered = false) {
-  lines.forEach(([text, link], index) => {
-    const line = make("div", { className: "line" }, text);
+  lines.forEach(([pieces, link, change = ""], index) => {
+    const line = make("div", { className: `line ${change}` });
+    for (const [text, className] of pieces) line.append(className ? make("span", { className }, text) : text);
     if (link) line.dataset.link = link;
     if (numbered) line.dataset.number = index + 1;
     pane.append(line);
@@ -46,10 +47,36 @@ const changing = data.stages.flatMap((stage, index) => (stage.lines ? [index] : 
 const changedBefore = (index) => changing.findLast((other) => other < index);
 const changedAfter = (index) => changing.find((other) => other > index);
 
+function tally({ lines }) {
+  const count = (wanted) => (lines ?? []).filter(([, , change]) => change === wanted).length;
+  return [count("added"), count("removed")];
+}
+
+function stageLabel(stage, index) {
+  const [added, removed] = tally(stage);
+  if (added || removed) return `${stage.name} (+${added} \u2212${removed})`;
+  return index === 0 ? stage.name : `${stage.name} (${stage.lines ? "operands only" : "no change"})`;
+}
+
+// Scrolls to the next run of changed lines, or from the last to the first.
+function showNextChange() {
+  const pane = byId("ir");
+  const starts = [...pane.querySelectorAll(":not(.added, .removed) + :is(.added, .removed), .line:first-child:is(.added, .removed)")];
+  const tops = starts.map((line) => Math.min(Math.max(line.offsetTop - 36, 0), pane.scrollHeight - pane.clientHeight));
+  pane.scrollTop = tops.find((top) => top > pane.scrollTop + 1) ?? tops[0];
+}
+
 function showStage(index) {
+  const stage = data.stages[index];
+  const [added, removed] = tally(stage);
+  const lines = (stage.lines ?? data.stages[changedBefore(index)].lines)
+    .filter(([, , change]) => change !== "removed" || (stage.lines && byId("removed").checked))
+    .map(([text, link, change]) => [data.ir[text], link, stage.lines ? change : ""]);
   byId("stage").selectedIndex = index;
   byId("ir").replaceChildren();
-  addLines(byId("ir"), data.stages[changedBefore(index + 1)].lines);
+  addLines(byId("ir"), lines);
+  byId("changes").value = `${added} lines added, ${removed} removed`;
+  byId("next-change").disabled = !lines.some(([, , change]) => change);
   byId("earlier").disabled = changedBefore(index) === undefined;
   byId("later").disabled = changedAfter(index) === undefined;
   highlight(byId("ir"), true);
@@ -179,14 +206,18 @@ for (const { name, lines } of data.sources) {
 }
 addLines(byId("assembly"), data.assembly);
 for (const pane of PANES) {
-  pane.onclick = ({ target }) => target.dataset.link && choose(+target.dataset.link, pane);
+  pane.onclick = ({ target }) => {
+    const line = target.closest("[data-link]");
+    if (line) choose(+line.dataset.link, pane);
+  };
   pane.onkeydown = (event) => {
     const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (by) event.preventDefault(), step(pane, by);
   };
 }
-for (const { name, lines } of data.stages) byId("stage").append(new Option(lines ? name : `${name} (no change)`));
-byId("stage").onchange = () => showStage(byId("stage").selectedIndex);
+byId("stage").append(...data.stages.map((stage, index) => new Option(stageLabel(stage, index), stage.name)));
+byId("next-change").onclick = showNextChange;
+byId("stage").onchange = byId("removed").onchange = () => showStage(byId("stage").selectedIndex);
 byId("earlier").onclick = () => showStage(changedBefore(byId("stage").selectedIndex));
 byId("later").onclick = () => showStage(changedAfter(byId("stage").selectedIndex));
 showStage(Math.max(data.stages.findIndex((stage) => stage.name === "vectorize"), 0));

@@ -5,13 +5,15 @@ from __future__ import annotations
 import base64
 import hashlib
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from string import Template
 
 from vdialects.diagnostics import Remark
 from vdialects.explaining.as_text import CHOICE_NOTE, by_location, model_note
+from vdialects.explaining.changes import compared
+from vdialects.explaining.colors import ASSEMBLY, IR, colored, lexer_for
 from vdialects.explaining.listings import Line
 from vdialects.transforms.target.target import Target
 
@@ -20,29 +22,36 @@ def page_of(
     target: Target,
     sources: Mapping[str, Sequence[str]],
     stages: Sequence[tuple[str, Sequence[Line]]],
-    assembly: Iterable[Line],
+    assembly: Sequence[Line],
     remarks: Sequence[Remark],
 ) -> str:
     """The first of the `sources` is the input. The others are shown if some code came from them."""
     links: dict[tuple[str, int], int] = {}
+    ir_texts: dict[str, int] = {}  # Most lines are in many stages.
 
-    def linked(lines: Iterable[Line]) -> list[tuple[str, int]]:
-        return [(text, links.setdefault(at, len(links) + 1) if at else 0) for text, at in lines]
+    def link(place: tuple[str, int] | None) -> int:
+        return links.setdefault(place, len(links) + 1) if place else 0
 
     shown: list[dict[str, object]] = []
     for position, (name, lines) in enumerate(stages):
-        is_same = position > 0 and lines == stages[position - 1][1]
-        shown.append({"name": name, "lines": None if is_same else linked(lines)})
-    instructions = linked(assembly)
+        before = stages[max(position - 1, 0)][1]
+        rows = (
+            (ir_texts.setdefault(text, len(ir_texts)), link(at), change)
+            for (text, at), change in compared(before, lines)
+        )
+        shown.append({"name": name, "lines": None if position and lines == before else [*rows]})
+    texts = [text for text, _ in assembly]
+    instructions = [*zip(colored(texts, ASSEMBLY), (link(at) for _, at in assembly))]
     loops = [
         {
             "where": str(where or "(no location)"),
-            "link": linked([("", where and (where.file, where.line))])[0][1],
+            "link": link(where and (where.file, where.line)),
             "remarks": [*map(asdict, group)],
         }
         for where, group in by_location(remarks).items()
     ]
-    used = {next(iter(sources)), *(file for file, _ in links)}
+    first = next(iter(sources))
+    used, lexer = {first, *(file for file, _ in links)}, lexer_for(first)
     data = {
         "target": target.name,
         "model": f"{model_note(target)} {CHOICE_NOTE}",
@@ -51,11 +60,14 @@ def page_of(
         "sources": [
             {
                 "name": file,
-                "lines": [(it, links.get((file, n), 0)) for n, it in enumerate(lines, 1)],
+                "lines": [
+                    (it, links.get((file, n), 0)) for n, it in enumerate(colored(lines, lexer), 1)
+                ],
             }
             for file, lines in sources.items()
             if file in used
         ],
+        "ir": [colored([text], IR)[0] for text in ir_texts],
         "stages": shown,
         "assembly": instructions,
         "loops": loops,
