@@ -2,6 +2,7 @@
 
 ```console            Each line after `$ ` is a command, followed by what it prints.
 ```console figures    The same, but numbers may change: costs, registers and SSA names.
+```console excerpt    The same, but only from the first line that it shows to the last.
 ```LANGUAGE file=X    Is saved as X, for later commands.
 ```sh                 Its commands of `vdc` and `xdsl-opt` on examples/ must succeed.
 """
@@ -11,6 +12,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import textwrap
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -37,6 +39,17 @@ def _without_figures(text):
     return re.sub(r"\d+(\.\d+)?", "0", text).split()
 
 
+def _excerpt(printed, shown):
+    lines, (first, *_, last) = printed.splitlines(keepends=True), shown.splitlines()
+    found = [n for n, line in enumerate(lines) if _without_figures(line) == _without_figures(first)]
+    assert found, f"no line is like {first!r} in\n{printed}"
+    for end in range(found[0] + 2, len(lines) + 1):
+        excerpt = textwrap.dedent("".join(lines[found[0] : end]))
+        if re.sub(r"\d+", "0", excerpt.splitlines()[-1]) == re.sub(r"\d+", "0", last):
+            return excerpt
+    raise AssertionError(f"no line is like {last!r} in\n{printed}")
+
+
 def _refreshed(block, keeps_figures):
     words, body = block[1].split(), block[2]
     for name in (word.removeprefix("file=") for word in words if word.startswith("file=")):
@@ -48,11 +61,13 @@ def _refreshed(block, keeps_figures):
     if words[:1] != ["console"]:
         return block[0]
     fresh = ""
-    for command in re.findall(r"^\$ (.*)", body, re.MULTILINE):
+    for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", body, re.MULTILINE):
         status, printed = _execute(command)
         assert status == 0 or (status == 1 and "error: " in body), f"{command}\n{printed}"
-        fresh += f"$ {command}\n{printed.expandtabs(4)}"
-    if keeps_figures and "figures" in words and _without_figures(fresh) == _without_figures(body):
+        printed = printed.expandtabs(4)
+        fresh += f"$ {command}\n{_excerpt(printed, shown) if 'excerpt' in words else printed}"
+    may_vary = keeps_figures and ("figures" in words or "excerpt" in words)
+    if may_vary and _without_figures(fresh) == _without_figures(body):
         return block[0]
     return f"```{block[1]}\n{fresh}```"
 

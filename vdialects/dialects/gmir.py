@@ -60,6 +60,8 @@ class SlotType(Data[int], TypeAttribute):
 
 @quick_op_definition
 class JumpOp(QuickIRDLOp):
+    """Goes to a block, and gives it its arguments."""
+
     name = "gmir.jump"
 
     arguments = var_operand_def()
@@ -123,6 +125,8 @@ class BranchOp(QuickIRDLOp):
 
 @quick_op_definition
 class ReturnOp(QuickIRDLOp):
+    """Leaves the function, with these results."""
+
     name = "gmir.return"
 
     values = var_operand_def()

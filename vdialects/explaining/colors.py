@@ -52,7 +52,7 @@ ASSEMBLY: Lexer = GasLexer()
 
 
 def lexer_for(file: str) -> Lexer:
-    return CLexer() if file.endswith((".c", ".h", ".i")) else IR
+    return CLexer() if file.lower().endswith((".c", ".h", ".i")) else IR
 
 
 def colored(lines: Sequence[str], lexer: Lexer) -> list[list[Piece]]:
