@@ -10,6 +10,7 @@ from harness import platform_of
 from harness_upstream import CUSTOM, GENERIC, mlir_opt, printed_by_interpreter, printed_by_upstream
 
 from vdialects.c_format import formatted
+from vdialects.checking import stand_ins
 from vdialects.cli.main import main
 
 INPUTS = Path(__file__).parent / "inputs"
@@ -105,6 +106,17 @@ def test_c_prints_too(how, tmp_path, capsys):
     (file := tmp_path / "k.c").write_text(C_PROGRAM)
     assert main(["run", str(file), "4", "2.25", *how]) == 0
     assert capsys.readouterr() == ("  -4|ab  |1099511627776|1|ff|  2.2%\ndone\n", "")
+
+
+def test_a_check_compares_what_is_printed(tmp_path, capsys, monkeypatch):
+    platform_of("sve")
+    (file := tmp_path / "k.mlir").write_text("func.func @f(%n: i8) { vector.print %n : i8 return }")
+    command = ["check", str(file), "--target", "sve"]
+    assert main(command) == 0
+    wrong = stand_ins.printing_in_c().replace("longs > 1 ? NEXT", "longs > 1 ? 1 + NEXT")
+    monkeypatch.setattr(stand_ins, "printing_in_c", lambda: wrong)
+    assert main(command) == 1
+    assert "it prints" in "".join(capsys.readouterr())
 
 
 class _One:

@@ -16,6 +16,7 @@ from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.interpreter.arguments import Array
 from vdialects.interpreter.library import External
+from vdialects.interpreter.printing import is_printer
 from vdialects.interpreter.runtime import is_routine
 from vdialects.interpreter.values import Trap
 from vdialects.toolchain.driver import Passed, c_type, label
@@ -57,6 +58,11 @@ def _stop(*_: object) -> None:
     raise Trap("ends the program, as a failed assert does")
 
 
+def unmatched(*_: object) -> None:
+    """In place of a function that prints in the interpreter, but not in a test program."""
+    raise Trap("prints in a way that a test program cannot")
+
+
 def externals_of(imported: Imported) -> dict[str, External | Array]:
     def stand_in(positions: Sequence[int]) -> External:
         return lambda *numbers: 1 + sum(numbers[k] for k in positions)
@@ -72,6 +78,8 @@ def externals_of(imported: Imported) -> dict[str, External | Array]:
             externals[name] = _stop
         elif (kind or not call.results) and not takes_pointer:
             externals[name] = stand_in(positions)
+        elif is_printer(name):
+            externals[name] = unmatched
     return externals
 
 

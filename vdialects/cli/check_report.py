@@ -8,7 +8,7 @@ from vdialects.checking.cases import Case
 from vdialects.checking.checker import Checker, Failure, Mismatch, Subject
 from vdialects.checking.comparison import TOLERANCES
 from vdialects.checking.showing import input_lines
-from vdialects.checking.stand_ins import NEVER_RETURN, externals_of, replaced_functions
+from vdialects.checking.stand_ins import NEVER_RETURN, externals_of, replaced_functions, unmatched
 from vdialects.checking.verdicts import Verdict
 from vdialects.checking.watching import Conflict
 from vdialects.toolchain.platforms import HOST, Platform
@@ -132,6 +132,6 @@ def coverage_lines(checker: Checker, platform: Platform | None, lack: str) -> It
     if replaced := [
         name
         for name in replaced_functions(checker.imported)
-        if name in externals and name not in NEVER_RETURN
+        if externals.get(name, unmatched) is not unmatched and name not in NEVER_RETURN
     ]:
         yield f"left out: the real {_listed(replaced)}; a simple function stood in"

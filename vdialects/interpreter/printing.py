@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import count, islice, takewhile
 
-from vdialects.c_format import formatted
+from vdialects.c_format import PRINTING_FUNCTIONS, formatted
 from vdialects.dialects.kinds import Kind, bf16, f16, f32, f64, i8, i16, i32, i64, integer
 from vdialects.dialects.upstream import C_PREFIX
 from vdialects.interpreter.library import External
@@ -23,6 +23,11 @@ _FORMATS = {
 _ELEMENTS = {"I8": i8, "I16": i16, "I32": i32, "I64": i64, "Ind": i64, "C32": f32, "C64": f64}
 _ELEMENTS |= {"F16": f16, "BF16": bf16, "F32": f32, "F64": f64}
 """By the ends of the names of the functions that print memrefs. `C` stands for complex."""
+
+
+def is_printer(name: str) -> bool:
+    is_plain = name in _FORMATS or name in PRINTING_FUNCTIONS
+    return is_plain or name.removeprefix(C_PREFIX).startswith("printMemref")
 
 
 def to_standard_output(text: bytes) -> None:
