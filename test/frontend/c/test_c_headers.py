@@ -44,7 +44,7 @@ def test_limits_agree_with_their_types(platform):
 
 def test_every_library_prototype_parses():
     names = library.prototypes()
-    text = text_of(f"void *all[] = {{{', '.join(names)}}};")
+    text = text_of(f"#include <stdlib.h>\nvoid *all[] = {{{', '.join(names)}}};")
     assert all(f"@{name}," in text for name in names)
 
 

@@ -56,7 +56,7 @@ def test_expansion(text, expected):
         ("'M' == 77 && '\\377' == 255", True),
         ('__has_include(<stdint.h>) && !__has_include("none.h")', True),
         ("__has_attribute(packed) && __has_builtin(__builtin_clz)", True),
-        ("__has_attribute(cleanup) || __has_builtin(__builtin_arm_ssat)", False),
+        ("__has_attribute(naked) || __has_builtin(__builtin_arm_ssat)", False),
         ("defined __ARM_FEATURE_MVE || defined __ARM_NEON || defined __clang__", False),
     ],
 )

@@ -133,4 +133,4 @@ def _store_lower_half(s: Selector, op: Primitive, x: SSAValue) -> Term | None:
     return narrowed and sve.st1(narrowed, **consecutive(s, op))
 
 
-SVE2 = Feature(".arch_extension sve2", ("__ARM_FEATURE_SVE2",), _RULES, _LEGALITY)
+SVE2 = Feature(".arch_extension sve2", (), _RULES, _LEGALITY)

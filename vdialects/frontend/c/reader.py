@@ -67,12 +67,10 @@ def _read(data: bytes, name: str, options: COptions) -> SourceFile:
     rules = FloatRules(limited_range=limited_range, sets_errno=sets_errno)
     rules = rules.made_strict() if options.rounding_math else rules
     parser = Parser(tokens, rules)
-    unit = Unit(parser, options.dialect, options.short_enums, GRAMMAR)
+    unit = Unit(parser, options, GRAMMAR)
+    unit.has_stand_ins = preprocessor.read_stand_ins
     check_file(unit, parser.parse_file())
     declared = set(unit.symbols)
-    for symbol in unit.symbols.values() if options.no_builtins else ():
-        if isinstance(symbol, Function):
-            symbol.not_builtin |= set(options.no_builtins)
     only = None if options.function is None else _find_function(unit, options.function, name)
     module = lower_module(unit.symbols, only, options.dialect)
     if options.wrapv:

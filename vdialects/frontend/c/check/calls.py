@@ -13,7 +13,12 @@ from vdialects.frontend.c.check import (
     values,
     vectors,
 )
-from vdialects.frontend.c.check.library_functions import BUILTIN, is_library, library_type
+from vdialects.frontend.c.check.library_functions import (
+    BUILTIN,
+    is_library,
+    library_function,
+    library_type,
+)
 from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.parser import Node, token_of
 from vdialects.frontend.c.tree import Address, Call, Expression, Function
@@ -51,6 +56,8 @@ def call(scope: Scope, node: Node) -> Expression:
         assert isinstance(signature, FunctionType)
         arguments = _arguments(scope, signature, nodes)[1]
         return builtins.as_opcode(scope, bare, signature.result, arguments, token_of(node))
+    if name and scope.lookup(name) is None:
+        library_function(scope, name, token_of(node.name))
     callee = expressions.value(scope, node.name)
     if not (isinstance(callee.type, Pointer) and isinstance(callee.type.target, FunctionType)):
         raise CompileError(f"expected a function, not '{callee.type}'")
@@ -60,6 +67,7 @@ def call(scope: Scope, node: Node) -> Expression:
     if isinstance(callee, Address) and isinstance(function := callee.target, Function):
         may_be_variadic &= not function.definition
         banned = scope.function.function.not_builtin if scope.function else frozenset[str]()
+        banned = banned.union(scope.unit.options.no_builtins)
         if is_library(scope, function) and banned.isdisjoint((function.name, "*")):
             if builtins.has_opcode(function.name):
                 return builtins.as_opcode(

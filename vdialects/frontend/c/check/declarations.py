@@ -209,11 +209,14 @@ def _function(scope: Scope, node: Node, type: FunctionType) -> Function:
         _tune(function, attribute)
     is_inline = "inline" in node.funcspec
     function.is_inline |= is_inline
-    if "gnu_inline" in function.attributes:
-        function.is_inline_only = is_inline and "extern" in node.storage
-    elif scope.parent is None:
+    if scope.parent is None and not _has_gnu_inline(scope, function):
         function.is_inline_only &= is_inline and "extern" not in node.storage
     return function
+
+
+def _has_gnu_inline(scope: Scope, function: Function) -> bool:
+    """Then its definition alone says whether it is only for inlining, and another may follow."""
+    return "gnu_inline" in function.attributes or scope.unit.options.has_gnu_inline
 
 
 def _tune(function: Function, attribute: Attribute) -> None:
@@ -239,8 +242,11 @@ def _define_function(scope: Scope, node: Node) -> None:
     if not declarators.has_prototype(node.decl.type):
         type = old_style.signature(scope, node, type)
     function = _function(scope, node.decl, type)
-    if function.definition:
+    is_gnu = _has_gnu_inline(scope, function)
+    if function.definition and not (is_gnu and function.is_inline_only):
         raise CompileError(f"'{function.name}' is defined twice")
+    if is_gnu:
+        function.is_inline_only = "inline" in node.decl.funcspec and "extern" in node.decl.storage
     function.at = token_of(node)
     function.definition = lambda: scope.grammar.function_body(scope, function, node)
 

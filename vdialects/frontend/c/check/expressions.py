@@ -20,7 +20,7 @@ from vdialects.frontend.c.check import (
 )
 from vdialects.frontend.c.check.chains import if_chain
 from vdialects.frontend.c.check.layout import in_container
-from vdialects.frontend.c.check.library_functions import library_function
+from vdialects.frontend.c.check.library_functions import undeclared
 from vdialects.frontend.c.check.scope import DynamicArray, Scope
 from vdialects.frontend.c.check.values import after, choose, convert, place_of, rvalue, truth
 from vdialects.frontend.c.parser import Node, token_of
@@ -116,7 +116,7 @@ def _constant(scope: Scope, node: Node) -> Expression:
 
 def _identifier(scope: Scope, node: Node) -> Expression:
     bits = scope.model.pointer_bits
-    match meaning := scope.lookup(node.name) or library_function(scope, node.name, token_of(node)):
+    match meaning := scope.lookup(node.name) or undeclared(scope, node.name, token_of(node)):
         case Symbol(problem=CompileError() as problem):
             raise problem
         case Variable() | Symbol():

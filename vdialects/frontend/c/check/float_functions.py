@@ -81,13 +81,12 @@ def _test(name: str, x: Expression) -> Expression:
     if name == "issignaling":
         quiet = binary("&", bits, constant(bits.type, format.quiet_bit))
         return binary("&", _test("isnan", x), unary("!", quiet))
-    if name == "isinf_sign":
-        sign = choose(truth(_test("signbit", x)), constant(INT, -1), constant(INT, 1))
-        return choose(truth(_test("isinf", x)), sign, constant(INT, 0))
     x = convert(x, FLOAT) if own.bits == 16 else x
     if name == "isnan":
         return binary("!=", x, x)
     size, infinity = compute(x.type, op.FAbs, x), constant(x.type, math.inf)
+    if name == "isinf_sign":
+        return binary("-", binary("==", x, infinity), binary("==", x, constant(x.type, -math.inf)))
     if name == "isinf":
         return binary("==", size, infinity)
     if name == "isfinite":

@@ -32,6 +32,12 @@ def library_function(scope: Scope, name: str, at: Token) -> Function | None:
     return known if isinstance(known, Function) and name in library.prototypes() else None
 
 
+def undeclared(scope: Scope, name: str, at: Token) -> Function | None:
+    """Only a call declares one: that is how a configure script learns what a header declares."""
+    is_known = name in scope.unit.symbols or name.startswith("__") or scope.unit.has_stand_ins
+    return library_function(scope, name, at) if is_known else None
+
+
 def is_library(scope: Scope, function: Function) -> bool:
     """Whether it is the library's function, even if the program wrote its own prototype."""
     if function.is_static or function.definition:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from vdialects.data_model import CDialect
+from vdialects.frontend.c.options import COptions
 from vdialects.frontend.c.parser import Node, Parser
 from vdialects.frontend.c.tokens import Token
 from vdialects.frontend.c.tree import (
@@ -37,12 +37,12 @@ class Grammar(NamedTuple):
 class Unit:
     """A translation unit."""
 
-    def __init__(
-        self, parser: Parser, dialect: CDialect, short_enums: bool, grammar: Grammar
-    ) -> None:
-        self.grammar = grammar
-        self.parser, self.dialect, self.short_enums = parser, dialect, short_enums
-        self.model = DataModel(dialect)
+    def __init__(self, parser: Parser, options: COptions, grammar: Grammar) -> None:
+        self.grammar, self.parser, self.options = grammar, parser, options
+        self.dialect, self.short_enums = options.dialect, options.short_enums
+        self.model = DataModel(options.dialect)
+        self.has_stand_ins = False
+        """It includes our own C library headers, which leave the functions undeclared."""
         self.symbols: dict[str, Symbol] = {}
         self.strings: dict[tuple[CType, tuple[int, ...]], Global] = {}
         self.tag_types: dict[Node, CType] = {}

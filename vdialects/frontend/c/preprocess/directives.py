@@ -15,7 +15,13 @@ from vdialects.frontend.c.preprocess import conditions
 from vdialects.frontend.c.preprocess.lines import Directive, Lines
 from vdialects.frontend.c.preprocess.macros import Expander, Macro, Macros, quote
 from vdialects.frontend.c.preprocess.predefined import as_directives, macros_of
-from vdialects.frontend.c.preprocess.search import Folder, Header, SearchPath, identity
+from vdialects.frontend.c.preprocess.search import (
+    STAND_IN_HEADERS,
+    Folder,
+    Header,
+    SearchPath,
+    identity,
+)
 from vdialects.frontend.c.tokens import (
     NESTING,
     Source,
@@ -60,6 +66,7 @@ class Preprocessor:
         self._options, self.search = options, SearchPath(options)
         self._included: dict[str, bool] = {}
         """The headers that were read, but for the built-in ones, and which are the system's."""
+        self.read_stand_ins = False
         self.crossings: list[Crossing] = []
         self.warnings: list[tuple[Location, str]] = []
         self._result: list[Token] = []
@@ -297,6 +304,7 @@ class Preprocessor:
                 text = decode(file.read(min(os.path.getsize(path), 4 * limits.C_BYTES + 4)))
         except OSError as error:
             raise at.error(f"cannot read '{path}': {error.strerror}") from None
+        self.read_stand_ins |= folder.path == STAND_IN_HEADERS
         if not folder.built_in:
             self._included[path] = folder.is_system
         source = Source(

@@ -44,10 +44,6 @@ class SearchPath:
         library = library_folders(options.dialect.triples, options.sysroot)
         return [COMPILER_HEADERS, *library, *[STAND_IN_HEADERS] * (not has_library(library))]
 
-    @property
-    def has_stand_ins(self) -> bool:
-        return STAND_IN_HEADERS in self._standard
-
     @cached_property
     def angled(self) -> list[Folder]:
         """A folder counts once, and a system folder keeps its place even if `-I` names it."""
