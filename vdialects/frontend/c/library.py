@@ -85,6 +85,15 @@ _PLAIN = {
     "void @(const char *)": "perror",
     "char *@(int)": "strerror",
     "int *@(void)": "__errno_location __errno",
+    # What the headers call under _FORTIFY_SOURCE.
+    "void *@(void *, const void *, size_t, size_t)": "__memcpy_chk __memmove_chk __mempcpy_chk",
+    "void *@(void *, int, size_t, size_t)": "__memset_chk",
+    "char *@(char *, const char *, size_t, size_t)": "__strncpy_chk __stpncpy_chk __strncat_chk",
+    "char *@(char *restrict, const char *, size_t)": "__strcpy_chk __stpcpy_chk __strcat_chk",
+    "int @(char *, int, size_t, const char *, ...)": "__sprintf_chk",
+    "int @(char *, int, size_t, const char *, __builtin_va_list)": "__vsprintf_chk",
+    "int @(char *, size_t, int, size_t, const char *, ...)": "__snprintf_chk",
+    "int @(char *, size_t, int, size_t, const char *, __builtin_va_list)": "__vsnprintf_chk",
 }
 READERS_OF_ERRNO = frozenset({"errno", "__errno_location", "__errno", "perror"})
 _GNU_TABLE = """

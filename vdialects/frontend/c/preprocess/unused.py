@@ -21,7 +21,6 @@ _WITH_EFFECT = frozenset(
     for frame in ("", "__")
 )
 _GNU_INLINE = frozenset({"gnu_inline", "__gnu_inline__"})
-_ALWAYS_INLINE = frozenset({"always_inline", "__always_inline__"})
 
 
 def without_unused(tokens: list[Token]) -> list[Token]:
@@ -34,7 +33,7 @@ def without_unused(tokens: list[Token]) -> list[Token]:
         if outline is None or (names := _declared(outline, tokens[start:end], words)) is None:
             used |= words
             kept.append((start, end))
-        elif not (names[0] in declaring and _only_speeds_up(names[0], outline, words)):
+        elif not (names[0] in declaring and _is_better_called(names[0], outline, words)):
             for name in names:
                 declaring.setdefault(name, []).append((start, end))
         start = end
@@ -118,9 +117,8 @@ def _tags_and_enumerators(tokens: list[Token]) -> Iterator[str]:
             wants_tag = False
 
 
-def _only_speeds_up(name: str, outline: list[Token], words: set[str]) -> bool:
-    """A body for inlining, where the call is better: we know the function, or cannot inline it."""
+def _is_better_called(name: str, outline: list[Token], words: set[str]) -> bool:
+    """A body that is only for inlining, of a function that we know or cannot inline."""
     if outline[-1].type != "LBRACE" or outline[0].value != "extern":
         return False
-    is_known = name in library.prototypes() and words.isdisjoint(_ALWAYS_INLINE)
-    return is_known or "__builtin_va_arg_pack" in words
+    return name in library.prototypes() or "__builtin_va_arg_pack" in words
