@@ -33,6 +33,9 @@ void large(long *p, long n) {{ char a[20008]; {CROWD} use(a); {DISPERSE} }}
 void large_leaf(long *p, long n) {{ volatile char a[20008]; a[0] = 1; a[n % 8] = 1; }}
 void aligned(long *p, long n) {{ _Alignas(16384) char a[8]; use(a); }}
 void variable(long *p, long n) {{ char a[n]; {CROWD} use(a); {DISPERSE} }}
+void allocates(long *p, long n) {{ for (int i = 0; i < 2; i++) use(__builtin_alloca(n / 2 + 1)); }}
+void variadic(long *p, long n, ...) {{ __builtin_va_list a; __builtin_va_start(a, n); use(&a); }}
+void indirect(long *p, long n) {{ void (*volatile f)(void *) = use; f(p); p[1] = n; f(p); }}
 void variable_twice(long *p, long n) {{
   char a[3900];
   for (int i = 1; i < 3; i++) {{ char b[n / i % 4001 + 1]; use(b); }}
