@@ -108,6 +108,8 @@ class Options:
     no_builtins: Sequence[str] = ()
     """Library functions that stay calls, or "*" for all."""
     gnu89_inline: bool = False
+    permissive: bool = False
+    """What only C89 allows, such as calling an undeclared function, is a warning."""
     math_errno: bool | None = None
     """Whether math functions must set `errno`. By default, only if the file reads it."""
     rounding_math: bool = False

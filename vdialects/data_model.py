@@ -81,6 +81,8 @@ class CDialect:
     """Whether each operation on `_Float16` is rounded, as clang and GCC do where that is native."""
     array_alignment: int = 1
     """Other files may assume this of an exported array that has at least as many bytes."""
+    unnamed_fields_align: bool = False
+    """Whether an unnamed bit-field raises the alignment of its struct, as a named one does."""
     unprototyped_as_variadic: bool = False
     """Whether a call without a prototype must also suit a variadic callee."""
     triples: tuple[str, ...] = ()

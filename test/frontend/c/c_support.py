@@ -13,8 +13,8 @@ from vdialects.interpreter import Interpreter
 # One platform for each data model.
 DIALECTS = {
     "avx2": CDialect(64, True, (), unaligned_access=True),
-    "sve": CDialect(64, False, ()),
-    "mve": CDialect(32, False, ()),
+    "sve": CDialect(64, False, (), unnamed_fields_align=True),
+    "mve": CDialect(32, False, (), unnamed_fields_align=True),
 }
 _CLANG_FLAGS = ("-fno-math-errno", "-fcx-limited-range", "-meabi", "gnu")
 

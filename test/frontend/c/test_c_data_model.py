@@ -15,6 +15,7 @@ SOURCES = [
     ("int f(char *p) { return *p < 0; }", "sve", "avx2", "signed_char"),
     ("#include <limits.h>\nint f(void) { return CHAR_MAX; }", "rvv", "avx2", "signed_char"),
     ("int f(void) { return sizeof(long); }", "avx2", "mve", "pointer_bits"),
+    ("struct s { char c; int : 3; } x;", "rvv", "sve", "unnamed_fields_align"),
     ("int f(void) { return L'a' - 98 < 0; }", "rvv", "sve", "signed_wchar"),
     ("_Float16 f(_Float16 x) { return x * x + x; }", "avx2", "sve", "computes_in_f16"),
     ("int f(void) { return __LDBL_MANT_DIG__; }", "rvv", "avx2", "long_double_digits"),

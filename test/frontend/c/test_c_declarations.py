@@ -1,8 +1,9 @@
 """What clang cannot be the reference for, and what is declared but never used."""
 
 import pytest
-from c_support import read, run
+from c_support import read, run, text_of
 
+from vdialects import api
 from vdialects.diagnostics import CompileError
 
 
@@ -59,3 +60,26 @@ def test_attributes_stand_anywhere():
           switch (a) { case 1: c++; __attribute__((fallthrough)); default: [[likely]] c++; }
           return c; }"""
     assert run(source, 1, 0) == 10
+
+
+@pytest.mark.parametrize("options", [{"std": "gnu89"}, {"permissive": True}])
+def test_old_habits_are_warnings_where_they_are_allowed(options):
+    source = "f(a) { if (a) return; return outside(a); }"
+    result = api.compile_source(source, "old.c", api.Options("rvv", **options))
+    assert "call\toutside" in result.assembly.replace(" ", "\t")
+    assert [at.column for at, _ in result.warnings] == [15, 30]
+
+
+def test_a_parameter_may_define_a_tag_for_the_body():
+    source = "int f(struct s { int a; } *p, enum { TWO = 2 } e) { struct s v = {TWO}; return v.a; }"
+    assert run(source, 0, 0) == 2
+
+
+def test_a_name_may_hold_universal_characters():
+    assert run("int f(void) { int caf\\u00e9 = 3; return caf\u00e9; }") == 3
+
+
+def test_a_volatile_bit_field_is_accessed_as_wide_as_its_type():
+    source = "struct s { volatile unsigned a : 8, b : 8; }; void f(struct s *p) { p->b = 1; }"
+    accesses = [line for line in text_of(source, "mve").splitlines() if "[volatile]" in line]
+    assert len(accesses) == 2 and accesses[0].endswith("i32")

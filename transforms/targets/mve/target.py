@@ -98,6 +98,7 @@ MVE = Target(
         False,
         (*_MACROS.split(),),
         signed_wchar=False,
+        unnamed_fields_align=True,
         long_double_digits=53,
         vector_alignment=8,
         computes_in_f16=True,

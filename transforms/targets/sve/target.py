@@ -108,6 +108,7 @@ SVE = Target(
         False,
         (*_MACROS.split(), *LINUX),
         signed_wchar=False,
+        unnamed_fields_align=True,
         vector_alignment=16,
         unaligned_access=True,
         computes_in_f16=True,

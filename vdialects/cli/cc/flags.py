@@ -120,7 +120,9 @@ _SWITCHES: dict[str, Action] = {
     "-MP": _set(phony_headers=True),
     "-MG": _set(headers_may_be_missing=True),
     "-v --verbose": _set(verbose=True),
-    "-w": _set(shows_warnings=False),
+    "-w": _all(_set(shows_warnings=False), _option(permissive=True)),
+    """-fpermissive -Wno-implicit-function-declaration -Wno-implicit
+    -Wno-error=implicit-function-declaration""": _option(permissive=True),
     "-Werror": _set(fails_on_warnings=True),
     "-Wno-error -Wno-error=cpp": _set(fails_on_warnings=False),
     "--remarks -fopt-info-vec -fopt-info-vec-all -Rpass=loop-vectorize": _set(remarks=True),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,15 +24,16 @@ KEEPING = frozenset({"alias", "constructor", "destructor", "ifunc", "retain", "u
 """What has one of these is emitted even if no code uses it."""
 TYPE_CHANGING = ("vector_size", "ext_vector_type", "neon_vector_type", "mode", "address_space")
 _HARMLESS_TABLE = """
-    access alloc_align alloc_size artificial assume assume_aligned cold const deprecated error
-    fallthrough flatten format format_arg hot leaf malloc may_alias maybe_unused minsize
-    no_instrument_function no_sanitize no_sanitize_address no_stack_protector noclone nocommon
-    nodebug nodiscard noescape nonnull nonstring noreturn nothrow pure returns_nonnull sentinel
-    unavailable unused warn_unused_result warning
-    availability counted_by designated_init diagnose_if enum_extensibility externally_visible fd_arg
-    fd_arg_read fd_arg_write flag_enum likely no_icf no_profile_instrument_function no_reorder
-    no_sanitize_memory no_sanitize_thread no_sanitize_undefined no_split_stack nomerge noplt
-    not_tail_called null_terminated_string_arg reproducible simd unlikely unsequenced
+    access alloc_align alloc_size artificial assume assume_aligned availability cdecl cold const
+    counted_by deprecated designated_init diagnose_if enum_extensibility error externally_visible
+    fallthrough fastcall fd_arg fd_arg_read fd_arg_write flag_enum flatten format format_arg
+    gcc_struct hot leaf likely malloc may_alias maybe_unused minsize no_icf no_instrument_function
+    no_profile_instrument_function no_reorder no_sanitize no_sanitize_address no_sanitize_memory
+    no_sanitize_thread no_sanitize_undefined no_split_stack no_stack_protector noclone nocommon
+    nodebug nodiscard noescape nomerge nonnull nonstring noplt noreturn not_tail_called nothrow
+    null_terminated_string_arg pure regparm reproducible returns_nonnull sentinel simd stdcall
+    sysv_abi target_clones unavailable uninitialized unlikely unsequenced unused warn_unused_result
+    warning
 """
 _HARMLESS = frozenset(_HARMLESS_TABLE.split())
 
@@ -60,4 +62,6 @@ def is_known(name: str) -> bool:
 def is_significant(attribute: Attribute) -> bool:
     if attribute.name == "visibility":
         return [it.value for it in attribute.arguments] != ['"default"']
+    if attribute.name == "target":  # The code is for the file's target, which only `no-` forbids.
+        return any(re.search(r"\b(no|general-regs-only)", it.value) for it in attribute.arguments)
     return attribute.name not in _HARMLESS

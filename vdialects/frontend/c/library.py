@@ -75,6 +75,10 @@ _PLAIN = {
     "int @(char *, size_t, const char *, ...)": "snprintf",
     "int @(const char *, const char *, ...)": "sscanf",
     "int @(void *, const char *, ...)": "fprintf fscanf",
+    "int @(const char *, __builtin_va_list)": "vprintf",
+    "int @(char *, const char *, __builtin_va_list)": "vsprintf",
+    "int @(char *, size_t, const char *, __builtin_va_list)": "vsnprintf",
+    "int @(void *, const char *, __builtin_va_list)": "vfprintf",
     "void *@(const char *, const char *)": "fopen",
     "int @(void *)": "fclose fflush fgetc feof",
     "int @(int, void *)": "fputc putc",
@@ -98,7 +102,7 @@ _PLAIN = {
 READERS_OF_ERRNO = frozenset({"errno", "__errno_location", "__errno", "perror"})
 _GNU_TABLE = """
     expect expect_with_probability assume assume_aligned unreachable prefetch constant_p trap
-    complex convertvector shuffle shufflevector
+    unpredictable complex convertvector shuffle shufflevector
 """
 
 

@@ -35,6 +35,7 @@ class COptions(NamedTuple):
     wrapv: bool = False
     no_builtins: Sequence[str] = ()
     gnu89_inline: bool = False
+    permissive: bool = False
     fast_math: bool = False
     math_errno: bool | None = None
     rounding_math: bool = False
@@ -50,6 +51,11 @@ class COptions(NamedTuple):
     @property
     def is_strict(self) -> bool:
         return not self.std.startswith("gnu")
+
+    @property
+    def takes_old_habits(self) -> bool:
+        """Calls of undeclared functions, and a `return` without its value."""
+        return self.permissive or self.version is None
 
     @property
     def has_gnu_inline(self) -> bool:

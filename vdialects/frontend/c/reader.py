@@ -80,7 +80,7 @@ def _read(data: bytes, name: str, options: COptions) -> SourceFile:
     functions = (it for it in symbols if isinstance(it, Function) and it.definition)
     prototypes = {it.name: prototype_of(it) for it in functions if it.name in made}
     variables = {it.name: it.type for it in symbols if isinstance(it, Global)}
-    (includes, system), warnings = preprocessor.includes(), tuple(preprocessor.warnings)
+    (includes, system), warnings = preprocessor.includes(), (*preprocessor.warnings, *unit.warnings)
     missed, undeclared = preprocessor.missed, tuple(unit.symbols.keys() - declared)
     return SourceFile(module, includes, prototypes, variables, missed, system, undeclared, warnings)
 

@@ -29,9 +29,10 @@ NESTING = {"LPAREN": 1, "LBRACKET": 1, "LBRACE": 1, "RPAREN": -1, "RBRACKET": -1
 COMMENT = r"/\*[^*]*+(?:\*(?!/)[^*]*+|(?!))*+\*/"
 """Without each `(?!)`, Python before 3.11.5 keeps what a failed repetition has consumed."""
 QUOTED = r"""'(?:[^'\\\n]|\\.|(?!))*+'|"(?:[^"\\\n]|\\.|(?!))*+["]"""
+_UNIVERSAL_NAME = r"\\(?:u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5})"
 _TOKEN = re.compile(
     rf"((?:[ \t\n\f\v\ufeff]++|//[^\n]*+|{COMMENT}|(?!))*+)"
-    r"""(?:((?!u8"|[uUL]["']|[0-9])[\w$]++)"""
+    rf"""(?:((?!u8"|[uUL]["']|[0-9])(?:[\w$]++|{_UNIVERSAL_NAME}|(?!))++)"""
     rf"|([(),;]|\.?[0-9](?:[eEpP][+-]|[\w.])*+|(?:u8|[uUL])?(?:{QUOTED})|\w++|/\*"
     rf"|{'|'.join(re.escape(it) for it in PUNCTUATORS if len(it) > 1)}|.|\Z))"
 )
@@ -134,7 +135,8 @@ def tokens_in(source: Source, start: int, end: int, *, starts_line: bool = False
     for blank, name, other in map(re.Match[str].groups, found):
         start += len(blank)
         if name:
-            tokens.append(Token("ID", name, source, start, blank != ""))
+            value = re.sub(_UNIVERSAL_NAME, _character, name) if "\\" in name else name
+            tokens.append(Token("ID", value, source, start, blank != ""))
             start += len(name)
         elif other:
             type = PUNCTUATORS.get(other) or _type_of(other)
@@ -147,6 +149,12 @@ def tokens_in(source: Source, start: int, end: int, *, starts_line: bool = False
     if tokens and starts_line:
         tokens[0].spaced = True
     return tokens
+
+
+def _character(universal_name: re.Match[str]) -> str:
+    """One that C forbids in a name stays as it is spelled."""
+    character = chr(int(universal_name[0][2:], 16))
+    return character if character > "\x9f" and character.isprintable() else universal_name[0]
 
 
 def _type_of(text: str) -> str:

@@ -279,6 +279,8 @@ class Layout:
         self.member_align = 1
         """The alignment without what an attribute on the whole asks for."""
         self.is_defined = self.holds_volatile = False
+        self.raised_alignments: dict[str, int] = {}
+        """Of the members that ask for more than their types do."""
         self.is_transparent = False
         """As a parameter, this union takes a value of any of its members' types."""
         self.problem: str | None = f"the type '{self.name}' is incomplete"

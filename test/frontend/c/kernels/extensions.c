@@ -134,3 +134,25 @@ int queries(int a, int b) {
   __builtin_choose_expr(sizeof a == 1, b, a) += __builtin_classify_type(third);
   return same + LARGER(a, (char)b) + sizeof(void) + __builtin_LINE();
 }
+
+static int cells[9];
+static const struct point origin = {3, 4};
+static const long folded[] = {
+    &cells[5] - &cells[1], cells ? 6 : 7, "abc"[1], origin.y, classes[12], corners[0][1].x,
+    (int){8}, __builtin_strlen("ab\0c"),
+};
+static char *const second = (char *)(8 + (long)cells - 4);
+static int copied[] = (int[]){1, 2};
+
+int static_initializers(int a, int b) {
+  return folded[a % 8] + (second == (char *)(cells + 1)) + sizeof copied * copied[b & 1];
+}
+
+int alignments(int a, int b) {
+  _Alignas(32) char line[a + 1];
+  struct { char c; int : 3; } unnamed;
+  struct { char c; long long : 0; char d; } ended;
+  struct { char c __attribute__((aligned(8))); } raised;
+  line[a] = b;
+  return (long)line % 32 + line[a] + sizeof unnamed + 16 * sizeof ended + __alignof__(raised.c);
+}

@@ -158,6 +158,9 @@ def gnu(scope: Scope, name: str, arguments: list[Expression], at: Token) -> Expr
         case "assume_aligned":
             takes(2, 3)
             return convert(arguments[0], scope.model.pointer(VOID))
+        case "unpredictable":
+            takes(1)
+            return convert(arguments[0], scope.model.long)
         case "constant_p":
             takes(1)
             return constant(INT, isinstance(arguments[0], Constant))

@@ -6,6 +6,7 @@ from vdialects.diagnostics import CompileError
 from vdialects.frontend.c import c_ast, library
 from vdialects.frontend.c.check import (
     builtins,
+    constants,
     expressions,
     frames,
     queries,
@@ -15,14 +16,15 @@ from vdialects.frontend.c.check import (
 )
 from vdialects.frontend.c.check.library_functions import (
     BUILTIN,
+    declare_for_call,
     is_library,
-    library_function,
     library_type,
 )
 from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.parser import Node, token_of
 from vdialects.frontend.c.tree import Address, Call, Expression, Function
 from vdialects.frontend.c.types import (
+    INT,
     FunctionType,
     Pointer,
     Record,
@@ -46,6 +48,8 @@ def call(scope: Scope, node: Node) -> Expression:
             raise CompileError(f"{name} takes a vector and a type")
         type = scope.grammar.type(scope, nodes[1].type)
         return vectors.convert_lanes(expressions.value(scope, nodes[0]), type)
+    if name == "__builtin_constant_p" and nodes and _text_of(scope, nodes[0]) is not None:
+        return values.constant(INT, 1)
     if name != bare and bare in library.GNU_BUILTINS:
         # An overflow's predicate asks for the width of a bit-field, which its value has lost.
         read = expressions.check if bare.endswith("_overflow_p") else expressions.value
@@ -57,7 +61,7 @@ def call(scope: Scope, node: Node) -> Expression:
         arguments = _arguments(scope, signature, nodes)[1]
         return builtins.as_opcode(scope, bare, signature.result, arguments, token_of(node))
     if name and scope.lookup(name) is None:
-        library_function(scope, name, token_of(node.name))
+        declare_for_call(scope, name, token_of(node.name))
     callee = expressions.value(scope, node.name)
     if not (isinstance(callee.type, Pointer) and isinstance(callee.type.target, FunctionType)):
         raise CompileError(f"expected a function, not '{callee.type}'")
@@ -73,6 +77,8 @@ def call(scope: Scope, node: Node) -> Expression:
                 return builtins.as_opcode(
                     scope, function.name, signature.result, arguments, token_of(node)
                 )
+            if function.name == "strlen" and (text := _text_of(scope, nodes[0])) is not None:
+                return values.constant(signature.result, [*text, 0].index(0))
             if expanded := builtins.small_memory_call(scope, function.name, written, arguments):
                 return expanded
         if scope.function:
@@ -85,6 +91,14 @@ def call(scope: Scope, node: Node) -> Expression:
     if isinstance(type, Record):
         result = values.place_of(scope.new_variable(None, type), scope.model.pointer_bits)
     return Call(type, callee, arguments, signature, result)
+
+
+def _text_of(scope: Scope, node: Node) -> list[int] | None:
+    """The bytes of a plain string literal."""
+    if not (isinstance(node, c_ast.Constant) and isinstance(node.value, list)):
+        return None
+    element, units = constants.string_contents(scope, node.value)
+    return units if element.size == 1 else None
 
 
 def _is_alloca(scope: Scope, name: str) -> bool:

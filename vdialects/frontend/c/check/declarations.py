@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from vdialects.diagnostics import CompileError
-from vdialects.dialects import opcodes as op
 from vdialects.frontend.c import c_ast
 from vdialects.frontend.c.attributes import HONORED, KEEPING, Attribute
 from vdialects.frontend.c.check import (
     constants,
     declarators,
     expressions,
+    frames,
     initializers,
     old_style,
     tags,
@@ -26,7 +26,6 @@ from vdialects.frontend.c.parser import Node, token_of
 from vdialects.frontend.c.tokens import decode
 from vdialects.frontend.c.tree import (
     Assign,
-    Compute,
     Constant,
     Entry,
     Expression,
@@ -50,7 +49,6 @@ from vdialects.frontend.c.types import (
 
 _ON_OBJECTS = ("section", "used", "weak")
 _ON_FUNCTIONS = tuple(HONORED - {"packed", "cleanup", "transparent_union"})
-_DYNAMIC_ALIGNMENT = 8
 
 
 def check_file(unit: Unit, nodes: list[Node]) -> None:
@@ -336,14 +334,12 @@ def _check_size(scope: Scope, type: CType) -> None:
 def _dynamic_array(scope: Scope, node: Node, type: CType, align: int) -> Expression:
     if node.init is not None:
         raise CompileError("a variable-length array cannot have an initializer")
-    if align > _DYNAMIC_ALIGNMENT:
-        raise CompileError(f"a variable-length array aligned to {align} bytes is not supported")
     bits, pointer = scope.model.pointer_bits, scope.model.pointer(type)
     start = scope.new_variable(node.name, pointer)
     scope.define(node.name, DynamicArray(type, start), token_of(node))
     scope.grows_stack = True
-    size = values.size_of(type, bits)
-    return Assign(pointer, values.place_of(start, bits), Compute(pointer, op.DynamicAlloca, [size]))
+    block = frames.stack_block(scope, values.size_of(type, bits), align)
+    return Assign(pointer, values.place_of(start, bits), values.retype(block, pointer))
 
 
 def compound_literal(scope: Scope, node: Node) -> Expression:

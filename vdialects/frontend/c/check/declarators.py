@@ -193,8 +193,6 @@ def parameters(scope: Scope, node: c_ast.FuncDecl) -> list[Variable]:
     """Declares the parameters of a prototype in `scope`."""
     listed, variables = node.args.params if node.args else [], list[Variable]()
     for it in listed:
-        if isinstance(it, c_ast.ID):
-            raise it.coord.error("old-style parameter lists are not supported")
         if isinstance(it, c_ast.Decl):
             type = resolve(scope, it.type)
             if type != VOID or it.name or len(listed) > 1:
@@ -272,6 +270,6 @@ def defined_type(scope: Scope, node: Node) -> CType:
     type, found = resolve(scope, node.type), decorations(scope, node)
     if found.has("transparent_union") and isinstance(type, Record):
         type.layout.is_transparent = type.layout.is_union
-    if refused := found.refused("transparent_union"):
+    if refused := found.refused("transparent_union", "packed"):  # GCC and clang ignore it here.
         return Unsupported(f"the attribute '{refused.name}' on a typedef")
     return replace(type, aligned=found.align) if found.align else type

@@ -174,6 +174,10 @@ def _measure(scope: Scope, symbol: str, node: Node) -> Expression:
         size = convert(values.size_of(type, scope.model.pointer_bits), size_t)
         return size if isinstance(size, Constant) else after(lengths, size)
     own = getattr(values.named_object(operand), "align", None) if operand else None
+    if isinstance(node, c_ast.StructRef):
+        holder = value(scope, node.name).type
+        record = holder.target if isinstance(holder, Pointer) else holder
+        own = isinstance(record, Record) and record.layout.raised_alignments.get(node.field.name)
     return values.constant(size_t, own or type.align)
 
 
@@ -293,7 +297,9 @@ def _merged_type(a: Expression, b: Expression) -> CType:
     if isinstance(a.type, Vector) and isinstance(b.type, Vector):
         return a.type.unqualified
     for pointer, other in ((a.type, b), (b.type, a)):
-        if isinstance(pointer, Pointer) and values.is_null(other):
+        if isinstance(pointer, Pointer) and (
+            values.is_null(other) or isinstance(other.type, Integer)
+        ):
             return pointer.unqualified
     if isinstance(a.type, Pointer) and isinstance(b.type, Pointer):
         first, second = a.type.target, b.type.target

@@ -22,6 +22,7 @@ from vdialects.frontend.c.types import (
     Layout,
     Record,
     Vector,
+    compatible,
     is_flexible,
 )
 
@@ -98,6 +99,13 @@ class _Flattener:
 
     def whole(self, type: CType, start: int, node: Node, bits: BitRange | None = None) -> int:
         """Initializes all of an object. Returns how many elements that names."""
+        if isinstance(type, Array) and isinstance(node, c_ast.CompoundLiteral):
+            own = expressions.named_type(self._scope, node.type)[0]
+            if compatible(own, type):
+                named = self.whole(own, start, node.init)
+                return (
+                    own.length if isinstance(own, Array) and isinstance(own.length, int) else named
+                )
         items: list[Node] = node.exprs if isinstance(node, c_ast.InitList) else [node]
         self._clear(type, start)
         if len(items) == 1 and isinstance(type, Array) and _is_string_for(type, items[0]):

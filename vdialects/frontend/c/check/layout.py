@@ -35,8 +35,8 @@ def _end_of(member: Member, layout: Layout) -> int:
 
 
 class LayoutBuilder:
-    def __init__(self, layout: Layout, pack: int | None) -> None:
-        self._layout, self._pack, self._unnamed_align = layout, pack, 1
+    def __init__(self, layout: Layout, pack: int | None, unnamed_fields_align: bool) -> None:
+        self._layout, self._pack, self._unnamed_fields_align = layout, pack, unnamed_fields_align
         self._end_bit = 0
 
     def _start_bit(self, align: int) -> int:
@@ -49,6 +49,8 @@ class LayoutBuilder:
         align = min(align, self._pack or align)
         start, size = self._start_bit(8 * align), 0 if is_flexible(type) else type.size
         self._layout.members.append(Member(name, type, start // 8))
+        if name and align > type.align:
+            self._layout.raised_alignments[name] = align
         self._layout.align = max(self._layout.align, align)
         self._end_bit = max(self._end_bit, start + 8 * size)
 
@@ -71,9 +73,8 @@ class LayoutBuilder:
             start, align = round_up(start, 8 * least_align), max(align, least_align)
         if name is not None:
             self._layout.members.append(Member(name, type, start // 8, BitRange(start % 8, width)))
+        if name is not None or self._unnamed_fields_align:
             self._layout.align = max(self._layout.align, align)
-        else:
-            self._unnamed_align = max(self._unnamed_align, align)
         if name is None and width:
             unnamed = Member(None, type, start // 8, BitRange(start % 8, width))
             self._layout.unnamed_bit_fields.append(unnamed)
@@ -84,6 +85,3 @@ class LayoutBuilder:
         layout.member_align, layout.align = layout.align, max(layout.align, least_align)
         layout.holds_volatile = any(member.type.holds_volatile for member in layout.members)
         layout.size = round_up(self._end_bit, 8 * layout.align) // 8
-        if self._unnamed_align > layout.align:
-            # It would on Arm, but not on x86 and RISC-V.
-            raise CompileError("an unnamed bit-field that may raise the alignment is not supported")

@@ -8,7 +8,9 @@ from vdialects.frontend.c.parser import Parser
 from vdialects.frontend.c.tokens import Token, tokenize
 from vdialects.frontend.c.tree import Function
 from vdialects.frontend.c.types import (
+    INT,
     CType,
+    FunctionType,
     compatible,
 )
 
@@ -30,6 +32,20 @@ def library_function(scope: Scope, name: str, at: Token) -> Function | None:
         known = scope.unit.symbols[name] = Function(name, type, at, is_static=False)
         known.is_library = True
     return known if isinstance(known, Function) and name in library.prototypes() else None
+
+
+def declare_for_call(scope: Scope, name: str, at: Token) -> None:
+    """Of a name that is not in scope. C89 takes any such function to return an `int`."""
+    unit = scope.unit
+    if library_function(scope, name, at) or name.startswith(BUILTIN):
+        return
+    if unit.options.takes_old_habits and scope.function:
+        if name not in unit.symbols:
+            unit.symbols[name] = Function(name, FunctionType(INT, None), at, is_static=False)
+            unit.warnings.append(
+                (at.location, f"'{name}' is not declared; it is taken as 'int {name}()'")
+            )
+        scope.names[name] = unit.symbols[name]
 
 
 def undeclared(scope: Scope, name: str, at: Token) -> Function | None:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
+from vdialects.diagnostics import Location
 from vdialects.frontend.c.options import COptions
 from vdialects.frontend.c.parser import Node, Parser
 from vdialects.frontend.c.tokens import Token
@@ -43,6 +44,7 @@ class Unit:
         self.model = DataModel(options.dialect)
         self.has_stand_ins = False
         """It includes our own C library headers, which leave the functions undeclared."""
+        self.warnings: list[tuple[Location, str]] = []
         self.symbols: dict[str, Symbol] = {}
         self.strings: dict[tuple[CType, tuple[int, ...]], Global] = {}
         self.tag_types: dict[Node, CType] = {}

@@ -42,6 +42,8 @@ from vdialects.frontend.c.tree import (
 )
 from vdialects.frontend.c.types import INT, VOID, Integer
 
+_NEEDS_VALUE = "this function must return a value"
+
 
 def function_body(file_scope: Scope, function: Function, node: Node) -> Body:
     type, scope = function.signature.result.unqualified, file_scope.inner()
@@ -206,7 +208,10 @@ def _return_value(scope: Scope, node: Node) -> list[Statement]:
     result = _context(scope).result
     if result is not None:
         if node.expr is None:
-            raise token_of(node).error("this function must return a value")
+            if not scope.unit.options.takes_old_habits:
+                raise token_of(node).error(_NEEDS_VALUE)
+            scope.unit.warnings.append((token_of(node).location, _NEEDS_VALUE))
+            return []
         return [_give(scope, expressions.converted(scope, node.expr, result.type))]
     if node.expr is None:
         return []

@@ -25,6 +25,7 @@ from vdialects.frontend.c.types import (
     Layout,
     Record,
     Unsupported,
+    is_flexible,
     is_lack,
 )
 
@@ -35,7 +36,17 @@ def resolve(scope: Scope, node: Node) -> CType:
     known = scope.unit.tag_types
     if node not in known:
         known[node] = (_enum if isinstance(node, c_ast.Enum) else _record)(scope, node)
+    elif getattr(node, "decls", None) or getattr(node, "values", None):
+        _bring_into(scope, node, known[node])
     return known[node]
+
+
+def _bring_into(scope: Scope, node: Node, type: CType) -> None:
+    """What a parameter defines is named again in the scope of the function's body."""
+    if node.name:
+        scope.tags.setdefault(node.name, type)
+    if isinstance(node, c_ast.Enum) and node.values and node.values[0].name not in scope.names:
+        _define_enum(scope, node)
 
 
 def declare(scope: Scope, node: Node) -> None:
@@ -70,7 +81,7 @@ def _lay_out(scope: Scope, node: Node, layout: Layout) -> None:
     """What cannot be laid out is an error only where the type is used."""
     whole, builder = (
         declarators.decorations(scope, node),
-        LayoutBuilder(layout, token_of(node).state.pack),
+        LayoutBuilder(layout, token_of(node).state.pack, scope.unit.dialect.unnamed_fields_align),
     )
     members: list[tuple[Node, CType]] = []
     for member in node.decls:
@@ -82,6 +93,7 @@ def _lay_out(scope: Scope, node: Node, layout: Layout) -> None:
         is_anonymous = isinstance(tag, c_ast.Struct) and not tag.name
         if member.name or member.bitsize or is_anonymous:
             members.append((member, type))
+    _check_members(members, layout)
     try:
         if refused := next((it for it in node.attributes if it.name not in _ON_RECORDS), None):
             raise CompileError(refused.refusal)
@@ -99,6 +111,18 @@ def _lay_out(scope: Scope, node: Node, layout: Layout) -> None:
         layout.is_transparent = layout.is_union and whole.has("transparent_union")
     except CompileError as error:
         layout.problem = f"{error.message} (in '{layout.name}')"
+
+
+def _check_members(members: list[tuple[Node, CType]], layout: Layout) -> None:
+    names: set[str] = set()
+    for member, type in members:
+        if member.storage:
+            raise token_of(member).error(f"a member cannot be '{member.storage[0]}'")
+        if member.name and member.name in names:
+            raise token_of(member).error(f"the member '{member.name}' is defined twice")
+        if is_flexible(type) and not layout.is_union and member is not members[-1][0]:
+            raise token_of(member).error("a flexible array member must be the last")
+        names.add(member.name)
 
 
 def _member_type(scope: Scope, member: c_ast.Decl) -> CType:

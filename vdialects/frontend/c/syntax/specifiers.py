@@ -12,6 +12,8 @@ from vdialects.frontend.c.syntax.expressions import ExpressionParser
 from vdialects.frontend.c.syntax.keywords import INTERCHANGE_FLOATS
 from vdialects.frontend.c.tokens import Token, closing
 
+_PARENTHESES, _BRACKETS = ("LPAREN", "RPAREN"), ("LBRACKET", "RBRACKET")
+
 
 class Specifiers:
     """What the declarators of a declaration share."""
@@ -39,6 +41,8 @@ class SpecifierParser(ExpressionParser):
                     found.qualifiers.append(self._advance().value)
                 case "STORAGE":
                     found.storage.append(self._advance().value)
+                    if len({*found.storage} - {"_Thread_local"}) > 1:
+                        raise token.error("this declaration already has a storage class")
                 case "FUNCTION_SPECIFIER":
                     found.function.append(self._advance().value)
                 case "ALIGNAS":
@@ -144,7 +148,7 @@ class SpecifierParser(ExpressionParser):
         """Those of any `__attribute__((...))` and `[[...]]` here that make a difference."""
         found: list[Attribute] = []
         while self._at_attribute():
-            opener, closer = ("LPAREN", "RPAREN") if self._accept("ATTRIBUTE") else _BRACKETS
+            opener, closer = _PARENTHESES if self._accept("ATTRIBUTE") else _BRACKETS
             self._expect(opener)
             self._expect(opener)
             while self.type != closer:
@@ -174,6 +178,3 @@ class SpecifierParser(ExpressionParser):
                     raise
         self._move_to(end)
         return attribute if is_significant else None
-
-
-_BRACKETS = ("LBRACKET", "RBRACKET")
