@@ -93,6 +93,12 @@ class CDialect:
 
     calls: CallRules | None = None
     """None while no target is named."""
+    own_memory_constraints: tuple[str, ...] = ()
+
+    @property
+    def memory_constraints(self) -> tuple[str, ...]:
+        """Those that put an operand of inline assembly in memory."""
+        return (*self.own_memory_constraints, "m", "o", "V")
 
     def exported_array_alignment(self, size: int) -> int:
         return self.array_alignment if size >= self.array_alignment else 1

@@ -82,7 +82,7 @@ def frames(target):
     }
 
 
-def failures(target, main, assemblies, folder):
+def failures(target, main, assemblies, folder, *flags):
     """Links with the C library, and runs at the shortest vector length and at a long one."""
     platform = platform_of(target)
     if platform.needs_bochs:
@@ -95,7 +95,7 @@ def failures(target, main, assemblies, folder):
     files = {f"{name}.s": text for name, text in assemblies.items()} | {"main.c": main}
     for name, text in files.items():
         (folder / name).write_text(text)
-    link = ["-static", "-fuse-ld=lld", f"-DFUNCTIONS={','.join(names)}", "-o", "program"]
+    link = ["-static", "-fuse-ld=lld", f"-DFUNCTIONS={','.join(names)}", *flags, "-o", "program"]
     run_tool([*clang, *files, *link], folder)
     runners = [name for name in platform.runners if target == "avx2" or int(name.split()[0]) != 256]
     runs = (Program(platform, folder / "program").run(runner) for runner in runners)

@@ -20,6 +20,7 @@ from xdsl.utils.target import Target as Output
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import vloop
+from vdialects.dialects.assembly import FILE_ASSEMBLY
 from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import TARGET, Form, definitions, form_of, may_return_twice
 from vdialects.dialects.upstream import C_INTERFACE, C_PREFIX, WRAPPER
@@ -51,6 +52,8 @@ def export_mlir(module: ModuleOp) -> str:
     """Takes structured functions, from import on, and leaves them as they are."""
     if TARGET not in module.attributes:
         raise CompileError("vd-mlir prints imported code; run vd-import first", module)
+    if FILE_ASSEMBLY in module.attributes:
+        raise CompileError("vd-mlir is for any target, so it cannot print assembly", module)
     target = target_of(module := module.clone())
     for function in definitions(module):
         check_form(function, target)

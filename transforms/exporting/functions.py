@@ -18,6 +18,7 @@ from vdialects.dialects.kinds import Kind, i1, kind_of, kind_of_type
 from vdialects.dialects.passing import VARIADIC, Passing
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.upstream import FREEING, WRAPPER
+from vdialects.transforms.exporting.barriers import write_assembly, write_atomic
 from vdialects.transforms.exporting.computations import write_computation
 from vdialects.transforms.exporting.memory import POINTER, Memory
 from vdialects.transforms.exporting.writer import Writer, listed, type_of
@@ -266,6 +267,10 @@ class _Body:
                     self._write_while(op)
                 case vloop.CallOp():
                     self._write_call(op)
+                case vloop.AtomicOp():
+                    write_atomic(w, self.memory, op)
+                case vloop.AssemblyOp():
+                    write_assembly(w, op)
                 case ReturnOp():
                     self._write_return(op)
                 case _:

@@ -99,7 +99,7 @@ class FrameCode(Emitter, ABC):
     @classmethod
     def size_of(cls, op: MachineOp) -> int:
         """The most bytes that it takes."""
-        return 4 * (1 + op.row.shape.syntax.count("\n"))
+        return 4 * op.most_instructions
 
     @classmethod
     def registers_to_save(cls, needed: list[Register]) -> list[Register]:

@@ -11,6 +11,7 @@ from vdialects.data_model import CDialect
 from vdialects.diagnostics import CompileError, suggestion
 from vdialects.dialects.kinds import Kind, pointer
 from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.target.assembly import Assembly
 from vdialects.transforms.target.banks import Banks
 from vdialects.transforms.target.convention import Convention
 from vdialects.transforms.target.flush_guard import FlushGuard
@@ -48,6 +49,7 @@ class Target:
     late_pass: Callable[[FuncOp], None]
     """Runs once every op names its registers, before the blocks get their final order."""
     syntax: Syntax
+    assembly: Assembly
     hardware_loops: HardwareLoops | None = None
     last_pass: Callable[[FuncOp], None] = lambda function: None
     """Runs once the blocks have their final order."""

@@ -11,6 +11,8 @@ from xdsl.ir import BlockArgument, Operation, OpResult, SSAValue
 
 from vdialects.dialects import gmir, vloop
 from vdialects.dialects import opcodes as o
+from vdialects.dialects.assembly import AssemblyBase
+from vdialects.dialects.atomics import AtomicBase
 from vdialects.dialects.calls import CallBase
 from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import definitions
@@ -78,6 +80,8 @@ class Origins:
                 roots += (op.address, *filter(is_pointer, op.operands))
             elif isinstance(op, CallBase) and op.symbol not in self.functions:
                 roots += filter(is_pointer, op.operands[: 1 if op.symbol in _COPIES else None])
+            elif isinstance(op, AssemblyBase | AtomicBase):
+                roots += filter(is_pointer, op.operands)
         return self.bases(roots)
 
     def _inputs(self, value: SSAValue) -> Sequence[SSAValue]:

@@ -29,6 +29,8 @@ from xdsl.traits import IsTerminator
 from xdsl.utils.exceptions import VerifyException
 
 from vdialects.dialects import syntax
+from vdialects.dialects.assembly import AssemblyBase
+from vdialects.dialects.atomics import AtomicBase
 from vdialects.dialects.calls import CallBase
 from vdialects.dialects.kinds import LowLevelType, i1, kind_of_type
 from vdialects.dialects.numbers import NumberAttr, int_attr, number_of
@@ -155,6 +157,14 @@ class CallOp(CallBase):
     name = "gmir.call"
 
 
+class AssemblyOp(AssemblyBase):
+    name = "gmir.asm"
+
+
+class AtomicOp(AtomicBase):
+    name = "gmir.atomic"
+
+
 STACK_AREAS = ("incoming", "outgoing", "local", "scalable", "frame", "link")
 
 
@@ -225,4 +235,6 @@ class _AlsoOnRegisters(Primitive):
 PRIMITIVES = define_primitives("gmir", globals(), dict.fromkeys((Copy, Undef), _AlsoOnRegisters))
 
 _OTHERS: list[type[Operation]] = [JumpOp, BranchOp, ReturnOp, CallOp, StackAddressOp, UnwindOp]
-GMIR = Dialect("gmir", [*_OTHERS, *PRIMITIVES.values()], [LowLevelType, SlotType])
+GMIR = Dialect(
+    "gmir", [*_OTHERS, AssemblyOp, AtomicOp, *PRIMITIVES.values()], [LowLevelType, SlotType]
+)

@@ -22,6 +22,8 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from vdialects.dialects import syntax
+from vdialects.dialects.assembly import AssemblyBase
+from vdialects.dialects.atomics import AtomicBase
 from vdialects.dialects.calls import CallBase
 from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.kinds import Lanes, PointerType, fixed, i1, kind_of, kind_of_type, scalable
@@ -478,9 +480,19 @@ class CallOp(CallBase):
     name = "vloop.call"
 
 
+class AssemblyOp(AssemblyBase):
+    name = "vloop.asm"
+
+
+class AtomicOp(AtomicBase):
+    name = "vloop.atomic"
+
+
 PRIMITIVES = define_primitives("vloop", globals())
 
 _STRUCTURE: list[type[Operation]] = [ForOp, VectorLoopOp, LoopOp, IfOp, ExitOp, YieldOp]
 VLoop = Dialect(
-    "vloop", [*_STRUCTURE, CallOp, GlobalOp, *PRIMITIVES.values()], [PointerType, FlagsAttr]
+    "vloop",
+    [*_STRUCTURE, CallOp, GlobalOp, AssemblyOp, AtomicOp, *PRIMITIVES.values()],
+    [PointerType, FlagsAttr],
 )

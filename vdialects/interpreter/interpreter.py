@@ -22,6 +22,7 @@ from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.sizes import recorded_vscale
 from vdialects.interpreter import arguments as passing
 from vdialects.interpreter.arguments import Argument, Array
+from vdialects.interpreter.barriers import libatomic
 from vdialects.interpreter.control import function_runner
 from vdialects.interpreter.counts import CountPolicy, LargestCounts
 from vdialects.interpreter.library import LIBM, External, MemoryFunctions
@@ -78,6 +79,7 @@ class Interpreter:
         self._externals: dict[str, External | Array] = {
             **LIBM,
             **{name: getattr(library, name) for name in library.NAMES},
+            **libatomic(self._memory),
             **(externals or {}),
         }
         self._printing = Printing(self._memory, self._print)

@@ -11,14 +11,10 @@ from vdialects.diagnostics import CompileError, Location
 
 PAIR = "struct p { int x, y; }; "
 UNSUPPORTED = [
-    ('void f(void) { @__asm__ volatile("nop" ::: "memory"); }', "inline assembly"),
-    ('void f(void) { register int x @__asm("r0"); }', "inline assembly"),
-    ('@asm(".text");', "inline assembly"),
     ("void f(_BitInt(7) *x) { @x[1] = 0; }", "_BitInt"),
     ("int @x __attribute__((mode(OI)));", "the mode 'OI' of 'int'"),
     ("int @x __attribute__((vector_size(12)));", "a vector of 12 bytes"),
     ("__int128 @x __attribute__((vector_size(32)));", "a vector of '__int128'"),
-    ("_Atomic int @x;", "_Atomic"),
     ("_Thread_local int @x;", "thread-local"),
     ("typedef int v __attribute__((ext_vector_type(4))); void f(v *a) { *a = @a[0]; }", "ext_vec"),
     ("void g(int *); static int x __attribute__((@cleanup(g))); int *p = &x;", "'cleanup'"),
@@ -101,6 +97,12 @@ WRONG = [
     ("int g(void); int x = @g();", "must be constant"),
     ("int a[@0 - 1];", "negative"),
     ("void f(void) { @break; }", "break belongs"),
+    ('void f(void) { int x @asm("r0"); }', "assembler name"),
+    ('@asm("" : : "r"(1));', "has no operands"),
+    ("typedef int row[2]; _Atomic row @x;", "cannot be atomic"),
+    ("void f(int x) { @__atomic_load_n(x, 0); }", "needs a pointer"),
+    ("void f(int *p) { @__atomic_load_n(p); }", "takes 2 arguments"),
+    ("void f(const int *p) { @__atomic_store_n(p, 1, 0); }", "const"),
     ("void f(void) { @goto away; }", "'away' is not defined"),
     ("void f(int a) { switch (a) { case 1: @case 1:; } }", "twice"),
     ("void f(int a) { switch (a) { case 3: @case 1 ... 4:; } }", "twice"),

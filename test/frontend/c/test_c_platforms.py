@@ -22,7 +22,9 @@ from vdialects.toolchain.tools import find_any
 from vdialects.transforms.target.registry import load_target
 
 FOLDER = Path(vdialects.frontend.c.__file__).parent
-HEADERS = sorted({it.name for it in FOLDER.glob("*/*.h")} - {"arm_acle.h", "iso646.h"})
+HEADERS = sorted(
+    {it.name for it in FOLDER.glob("*/*.h")} - {"arm_acle.h", "iso646.h", "stdatomic.h"}
+)
 NO_LIBRARY = str(Path(__file__).parent)
 """A sysroot that leaves us to our own headers."""
 INCLUDES = "".join(f"#include <{name}>\n" for name in HEADERS)
@@ -65,7 +67,7 @@ LEFT_OUT = r"""
   | .*(_FMT.|_C_SUFFIX|NORM_MAX|_PREFIX|_(LEAST|FAST)\d+_WIDTH|BOOL_WIDTH|pi[ce]|PI[CE])__
   | .*(CMODEL|cmodel|code_model|tune).* | __STRICT_ANSI__ | __NO_MATH_INLINES | __WINT_UNSIGNED__
     # Types that we lack
-  | __(ATOMIC|BITINT|SEG|seg).* | .*(INT|FLOAT)128__
+  | __(BITINT|SEG|seg).* | .*(INT|FLOAT)128__
     # Instructions, which would lead a library to intrinsics or assembly
   | __(ARM_(FEATURE|NEON|ACLE|STATE|VFP|FPV|PREFETCH|ALIGN|FP16_ARGS|ARCH_EXT)|APCS|THUMB_I).*
   | __riscv_.* | __(MMX|SSE|FXSR|k8).*

@@ -39,7 +39,7 @@ def _copy(ctx: Lowering, op: Operation) -> Operation:
     return ctx.b.insert(copy)
 
 
-@lowers(*(op.name for op in (*_STRUCTURE, *hwloop.OPS)))
+@lowers(*(op.name for op in (*_STRUCTURE, *hwloop.OPS, vloop.AssemblyOp, vloop.AtomicOp)))
 def _structure(ctx: Lowering, op: Operation) -> Sequence[SSAValue]:
     return _copy(ctx, op).results
 

@@ -9,6 +9,7 @@ from xdsl.ir import Block, Operation, Region, SSAValue
 from vdialects.dialects import gmir
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.dominance import reverse_postorder, successors
+from vdialects.dialects.isa.inline import InlineOp
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.transforms.analysis.flow import terminator_of
 from vdialects.transforms.machine.branches import set_order
@@ -62,7 +63,7 @@ def watch_status(region: Region, within: set[Block], guard: FlushGuard) -> None:
 def _needs(block: Block, guard: FlushGuard) -> Needs:
     found: Needs = []
     for op in block.ops:
-        if isinstance(op, gmir.CallOp | gmir.ReturnOp):
+        if isinstance(op, gmir.CallOp | gmir.ReturnOp | InlineOp):
             found.append((op, False))
         elif isinstance(op, MachineOp) and op.row in (guard.start, guard.end):
             found.append((op, True))

@@ -6,10 +6,13 @@ assembly is printed, so that one is never without the other.
 
 from __future__ import annotations
 
+import re
+
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
 from vdialects.dialects.data import GlobalOp
+from vdialects.dialects.isa.inline import InlineOp
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.rows import Symbol
 from vdialects.transforms.machine.symbols import callee_of, returns_twice
@@ -22,6 +25,8 @@ def addresses_taken(module: ModuleOp) -> set[str]:
     for op in nested_ops(module):
         if isinstance(op, GlobalOp):
             taken.update(each.symbol for each in op.relocations)
+        elif isinstance(op, InlineOp):
+            taken.update(re.findall(r"[\w.]+", op.template))
         elif isinstance(op, MachineOp) and isinstance(symbol := op.field("symbol"), Symbol):
             is_call = callee_of(op) is not None or op.row.successors == 0
             taken.update(() if is_call else [symbol.name])

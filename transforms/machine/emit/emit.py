@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,13 +17,16 @@ from xdsl.utils.target import Target as Output
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import gmir
+from vdialects.dialects.assembly import FILE_ASSEMBLY
 from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import SECTION, WEAK, Form, definitions, form_of
+from vdialects.dialects.isa.inline import InlineOp
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.opcodes import Effect
 from vdialects.transforms.analysis.flow import Flow
 from vdialects.transforms.forms import check_form, require_form
 from vdialects.transforms.machine.emit.branch_protection import addresses_taken, is_resumed_by_jump
+from vdialects.transforms.machine.emit.inline_assembly import inline_text
 from vdialects.transforms.machine.emit.line_tables import LineTables
 from vdialects.transforms.passes import target_of
 from vdialects.transforms.target.convention import VECTOR_CALL, VECTOR_CALLEES
@@ -53,6 +57,8 @@ def emit_assembly(module: ModuleOp, output: AssemblyOutput | None = None) -> str
     tables = LineTables(target.pointer_bits) if output.debug else None
     lines = [f"\t{line}" for line in (*target.syntax.header, *target.syntax.attributes(module))]
     protection = target.syntax.protection
+    if isinstance(text := module.attributes.get(FILE_ASSEMBLY), StringAttr):
+        lines += ["\t.text", text.data]
     taken = addresses_taken(module) if protection else set[str]()
     for number, op in enumerate(module.ops):
         if isinstance(op, FuncOp) and op.body.blocks:
@@ -65,7 +71,8 @@ def emit_assembly(module: ModuleOp, output: AssemblyOutput | None = None) -> str
             lines.append(f"\t.weak {_name(op.sym_name.data, op, target)}")
     lines += _routines("\n".join(lines), target) if target.syntax.routines else ()
     lines += tables.sections() if tables else ()
-    lines += protection.note() if protection else ()
+    # Functions that are written in assembly may lack their landing pads.
+    lines += protection.note() if protection and text is None else ()
     lines += ['\n\t.section .note.GNU-stack,"",%progbits'] * target.syntax.notes_stack
     return "\n".join([*lines, ""])
 
@@ -149,6 +156,7 @@ def _body(
     function: FuncOp, prefix: str, target: Target, tables: LineTables | None
 ) -> Iterator[str]:
     aliases: dict[str, str] = {}
+    unique = (f"{int(prefix.strip('.L_')) + 1}{number:05}" for number in itertools.count())
 
     def symbol(name: str) -> str:
         return _name(name, function, target)
@@ -172,7 +180,10 @@ def _body(
         if block in labels:
             yield f"{labels[block]}:"
         for op in block.ops:
-            if isinstance(op, MachineOp):
+            if isinstance(op, InlineOp):
+                yield from tables.before(op) if tables else ()
+                yield from filter(str.strip, ["\t" + inline_text(op, next(unique), target)])
+            elif isinstance(op, MachineOp):
                 yield from tables.before(op) if tables else ()
                 spell = callee if op.row.effect is Effect.UNKNOWN else symbol
                 yield "\t" + op.assembly(labels.__getitem__, spell)

@@ -65,6 +65,11 @@ class SelectInstruction(Replacing):
             s = Selector(op, self.target)
             s.emit(self.target.selection.branch(s, op.condition, op.taken, op.other))
             return Replacement([], s.created)
+        if isinstance(op, gmir.AssemblyOp | gmir.AtomicOp):
+            from vdialects.transforms.machine.select.assembly import select_assembly
+
+            s = Selector(op, self.target)
+            return Replacement([*select_assembly(s, op, self.target)], s.created)
         if not isinstance(op, Primitive) or _stays(op):
             return None
         return Replacement(_apply_rule(s := Selector(op, self.target), op), s.created)

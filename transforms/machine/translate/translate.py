@@ -51,7 +51,7 @@ class Translate(FunctionPass):
         expand_mask_accesses(function, target.legality)
         expand_sparse_stores(function, target.legality)
         expand_ordered_sums(function, target.legality)
-        translator = _Translator(function)
+        translator = _Translator(function, target)
         translator.block(function.body.block)
         results = [_low_level(type, function) for type in function.function_type.outputs]
         function.detach_region(0).drop_all_references()
@@ -73,7 +73,8 @@ def _low_level(type: Attribute, user: Operation) -> Attribute:
 
 
 class _Translator:
-    def __init__(self, function: func.FuncOp) -> None:
+    def __init__(self, function: func.FuncOp, target: Target) -> None:
+        self.target = target
         self.values: dict[SSAValue, SSAValue] = {}
         self.objects: dict[Hashable, int] = {}
         self.exits: list[Block] = []
@@ -125,6 +126,13 @@ class _Translator:
                 self.copy(op, gmir.PRIMITIVES[op.opcode])
             case vloop.CallOp():
                 self.copy(op, gmir.CallOp)
+            case vloop.AtomicOp():
+                self.copy(op, gmir.AtomicOp)
+            case vloop.AssemblyOp():
+                from vdialects.transforms.machine.translate.assembly import translate_assembly
+
+                inputs = self.mapped(op.operands)
+                self.define(op.results, translate_assembly(self.b, op, inputs, self.target))
             case func.ReturnOp():
                 self.b.insert(gmir.ReturnOp(*self.mapped(op.operands)))
             case vloop.IfOp():

@@ -101,7 +101,7 @@ def form_vpt_blocks(block: Block, live: LiveRegisters) -> None:
 
 def most_bytes(op: MachineOp, implicit_tail: bool = False) -> int:
     """An upper bound that holds before this module and the loops' pseudo-instructions expand."""
-    lines = 1 + op.row.shape.syntax.count("\n") + ("pg" in op.properties or "it" in op.properties)
+    lines = op.most_instructions + ("pg" in op.properties or "it" in op.properties)
     lines += 5 * ("tail" in op.properties and not implicit_tail)
     lines += {t32.cb: 1, t32.loop_end: 2, t32.loop_step: 2, t32.loop_start: 5}.get(op.row, 0)
     lines += 2 * (op.row is mve.guard_end)

@@ -65,6 +65,8 @@ class _InactiveLane:
     def step(self, op: MachineOp) -> str | None:
         if op.row is mve.hold:
             return None
+        if op.row is mve.asm:
+            return "it has inline assembly"
         if slot := spill_places(op):
             self.spill(op, slot)
         elif op.row.table is mve and "e" in op.properties:

@@ -19,6 +19,7 @@ from vdialects.transforms.target.syntax import Syntax
 from vdialects.transforms.target.target import HardwareLoops, Target
 from vdialects.transforms.target.vectors import DotShape, Vectors
 from vdialects.transforms.targets.mve import field_rules, scalar_rules, vector_rules
+from vdialects.transforms.targets.mve.assembly import ASSEMBLY
 from vdialects.transforms.targets.mve.attributes import build_attributes
 from vdialects.transforms.targets.mve.cortex_m85 import CORTEX_M85
 from vdialects.transforms.targets.mve.costs import CORTEX_M55
@@ -104,6 +105,7 @@ MVE = Target(
         computes_in_f16=True,
         triples=("arm-none-eabi",),
         calls=AAPCS32,
+        own_memory_constraints=("Q", "Uv", "Uq", "Uy"),
     ),
     vectors=Vectors(
         tuple(map(fixed, (4, 8, 16))),
@@ -131,6 +133,7 @@ MVE = Target(
     ),
     core=CORTEX_M55,
     other_cores=(CORTEX_M85,),
+    assembly=ASSEMBLY,
     frame_code=T32FrameCode,
     late_pass=late_pass,
     last_pass=last_pass,

@@ -15,7 +15,7 @@ from xdsl.ir import Block, Operation
 
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import Register
-from vdialects.dialects.isa.rows import CALLS, Field
+from vdialects.dialects.isa.rows import CALLS, INLINE, Field
 from vdialects.dialects.isa.rv import ZERO, X
 from vdialects.dialects.isa.rvv import rvv
 from vdialects.dialects.quick_ops import ops_of
@@ -74,6 +74,11 @@ class Setting:
         return both if is_valid and both.serves(self) and both.serves(other) else None
 
 
+def loses_state(op: MachineOp) -> bool:
+    """Whether vl, vtype and vxrm may be anything after it."""
+    return CALLS in op.row.traits or INLINE in op.row.traits
+
+
 def need_of(op: Operation) -> Setting | None:
     if not isinstance(op, MachineOp) or op.row.table is not rvv or op.row is rvv.vsetvli:
         return None
@@ -101,7 +106,7 @@ def _widest_need(need: Setting, ops: Sequence[Operation]) -> Setting:
                 break
             need = both
         if isinstance(op, MachineOp) and (
-            op.row is rvv.vsetvli or CALLS in op.row.traits or _moves_length(op, need, ops)
+            op.row is rvv.vsetvli or loses_state(op) or _moves_length(op, need, ops)
         ):
             break
     return need
@@ -159,7 +164,7 @@ def _run(block: Block, state: Setting | None, edits: bool) -> Setting | None:
             if edits:
                 _emit(Emitter.before(op), new, state)
             state = new
-        if CALLS in op.row.traits:
+        if loses_state(op):
             state = None
         elif state is not None and op.row is rvv.vleff:
             state = replace(state, length=op.writes[1])

@@ -8,17 +8,17 @@ from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block
 
 from vdialects.dialects.isa.instruction import MachineOp
-from vdialects.dialects.isa.rows import CALLS
 from vdialects.dialects.isa.rvv import rvv
 from vdialects.transforms.target.frame_code import Emitter
+from vdialects.transforms.targets.rvv.configure import loses_state
 
 NEAREST_UP, DOWN = 0, 2
 
 
 def _events(blocks: Iterable[Block]) -> list[tuple[MachineOp, object]]:
-    """Each op that needs a mode, with that mode, and each call, with None."""
+    """Each op that needs a mode, with that mode, and each that may change it, with None."""
     ops = (op for block in blocks for op in block.ops if isinstance(op, MachineOp))
-    return [(op, op.field("rounding")) for op in ops if CALLS in op.row.traits or _rounds(op)]
+    return [(op, op.field("rounding")) for op in ops if loses_state(op) or _rounds(op)]
 
 
 def _rounds(op: MachineOp) -> bool:

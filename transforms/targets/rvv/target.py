@@ -23,6 +23,7 @@ from vdialects.transforms.target.target import Target
 from vdialects.transforms.target.vectors import COUNT, Vectors
 from vdialects.transforms.targets.platform_calls import LP64D
 from vdialects.transforms.targets.rvv import field_rules, scalar_rules, shuffle_rules, vector_rules
+from vdialects.transforms.targets.rvv.assembly import ASSEMBLY
 from vdialects.transforms.targets.rvv.configure import insert_vsetvli
 from vdialects.transforms.targets.rvv.costs import SPACEMIT_X60
 from vdialects.transforms.targets.rvv.frame import RiscvFrameCode
@@ -112,6 +113,7 @@ RVV = Target(
         ("__riscv", "__riscv_xlen=64", "__riscv_flen=64", "__riscv_float_abi_double", *LINUX),
         triples=("riscv64-linux-gnu", "riscv64-unknown-linux-gnu"),
         calls=LP64D,
+        own_memory_constraints=("A",),
     ),
     vectors=Vectors(
         tuple(map(scalable, LANES)),
@@ -136,6 +138,7 @@ RVV = Target(
     ),
     core=SPACEMIT_X60,
     other_cores=(SIFIVE_P670,),
+    assembly=ASSEMBLY,
     frame_code=RiscvFrameCode,
     late_pass=_late_pass,
     syntax=Syntax(

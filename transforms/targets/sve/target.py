@@ -21,6 +21,7 @@ from vdialects.transforms.target.target import Target
 from vdialects.transforms.target.vectors import COUNT, DotShape, Vectors
 from vdialects.transforms.targets.platform_calls import AAPCS64
 from vdialects.transforms.targets.sve import field_rules, scalar_rules, shuffle_rules, vector_rules
+from vdialects.transforms.targets.sve.assembly import ASSEMBLY
 from vdialects.transforms.targets.sve.costs import NEOVERSE_V1
 from vdialects.transforms.targets.sve.frame import A64FrameCode
 from vdialects.transforms.targets.sve.late import late_pass
@@ -114,6 +115,7 @@ SVE = Target(
         computes_in_f16=True,
         triples=("aarch64-linux-gnu", "aarch64-none-linux-gnu", "aarch64-unknown-linux-gnu"),
         calls=AAPCS64,
+        own_memory_constraints=("Q",),
     ),
     vectors=Vectors(
         tuple(map(scalable, (2, 4, 8, 16))),
@@ -138,6 +140,7 @@ SVE = Target(
     ),
     core=NEOVERSE_V1,
     other_cores=(NEOVERSE_V2,),
+    assembly=ASSEMBLY,
     frame_code=A64FrameCode,
     late_pass=late_pass,
     syntax=Syntax(

@@ -19,6 +19,7 @@ from vdialects.transforms.target.target import Target
 from vdialects.transforms.target.vectors import COUNT, DotShape, Vectors
 from vdialects.transforms.targets.platform_calls import SYSTEM_V
 from vdialects.transforms.targets.x86 import banks, x87
+from vdialects.transforms.targets.x86.assembly import ASSEMBLY
 from vdialects.transforms.targets.x86.costs import SAPPHIRE_RAPIDS, SKYLAKE_SERVER, ZEN_3, ZEN_4
 from vdialects.transforms.targets.x86.folding import fold_load
 from vdialects.transforms.targets.x86.frame import X86FrameCode
@@ -133,6 +134,7 @@ def _target(name: str, bits: int) -> Target:
         selection=Selection(rules, conditions.branch, IMPLIED, fold_load=fold_load),
         core=SKYLAKE_SERVER if avx512 else ZEN_3,
         other_cores=(ZEN_4, SAPPHIRE_RAPIDS, *(() if avx512 else [SKYLAKE_SERVER])),
+        assembly=ASSEMBLY,
         frame_code=X86FrameCode,
         late_pass=late_pass,
         syntax=Syntax(

@@ -198,4 +198,5 @@ for _name, _syntax, _result, _data, _spent, _effect in (
     avx(_name, Shape(_syntax, _result, _operands, ("w", "source"), ADDRESS_FIELDS), _cost, _effect, clobbers=(_spent,))
 # fmt: on
 
+avx.add_inline_assembly("alu")
 DIALECT = avx.dialect()

@@ -134,6 +134,10 @@ class MachineOp(QuickOp):
         """Once it is out of SSA."""
         return [*self.registers(self.row.shape.results), *self.row.clobbers]
 
+    @property
+    def most_instructions(self) -> int:
+        return 1 + self.row.shape.syntax.count("\n")
+
     def assembly(self, label: Callable[[Block], str], symbol: Callable[[str], str]) -> str:
         fields = self.fields
         texts: dict[str, object] = {"op": self.row.name.partition("_")[0]}
@@ -285,6 +289,8 @@ def _parse_value(parser: Parser, row: Instruction) -> SSAValue | Field:
 
 @cache
 def op_class(row: Instruction) -> type[MachineOp]:
+    if row.op_class is not None:
+        return row.op_class
     traits = OpTraits(lambda: (StatedEffects() if row.successors is None else IsTerminator(),))
     members = {"name": repr(row), "row": row, "traits": traits}
     return type(repr(row).replace(".", "_"), (MachineOp,), members)

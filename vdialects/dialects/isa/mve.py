@@ -137,4 +137,5 @@ mve("guard_end", Shape("guard_end {d}, {h}", (slot("d", R), slot("h", R)), (slot
 mve("hold", Shape("hold {a}", (), (slot("a", R, S, D, Q, P),)), "free", Effect.UNKNOWN, **_PSEUDO)
 # fmt: on
 
+mve.add_inline_assembly("alu")
 DIALECT = mve.dialect()

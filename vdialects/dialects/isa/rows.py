@@ -17,6 +17,9 @@ class Symbol:
     name: str
 
 
+INLINE = "inline"
+"""The trait of inline assembly. Its text may do anything to state that no register class has."""
+
 Field = int | str | Symbol | Register
 CALLS = "calls"
 """The trait of a row that runs another function, and comes back."""
@@ -85,6 +88,8 @@ class Instruction:
     """The row that computes the same with two slots exchanged, and the two slots."""
     traits: frozenset[str] = frozenset()
     """Facts for the target's own late pass."""
+    op_class: Any = None
+    """The class of its ops, if that is not made from the row."""
 
     def __call__(self, *operands: Any, **named: Any) -> Term:
         """Operands fill the slots in order. Other slots and the fields go by name."""

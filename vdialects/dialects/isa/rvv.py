@@ -174,4 +174,5 @@ rvv("vsetvli", Shape("{op} {d}, {a}, " + _VTYPE, (slot("d", X),), (slot("a", X),
 rvv("vsetivli", Shape("{op} {d}, {imm}, " + _VTYPE, (slot("d", X),), (), ("lanes",)), "configure")
 # fmt: on
 
+rvv.add_inline_assembly("alu")
 DIALECT = rvv.dialect()

@@ -181,4 +181,5 @@ sve("ldr", Shape("{op} {d:bare}, " + _WHOLE, (slot("d", Z, P),), _ADDRESS[:1]), 
 sve("str", Shape("{op} {a:bare}, " + _WHOLE, (), (slot("a", Z, P), _ADDRESS[0])), "vector store", Effect.WRITES)
 # fmt: on
 
+sve.add_inline_assembly("alu")
 DIALECT = sve.dialect()

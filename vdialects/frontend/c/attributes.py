@@ -51,7 +51,7 @@ class Attribute:
     @property
     def refusal(self) -> str:
         if self.name == "asm":
-            return "inline assembly is not supported"
+            return "an assembler name is not supported here"
         return f"the attribute '{self.name}' is not supported{' here' * (self.name in HONORED)}"
 
 

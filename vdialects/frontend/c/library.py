@@ -141,6 +141,36 @@ TYPED_FLOAT_BUILTINS = {
     for stem, suffix in product(stems.split("|"), suffixes.split("|"))
 }
 """Each has a stem, a suffix that names its type, and a number of arguments."""
+_UPDATES = "add|sub|and|or|xor|nand|min|max"
+_FENCES, _FETCHES = ["thread_fence", "signal_fence"], _names("fetch_", _UPDATES)
+_ATOMIC_ARITIES = {
+    "__atomic": {
+        1: _FENCES,
+        2: _names("load_n|test_and_set|clear|always_lock_free|is_lock_free"),
+        3: [*_names("load|store|store_n|exchange_n"), *_FETCHES, *_names(_UPDATES, "_fetch")],
+        4: ["exchange"],
+        6: _names("compare_exchange", "|_n"),
+    },
+    "__c11_atomic": {
+        1: [*_FENCES, "is_lock_free"],
+        2: ["init", "load"],
+        3: ["store", "exchange", *_FETCHES],
+        5: _names("compare_exchange_", "strong|weak"),
+    },
+    "__sync": {
+        0: ["synchronize"],
+        1: ["lock_release"],
+        2: [*_names("fetch_and_", _UPDATES), *_names(_UPDATES, "_and_fetch"), "lock_test_and_set"],
+        3: _names("bool|val", "_compare_and_swap"),
+    },
+}
+ATOMIC_BUILTINS = {
+    f"{family}_{operation}": (family, operation, count)
+    for family, arities in _ATOMIC_ARITIES.items()
+    for count, operations in arities.items()
+    for operation in operations
+}
+"""Each with its family, its operation and the number of its arguments."""
 GNU_BUILTINS = frozenset(_GNU_TABLE.split()).union(
     OVERFLOW_BUILTINS, BIT_BUILTINS, FLOAT_BUILTINS, TYPED_FLOAT_BUILTINS
 )
@@ -169,4 +199,4 @@ def prototypes() -> dict[str, str]:
 def has_builtin(name: str) -> bool:
     bare = name.removeprefix("__builtin_")
     tables = (GNU_BUILTINS, QUERIES, VARIADIC_BUILTINS, FRAME_BUILTINS, prototypes())
-    return bare != name and any(bare in table for table in tables)
+    return name in ATOMIC_BUILTINS or (bare != name and any(bare in table for table in tables))

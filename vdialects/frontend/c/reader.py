@@ -8,9 +8,10 @@ from collections.abc import Callable
 from traceback import walk_tb
 from typing import TypeVar
 
-from xdsl.dialects.builtin import IntegerAttr, ModuleOp, i64
+from xdsl.dialects.builtin import IntegerAttr, ModuleOp, StringAttr, i64
 
 from vdialects.diagnostics import CompileError, Location, suggestion
+from vdialects.dialects.assembly import FILE_ASSEMBLY
 from vdialects.dialects.functions import LEAST_ENUM_BYTES, definitions
 from vdialects.dialects.primitive import Primitive
 from vdialects.frontend.c.check.declarations import check_file
@@ -75,6 +76,8 @@ def _read(data: bytes, name: str, options: COptions) -> SourceFile:
     module = lower_module(unit.symbols, only, options.dialect)
     if options.wrapv:
         _let_integers_wrap(module)
+    if unit.assembly and only is None:
+        module.attributes[FILE_ASSEMBLY] = StringAttr("\n".join(unit.assembly))
     module.attributes[LEAST_ENUM_BYTES] = IntegerAttr(1 if options.short_enums else 4, i64)
     symbols, made = [*unit.symbols.values()], {it.sym_name.data for it in definitions(module)}
     functions = (it for it in symbols if isinstance(it, Function) and it.definition)

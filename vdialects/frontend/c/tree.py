@@ -29,6 +29,8 @@ class Variable(HeldLength):
         self.changes = False
         """It may be written after its initialization."""
         self.is_addressed = False
+        self.register: str | None = None
+        """Where it is as an operand of inline assembly."""
         self.constant: Constant | None = None
         """The value of a `const` scalar, if that is a constant."""
         self.length: Expression | None = None
@@ -212,6 +214,28 @@ class Routine(Expression):
 
     name: str
     arguments: Sequence[Expression]
+
+
+@dataclass(eq=False, repr=False)
+class Atomic(Expression):
+    """What a `vloop.atomic` does. A comparison has a second order, for when it fails."""
+
+    operation: str
+    operands: Sequence[Expression]
+    orders: Sequence[Expression]
+
+
+@dataclass(eq=False, repr=False)
+class Assembly(Expression):
+    """What a `vloop.asm` does. It gives each of `results` its value, as a `Let` would."""
+
+    template: str
+    constraints: Sequence[str]
+    sizes: Sequence[int]
+    clobbers: Sequence[str]
+    results: Sequence[Temporary]
+    inputs: Sequence[Expression]
+    labels: int = 0
 
 
 class Entry(NamedTuple):

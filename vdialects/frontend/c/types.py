@@ -55,6 +55,10 @@ class CType:
         return "volatile" in self.qualifiers
 
     @property
+    def is_atomic(self) -> bool:
+        return "_Atomic" in self.qualifiers and not isinstance(self, Array)
+
+    @property
     def holds_volatile(self) -> bool:
         """Whether it, or a member at any depth, is volatile."""
         return self.is_volatile

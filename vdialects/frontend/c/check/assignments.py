@@ -13,6 +13,7 @@ from vdialects.frontend.c.check.values import (
     after,
     as_field_value,
     bind,
+    constant,
     convert_implicitly,
     excess_of,
     named_object,
@@ -29,13 +30,15 @@ from vdialects.frontend.c.tree import (
     Retype,
     Variable,
 )
-from vdialects.frontend.c.types import Array, FunctionType
+from vdialects.frontend.c.types import INT, Array, FunctionType
 
 _REORDERABLE = (op.FAdd, op.FSub, op.FMul, op.Fma)
 
 
 def assign(scope: Scope, symbol: str, target: Expression, value: Expression) -> Expression:
-    place = _writable(target)
+    place = writable(target)
+    if place.type.is_atomic:
+        return _assign_atomically(scope, symbol, place, value, gives_old=False)
     if symbol == "=":
         return _store(scope, place, value)
 
@@ -50,6 +53,10 @@ def assign(scope: Scope, symbol: str, target: Expression, value: Expression) -> 
 
 
 def increment(scope: Scope, symbol: str, target: Expression, *, gives_old: bool) -> Expression:
+    if target.type.is_atomic:
+        one = constant(INT, 1)
+        return _assign_atomically(scope, f"{symbol}=", writable(target), one, gives_old=gives_old)
+
     def update(place: Place) -> Expression:
         def store(old: Expression) -> Expression:
             stored = _store(scope, place, operators.step(symbol, old))
@@ -57,7 +64,15 @@ def increment(scope: Scope, symbol: str, target: Expression, *, gives_old: bool)
 
         return bind(rvalue(place), store)
 
-    return _at(_writable(target), update)
+    return _at(writable(target), update)
+
+
+def _assign_atomically(
+    scope: Scope, symbol: str, place: Place, value: Expression, *, gives_old: bool
+) -> Expression:
+    from vdialects.frontend.c.check import atomics
+
+    return atomics.assign(scope, symbol, place, value, gives_old=gives_old)
 
 
 def _at(place: Place, use: Callable[[Place], Expression]) -> Expression:
@@ -65,7 +80,7 @@ def _at(place: Place, use: Callable[[Place], Expression]) -> Expression:
     return bind(place.address, lambda address: use(replace(place, address=address)))
 
 
-def _writable(target: Expression) -> Place:
+def writable(target: Expression) -> Place:
     if not isinstance(target, Place) or isinstance(target.type, Array | FunctionType):
         raise CompileError("this expression cannot be assigned to")
     if "const" in target.type.qualifiers:

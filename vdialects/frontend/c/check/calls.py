@@ -50,6 +50,11 @@ def call(scope: Scope, node: Node) -> Expression:
         return vectors.convert_lanes(expressions.value(scope, nodes[0]), type)
     if name == "__builtin_constant_p" and nodes and _text_of(scope, nodes[0]) is not None:
         return values.constant(INT, 1)
+    if name in library.ATOMIC_BUILTINS:
+        from vdialects.frontend.c.check import atomic_builtins
+
+        arguments = [expressions.value(scope, it) for it in nodes]
+        return atomic_builtins.call(scope, name, arguments, token_of(node))
     if name != bare and bare in library.GNU_BUILTINS:
         # An overflow's predicate asks for the width of a bit-field, which its value has lost.
         read = expressions.check if bare.endswith("_overflow_p") else expressions.value

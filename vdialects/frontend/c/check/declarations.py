@@ -72,7 +72,9 @@ def _check_external(scope: Scope, node: c_ast.External) -> None:
         with expressions.located(token_of(node)):
             _define_function(scope, node)
     elif isinstance(node, c_ast.Asm):
-        raise token_of(node).error("inline assembly is not supported")
+        from vdialects.frontend.c.check import assembly
+
+        assembly.at_file_scope(scope, node)
     else:
         declare(scope, node)
 
@@ -298,10 +300,14 @@ def _deferred_initializer(
 def _local(
     scope: Scope, node: Node, type: CType, entries: list[Entry] | None = None
 ) -> list[Expression]:
-    align = declarators.decorations(scope, node).only("cleanup").align
+    allowed = ["cleanup", *["asm"] * ("register" in node.storage)]
+    found = declarators.decorations(scope, node).only(*allowed)
+    align = found.align
     if has_variable_size(type):
         return [_dynamic_array(scope, node, type, max(align or 1, type.align))]
     variable = scope.new_variable(node.name, type, align)
+    for attribute in (it for it in found.others if it.name == "asm"):
+        variable.register = _string_of(scope, attribute, "a register")
     scope.define(node.name, variable, token_of(node))
     if node.init is not None and entries is None:
         variable.type, entries = initializers.flatten(scope, type, node.init)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from vdialects import limits
+from vdialects.diagnostics import CompileError
 from vdialects.frontend.c import c_ast
 from vdialects.frontend.c.attributes import TYPE_CHANGING, Attribute
 from vdialects.frontend.c.check import expressions, type_attributes, values
@@ -61,13 +63,13 @@ def resolve(scope: Scope, node: Node) -> CType:
     """The type of a declarator, or of a struct, union or enum specifier."""
     match node:
         case c_ast.TypeDecl():
-            type = _qualify(resolve(scope, node.type), node.quals)
+            type = _qualify(scope, resolve(scope, node.type), node.quals)
             for attribute in node.attributes:
                 if attribute.name in TYPE_CHANGING:
                     type = _changed(scope, type, attribute)
             return type
         case c_ast.PtrDecl():
-            return _qualify(scope.model.pointer(resolve(scope, node.type)), node.quals)
+            return _qualify(scope, scope.model.pointer(resolve(scope, node.type)), node.quals)
         case c_ast.ArrayDecl():
             return _array(scope, node)
         case c_ast.FuncDecl():
@@ -77,7 +79,7 @@ def resolve(scope: Scope, node: Node) -> CType:
         case c_ast.Struct() | c_ast.Enum():
             return scope.grammar.tag(scope, node)
         case c_ast.AtomicType():
-            return _qualify(resolve(scope, node.type.type), ["_Atomic"])
+            return _qualify(scope, resolve(scope, node.type.type), ["_Atomic"])
         case c_ast.TypeOf():
             if isinstance(node.expr, c_ast.Typename):
                 type = resolve(scope, node.expr.type)
@@ -100,9 +102,15 @@ def _changed(scope: Scope, type: CType, attribute: Attribute) -> CType:
     return Unsupported(f"the attribute '{attribute.name}'")
 
 
-def _qualify(type: CType, words: list[str]) -> CType:
+def _qualify(scope: Scope, type: CType, words: list[str]) -> CType:
     qualifiers = frozenset(words)
-    return Unsupported("_Atomic") if "_Atomic" in qualifiers else type.qualified(qualifiers)
+    if "_Atomic" in qualifiers and not isinstance(type, Unsupported):
+        if isinstance(type, Array | FunctionType):
+            raise CompileError(f"'{type}' cannot be atomic")
+        with suppress(CompileError):  # An incomplete type has no size.
+            if type.align < type.size <= 16 and type.size.bit_count() == 1:
+                type = replace(type, aligned=min(type.size, scope.model.pointer_bits // 4))
+    return type.qualified(qualifiers)
 
 
 def _named(scope: Scope, node: Node) -> CType:
@@ -209,7 +217,7 @@ def parameter(scope: Scope, node: c_ast.Decl, type: CType) -> Variable:
         words = getattr(node.type, "dim_quals", ())
         least_length = type.length if "static" in words else None
         qualifiers = [it for it in words if it != "static"]
-        type = _qualify(scope.model.pointer(values.element_of(type)), qualifiers)
+        type = _qualify(scope, scope.model.pointer(values.element_of(type)), qualifiers)
     elif isinstance(type, FunctionType):
         type = scope.model.pointer(type)
     variable = Variable(node.name, type, decorations(scope, node).only().align)

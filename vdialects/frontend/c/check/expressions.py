@@ -78,7 +78,16 @@ def check(scope: Scope, node: Node) -> Expression:
 def value(scope: Scope, node: Node) -> Expression:
     result = check(scope, node)
     with located(token_of(node)):
-        return rvalue(result)
+        return read(scope, result)
+
+
+def read(scope: Scope, operand: Expression) -> Expression:
+    """The value of what `check` gave."""
+    if isinstance(operand, Place) and operand.type.is_atomic and operand.at:
+        from vdialects.frontend.c.check import atomics
+
+        return atomics.load(scope, operand, operand.at)
+    return rvalue(operand)
 
 
 def converted(scope: Scope, node: Node, type: CType) -> Expression:
@@ -155,11 +164,11 @@ def _unary(scope: Scope, node: Node) -> Expression:
                 raise CompileError("this expression has no address")
             return values.address_of(operand)
         case "*":
-            return _dereference(rvalue(operand))
+            return _dereference(read(scope, operand))
         case "__real__" | "__imag__":
             return _part(operand, symbol == "__imag__")
         case _:
-            return operators.unary(symbol, rvalue(operand))
+            return operators.unary(symbol, read(scope, operand))
 
 
 def _measure(scope: Scope, symbol: str, node: Node) -> Expression:
@@ -208,7 +217,9 @@ def _subscript(scope: Scope, node: Node) -> Expression:
 
 def _member(scope: Scope, node: Node) -> Expression:
     whole = check(scope, node.name)
-    return member(scope, _dereference(rvalue(whole)) if node.type == "->" else whole, node.field)
+    return member(
+        scope, _dereference(read(scope, whole)) if node.type == "->" else whole, node.field
+    )
 
 
 def member(scope: Scope, whole: Expression, field: Node) -> Place:

@@ -49,6 +49,8 @@ class Unit:
         self.strings: dict[tuple[CType, tuple[int, ...]], Global] = {}
         self.tag_types: dict[Node, CType] = {}
         """The declarators of one declaration share its struct or enum, which is defined once."""
+        self.assembly: list[str] = []
+        """What stands outside of functions."""
         self._made_up_names = Counter[str]()
 
     def add_private(self, stem: str, type: CType, at: Token) -> Global:

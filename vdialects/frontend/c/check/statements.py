@@ -182,7 +182,9 @@ def _translate(scope: Scope, node: Node) -> list[Statement]:
                 labels.declare_local(scope, name.name, token_of(name))
             return []
         case c_ast.Asm():
-            raise token_of(node).error("inline assembly is not supported")
+            from vdialects.frontend.c.check import assembly
+
+            return assembly.statement(scope, node)
         case c_ast.Break():
             return [_jump(scope.break_to, node, "break belongs in a loop or a switch")]
         case c_ast.Continue():

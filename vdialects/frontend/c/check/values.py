@@ -204,6 +204,8 @@ def rvalue(value: Expression) -> Expression:
         return value.value
     if isinstance(type, Array):
         return retype(value.address, Pointer(pointer_to(value).bits, element_of(type)))
+    if type.is_atomic:  # `expressions.read` sees to those.
+        raise CompileError("this use of an atomic object is not supported")
     if value.bits:
         return as_field_value(value, value)
     if isinstance(type, FunctionType):

@@ -13,6 +13,7 @@ from vdialects.dialects.kinds import i8
 from vdialects.dialects.primitive import producer
 from vdialects.frontend.c import tree
 from vdialects.frontend.c.lower import wide_numbers
+from vdialects.frontend.c.lower.barriers import lower_assembly, lower_atomic
 from vdialects.frontend.c.lower.bit_fields import read_field, write_field
 from vdialects.frontend.c.lower.branches import branch
 from vdialects.frontend.c.lower.calls import Caller, fits
@@ -128,6 +129,13 @@ class Evaluator:
             case tree.Part():
                 both = self.evaluate(node.number)
                 return both[len(both) // 2 :] if node.is_imaginary else both[: len(both) // 2]
+            case tree.Atomic():
+                operands, orders = ([*map(self._scalar, it)] for it in (node.operands, node.orders))
+                return lower_atomic(self._emit, node, operands, orders)
+            case tree.Assembly():
+                results = lower_assembly(self._emit, node, [*map(self._scalar, node.inputs)])
+                self._temporaries |= {name: [it] for name, it in zip(node.results, results)}
+                return ()
             case tree.Fill():
                 self._storage.fill(
                     self._access(node.target), node.target.type, self._scalar(node.byte)

@@ -14,7 +14,7 @@ GCC_VERSION = "4.7.4"
 """The first that build systems trust with C11. With later ones, libraries turn to intrinsics."""
 # The date is fixed so that the same input always gives the same output.
 _EVERYWHERE = """
-    __vdc__=1; __STDC__=1; __STDC_HOSTED__=1; __STDC_NO_ATOMICS__=1
+    __vdc__=1; __STDC__=1; __STDC_HOSTED__=1
     __STDC_UTF_16__=1; __STDC_UTF_32__=1; __OPTIMIZE__=1; __ELF__=1
     __VERSION__="vdc"; __REGISTER_PREFIX__=
     __TIMESTAMP__="Thu Jan  1 00:00:00 1970"; __SCHAR_WIDTH__=8; __LONG_LONG_WIDTH__=64
@@ -61,6 +61,7 @@ def _of_target(dialect: CDialect) -> list[str]:
         *_floats("FLT", 24, 128, "F"),
         *_floats("DBL", 53, 1024, ""),
         *_floats("LDBL", digits, 16384 if digits > 53 else 1024, "L"),
+        *_atomics(bits),
         *dialect.macros,
     ]
 
@@ -91,6 +92,30 @@ def _integers(model: DataModel) -> Iterator[str]:
     sized |= {f"{name}_T": named[name] for name in ("SIZE", "PTRDIFF", "WCHAR", "WINT")}
     for name, type in (sized | {"POINTER": word[0]}).items():
         yield f"__SIZEOF_{name}__={type.size}"
+
+
+def _atomics(pointer_bits: int) -> Iterator[str]:
+    """What is wider than a pointer is lock-free only if libatomic says so."""
+    for number, order in enumerate(
+        ("RELAXED", "CONSUME", "ACQUIRE", "RELEASE", "ACQ_REL", "SEQ_CST")
+    ):
+        yield f"__ATOMIC_{order}={number}"
+    for name in (
+        "BOOL",
+        "CHAR",
+        "CHAR16_T",
+        "CHAR32_T",
+        "WCHAR_T",
+        "SHORT",
+        "INT",
+        "LONG",
+        "POINTER",
+    ):
+        yield f"__GCC_ATOMIC_{name}_LOCK_FREE=2"
+    yield f"__GCC_ATOMIC_LLONG_LOCK_FREE={pointer_bits // 32}"
+    yield "__GCC_ATOMIC_TEST_AND_SET_TRUEVAL=1"
+    for size in (1, 2, 4, 8)[: 2 + pointer_bits // 32]:
+        yield f"__GCC_HAVE_SYNC_COMPARE_AND_SWAP_{size}"
 
 
 def _suffix(type: Integer) -> str:
