@@ -10,6 +10,7 @@ from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block, Operation, SSAValue
 
 from vdialects.dialects import gmir
+from vdialects.dialects.builder import Builder
 from vdialects.dialects.dominance import successors
 from vdialects.dialects.functions import Form
 from vdialects.dialects.isa.instruction import MachineOp
@@ -34,6 +35,8 @@ _REACH = 32
 """How far down its block an op may move to save a copy."""
 _NEAR = 12
 """Over more blocks than this, a value costs more as a register than to make again."""
+_LARGEST_LOOP = 100
+"""A loop of more blocks is a dispatch, each of whose trips needs few of its many constants."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,8 @@ class MoveCode(FunctionPass):
                     _hoist(op, flow)
         _share(flow)
         number_values(function.body, is_movable)
+        if any(len(loop.blocks) > _LARGEST_LOOP for loop in flow.loops):
+            _make_constants_in_place(flow)
         for block in reversed(flow.order):
             for op in reversed(ops_of(block)):
                 if is_movable(op):
@@ -107,6 +112,24 @@ def _share(flow: Flow) -> None:
                 if first.parent is not home:
                     move_before(first, terminator_of(home))
                 replace(op, first.results)
+
+
+def _make_constants_in_place(flow: Flow) -> None:
+    """Each block of a large loop makes its own, so that they do not all live all the time."""
+    for block in flow.order:
+        if block not in flow.loop_of or len(flow.loop_of[block].blocks) <= _LARGEST_LOOP:
+            continue
+        own: dict[Operation, Operation] = {}
+        for user in ops_of(block):
+            for index, value in enumerate(user.operands):
+                maker = value.owner
+                if not isinstance(maker, MachineOp) or maker.operands or maker.parent is block:
+                    continue
+                if is_movable(maker) and not _sets_flags(maker):
+                    if maker not in own:
+                        own[maker] = Builder.before(user).place(maker.clone_without_regions())
+                    user.operands[index] = own[maker].results[0]
+        erase_dead(own)
 
 
 def _starts_a_variable(op: Operation) -> bool:

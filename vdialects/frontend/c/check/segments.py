@@ -131,7 +131,7 @@ class Arrangement:
         return [*before, Segment(top, [Loop(body, at, self._hints, may_not_end=True)])]
 
     def _numbered(self, segments: list[Segment], following: Place) -> list[Statement]:
-        segments = list(_with_plain_tables(segments))
+        segments = _with_plain_tables(segments)
         numbers = {segment.label: n for n, segment in enumerate(segments) if n}
         reached = [{numbers[it] for it in each.jumps if it in numbers} for each in segments]
         done = Label()
@@ -224,13 +224,14 @@ def _most_under_way(segments: Sequence[Segment]) -> int:
     return most
 
 
-def _with_plain_tables(segments: Sequence[Segment]) -> Iterator[Segment]:
+def _with_plain_tables(segments: Sequence[Segment]) -> list[Segment]:
     """A table can only name segments, so each other arm of a dense dispatch becomes one."""
     labels = {segment.label for segment in segments[1:]}
+    within, leaving = list[Segment](), list[Segment]()
     for segment in segments:
         *items, last = segment.items
         if not (isinstance(last, Dispatch) and last.is_dense):
-            yield segment
+            within.append(segment)
             continue
         others = {
             arm: Label()
@@ -238,8 +239,10 @@ def _with_plain_tables(segments: Sequence[Segment]) -> Iterator[Segment]:
             if not (isinstance(arm, Jump) and arm.label in labels)
         }
         arms = [Jump(others[arm]) if arm in others else arm for arm in last.children]
-        yield Segment(segment.label, [*items, last.with_children(arms)])
-        yield from (Segment(label, [arm]) for arm, label in others.items())
+        within.append(Segment(segment.label, [*items, last.with_children(arms)]))
+        for arm, label in others.items():
+            (leaving if labels.isdisjoint(arm.jumps) else within).append(Segment(label, [arm]))
+    return within + leaving
 
 
 def _split(reached: Sequence[set[int]], start: int, end: int) -> int:
