@@ -140,7 +140,7 @@ class _Translation:
                 return ()
             carriers = self.target.convention.vectors.carriers(kind.element, kind.byte_size.fixed)
             is_held = len(carriers) == 1 and self.target.legality.holds(carriers[0])
-            return carriers if is_held and carriers[0].element is not self.word else ()
+            return carriers if is_held and (carriers[0].is_vector or carriers[0].is_float) else ()
         if is_float:
             return [kind if kind.is_float else floating(max(kind.bits, 32))]
         return [self.word] * -(-kind.bits // self.word.bits)
