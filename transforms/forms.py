@@ -17,6 +17,7 @@ from vdialects.dialects.functions import Form, form_of
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import RegisterType, register_of
 from vdialects.dialects.kinds import LowLevelType, kind_of_type
+from vdialects.dialects.lanewise import LanewiseOp
 from vdialects.dialects.opcodes import ACCESSES
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.vloop import GlobalOp
@@ -96,7 +97,7 @@ def _holds_op(form: Form, op: Operation, target: Target) -> bool:
     dialect, _, name = op.name.partition(".")
     if form is Form.STRUCTURED:
         is_own = dialect in ("vloop", "svec", "hwloop") and not isinstance(op, GlobalOp)
-        return is_own or isinstance(op, ReturnOp)
+        return is_own or isinstance(op, ReturnOp | LanewiseOp)
     if form is Form.GENERIC:
         return dialect == "gmir" and not isinstance(op, gmir.UnwindOp)
     if isinstance(op, MachineOp):

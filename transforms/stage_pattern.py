@@ -9,7 +9,7 @@ from xdsl.dialects.func import FuncOp
 from xdsl.ir import Operation
 
 from vdialects.diagnostics import suggestion
-from vdialects.dialects.functions import form_of, set_form
+from vdialects.dialects.functions import form_of
 from vdialects.transforms.forms import check_form
 from vdialects.transforms.passes import FunctionPass, target_of
 from vdialects.transforms.pipeline import STAGE_NAMES, Compile
@@ -31,14 +31,14 @@ class RunStage(Restructuring):
         self._stage, self._done = stage, set[Operation]()
 
     def matches(self, op: Operation) -> bool:
-        is_due = isinstance(op, FuncOp) and not op.is_declaration and op not in self._done
-        return is_due and isinstance(op, FuncOp) and form_of(op) is self._stage.takes
+        if not isinstance(op, FuncOp) or op.is_declaration or op in self._done:
+            return False
+        return form_of(op) is self._stage.takes
 
     def restructure(self, op: Operation) -> None:
         module, given = op.parent_op(), self._options
         assert isinstance(op, FuncOp) and isinstance(module, ModuleOp)
         target = target_of(module, given.target, given.cpu, given.vector_bits, given.features)
         check_form(op, target)
-        self._stage.run(op, target)
-        set_form(op, self._stage.gives or self._stage.takes)
+        self._stage.advance(op, target)
         self._done.add(op)

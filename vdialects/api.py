@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from xdsl.dialects.builtin import ModuleOp
 
+from vdialects import xdsl_licm  # noqa: F401
 from vdialects.compiling import (
     InternalError,
     Options,

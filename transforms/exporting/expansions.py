@@ -7,11 +7,12 @@ from xdsl.ir import Operation, SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.kinds import Kind, Lanes, fixed, i1, i32, i64, kind_of, pointer, scalable
+from vdialects.dialects.lanewise import LanewiseOp, lowered
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import unsigned_range, vscale_multiple
 from vdialects.transforms.expanding import actions, field_ops
 from vdialects.transforms.rewriting.driver import rewrite
-from vdialects.transforms.rewriting.editing import nested_ops
+from vdialects.transforms.rewriting.editing import nested_ops, replace
 from vdialects.transforms.rewriting.folding import identity_of
 from vdialects.transforms.rewriting.patterns import Rules, x, y, z
 
@@ -39,6 +40,8 @@ def expand_opcodes(root: Operation, pointer_bits: int) -> None:
         found = next(rule.matches(op, b=b, address=pointer(pointer_bits)), None)
         return found and found[0].build(found[1])
 
+    for op in [op for op in nested_ops(root) if isinstance(op, LanewiseOp)]:
+        replace(op, [lowered(op, Builder.before(op), op.operands)])
     # A `loaded_count` looks at its load, so it goes first.
     pending = [op for op in nested_ops(root) if isinstance(op, Primitive)]
     while pending:

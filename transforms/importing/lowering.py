@@ -17,6 +17,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, kind_of
+from vdialects.dialects.lanewise import LanewiseOp
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.upstream_types import odd_width_of
 from vdialects.transforms.importing.values import odd_widths
@@ -68,11 +69,23 @@ def lowers(*names: str) -> Callable[[RuleT], RuleT]:
 
 
 def _rule_for(op: Operation) -> Rule:
+    if isinstance(op, LanewiseOp):
+        return _keep
     if op.name not in _RULES and (home := _HOMES.get(op.name) or _HOMES.get(op.dialect_name())):
         import_module(f"{__package__}.rules.{home}")
     if (rule := _RULES.get(op.name) or _RULES.get(f"{op.dialect_name()}.*")) is None:
         raise CompileError(f"the op {op.name} is not supported")
     return rule
+
+
+def _keep(ctx: Lowering, op: LanewiseOp) -> SSAValue:
+    kept = op.create(
+        operands=ctx.all(op.operands),
+        result_types=[ctx.result_kind(op).type],
+        properties=op.properties,
+        attributes=op.attributes,
+    )
+    return ctx.b.insert(kept).results[0]
 
 
 @contextmanager

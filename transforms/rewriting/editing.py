@@ -9,6 +9,7 @@ from xdsl.ir import Attribute, Block, Operation, OpResult, SSAValue, SSAValues
 from vdialects.dialects import gmir
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.lanewise import LanewiseOp
 from vdialects.dialects.opcodes import Copy, Effect, Opcode
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.quick_ops import (
@@ -26,7 +27,7 @@ from vdialects.dialects.quick_ops import nested_ops as nested_ops
 COMPUTES = (Effect.NONE, Effect.TRAPS)
 """The effects of ops that do not touch memory."""
 MAY_WRITE = (Effect.WRITES, Effect.UNKNOWN)
-_WITH_EFFECT = (Primitive, MachineOp, gmir.StackAddressOp)
+_WITH_EFFECT = (Primitive, MachineOp, gmir.StackAddressOp, LanewiseOp)
 
 
 def effect_of(op: Operation) -> Effect:

@@ -9,6 +9,7 @@ from xdsl.ir import Operation, Region
 from vdialects.dialects.dominance import Dominators
 from vdialects.dialects.isa.registers import RegisterType
 from vdialects.dialects.kinds import LowLevelType, kind_of_type
+from vdialects.dialects.lanewise import LanewiseOp
 from vdialects.dialects.numbers import NUMBER_TYPES, number_of
 from vdialects.dialects.opcodes import Load
 from vdialects.dialects.primitive import Primitive
@@ -91,4 +92,6 @@ def key_of(op: Operation) -> Hashable:
         if name != "flags":
             value = properties[name]
             key += (name, number_of(value) if type(value) in NUMBER_TYPES else value)
+    if isinstance(op, LanewiseOp):
+        key += (*op.attributes.items(), properties.get("flags"))
     return tuple(key)

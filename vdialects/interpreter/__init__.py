@@ -11,6 +11,7 @@ from vdialects.interpreter.arguments import Argument, Pointer
 from vdialects.interpreter.counts import CountPolicy, LargestCounts, UnevenCounts
 from vdialects.interpreter.interpreter import Interpreter
 from vdialects.interpreter.values import InterpreterError
+from vdialects.interpreter.xdsl_functions import register_dialects
 
 __all__ = [
     "Argument",
@@ -20,4 +21,5 @@ __all__ = [
     "LargestCounts",
     "Pointer",
     "UnevenCounts",
+    "register_dialects",
 ]

@@ -13,8 +13,10 @@ from xdsl.dialects import func
 from xdsl.ir import Block, Operation
 
 from vdialects.dialects import gmir, vloop
+from vdialects.dialects.builder import Builder
 from vdialects.dialects.calls import CallBase
 from vdialects.dialects.kinds import Kind, kind_of, kind_of_type
+from vdialects.dialects.lanewise import LanewiseOp, lowered
 from vdialects.dialects.passing import Passing
 from vdialects.dialects.primitive import Primitive
 from vdialects.interpreter.accesses import MEMORY_STEPS
@@ -80,6 +82,8 @@ def block_step(block: Block, scope: Scope) -> Step:
 
 @singledispatch
 def step_for(op: Operation, scope: Scope) -> Step:
+    if scope.machine.foreign_step is not None:
+        return scope.machine.foreign_step(op, scope)
     problem = "the interpreter runs code between import and instruction selection"
     raise InterpreterError(f"cannot run {op.name}: {problem}", op)
 
@@ -91,6 +95,22 @@ def _primitive(op: Primitive, scope: Scope) -> Step:
     if op.opcode in MEMORY_STEPS:
         return scope.machine.memory.watch(op, MEMORY_STEPS[op.opcode](op, scope))
     return FRAME_STEPS.get(op.opcode, computation_step)(op, scope)
+
+
+@step_for.register
+def _lanewise(op: LanewiseOp, scope: Scope) -> Step:
+    """It means what it lowers to."""
+    b = Builder(block := Block(arg_types=op.operand_types))
+    b.location = op.location
+    b.insert(vloop.YieldOp(lowered(op, b, block.args)))
+    operands, arguments = scope.slots(op.operands), scope.slots(block.args)
+    results, body = scope.slots(op.results), block_step(block, scope)
+
+    def step(frame: Frame) -> None:
+        assign(frame, arguments, [frame[slot] for slot in operands])
+        assign(frame, results, body(frame))
+
+    return step
 
 
 @step_for.register

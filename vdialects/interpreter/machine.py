@@ -37,6 +37,8 @@ class Machine:
     """Takes a callee, its arguments, their kinds and the kinds of its results."""
     symbols: Mapping[str, Buffer]
     steps: int = 0
+    foreign_step: Callable[[Operation, Scope], Step] | None = None
+    """For an op of another package, where its interpreter is at hand."""
     functions: dict[int, str] = field(default_factory=dict[int, str])
     """By their addresses."""
     variadic: dict[str, int] = field(default_factory=dict[str, int])

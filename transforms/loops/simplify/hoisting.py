@@ -141,7 +141,9 @@ def _hoist_computations(loop: vloop.LoopBase, effect: o.Effect) -> bool:
 
 
 def _may_hoist(op: Operation, loop: vloop.LoopBase, effect: o.Effect) -> bool:
-    if not isinstance(op, Primitive) or effect not in (op.effect, _actual_effect(op)):
+    if not isinstance(op, Primitive):
+        return effect is effect_of(op)
+    if effect not in (op.effect, _actual_effect(op)):
         return False
     return not ("dynamic" in op.flags and has_unknown_effects(loop))
 

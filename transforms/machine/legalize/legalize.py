@@ -72,19 +72,22 @@ class LegalizeOp(Replacing):
     """Turns one `gmir` op that the target lacks into others, by the target's rule for it.
 
     It leaves to `vd-legalize` the ops whose types must change first: pointers, and vectors that no
-    register holds.
+    register holds. A rule may add a structured helper function to the module.
     """
 
     def __init__(self, target: Target) -> None:
         self.legality = target.legality
+        self._settled = set[Operation]()
+        """What makes an op legal, such as its input's range, may not show once that is lowered."""
 
     def replacement(self, op: Operation) -> Replacement | None:
-        if not (isinstance(op, Primitive) and op.low_level):
+        if not (isinstance(op, Primitive) and op.low_level) or op in self._settled:
             return None
         kinds = [*map(kind_of_type, (*op.operand_types, *op.result_types))]
         if any(kind is None or kind.is_pointer for kind in kinds):
             return None
         if (action := self.legality.action_for(op)) is None or action is refuse:
+            self._settled.add(op)
             return None
         return built(b := builder_for(op), action(b, op), op)
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Operation, SSAValue
+from xdsl.pattern_rewriter import PatternRewriter
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import gmir
@@ -60,6 +61,9 @@ class SelectInstruction(Replacing):
     def __init__(self, target: Target) -> None:
         self.target = target
 
+    def match_and_rewrite(self, op: Operation, rewriter: PatternRewriter, /) -> None:
+        rewriter.erase(op) if is_dead(op) else super().match_and_rewrite(op, rewriter)
+
     def replacement(self, op: Operation) -> Replacement | None:
         if isinstance(op, gmir.BranchOp):
             s = Selector(op, self.target)
@@ -77,7 +81,7 @@ class SelectInstruction(Replacing):
 
 @contextmanager
 def selecting(function: FuncOp, target: Target) -> Generator[SelectInstruction]:
-    """All of `vd-select` but the walk, which must go from the last op up and erase dead ops."""
+    """All of `vd-select` but the walk, which must go from the last op up."""
     split_conditions(function.body)
     if target.core.in_order:
         step_early(function.body)

@@ -14,6 +14,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import Form, update_signature
 from vdialects.dialects.kinds import kind_of, kind_of_type, low_level
+from vdialects.dialects.lanewise import LanewiseOp, lowered
 from vdialects.dialects.numbers import int_attr
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.analysis.accesses import is_access
@@ -64,6 +65,25 @@ def _passes_vectors(function: func.FuncOp) -> bool:
     types = [type for op in calls for type in (*op.operand_types, *op.result_types)]
     types += (*function.function_type.inputs, *function.function_type.outputs)
     return any((kind := kind_of_type(type)) and kind.is_vector for type in types)
+
+
+def _mask_of_users(op: LanewiseOp) -> SSAValue | None:
+    """The one mask outside of which the ops of its block read no lane of its result."""
+    masks, pending, seen = set[SSAValue | None](), [op], {op}
+    while pending:
+        for use in pending.pop().results[0].uses:
+            user = use.operation
+            if user.parent is not op.parent:
+                return None
+            if isinstance(user, LanewiseOp):
+                pending += [] if user in seen else [user]
+                seen.add(user)
+            elif isinstance(user, Primitive) and use.index < user.opcode.signature.arity:
+                is_by_lane = user.opcode.signature.lanewise or user.opcode in o.STORES
+                masks.add(user.mask if is_by_lane else None)
+            else:
+                return None
+    return masks.pop() if len(masks) == 1 else None
 
 
 def _low_level(type: Attribute, user: Operation) -> Attribute:
@@ -133,6 +153,8 @@ class _Translator:
 
                 inputs = self.mapped(op.operands)
                 self.define(op.results, translate_assembly(self.b, op, inputs, self.target))
+            case LanewiseOp():
+                self.lanewise(op)
             case func.ReturnOp():
                 self.b.insert(gmir.ReturnOp(*self.mapped(op.operands)))
             case vloop.IfOp():
@@ -165,6 +187,13 @@ class _Translator:
             number = o.SCRATCH if op.number("object") == o.SCRATCH else len(self.objects)
             made.properties["object"] = int_attr(self.objects.setdefault(home, number))
         self.define(op.results, self.b.insert(made).results)
+
+    def lanewise(self, op: LanewiseOp) -> None:
+        """Under its users' mask, so that a target need not turn all lanes on for it."""
+        mask = _mask_of_users(op)
+        self.b.mask = self.values.get(mask) if mask else None
+        self.define(op.results, [lowered(op, self.b, self.mapped(op.operands))])
+        self.b.mask = None
 
     def choice(self, op: vloop.IfOp) -> None:
         arms, join = (Block(), Block()), self.block_for(op.results, op)

@@ -10,6 +10,7 @@ from xdsl.ir import Block, Operation
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.lanewise import LanewiseOp
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.analysis.accesses import Access, Affine, may_not_end
 from vdialects.transforms.analysis.assumptions import Assumption, Entered, TripsBelow
@@ -123,6 +124,8 @@ def check_ops(loop: vloop.LoopBase) -> None:
             raise Refusal(Reason.HAS_VECTORS, op)
         if isinstance(op, vloop.CallOp):
             raise Refusal(Reason.CALL, op)
+        if isinstance(op, LanewiseOp):
+            continue
         if not isinstance(op, Primitive):
             if not isinstance(op, _STRUCTURE) or (op is not loop and may_not_end(op)):
                 raise Refusal(Reason.NO_VECTOR_FORM, op)

@@ -14,6 +14,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, Lanes, i1, kind_of
+from vdialects.dialects.lanewise import LanewiseOp, widened
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import Affine
@@ -121,6 +122,9 @@ class _Widening:
             self.where_needed(op, lambda _: clone_op(self.b, op, self.scalars).results)
         elif isinstance(op, Primitive) and op.opcode is o.Store:
             self.access(op)
+        elif isinstance(op, LanewiseOp):
+            operands = [*map(self.vector, op.operands)]
+            self.vectors[op.results[0]] = widened(op, self.b, operands, self.loop.lanes)
         else:
             assert isinstance(op, Primitive)
             self.vectors[op.result] = made = self.value(op)
