@@ -1,4 +1,9 @@
-"""Whether the arguments of a call suit the function, as far as can be told before it runs."""
+"""Whether the arguments of a call suit the function, as far as can be told before it runs.
+
+Loaded code remembers the calls that passed. So a check may look only at what `stub.c` puts in a
+key: types, shapes, strides, flags, alignments and the lengths of integers. `looks_at_value`,
+`looks_at_contents` and `must_be_apart` say where one needs more.
+"""
 
 from __future__ import annotations
 
@@ -35,8 +40,7 @@ def require_fit(
             raise error(f"{_quoted(parameter)} of {name} {problem}")
     arrays = [(it, value) for it, value in pairs if isinstance(value, np.ndarray)]
     for (one, first), (other, second) in permutations(arrays, 2):
-        is_promised = one.is_restrict and (one.is_written or other.is_written)
-        if is_promised and np.shares_memory(first, second):
+        if one.is_restrict and must_be_apart(one, other) and np.shares_memory(first, second):
             promise = f"{name} declares it restrict or noalias"
             raise error(f"{_quoted(one)} overlaps {_quoted(other)}, but {promise}")
     require_sizes(signature, shapes, values)
@@ -51,6 +55,30 @@ def require_sizes(signature: Signature, shapes: Shapes, values: Sequence[Argumen
             raise ArgumentError(f"{_quoted(parameter)} of {name} {problem}", signature.function)
     if problem := shapes.problem_with(name, values):
         raise ArgumentError(f"the arguments of {name} do not fit {problem}", signature.function)
+
+
+def must_be_apart(one: Parameter, other: Parameter) -> bool:
+    is_promised = (one.is_restrict or other.is_restrict) and (one.is_written or other.is_written)
+    return is_promised and one.is_array and other.is_array
+
+
+def looks_at_value(signature: Signature, shapes: Shapes, parameter: Parameter) -> bool:
+    """For an array, that is its place in the one that it is a view of."""
+    if parameter.is_array:
+        return parameter.memref is not None and parameter.memref.offset is None
+    has_lengths = any(it.declared and _has_lengths(it.declared) for it in signature.parameters)
+    is_length = has_lengths and parameter.kind.is_integer
+    return is_length or shapes.reads(signature.name, parameter.values[0].index)
+
+
+def looks_at_contents(parameter: Parameter) -> bool:
+    declared = parameter.declared
+    is_list = declared is not None and isinstance(declared.innermost, types.Pointer)
+    return parameter.is_array and is_list and not parameter.is_written
+
+
+def _has_lengths(declared: Declared) -> bool:
+    return declared.is_static or len(declared.lengths) > 1
 
 
 def _quoted(parameter: Parameter) -> str:
@@ -129,7 +157,7 @@ def _length_problem(
     """Only `static` makes the first length of an array parameter a promise."""
     if not isinstance(value, np.ndarray):
         return "is declared with [static], so it cannot be null" if declared.is_static else None
-    if not declared.is_static and len(declared.lengths) < 2:
+    if not _has_lengths(declared):
         return None
     lengths = [length(numbers) for length in declared.lengths]
     if value.ndim == len(lengths) and value.itemsize == declared.element_bytes:

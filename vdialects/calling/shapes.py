@@ -63,6 +63,11 @@ class Shapes:
         )
         return self._remembered(name, tuple(patterns))
 
+    def reads(self, name: str, position: int) -> bool:
+        """Whether `problem_with` looks at the value of this argument of the function's IR."""
+        rehearsal = self._rehearsal
+        return bool(rehearsal and self._origins.functions[name].args[position] in rehearsal.needed)
+
     def _rehearsed(self, name: str, arguments: tuple[Known, ...]) -> str | None:
         assert self._rehearsal is not None
         try:

@@ -100,18 +100,20 @@ class Signature:
         """One for each result of the source: for a memref, the first field of its descriptor."""
         return [self.results[first] for first, _ in source_results(self.function)]
 
+    def is_unsigned(self, result: Passed) -> bool:
+        is_declared = self.prototype is not None and self.prototype.result.unsigned
+        return result.kind.is_pointer or result.extension == "unsigned" or is_declared
+
     def as_declared(self, results: Sequence[Any]) -> list[Any]:
         """Makes integers unsigned where the source says that they are."""
 
         def read(result: Passed, number: Any) -> Any:
             if result.kind.is_float or isinstance(number, np.ndarray):
                 return number
-            is_declared = self.prototype is not None and self.prototype.result.unsigned
             if result.kind.bits == 1:
                 return bool(int(number) & 1)
-            if result.kind.is_pointer or result.extension == "unsigned" or is_declared:
-                return result.kind.unsigned(int(number))
-            return result.kind.signed(int(number))
+            kind = result.kind
+            return (kind.unsigned if self.is_unsigned(result) else kind.signed)(int(number))
 
         return [*map(read, self.declared_results, results)]
 
