@@ -48,6 +48,23 @@ def test_cmake_builds_a_program_for_this_machine(projects):
     assert run(folder / "build" / "demo") == "y = 12.5 25 37.5\nsamples = 200 -400 32767\n"
 
 
+def test_another_dialects_op_is_vectorized_and_runs(projects):
+    tool("clang")
+    script = """
+import numpy as np
+from xdsl.parser import Parser
+from dsp_opt.tool import DspOpt
+from vdialects import api
+
+module = Parser(DspOpt(args=[]).ctx, open("limiter.mlir").read()).parse_module()
+library, samples = api.load(module), np.linspace(-1, 1, 41, dtype=np.float32)
+wanted = np.clip(samples * 2, -1, 1)
+library.limit(samples, len(samples), 2)
+print(library.remarks[0].message.startswith("loop vectorized"), (samples == wanted).all())
+"""
+    assert run(sys.executable, "-c", script, folder=projects / "embedding") == "True True\n"
+
+
 def test_another_dialect_compiles_for_its_own_target(projects):
     platform_of("rvv")
     script = """

@@ -1,6 +1,7 @@
 """vdialects works when it is installed away from its checkout. These tests need a package index."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -81,8 +82,21 @@ def use_without_other_programs(programs, folder):
 def plug_in_a_target(pip, programs, folder):
     project = folder / "examples" / "projects" / "embedding"
     run(*pip, "install", "--no-deps", project, folder=folder)
+    check_types_strictly(project, programs)
     lowering = (programs / "dsp-opt", project / "channel.mlir", "-p", "dsp-to-vloop")
     (folder / "lowered.mlir").write_text(run(*lowering, folder=folder))
     assert "bset" in run(
         programs / "vdc", "compile", "lowered.mlir", "-t", "rvv-zbs", folder=folder
     )
+
+
+def check_types_strictly(project, programs):
+    """Against the installed wheel. A wrong operand name shows that its types are really read."""
+    sources = "".join(path.read_text() for path in (project / "dsp_opt").glob("*.py"))
+    assert not re.search(r"\bcast\b|ignore|\bAny\b", sources)
+    pyright = (sys.executable, "-m", "pyright", "--pythonpath", programs / "python")
+    assert "0 errors, 0 warnings" in run(*pyright, folder=project)
+    wrong = "from vdialects.extending import svec\ndef f(op: svec.AddOp) -> object: return op.left"
+    (project / "dsp_opt" / "wrong.py").write_text(wrong)
+    done = subprocess.run(pyright, cwd=project, env=ENVIRONMENT, text=True, capture_output=True)
+    assert 'Cannot access attribute "left" for class "AddOp"' in done.stdout

@@ -527,6 +527,24 @@ class _LikeStackRestore(Primitive):
 class StackRestoreOp(_LikeStackRestore):
     """Frees what `dynamic_alloca` gave since the mark."""
 
+class FrameAddressOp(_LikeUndef):
+    """What the frame pointer holds."""
+
+class ReturnAddressOp(_LikeUndef):
+    """Where the function returns to."""
+
+class VariadicArgumentsOp(_LikeUndef):
+    """The address of the first variadic argument in memory."""
+
+class SavedArgumentsOp(_LikeUndef):
+    """The address of the saved argument registers: the integer ones, then 16 bytes for each float one."""
+
+class WordsLeftOp(_LikeUndef):
+    """How many integer registers the named arguments leave."""
+
+class FloatsLeftOp(_LikeUndef):
+    """How many float registers the named arguments leave."""
+
 class VScaleOp(_LikeUndef):
     """The factor of scalable lane counts, a power of two."""
 
@@ -803,6 +821,15 @@ class LowHalfOp(_LikeLowHalf):
 
 class HighHalfOp(_LikeLowHalf):
     """The high 32 bits of an i64 or f64."""
+
+class _LikePushFloat(Primitive):
+    def __init__(self, address: SSAValue | Operation) -> None: ...
+
+class PushFloatOp(_LikePushFloat):
+    """Puts the 80 bits at an address on the x87's stack."""
+
+class PopFloatOp(_LikePushFloat):
+    """Moves the top of the x87's stack to an address."""
 
 class LoopStartOp(_LikeChooseCount):
     """Its input, as the counter of a hardware loop that takes `lanes` a trip."""

@@ -374,3 +374,21 @@ class _LikeStackRestore(Primitive):
 
 class StackRestoreOp(_LikeStackRestore):
     """Frees what `dynamic_alloca` gave since the mark."""
+
+class FrameAddressOp(_LikeUndef):
+    """What the frame pointer holds."""
+
+class ReturnAddressOp(_LikeUndef):
+    """Where the function returns to."""
+
+class VariadicArgumentsOp(_LikeUndef):
+    """The address of the first variadic argument in memory."""
+
+class SavedArgumentsOp(_LikeUndef):
+    """The address of the saved argument registers: the integer ones, then 16 bytes for each float one."""
+
+class WordsLeftOp(_LikeUndef):
+    """How many integer registers the named arguments leave."""
+
+class FloatsLeftOp(_LikeUndef):
+    """How many float registers the named arguments leave."""
