@@ -20,7 +20,7 @@ from vdialects.dialects.kinds import LowLevelType, kind_of_type
 from vdialects.dialects.lanewise import LanewiseOp
 from vdialects.dialects.opcodes import ACCESSES
 from vdialects.dialects.primitive import Primitive
-from vdialects.dialects.vloop import GlobalOp
+from vdialects.dialects.vloop import GlobalOp, SymbolOp
 from vdialects.limits import VECTOR_LANES
 from vdialects.transforms.analysis.flow import terminator_of
 from vdialects.transforms.rewriting.editing import is_copy, nested_ops
@@ -96,7 +96,7 @@ def _problems(function: FuncOp, form: Form, target: Target) -> Iterator[tuple[st
 def _holds_op(form: Form, op: Operation, target: Target) -> bool:
     dialect, _, name = op.name.partition(".")
     if form is Form.STRUCTURED:
-        is_own = dialect in ("vloop", "svec", "hwloop") and not isinstance(op, GlobalOp)
+        is_own = dialect in ("vloop", "svec", "hwloop") and not isinstance(op, GlobalOp | SymbolOp)
         return is_own or isinstance(op, ReturnOp | LanewiseOp)
     if form is Form.GENERIC:
         return dialect == "gmir" and not isinstance(op, gmir.UnwindOp)

@@ -114,6 +114,14 @@ class Options:
     """Whether math functions must set `errno`. By default, only if the file reads it."""
     rounding_math: bool = False
     """As `#pragma STDC FENV_ACCESS ON` for the whole file."""
+    visibility: Literal["default", "protected", "hidden", "internal"] = "default"
+    """Of the C definitions that name none."""
+    common: bool = False
+    """C variables without an initializer may be defined in several files."""
+    pic: bool = False
+    """Thread-local variables work in a library of any size that `dlopen` loads."""
+    interposable: bool = False
+    """Another library may replace an exported C function, which is therefore not inlined."""
 
     @property
     def may_flush(self) -> bool:

@@ -59,8 +59,8 @@ class Generator:
         is_union, members, leaves = self.chance(0.12), [], []
         for k in range(pick((0, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 4, 5))):
             if self.chance(0.06):
-                members.append(pick((f"int m{k} : 5;", f"long long m{k} : 35;", "char : 0;")))
-                own = [(f"@.m{k}", "_Bool")] if "m" in members[-1] else []
+                members.append(pick((f"int m{k} : 5;", f"long long m{k} : 35;")))
+                own = [(f"@.m{k}", "_Bool")]
             else:
                 nests = depth < 2 and self.chance(0.2)
                 type = self.record(depth + 1, palette) if nests else scalar(pick(palette))

@@ -83,7 +83,9 @@ def in_different_objects(
         return True
     if one is None or other is None:
         return False
-    return one is not other or (a is not None and b is not None and a.symbol != b.symbol)
+    if one is not other or a is None or b is None:
+        return one is not other
+    return a.symbol != b.symbol and "aliased" not in a.flags | b.flags
 
 
 def may_overlap(first: Primitive, second: Primitive, polynomials: Polynomials) -> bool:

@@ -21,7 +21,7 @@ from xdsl.utils.target import Target as Output
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import vloop
 from vdialects.dialects.assembly import FILE_ASSEMBLY
-from vdialects.dialects.data import GlobalOp
+from vdialects.dialects.data import THREAD_LOCAL, GlobalOp, SymbolOp
 from vdialects.dialects.functions import TARGET, Form, definitions, form_of, may_return_twice
 from vdialects.dialects.upstream import C_INTERFACE, C_PREFIX, WRAPPER
 from vdialects.transforms.exporting.expansions import expand_opcodes
@@ -37,7 +37,13 @@ from vdialects.transforms.forms import check_form
 from vdialects.transforms.importing.values.types import TypeConverter
 from vdialects.transforms.passes import target_of
 
-_LINKAGES = {"private": "internal", "public": "external", "weak": "weak", "external": "external"}
+_LINKAGES = {
+    "private": "internal",
+    "public": "external",
+    "weak": "weak",
+    "external": "external",
+    "common": "common",
+}
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,9 @@ def export_mlir(module: ModuleOp) -> str:
     if FILE_ASSEMBLY in module.attributes:
         raise CompileError("vd-mlir is for any target, so it cannot print assembly", module)
     target = target_of(module := module.clone())
+    for op in module.ops:
+        if isinstance(op, SymbolOp) and op.linkage.data != "external":
+            raise CompileError("vd-mlir cannot print an alias or a weak reference", op)
     for function in definitions(module):
         check_form(function, target)
         if form_of(function) is not Form.STRUCTURED:
@@ -120,7 +129,8 @@ def _global(op: GlobalOp) -> str:
     size, linkage = op.size.value.data, op.linkage.data
     contents = f'"0x{op.data.ljust(size, bytes(1)).hex()}"' if any(op.data) else "0"
     value = "" if linkage == "external" else f"dense<{contents}> : tensor<{size}xi8>"
-    head = f"llvm.mlir.global {_LINKAGES[linkage]}{' constant' * (op.constant is not None)}"
+    scope = " thread_local" * (THREAD_LOCAL in op.attributes)
+    head = f"llvm.mlir.global {_LINKAGES[linkage]}{scope}{' constant' * (op.constant is not None)}"
     section = f", section = {op.section}" if op.section else ""
     attributes = f"{{alignment = {op.align.value.data} : i64{section}}}"
     return f"  {head} {SymbolRefAttr(op.sym_name)}({value}) {attributes} : !llvm.array<{size} x i8>"

@@ -21,7 +21,7 @@ from xdsl.utils.exceptions import VerifyException
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.data import GlobalOp
+from vdialects.dialects.data import GlobalOp, SymbolOp
 from vdialects.dialects.functions import MEMREF, SIGN_EXTEND, SIZE, ZERO_EXTEND, Form, form_of
 from vdialects.dialects.opcodes import FAST_MATH_FLAGS, Rint
 from vdialects.dialects.primitive import Primitive, forbidden_flags
@@ -90,7 +90,7 @@ class Import(TargetPass):
                         check_form(op, target)
                 elif op.name == "memref.global":
                     _replace_global(op, types, target)
-                elif not isinstance(op, GlobalOp):
+                elif not isinstance(op, GlobalOp | SymbolOp):
                     raise CompileError(f"a module holds functions and globals, not {op.name}")
             if isinstance(name := op.properties["sym_name"], StringAttr):
                 symbols[name.data] = op

@@ -8,8 +8,8 @@ from xdsl.ir import Operation
 from xdsl.traits import SymbolTable
 
 from vdialects.dialects.calls import CallBase
-from vdialects.dialects.data import GlobalOp
-from vdialects.dialects.functions import may_return_twice
+from vdialects.dialects.data import GlobalOp, SymbolOp, is_definition, visibility_of
+from vdialects.dialects.functions import WEAK, may_return_twice
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.rows import Symbol
 from vdialects.dialects.opcodes import Effect
@@ -19,10 +19,14 @@ from vdialects.dialects.primitive import Primitive
 def is_local(op: Primitive | CallBase) -> bool:
     """Any other symbol may be replaced at load time, so its address comes from the GOT."""
     found = SymbolTable.lookup_symbol(op, op.symbol)
+    if found is None or (isinstance(found, SymbolOp) and found.may_be_null):
+        return False
+    if visibility_of(found) in ("hidden", "internal"):
+        return is_definition(found) or WEAK not in found.attributes
     if isinstance(found, FuncOp):
         visibility = found.sym_visibility
         return bool(found.body.blocks) and visibility is not None and visibility.data != "public"
-    return isinstance(found, GlobalOp) and found.linkage.data == "private"
+    return isinstance(found, GlobalOp | SymbolOp) and found.linkage.data == "private"
 
 
 def callee_of(op: Operation) -> str | None:

@@ -60,6 +60,8 @@ class Convention:
     calls: CallRules
     integer_results: tuple[Register, ...] = ()
     """For the parts of a struct, if not the first of the arguments' registers."""
+    has_thread_pointer: bool = True
+    """Without that register, the address of a thread-local variable always takes a call."""
     stack_alignment: int = 16
     floats_fall_back_to_integers: bool = False
     """Floats go in integer registers once their own run out, and as variadic arguments."""

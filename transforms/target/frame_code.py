@@ -91,6 +91,8 @@ class FrameCode(Emitter, ABC):
     scalable_unwinding: ClassVar[ScalableUnwinding]
     jump_out: ClassVar[Instruction | None] = None
     """Goes to a `symbol` for good, which makes a call that comes last a jump."""
+    thread_look_up: ClassVar[Instruction]
+    """A call that gives the address of this thread's `symbol`."""
     probes: ClassVar[Probes | None] = None
     """None where the stack has no guard page."""
     branch_reach: ClassVar[int | None] = None

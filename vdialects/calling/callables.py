@@ -146,5 +146,5 @@ def loaded(imported: Imported) -> Library:
     if not platform.runs_on_host:
         problem = f"this processor cannot run {platform.target} code; use the target 'native'"
         raise MissingTool(problem)
-    compiled = imported.compile()
+    compiled = imported.compile(is_library=True)
     return _library(imported, partial(load_functions, imported, compiled.module), compiled.remarks)

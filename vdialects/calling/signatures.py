@@ -14,10 +14,11 @@ from xdsl.ir import Attribute, BlockArgument
 
 from vdialects import compiling
 from vdialects.c_format import PRINTING_FUNCTIONS
+from vdialects.calling.linking import follow_aliases, settle_threads
 from vdialects.calling.origins import Origins
 from vdialects.diagnostics import CompileError, suggestion
 from vdialects.dialects.calls import CallBase
-from vdialects.dialects.data import GlobalOp
+from vdialects.dialects.data import VISIBILITY, GlobalOp, SymbolOp
 from vdialects.dialects.functions import NO_ALIAS, SIGN_EXTEND, ZERO_EXTEND, argument_attribute
 from vdialects.dialects.kinds import Kind, kind_of, kind_of_type
 from vdialects.dialects.opcodes import AddressOf
@@ -145,6 +146,7 @@ class Imported:
         self.name, self.options, self.file = name, replace(options, stop_after=None), file
         importing = replace(options, stop_after="import")
         self.module = compiling.compile_module(compiling.copy_module(file.module), importing).module
+        follow_aliases(self.module)
         self.target = target_of(self.module)
         self.origins = Origins(self.module)
 
@@ -156,12 +158,15 @@ class Imported:
         return Imported(compiling.read_file(source, name, options), name, options)
 
     def compile(
-        self, stop_after: str | None = None, after_stage: compiling.StageHook | None = None
+        self,
+        stop_after: str | None = None,
+        after_stage: compiling.StageHook | None = None,
+        *,
+        is_library: bool = False,
     ) -> compiling.Result:
         options = replace(self.options, stop_after=stop_after)
-        return compiling.compile_module(
-            compiling.copy_module(self.file.module), options, after_stage
-        )
+        settle_threads(module := compiling.copy_module(self.file.module), is_library)
+        return compiling.compile_module(module, options, after_stage)
 
     @cached_property
     def entries(self) -> list[str]:
@@ -173,6 +178,12 @@ class Imported:
     @cached_property
     def variables(self) -> dict[str, GlobalOp]:
         return {op.sym_name.data: op for op in self.module.ops if isinstance(op, GlobalOp)}
+
+    @cached_property
+    def absent(self) -> set[str]:
+        """The weak references, which nothing defines for a test."""
+        ops = (op for op in self.module.ops if isinstance(op, SymbolOp))
+        return {op.sym_name.data for op in ops if op.may_be_null}
 
     def chosen_function(self) -> str:
         """The one that the options name, or else the only one."""
@@ -205,9 +216,8 @@ class Imported:
     def outside_calls(self) -> dict[str, CallBase]:
         """One call of each function that the module does not define."""
         ops = (op for ops in self.origins.ops.values() for op in ops if isinstance(op, CallBase))
-        return {
-            op.symbol: op for op in ops if op.callee and op.symbol not in self.origins.functions
-        }
+        known = {"", *self.origins.functions, *self.absent}
+        return {op.symbol: op for op in ops if op.symbol not in known}
 
     @cached_property
     def printers(self) -> set[str]:
@@ -228,6 +238,7 @@ def assembly_exporting(final: ModuleOp, names: Iterable[str]) -> str:
     from vdialects.transforms.machine.emit.emit import emit_assembly
 
     for op in _named(final, set(names)):
+        op.attributes.pop(VISIBILITY, None)
         if isinstance(op, FuncOp):
             op.sym_visibility = None
         elif op.linkage.data == "private":

@@ -26,6 +26,7 @@ from vdialects.toolchain.tools import ToolError, run_tool, scratch_folder
 # Without optimization, no pragma, `restrict` or assumption has an effect.
 _FLAGS = """-O0 -w -ffp-contract=off -fno-math-errno -fno-stack-protector -fno-pic
 -ffunction-sections -fdata-sections -ftrivial-auto-var-init=zero -meabi gnu
+-D_Thread_local= -D__thread=
 -Wno-implicit-function-declaration -Wno-implicit-int -Wno-int-conversion
 -Wno-incompatible-pointer-types -Wno-incompatible-function-pointer-types"""
 _ROUNDING_PRAGMA = re.compile(

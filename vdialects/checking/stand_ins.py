@@ -93,6 +93,7 @@ def stand_ins_in_c(imported: Imported, real: Collection[str] = ()) -> str:
     functions = replaced_functions(imported)
     used = (name for each in imported.origins.functions for name in imported.symbols_used_by(each))
     defined = (*imported.variables, *imported.origins.functions)
+    defined += tuple(imported.absent)
     needed = dict.fromkeys([*functions, *(name for name in used if name not in defined)])
     for name in (name for name in needed if name not in real and not is_supplied(imported, name)):
         kind, positions = _summed(functions[name]) if name in functions else (None, [])

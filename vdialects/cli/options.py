@@ -10,6 +10,7 @@ from typing import Any
 
 from vdialects import api
 from vdialects.diagnostics import suggestion
+from vdialects.dialects.data import VISIBILITIES
 from vdialects.transforms.target.features import FEATURE_NAMES
 from vdialects.transforms.target.registry import NATIVE, check_target_name
 
@@ -85,6 +86,9 @@ def add_code_flags(parser: ArgumentParser) -> None:
         about = f"plain char is {flag}"
         add(f"-f{flag}-char", dest="signed_char", action="store_const", const=signed, help=about)
     add("-fshort-enums", dest="short_enums", action="store_true", help="enums as small as can be")
+    about = "of the definitions that name none (default: default)"
+    add("-fvisibility", dest="visibility", choices=VISIBILITIES, default="default", help=about)
+    add("-fcommon", dest="common", action="store_true", help="merge variables without a value")
 
     add = parser.add_argument_group("floating point").add_argument
     add("--fp-contract", action="store_true", help="allow fused multiply-adds")

@@ -20,10 +20,14 @@ from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
 from vdialects.dialects import syntax
+from vdialects.dialects.data import SymbolOp
 from vdialects.dialects.functions import SIGN_EXTEND, ZERO_EXTEND, Form, form_of
 from vdialects.dialects.kinds import Kind, kind_of_type
 from vdialects.dialects.numbers import NumberAttr, int_attr, number_of
 from vdialects.dialects.passing import VARIADIC
+
+THREAD_ADDRESS = "vd.thread_address"
+"""On a selected call: it names a thread-local variable, and asks the system for its address."""
 
 
 def extensions_of(function: FuncOp) -> list[str]:
@@ -132,6 +136,8 @@ class CallBase(IRDLOperation):
 
     def misfit(self, callee: Operation | None) -> str | None:
         """Why it cannot call this op of its module, as far as their types can be compared yet."""
+        if isinstance(callee, SymbolOp) or THREAD_ADDRESS in self.attributes:
+            return None
         if not isinstance(callee, FuncOp):
             return callee and f"@{self.symbol} is no function"
         form = Form.STRUCTURED if callee.is_declaration else form_of(callee)

@@ -1,4 +1,4 @@
-"""Global variables, which keep one form from import to assembly."""
+"""Global variables and other symbols, which keep one form from import to assembly."""
 
 from __future__ import annotations
 
@@ -8,18 +8,26 @@ from typing import NamedTuple
 from xdsl.dialects.builtin import (
     ArrayAttr,
     IntegerAttr,
+    ModuleOp,
     StringAttr,
     SymbolNameConstraint,
     SymbolRefAttr,
     UnitAttr,
     i64,
 )
-from xdsl.ir import Attribute
+from xdsl.ir import Attribute, Operation
 from xdsl.irdl import IRDLOperation, irdl_op_definition, opt_prop_def, prop_def, traits_def
 from xdsl.traits import SymbolOpInterface
 from xdsl.utils.exceptions import VerifyException
 
-LINKAGES = ("private", "public", "weak", "external")
+LINKAGES = ("private", "public", "weak", "external", "common")
+VISIBILITIES = ("default", "protected", "hidden", "internal")
+VISIBILITY = "vd.visibility"
+"""On a function, a global or a symbol: one of `VISIBILITIES`."""
+THREAD_LOCAL = "vd.thread_local"
+"""On a global: each thread has its own."""
+CONSTRUCTORS, DESTRUCTORS = ".init_array", ".fini_array"
+"""The sections of pointers to functions that run before and after `main`."""
 
 
 class Relocation(NamedTuple):
@@ -100,6 +108,8 @@ class GlobalOp(IRDLOperation):
         size, align = self.size.value.data, self.align.value.data
         if self.linkage.data not in LINKAGES:
             raise VerifyException(f"its linkage is one of {', '.join(LINKAGES)}")
+        if self.linkage.data == "common" and (self.contents or self.pointers or self.section):
+            raise VerifyException("a common one has no contents, pointers or section")
         if align < 1 or align.bit_count() != 1:
             raise VerifyException("its alignment must be a power of two")
         try:
@@ -108,3 +118,66 @@ class GlobalOp(IRDLOperation):
             raise VerifyException("its contents must be pairs of hex digits") from None
         if len(data) > size or any(not 0 <= at.offset <= size - 4 for at in self.relocations):
             raise VerifyException("its contents and pointers must fit its size")
+
+
+@irdl_op_definition
+class SymbolOp(IRDLOperation):
+    """Another name for `target`; or, without one, a name that another file defines.
+
+    A weak one may have no definition, and its address is then 0. A weakref is a private name for
+    a target that another file defines.
+    """
+
+    name = "vloop.symbol"
+
+    sym_name = prop_def(SymbolNameConstraint())
+    linkage = prop_def(StringAttr)
+    target = opt_prop_def(SymbolRefAttr)
+
+    traits = traits_def(SymbolOpInterface())
+    assembly_format = "$linkage $sym_name (`=` $target^)? attr-dict"
+
+    def __init__(self, name: str, linkage: str, target: str | None = None) -> None:
+        super().__init__(
+            properties={
+                "sym_name": StringAttr(name),
+                "linkage": StringAttr(linkage),
+                "target": SymbolRefAttr(target) if target else None,
+            }
+        )
+
+    @property
+    def is_alias(self) -> bool:
+        """Whether its target is defined in the module."""
+        return self.target is not None and self.linkage.data != "weakref"
+
+    @property
+    def may_be_null(self) -> bool:
+        return not self.is_alias and self.linkage.data != "external"
+
+    def verify_(self) -> None:
+        known = ("private", "public", "weak", "weakref") if self.target else ("weak", "external")
+        if self.linkage.data not in known:
+            raise VerifyException(f"its linkage is one of {', '.join(known)}")
+        siblings = self.parent.ops if self.parent and self.target else ()
+        name = self.target.root_reference if self.target else None
+        target = next((op for op in siblings if op.properties.get("sym_name") == name), None)
+        if self.parent and self.is_alias and not is_definition(target):
+            raise VerifyException("its target must be a function or a global of this module")
+
+
+def is_definition(op: Operation | None) -> bool:
+    if isinstance(op, GlobalOp):
+        return op.linkage.data not in ("external", "common")
+    return op is not None and any(region.blocks for region in op.regions)
+
+
+def aliases(module: ModuleOp) -> dict[str, str]:
+    """The target of each."""
+    ops = (op for op in module.ops if isinstance(op, SymbolOp) and op.is_alias)
+    return {op.sym_name.data: op.target.root_reference.data for op in ops if op.target}
+
+
+def visibility_of(op: Operation) -> str:
+    given = op.attributes.get(VISIBILITY)
+    return given.data if isinstance(given, StringAttr) and given.data in VISIBILITIES else "default"

@@ -234,7 +234,7 @@ STORE_FIELDS = {
     for count in (2, 3, 4)
 }
 
-AddressOf = _op("address_of", sig.ADDRESS_VALUE, "The address of a global or function.", "scalar", required=("symbol",), flags=frozenset({"constant"}))
+AddressOf = _op("address_of", sig.ADDRESS_VALUE, "The address of a global or function.", "scalar", required=("symbol",), flags=frozenset({"constant", "aliased", "thread_local", "looked_up"}))
 Alloca = _op("alloca", sig.ADDRESS_VALUE, "A place in the frame, the same each time it runs.", "scalar", Effect.READS, required=("size", "align"), flags=frozenset({"scalable"}))
 DynamicAlloca = _op("dynamic_alloca", sig.ALLOCATION, "Grows the stack by some bytes, aligned to 8.", "scalar", Effect.UNKNOWN)
 StackSave = _op("stack_save", sig.ADDRESS_VALUE, "A mark for `stack_restore`.", "scalar", Effect.UNKNOWN)

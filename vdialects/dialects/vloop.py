@@ -25,7 +25,7 @@ from vdialects.dialects import syntax
 from vdialects.dialects.assembly import AssemblyBase
 from vdialects.dialects.atomics import AtomicBase
 from vdialects.dialects.calls import CallBase
-from vdialects.dialects.data import GlobalOp
+from vdialects.dialects.data import GlobalOp, SymbolOp
 from vdialects.dialects.kinds import Lanes, PointerType, fixed, i1, kind_of, kind_of_type, scalable
 from vdialects.dialects.op_classes import define_primitives
 from vdialects.dialects.primitive import FlagsAttr
@@ -493,6 +493,6 @@ PRIMITIVES = define_primitives("vloop", globals())
 _STRUCTURE: list[type[Operation]] = [ForOp, VectorLoopOp, LoopOp, IfOp, ExitOp, YieldOp]
 VLoop = Dialect(
     "vloop",
-    [*_STRUCTURE, CallOp, GlobalOp, AssemblyOp, AtomicOp, *PRIMITIVES.values()],
+    [*_STRUCTURE, CallOp, GlobalOp, SymbolOp, AssemblyOp, AtomicOp, *PRIMITIVES.values()],
     [PointerType, FlagsAttr],
 )

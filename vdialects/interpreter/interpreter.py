@@ -14,7 +14,7 @@ from xdsl.ir import Operation
 
 from vdialects.diagnostics import suggestion
 from vdialects.dialects import opcodes
-from vdialects.dialects.data import GlobalOp
+from vdialects.dialects.data import CONSTRUCTORS, GlobalOp, SymbolOp, aliases
 from vdialects.dialects.functions import definitions
 from vdialects.dialects.kinds import Kind, kind_of, kind_of_type
 from vdialects.dialects.passing import VARIADIC
@@ -87,10 +87,13 @@ class Interpreter:
         self._machine = Machine(
             self._memory, vscale, counts or LargestCounts(), step_limit, self._call, self._symbols
         )
+        functions = ((name, self._functions.get(it)) for name, it in aliases(module).items())
+        self._functions |= {name: function for name, function in functions if function}
         for name, function in self._functions.items():
             if VARIADIC in function.attributes:
                 self._machine.variadic[name] = len(function.args)
         self._load_symbols(module)
+        self._construct(module)
 
     def _new_memory(self, limit: int) -> Memory:
         return Memory(self.pointer_bits, limit)
@@ -182,9 +185,24 @@ class Interpreter:
             if name not in self._symbols:
                 self._symbols[name] = code = self._memory.allocate(f"'{name}'", 0)
                 self._machine.functions[code.start] = name
+        for op in (op for op in module.ops if isinstance(op, SymbolOp)):
+            name = op.sym_name.data
+            if found := self._symbols.get(op.target.root_reference.data if op.target else name):
+                self._symbols[name] = found
+            elif op.may_be_null:
+                self._symbols[name] = Buffer(f"'{name}'", 0, memoryview(b""))
         for op in variables:
             with _located(op):
                 self._initialize(op)
+
+    def _construct(self, module: ModuleOp) -> None:
+        """Runs the constructors: those with a priority, from the lowest, and then the others."""
+        tables = [
+            (op.section.data, op) for op in module.ops if isinstance(op, GlobalOp) and op.section
+        ]
+        for section, op in sorted(tables, key=lambda it: (it[0] == CONSTRUCTORS, it[0])):
+            for entry in op.relocations if section.startswith(CONSTRUCTORS) else ():
+                self.call_raw(entry.symbol, *[0] * len(self.function(entry.symbol).args))
 
     def _initialize(self, op: GlobalOp) -> None:
         buffer = self._symbols[op.sym_name.data]

@@ -1,7 +1,7 @@
 """What a freestanding program needs around it, as C.
 
-Each system defines `_start`, which calls `main`; `vd_write`, which writes to standard output; and
-`vd_guard`, which forbids the first `size` bytes of each of `count` blocks.
+Each system defines `_start`, which runs the constructors and `main`; `vd_write`, which writes to
+standard output; and `vd_guard`, which forbids the first `size` bytes of each of `count` blocks.
 """
 
 
@@ -25,7 +25,7 @@ void vd_guard(char *block, size_t stride, size_t size, size_t count) {{
   for (; count--; block += stride)
     if (system_call({protect}, (long)block, size, 0)) __builtin_trap();
 }}
-ENTRY void _start(void) {{ system_call({exit}, main(), 0, 0); }}
+ENTRY void _start(void) {{ construct(), system_call({exit}, main(), 0, 0); }}
 """
 
 
@@ -72,6 +72,7 @@ void _start(void) {
   *(volatile uint32_t *)0xE000ED88 |= 0xF << 20;  // CPACR: turns the vector unit on.
   __asm__ volatile("dsb; isb" ::: "memory");
   console = semihost(OPEN, (long)":tt", FOR_WRITING, 3);
+  construct();
   int (*volatile not_inlined)(void) = main;
   semihost(EXIT, APPLICATION_EXIT, not_inlined(), 0);
 }
@@ -85,6 +86,11 @@ SECTIONS {
   .vectors 0 : { KEEP(*(.vectors)) }
   .text 0x60000000 : { *(.text*) }
   .rodata : { *(.rodata*) }
+  .init_array : {
+    __init_array_start = .;
+    KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*))) KEEP(*(.init_array))
+    __init_array_end = .;
+  }
   .data : { *(.data*) }
   .bss : { *(.bss*) }
   vd_stack_top = 0x70000000;
@@ -102,6 +108,10 @@ typedef __UINT64_TYPE__ uint64_t;
 int main(void);
 void vd_write(const char *data, size_t size);
 void vd_guard(char *block, size_t stride, size_t size, size_t count);
+static inline void construct(void) {
+  extern void (*__init_array_start[])(void), (*__init_array_end[])(void);
+  for (void (**each)(void) = __init_array_start; each != __init_array_end; each++) (*each)();
+}
 """
 
 HOSTED = """

@@ -11,7 +11,7 @@ import re
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
-from vdialects.dialects.data import GlobalOp
+from vdialects.dialects.data import GlobalOp, aliases
 from vdialects.dialects.isa.inline import InlineOp
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.rows import Symbol
@@ -21,7 +21,7 @@ from vdialects.transforms.rewriting.editing import nested_ops
 
 def addresses_taken(module: ModuleOp) -> set[str]:
     """The symbols that the module does more with than call."""
-    taken = set[str]()
+    taken = set(aliases(module).values())
     for op in nested_ops(module):
         if isinstance(op, GlobalOp):
             taken.update(each.symbol for each in op.relocations)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import IO
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import ArrayAttr, ModuleOp, StringAttr
+from xdsl.dialects.builtin import ArrayAttr, IntegerAttr, ModuleOp, StringAttr
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block, Operation
 from xdsl.utils.hints import isa
@@ -18,8 +18,8 @@ from xdsl.utils.target import Target as Output
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import gmir
 from vdialects.dialects.assembly import FILE_ASSEMBLY
-from vdialects.dialects.data import GlobalOp
-from vdialects.dialects.functions import SECTION, WEAK, Form, definitions, form_of
+from vdialects.dialects.data import THREAD_LOCAL, GlobalOp, SymbolOp, is_definition, visibility_of
+from vdialects.dialects.functions import ALIGN, SECTION, WEAK, Form, definitions, form_of
 from vdialects.dialects.isa.inline import InlineOp
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.opcodes import Effect
@@ -64,11 +64,14 @@ def emit_assembly(module: ModuleOp, output: AssemblyOutput | None = None) -> str
         if isinstance(op, FuncOp) and op.body.blocks:
             lines.append(_code_section(op, target, output.function_sections))
             lines += _function(op, f".L{number}_", target, tables, op.sym_name.data in taken)
-        elif isinstance(op, GlobalOp) and op.linkage.data != "external":
+        elif isinstance(op, GlobalOp) and is_definition(op):
             lines.append(_data_section(op, target, output.data_sections))
             lines += _global(op, target)
-        elif isinstance(op, FuncOp) and WEAK in op.attributes:
-            lines.append(f"\t.weak {_name(op.sym_name.data, op, target)}")
+        elif isinstance(op, FuncOp | GlobalOp | SymbolOp):
+            lines += _without_contents(op, target)
+        if (visibility := visibility_of(op)) != "default":
+            assert isinstance(op, FuncOp | GlobalOp | SymbolOp)
+            lines.append(f"\t.{visibility} {_name(op.sym_name.data, op, target)}")
     lines += _routines("\n".join(lines), target) if target.syntax.routines else ()
     lines += tables.sections() if tables else ()
     # Functions that are written in assembly may lack their landing pads.
@@ -105,6 +108,20 @@ def _symbol_start(name: str, kind: str, linkage: str, alignment: int) -> Iterato
     yield from (f"\t.p2align {alignment}", f"\t.type {name}, %{kind}", f"{name}:")
 
 
+def _without_contents(op: FuncOp | GlobalOp | SymbolOp, target: Target) -> Iterator[str]:
+    linkage = "weak" * (WEAK in op.attributes) if isinstance(op, FuncOp) else op.linkage.data
+    if linkage in ("", "external"):
+        return
+    name = _name(op.sym_name.data, op, target)
+    if linkage in ("weak", "public"):
+        yield f"\t.{'weak' if linkage == 'weak' else 'globl'} {name}"
+    if isinstance(op, GlobalOp):
+        yield f"\t.comm {name}, {op.size.value.data}, {op.align.value.data}"
+    elif isinstance(op, SymbolOp) and op.target:
+        other = _name(op.target.root_reference.data, op, target)
+        yield f"\t.set {name}, {other}"
+
+
 def _code_section(function: FuncOp, target: Target, own: bool) -> str:
     if isinstance(section := function.attributes.get(SECTION), StringAttr):
         name = section.data
@@ -116,9 +133,12 @@ def _code_section(function: FuncOp, target: Target, own: bool) -> str:
 
 
 def _data_section(op: GlobalOp, target: Target, own: bool) -> str:
+    is_thread_local = THREAD_LOCAL in op.attributes
     read_only = op.constant is not None and not op.relocations
     if op.section is not None:
         name = op.section.data
+    elif is_thread_local:
+        name = ".tdata" if op.data or op.relocations else ".tbss"
     elif op.constant is not None:
         name = ".rodata" if read_only else ".data.rel.ro"
     else:
@@ -126,6 +146,7 @@ def _data_section(op: GlobalOp, target: Target, own: bool) -> str:
     if own and op.section is None:
         name += f".{op.sym_name.data}"
     flags = "" if name in (".rodata", ".data", ".bss") else ',"a"' if read_only else ',"aw"'
+    flags = ',"awT"' if is_thread_local else flags
     return f"\n\t.section {_name(name, op, target)}{flags}"
 
 
@@ -141,7 +162,9 @@ def _function(
     marked = [function.sym_name] * (VECTOR_CALL in function.attributes)
     for symbol in (*marked, *(callees if isa(callees, ArrayAttr[StringAttr]) else ())):
         yield f"\t{target.convention.vectors.directive} {_name(symbol.data, function, target)}"
-    yield from _symbol_start(name, "function", linkage, syntax.function_alignment)
+    asked = function.attributes.get(ALIGN)
+    alignment = asked.value.data.bit_length() - 1 if isa(asked, IntegerAttr) else 0
+    yield from _symbol_start(name, "function", linkage, max(alignment, syntax.function_alignment))
     yield from tables.start_function(function, prefix) if tables else ()
     yield from (f"\t{line}" for line in (*syntax.function_start, ".cfi_startproc"))
     if syntax.protection and (linkage != "private" or is_pointed_to):

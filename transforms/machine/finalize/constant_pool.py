@@ -10,7 +10,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.dialects.func import FuncOp
 
 from vdialects.diagnostics import CompileError
-from vdialects.dialects.data import GlobalOp
+from vdialects.dialects.data import GlobalOp, SymbolOp
 from vdialects.dialects.functions import definitions
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.rows import Symbol
@@ -30,7 +30,9 @@ class PoolConstants(TargetPass):
     name = "vd-pool-constants"
 
     def run_on_module(self, module: ModuleOp, target: Target) -> None:
-        taken = {op.sym_name.data for op in module.ops if isinstance(op, FuncOp | GlobalOp)}
+        taken = {
+            op.sym_name.data for op in module.ops if isinstance(op, FuncOp | GlobalOp | SymbolOp)
+        }
         names = (name for n in count() if (name := f"vd.constant.{n}") not in taken)
         pool: dict[str, Symbol] = {}
         for op in (op for function in definitions(module) for op in nested_ops(function)):

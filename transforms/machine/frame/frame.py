@@ -9,6 +9,7 @@ from xdsl.ir import Operation, SSAValue
 
 from vdialects.data_model import SAVED_FLOAT_BYTES
 from vdialects.dialects import gmir
+from vdialects.dialects.calls import THREAD_ADDRESS
 from vdialects.dialects.functions import Form, update_signature
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import Register, RegisterClass, register_of
@@ -207,6 +208,8 @@ def _lower(op: Operation, code: FrameCode, layout: _Layout) -> None:
             code.insert(gmir.JumpOp(op.destination))
         case gmir.CallOp(callee=None), [*_, Register() as address]:
             code.call_register(address)
+        case gmir.CallOp(), _ if THREAD_ADDRESS in op.attributes:
+            code.emit(code.thread_look_up(symbol=Symbol(op.symbol)))
         case gmir.CallOp(), _:
             code.call_symbol(Symbol(op.symbol))
         case gmir.ReturnOp(), _:
@@ -228,7 +231,7 @@ def _lower(op: Operation, code: FrameCode, layout: _Layout) -> None:
 
 def _is_last_call(op: Operation) -> bool:
     """Whether the function returns straight after it, with any results where they are."""
-    if not isinstance(op, gmir.CallOp) or VECTOR_CALL in op.attributes:
+    if not isinstance(op, gmir.CallOp) or op.attributes.keys() & (VECTOR_CALL, THREAD_ADDRESS):
         return False
     following, seen = op.next_op, set[Operation]()
     while isinstance(following, gmir.JumpOp) and following not in seen:

@@ -14,6 +14,7 @@ from xdsl.ir import Operation, SSAValue
 from vdialects.dialects import gmir
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
+from vdialects.dialects.calls import THREAD_ADDRESS
 from vdialects.dialects.functions import SIGN_EXTEND, ZERO_EXTEND, update_signature
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.kinds import Kind, i16, i32, i64, kind_of, kind_of_type, low_level
@@ -96,6 +97,8 @@ class _Lowering:
         for op in ops:
             if isinstance(op, Primitive) and op.opcode in (o.Alloca, o.DynamicAlloca):
                 self.alloca(op)
+            elif isinstance(op, Primitive) and "thread_local" in op.flags:
+                self.thread_address(op)
             elif isinstance(op, Primitive) and op.opcode in o.FRAME_QUERIES:
                 replace(op, [answer(op, named, self.needs, self.convention)])
         if self.convention.is_pair(i64):
@@ -329,6 +332,13 @@ class _Lowering:
             declared = _declared(self.function.res_attrs, 0)
             packed += zip(self.to_registers(b, value, registers, declared), registers)
         op.operands = [copy_to(b, part, register.type) for part, register in packed]
+
+    def thread_address(self, op: Primitive) -> None:
+        if "looked_up" in op.flags or not self.convention.has_thread_pointer:
+            b, result = Builder.before(op), self.convention.integer_result
+            call = b.insert(gmir.CallOp(op.symbol, [], [result.type]))
+            call.attributes[THREAD_ADDRESS] = UnitAttr()
+            replace(op, [copy_to(b, call.results[0], low_level(self.word))])
 
     def alloca(self, op: Primitive) -> None:
         b, alignment = Builder.before(op), self.convention.stack_alignment

@@ -33,6 +33,7 @@ class T32FrameCode(FrameCode):
     pointer_depth = 8
     opposite = OPPOSITE
     jump_out = t32.b_out
+    thread_look_up = t32.look_up_thread_address
     branch_reach = (1 << 20) - 8
 
     @classmethod

@@ -65,6 +65,7 @@ _CONVENTION = Convention(
     integer_result=R["r0"],
     float_result=S["s0"],
     word=i32,
+    has_thread_pointer=False,
     callee_registers=(*R.numbered(range(4)), LR),
     calls=AAPCS32,
     vectors=_VECTOR_CONVENTION,

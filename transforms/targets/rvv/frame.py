@@ -23,6 +23,7 @@ class RiscvFrameCode(FrameCode):
     pointer_depth = 0
     opposite = OPPOSITE
     jump_out = rv.tail
+    thread_look_up = rv.look_up_thread_address
     probes = Probes(rv.grow_stack, rv.touch_stack, SCRATCH, 1024)
     # The control registers count from 4096, and 0xC22 is vlenb.
     scalable_unwinding = ScalableUnwinding({f"v{n}": 96 + n for n in range(32)}, 4096 + 0xC22, 8)

@@ -57,7 +57,12 @@ def _constant(op: Primitive, kind: Kind) -> Term:
     return _bits_to_float(number if pattern else ZERO, kind) if kind.is_float else number
 
 
-rule(o.AddressOf(), lambda op: (rv.lla if is_local(op) else rv.la)(symbol=Symbol(op.symbol)))
+@rule.on(o.AddressOf())
+def _address(op: Primitive) -> Term:
+    row = rv.thread_address if "thread_local" in op.flags else rv.lla if is_local(op) else rv.la
+    return row(symbol=Symbol(op.symbol))
+
+
 rule(o.StackSave(), rv.mv_sp(SP))
 rule(o.StackRestore(x, flags={"probed"}), rv.grow_stack(x))
 rule(o.StackRestore(x), rv.mv_sp(x, d=SP))

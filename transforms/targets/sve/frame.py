@@ -20,6 +20,7 @@ class A64FrameCode(FrameCode):
     stack_pointer, frame_pointer, link = SP, FP, LR
     pointer_depth = 16
     opposite, jump_out = OPPOSITE, a64.b_out
+    thread_look_up = a64.look_up_thread_address
     probes = Probes(a64.grow_stack, a64.touch_stack, _ADDRESS, 1024)
     # An unwinder restores only d8 to d15, the low bits of z8 to z15. Register 46 is VG.
     scalable_unwinding = ScalableUnwinding({f"v{n}": 64 + n for n in range(8, 16)}, 46, 2)

@@ -77,6 +77,8 @@ def _constant(s: Selector, op: Primitive, kind: Kind) -> Any:
 @rule.on(o.AddressOf())
 def _address(op: Primitive) -> Term:
     symbol = Symbol(op.symbol)
+    if "thread_local" in op.flags:
+        return a64.add(a64.mrs_thread(), a64.thread_offset(symbol=symbol), r="x")
     if is_local(op):
         return a64.add_low(a64.adrp(symbol=symbol), symbol=symbol)
     return a64.ldr_got(a64.adrp_got(symbol=symbol), symbol=symbol)

@@ -28,6 +28,7 @@ class X86FrameCode(FrameCode):
     pointer_depth, entry_depth = 16, 8
     opposite = OPPOSITE
     jump_out = x64.jmp_out
+    thread_look_up = x64.look_up_thread_address
     # A call touches the stack itself.
     probes = Probes(x64.grow_stack, x64.touch_stack, R["r11"], ONE_STEP)
     _passes_vectors = False

@@ -11,6 +11,7 @@ from typing import Any
 from vdialects.cli.cc.request import Goal, Input, Request
 from vdialects.cli.files import read_input
 from vdialects.diagnostics import CompileError, suggestion
+from vdialects.dialects.data import VISIBILITIES
 
 Action = Callable[[Request, str], object]
 """Takes the flag's value, or the flag itself if it has none."""
@@ -147,6 +148,8 @@ _SWITCHES: dict[str, Action] = {
     "-fPIE": _set(pic="PIE", insists_on_pic=True),
     "-fpie": _set(pic="pie", insists_on_pic=True),
     "-fno-PIC -fno-pic -fno-PIE -fno-pie": _set(pic=None, insists_on_pic=False),
+    "-fsemantic-interposition": _set(interposes=True),
+    "-fno-semantic-interposition": _set(interposes=False),
     "-ffast-math": _all(_allow(*FAST_MATH), _to_linker),
     "-fno-fast-math": _all(_forbid(*FAST_MATH), _to_linker),
     "-funsafe-math-optimizations": _allow(*_UNSAFE_MATH),
@@ -169,7 +172,7 @@ _SWITCHES: dict[str, Action] = {
         for prefix in ("-f", "-fno-")
         for flag in (
             *("wrapv", "short-enums", "gnu89-inline", "function-sections", "data-sections"),
-            *("math-errno", "trapping-math", "rounding-math"),
+            *("math-errno", "trapping-math", "rounding-math", "common"),
         )
     },
     """-shared -static -static-pie -pie -no-pie -r -rdynamic -s -nostdlib -nostartfiles -nolibc
@@ -203,6 +206,9 @@ WITH_A_VALUE: dict[str, Action] = {
     **dict.fromkeys(("-specs=", "--specs="), _append("specs")),
     "-fno-builtin-": _append_option("no_builtins"),
     "-ffp-contract=": _choose("-ffp-contract", _CONTRACTION),
+    "-fvisibility=": _choose(
+        "-fvisibility", dict.fromkeys(VISIBILITIES, _store_option("visibility"))
+    ),
     "--vectorize=": _choose("--vectorize", _VECTORIZING),
     "-Wp,": _for_preprocessor,
     "-Wa,": lambda request, value: request.assembler_flags.extend(value.split(",")),
@@ -221,10 +227,10 @@ _WITHOUT_EFFECT = re.compile(
     -W[\w=+-]* | -pedantic(-errors)? | -pipe | -Qunused-arguments
   | -f(no-)?(diagnostics-[\w=-]+ | color-diagnostics | (message-length|max-errors|error-limit)=\d+)
     # This is what we do anyway.
-  | -f(no-common | hosted | builtin | signed-bitfields | dollars-in-identifiers | openmp-simd)
+  | -f(hosted | builtin | signed-bitfields | dollars-in-identifiers | openmp-simd)
   | -f(stack-clash-protection | (asynchronous-)?unwind-tables | no-delete-null-pointer-checks)
   | -fno-(strict-aliasing | stack-protector | stack-check | trapv | exceptions | openmp | ident)
-  | -fno-(signaling-nans | sanitize=[\w,-]+ | semantic-interposition | short-wchar)
+  | -fno-(signaling-nans | sanitize=[\w,-]+ | short-wchar)
   | -f(cf-protection(=\w+)? | excess-precision=(standard|fast) | (input|exec)-charset=(UTF|utf)-8)
     # These allow or tune, and no program's results depend on them.
   | -f(strict-aliasing | strict-overflow | delete-null-pointer-checks | lto=\w+ | merge-constants)
@@ -241,7 +247,6 @@ _REFUSED = {
     r"-fstack-protector.*|-fsanitize=.*|-ftrapv": "vdcc adds no run-time checks",
     r"-p|-pg|-{1,2}coverage|-f(profile-|test-coverage|instrument-).*": "vdcc adds no counters",
     r"-fopenmp(=.*)?": "vdcc starts no threads; `#pragma omp simd` needs no flag",
-    r"-fcommon": "a variable must be defined in one file, and be `extern` in the others",
     r"-fshort-wchar|-fpack-struct.*|-funsigned-bitfields": "types have the platform's layout",
 }
 

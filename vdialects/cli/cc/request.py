@@ -47,6 +47,7 @@ class Request:
     has_threads: bool = False
     pic: str | None = "PIE"
     insists_on_pic: bool = False
+    interposes: bool = True
     specs: list[str] = field(default_factory=list)
 
     triple: str | None = None

@@ -36,6 +36,8 @@ def options_of(request: Request, machine: Machine) -> Options:
         "flush_denormals": is_fast,
         "sysroot": sysroot_of(request, machine),
         "jobs": None,
+        "pic": request.pic in ("pic", "PIC"),
+        "interposable": request.pic in ("pic", "PIC") and request.interposes,
     } | request.options
     macros = [*_implied_macros(request, target), *request.macros]
     chosen["defines"], chosen["undefines"] = in_effect(macros)

@@ -39,6 +39,8 @@ rv.each("mv seqz snez", _shape("{op} {d}, {a}", "x", "x"), "alu")
 rv.each("li lui", _shape("{op} {d}, {imm}", "x"), "alu")
 rv("lla", _shape("{op} {d}, {symbol}", "x"), "alu")
 rv("la", _shape("{op} {d}, {symbol}", "x"), "load")
+rv("thread_address", _shape("la.tls.ie {d}, {symbol}\n\tadd {d}, {d}, tp", "x"), "load")
+rv("look_up_thread_address", Shape("la.tls.gd a0, {symbol}\n\tcall __tls_get_addr"), "branch", Effect.UNKNOWN, traits={CALLS})
 rv("mv_sp", _shape("{op} {d}, {a}", "x", "x"), "alu", Effect.UNKNOWN)
 # Lowers the stack pointer to `a`, and touches each page on the way.
 _PROBING = ("lui t5, 1", "1: ld zero, 0(sp)", "sub sp, sp, t5", "blt {a}, sp, 1b", "mv sp, {a}", "ld zero, 0(sp)")

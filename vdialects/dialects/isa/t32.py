@@ -173,6 +173,8 @@ t32("cb", _shape("{op}{cc} {a}, {target}", "", "r"), "branch", successors=2, clo
 t32("bl", Shape("{op} {symbol}"), "branch", Effect.UNKNOWN, traits={CALLS})
 t32("blx", _shape("{op} {a}", "", "r"), "branch", Effect.UNKNOWN, traits={CALLS})
 t32("bx_out", _shape("{op} {a}", "", "r"), "branch", successors=0)
+_LOOK_UP = ("bl __aeabi_read_tp", "ldr r12, 1f", "b 2f", ".p2align 2", "1: .word {symbol}(TPOFF)", "2: add r0, r12")
+t32("look_up_thread_address", Shape("\n\t".join(_LOOK_UP)), "branch", Effect.UNKNOWN, traits={CALLS})
 t32("b_out", Shape("{op} {symbol}"), "branch", successors=0)
 t32("bx", Shape("{op} lr"), "branch", successors=0)
 

@@ -94,6 +94,10 @@ x64("mov_store_imm", from_memory(_shape("{op}{r} ${imm}, {b}", None, _B)), "stor
 x64("lea", from_memory(_UNARY), "alu")
 x64("lea_symbol", Shape("{op}q {symbol}(%rip), {d:q}", (_D,)), "alu")
 x64("mov_got", Shape("{op}q {symbol}@GOTPCREL(%rip), {d:q}", (_D,)), "move from memory")
+x64("thread_address", Shape("movq %fs:0, {d:q}\n\taddq {symbol}@GOTTPOFF(%rip), {d:q}", (_D,)), "move from memory", **_CLOBBERS)
+# The linker knows this sequence by its bytes, prefixes included.
+_LOOK_UP = (".byte 0x66", "leaq {symbol}@TLSGD(%rip), %rdi", ".byte 0x66, 0x66, 0x48", "call __tls_get_addr@PLT")
+x64("look_up_thread_address", Shape("\n\t".join(_LOOK_UP)), "branch", Effect.UNKNOWN, traits={CALLS})
 x64("mov_sp", Shape("{op}q {a:q}, {d:q}", (_D,), (_A,)), "move", Effect.UNKNOWN)
 # Lowers the stack pointer to `a`, and touches each page on the way.
 _PROBING = ("1: cmpb $0, (%rsp)", "subq $4096, %rsp", "cmpq {a:q}, %rsp", "jg 1b", "movq {a:q}, %rsp", "cmpb $0, (%rsp)")

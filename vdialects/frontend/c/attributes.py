@@ -11,6 +11,16 @@ from vdialects.frontend.c.tokens import Token
 HONORED = frozenset(
     {"aligned", "always_inline", "gnu_inline", "noinline", "packed", "section", "used", "weak"}
     | {
+        "alias",
+        "common",
+        "constructor",
+        "destructor",
+        "nocommon",
+        "tls_model",
+        "visibility",
+        "weakref",
+    }
+    | {
         "no_builtin",
         "noipa",
         "optimize",
@@ -29,7 +39,7 @@ _HARMLESS_TABLE = """
     fallthrough fastcall fd_arg fd_arg_read fd_arg_write flag_enum flatten format format_arg
     gcc_struct hot leaf likely malloc may_alias maybe_unused minsize no_icf no_instrument_function
     no_profile_instrument_function no_reorder no_sanitize no_sanitize_address no_sanitize_memory
-    no_sanitize_thread no_sanitize_undefined no_split_stack no_stack_protector noclone nocommon
+    no_sanitize_thread no_sanitize_undefined no_split_stack no_stack_protector noclone
     nodebug nodiscard noescape nomerge nonnull nonstring noplt noreturn not_tail_called nothrow
     null_terminated_string_arg pure regparm reproducible returns_nonnull sentinel simd stdcall
     sysv_abi target_clones unavailable uninitialized unlikely unsequenced unused warn_unused_result
@@ -60,8 +70,6 @@ def is_known(name: str) -> bool:
 
 
 def is_significant(attribute: Attribute) -> bool:
-    if attribute.name == "visibility":
-        return [it.value for it in attribute.arguments] != ['"default"']
     if attribute.name == "target":  # The code is for the file's target, which only `no-` forbids.
         return any(re.search(r"\b(no|general-regs-only)", it.value) for it in attribute.arguments)
     return attribute.name not in _HARMLESS

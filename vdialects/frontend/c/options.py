@@ -39,6 +39,10 @@ class COptions(NamedTuple):
     fast_math: bool = False
     math_errno: bool | None = None
     rounding_math: bool = False
+    visibility: str = "default"
+    common: bool = False
+    pic: bool = False
+    interposable: bool = False
 
     @property
     def version(self) -> int | None:

@@ -14,6 +14,7 @@ from vdialects.diagnostics import CompileError, Location, suggestion
 from vdialects.dialects.assembly import FILE_ASSEMBLY
 from vdialects.dialects.functions import LEAST_ENUM_BYTES, definitions
 from vdialects.dialects.primitive import Primitive
+from vdialects.frontend.c.check import linkage
 from vdialects.frontend.c.check.declarations import check_file
 from vdialects.frontend.c.check.grammar import GRAMMAR
 from vdialects.frontend.c.check.scope import Unit
@@ -71,9 +72,10 @@ def _read(data: bytes, name: str, options: COptions) -> SourceFile:
     unit = Unit(parser, options, GRAMMAR)
     unit.has_stand_ins = preprocessor.read_stand_ins
     check_file(unit, parser.parse_file())
+    linkage.settle(unit, options)
     declared = set(unit.symbols)
     only = None if options.function is None else _find_function(unit, options.function, name)
-    module = lower_module(unit.symbols, only, options.dialect)
+    module = lower_module(unit.symbols, only, options.dialect, options.pic)
     if options.wrapv:
         _let_integers_wrap(module)
     if unit.assembly and only is None:

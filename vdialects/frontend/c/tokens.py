@@ -93,6 +93,7 @@ class PragmaState(NamedTuple):
     pack: int | None
     """The largest alignment of a struct's members."""
     floats: FloatRules
+    visibility: str | None = None
 
 
 class Token:

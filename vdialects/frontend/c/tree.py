@@ -7,7 +7,7 @@ to its two parts.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import MappingProxyType
@@ -48,17 +48,32 @@ class Symbol:
         """As C spells it. `name` is the linker's, which `asm("name")` sets."""
         self.attributes: set[str] = set()
         self.section: str | None = None
+        self.visibility: str | None = None
+        self.target: str | None = None
+        """The linker's name of what it is an alias or a `weakref` of."""
+        self.align: int | None = None
         self.problem: CompileError | None = None
         """Why it can be declared but not used."""
 
+    @property
+    def is_defined(self) -> bool:
+        """In this file, perhaps as an alias."""
+        return self.target is not None and "weakref" not in self.attributes
+
 
 class Global(Symbol):
-    is_defined = False
+    has_storage = False
+    """A declaration defines it, at least tentatively."""
     is_read_only = False
     is_literal = False
-    align: int | None = None
+    is_thread_local = False
+    is_common = False
     initializer: Callable[[], Sequence[Entry]] | None = None
     """Called only if the object is needed."""
+
+    @property
+    def is_defined(self) -> bool:
+        return self.has_storage if self.target is None else super().is_defined
 
 
 class Function(Symbol):
@@ -72,6 +87,12 @@ class Function(Symbol):
     """What its attributes say about floats, in place of the command line."""
     not_builtin: frozenset[str] = frozenset()
     """The library functions that it must really call; "*" is all of them."""
+    priorities: Mapping[str, int | None] = MappingProxyType({})
+    """As a "constructor" and as a "destructor", if it is one. None is the default."""
+
+    @property
+    def is_defined(self) -> bool:
+        return self.definition is not None or super().is_defined
 
     @property
     def signature(self) -> FunctionType:

@@ -33,10 +33,13 @@ def _constant(op: Primitive, kind: Kind) -> Term:
     return (x64.mov_imm if fits_immediate(number) else x64.movabs)(imm=number)
 
 
-rule(
-    o.AddressOf(),
-    lambda op: (x64.lea_symbol if is_local(op) else x64.mov_got)(symbol=Symbol(op.symbol)),
-)
+@rule.on(o.AddressOf())
+def _address(op: Primitive) -> Term:
+    if "thread_local" in op.flags:
+        return x64.thread_address(symbol=Symbol(op.symbol))
+    return (x64.lea_symbol if is_local(op) else x64.mov_got)(symbol=Symbol(op.symbol))
+
+
 rule(o.StackSave(), x64.mov_sp(RSP))
 rule(o.StackRestore(x, flags={"probed"}), x64.grow_stack(x))
 rule(o.StackRestore(x), x64.mov_sp(x, d=RSP))

@@ -10,11 +10,11 @@ from vdialects.diagnostics import CompileError
 from vdialects.frontend.c import c_ast
 from vdialects.frontend.c.attributes import HONORED, KEEPING, Attribute
 from vdialects.frontend.c.check import (
-    constants,
     declarators,
     expressions,
     frames,
     initializers,
+    linkage,
     old_style,
     tags,
     unnamed_objects,
@@ -23,7 +23,6 @@ from vdialects.frontend.c.check import (
 from vdialects.frontend.c.check.scope import DynamicArray, Scope, Unit
 from vdialects.frontend.c.float_pragmas import PLAIN_RULES, gcc_options, under
 from vdialects.frontend.c.parser import Node, token_of
-from vdialects.frontend.c.tokens import decode
 from vdialects.frontend.c.tree import (
     Assign,
     Constant,
@@ -47,8 +46,10 @@ from vdialects.frontend.c.types import (
     is_lack,
 )
 
-_ON_OBJECTS = ("section", "used", "weak")
-_ON_FUNCTIONS = tuple(HONORED - {"packed", "cleanup", "transparent_union"})
+_ON_FUNCTIONS = (
+    "asm",
+    *HONORED - {"packed", "cleanup", "transparent_union", "common", "tls_model"},
+)
 
 
 def check_file(unit: Unit, nodes: list[Node]) -> None:
@@ -59,10 +60,8 @@ def check_file(unit: Unit, nodes: list[Node]) -> None:
             _check_external(scope, node)
         except CompileError as error:
             _defer(scope, node, error)
-    for name in unit.parser.pragmas.weak_names.intersection(unit.symbols):
-        unit.symbols[name].attributes.add("weak")
     for symbol in unit.symbols.values():
-        is_tentative = isinstance(symbol, Global) and symbol.is_defined
+        is_tentative = isinstance(symbol, Global) and symbol.has_storage
         if is_tentative and isinstance(symbol.type, Array) and is_flexible(symbol.type):
             symbol.type = replace(symbol.type, length=1)
 
@@ -168,30 +167,13 @@ def _link(scope: Scope, node: Node, new: Symbol) -> Symbol:
     return symbol
 
 
-def _decorate(scope: Scope, node: Node, symbol: Symbol, allowed: tuple[str, ...]) -> int | None:
-    """Records the attributes, and returns the alignment that they ask for."""
+def _decorate(scope: Scope, node: Node, symbol: Symbol, allowed: tuple[str, ...]) -> None:
     found = declarators.decorations(scope, node)
-    if refused := found.refused(*allowed, "asm"):
+    if refused := found.refused(*allowed):
         symbol.problem = refused.at.error(refused.refusal)
-    for attribute in found.others:
-        symbol.attributes.add(attribute.name)
-        if attribute.name == "section":
-            symbol.section = _string_of(scope, attribute, "a section")
-        elif attribute.name == "asm" and "register" in node.storage:
-            symbol.problem = attribute.at.error("a global register variable is not supported")
-        elif attribute.name == "asm":
-            symbol.name = _string_of(scope, attribute, "a symbol")
-    return found.align
-
-
-def _string_of(scope: Scope, attribute: Attribute, noun: str) -> str:
-    tokens = attribute.arguments
-    if not tokens or any(token.type != "STRING_LITERAL" for token in tokens):
-        raise attribute.at.error(f"the attribute '{attribute.name}' takes a string")
-    element, units = constants.string_contents(scope, tokens)
-    if element.size != 1 or not units:
-        raise attribute.at.error(f"this is no name of {noun}")
-    return decode(bytes(units))
+    symbol.attributes.update(attribute.name for attribute in found.others)
+    symbol.align = max(found.align or 0, symbol.align or 0) or None
+    linkage.record(scope, node, symbol, found.others)
 
 
 def _function(scope: Scope, node: Node, type: FunctionType) -> Function:
@@ -201,10 +183,7 @@ def _function(scope: Scope, node: Node, type: FunctionType) -> Function:
         scope, node, Function(node.name, type, token_of(node), is_static="static" in node.storage)
     )
     assert isinstance(function, Function)
-    if _decorate(scope, node, function, _ON_FUNCTIONS):
-        function.problem = token_of(node).error(
-            "the attribute 'aligned' on a function is not supported"
-        )
+    _decorate(scope, node, function, _ON_FUNCTIONS)
     for attribute in declarators.decorations(scope, node).others:
         _tune(function, attribute)
     is_inline = "inline" in node.funcspec
@@ -263,11 +242,12 @@ def _global(scope: Scope, node: Node, type: CType) -> None:
     else:
         symbol = _link(scope, node, Global(node.name, type, token_of(node), is_static=is_static))
     assert isinstance(symbol, Global)
-    symbol.align = max(_decorate(scope, node, symbol, _ON_OBJECTS) or 0, symbol.align or 0) or None
-    symbol.is_defined |= "extern" not in node.storage or node.init is not None
+    _decorate(scope, node, symbol, linkage.ON_OBJECTS)
+    symbol.has_storage |= "extern" not in node.storage or node.init is not None
     symbol.is_read_only = "const" in type.qualifiers and not type.holds_volatile
-    if "_Thread_local" in node.storage:
-        symbol.problem = token_of(node).error("thread-local storage is not supported")
+    symbol.is_thread_local |= "_Thread_local" in node.storage
+    if scope.parent is not None and node.storage == ["_Thread_local"]:
+        raise CompileError("in a function, a thread-local variable must be static or extern")
     if node.init is None:
         return
     if symbol.initializer:
@@ -307,7 +287,7 @@ def _local(
         return [_dynamic_array(scope, node, type, max(align or 1, type.align))]
     variable = scope.new_variable(node.name, type, align)
     for attribute in (it for it in found.others if it.name == "asm"):
-        variable.register = _string_of(scope, attribute, "a register")
+        variable.register = linkage.string_of(scope, attribute, "a register")
     scope.define(node.name, variable, token_of(node))
     if node.init is not None and entries is None:
         variable.type, entries = initializers.flatten(scope, type, node.init)

@@ -237,7 +237,8 @@ class Decorations(NamedTuple):
         return any(attribute.name == name for attribute in self.others)
 
     def refused(self, *allowed: str) -> Attribute | None:
-        return next((it for it in self.others if it.name not in allowed), None)
+        """Visibility means nothing in C but on a symbol, and macros put it on types too."""
+        return next((it for it in self.others if it.name not in (*allowed, "visibility")), None)
 
     def only(self, *allowed: str) -> Decorations:
         if refused := self.refused(*allowed):

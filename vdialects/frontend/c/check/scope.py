@@ -58,7 +58,7 @@ class Unit:
         name = f"{stem}.{self._made_up_names[stem]}"
         self._made_up_names[stem] += 1
         symbol = self.symbols[name] = Global(name, type, at, is_static=True)
-        symbol.is_defined = True
+        symbol.has_storage = True
         return symbol
 
 

@@ -29,7 +29,7 @@ from vdialects.frontend.c.types import (
     is_lack,
 )
 
-_ON_RECORDS = ("aligned", "packed", "transparent_union")
+_ON_RECORDS = ("visibility", "aligned", "packed", "transparent_union")
 
 
 def resolve(scope: Scope, node: Node) -> CType:
@@ -206,6 +206,6 @@ def _define_enum(scope: Scope, node: Node) -> CType:
     for name, number in numbers.items():
         if not INT.holds(number):
             scope.names[name] = values.constant(fitting[0], number)
-    if any(attribute.name != "packed" for attribute in node.attributes):
+    if any(attribute.name not in ("packed", "visibility") for attribute in node.attributes):
         return Unsupported("an attribute other than 'packed' on an enum")
     return replace(fitting[0], enum=node)

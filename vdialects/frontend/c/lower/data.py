@@ -18,7 +18,7 @@ def lower_global(symbol: Global, dialect: CDialect) -> GlobalOp:
     data, relocations = _contents(symbol, dialect.pointer_bits // 8)
     if symbol.type.size >> dialect.pointer_bits - 1:
         raise CompileError(f"'{symbol.type}' is too large")
-    exported = "weak" if "weak" in symbol.attributes else "public"
+    exported = "weak" if "weak" in symbol.attributes else "common" if symbol.is_common else "public"
     return GlobalOp(
         symbol.name,
         max(symbol.type.size, len(data)),  # A flexible array member may add to it.

@@ -149,9 +149,8 @@ class Evaluator:
     def _address(self, target: Variable | Symbol) -> Value:
         if isinstance(target, Variable):
             return self._storage.access_to(target).address
-        return self._emit.once(
-            target, lambda: op.AddressOf(symbol=target.name), self._storage.pointer
-        )
+        address = op.AddressOf(symbol=target.name, flags=self._symbols.address_flags(target))
+        return self._emit.once(target, lambda: address, self._storage.pointer)
 
     def _access(self, place: Place) -> Access:
         (address,) = self.evaluate(place.address)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from xdsl.dialects.builtin import ArrayAttr, ModuleOp, StringAttr, UnitAttr
+from xdsl.dialects.builtin import ArrayAttr, ModuleOp, StringAttr
 from xdsl.dialects.func import FuncOp, ReturnOp
 from xdsl.ir import Block, Operation
 
 from vdialects.data_model import CDialect
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import vloop
-from vdialects.dialects.data import GlobalOp
-from vdialects.dialects.functions import RETURNS_TWICE, SECTION, WEAK
+from vdialects.dialects.data import GlobalOp, SymbolOp
+from vdialects.dialects.functions import RETURNS_TWICE
 from vdialects.dialects.opcodes import AddressOf
 from vdialects.dialects.primitive import Primitive
 from vdialects.frontend.c.lower.calls import Callee
@@ -20,42 +20,54 @@ from vdialects.frontend.c.lower.data import lower_global
 from vdialects.frontend.c.lower.emitter import Emitter, location_attribute
 from vdialects.frontend.c.lower.expressions import Evaluator
 from vdialects.frontend.c.lower.inlining import InliningPolicy
-from vdialects.frontend.c.lower.linkage import LinkedNames, is_defined
+from vdialects.frontend.c.lower.linkage import (
+    LinkedNames,
+    add_attributes,
+    lower_name,
+    start_up_entries,
+    weak_targets,
+)
 from vdialects.frontend.c.lower.storage import Storage
 from vdialects.frontend.c.tree import Function, Global, Symbol, Variable
 
-_REACHED_BY_THE_LINKER = {"alias", "constructor", "destructor", "ifunc", "retain"}
+_REACHED_BY_THE_LINKER = {"ifunc", "retain"}
 """These are refused, even on something that no code uses."""
 
 
-def lower_module(declared: dict[str, Symbol], only: Function | None, dialect: CDialect) -> ModuleOp:
+def lower_module(
+    declared: dict[str, Symbol], only: Function | None, dialect: CDialect, is_pic: bool
+) -> ModuleOp:
     """`only` is exported even if it is static."""
-    symbols = LinkedNames(declared)
+    symbols = LinkedNames(declared, is_pic)
     policy, lowered = InliningPolicy(), dict[str, Operation | None]()
-    waiting: list[Symbol] = (
-        [only] if only else [it for it in reversed(declared.values()) if _is_root(it)]
-    )
+    functions = (it for it in declared.values() if isinstance(it, Function))
+    started = [it for it in functions if it.priorities and it.definition]
+    roots = [only] if only else [it for it in reversed(declared.values()) if _is_root(it)]
+    waiting: list[Symbol] = [*started, *roots]
     while waiting:
         symbol = waiting.pop()
         if symbol.name in lowered:
             continue
         try:
             _check_usable(symbol)
-            made = None
-            if isinstance(symbol, Global):
+            is_exported = symbol is only or not _is_local(symbol)
+            made: Operation | None = lower_name(symbol, symbols)
+            if made is None and isinstance(symbol, Global):
                 made = lower_global(symbol, dialect)
             elif isinstance(symbol, Function) and symbol.definition:
-                is_public = symbol is only or not (symbol.is_static or symbol.is_inline_only)
-                made = _lower_function(symbol, is_public, policy, symbols, dialect)
+                made = _lower_function(symbol, is_exported, policy, symbols, dialect)
         except CompileError as error:
             error.location = error.location or symbol.at.location
             raise
         lowered[symbol.name], symbols[symbol.name] = made, symbol
         if made is not None:
             made.location = location_attribute(symbol.at)
+            add_attributes(made, symbol, is_exported)
             waiting += (symbols[name] for name in _references(made))
     names = dict.fromkeys(it.name for it in declared.values())
     ops = [made for name in names if (made := lowered.get(name)) is not None]
+    ops += weak_targets(ops, lowered)
+    ops += (op for it in started for op in start_up_entries(it, dialect.pointer_bits // 8))
     module = ModuleOp(sorted(ops, key=lambda made: isinstance(made, FuncOp)))
     if twice := [name for name in lowered if "returns_twice" in symbols[name].attributes]:
         module.attributes[RETURNS_TWICE] = ArrayAttr(map(StringAttr, twice))
@@ -65,22 +77,26 @@ def lower_module(declared: dict[str, Symbol], only: Function | None, dialect: CD
 def _is_root(symbol: Symbol) -> bool:
     if symbol.attributes & _REACHED_BY_THE_LINKER:
         return True
-    is_local = symbol.is_static or (isinstance(symbol, Function) and symbol.is_inline_only)
-    return is_defined(symbol) and (not is_local or "used" in symbol.attributes)
+    return symbol.is_defined and (not _is_local(symbol) or "used" in symbol.attributes)
+
+
+def _is_local(symbol: Symbol) -> bool:
+    is_inline = isinstance(symbol, Function) and symbol.definition and symbol.is_inline_only
+    return symbol.is_static or bool(is_inline)
 
 
 def _check_usable(symbol: Symbol) -> None:
     if symbol.problem:
         raise symbol.problem
-    if not is_defined(symbol) and "weak" in symbol.attributes:
-        raise CompileError(f"a weak reference to the undefined '{symbol.name}' is not supported")
-    if not is_defined(symbol) and symbol.is_static:
+    if symbol.is_static and not (symbol.is_defined or symbol.target):
         raise CompileError(f"the static function '{symbol.name}' is used but never defined")
 
 
 def _references(made: Operation) -> Iterator[str]:
     if isinstance(made, GlobalOp):
         yield from (relocation.symbol for relocation in made.relocations)
+    if isinstance(made, SymbolOp) and made.is_alias and made.target:
+        yield made.target.root_reference.data
     for op in made.walk():
         is_call = isinstance(op, vloop.CallOp) and op.callee
         if is_call or (isinstance(op, Primitive) and op.opcode is AddressOf):
@@ -106,9 +122,4 @@ def _lower_function(
             break
         in_memory |= storage.escaped
     emit.finish()
-    made = callee.function(is_public)
-    if "weak" in function.attributes and is_public:
-        made.attributes[WEAK] = UnitAttr()
-    if function.section:
-        made.attributes[SECTION] = StringAttr(function.section)
-    return made
+    return callee.function(is_public)

@@ -52,6 +52,8 @@ def evaluate(value: Expression, bound: Mapping[Expression, Known] = {}) -> Known
     match value:
         case tree.Constant():
             return Known(value.pattern)
+        case tree.Address(target=Global(is_thread_local=True)):
+            return None
         case tree.Address(target=Symbol() as symbol):
             return Known(0, symbol)
         case tree.Retype():
