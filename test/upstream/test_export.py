@@ -51,6 +51,11 @@ def test_from_upstream_and_back(name):
     check(f"{name}.mlir", "sve", calls, "simplify")
 
 
+def test_calls_through_pointers():
+    calls = [Call("apply", which, -100) for which in (0, 1)]
+    check("pointers.c", "rvv", calls, "simplify")
+
+
 def test_printing_goes_back_to_upstream():
     source = """
     func.func @entry() {

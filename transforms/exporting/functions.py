@@ -174,9 +174,9 @@ class _Body:
         return self.memory.pack(type, [freed or first, first, offset, *sizes, *strides])
 
     def _write_call(self, op: vloop.CallOp) -> None:
-        if op.callee is None:
-            raise CompileError("upstream's func.call cannot call through a pointer", op)
         _require_plain_passing(op)
+        if op.address is not None:
+            return self._write_indirect_call(op, op.address)
         callee = self.symbols[op.symbol]
         if VARIADIC_TYPE in callee.attributes:
             return self._write_variadic_call(op, callee)
@@ -221,6 +221,27 @@ class _Body:
         call = f"llvm.call {SymbolRefAttr(op.symbol)}({arguments}) vararg(!llvm.func<{type}>)"
         self.w.line(f"{call} : {types}", names)
         self._take(op.results, names)
+
+    def _write_indirect_call(self, op: vloop.CallOp, address: SSAValue) -> None:
+        if len(op.results) > 1:
+            raise CompileError("upstream's llvm.call gives one result at most", op)
+        marks = [f" {{llvm.{it.data}}}" if it.data else "" for it in op.extensions or ()]
+        marks += [""] * len(op.arguments)
+        taken = (_llvm_type(it) + mark for it, mark in zip(op.arguments, marks))
+        call = f"llvm.call {self._give(address)}({listed(map(self._give, op.arguments))})"
+        call += "" if op.named is None else f" vararg(!llvm.func<{variadic_type(op)}>)"
+        types = f"({listed(taken)}) -> ({listed(map(_llvm_type, op.results))})"
+        self.w.line(f"{call} : {POINTER}, {types}", names := [self.w.fresh() for _ in op.results])
+        self._take(op.results, names)
+
+    def _function_address(self, op: Primitive) -> str:
+        function, w = self.symbols.get(op.symbol), self.w
+        if not isinstance(function, FuncOp) or VARIADIC_TYPE in function.attributes:
+            raise CompileError(f"upstream needs the type of @{op.symbol} to take its address", op)
+        sides = signature_of(function, self.types)
+        type = " -> ".join(f"({listed(each.type for each in side)})" for side in sides)
+        constant = w.pure(f"func.constant {SymbolRefAttr(op.symbol)} : {type}")
+        return w.pure(f"builtin.unrealized_conversion_cast {constant} : {type} to {POINTER}")
 
     def _write_return(self, op: ReturnOp) -> None:
         names: list[str] = []
@@ -292,6 +313,8 @@ class _Body:
             case o.AddressOf if isinstance(self.symbols.get(op.symbol), GlobalOp):
                 symbol = SymbolRefAttr(op.symbol)
                 self._take(op.results, [w.pure(f"llvm.mlir.addressof {symbol} : {POINTER}")])
+            case o.AddressOf:
+                self._take(op.results, [self._function_address(op)])
             case _ if op.results:
                 w.names[op.result] = write_computation(w, op)
             case _:
