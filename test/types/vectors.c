@@ -23,3 +23,8 @@ short lanes(shorts a, int k) {
 // CHECK-NEXT: svec.splat %x
 // CHECK-NEXT: func.return
 shorts spread(short x) { return (shorts){x, x, x, x, x, x, x, x}; }
+
+// A shuffle that repeats a short pattern says so, and needs no table of indices.
+// CHECK-LABEL: @swap_pairs
+// CHECK-NEXT: svec.swizzle %a fields(2) order(10)
+shorts swap_pairs(shorts a) { return __builtin_shufflevector(a, a, 1, 0, 3, 2, 5, -1, 7, 6); }

@@ -50,8 +50,8 @@ def floating(token: Token) -> tuple[Fraction, str]:
     else:
         raise token.error(f"'{token.value}' is not a valid number")
     # Beyond this limit the value is zero or infinite anyway.
-    limit = 4 * len(text) + (16_500 if base == 2 else 5_000)
-    return digits * Fraction(base) ** max(-limit, min(exponent, limit)), found[4]
+    scale = base ** min(abs(exponent), 4 * len(text) + (16_500 if base == 2 else 5_000))
+    return Fraction(digits * scale) if exponent >= 0 else Fraction(digits, scale), found[4]
 
 
 def prefix_of(token: Token) -> str:

@@ -14,7 +14,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from vdialects.diagnostics import CompileError
-from vdialects.dialects.opcodes import Opcode
+from vdialects.dialects.opcodes import Opcode, Term
 from vdialects.frontend.c.float_pragmas import FloatRules, Settings, rules_in_force
 from vdialects.frontend.c.loop_pragmas import LoopHints
 from vdialects.frontend.c.tokens import Token
@@ -169,6 +169,14 @@ class Compute(Expression):
     swapped: bool = False
     """The operands are evaluated in order, but the opcode takes them the other way round."""
     rules: FloatRules = field(default_factory=rules_in_force, kw_only=True)
+
+
+@dataclass(eq=False, repr=False)
+class OnFields(Expression):
+    """An op on records of lanes, such as `swizzle`. The term lacks only its inputs."""
+
+    term: Callable[..., Term]
+    operands: Sequence[Expression]
 
 
 @dataclass(eq=False, repr=False)

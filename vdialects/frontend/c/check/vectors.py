@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from vdialects.diagnostics import CompileError
+from vdialects.dialects import fields
 from vdialects.dialects import opcodes as op
 from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.check.values import (
@@ -24,6 +26,7 @@ from vdialects.frontend.c.tree import (
     Entry,
     Expression,
     Lane,
+    OnFields,
     Place,
     Retype,
     Temporary,
@@ -155,16 +158,29 @@ def shuffle(*arguments: Expression) -> Expression:
 
     def pick(picks: Expression) -> Expression:
         moved = [Compute(type, op.Permute, [it, bits(picks, type.length - 1)]) for it in sources]
-        return _blend(bits(picks, type.length), *moved) if len(moved) > 1 else moved[0]
+        if len(moved) == 1:
+            return moved[0]
+        return Compute(type, op.Select, [_is_zero(bits(picks, type.length)), *moved])
 
     return bind(picks, pick)
 
 
-def _blend(chooser: Expression, first: Expression, second: Expression) -> Expression:
-    """The lanes of `first` where those of `chooser` are zero."""
-    numbers = _vector(chooser)
-    is_zero = Compute(numbers.of(BOOL), op.Eq, [chooser, splat(numbers, constant(INT, 0))])
-    return Compute(first.type, op.Select, [is_zero, first, second])
+def _is_zero(vector: Expression) -> Expression:
+    type = _vector(vector)
+    return Compute(type.of(BOOL), op.Eq, [vector, splat(type, constant(INT, 0))])
+
+
+def _record_of(picks: Sequence[int | None], stride: int) -> list[int] | None:
+    """The shortest record that they repeat, `stride` higher for each lane. None fits any."""
+    for size in (it for it in fields.RECORD_SIZES if it <= len(picks)):
+        known = {
+            (lane % size, it - stride * (lane - lane % size))
+            for lane, it in enumerate(picks)
+            if it is not None
+        }
+        if len(record := dict(known)) == len(known) and all(0 <= it < size for _, it in known):
+            return [record.get(field, stride * field) for field in range(size)]
+    return None
 
 
 def shuffle_vector(scope: Scope, arguments: Sequence[Expression], at: Token) -> Expression:
@@ -183,22 +199,32 @@ def shuffle_vector(scope: Scope, arguments: Sequence[Expression], at: Token) -> 
     if len(numbers).bit_count() != 1 or (whole.length - 1) >> indices.element.bits:
         raise CompileError(f"a shuffle of '{first}' cannot give {len(numbers)} lanes")
 
-    def table(values: Sequence[int]) -> Expression:
-        lanes = {lane: constant(indices.element, it) for lane, it in enumerate(values)}
-        return of_lanes(scope, indices, dict(lanes), at)
+    padded = [*numbers, *[-1] * (whole.length - len(numbers))]
+    is_first = [None if it < 0 else int(it < first.length) for it in padded]
 
-    in_second = [it >= first.length for it in numbers]
-    within = table([max(it - first.length * later, 0) for it, later in zip(numbers, in_second)])
+    def table(values: Sequence[int | None]) -> Expression:
+        lanes = (constant(indices.element, it or 0) for it in values)
+        return of_lanes(scope, indices, dict(enumerate(lanes)), at)
 
-    def moved(source: Expression) -> Expression:
-        if _vector(source).length < whole.length:
+    def moved(source: Expression, base: int) -> Expression:
+        length = _vector(source).length
+        own = [it - base if base <= it < base + length else None for it in padded]
+        if length < whole.length:
             source = Compute(whole, op.InsertVector, [splat(whole, start), source, start])
-        return Compute(whole, op.Permute, [source, within])
+        if all(it in (None, lane) for lane, it in enumerate(own)):
+            return retype(source, whole)
+        if order := _record_of(own, 1):
+            return OnFields(whole, partial(fields.swizzle, order=order), [source])
+        return Compute(whole, op.Permute, [source, table(own)])
 
-    def pick(*sources: Expression) -> Expression:
-        if len(set(in_second)) == 1:
-            return moved(sources[in_second[0]])
-        return _blend(table(in_second), *map(moved, sources))
+    def pick(a: Expression, b: Expression) -> Expression:
+        if 0 not in is_first or 1 not in is_first:
+            return moved(b, first.length) if 0 in is_first else moved(a, 0)
+        if record := _record_of(is_first, 0):
+            mask = OnFields(whole.of(BOOL), partial(fields.field_mask, record), [])
+        else:
+            mask = _is_zero(table([it == 0 for it in is_first]))
+        return Compute(whole, op.Select, [mask, moved(a, 0), moved(b, first.length)])
 
     result = bind(arguments[0], lambda a: bind(arguments[1], lambda b: pick(a, b)))
     if len(numbers) == whole.length:

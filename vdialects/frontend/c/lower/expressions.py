@@ -105,6 +105,9 @@ class Evaluator:
                 return self.evaluate(node.operand)
             case tree.Compute():
                 return self._compute(node)
+            case tree.OnFields():
+                term = node.term(*map(self._scalar, node.operands))
+                return [self._emit.build(term, node.type.kind).result]
             case tree.Routine():
                 return self._routine(node)
             case tree.Temporary():
