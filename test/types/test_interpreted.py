@@ -5,10 +5,11 @@ import struct
 from fractions import Fraction
 
 import pytest
-from harness import Call, check_execution, check_stages
+from harness import Call, check_execution, check_stages, platform_of
 from hypothesis import given
 from hypothesis import strategies as st
 
+from vdialects.cli.main import main
 from vdialects.dialects.kinds import f64
 from vdialects.dialects.wide_kinds import FORMATS
 
@@ -43,3 +44,12 @@ def test_rounding_is_that_of_a_double(numerator, denominator, exponent):
     pattern = FORMATS[f64].encode(number)
     assert pattern.to_bytes(8, "little") == struct.pack("<d", expected)
     assert FORMATS[f64].decode(pattern) == expected
+
+
+def test_check_takes_any_bits_for_a_long_double(tmp_path, capsys):
+    """Some are NaNs, whose bits are free, and some are no number to the x87."""
+    platform_of("avx2")
+    path = tmp_path / "add.c"
+    path.write_text("void add(long double *a) { for (int i = 0; i < 8; i++) a[i] += 0.1L; }")
+    assert main(["check", str(path), "--target", "avx2"]) == 0
+    assert "add equals the scalar code" in capsys.readouterr().out

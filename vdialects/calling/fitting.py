@@ -120,7 +120,7 @@ def pointee_problem(parameter: Parameter, array: Array) -> str | None:
             problem = _addresses_problem(parameter, type, array)
         case types.Record() if not type.layout.problem:
             problem = records_problem(type, array.dtype) or _storage_problem(type, array)
-        case types.Integer() | types.Floating():
+        case types.Integer() | types.Floating() if not type.is_wide:
             accepted, given = accepted_elements(type), array.dtype
             is_complex = accepted[0].kind == "f" and given == np.result_type(accepted[0], "c8")
             is_text = given.kind == "S" and np.dtype("S1") in accepted

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vdialects.frontend.c import types
-from vdialects.frontend.c.types import Array, Complex, CType, Integer, Pointer, Record
+from vdialects.frontend.c.types import Array, Complex, CType, Integer, Pointer, Record, Vector
 from vdialects.interpreter.arguments import dtype_of
 
 DType = np.dtype[Any]
@@ -73,13 +73,13 @@ def is_open_ended(record: Record) -> bool:
 
 
 def _members(type: CType, name: str, offset: int) -> Iterator[tuple[str, int, CType, int]]:
-    """Leaves out unions and bit-fields, which NumPy has no one spelling for."""
+    """Leaves out unions, bit-fields and wide numbers, which NumPy has no one spelling for."""
     count = 1
-    while isinstance(type, Array | Complex):
+    while isinstance(type, Array | Complex | Vector):
         length = 2 if isinstance(type, Complex) else type.length
         count, type = count * (length if isinstance(length, int) else 0), type.element
     if not isinstance(type, Record):
-        yield from [(name, offset, type, count)] * bool(count)
+        yield from [(name, offset, type, count)] * bool(count and not type.is_wide)
     elif not type.layout.is_union:
         for place in _some(count):
             for member in (member for member in type.complete.members if member.bits is None):

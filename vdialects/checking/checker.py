@@ -16,6 +16,7 @@ from vdialects.calling.signatures import Imported, assembly_exporting
 from vdialects.checking.cases import Case
 from vdialects.checking.comparison import Comparison
 from vdialects.checking.inputs import Inputs
+from vdialects.checking.padding import with_expected_nans
 from vdialects.checking.stand_ins import externals_of, stand_ins_in_c
 from vdialects.interpreter import InterpreterError, UnevenCounts
 from vdialects.toolchain.driver import Crash, Driver, Placement
@@ -243,7 +244,10 @@ class Checker:
                 outcomes, crash = driver.outcomes(runner), None
                 for case, end in product(cases, ("end", "start")):
                     try:
-                        problem = crash or comparison.difference(case, next(outcomes))
+                        problem = crash or comparison.difference(
+                            case,
+                            with_expected_nans(case, next(outcomes), self.imported.file.variables),
+                        )
                     except Crash as how:
                         problem = crash = f"it fails when its arrays {end} at a guard page: {how}"
                     if problem:

@@ -1,4 +1,4 @@
-"""A store to a C struct may leave anything in its padding."""
+"""A store to a C struct may leave anything in its padding, and a wide NaN may have any bits."""
 
 from __future__ import annotations
 
@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from vdialects.calling.records import is_open_ended
 from vdialects.checking.cases import Case
-from vdialects.frontend.c.types import Array, CType, Pointer, Record
+from vdialects.dialects.kinds import Kind
+from vdialects.frontend.c.types import Array, Complex, CType, Floating, Pointer, Record, is_flexible
 from vdialects.toolchain.driver import Address, Outcome
 
 
@@ -22,7 +23,40 @@ def with_expected_padding(case: Case, outcome: Outcome, variables: Mapping[str, 
             expected = np.frombuffer(case.expected.buffers[number], np.uint8)
             is_free = np.resize(np.roll(_padding_of(type), start), len(expected))
             buffers[number][is_free] = expected[is_free]
-    return replace(outcome, buffers=tuple(data.tobytes() for data in buffers))
+    padded = replace(outcome, buffers=tuple(data.tobytes() for data in buffers))
+    return with_expected_nans(case, padded, variables)
+
+
+def with_expected_nans(case: Case, outcome: Outcome, variables: Mapping[str, CType]) -> Outcome:
+    """The IR reads and writes wide floats as integers, so only C's types tell where they are."""
+    buffers = list(outcome.buffers)
+    for number, (start, type) in _types_of_buffers(case, variables).items():
+        if (expected := case.expected.buffers[number]) == buffers[number]:
+            continue
+        data = bytearray(buffers[number])
+        for offset, kind in _wide_floats(type):
+            for at in range((start + offset) % type.size, len(data), type.size):
+                span = slice(at, at + kind.element_bytes)
+                if _is_nan(data[span], kind) and _is_nan(expected[span], kind):
+                    data[span] = expected[span]
+        buffers[number] = bytes(data)
+    return replace(outcome, buffers=tuple(buffers))
+
+
+def _wide_floats(type: CType) -> list[tuple[int, Kind]]:
+    """With their offsets."""
+    if isinstance(type, Floating):
+        return [(0, type.kind)] * type.is_wide
+    if isinstance(type, Array | Complex) and (inner := _wide_floats(type.element)):
+        starts = range(0, 0 if is_flexible(type) else type.size, type.element.size)
+        return [(start + offset, kind) for start in starts for offset, kind in inner]
+    members = type.layout.members if isinstance(type, Record) and not type.layout.problem else ()
+    return [(it.offset + offset, kind) for it in members for offset, kind in _wide_floats(it.type)]
+
+
+def _is_nan(data: bytes | bytearray, kind: Kind) -> bool:
+    number = kind.decode(int.from_bytes(data, "little"))
+    return number != number
 
 
 def _types_of_buffers(case: Case, variables: Mapping[str, CType]) -> dict[int, tuple[int, CType]]:

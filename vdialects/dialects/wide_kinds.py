@@ -70,10 +70,17 @@ class FloatFormat(NamedTuple):
         leading, top = 1 << self.digits - 1, (1 << self.exponent_bits) - 1
         upper, digits = pattern >> self.fraction_bits, pattern & leading - 1
         sign = -1 if upper >> self.exponent_bits & 1 else 1
-        if (field := upper & top) == top:
+        field = upper & top
+        if self.stores_leading_bit:
+            if field and not pattern & leading:
+                return math.nan  # The x87 takes these for no number.
+            leading &= pattern
+        elif not field:
+            leading = 0
+        if field == top:
             return math.copysign(math.nan if digits else math.inf, sign)
         scale = Fraction(2) ** (self.least_exponent + max(field - 1, 0))
-        return sign * (digits + leading * bool(field)) * scale or sign * 0.0
+        return sign * (leading + digits) * scale or sign * 0.0
 
 
 def _sign(number: Exact) -> float:

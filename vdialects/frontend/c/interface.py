@@ -56,7 +56,7 @@ def _declared(variable: Variable, parameters: Sequence[Variable]) -> Declared:
     while isinstance(element, Array):
         lengths.append(element.length)
         element = element.element
-    inner = element.element if isinstance(element, Complex) else element
+    inner = element.element if isinstance(element, Complex | types.Vector) else element
     return Declared(
         name,
         unsigned=isinstance(inner, Integer) and not inner.signed,
