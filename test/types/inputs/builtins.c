@@ -39,7 +39,13 @@ APART void classify(double x) {
   SEE(__builtin_isinf_sign(x) + 4 * __builtin_islessgreater(x, 0) + 8 * !!__builtin_signbitf(x));
 }
 
+APART _Complex int complex_integers(_Complex int a, _Complex short b) {
+  SEE(a * b - ~a); SEE(a / b + 2); SEE(-b * b); SEE((a == b) + 2 * (a != 7 - 20i)); SEE(a * 0.5f);
+  return 100 / b + a / 2;
+}
+
 void test(void) {
+  SEE(complex_integers(7 - 20i, numbers[2] + 3i));
   EACH(i, numbers) {
     bits(numbers[i]);
     EACH(j, numbers) overflow(numbers[i], numbers[j]);

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from vdialects.frontend.c.tokens import Token
 
 _INTEGER = re.compile(
-    r"(?:0x([0-9a-f]+)|0b([01]+)|(0[0-7]*)|([1-9][0-9]{0,99}))(u?l{0,2}|l{1,2}u)", re.IGNORECASE
+    r"(?:0x([0-9a-f]+)|0b([01]+)|(0[0-7]*)|([1-9][0-9]{0,99}))"
+    r"([ij]?(?:u?l{0,2}|l{1,2}u)|(?:u?l{0,2}|l{1,2}u)[ij])",
+    re.IGNORECASE,
 )
 _SUFFIX = r"([ij]?(?:f(?:16|32x?|64x?|128)?|[lq])?[ij]?)"
 _DECIMAL = re.compile(r"(?=\.?\d)(\d*)\.?(\d*)(?:e([+-]?\d{1,9}))?" + _SUFFIX, re.ASCII)
@@ -26,6 +28,7 @@ class IntegerLiteral(NamedTuple):
     decimal: bool
     unsigned: bool
     longs: int
+    is_imaginary: bool
 
 
 def integer(token: Token) -> IntegerLiteral | None:
@@ -35,7 +38,9 @@ def integer(token: Token) -> IntegerLiteral | None:
     value = next(int(text, base) for text, base in zip(digits, (16, 2, 8, 10)) if text)
     if value >> 64:
         raise token.error("this integer does not fit 64 bits")
-    return IntegerLiteral(value, bool(digits[3]), "u" in suffix.lower(), suffix.lower().count("l"))
+    suffix = suffix.lower()
+    is_imaginary = "i" in suffix or "j" in suffix
+    return IntegerLiteral(value, bool(digits[3]), "u" in suffix, suffix.count("l"), is_imaginary)
 
 
 def floating(token: Token) -> tuple[Fraction, str]:

@@ -163,7 +163,7 @@ class Pointer(Scalar):
 
 @dataclass(frozen=True, repr=False)
 class Complex(CType):
-    element: Floating
+    element: Integer | Floating
 
     @property
     def size(self) -> int:

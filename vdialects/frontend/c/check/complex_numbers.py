@@ -17,21 +17,28 @@ from vdialects.frontend.c.check.values import (
 )
 from vdialects.frontend.c.float_pragmas import rules_in_force
 from vdialects.frontend.c.tree import Expression, Pair, Routine
-from vdialects.frontend.c.types import BOOL, Complex
+from vdialects.frontend.c.types import BOOL, Complex, Integer
+
+_ON_INTEGERS = {op.FAdd: op.Add, op.FSub: op.Sub, op.FMul: op.Mul, op.FEq: op.Eq}
 
 
-def _float(opcode: Opcode, *operands: Expression) -> Expression:
-    return compute(operands[0].type, opcode, *operands)
+def _part(opcode: Opcode, *operands: Expression) -> Expression:
+    """A float's opcode, or its like on the parts of GNU's complex integers, which wrap."""
+    type = operands[0].type
+    result = BOOL if opcode is op.FEq else type
+    if not isinstance(type, Integer):
+        return compute(result, opcode, *operands)
+    if opcode is op.FNeg:
+        return compute(type, op.Sub, constant(type, 0), *operands)
+    return compute(result, _ON_INTEGERS.get(opcode, op.SDiv if type.signed else op.UDiv), *operands)
 
 
 def negate(number: Expression) -> Expression:
-    return with_parts(
-        number, lambda a, b: Pair(number.type, _float(op.FNeg, a), _float(op.FNeg, b))
-    )
+    return with_parts(number, lambda a, b: Pair(number.type, _part(op.FNeg, a), _part(op.FNeg, b)))
 
 
 def conjugate(number: Expression) -> Expression:
-    return with_parts(number, lambda a, b: Pair(number.type, a, _float(op.FNeg, b)))
+    return with_parts(number, lambda a, b: Pair(number.type, a, _part(op.FNeg, b)))
 
 
 def binary(symbol: str, type: Complex, left: Expression, right: Expression) -> Expression | None:
@@ -63,14 +70,16 @@ def _combine(
     """(a + bi) with (c + di)."""
     zero = constant(type.element, 0)
     if symbol in ("==", "!="):
-        parts = compute(BOOL, op.FEq, a, c), compute(BOOL, op.FEq, b or zero, d or zero)
+        parts = _part(op.FEq, a, c), _part(op.FEq, b or zero, d or zero)
         equal = compute(BOOL, op.And, *parts)
         return equal if symbol == "==" else negation(equal)
     opcode = {"+": op.FAdd, "-": op.FSub, "*": op.FMul, "/": op.FDiv}[symbol]
     if d is None:
         assert b is not None
-        return Pair(type, _float(opcode, a, c), b if symbol in "+-" else _float(opcode, b, c))
+        return Pair(type, _part(opcode, a, c), b if symbol in "+-" else _part(opcode, b, c))
     if symbol == "/" or (symbol == "*" and b is not None):
+        if isinstance(type.element, Integer):
+            return _of_integers(opcode, type, a, b or zero, c, d)
         operands = map(Formula, (a, b or zero, c, d))
         if rules_in_force().limited_range:
             return annex_g.limited(symbol, type, *operands)
@@ -79,6 +88,22 @@ def _combine(
             return Routine(type, name, [a, b or zero, c, d])
         return (annex_g.multiply if symbol == "*" else annex_g.divide)(type, *operands)
     if b is None:
-        imaginary = {"+": d, "-": _float(op.FNeg, d), "*": _float(op.FMul, a, d)}[symbol]
-        return Pair(type, _float(opcode, a, c), imaginary)
-    return Pair(type, _float(opcode, a, c), _float(opcode, b, d))
+        imaginary = {"+": d, "-": _part(op.FNeg, d), "*": _part(op.FMul, a, d)}[symbol]
+        return Pair(type, _part(opcode, a, c), imaginary)
+    return Pair(type, _part(opcode, a, c), _part(opcode, b, d))
+
+
+def _of_integers(opcode: Opcode, type: Complex, *parts: Expression) -> Expression:
+    """The textbook's product or quotient."""
+    a, b, c, d = parts
+
+    def products(combine: Opcode, *factors: Expression) -> Expression:
+        return _part(combine, _part(op.FMul, *factors[:2]), _part(op.FMul, *factors[2:]))
+
+    if opcode is op.FMul:
+        return Pair(type, products(op.FSub, a, c, b, d), products(op.FAdd, a, d, b, c))
+    sums, norm = (
+        (products(op.FAdd, a, c, b, d), products(op.FSub, b, c, a, d)),
+        products(op.FAdd, c, c, d, d),
+    )
+    return Pair(type, *(_part(op.FDiv, it, norm) for it in sums))

@@ -17,6 +17,8 @@ from vdialects.frontend.c.types import (
     Array,
     Complex,
     CType,
+    Floating,
+    Integer,
 )
 
 
@@ -26,24 +28,32 @@ def _wide_type(scope: Scope, prefix: str) -> CType | None:
 
 def number(scope: Scope, token: Token) -> Expression:
     if literal := literals.integer(token):
-        model = scope.model
-        for type in (INT, UINT, model.long, model.ulong, LLONG, ULLONG)[2 * literal.longs :]:
-            allowed = (
-                not literal.unsigned if type.signed else literal.unsigned or not literal.decimal
-            )
-            if allowed and type.holds(literal.value):
-                return constant(type, literal.value)
-        return constant(ULLONG, literal.value)
-    value, suffix = literals.floating(token)
+        value = constant(_integer_type(scope, literal), literal.value)
+        return _imaginary(value) if literal.is_imaginary else value
+    exact, suffix = literals.floating(token)
     real = suffix.strip("ij")
     if (type := scope.model.floats.get(real)) is None or len(suffix) > len(real) + 1:
         raise token.error(f"the suffix '{suffix}' is not supported")
-    rounded = Constant(type, nearest(value, type.kind))
+    rounded = Constant(type, nearest(exact, type.kind))
     if real == suffix:
         return rounded
     if type.bits == 16:
         raise token.error(f"{type} _Complex is not supported")
-    return Pair(Complex(type), constant(type, 0), rounded)
+    return _imaginary(rounded)
+
+
+def _integer_type(scope: Scope, literal: literals.IntegerLiteral) -> Integer:
+    model = scope.model
+    for type in (INT, UINT, model.long, model.ulong, LLONG, ULLONG)[2 * literal.longs :]:
+        allowed = not literal.unsigned if type.signed else literal.unsigned or not literal.decimal
+        if allowed and type.holds(literal.value):
+            return type
+    return ULLONG
+
+
+def _imaginary(value: Constant) -> Pair:
+    assert isinstance(value.type, Integer | Floating)
+    return Pair(Complex(value.type), constant(value.type, 0), value)
 
 
 def character(scope: Scope, token: Token) -> Constant:

@@ -140,7 +140,8 @@ def _named(scope: Scope, node: Node) -> CType:
     if isinstance(type, Integer) and type.is_wide and not model.has_int128:
         return Unsupported(str(type))
     if "_Complex" in names:
-        if isinstance(type, Floating) and type.bits > 16:
+        least_bits = 8 if isinstance(type, Integer) else 32
+        if isinstance(type, Integer | Floating) and type.bits >= least_bits:
             return Complex(type)
         return Unsupported(f"{type} _Complex")
     return type

@@ -375,12 +375,18 @@ def common_type(a: CType, b: CType) -> CType:
     """The type that the usual arithmetic conversions give."""
     a, b = promoted(a), promoted(b)
     if isinstance(a, Integer) and isinstance(b, Integer):
-        high, low = (a, b) if a.rank >= b.rank else (b, a)
-        return _unsigned(high) if high.signed and not low.signed and low.bits == high.bits else high
+        return _common_integer(a, b)
     if not (isinstance(a, Arithmetic) and isinstance(b, Arithmetic)):
         raise CompileError(f"expected numbers, not '{a}' and '{b}'")
-    reals = [it.element if isinstance(it, Complex) else it for it in (a, b)]
+    first, second = reals = [it.element if isinstance(it, Complex) else it for it in (a, b)]
+    if isinstance(first, Integer) and isinstance(second, Integer):
+        return Complex(_common_integer(first, second))
     floats = {it for it in reals if isinstance(it, Floating)}
     real = max(floats, key=lambda it: (it.bits, it != DOUBLE))
     real = FLOAT if real.bits == 16 and len(floats) > 1 else real
     return Complex(real) if isinstance(a, Complex) or isinstance(b, Complex) else real
+
+
+def _common_integer(a: Integer, b: Integer) -> Integer:
+    high, low = (a, b) if a.rank >= b.rank else (b, a)
+    return _unsigned(high) if high.signed and not low.signed and low.bits == high.bits else high

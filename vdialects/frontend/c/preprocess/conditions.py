@@ -115,7 +115,11 @@ class _Evaluator:
             if prefix == "L" and self._dialect.signed_wchar:
                 return _Number(i32.signed(value))
             return _Number(value, unsigned=bool(prefix))
-        if token.type == "NUMBER" and (literal := literals.integer(token)):
+        if (
+            token.type == "NUMBER"
+            and (literal := literals.integer(token))
+            and not literal.is_imaginary
+        ):
             return _Number(literal.value, literal.unsigned or literal.value >= 1 << 63)
         raise token.error("expected an integer in this condition")
 
