@@ -22,5 +22,7 @@ def compared(before: Sequence[Line], after: Sequence[Line]) -> Iterator[tuple[Li
     matcher = SequenceMatcher(None, [*map(_essence, before)], [*map(_essence, after)])
     for tag, old_start, old_end, start, end in matcher.get_opcodes():
         if tag != "equal":
-            yield from (((text, None), "removed") for text, _ in before[old_start:old_end])
-        yield from ((line, "" if tag == "equal" else "added") for line in after[start:end])
+            for text, _ in before[old_start:old_end]:
+                yield (text, None), "removed"
+        for line in after[start:end]:
+            yield line, "" if tag == "equal" else "added"
