@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from importlib import import_module
+from operator import attrgetter
 from typing import Any
 
 
 def _lazy(homes: dict[str, str]) -> dict[str, Callable[[], Any]]:
     def loader(home: str) -> Callable[[], Any]:
         module, name = home.split(":")
-        return lambda: getattr(import_module(f"vdialects.{module}"), name)
+        return lambda: attrgetter(name)(import_module(f"vdialects.{module}"))
 
     return {name: loader(home) for name, home in homes.items()}
 
@@ -21,14 +22,14 @@ DIALECTS = _lazy(
         "svec": "dialects.svec:SVec",
         "hwloop": "dialects.hwloop:HWLoop",
         "gmir": "dialects.gmir:GMIR",
-        "a64": "dialects.isa.a64:DIALECT",
-        "sve": "dialects.isa.sve:DIALECT",
-        "t32": "dialects.isa.t32:DIALECT",
-        "mve": "dialects.isa.mve:DIALECT",
-        "rv": "dialects.isa.rv:DIALECT",
-        "rvv": "dialects.isa.rvv:DIALECT",
-        "x64": "dialects.isa.x64:DIALECT",
-        "avx": "dialects.isa.avx:DIALECT",
+        "a64": "dialects.isa.a64:a64.dialect",
+        "sve": "dialects.isa.sve:sve.dialect",
+        "t32": "dialects.isa.t32:t32.dialect",
+        "mve": "dialects.isa.mve:mve.dialect",
+        "rv": "dialects.isa.rv:rv.dialect",
+        "rvv": "dialects.isa.rvv:rvv.dialect",
+        "x64": "dialects.isa.x64:x64.dialect",
+        "avx": "dialects.isa.avx:avx.dialect",
     }
 )
 PASSES = _lazy(

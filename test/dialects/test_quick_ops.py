@@ -9,15 +9,18 @@ from xdsl.dialects.func import ReturnOp
 from xdsl.ir import Block, Operation, Region
 from xdsl.irdl import traits_def
 
+from vdialects import api
 from vdialects.dialects.quick_ops import (
     QuickOp,
     blocks_of,
+    clone,
     erase,
     insert,
     is_value,
     nested_ops,
     operands_of,
     ops_of,
+    ops_with_regions,
     successors_of,
     uses_of,
 )
@@ -100,6 +103,17 @@ def test_snapshots_match_the_views(op_class):
         assert not is_value(op)
         for value in op.operands:
             assert is_value(value) and uses_of(value) == list(value.uses)
+
+
+def test_a_clone_is_that_of_xdsl():
+    source = """void f(int *a, int n, int k) {
+        for (int i = 0; i < n; i++) for (int j = 0; j < k; j++) if (a[j] > k) a[i] += j; }"""
+    module = api.compile_source(source, "k.c", api.Options("sve", stop_after="simplify")).module
+    assert ops_with_regions(module) == [op for op in module.walk() if op.regions][1:]
+    outer = ops_with_regions(module)[1]
+    ours, theirs = clone(outer, {}), outer.clone()
+    assert str(ours) == str(theirs) and ours.is_structurally_equivalent(theirs)
+    assert [op.location for op in ours.walk()] == [op.location for op in theirs.walk()]
 
 
 def test_an_op_that_is_used_cannot_be_erased():

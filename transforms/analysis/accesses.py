@@ -10,6 +10,7 @@ from xdsl.ir import Operation, SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.primitive import Primitive, constant_of
+from vdialects.dialects.quick_ops import ops_with_regions
 from vdialects.transforms.analysis.aliasing import base_of
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
 from vdialects.transforms.rewriting.editing import effect_of, is_inside, nested_ops
@@ -133,7 +134,7 @@ def is_canonical(loop: vloop.ForOp) -> bool:
 
 
 def is_innermost(loop: vloop.LoopBase) -> bool:
-    return not any(isinstance(op, vloop.LoopBase) for op in nested_ops(loop))
+    return not any(isinstance(op, vloop.LoopBase) for op in ops_with_regions(loop))
 
 
 def is_invariant(value: SSAValue, loop: vloop.LoopBase) -> bool:

@@ -11,6 +11,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.primitive import constant_of, producer
+from vdialects.dialects.quick_ops import ops_with_regions
 from vdialects.transforms.analysis.accesses import (
     Access,
     accesses_of,
@@ -20,7 +21,6 @@ from vdialects.transforms.analysis.accesses import (
     loops_down_to,
 )
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
-from vdialects.transforms.rewriting.editing import nested_ops
 
 _STEEPEST_BOUND = 64
 """How fast a trip count may grow with an outer index, so that its greatest value cannot wrap."""
@@ -28,7 +28,7 @@ _STEEPEST_BOUND = 64
 
 def loops_in(parent: Operation) -> list[vloop.LoopBase]:
     """From the outside in."""
-    return [op for op in nested_ops(parent) if isinstance(op, vloop.LoopBase)]
+    return [op for op in ops_with_regions(parent) if isinstance(op, vloop.LoopBase)]
 
 
 def children_of(parent: Operation) -> list[vloop.LoopBase]:

@@ -9,6 +9,7 @@ from xdsl.ir import Operation, SSAValue
 from vdialects.dialects import vloop
 from vdialects.dialects.opcodes import AnyLane
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.quick_ops import operands_of
 from vdialects.transforms.analysis.accesses import Affine
 from vdialects.transforms.analysis.polynomial import Polynomial
 from vdialects.transforms.rewriting.editing import nested_ops
@@ -48,7 +49,7 @@ class Uniformity:
         """Whether the iterations take different ways through a condition or a loop."""
         if isinstance(op, vloop.LoopBase):
             tests = (exit.condition for exit in op.exits)
-            return self.any_varies((*op.operands[: op.CONTROL_OPERANDS], *tests))
+            return self.any_varies((*operands_of(op)[: op.CONTROL_OPERANDS], *tests))
         return isinstance(op, vloop.IfOp) and op.condition in self.varying
 
     def _varying_in(self, op: Operation) -> Iterable[SSAValue]:
@@ -65,7 +66,7 @@ class Uniformity:
                 yield from [carried for carried, result in pairs if result in self.varying]
                 yield from [op.index] if self.any_varies((op.start, op.step)) else []
         else:
-            if self.any_varies(op.operands) and not is_vote(op):
+            if self.any_varies(operands_of(op)) and not is_vote(op):
                 yield from op.results
             return
         diverges, ends = self.diverges(op), zip(op.results, *sources)

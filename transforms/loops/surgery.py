@@ -13,10 +13,9 @@ from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.opcodes import Add, Eq, Ne, PtrAdd
 from vdialects.dialects.primitive import constant_of, producer
-from vdialects.dialects.quick_ops import detach, insert, ops_of
+from vdialects.dialects.quick_ops import clone, detach, insert, ops_of, ops_with_regions
 from vdialects.transforms.rewriting.editing import (
     append_result,
-    nested_ops,
     remove_results,
     replace,
     replace_elsewhere,
@@ -36,7 +35,7 @@ def without(items: Iterable[T], positions: Collection[int]) -> list[T]:
 
 
 def loops_inside_out(root: Operation) -> list[vloop.LoopBase]:
-    return [op for op in nested_ops(root) if isinstance(op, vloop.LoopBase)][::-1]
+    return [op for op in ops_with_regions(root) if isinstance(op, vloop.LoopBase)][::-1]
 
 
 def keep_scalar(loop: vloop.LoopBase) -> None:
@@ -114,7 +113,7 @@ def move_body(source: Block, destination: Block, arguments: Sequence[SSAValue]) 
 
 
 def clone_op(b: Builder, op: Operation, mapping: dict[SSAValue, SSAValue]) -> Operation:
-    return b.place(op.clone(mapping) if op.regions else op.clone_without_regions(mapping))
+    return b.place(clone(op, mapping))
 
 
 def copy_body(b: Builder, loop: vloop.LoopBase, arguments: Sequence[SSAValue]) -> list[SSAValue]:

@@ -11,7 +11,7 @@ from xdsl.ir import Block, Operation
 
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.opcodes import Effect
-from vdialects.dialects.quick_ops import ops_of
+from vdialects.dialects.quick_ops import operands_of, ops_of
 from vdialects.transforms.analysis.flow import Flow, Liveness, Loop
 from vdialects.transforms.machine.pressure import excess_in_subsets, peak_pressure
 from vdialects.transforms.rewriting.editing import effect_of
@@ -95,7 +95,7 @@ def estimate(function: FuncOp, target: Target, inside: Shape = ()) -> Estimate:
 
 
 def _ops(blocks: Sequence[Block]) -> list[Operation]:
-    return [op for block in blocks for op in block.ops]
+    return [op for block in blocks for op in ops_of(block)]
 
 
 def _on_data(body: Sequence[Operation]) -> list[Operation]:
@@ -103,14 +103,14 @@ def _on_data(body: Sequence[Operation]) -> list[Operation]:
     found: dict[Operation, None] = {}
     for op in body:
         is_access = effect_of(op) in (Effect.READS, Effect.WRITES)
-        if is_access or any(value.owner in found for value in op.operands):
+        if is_access or any(value.owner in found for value in operands_of(op)):
             found[op] = None
     return list(found)
 
 
 def _losses(blocks: list[Block], excess: Counter[str], core: Core) -> float:
     """To branches between these blocks, and to spills."""
-    ops = (op for block in blocks for op in block.ops)
+    ops = (op for block in blocks for op in ops_of(block))
     branches = sum(len(op.successors) > 1 and set(op.successors) <= set(blocks) for op in ops)
     spilling = sum(units * core.spill_cycles.get(file, 0) for file, units in excess.items())
     return _MISPREDICTION * branches + spilling
@@ -155,7 +155,7 @@ def _busiest(ops: Sequence[Operation], core: Core, besides: Sequence[str] = ()) 
 def _excess_pressure(function: FuncOp, blocks: list[Block], target: Target) -> Counter[str]:
     """Values that only pass through the loop do not count: they are spilled outside of it."""
     live_out = Liveness(function.body).live_out
-    used = {value for block in blocks for op in block.ops for value in op.operands}
+    used = {value for block in blocks for op in ops_of(block) for value in operands_of(op)}
     peak, crowded = Counter[str](), Counter[str]()
     for block in blocks:
         peak |= peak_pressure(ops_of(block), live_out[block] & used)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from typing import Any
 
+from xdsl.dialects.builtin import StringAttr
 from xdsl.ir import Operation, Region
 
 from vdialects.dialects.dominance import Dominators
@@ -15,8 +17,6 @@ from vdialects.dialects.opcodes import Load
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.quick_ops import blocks_of, operands_of, ops_of
 from vdialects.transforms.rewriting.editing import COMPUTES, MAY_WRITE, effect_of, replace
-
-_DATA_TYPES = (LowLevelType, RegisterType)
 
 
 class Numbering:
@@ -80,18 +80,26 @@ def merge_loads(region: Region) -> bool:
 
 
 def key_of(op: Operation) -> Hashable:
-    """Numbers and kinds hash much faster than the attributes that hold them."""
     operands = operands_of(op)
     if isinstance(op, Primitive) and op.opcode.commutes and id(operands[0]) > id(operands[1]):
         operands = (operands[1], operands[0], *operands[2:])
     key: list[Hashable] = [type(op), operands]
     for result in op.results:
-        made = result.type
-        key.append(made.data if isinstance(made, _DATA_TYPES) else kind_of_type(made) or made)
+        key.append(plain_key(result.type))
     for name in sorted(properties := op.properties):
         if name != "flags":
-            value = properties[name]
-            key += (name, number_of(value) if type(value) in NUMBER_TYPES else value)
+            key += (name, plain_key(properties[name]))
     if isinstance(op, LanewiseOp):
         key += (*op.attributes.items(), properties.get("flags"))
     return tuple(key)
+
+
+def plain_key(attribute: Any) -> Hashable:
+    """Numbers, words and kinds hash much faster than the attributes that hold them."""
+    if (sort := type(attribute)) is LowLevelType or sort is StringAttr:
+        return attribute.data
+    if sort in NUMBER_TYPES:
+        return number_of(attribute)
+    if isinstance(attribute, RegisterType):
+        return attribute.data
+    return kind_of_type(attribute) or attribute

@@ -10,6 +10,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from copy import copy
+from functools import cache
+from operator import attrgetter
 from typing import Self
 
 from vdialects.diagnostics import CompileError
@@ -24,6 +26,7 @@ from vdialects.transforms.expanding.half_floats import without_instruction
 
 Condition = Callable[[Primitive], bool]
 Action = Callable[[Builder, Primitive], Expression | None]
+_is_vector, _is_half = attrgetter("is_vector"), attrgetter("is_half")
 
 
 class Unsupported(CompileError):
@@ -35,7 +38,7 @@ def always(op: Primitive) -> bool:
 
 
 def on_vectors(op: Primitive) -> bool:
-    return any(kind_of(value).is_vector for value in (*op.inputs, *op.results))
+    return any(map(_is_vector, map(kind_of, (*op.inputs, *op.results))))
 
 
 def on_scalars(op: Primitive) -> bool:
@@ -81,7 +84,7 @@ class RuleList:
 
 class Legality:
     def __init__(self, holds: Callable[[Kind], bool], merges: Condition) -> None:
-        self.holds = holds
+        self.holds = cache(holds)
         """Whether a value of this kind fits a register."""
         self.merges = merges
         """Whether an op that is otherwise legal can keep its pass-through value."""
@@ -126,17 +129,22 @@ class Legality:
         """None if the op is legal."""
         if self.needs_other_types(op):
             return refuse
-        entries = (entry for rules in self.lists.get(op.opcode, ()) for entry in rules.entries)
-        otherwise = actions.expand if op.opcode in IDIOMS and op.kind.bits > 1 else refuse
-        action = next((action for condition, action in entries if condition(op)), otherwise)
+        action = self._listed_action(op)
         if self.lacks_half(op):
             action = _without_half
-        if op.passthrough is not None and not (action is None and self.merges(op)):
+        if op.has_passthrough and not (action is None and self.merges(op)):
             return actions.select_passthrough
         return action
 
+    def _listed_action(self, op: Primitive) -> Action | None:
+        for rules in self.lists.get(op.opcode, ()):
+            for condition, action in rules.entries:
+                if condition(op):
+                    return action
+        return actions.expand if op.opcode in IDIOMS and op.kind.bits > 1 else refuse
+
     def lacks_half(self, op: Primitive) -> bool:
-        halves = [kind for kind in map(kind_of, (*op.inputs, *op.results)) if kind.is_half]
+        halves = [*filter(_is_half, map(kind_of, (*op.inputs, *op.results)))]
         if not halves or op.opcode in (o.Undef, o.Copy):
             return False
         if op.opcode is o.Bitcast:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Any, Protocol, cast
 
 from xdsl.dialects.builtin import UnitAttr
@@ -22,6 +23,7 @@ from vdialects.transforms.target.banks import Banks
 from vdialects.transforms.target.convention import Convention
 from vdialects.transforms.target.vectors import Vectors
 
+_ACCESSES = (Effect.READS, Effect.WRITES)
 LoadFolder = Callable[[MachineOp, MachineOp, str], MachineOp | None]
 """Given a load, its user and the slot that it fills: a new instruction for both, or None."""
 
@@ -34,6 +36,12 @@ class Selection:
     implied: Mapping[str, Callable[[Selector, Kind], Any]]
     """Fills each slot or field of this name that a rule leaves out, given the term's kind."""
     fold_load: LoadFolder | None = None
+
+    @cached_property
+    def implied_in(self) -> Callable[[Instruction], list[tuple[str, Any]]]:
+        """Those of `implied` that a row has."""
+        items = self.implied.items()
+        return cache(lambda row: [e for e in items if e[0] in row.slots or e[0] in row.fields])
 
     def problem_with(self, term: Term) -> str | None:
         """What keeps `Selector.emit` from taking the term of an instruction."""
@@ -80,13 +88,13 @@ class Selector(Builder):
 
     def emit(self, term: Term, kind: Kind | None = None) -> MachineOp:
         row: Instruction = term.head
-        named = dict(zip((slot.name for slot in row.shape.operands), term.arguments)) | term.options
+        named = dict(zip(row.operand_names, term.arguments), **term.options)
         root = self.root if isinstance(self.root, Primitive) else None
         kind = kind or (root.kind if root else self.target.convention.word)
         kind = cast(Kind, named.pop("kind", kind))
         successors, result_kind = named.pop("successors", ()), named.pop("result", kind)
-        for name, implied in self.target.selection.implied.items():
-            if name not in named and (name in row.slots or name in row.fields):
+        for name, implied in self.target.selection.implied_in(row):
+            if name not in named:
                 named[name] = implied(self, kind)
         if problem := row.problem_with(len(term.arguments), named):
             raise TypeError(problem)
@@ -95,11 +103,7 @@ class Selector(Builder):
                 named[name] = self(value, kind)
             elif isinstance(value, int) and name in row.slots:
                 named[name] = self(value, self.target.convention.word if kind.is_vector else kind)
-        if (
-            root
-            and row.effect in (Effect.READS, Effect.WRITES)
-            and root.opcode.effect is row.effect
-        ):
+        if root and row.effect in _ACCESSES and root.opcode.effect is row.effect:
             named["object"] = root.number("object") if "object" in root.properties else None
             named["bytes"] = _extent(root)
         types = [
@@ -108,10 +112,11 @@ class Selector(Builder):
             if slot.name not in named
         ]
         op = self.insert(MachineOp.make(row, named, types, successors))
-        if root and "volatile" in root.flags and row.effect is not Effect.NONE:
-            op.attributes["volatile"] = UnitAttr()
-        if root and root.flags & ENVIRONMENT_FLAGS and row.effect is Effect.NONE and op.operands:
-            op.attributes["volatile" if "strict" in root.flags else "traps"] = UnitAttr()
+        if root and (flags := root.flags):
+            if "volatile" in flags and row.effect is not Effect.NONE:
+                op.attributes["volatile"] = UnitAttr()
+            if flags & ENVIRONMENT_FLAGS and row.effect is Effect.NONE and op.operands:
+                op.attributes["volatile" if "strict" in flags else "traps"] = UnitAttr()
         return op
 
     def _class_for(self, slot: Slot, kind: Kind) -> Any:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from vdialects.dialects import vloop
 from vdialects.transforms.analysis.assumptions import Assumption
 from vdialects.transforms.vectorize.cost.cost import Cost, TimedParts
 from vdialects.transforms.vectorize.schedule import Schedule
@@ -24,6 +25,8 @@ class Plan:
     """All the ways to share out the iterations that were weighed."""
     layouts: str | None = None
     """For a remark: what each layout would cost."""
+    repeat: Callable[[vloop.ForOp], bool] = lambda _: False
+    """Puts the same parts in place of a copy of the loop, if they need no new timing there."""
 
     @property
     def checks(self) -> tuple[str, ...]:

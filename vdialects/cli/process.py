@@ -5,8 +5,9 @@ from __future__ import annotations
 import atexit
 import dataclasses
 import gc
+import re
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import FrameType
 from typing import Any
 
@@ -36,29 +37,34 @@ def _defer_dataclass_methods() -> None:
     start-up. Later versions compile a class at a time, and are left as they are.
     """
     internals = vars(dataclasses)
-    create, process = internals.get("_create_fn"), internals.get("_process_class")
-    if create is None or process is None:
+    if "_create_fn" not in internals or (process := internals.get("_process_class")) is None:
         return
-
-    def create_later(name: str, *source: Any, **scope: Any) -> Callable[..., Any]:
-        method = None
-
-        def stand_in(self: object, /, *arguments: Any, **named: Any) -> Any:
-            nonlocal method
-            if method is None:
-                method = create(name, *source, **scope)
-                method.__qualname__ = stand_in.__qualname__
-                for owner in type(self).__mro__:
-                    if vars(owner).get(name) is stand_in:
-                        setattr(owner, name, method)
-            return method(self, *arguments, **named)
-
-        stand_in.__name__ = name
-        return stand_in
 
     def process_with_doc(cls: type, *options: Any) -> type:
         """A class without a docstring would get its signature as one, which is slow to find."""
         cls.__doc__ = cls.__doc__ or cls.__name__
         return process(cls, *options)
 
-    internals.update(_create_fn=create_later, _process_class=process_with_doc)
+    internals.update(_create_fn=_deferred_method, _process_class=process_with_doc)
+
+
+def _deferred_method(
+    name: str, parameters: Sequence[str], body: Sequence[str], **scope: Any
+) -> Callable[..., Any]:
+    """The text is what `dataclasses` wrote. Its annotations are dropped, as nothing reads them."""
+    method = None
+
+    def stand_in(self: object, /, *arguments: Any, **named: Any) -> Any:
+        nonlocal method
+        if method is None:
+            listed, names = re.sub(r":\w+", "", ",".join(parameters)), {**scope.get("locals", {})}
+            exec("\n ".join([f"def {name}({listed}):", *body]), names)
+            method = names[name]
+            method.__qualname__ = stand_in.__qualname__
+            for owner in type(self).__mro__:
+                if vars(owner).get(name) is stand_in:
+                    setattr(owner, name, method)
+        return method(self, *arguments, **named)
+
+    stand_in.__name__ = name
+    return stand_in

@@ -14,7 +14,18 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from xdsl.dialects.builtin import LocationAttr, UnknownLoc
-from xdsl.ir import Attribute, Block, IRNode, Operation, OpResult, Region, SSAValue, SSAValues, Use
+from xdsl.ir import (
+    Attribute,
+    Block,
+    IRNode,
+    Operation,
+    OpOperands,
+    OpResult,
+    Region,
+    SSAValue,
+    SSAValues,
+    Use,
+)
 from xdsl.irdl import IRDLOperation, VariadicDef, irdl_op_definition
 
 from vdialects.dialects.quick_checks import QuickChecks
@@ -83,6 +94,20 @@ def nested_ops(parent: Operation | Block) -> Iterator[Operation]:
             op = following
 
 
+def ops_with_regions(parent: Operation) -> list[Operation]:
+    """Those of `nested_ops`."""
+    found, pending = [], _first_ops(parent)
+    while pending:
+        op = pending.pop()
+        while op is not None and not op.regions:
+            op = op._next_op
+        if op is not None:
+            found.append(op)
+            pending.append(op._next_op)
+            pending += _first_ops(op)
+    return found
+
+
 def _first_ops(parent: Any) -> list[Operation | None]:
     """Of each block, from the last."""
     firsts: list[Operation | None] = []
@@ -136,11 +161,53 @@ def erase(op: Operation) -> None:
             result.erase()
 
 
+def clone(op: Operation, copies: dict[SSAValue, SSAValue]) -> Operation:
+    """In one pass, since in structured code each value comes before its uses."""
+    if op.regions and not isinstance(op, QuickIRDLOp):
+        return op.clone(copies)
+    operands, regions, types = list(map(copies.get, op._operands, op._operands)), [], []
+    for region in op.regions:
+        regions.append(Region(_clone_block(region.block, copies)))
+    for result in op.results:
+        types.append(result._type)
+    made = op.create(
+        operands=operands,
+        result_types=types,
+        properties=op.properties,
+        attributes=op.attributes,
+        location=op.location,
+        successors=op._successors,
+        regions=regions,
+    )
+    for old, new in zip(op.results, made.results):
+        copies[old], new._name = new, old._name
+    return made
+
+
+def _clone_block(block: Block, copies: dict[SSAValue, SSAValue]) -> Block:
+    made = Block(arg_types=block.arg_types)
+    for old, new in zip(block.args, made.args):
+        copies[old], new._name, new.location = new, old._name, old.location
+    for op in ops_of(block):
+        insert(clone(op, copies), made, None)
+    return made
+
+
 class QuickValues(SSAValues[Any]):
     """A slice of these is a plain tuple."""
 
     if not TYPE_CHECKING:
         __getitem__ = tuple.__getitem__
+
+
+class _QuickOperands(OpOperands):
+    def __setitem__(self, idx: int, operand: SSAValue) -> None:
+        op = self._op
+        operands, use = list(op._operands), op._operand_uses[idx]
+        operands[idx].remove_use(use)
+        operand.add_use(use)
+        operands[idx] = operand
+        op._operands = QuickValues(operands)
 
 
 class QuickResult(OpResult[Attribute], metaclass=QuickChecks):
@@ -170,6 +237,7 @@ class QuickOp(Operation, metaclass=QuickChecks):
     if not TYPE_CHECKING:
         __hash__, __eq__ = object.__hash__, object.__eq__
         next_op = property(attrgetter("_next_op"))
+        operands = property(_QuickOperands, Operation.operands.fset)
         dialect_name = classmethod(cache(Operation.dialect_name.__func__))
 
     def is_ancestor(self, op: Operation | Block | Region) -> bool:

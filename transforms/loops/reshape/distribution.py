@@ -12,7 +12,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
-from vdialects.dialects.quick_ops import ops_of
+from vdialects.dialects.quick_ops import clone, ops_of
 from vdialects.transforms.analysis import assumptions
 from vdialects.transforms.analysis.accesses import Access, accesses_of, has_unknown_effects
 from vdialects.transforms.analysis.assumptions import Assumption, Extent, FarEnough, TripsBelow
@@ -68,7 +68,7 @@ def distribute(
     graph = _Graph(loop, [*range(count), *(count + position for position in used)])
 
     def piece(outputs: Outputs) -> tuple[vloop.ForOp, Mapping[int, SSAValue]]:
-        (block := scratch()).add_op(copy := loop.clone())
+        (block := scratch()).add_op(copy := clone(loop, {}))
         results = {at - count: copy.results[at - count] for at in outputs if at >= count}
         keep_only(block, _slice(copy, outputs))
         return copy, results

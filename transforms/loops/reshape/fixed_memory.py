@@ -12,7 +12,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.primitive import Primitive
-from vdialects.dialects.quick_ops import ops_of
+from vdialects.dialects.quick_ops import clone, ops_of
 from vdialects.transforms.analysis.accesses import accesses_of, is_invariant
 from vdialects.transforms.analysis.overlap import Span, all_of, apart
 from vdialects.transforms.analysis.polynomial import Polynomials
@@ -30,7 +30,7 @@ def assume_fixed_memory(loop: vloop.ForOp | vloop.LoopOp, pointer_bits: int) -> 
     is_counted = isinstance(loop, vloop.ForOp)
     if len(loop.exits) != (not is_counted) or not _rereads(loop) or not is_worth_copying(loop):
         return False
-    scratch = Block([copy := loop.clone(), vloop.YieldOp(*copy.results)])
+    scratch = Block([copy := clone(loop, {}), vloop.YieldOp(*copy.results)])
     try:
         early: list[Operation] = []
         if isinstance(copy, vloop.LoopOp):

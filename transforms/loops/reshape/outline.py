@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cache
 
 from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, ModuleOp, UnitAttr
 from xdsl.dialects.func import FuncOp
@@ -13,6 +14,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import NO_ALIAS, SIZE
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, producer
+from vdialects.dialects.quick_ops import operands_of
 from vdialects.transforms.analysis.ranges import is_nonnegative
 from vdialects.transforms.loops.surgery import clone_op
 from vdialects.transforms.rewriting.editing import nested_ops
@@ -30,10 +32,12 @@ class Outline:
         self._has_addresses, self.inputs = depth > 0, list[SSAValue](block.args)
         ops, own = list(nested_ops(block)), set[SSAValue](block.args)
         for op in ops:
-            for position, value in enumerate(op.operands):
+            for position, value in enumerate(operands_of(op)):
                 if value not in own:
                     op.operands[position] = self._bring(value, depth)
-            own.update(op.results, *(region.block.args for region in op.regions))
+            own.update(op.results)
+            for region in op.regions:
+                own.update(region.block.args)
         promises = ArrayAttr(_promises(value, is_apart) for value in self.inputs)
         signature = block.arg_types, ops[-1].operand_types
         self.function = FuncOp("outline", signature, Region(block), arg_attrs=promises)
@@ -68,4 +72,9 @@ def _promises(value: SSAValue, is_apart: Callable[[SSAValue], bool]) -> Dictiona
     kind = kind_of(value)
     is_word = kind.is_pointer or (kind.is_integer and not kind.is_vector)
     name, holds = (NO_ALIAS, is_apart) if kind.is_pointer else (SIZE, is_nonnegative)
-    return DictionaryAttr({name: UnitAttr()} if is_word and holds(value) else {})
+    return _flags(name) if is_word and holds(value) else _flags()
+
+
+@cache
+def _flags(*names: str) -> DictionaryAttr:
+    return DictionaryAttr(dict.fromkeys(names, UnitAttr()))

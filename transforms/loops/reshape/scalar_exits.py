@@ -8,6 +8,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import integer, kind_of
+from vdialects.dialects.quick_ops import clone
 from vdialects.transforms.analysis.accesses import is_innermost, is_invariant
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.simplify.counting import exact_passes_of
@@ -79,7 +80,7 @@ def unroll_if_rotating(loop: vloop.LoopOp) -> bool:
     rotates = any(new is not old and new in loop.carried for old, new in pairs)
     if not (rotates and is_innermost(loop)) or sum(1 for _ in nested_ops(loop)) > _UNROLLED_OPS:
         return False
-    copy = loop.clone()
+    copy = clone(loop, {})
     loop.terminator.operands = surgery.copy_body(
         Builder.before(loop.terminator), copy, loop.terminator.values
     )

@@ -11,6 +11,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.dialects.quick_ops import clone
 from vdialects.transforms.analysis.accesses import has_unknown_effects, is_access, is_invariant
 from vdialects.transforms.analysis.aliasing import in_different_objects
 from vdialects.transforms.analysis.overlap import all_of
@@ -75,7 +76,7 @@ def assume_no_nan(loop: vloop.ForOp) -> bool:
     if not keys or loop.exits or walks_rows(loop) or not _can_run_twice(loop, keys):
         return False
     b = Builder.before(loop)
-    fast = b.place(loop.clone())
+    fast = b.place(clone(loop, {}))
     found, before, end = (
         _negated_comparisons(fast),
         Builder.before(fast),
@@ -94,7 +95,7 @@ def assume_no_nan(loop: vloop.ForOp) -> bool:
     surgery.keep_scalar(loop)
     *results, is_right = fast.results
     again = surgery.build_if(
-        b, is_right, lambda: results, lambda: b.place(loop.clone()).results, results
+        b, is_right, lambda: results, lambda: b.place(clone(loop, {})).results, results
     )
     replace(loop, again.results)
     return True

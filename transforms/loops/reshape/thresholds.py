@@ -11,7 +11,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.dialects.quick_ops import ops_of
+from vdialects.dialects.quick_ops import clone, ops_of
 from vdialects.transforms.analysis.accesses import is_invariant
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.analysis.ranges import is_nonnegative, never_wraps
@@ -76,7 +76,7 @@ def split_at_threshold(loop: vloop.ForOp) -> bool:
     position, values = loop.body.get_operation_index(found.test), loop.inits
     for is_first in (True, False):
         trips = middle if is_first else b(o.Sub(loop.end, middle))
-        part = b.place(loop.clone())
+        part = b.place(clone(loop, {}))
         part.operands = [loop.start, trips, loop.step, *values]
         part.attributes.pop(surgery.ENTERED, None)
         test = ops_of(part.body)[position]

@@ -12,6 +12,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.primitive import producer
+from vdialects.dialects.quick_ops import clone
 from vdialects.transforms.analysis.accesses import (
     Access,
     accesses_of,
@@ -39,7 +40,7 @@ def version(loop: LoopT, condition: SSAValue, adapt: Callable[[LoopT, bool], Non
     b = Builder.before(loop)
 
     def copy(holds: bool) -> Sequence[SSAValue]:
-        adapt(made := b.place(loop.clone()), holds)
+        adapt(made := b.place(clone(loop, {})), holds)
         return made.results
 
     replace(
@@ -52,7 +53,7 @@ def version(loop: LoopT, condition: SSAValue, adapt: Callable[[LoopT, bool], Non
 
 def assume(loop: vloop.LoopBase, condition: SSAValue) -> vloop.LoopBase:
     """The loop runs only if the condition holds, and the copy that is returned if not."""
-    b, copy = Builder.before(loop), loop.clone()
+    b, copy = Builder.before(loop), clone(loop, {})
     choice = surgery.build_if(b, condition, tuple, lambda: b.place(copy).results, loop.results)
     surgery.move_into(loop, choice, choice.arms[0])
     return copy

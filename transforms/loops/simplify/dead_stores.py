@@ -7,7 +7,7 @@ from xdsl.ir import Block, Operation
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.primitive import Primitive
-from vdialects.dialects.quick_ops import ops_of
+from vdialects.dialects.quick_ops import ops_of, ops_with_regions
 from vdialects.transforms.analysis.accesses import has_unknown_effects, is_access
 from vdialects.transforms.analysis.aliasing import in_different_objects, may_overlap
 from vdialects.transforms.analysis.polynomial import Polynomials
@@ -28,7 +28,7 @@ def remove_dead_stores(function: Operation) -> bool:
     polynomials, changed = Polynomials(), False
     if sum(map(_is_plain_store, primitives_in(function, o.Store))) < 2:
         return False
-    for op in (function, *(op for op in nested_ops(function) if op.regions)):
+    for op in (function, *ops_with_regions(function)):
         for region in op.regions:
             changed |= _in_block(region.block, polynomials)
     return changed

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from xdsl.dialects.func import FuncOp
-from xdsl.ir import SSAValue
+from xdsl.ir import Operation, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
@@ -13,6 +13,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import Form
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, constant_of
+from vdialects.dialects.quick_ops import blocks_of, ops_of
 from vdialects.transforms.analysis.accesses import (
     Access,
     accesses_of,
@@ -52,10 +53,17 @@ class ReduceStrength(FunctionPass):
 
     def run(self, function: FuncOp, target: Target) -> None:
         polynomials, handover = Polynomials(), Handover()
-        for loop in [op for op in function.walk(region_first=True) if op.regions]:
+        for loop in _inner_first(function):
             if isinstance(loop, vloop.CountedLoop) and kind_of(loop.index).is_integer:
                 _reduce(loop, target, polynomials, handover)
         remove_unused(function)
+
+
+def _inner_first(parent: Operation) -> list[Operation]:
+    """The ops with regions in order, but each after those inside it."""
+    blocks = (block for region in parent.regions for block in blocks_of(region))
+    holders = [op for block in blocks for op in ops_of(block) if op.regions]
+    return [each for op in holders for each in (*_inner_first(op), op)]
 
 
 @dataclass

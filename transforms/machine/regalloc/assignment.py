@@ -61,9 +61,15 @@ class _RegisterFile:
     def _is_clobbered(self, bundle: Bundle, register: Register) -> bool:
         return any(self.clobbered.get(unit, 0) & bundle.points for unit in register.units)
 
+    def _is_busy(self, bundle: Bundle, register: Register) -> bool:
+        points = 0
+        for unit in register.units:
+            points |= self.busy.get(unit, 0)
+        return points & bundle.points != 0
+
     def rivals(self, bundle: Bundle, register: Register) -> list[Bundle]:
         """Those in the way. A copy of the same value in that very register is not."""
-        if not any(self.busy.get(unit, 0) & bundle.points for unit in register.units):
+        if not self._is_busy(bundle, register):
             return []
         holders = (holder for unit in register.units for holder in self.holders.get(unit, ()))
         meeting = dict.fromkeys(holder for holder in holders if holder.points & bundle.points)
@@ -85,7 +91,7 @@ class _RegisterFile:
             if not self._is_clobbered(bundle, register) and not self.rivals(bundle, register):
                 return register
         for register in bundle.allowed:
-            if not any(self.busy.get(unit, 0) & bundle.points for unit in register.units):
+            if not self._is_busy(bundle, register):
                 return register
         return None
 

@@ -22,7 +22,7 @@ from vdialects.dialects.isa.registers import (
     class_of,
     register_of,
 )
-from vdialects.dialects.quick_ops import ops_of
+from vdialects.dialects.quick_ops import operands_of, ops_of
 from vdialects.transforms.analysis.flow import Flow, Liveness, block_of
 from vdialects.transforms.machine.schedule.code_motion import is_movable
 from vdialects.transforms.machine.symbols import returns_twice
@@ -64,7 +64,7 @@ def origin_of(value: SSAValue) -> SSAValue:
 def constant_op(value: SSAValue) -> Operation | None:
     """The op that makes the value from nothing, if it can do so again anywhere."""
     op = value.owner
-    if not isinstance(op, Operation) or op.operands or len(op.results) != 1:
+    if not isinstance(op, Operation) or operands_of(op) or len(op.results) != 1:
         return None
     return op if is_movable(op) and not (isinstance(op, MachineOp) and op.row.clobbers) else None
 
@@ -81,7 +81,7 @@ class Bundles:
         self, function: FuncOp, flow: Flow, convention: Convention, brief: Collection[SSAValue]
     ) -> None:
         self.flow, self.convention, self.brief = flow, convention, brief
-        self.ops = [op for block in function.body.blocks for op in block.ops]
+        self.ops = [op for block in function.body.blocks for op in ops_of(block)]
         self.clobbered: dict[str, int] = {}
         """The points at which instructions overwrite each unit."""
         self.calls: dict[tuple[Register, ...], int] = {}
@@ -104,7 +104,7 @@ class Bundles:
         ranges: dict[SSAValue, int] = {
             value: 0
             for block in function.body.blocks
-            for value in (*block.args, *(result for op in block.ops for result in op.results))
+            for value in (*block.args, *(result for op in ops_of(block) for result in op.results))
         }
         for block in function.body.blocks:
             first = self._add_block(block, first, live_out[block], ranges)
@@ -125,7 +125,7 @@ class Bundles:
             for result in op.results:
                 close(result, writes)
             late = [slot.late for slot in op.operand_slots] if isinstance(op, MachineOp) else []
-            for index, value in enumerate(op.operands):
+            for index, value in enumerate(operands_of(op)):
                 last = writes if late and late[index] else writes - 1
                 end[value] = max(end.get(value, 0), last)
             if isinstance(op, gmir.CallOp):
@@ -169,7 +169,7 @@ class Bundles:
                         self._merge(self.of[value], self.of[argument])
             elif isinstance(op, MachineOp):
                 slots = (*op.operand_slots, *op.result_slots)
-                for slot, value in zip(slots, (*op.operands, *op.results)):
+                for slot, value in zip(slots, (*operands_of(op), *op.results)):
                     bundle = self.of[value]
                     if slot.only is not None:
                         bundle.allowed = tuple(each for each in bundle.allowed if each in slot.only)
@@ -178,9 +178,9 @@ class Bundles:
 
     def _copies(self) -> list[tuple[float, SSAValue, SSAValue]]:
         copies = [
-            (self.flow.frequency(block_of(op)), op.operands[0], op.results[0])
+            (self.flow.frequency(block_of(op)), operands_of(op)[0], op.results[0])
             for op in self.ops
-            if is_copy(op) and in_register(op.operands[0]) and in_register(op.results[0])
+            if is_copy(op) and in_register(operands_of(op)[0]) and in_register(op.results[0])
         ]
         return sorted(copies, key=lambda copy: -copy[0])
 
@@ -204,8 +204,8 @@ class Bundles:
 
     def _weigh(self) -> None:
         for op in self.ops:
-            bundles = dict.fromkeys(self.of[v] for v in (*op.operands, *op.results) if v in self.of)
-            internal = is_copy(op) and len(bundles) == 1 and all(map(in_register, op.operands))
+            bundles = dict.fromkeys(filter(None, map(self.of.get, (*operands_of(op), *op.results))))
+            internal = is_copy(op) and len(bundles) == 1 and all(map(in_register, operands_of(op)))
             if not internal and not isinstance(op, gmir.JumpOp):
                 for bundle in bundles:
                     bundle.weight += self.flow.frequency(block_of(op))

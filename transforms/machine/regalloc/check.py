@@ -13,6 +13,7 @@ from vdialects.dialects.dominance import reverse_postorder, successors
 from vdialects.dialects.functions import Form
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import Register, register_of
+from vdialects.dialects.quick_ops import operands_of, ops_of
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import is_copy
 from vdialects.transforms.target.convention import Convention
@@ -47,7 +48,7 @@ class CheckAllocation(FunctionPass):
                     }
                     changed |= agreed != known
                     on_entry[successor] = agreed
-        for op in (op for block in blocks for op in block.ops):
+        for op in (op for block in blocks for op in ops_of(block)):
             _check_constraints(op, target.convention)
 
 
@@ -81,10 +82,10 @@ def _run_block(block: Block, contents: Contents, convention: Convention) -> Cont
             contents.update(dict.fromkeys(parts, (place, _identity(value))))
 
     write(block.args, None)
-    for op in block.ops:
-        for position, value in enumerate(op.operands):
+    for op in ops_of(block):
+        for position, value in enumerate(operands_of(op)):
             place, parts = _place(value, op)
-            if any(contents.get(part) != (place, _identity(value)) for part in parts):
+            if set(map(contents.get, parts)) != {(place, _identity(value))}:
                 raise _fail(op, f"reads operand {position} from {place}, which does not hold it")
         if isinstance(op, gmir.CallOp):
             for part, (place, _) in list(contents.items()):
@@ -104,13 +105,13 @@ def _check_constraints(op: Operation, convention: Convention) -> None:
             raise _fail(op, f"writes the reserved register {register}")
     if isinstance(op, gmir.JumpOp) and tuple(op.operand_types) != tuple(op.destination.arg_types):
         raise _fail(op, "passes a value in another place than its destination expects")
-    ends = {*op.operand_types, *op.result_types}
-    if is_copy(op) and len(ends) > 1 and all(isinstance(end, gmir.SlotType) for end in ends):
+    ends = {*op.operand_types, *op.result_types} if is_copy(op) else ()
+    if len(ends) > 1 and all(isinstance(end, gmir.SlotType) for end in ends):
         raise _fail(op, "goes from one spill slot to another")
     if not isinstance(op, MachineOp):
         return
     starts: set[int] = set()
-    for slot, value in zip((*op.operand_slots, *op.result_slots), (*op.operands, *op.results)):
+    for slot, value in zip((*op.operand_slots, *op.result_slots), (*operands_of(op), *op.results)):
         register = register_of(value)
         if register is None or register not in (slot.only or (register,)):
             raise _fail(op, f"cannot have {register or 'a spill slot'} as its {slot.name}")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import reduce
+from operator import attrgetter
 
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block, Operation, SSAValue
@@ -37,6 +38,7 @@ _NEAR = 12
 """Over more blocks than this, a value costs more as a register than to make again."""
 _LARGEST_LOOP = 100
 """A loop of more blocks is a dispatch, each of whose trips needs few of its many constants."""
+_is_used = attrgetter("first_use")
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class MoveCode(FunctionPass):
             return
         erase_dead(nested_ops(function))
         flow = Flow(function.body)
-        for block in flow.order:
+        for block in filter(flow.depth, flow.order):
             for op in ops_of(block):
                 if is_movable(op):
                     _hoist(op, flow)
@@ -76,8 +78,7 @@ def is_movable(op: Operation) -> bool:
         return isinstance(op, gmir.StackAddressOp) and op.area.data != "outgoing"
     if op.effect is not Effect.NONE:
         return False
-    used = [result for result in op.results if result.first_use]
-    return not any(map(is_flags, (*operands_of(op), *used)))
+    return not any(map(is_flags, filter(_is_used, (*operands_of(op), *op.results))))
 
 
 def _sets_flags(op: Operation) -> bool:
@@ -98,11 +99,11 @@ def _hoist(op: Operation, flow: Flow) -> None:
 
 def _share(flow: Flow) -> None:
     """The loops of a plan need the same set-up, though a short run skips the first."""
-    if any(isinstance(op, gmir.CallOp) for block in flow.order for op in block.ops):
+    if any(isinstance(op, gmir.CallOp) for block in flow.order for op in ops_of(block)):
         return
     made: dict[Hashable, Operation] = {}
     for block in flow.order:
-        for op in [op for op in block.ops if is_movable(op) and not _starts_a_variable(op)]:
+        for op in [op for op in ops_of(block) if is_movable(op) and not _starts_a_variable(op)]:
             first = made.setdefault(key := key_of(op), op)
             home = flow.common(block_of(first), block)
             loops = {flow.loop_of.get(each) for each in (home, block, block_of(first))}
@@ -134,18 +135,19 @@ def _make_constants_in_place(flow: Flow) -> None:
 
 def _starts_a_variable(op: Operation) -> bool:
     """A loop would only copy it."""
-    return any(isinstance(user, gmir.JumpOp) for result in op.results for user in users(result))
+    return any(gmir.JumpOp in map(type, users(result)) for result in op.results)
 
 
 def steps_a_variable(op: Operation) -> bool:
-    return not set(overwritten_by(op)).isdisjoint(op.operands) and _starts_a_variable(op)
+    return _starts_a_variable(op) and not set(overwritten_by(op)).isdisjoint(operands_of(op))
 
 
 def _sink(op: Operation, flow: Flow) -> None:
     home = block_of(op)
-    if steps_a_variable(op):
-        return  # A step in place is cheapest next to the accesses that it may join or wait for.
     uses = [block_of(user) for result in op.results for user in users(result)]
+    # A step in place is cheapest next to the accesses that it may join or wait for.
+    if home in uses or steps_a_variable(op):
+        return
     block = reduce(flow.common, uses) if uses else home
     while block is not home and not _is_worth_it(block, home, flow):
         block = flow.parent[block]
@@ -156,13 +158,15 @@ def _sink(op: Operation, flow: Flow) -> None:
 
 def _follow_readers(op: Operation) -> None:
     """An op can take over a value's register without a copy, once nothing reads that any more."""
-    readers = {user for value in overwritten_by(op) for user in users(value)} - {op}
+    if not (overwritten := overwritten_by(op)):
+        return
+    readers = {user for value in overwritten for user in users(value)} - {op}
     is_load = isinstance(op, MachineOp) and op.effect is Effect.READS
     if not readers or _sets_flags(op) or not (is_load or is_movable(op)):
         return
     last, below = None, op.next_op
     for _ in range(_REACH):
-        if not isinstance(below, MachineOp) or not set(op.results).isdisjoint(below.operands):
+        if not isinstance(below, MachineOp) or not set(op.results).isdisjoint(operands_of(below)):
             break
         if below.next_op is None or (is_load and below.effect in (Effect.WRITES, Effect.UNKNOWN)):
             break

@@ -62,15 +62,17 @@ def overwritten_by(op: Operation) -> list[SSAValue]:
 
 def _replaced_by(op: Operation) -> list[SSAValue]:
     """The block arguments that its results become, also by way of one block where paths join."""
-    found: list[SSAValue] = []
-    for values in (op.results, found):
-        uses = [use for value in values for use in uses_of(value)]
-        found += (
-            use.operation.destination.args[use.index]
-            for use in uses
-            if isinstance(use.operation, gmir.JumpOp)
-        )
-    return found
+    found = _passed_as(op.results)
+    return found and found + _passed_as(found)
+
+
+def _passed_as(values: Sequence[SSAValue]) -> list[SSAValue]:
+    return [
+        jump.destination.args[use.index]
+        for value in values
+        for use in uses_of(value)
+        if type(jump := use.operation) is gmir.JumpOp
+    ]
 
 
 def _conflict(first: Operation, second: Operation) -> bool:

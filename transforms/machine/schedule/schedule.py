@@ -15,7 +15,7 @@ from vdialects.dialects.functions import Form
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import class_of
 from vdialects.dialects.opcodes import Effect
-from vdialects.dialects.quick_ops import ops_of
+from vdialects.dialects.quick_ops import operands_of, ops_of
 from vdialects.transforms.analysis.flow import Flow, Liveness, terminator_of
 from vdialects.transforms.machine.estimate import cycles_per_trip
 from vdialects.transforms.machine.pressure import peak_pressure, units_of
@@ -57,18 +57,18 @@ class Schedule(FunctionPass):
 def _start_loop_first(block: Block) -> None:
     """The oldest instruction gets a unit first, and a loop's loads wait for its first mask."""
     jump = block.last_op
-    if any(is_flags(value) for op in block.ops for value in op.operands):
+    if any(is_flags(value) for op in ops_of(block) for value in operands_of(op)):
         return
     for value in jump.arguments if isinstance(jump, gmir.JumpOp) else ():
         op = value.owner
-        if not isinstance(op, MachineOp) or op.parent is not block or not op.operands:
+        if not isinstance(op, MachineOp) or op.parent is not block or not operands_of(op):
             continue
         if not is_movable(op):
             continue
         if class_of(value).scalable and not any(class_of(each).scalable for each in op.operands):
             first = op
             while (above := first.prev_op) and is_movable(above):
-                if not set(above.results).isdisjoint(op.operands):
+                if not set(above.results).isdisjoint(operands_of(op)):
                     break
                 first = above
             if first is not op:
@@ -90,7 +90,7 @@ def _regions(
             after = after if ops else set(live)
             ops.append(op)
         live.difference_update(op.results)
-        live.update(op.operands)
+        live.update(operands_of(op))
     if ops:
         yield ops[::-1], after
 
@@ -106,7 +106,7 @@ def _improve(ops: list[Operation], live: set[SSAValue], trip: list[Block], targe
     def cost(order: list[Operation]) -> tuple[int, float]:
         excess = (peak_pressure(order, live) - capacity).total()
         if trip and anchor is terminator_of(trip[0]) and ops[0] is trip[0].first_op:
-            rest = [anchor, *(op for block in trip[1:] for op in block.ops)]
+            rest = [anchor, *(op for block in trip[1:] for op in ops_of(block))]
             return excess, cycles_per_trip([*order, *rest], target.core)
         pipeline = Pipeline(target.core)
         for op in order:
@@ -138,12 +138,12 @@ def _list_schedule(
         height[op] = timings[op].latency + max((height[other] for other in after[op]), default=0)
         for other in before[op]:
             after[other].append(op)
-    uses = Counter(value for op in ops for value in set(op.operands))
+    uses = Counter(value for op in ops for value in set(operands_of(op)))
     made = {result for op in ops for result in op.results}
     units = units_of((live_after | set(uses)) - made)
     capacity, pipeline = target.convention.capacity, Pipeline(core)
 
-    dying = {op: set(op.operands) - live_after for op in ops}
+    dying = {op: set(operands_of(op)) - live_after for op in ops}
 
     @cache
     def growth_without(op: Operation, *last_used: SSAValue) -> Counter[str]:
@@ -172,7 +172,7 @@ def _list_schedule(
         ready.remove(op)
         pipeline.issue(op, timings[op])
         units.update(growth(op))
-        uses.subtract(set(op.operands))
+        uses.subtract(set(operands_of(op)))
         for other in after[op]:
             waiting[other] -= 1
             if not waiting[other]:

@@ -15,7 +15,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import Form, update_signature
 from vdialects.dialects.kinds import bank_of, kind_of, low_level
 from vdialects.dialects.primitive import Primitive
-from vdialects.dialects.quick_ops import uses_of
+from vdialects.dialects.quick_ops import blocks_of, operands_of, ops_of, uses_of
 from vdialects.transforms.analysis.flow import Flow, block_of
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import copy_to, retype
@@ -39,10 +39,10 @@ class SelectBanks(FunctionPass):
     def run(self, function: FuncOp, target: Target) -> None:
         flow, banks = Flow(function.body), target.banks
         for web in _webs(function, banks):
-            ends = {value: _ends(value, banks) for value in web}
-            chosen = _cheapest(banks.usual(kind_of(web[0])), [*chain(*ends.values())], flow)
-            for value in web:
-                _assign(value, chosen, ends[value])
+            ends = [_ends(value, banks) for value in web]
+            chosen = _cheapest(banks.usual(kind_of(web[0])), [*chain(*ends)], flow)
+            for value, own in zip(web, ends):
+                _assign(value, chosen, own)
         update_signature(function, function.function_type.outputs.data)
 
 
@@ -62,8 +62,10 @@ def _linked(op: object, banks: Banks) -> Sequence[int]:
 
 def _webs(function: FuncOp, banks: Banks) -> Iterator[list[SSAValue]]:
     seen: set[SSAValue] = set()
-    blocks = function.body.blocks
-    for first in [v for b in blocks for v in (*b.args, *(r for op in b.ops for r in op.results))]:
+    values: list[SSAValue] = []
+    for block in blocks_of(function.body):
+        values += (*block.args, *chain.from_iterable([op.results for op in ops_of(block)]))
+    for first in values:
         web: list[SSAValue] = []
         pending: list[SSAValue] = [first]
         while pending:
@@ -74,34 +76,33 @@ def _webs(function: FuncOp, banks: Banks) -> Iterator[list[SSAValue]]:
             if type(value) is BlockArgument:
                 pending += (use.operation.operands[value.index] for use in value.block.uses)
             elif isinstance(maker := value.owner, Primitive):
-                pending += (maker.operands[index] for index in banks.like_result(maker))
+                pending += map(operands_of(maker).__getitem__, banks.like_result(maker))
             for use in uses_of(value):
-                if isinstance(use.operation, gmir.JumpOp):
-                    pending.append(use.operation.destination.args[use.index])
-                elif use.index in _linked(use.operation, banks):
-                    pending.append(use.operation.results[0])
+                if type(user := use.operation) is gmir.JumpOp:
+                    pending.append(user.destination.args[use.index])
+                elif use.index in _linked(user, banks):
+                    pending.append(user.results[0])
         if web:
             yield web
 
 
 def _ends(value: SSAValue, banks: Banks) -> list[_End]:
     """Where the value is made and used, other than inside its web, with the banks allowed there."""
-    places: list[tuple[Operation | None, int]] = []
-    if isinstance(value.owner, Operation):
-        places += [] if _linked(value.owner, banks) else [(value.owner, RESULT)]
-    elif not value.owner.uses:
-        places.append((None, RESULT))
-    places += (
-        (use.operation, use.index)
-        for use in uses_of(value)
-        if not isinstance(use.operation, gmir.JumpOp)
-        and use.index not in _linked(use.operation, banks)
-    )
     usual = (banks.usual(kind_of(value)),)
-    return [
-        (op, index, banks.choices(op).get(index, usual) if isinstance(op, Primitive) else usual)
-        for op, index in places
-    ]
+    ends: list[_End] = []
+
+    def add(op: Operation, index: int) -> None:
+        allowed = banks.choices(op).get(index, usual) if isinstance(op, Primitive) else usual
+        ends.append((op, index, allowed))
+
+    if not isinstance(maker := value.owner, Operation):
+        ends += [] if maker.uses else [(None, RESULT, usual)]
+    elif not _linked(maker, banks):
+        add(maker, RESULT)
+    for use in uses_of(value):
+        if type(user := use.operation) is not gmir.JumpOp and use.index not in _linked(user, banks):
+            add(user, use.index)
+    return ends
 
 
 def _assign(value: SSAValue, bank: str, ends: list[_End]) -> None:

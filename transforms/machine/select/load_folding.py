@@ -11,7 +11,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import Form
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.opcodes import Effect
-from vdialects.dialects.quick_ops import ops_of
+from vdialects.dialects.quick_ops import operands_of, ops_of
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import effect_of, erase, replace
 from vdialects.transforms.target.selector import LoadFolder
@@ -46,7 +46,7 @@ def _fold_in(block: Block, fold: LoadFolder) -> None:
 
 
 def _fold_into(user: MachineOp, loads: set[Operation], fold: LoadFolder) -> MachineOp:
-    for slot, value in reversed(list(zip(user.operand_slots, user.operands))):
+    for slot, value in reversed(list(zip(user.operand_slots, operands_of(user)))):
         load = value.owner
         if not isinstance(load, MachineOp) or not value.has_one_use():
             continue

@@ -18,6 +18,7 @@ from vdialects.dialects.functions import Form, set_form
 from vdialects.dialects.kinds import LowLevelType
 from vdialects.dialects.opcodes import Copy, Undef
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.quick_ops import operands_of
 from vdialects.transforms.machine.branches import set_order
 from vdialects.transforms.machine.select.calls import lower_calls
 from vdialects.transforms.machine.select.early_steps import step_early
@@ -109,8 +110,9 @@ def _select(op: Operation, pattern: SelectInstruction) -> Operation | None:
 
 def _stays(op: Primitive) -> bool:
     """A copy to or from a named register is left to the allocator."""
-    named = any(not isinstance(value.type, LowLevelType) for value in (*op.operands, *op.results))
-    return op.opcode is Undef or (op.opcode is Copy and named)
+    if op.opcode is not Copy:
+        return op.opcode is Undef
+    return any(not isinstance(v.type, LowLevelType) for v in (*operands_of(op), *op.results))
 
 
 def _apply_rule(s: Selector, op: Primitive) -> list[SSAValue]:

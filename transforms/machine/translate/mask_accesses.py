@@ -9,15 +9,14 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import i8, kind_of
 from vdialects.dialects.primitive import Primitive
-from vdialects.transforms.rewriting.editing import erase, nested_ops, replace
+from vdialects.transforms.rewriting.editing import erase, primitives_in, replace
 from vdialects.transforms.target.legality import Legality
 
 
 def expand_mask_accesses(function: FuncOp, legality: Legality) -> None:
     """Works on structured code."""
-    for op in list(nested_ops(function)):
-        is_mask_access = isinstance(op, Primitive) and op.opcode in (o.LoadMask, o.StoreMask)
-        if isinstance(op, Primitive) and is_mask_access and not legality.is_legal(op):
+    for op in primitives_in(function, o.LoadMask, o.StoreMask):
+        if not legality.is_legal(op):
             (_load if op.results else _store)(Builder.before(op), op)
 
 

@@ -12,7 +12,7 @@ from vdialects.dialects.kinds import integer, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.loops.surgery import build_if
 from vdialects.transforms.machine.vector_types.shuffles import scratch
-from vdialects.transforms.rewriting.editing import erase, nested_ops
+from vdialects.transforms.rewriting.editing import erase, primitives_in
 from vdialects.transforms.target.legality import Legality
 
 _LANES = (8, 16, 32)
@@ -21,14 +21,14 @@ _LANES = (8, 16, 32)
 
 def expand_sparse_stores(function: FuncOp, legality: Legality) -> None:
     """Works on structured code."""
-    for op in list(nested_ops(function)):
-        if isinstance(op, Primitive) and _is_sparse(op) and legality.lacks_masked_store(op):
+    for op in primitives_in(function, o.Store):
+        if _is_sparse(op) and legality.lacks_masked_store(op):
             _store_active_lanes(Builder.before(op), op)
             erase(op)
 
 
 def _is_sparse(op: Primitive) -> bool:
-    if op.opcode is not o.Store or op.mask is None or constant_of(op.mask) is not None:
+    if op.mask is None or constant_of(op.mask) is not None:
         return False
     lanes, bounds = op.kind.vector_lanes, producer(op.mask, o.LaneMask)
     is_padded = bounds is not None and None not in map(constant_of, bounds.inputs)

@@ -17,6 +17,7 @@ from vdialects.dialects.kinds import kind_of, kind_of_type, low_level
 from vdialects.dialects.lanewise import LanewiseOp, lowered
 from vdialects.dialects.numbers import int_attr
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.quick_ops import operands_of, ops_of
 from vdialects.transforms.analysis.accesses import is_access
 from vdialects.transforms.analysis.aliasing import object_of
 from vdialects.transforms.expanding.counters import left_after, set_results
@@ -112,10 +113,12 @@ class _Translator:
 
     def define(self, old: Sequence[SSAValue], new: Sequence[SSAValue]) -> None:
         for source, value in zip(old, new):
-            self.values[source], value.name_hint = value, source.name_hint
+            self.values[source] = value
+            if source.name_hint is not None:
+                value.name_hint = source.name_hint
 
     def mapped(self, values: Sequence[SSAValue]) -> list[SSAValue]:
-        return [self.values[value] for value in values]
+        return [*map(self.values.__getitem__, values)]
 
     def enter(self, block: Block) -> None:
         self.region.add_block(block)
@@ -133,7 +136,7 @@ class _Translator:
 
     def block(self, block: Block) -> list[SSAValue]:
         """Gives what the block yields."""
-        for op in block.ops:
+        for op in ops_of(block):
             self.b.location = op.location
             if isinstance(op, vloop.YieldOp):
                 return self.mapped(op.values)
@@ -178,8 +181,8 @@ class _Translator:
 
     def copy(self, op: Operation, generic: type[Operation]) -> None:
         made = generic.create(
-            operands=self.mapped(op.operands),
-            result_types=[_low_level(type, op) for type in op.result_types],
+            operands=self.mapped(operands_of(op)),
+            result_types=[_low_level(result.type, op) for result in op.results],
             properties=op.properties,
             attributes=op.attributes if isinstance(op, vloop.CallOp) else {},
         )

@@ -52,8 +52,8 @@ def pad(function: FuncOp, chosen: Collection[Lanes], target: Target) -> None:
     containers = _containers(chosen, target)
 
     def is_affected(op: Primitive) -> bool:
-        lanes = (kind_of(value).lanes for value in (*op.inputs, *op.results))
-        return op.opcode in o.SUBVECTORS or any(each in containers for each in lanes)
+        lanes = [kind_of(value).lanes for value in (*op.inputs, *op.results)] if containers else ()
+        return op.opcode in o.SUBVECTORS or not containers.keys().isdisjoint(lanes)
 
     def affected() -> list[Primitive]:
         return [op for op in nested_ops(function) if isinstance(op, Primitive) and is_affected(op)]

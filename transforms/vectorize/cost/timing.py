@@ -14,54 +14,57 @@ from vdialects.diagnostics import collect_remarks
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.quick_ops import operands_of
 from vdialects.transforms.analysis.aliasing import SHARED, object_of
 from vdialects.transforms.loops.reshape.outline import Outline
 from vdialects.transforms.loops.surgery import ENTERED
 from vdialects.transforms.machine.estimate import Estimate, Shape, estimate
 from vdialects.transforms.rewriting.editing import nested_ops
+from vdialects.transforms.rewriting.numbering import plain_key
 from vdialects.transforms.target.legality import Unsupported
 from vdialects.transforms.target.target import Target
 
 Build = Callable[[Builder], Sequence[SSAValue]]
-_REMEMBERED_TIMINGS = 256
-_timings: dict[Hashable, tuple[Target, Estimate]] = {}
-"""A loop is often weighed more than once, as a part of several plans for its nest."""
 Lowering = Callable[[FuncOp, Target], None]
-_lowering = ContextVar[Lowering]("lowering")
+_Timings = dict[Hashable, tuple[Target, Estimate]]
+"""A loop is often weighed more than once, as a part of several plans for its nest."""
+_back_end = ContextVar[tuple[Lowering, _Timings]]("back_end")
 
 
 @contextmanager
 def lowered_by(lowering: Lowering) -> Iterator[None]:
-    """Names the back end whose code `time_part` times."""
-    token = _lowering.set(lowering)
+    """Names the back end whose code `time_part` times, for the plans of one function."""
+    token = _back_end.set((lowering, {}))
     try:
         yield
     finally:
-        _lowering.reset(token)
+        _back_end.reset(token)
 
 
 def time_part(build: Build, origin: Operation, target: Target, inside: Shape = ()) -> Estimate:
     """Raises `Unsupported` if the target has no code for something in it."""
     outline = _outline(build, origin, target)
     key = (id(target), inside, _shape(outline.function))
-    if key not in _timings:
-        if len(_timings) == _REMEMBERED_TIMINGS:
-            _timings.clear()
+    lower, timings = _back_end.get()
+    if (known := timings.get(key)) is None:
         with collect_remarks():
-            _lowering.get()(outline.function, target)
-        _timings[key] = target, estimate(outline.function, target, inside)
-    return _timings[key][1]
+            lower(outline.function, target)
+        known = timings[key] = target, estimate(outline.function, target, inside)
+    return known[1]
 
 
 def _shape(function: FuncOp) -> Hashable:
     """Equal for functions that differ only in names and source locations."""
     numbers = dict[SSAValue, int](zip(function.args, itertools.count()))
-    shape: list[Hashable] = [function.function_type, function.arg_attrs]
+    shape: list[Hashable] = [*map(kind_of, function.args), function.arg_attrs]
     for op in nested_ops(function):
-        made = (*op.results, *(value for region in op.regions for value in region.block.args))
-        operands, types = tuple(numbers[v] for v in op.operands), tuple(v.type for v in made)
-        shape.append((op.name, operands, types, *op.properties.items(), ENTERED in op.attributes))
-        numbers.update(zip(made, itertools.count(len(numbers))))
+        shape += (op.name, *map(numbers.__getitem__, operands_of(op)))
+        for name, value in op.properties.items():
+            shape += (name, plain_key(value))
+        shape += (ENTERED,) if ENTERED in op.attributes else ()
+        for value in itertools.chain(op.results, *[each.block.args for each in op.regions]):
+            numbers[value] = len(numbers)
+            shape.append(plain_key(value.type))
     return tuple(shape)
 
 

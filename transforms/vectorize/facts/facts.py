@@ -12,6 +12,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.lanewise import LanewiseOp
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.quick_ops import clone, operands_of
 from vdialects.transforms.analysis.accesses import Access, Affine, may_not_end
 from vdialects.transforms.analysis.assumptions import Assumption, Entered, TripsBelow
 from vdialects.transforms.analysis.dependences import Dependences, rivals, within_its_table
@@ -84,7 +85,7 @@ class Facts:
 def analyze(original: vloop.ForOp, block: Block, approach: Approach) -> Facts:
     """Works on a copy in `block`, which the caller must dispose of, also after a `Refusal`."""
     check_ops(original)
-    block.add_op(loop := original.clone())
+    block.add_op(loop := clone(original, {}))
     forward_stores(loop, forwardings(loop) if approach.forwards else [])
     inner_loops.forward_inner_stores(loop)
     split_chosen_addresses(loop)
@@ -120,7 +121,7 @@ def analyze(original: vloop.ForOp, block: Block, approach: Approach) -> Facts:
 
 def check_ops(loop: vloop.LoopBase) -> None:
     for op in (loop, *nested_ops(loop)):
-        if any(kind_of(value).is_vector for value in (*op.operands, *op.results)):
+        if any(kind_of(value).is_vector for value in (*operands_of(op), *op.results)):
             raise Refusal(Reason.HAS_VECTORS, op)
         if isinstance(op, vloop.CallOp):
             raise Refusal(Reason.CALL, op)

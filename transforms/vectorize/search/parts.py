@@ -6,12 +6,13 @@ are lowered that would win at that bound.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
+from vdialects.dialects.quick_ops import clone
 from vdialects.transforms.analysis.accesses import has_unknown_effects, is_access
 from vdialects.transforms.analysis.aliasing import root_of
 from vdialects.transforms.analysis.nest import is_plain, known_trips
@@ -49,21 +50,28 @@ def time_scalar(loop: vloop.LoopBase, target: Target, part: Part = SCALAR_CODE) 
     def build(b: Builder) -> Values:
         if isinstance(loop, vloop.ForOp):
             return build_scalar_parts(b, loop, (part,))
-        return b.place(loop.clone()).results
+        return b.place(clone(loop, {})).results
 
     inside = shape_of(loop) if isinstance(loop, vloop.ForOp) else ()
     timing = time_part(build, loop, target, inside)
     return Timed(part, timing, inner_cost(loop, timing, lambda _, own: own.per_trip))
 
 
-def scalar_ways(loop: vloop.LoopBase, target: Target, unroll: bool) -> list[TimedParts]:
-    plain = time_scalar(loop, target)
+def scalar_ways(
+    loop: vloop.LoopBase,
+    target: Target,
+    unroll: bool,
+    matters: Callable[[TimedParts], bool] = lambda _: True,
+) -> Iterator[TimedParts]:
+    """An unrolled one is timed only if it `matters` at the least that it can take."""
+    yield TimedParts((plain := time_scalar(loop, target),))
     is_straight = is_plain(loop) and not any(op.regions for op in loop.body.ops)
     unroll &= is_straight and not (has_unknown_effects(loop) or plain.timing.spills)
     most = UNROLLED_INSTRUCTIONS // max(plain.timing.in_loop, 1) if unroll else 0
-    parts = (Part(None, factor) for factor in target.core.scalar_unrolling if factor <= most)
-    unrolled = (TimedParts((time_scalar(loop, target, part), plain)) for part in parts)
-    return [TimedParts((plain,)), *unrolled]
+    for factor in (each for each in target.core.scalar_unrolling if each <= most):
+        least = Timed(part := Part(None, factor), plain.timing.unrolled(factor, _WHOLE_SHARE))
+        if matters(TimedParts((least, plain))):
+            yield TimedParts((time_scalar(loop, target, part), plain))
 
 
 def scalar_bound(loop: vloop.LoopBase, core: Core) -> Timed:

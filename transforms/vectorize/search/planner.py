@@ -117,7 +117,20 @@ class Planner:
             emit(loop, form, best.parts, fewest if self.for_speed and is_possible else None)
 
         schedule = Schedule(layout=form.packing and form.packing.name, parts=best.parts)
-        return Plan(schedule, best, best.cost(loop), put, form.facts.assumptions, rivals)
+        assumed, repeat = form.facts.assumptions, partial(self._repeat, search, best.parts)
+        return Plan(schedule, best, best.cost(loop), put, assumed, rivals, repeat=repeat)
+
+    def _repeat(self, model: PartSearch, parts: Parts, loop: vloop.ForOp) -> bool:
+        if model.form.packing or self.shows_steps:
+            return False
+        try:
+            check_parts(search := self.search(loop, model.facts.approach), parts)
+        except Refusal:
+            return False
+        if may_be_limited(search.facts) or search.trial.outline != model.trial.outline:
+            return False
+        emit(loop, search.form, parts, None)
+        return True
 
     def scalars(self, loop: vloop.LoopBase, unroll: bool = False) -> Plan:
         rivals = scalar_ways(loop, self.target, unroll)
@@ -144,15 +157,22 @@ class Planner:
         most = min((unsigned_range(limit).high for limit in limits if limit), default=LONG_TRIPS)
         return most if most < LONG_TRIPS else None
 
-    def require_gain(self, loop: vloop.LoopBase, plan: Plan) -> None:
-        """Over the loop as scalar code. A bound on that often settles it at once."""
+    def _faster_scalars(self, loop: vloop.LoopBase, plan: Plan) -> Iterator[TimedParts]:
+        """The ways to run it as scalar code that beat a plan. Bounds spare most of the timing."""
         trips = self.most_trips(loop)
         score, core = plan.timed.score(trips), self.target.core
-        if self.always or score < TimedParts((scalar_bound(loop, core),)).score(trips):
-            return
-        ways = scalar_ways(loop, self.target, self.for_speed)
-        scalar = min(ways, key=lambda each: each.score(trips))
-        if scalar.score(trips) < score:
+
+        def wins(way: TimedParts) -> bool:
+            return way.score(trips) < score
+
+        if not self.always and TimedParts((scalar_bound(loop, core),)).score(trips) <= score:
+            yield from filter(wins, scalar_ways(loop, self.target, self.for_speed, wins))
+
+    def require_gain(self, loop: vloop.LoopBase, plan: Plan) -> None:
+        """Over the loop as scalar code."""
+        if faster := list(self._faster_scalars(loop, plan)):
+            trips = self.most_trips(loop)
+            scalar = min(faster, key=lambda each: each.score(trips))
             costs = {"scalar": scalar.per_element, "vector": plan.timed.per_element}
             raise Refusal(Reason.SCALAR_IS_CHEAPER, loop, **costs)
 
@@ -160,8 +180,8 @@ class Planner:
         """For an innermost loop. One with exits is taken to stay scalar."""
         if is_plain(loop):
             with suppress(Refusal):
-                self.require_gain(loop, plan := self.vectors(loop))
-                return plan
+                if not any(self._faster_scalars(loop, plan := self.vectors(loop))):
+                    return plan
         return self.scalars(loop)
 
 

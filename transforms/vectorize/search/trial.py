@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from vdialects.dialects import opcodes as o
-from vdialects.dialects.kinds import Lanes
+from vdialects.dialects.kinds import Kind, Lanes, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.transforms.analysis.accesses import loop_around
 from vdialects.transforms.analysis.known_lanes import known_lanes
@@ -36,6 +36,11 @@ class Trial:
 
     def narrowest(self, *opcodes: o.Opcode) -> int:
         return min((op.kind.bits for op in self.ops if op.opcode in opcodes), default=self.widest)
+
+    @property
+    def outline(self) -> list[tuple[o.Opcode, Kind]]:
+        """What it asks of the target."""
+        return [(op.opcode, kind_of(v)) for op in self.ops for v in (*op.inputs, *op.results)]
 
     @property
     def row_streams(self) -> int:

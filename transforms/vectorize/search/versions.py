@@ -13,6 +13,7 @@ from xdsl.ir import Block
 from vdialects.diagnostics import collect_remarks
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
+from vdialects.dialects.quick_ops import clone
 from vdialects.transforms.analysis.accesses import is_innermost
 from vdialects.transforms.analysis.assumptions import Assumption, Extent, all_hold
 from vdialects.transforms.analysis.dependences import Dependences
@@ -44,7 +45,7 @@ class Version:
     ) -> None:
         self.nest, self.schedule, self.planner = nest, schedule, planner
         self.vector, self._unjammed = nest.loops[schedule.loop], unjammed
-        self._is_forced, is_separate, copy = is_forced, self._require(), nest.root.clone()
+        self._is_forced, is_separate, copy = is_forced, self._require(), clone(nest.root, {})
         block = Block([copy, ReturnOp(*copy.results)])
         self.outline = Outline(block, lambda _: is_separate, _ARITHMETIC_DEPTH)
         for step in schedule.steps:
@@ -125,7 +126,7 @@ class Version:
             for loop, plan, is_borrowed in reversed(self._chosen):
                 if not is_borrowed:
                     plan.emit()
-                elif isinstance(loop, vloop.ForOp):
+                elif isinstance(loop, vloop.ForOp) and not plan.repeat(loop):
                     with suppress(Refusal):
                         self.planner.vectors(loop, plan.schedule).emit()
             replace_innermost(function, self.planner)

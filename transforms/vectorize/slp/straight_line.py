@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from xdsl.ir import Block, Operation, SSAValue
 
@@ -14,6 +15,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.fields import RECORD_SIZES
 from vdialects.dialects.kinds import Kind, fixed, i8, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.dialects.quick_ops import operands_of
 from vdialects.transforms.analysis.accesses import is_access, is_innermost
 from vdialects.transforms.analysis.aliasing import may_overlap
 from vdialects.transforms.analysis.polynomial import Polynomials
@@ -32,6 +34,8 @@ from vdialects.transforms.vectorize.slp.building import NodeBuilder, picked_lane
 _LONGEST_STRETCH = 600
 _LEAST_GAIN = 3
 """A run that saves fewer ops is not worth timing."""
+_CLEAR_LOSS, _MOST_OF = 1.2, 0.7
+"""Where a run is this much slower as a vector, so is a half that needs this part of its ops."""
 
 
 def pack_statements(function: Operation, target: Target, always: bool, for_size: bool) -> None:
@@ -53,27 +57,39 @@ class _StraightLine:
     timings_left: int = 32
     """Bounds the time spent on one function."""
 
-    def pack(self, stores: list[Primitive], stretch: list[Primitive]) -> list[Primitive]:
-        """The run as one vector, or else its two parts. Gives what the stretch then holds."""
+    def pack(
+        self, stores: list[Primitive], stretch: list[Primitive], lost: _Run | None = None
+    ) -> list[Primitive]:
+        """The run as one vector, or else its two parts. Gives what the stretch then holds.
+
+        `lost` is a longer run with these stores, which was clearly slower as a vector.
+        """
         if len(stores) < 2 or self.timings_left <= 0:
             return stretch
         vectors = self.target.vectors
         bits = vectors.group_bits * (vectors.least_vscale if vectors.are_scalable else 1)
-        if len(stores) * stores[0].kind.bits <= bits and self._pays(run := _Run(stores, stretch)):
-            remark(run.last, f"statements vectorized: {len(stores)} lanes")
-            return run.apply()
+        if len(stores) * stores[0].kind.bits <= bits:
+            run = _Run(stores, stretch)
+            if lost and len(run.needed) >= _MOST_OF * len(lost.needed):
+                lost = run
+            elif (ratio := self._time_ratio(run)) is not None and ratio < 1:
+                remark(run.last, f"statements vectorized: {len(stores)} lanes")
+                return run.apply()
+            else:
+                lost = run if ratio is not None and ratio > _CLEAR_LOSS else None
         half = 1 << (len(stores) - 1).bit_length() - 1
-        return self.pack(stores[half:], self.pack(stores[:half], stretch))
+        return self.pack(stores[half:], self.pack(stores[:half], stretch, lost), lost)
 
-    def _pays(self, run: _Run) -> bool:
+    def _time_ratio(self, run: _Run) -> float | None:
+        """Of the vector to the scalars. None if it cannot be one, or is not worth timing."""
         if run.gain < _LEAST_GAIN or not run.may_move():
-            return False
+            return None
         self.timings_left -= 1
         try:
             cost = self._cost(run, packed=True)
         except Unsupported:
-            return False
-        return self.always or cost < self._cost(run, packed=False)
+            return None
+        return 0 if self.always else cost / self._cost(run, packed=False)
 
     def _cost(self, run: _Run, packed: bool) -> float:
         """The code around it can hide some of its latency, but none of its instructions."""
@@ -124,12 +140,15 @@ class _Run:
         self.stores, self.stretch, self.polynomials = stores, stretch, Polynomials()
         self.last = max(stores, key=stretch.index)
         self.before = stretch[: stretch.index(self.last) + 1]
-        before = {op: [*filter(None, map(producer, op.operands))] for op in self.before}
+        before = {op: [*filter(None, map(producer, operands_of(op)))] for op in self.before}
         self.needed = before.keys() & closure(stores, lambda op: before.get(op, ()))
+
+    @cached_property
+    def root(self) -> Node:
         loads = (op for op in self.before if op in self.needed and _is_plain(op, o.Load))
         places = places_of(((op, None, None) for op in loads), self.polynomials)
         scope = Scope(self._packs, places, _are_constants, True, max(RECORD_SIZES), splats=True)
-        self.root = Graph(scope).node(tuple(store.inputs[0] for store in stores))
+        return Graph(scope).node(tuple(store.inputs[0] for store in self.stores))
 
     def _packs(self, op: Primitive) -> bool:
         kinds = [kind_of(value) for value in (*op.inputs, *op.results)]

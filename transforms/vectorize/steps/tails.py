@@ -11,6 +11,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.quick_ops import clone
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.reshape.unroll import unroll_scalar
 from vdialects.transforms.loops.surgery import ENTERED, SCALAR, Values, copy_body, only_if
@@ -23,7 +24,7 @@ from vdialects.transforms.vectorize.steps.unroll import unroll_vectors
 
 def scalar_rest(b: Builder, loop: vloop.ForOp, start: SSAValue, *inits: SSAValue) -> Values:
     """A copy of the loop from `start` on, which stays as it is."""
-    copy = b.place(loop.clone())
+    copy = b.place(clone(loop, {}))
     copy.operands = [start, loop.end, loop.step, *inits]
     if start is not loop.start:
         copy.attributes.pop(ENTERED, None)
@@ -76,7 +77,7 @@ class _Chain:
             return _run_last(b, loop, start, inits)
         if self.form.facts.has_inner_loops and not (loop.lanes.scalable or part.at_most):
             return _run_counted(b, loop, start, inits)
-        copy = b.place(loop.clone())
+        copy = b.place(clone(loop, {}))
         copy.operands = [start, loop.end, *inits]
         return fold_by_count(copy, part.at_most) if part.at_most else copy.results
 

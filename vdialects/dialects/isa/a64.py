@@ -118,5 +118,3 @@ a64("br_out", _shape("{op} {a:x}", "", "x"), "branch", successors=0)
 a64("b_out", Shape("{op} {symbol}"), "branch", successors=0)
 a64("ret", Shape("{op}"), "branch", successors=0)
 # fmt: on
-
-DIALECT = a64.dialect()

@@ -199,4 +199,3 @@ for _name, _syntax, _result, _data, _spent, _effect in (
 # fmt: on
 
 avx.add_inline_assembly("alu")
-DIALECT = avx.dialect()

@@ -34,11 +34,11 @@ _word_attr = cache(StringAttr)
 
 
 def _attribute(value: Field) -> Attribute:
+    if isinstance(value, str):
+        return _word_attr(value)
     if isinstance(value, Register):
         return value.type
-    if isinstance(value, Symbol):
-        return SymbolRefAttr(value.name)
-    return _word_attr(value) if isinstance(value, str) else int_attr(value)
+    return SymbolRefAttr(value.name) if isinstance(value, Symbol) else int_attr(value)
 
 
 def _field(attribute: Attribute | None) -> Field | None:
@@ -82,13 +82,17 @@ class MachineOp(QuickOp):
 
     @property
     def effect(self) -> Effect:
+        if not self.attributes:
+            return self.row.effect
         if "volatile" in self.attributes:
             return Effect.UNKNOWN
         return Effect.TRAPS if "traps" in self.attributes else self.row.effect
 
     @property
-    def operand_slots(self) -> list[Slot]:
+    def operand_slots(self) -> Sequence[Slot]:
         """The slot of each SSA operand."""
+        if self.properties.keys().isdisjoint(self.row.operand_names):
+            return self.row.required_operands
         found = self.properties.get
         return [
             slot
@@ -148,8 +152,7 @@ class MachineOp(QuickOp):
                 texts[name] = symbol(value.name) if isinstance(value, Symbol) else value
         if self.successors:
             texts["target"] = label(self.successors[0])
-        parts = self.row.shape.syntax.split("|")
-        present = (part for part in parts if texts.keys() >= set(re.findall(r"\{(\w+)", part)))
+        present = (part for part, names in self.row.shape.parts if texts.keys() >= names)
         return "".join(part.format_map(texts) for part in present)
 
     def verify_(self) -> None:

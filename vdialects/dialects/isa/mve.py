@@ -138,4 +138,3 @@ mve("hold", Shape("hold {a}", (), (slot("a", R, S, D, Q, P),)), "free", Effect.U
 # fmt: on
 
 mve.add_inline_assembly("alu")
-DIALECT = mve.dialect()

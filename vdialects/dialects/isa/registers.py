@@ -91,7 +91,7 @@ class RegisterType(Data[RegisterClass | Register], TypeAttribute, metaclass=Quic
 
     names: ClassVar[dict[str, RegisterClass | Register]]
 
-    @property
+    @cached_property
     def cls(self) -> RegisterClass:
         return self.data.cls if isinstance(self.data, Register) else self.data
 
@@ -118,5 +118,5 @@ def class_of(value: SSAValue) -> RegisterClass:
 
 
 def register_of(value: SSAValue) -> Register | None:
-    data = value.type.data if isinstance(value.type, RegisterType) else None
-    return data if isinstance(data, Register) else None
+    data = getattr(value.type, "data", None)
+    return data if type(data) is Register else None

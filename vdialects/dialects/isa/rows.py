@@ -67,6 +67,11 @@ class Shape:
     """Those that the syntax does not name."""
     optional_fields: tuple[str, ...] = ()
 
+    @cached_property
+    def parts(self) -> list[tuple[str, set[str]]]:
+        """Each part of the syntax, with the names in it."""
+        return [(part, set(re.findall(r"\{(\w+)", part))) for part in self.syntax.split("|")]
+
     def written(self, syntax: str) -> Shape:
         return replace(self, syntax=syntax)
 
@@ -116,6 +121,14 @@ class Instruction:
     @cached_property
     def slots(self) -> dict[str, Slot]:
         return {slot.name: slot for slot in (*self.shape.results, *self.shape.operands)}
+
+    @cached_property
+    def operand_names(self) -> tuple[str, ...]:
+        return tuple(slot.name for slot in self.shape.operands)
+
+    @cached_property
+    def required_operands(self) -> tuple[Slot, ...]:
+        return tuple(slot for slot in self.shape.operands if not slot.optional)
 
     @cached_property
     def fields(self) -> dict[str, bool]:
@@ -174,6 +187,7 @@ class Rows:
         rows = self.__dict__["rows"]
         for spelled in (name, name.replace("_", "."), name.rstrip("_")):
             if spelled in rows:
+                vars(self)[name] = rows[spelled]
                 return rows[spelled]
         raise AttributeError(f"{self.dialect_name} has no instruction '{name}'")
 

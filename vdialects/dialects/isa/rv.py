@@ -77,5 +77,3 @@ rv("jr_out", _shape("{op} {a}", "", "x"), "branch", successors=0)
 rv("tail", Shape("{op} {symbol}"), "branch", successors=0)
 rv("ret", Shape("{op}"), "branch", successors=0)
 # fmt: on
-
-DIALECT = rv.dialect()

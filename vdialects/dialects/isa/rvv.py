@@ -175,4 +175,3 @@ rvv("vsetivli", Shape("{op} {d}, {imm}, " + _VTYPE, (slot("d", X),), (), ("lanes
 # fmt: on
 
 rvv.add_inline_assembly("alu")
-DIALECT = rvv.dialect()

@@ -182,4 +182,3 @@ sve("str", Shape("{op} {a:bare}, " + _WHOLE, (), (slot("a", Z, P), _ADDRESS[0]))
 # fmt: on
 
 sve.add_inline_assembly("alu")
-DIALECT = sve.dialect()

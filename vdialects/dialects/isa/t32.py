@@ -190,5 +190,3 @@ t32("dls", Shape("{op}|tp.{e}| {d}, {a}", _COUNTER, (slot("a", R),)), "alu", Eff
 t32("wls", Shape("{op}|tp.{e}| {d}, {a}, {target}", _COUNTER, (slot("a", R),)), "alu", successors=2)
 t32.each("le letp", Shape("{op} {d}, {target}", _COUNTER, (slot("a", R, tied=True),)), "free", successors=2)
 # fmt: on
-
-DIALECT = t32.dialect()

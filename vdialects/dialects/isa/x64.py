@@ -146,5 +146,3 @@ x64("jmp_out_to", Shape("{op} *{a:q}", (), (_A,)), "branch", successors=0)
 x64("jmp_out", Shape("{op} {symbol}@PLT"), "branch", successors=0)
 x64("ret", Shape("{op}"), "branch", successors=0)
 # fmt: on
-
-DIALECT = x64.dialect()
