@@ -11,6 +11,7 @@ from vdialects.dialects.isa.table import Shape, Table, slot
 from vdialects.dialects.lanewise import LanewiseOp
 from vdialects.transforms.canonicalize import Canonicalize
 from vdialects.transforms.hardware_loops.lower import LowerHardwareLoop
+from vdialects.transforms.importing.patterns import ImportModule, ImportOp
 from vdialects.transforms.machine.legalize.legalize import LegalizeOp
 from vdialects.transforms.machine.select.select import selecting
 from vdialects.transforms.passes import target_of
@@ -30,6 +31,8 @@ __all__ = [
     "Canonicalize",
     "Expression",
     "FoldLoopTail",
+    "ImportModule",
+    "ImportOp",
     "LanewiseOp",
     "LegalizeOp",
     "LowerHardwareLoop",

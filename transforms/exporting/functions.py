@@ -15,6 +15,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import MEMREF
 from vdialects.dialects.kinds import Kind, i1, kind_of, kind_of_type
+from vdialects.dialects.numbers import number_of
 from vdialects.dialects.passing import VARIADIC, Passing
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.upstream import FREEING, WRAPPER
@@ -105,7 +106,7 @@ def variadic_type(call: vloop.CallOp) -> str:
     is_narrow = any(kind_of(it).is_vector or kind_of(it).bits < 32 for it in values)
     if call.named is None or is_narrow or len(call.results) > 1:
         raise CompileError("upstream cannot make this call of a variadic function", call)
-    named = map(_llvm_type, call.arguments[: call.named.value.data])
+    named = map(_llvm_type, call.arguments[: number_of(call.named)])
     return f"{listed(map(_llvm_type, call.results)) or 'void'} ({listed([*named, '...'])})"
 
 

@@ -53,9 +53,8 @@ _RULES: dict[str, Rule] = {}
 _UPSTREAM = "affine arith cf complex func linalg llvm math memref scf ub vector"
 _HOMES = {name: f"from_{name}" for name in _UPSTREAM.split()}
 _HOMES |= {"vector.print": "printing", "vector.bitcast": "vector_bitcasts"}
-_HOMES |= dict.fromkeys(("bufferization", "vector.type_cast"), "from_memref") | dict.fromkeys(
-    ("vloop", "svec", "hwloop"), "from_vloop"
-)
+_HOMES |= dict.fromkeys(("bufferization", "vector.type_cast"), "from_memref")
+_HOMES |= dict.fromkeys(("vloop", "svec", "hwloop"), "from_vloop")
 
 
 def lowers(*names: str) -> Callable[[RuleT], RuleT]:
@@ -66,6 +65,11 @@ def lowers(*names: str) -> Callable[[RuleT], RuleT]:
         return rule
 
     return register
+
+
+def is_known(op: Operation) -> bool:
+    """Whether the import has rules for its dialect, or keeps it."""
+    return isinstance(op, LanewiseOp) or op.dialect_name() in _HOMES
 
 
 def _rule_for(op: Operation) -> Rule:

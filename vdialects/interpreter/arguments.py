@@ -90,8 +90,8 @@ class MemRef:
 
     def _scalars(self, array: Array) -> Array:
         """The parts of a complex number, like the lanes of a vector, are more dimensions."""
-        is_complex = self.cell.is_complex and array.dtype.kind == "c"
-        return array[..., np.newaxis].view(array.real.dtype) if is_complex else array
+        is_complex = self.cell.is_complex and array.dtype.kind == "c" and array.dtype.isnative
+        return array[..., np.newaxis].view(f"f{array.itemsize // 2}") if is_complex else array
 
     @property
     def argument_count(self) -> int:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from math import inf, nan
 
 from vdialects.dialects import opcodes as o
@@ -31,8 +30,8 @@ def _larger_and_smaller(x: Real, y: Real) -> Pair:
 class Functions:
     """Each method is named after its op. Some find their special cases by making a NaN."""
 
-    def __init__(self, ctx: Lowering, flags: Sequence[str]) -> None:
-        self._ctx, self._flags = ctx, [flag for flag in flags if flag == "afn"]
+    def __init__(self, ctx: Lowering, flags: frozenset[str]) -> None:
+        self._ctx, self._flags = ctx, flags & {"afn"}
 
     def _real(self, name: str, *arguments: Real) -> Real:
         values = [each.value for each in arguments]

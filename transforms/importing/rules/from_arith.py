@@ -42,7 +42,7 @@ _NEGATIONS = {
     "ugt": "ole", "uge": "olt", "ult": "oge", "ule": "ogt",
 }
 # fmt: on
-_ORDERED_PREDICATES: dict[str, Callable[[SSAValue, SSAValue, Sequence[str]], o.Term]] = {
+_ORDERED_PREDICATES: dict[str, Callable[[SSAValue, SSAValue, frozenset[str]], o.Term]] = {
     "oeq": lambda x, y, flags: o.FEq(x, y, flags=flags),
     "olt": lambda x, y, flags: o.FLt(x, y, flags=flags),
     "ole": lambda x, y, flags: o.FLe(x, y, flags=flags),
@@ -57,7 +57,7 @@ def flags_of(op: Operation) -> frozenset[str]:
     """The fast-math or overflow flags of an `arith` or `math` op, which have our names."""
     flags = op.properties.get("fastmath") or op.properties.get("overflowFlags")
     if isinstance(flags, arith.IntegerOverflowAttr) and flags.data and has_odd_width(op):
-        return []
+        return frozenset()
     if isinstance(flags, arith.FastMathFlagsAttr | arith.IntegerOverflowAttr):
         return frozenset(flag.value for flag in flags.data)
     return frozenset()

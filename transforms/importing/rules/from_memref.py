@@ -175,7 +175,7 @@ def _cast(ctx: Lowering, op: Operation) -> Value:
     if any(map(is_unranked, (*op.operand_types, *op.result_types))):
         return unranked_memrefs.cast(ctx, op.operands[0], op.results[0].type)
     # Going through the operand's type forgets what earlier casts hid: a cast may be in dead code.
-    [source] = ctx.unflatten(op.operand_types, ctx.flatten(op.operands))
+    [source] = ctx.unflatten([ranked_type(op.operands[0])], ctx.flatten(op.operands))
     assert isinstance(source, View)
     return _typed(ctx, op, source, trusts=True)
 
