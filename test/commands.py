@@ -27,7 +27,7 @@ class Done(NamedTuple):
     errors: str
 
 
-def vdc(*words):
+def vdc(*words, main=main):
     streams = [io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2)]
     with contextlib.redirect_stdout(streams[0]), contextlib.redirect_stderr(streams[1]):
         try:

@@ -124,12 +124,13 @@ _SWITCHES: dict[str, Action] = {
     "-w": _all(_set(shows_warnings=False), _option(permissive=True)),
     """-fpermissive -Wno-implicit-function-declaration -Wno-implicit
     -Wno-error=implicit-function-declaration""": _option(permissive=True),
-    "-Werror": _set(fails_on_warnings=True),
+    "-Werror -Werror=cpp": _set(fails_on_warnings=True),
     "-Wno-error -Wno-error=cpp": _set(fails_on_warnings=False),
     "--remarks -fopt-info-vec -fopt-info-vec-all -Rpass=loop-vectorize": _set(remarks=True),
     "-nostdinc": _option(standard_includes=False),
     "-ansi": _option(std="c89"),
     "-pthread": _all(_set(has_threads=True), _to_linker),
+    **{f"-O{level}": _set(level="3") for level in "456789"},
     "-O": _set(level="1"),
     **{f"-O{level}": _set(level=level) for level in "0123gsz"},
     "-Ofast": _all(_set(level="3"), _allow(*FAST_MATH), _to_linker),
@@ -148,6 +149,7 @@ _SWITCHES: dict[str, Action] = {
     "-fPIE": _set(pic="PIE", insists_on_pic=True),
     "-fpie": _set(pic="pie", insists_on_pic=True),
     "-fno-PIC -fno-pic -fno-PIE -fno-pie": _set(pic=None, insists_on_pic=False),
+    "-Werror=implicit -Werror=implicit-function-declaration": _set(needs_declarations=True),
     "-fsemantic-interposition": _set(interposes=True),
     "-fno-semantic-interposition": _set(interposes=False),
     "-ffast-math": _all(_allow(*FAST_MATH), _to_linker),
@@ -156,7 +158,8 @@ _SWITCHES: dict[str, Action] = {
     "-fno-unsafe-math-optimizations": _forbid(*_UNSAFE_MATH),
     "-fno-signed-zeros": _allow("no-signed-zeros"),
     "-fsigned-zeros": _forbid("no-signed-zeros", "associative"),
-    "-fsignaling-nans": _option(rounding_math=True),
+    "-fsignaling-nans": _set(has_signaling_nans=True),
+    "-fno-signaling-nans": _set(has_signaling_nans=False),
     **{
         prefix + flag: change(liberty)
         for prefix, change in (("-f", _allow), ("-fno-", _forbid))
@@ -210,6 +213,7 @@ WITH_A_VALUE: dict[str, Action] = {
         "-fvisibility", dict.fromkeys(VISIBILITIES, _store_option("visibility"))
     ),
     "--vectorize=": _choose("--vectorize", _VECTORIZING),
+    **dict.fromkeys(("--param=", "--param"), _set()),  # These tune GCC's passes.
     "-Wp,": _for_preprocessor,
     "-Wa,": lambda request, value: request.assembler_flags.extend(value.split(",")),
     "-Xassembler": _append("assembler_flags"),
@@ -218,7 +222,16 @@ WITH_A_VALUE: dict[str, Action] = {
     **{flag: _ask(flag) for flag in ("-print-prog-name=", "-print-file-name=")},
 }
 """After `=`, `,` or `-` the value follows at once. Otherwise it may be the next word."""
-_NEVER_JOINED = ("--sysroot", "--target", "-target", "-Xassembler", "-Xlinker", "-u", "-e")
+_NEVER_JOINED = (
+    "--param",
+    "--sysroot",
+    "--target",
+    "-target",
+    "-Xassembler",
+    "-Xlinker",
+    "-u",
+    "-e",
+)
 """Other flags start with these, such as `-undef`."""
 
 _WITHOUT_EFFECT = re.compile(
@@ -230,7 +243,7 @@ _WITHOUT_EFFECT = re.compile(
   | -f(hosted | builtin | signed-bitfields | dollars-in-identifiers | openmp-simd)
   | -f(stack-clash-protection | (asynchronous-)?unwind-tables | no-delete-null-pointer-checks)
   | -fno-(strict-aliasing | stack-protector | stack-check | trapv | exceptions | openmp | ident)
-  | -fno-(signaling-nans | sanitize=[\w,-]+ | short-wchar)
+  | -fno-(sanitize=[\w,-]+ | short-wchar)
   | -f(cf-protection(=\w+)? | excess-precision=(standard|fast) | (input|exec)-charset=(UTF|utf)-8)
     # These allow or tune, and no program's results depend on them.
   | -f(strict-aliasing | strict-overflow | delete-null-pointer-checks | lto=\w+ | merge-constants)
@@ -248,6 +261,7 @@ _REFUSED = {
     r"-p|-pg|-{1,2}coverage|-f(profile-|test-coverage|instrument-).*": "vdcc adds no counters",
     r"-fopenmp(=.*)?": "vdcc starts no threads; `#pragma omp simd` needs no flag",
     r"-fshort-wchar|-fpack-struct.*|-funsigned-bitfields": "types have the platform's layout",
+    r"-I-": "use -iquote",
 }
 
 
@@ -277,6 +291,8 @@ def _read(request: Request, words: Sequence[str]) -> None:
             raise CompileError("a word of the command line holds a zero byte")
         if word == "-" or not word.startswith("-"):
             request.link_line.append(Input(word, request.language or _language_of(word)))
+        elif reason := next((_REFUSED[it] for it in _REFUSED if re.fullmatch(it, word)), None):
+            raise CompileError(f"{word} is not supported: {reason}")
         elif word in SWITCHES:
             SWITCHES[word](request, word)
         elif flag := _flag_with_value(word):
@@ -287,7 +303,8 @@ def _read(request: Request, words: Sequence[str]) -> None:
         elif word.startswith("-m"):
             _to_machine(request, word)
         elif not _WITHOUT_EFFECT.fullmatch(word):
-            raise _refusal(word)
+            hint = suggestion(word, [*SWITCHES, *WITH_A_VALUE])
+            raise CompileError(f"unknown flag {word}{hint}")
 
 
 def _flag_with_value(word: str) -> str | None:
@@ -300,10 +317,3 @@ def _language_of(path: str) -> str | None:
     if suffix in _OTHER_LANGUAGES.split():
         raise CompileError(f"{path} is not C, MLIR or assembly")
     return _LANGUAGES.get(suffix)
-
-
-def _refusal(flag: str) -> CompileError:
-    for pattern, reason in _REFUSED.items():
-        if re.fullmatch(pattern, flag):
-            return CompileError(f"{flag} is not supported: {reason}")
-    return CompileError(f"unknown flag {flag}{suggestion(flag, [*SWITCHES, *WITH_A_VALUE])}")

@@ -43,6 +43,7 @@ class Request:
     liberties: frozenset[str] = frozenset()
     """What floating-point code may do, by the names of GCC's flags."""
     contracts: bool | None = None
+    has_signaling_nans: bool = False
     is_hosted: bool = True
     has_threads: bool = False
     pic: str | None = "PIE"
@@ -56,6 +57,7 @@ class Request:
 
     shows_warnings: bool = True
     fails_on_warnings: bool = False
+    needs_declarations: bool = False
     remarks: bool = False
     line_markers: bool = True
     lists_macros: bool = False

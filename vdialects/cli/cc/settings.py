@@ -39,6 +39,10 @@ def options_of(request: Request, machine: Machine) -> Options:
         "pic": request.pic in ("pic", "PIC"),
         "interposable": request.pic in ("pic", "PIC") and request.interposes,
     } | request.options
+    if request.needs_declarations:
+        chosen["permissive"] = False
+    if request.has_signaling_nans:
+        chosen["rounding_math"] = True
     macros = [*_implied_macros(request, target), *request.macros]
     chosen["defines"], chosen["undefines"] = in_effect(macros)
     chosen["include_dirs"] = [*chosen.get("include_dirs", ()), *_listed_in("CPATH")]

@@ -62,5 +62,11 @@ class COptions(NamedTuple):
         return self.permissive or self.version is None
 
     @property
+    def unreserved(self) -> list[str]:
+        """Keywords of gnu11 that are plain names under this standard."""
+        old = ["restrict", *["inline"] * self.is_strict] * (self.version is None)
+        return old + ["asm", "typeof"] * self.is_strict
+
+    @property
     def has_gnu_inline(self) -> bool:
         return self.gnu89_inline or self.version is None

@@ -6,6 +6,7 @@ anything.
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Any
 
 from vdialects.frontend.c import c_ast
@@ -24,7 +25,11 @@ def token_of(node: Node) -> Token:
 
 
 class Parser(StatementParser):
-    def __init__(self, tokens: list[Token], rules: FloatRules = PLAIN_RULES) -> None:
+    def __init__(
+        self, tokens: list[Token], rules: FloatRules = PLAIN_RULES, names: Collection[str] = ()
+    ) -> None:
+        """`names` are the keywords that the chosen standard does not have."""
+        self._keywords = {it: KEYWORDS[it] for it in KEYWORDS.keys() - names} if names else KEYWORDS
         self.pragmas = PragmaTracker(rules)
         super().__init__(self._classified(tokens))
 
@@ -47,7 +52,7 @@ class Parser(StatementParser):
             if token.type == "PRAGMA":
                 self.pragmas.read(token)
             elif token.value != "__extension__":
-                if token.value in KEYWORDS and _is_keyword(tokens, position):
+                if token.value in self._keywords and _is_keyword(tokens, position):
                     token.type, token.value = KEYWORDS[token.value]
                 self.pragmas.mark(token)
                 kept.append(token)

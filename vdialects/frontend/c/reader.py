@@ -68,7 +68,7 @@ def _read(data: bytes, name: str, options: COptions) -> SourceFile:
     limited_range = options.cx_limited_range or options.fast_math
     rules = FloatRules(limited_range=limited_range, sets_errno=sets_errno)
     rules = rules.made_strict() if options.rounding_math else rules
-    parser = Parser(tokens, rules)
+    parser = Parser(tokens, rules, options.unreserved)
     unit = Unit(parser, options, GRAMMAR)
     unit.has_stand_ins = preprocessor.read_stand_ins
     check_file(unit, parser.parse_file())

@@ -286,7 +286,7 @@ class Preprocessor:
     ) -> Iterator[list[Token]]:
         if header is None:
             if not self._headers_may_be_missing:
-                raise at.error(f"cannot find the header '{name}'; name its folder with -I")
+                raise at.error(f"cannot find the header '{name}'; {self.search.advice}")
             self._included[name] = False
             return
         path, folder, _ = header

@@ -44,6 +44,13 @@ class SearchPath:
         library = library_folders(options.dialect.triples, options.sysroot)
         return [COMPILER_HEADERS, *library, *[STAND_IN_HEADERS] * (not has_library(library))]
 
+    @property
+    def advice(self) -> str:
+        """On a header that is missing."""
+        lacks_library = STAND_IN_HEADERS in self._standard and self._options.dialect.triples
+        more = ", or if it is the C library's, install that or give --sysroot"
+        return "name its folder with -I" + (more if lacks_library else "")
+
     @cached_property
     def angled(self) -> list[Folder]:
         """A folder counts once, and a system folder keeps its place even if `-I` names it."""

@@ -85,7 +85,7 @@ def _declared(outline: list[Token], tokens: list[Token], words: set[str]) -> lis
     if first in _TAGGED and (types[-1] == "LBRACE" or len(types) == 2):
         return list(_tags_and_enumerators(tokens)) or None
     at = next((at for at, it in enumerate(types) if it in ("LPAREN", "LBRACKET")), len(types))
-    if at == 0 or types[at - 1] not in ("ID", "TIMES"):
+    if at < 2 or types[at - 1] not in ("ID", "TIMES"):
         return None
     name, allocates = outline[at - 1].value, first not in ("typedef", "extern")
     if at == len(types) or types[at] == "LBRACKET":
