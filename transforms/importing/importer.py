@@ -27,7 +27,7 @@ from vdialects.dialects.opcodes import FAST_MATH_FLAGS, Rint
 from vdialects.dialects.primitive import Primitive, forbidden_flags
 from vdialects.dialects.upstream import C_INTERFACE, FREEING
 from vdialects.dialects.upstream_types import odd_width_of
-from vdialects.dialects.vloop import CallOp
+from vdialects.dialects.vloop import AssemblyOp, CallOp
 from vdialects.transforms.forms import check_form
 from vdialects.transforms.importing.attributes import vet_attributes
 from vdialects.transforms.importing.c_interface import (
@@ -113,7 +113,7 @@ class Import(TargetPass):
         options = {"contract": self.fp_contract, "reassoc": self.reassociate}
         flags = {flag for flag in FAST_MATH_FLAGS if self.fast_math or options.get(flag)}
         flags |= {"traps"} if self.trapping_math else set()
-        calls = any(isinstance(op, CallOp) for op in nested_ops(function))
+        calls = any(isinstance(op, CallOp | AssemblyOp) for op in nested_ops(function))
         for op in nested_ops(function):
             if isinstance(op, Primitive):
                 if flags and op not in ctx.exact and "strict" not in op.flags:

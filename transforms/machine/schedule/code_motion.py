@@ -116,21 +116,23 @@ def _share(flow: Flow) -> None:
 
 
 def _make_constants_in_place(flow: Flow) -> None:
-    """Each block of a large loop makes its own, so that they do not all live all the time."""
+    """Each block of a large loop makes its own, and those of the small loops that it leads to."""
+    made: dict[tuple[Operation, Block], Operation] = {}
     for block in flow.order:
-        if block not in flow.loop_of or len(flow.loop_of[block].blocks) <= _LARGEST_LOOP:
-            continue
-        own: dict[Operation, Operation] = {}
-        for user in ops_of(block):
+        home = block
+        while (loop := flow.loop_of.get(home)) and len(loop.blocks) <= _LARGEST_LOOP:
+            home = flow.parent[loop.header]
+        for user in ops_of(block) if loop else ():
             for index, value in enumerate(user.operands):
                 maker = value.owner
-                if not isinstance(maker, MachineOp) or maker.operands or maker.parent is block:
+                if not isinstance(maker, MachineOp) or maker.operands or maker.parent is home:
                     continue
                 if is_movable(maker) and not _sets_flags(maker):
-                    if maker not in own:
-                        own[maker] = Builder.before(user).place(maker.clone_without_regions())
-                    user.operands[index] = own[maker].results[0]
-        erase_dead(own)
+                    if (maker, home) not in made:
+                        b = Builder.before(user if home is block else terminator_of(home))
+                        made[maker, home] = b.place(maker.clone_without_regions())
+                    user.operands[index] = made[maker, home].results[0]
+    erase_dead(dict.fromkeys(maker for maker, _ in made))
 
 
 def _starts_a_variable(op: Operation) -> bool:

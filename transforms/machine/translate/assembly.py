@@ -21,8 +21,11 @@ from vdialects.dialects.kinds import Kind, floating, i32, kind_of
 from vdialects.dialects.primitive import constant_of, producer
 from vdialects.transforms.target.target import Target
 
-_How = Literal["constant", "tied", "memory", "condition", "register", "other file", "slot"]
-_PRICES: dict[_How, int] = {"register": 1, "other file": 2, "slot": 4}
+_How = Literal[
+    "constant", "symbol", "tied", "memory", "condition", "register", "other file", "slot"
+]
+_PRICES: dict[_How, int] = {"register": 1, "other file": 2, "symbol": 3, "slot": 4}
+"""A register goes before a symbol, whose address may not be known until the program is loaded."""
 
 
 class _Way(NamedTuple):
@@ -106,7 +109,7 @@ class _Translation:
         elif (
             value is not None and word in "isSX" and word not in table.letters and _symbol_of(value)
         ):
-            return _Way("constant", _symbol_of(value))
+            return _Way("constant" if word == "X" else "symbol", _symbol_of(value))
         if word.isdecimal():
             return _Way("tied", word) if value is not None else None
         if word.startswith("@cc"):
@@ -205,7 +208,7 @@ class _Translation:
             address = self.slots.get(number) or value
             assert address is not None
             return [address]
-        if value is None or way.how == "constant":
+        if value is None or way.how in ("constant", "symbol"):
             return []
         if way.how != "tied":
             self._add(number, "", way.word, len(way.carriers))
@@ -302,7 +305,7 @@ class _Translation:
         table, way, size = self.table, self.ways[number], self.operands[number].size
         if way.how == "tied":
             way = self.ways[number := int(way.word)]
-        if way.how == "constant":
+        if way.how in ("constant", "symbol"):
             return self._constant(way.word, view, size)
         first, *others = self.registers[number]
         if way.how in ("memory", "slot") and view in table.memory:

@@ -44,7 +44,7 @@ _PRESERVED = R.named("rbx rbp r12 r13 r14 r15")
 _DOTS = (COUNT, DotShape(8, 32, 4), DotShape(16, 32, 2, (o.SDot,)))
 # The features are IBT and SHSTK.
 _CET = BranchProtection("endbr64", "endbr64", note_type=0xC0000002, features=0b11)
-_MACROS = ("__x86_64__", "__x86_64", "__amd64__", "__amd64", *LINUX)
+_MACROS = ("__x86_64__", "__x86_64", "__amd64__", "__amd64", "__GCC_ASM_FLAG_OUTPUTS__", *LINUX)
 
 
 def _vector_convention(cls: RegisterClass) -> VectorConvention:

@@ -110,7 +110,9 @@ def _length(
 
 def _spelled(type: CType, declarator: str) -> str:
     """What a header cannot name, such as a struct without a tag, is `void` behind its pointer."""
-    qualifiers = "".join(f"{it} " for it in ("const", "volatile") if it in type.qualifiers)
+    qualifiers = "".join(
+        f"{it} " for it in ("const", "volatile", "_Atomic") if it in type.qualifiers
+    )
     match type:
         case Pointer(target=Record() as record) if str(record) == types.VA_LIST_ELEMENT:
             return f"{types.VA_LIST} {declarator}".rstrip()

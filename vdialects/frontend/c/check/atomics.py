@@ -200,8 +200,9 @@ def assign(
     scope: Scope, symbol: str, place: Place, value: Expression, *, gives_old: bool = False
 ) -> Expression:
     """`=` or a compound assignment."""
-    at, ordering, symbol = place.at, order(SEQ_CST), symbol[:-1]
-    assert at is not None
+    ordering, symbol = order(SEQ_CST), symbol[:-1]
+    if (at := place.at) is None:
+        raise CompileError("this use of an atomic object is not supported")
 
     def use(old: Expression, new: Expression) -> Expression:
         return old if gives_old else new

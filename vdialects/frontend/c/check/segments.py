@@ -88,7 +88,7 @@ class Arrangement:
             if len(members) == 1 and (first is segments[0] or first.label not in first.jumps):
                 ordered.append(first)
             else:
-                ordered = self._add_cycle(ordered, members, entries, depth)
+                ordered = self._add_cycle(ordered, members, entries, variables, depth)
         ordered = _joined(ordered)
         if _most_under_way(ordered) > _MOST_FLAGS:
             return [*self._numbered(ordered, self._new_number(variables)), end]
@@ -103,7 +103,12 @@ class Arrangement:
         return place_of(variable, self._scope.model.pointer_bits)
 
     def _add_cycle(
-        self, before: list[Segment], members: list[Segment], entries: set[Label], depth: int
+        self,
+        before: list[Segment],
+        members: list[Segment],
+        entries: set[Label],
+        variables: list[Variable],
+        depth: int,
     ) -> list[Segment]:
         """Gives `before` and then a loop. One with several entries starts by choosing one."""
         rank = {member.label: position for position, member in enumerate(members)}
@@ -113,7 +118,7 @@ class Arrangement:
         ]
         at = next((it for it in rank if isinstance(it, OpenLabel)), OpenLabel(self._at)).at
         if len(entries := entries.union(*back) if depth >= _DEEPEST_CYCLE else entries) > 1:
-            entry, top = self._new_number(self._variables), Label()
+            entry, top = self._new_number(variables), Label()
             numbered = list(enumerate(label for label in rank if label in entries))
             ways = {label: Block([_assign(entry, n), Jump(top)]) for n, label in numbered}
             before = [segment.redirected(ways) for segment in before]
@@ -126,8 +131,8 @@ class Arrangement:
                 ),
             ]
         # The label stands before the loop for jumps from outside, and at its end for the others.
-        top, variables, self._has_loop = members[0].label, list[Variable](), True
-        body = Block(self._nest(members, top, variables, depth + 1), variables)
+        top, own, self._has_loop = members[0].label, list[Variable](), True
+        body = Block(self._nest(members, top, own, depth + 1), own)
         return [*before, Segment(top, [Loop(body, at, self._hints, may_not_end=True)])]
 
     def _numbered(self, segments: list[Segment], following: Place) -> list[Statement]:
