@@ -68,6 +68,7 @@ def test_each_stage_can_be_interpreted(target):
     [
         ("sve", 'asm("%0" :: "i"(x))', "operand 0 does not fit the constraint 'i' on sve"),
         ("mve", 'asm("%0" :: "I"(0x12345))', "does not fit the constraint 'I'"),
+        ("rvv", 'asm("%0" :: "vr"(x))', "does not fit the constraint 'vr'"),
         ("rvv", 'asm("" : "=@cceq"(x))', "does not fit the constraint '=@cceq'"),
         ("avx2", 'asm("" : "=r,m"(x) : "r,m,i"(x))', "number of alternatives"),
         ("avx2", 'asm("%1" :: "r"(x))', "no operand '1'"),

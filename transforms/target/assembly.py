@@ -38,6 +38,8 @@ class Assembly(NamedTuple):
     row: Instruction
     letters: Mapping[str, Letter]
     """The first for floats is their usual one."""
+    long_constraints: str
+    """Matches each constraint of several letters, so that an unknown one is not taken apart."""
     immediates: Mapping[str, Callable[[int], bool]]
     register_named: Callable[[str], Register | None]
     """By any name that the assembler or GCC has for it."""

@@ -89,42 +89,42 @@ class _Translation:
         )
 
     def _way(self, operand: _Operand, alternative: str) -> _Way | None:
-        table, memory = self.table, self.target.c_dialect.memory_constraints
-        long = sorted((it for it in (*table.letters, *memory) if len(it) > 1), reverse=True)
-        words = re.findall("|".join([r"\{[^}]*\}|\d+|@cc\w+", *long, "."]), alternative)
+        memory, long = self.target.c_dialect.memory_constraints, self.table.long_constraints
+        words = re.findall(rf"\{{[^}}]*\}}|\d+|@cc\w+|{long}|.", alternative)
         takes_memory = not {*memory, "g", "X"}.isdisjoint(words)
         if operand.constraint.startswith("*"):
             return _Way("memory") if takes_memory else None
-        ways = [way for word in words if (way := self._way_by(operand, word))]
+        ways = [
+            way
+            for word in words
+            if (way := self._as_constant(operand, word) or self._way_by(operand, word))
+        ]
         ways += [_Way("slot")] * takes_memory
         best = min(ways, key=lambda way: _PRICES.get(way.how, 0), default=None)
         return best and best._replace(is_early="&" in words or "&" in operand.constraint[:2])
 
-    def _way_by(self, operand: _Operand, word: str) -> _Way | None:
-        table, kind, value = self.table, operand.kind, operand.value
-        if value is not None and (number := constant_of(value)) is not None and not kind.is_vector:
-            fits = table.immediates.get(word, lambda _: word in "ingX")
-            if not kind.is_float and fits(number):
-                return _Way("constant", str(number & 1 if kind.bits == 1 else number))
-        elif (
-            value is not None and word in "isSX" and word not in table.letters and _symbol_of(value)
-        ):
+    def _as_constant(self, operand: _Operand, word: str) -> _Way | None:
+        if (value := operand.value) is None or operand.kind.is_vector or operand.kind.is_float:
+            return None
+        if (number := constant_of(value)) is not None:
+            fits = self.table.immediates.get(word, lambda _: word in ("i", "n", "g", "X"))
+            text = str(number & 1 if operand.kind.bits == 1 else number)
+            return _Way("constant", text) if fits(number) else None
+        if word in ("i", "s", "S", "X") and word not in self.table.letters and _symbol_of(value):
             return _Way("constant" if word == "X" else "symbol", _symbol_of(value))
-        if word.isdecimal():
-            return _Way("tied", word) if value is not None else None
-        if word.startswith("@cc"):
-            return (
-                _Way("condition", word[3:], carriers=[self.word])
-                if table.set_condition and value is None
-                else None
-            )
+        return None
+
+    def _way_by(self, operand: _Operand, word: str) -> _Way | None:
+        table, kind, is_result = self.table, operand.kind, operand.value is None
+        if word.isdecimal() and not is_result:
+            return _Way("tied", word)
+        if word.startswith("@cc") and is_result and table.set_condition:
+            return _Way("condition", word[3:], carriers=[self.word])
         is_own_float = kind.is_float or kind.is_vector
-        if word in "gpX":
-            word = next(
-                w
-                for w, it in table.letters.items()
-                if it.is_float == (is_own_float and word == "X")
-            )
+        if word == "X" and is_own_float:
+            word = next(name for name, letter in table.letters.items() if letter.is_float)
+        elif word in ("g", "p", "X"):
+            word = "r"
         if word.startswith("{"):
             if (register := table.register_named(word[1:-1])) is None:
                 raise self.error(f"'{word[1:-1]}' is no register of {self.target.name}")

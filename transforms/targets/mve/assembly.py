@@ -34,6 +34,7 @@ ASSEMBLY = Assembly(
         **dict.fromkeys("wt", Letter(True)),
         "x": Letter(True, range(16)),
     },
+    long_constraints="[DPTU].",
     immediates={
         "I": is_modified,
         "J": lambda n: -4096 < n < 4096,

@@ -85,6 +85,7 @@ ASSEMBLY = Assembly(
         "cr": Letter(False, range(8, 16)),
         "cf": Letter(True, range(8, 16)),
     },
+    long_constraints="[cv].",
     immediates={"I": fits_immediate, "J": lambda n: n == 0, "K": lambda n: 0 <= n < 32},
     register_named=_register_named,
     unallocated={"sp", "x2", "vl", "vtype", "vxrm", "vxsat", "frm", "fflags"},

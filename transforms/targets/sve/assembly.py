@@ -31,6 +31,7 @@ ASSEMBLY = Assembly(
         "x": Letter(True, range(16)),
         "y": Letter(True, range(8)),
     },
+    long_constraints="U..|D.",
     immediates={
         "I": is_arithmetic,
         "J": lambda n: is_arithmetic(-n),

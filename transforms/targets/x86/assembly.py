@@ -62,6 +62,7 @@ ASSEMBLY = Assembly(
         "v": Letter(True),
         "Yz": Letter(True, [0]),
     },
+    long_constraints="[BTWY].",
     immediates={
         **{it: range(end).__contains__ for it, end in zip("IJMNO", (32, 64, 4, 256, 128))},
         "K": lambda n: -128 <= n < 128,

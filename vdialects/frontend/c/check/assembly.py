@@ -41,6 +41,7 @@ from vdialects.frontend.c.types import (
 
 
 def _text(scope: Scope, node: c_ast.Constant) -> str:
+    assert isinstance(node.value, list)
     element, units = constants.string_contents(scope, node.value)
     if element.size != 1:
         raise token_of(node).error("assembly cannot be a wide string")
