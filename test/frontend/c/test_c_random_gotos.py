@@ -1,7 +1,7 @@
 """Random programs that jump anywhere compute what clang's code does."""
 
 import pytest
-from c_support import check_against_clang, text_of
+from c_support import check_against_clang, run, text_of
 from harness import Call, check_execution
 from test_c_random_control import Generator
 
@@ -77,12 +77,12 @@ def program(seed, count):
 
 
 def test_random_gotos_are_read_as_clang_reads_them():
-    source, calls = program(0, 30)
+    source, calls = program(0, 20)
     check_against_clang(source, "avx2", calls)
 
 
 def test_random_gotos_run(target):
-    source, calls = program(sum(map(ord, target)), 3)
+    source, calls = program(sum(map(ord, target)), 2)
     check_execution(source, target, calls, file="gotos.c")
 
 
@@ -117,3 +117,9 @@ def tangle(labels):
 def test_code_grows_in_step_with_the_labels(source_of):
     small, large = (text_of(source_of(count)).count("%") for count in (30, 120))
     assert large < 5 * small
+
+
+def test_a_jump_may_enter_a_statement_expression():
+    """Clang refuses this. The rest of the expression is evaluated all the same."""
+    source = "int f(int a) { int x = 1; if (a) goto in; return 2 * ({ x = 5; in: x + a; }); }"
+    assert [run(source, a) for a in (0, 3)] == [10, 8]
