@@ -71,7 +71,8 @@ class Passing:
             return Passing()
         numbers, rows = _numbers(op.attributes.get(_COPIED)), op.attributes.get(_AGGREGATES)
         copied = dict(zip(numbers[::3], zip(numbers[1::3], numbers[2::3])))
-        passing = Passing(copied, *(f"vd.{name}" in op.attributes for name in _SWITCHES))
+        switches = {name: f"vd.{name}" in op.attributes for name in _SWITCHES}
+        passing = Passing(copied, aggregates={}, **switches)
         count = len(op.function_type.inputs if isinstance(op, FuncOp) else op.operands)
         listed: Collection[Attribute] = rows.data if isinstance(rows, ArrayAttr) else ()  # pyright: ignore
         for row in map(_numbers, listed):

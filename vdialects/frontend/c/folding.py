@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from vdialects.dialects import opcodes as op
 from vdialects.dialects.kinds import Kind
@@ -22,7 +23,7 @@ def _same(value: float) -> float:
 
 
 # A double holds the result for two floats closely enough that rounding it again is exact.
-_RULES: dict[Opcode, Callable[..., float]] = {
+_RULES: dict[Opcode, Callable[..., Any]] = {
     **dict.fromkeys((op.Add, op.FAdd, op.PtrAdd), operator.add),
     **dict.fromkeys((op.Sub, op.FSub), operator.sub),
     **dict.fromkeys((op.Mul, op.FMul), operator.mul),
@@ -75,7 +76,7 @@ def fold(opcode: Opcode, result: Kind, source: Kind, patterns: Sequence[int]) ->
         return None
     is_exact = source.bits > 64 and result.is_float
     rule = _RULES[opcode]
-    value = exactly(rule, *inputs) if is_exact and len(inputs) == 2 else rule(*inputs)
+    value: Any = exactly(rule, *inputs) if is_exact and len(inputs) == 2 else rule(*inputs)
     # The sign of a new NaN depends on the host, and the output must not.
     value = math.nan if value != value else value
     return nearest(value, result) if is_exact else result.encode(value)

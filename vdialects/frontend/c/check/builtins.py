@@ -16,7 +16,7 @@ from vdialects.frontend.c.check import (
     float_functions,
     math_functions,
     overflow,
-    vectors,
+    shuffles,
 )
 from vdialects.frontend.c.check.library_functions import library_function
 from vdialects.frontend.c.check.scope import Scope
@@ -170,10 +170,10 @@ def gnu(scope: Scope, name: str, arguments: list[Expression], at: Token) -> Expr
             return Pair(Complex(element), *(convert(it, element) for it in arguments))
         case "shuffle":
             takes(2, 3)
-            return vectors.shuffle(*arguments)
+            return shuffles.shuffle(*arguments)
         case "shufflevector":
             takes(max(len(arguments), 3))
-            return vectors.shuffle_vector(scope, arguments, at)
+            return shuffles.shuffle_vector(scope, arguments, at)
         case _ if name in library.OVERFLOW_BUILTINS:
             takes(library.OVERFLOW_BUILTINS[name])
             return overflow.inline(scope.model, name, arguments)

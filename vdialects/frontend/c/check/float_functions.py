@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as op
-from vdialects.dialects.wide_kinds import FORMATS, MODES
+from vdialects.dialects.wide_kinds import FORMATS, MODES, nearest
 from vdialects.frontend.c.check.formulas import Formula, Steps
 from vdialects.frontend.c.check.math_functions import compare_quietly
 from vdialects.frontend.c.check.operators import binary, unary
@@ -91,7 +91,7 @@ def _test(name: str, x: Expression) -> Expression:
         return binary("==", size, infinity)
     if name == "isfinite":
         return _less(size, infinity)
-    least = constant(x.type, format.least_normal)
+    least = Constant(x.type, nearest(format.least_normal, x.type.kind))
     return bind(size, lambda it: binary("&", _less(it, infinity), _less(least, it, op.FLe)))
 
 

@@ -12,7 +12,6 @@ from dataclasses import replace
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as op
 from vdialects.dialects.opcodes import Opcode
-from vdialects.dialects.wide_kinds import Exact
 from vdialects.frontend.c.float_pragmas import rules_in_force
 from vdialects.frontend.c.folding import fold
 from vdialects.frontend.c.tree import (
@@ -65,7 +64,7 @@ def nothing() -> Expression:
     return Retype(VOID, Constant(INT, 0))
 
 
-def constant(type: CType, value: Exact) -> Constant:
+def constant(type: CType, value: int | float) -> Constant:
     if isinstance(type, Vector):
         raise CompileError(f"expected a number or a pointer, not '{type}'")
     return Constant(type, type.kind.encode(value))

@@ -196,11 +196,10 @@ class Emitter:
         """The vector that they were taken from, or else a new one."""
         kind = kind_of(lanes[0]).with_lanes(fixed(len(lanes)))
         taken = [producer(lane, op.Extract) for lane in lanes]
-        sources = {
-            it and constant_of(it.operands[1]) == n and it.operands[0] for n, it in enumerate(taken)
-        }
-        if len(sources) == 1 and (whole := sources.pop()) and kind_of(whole) is kind:
-            return whole
+        if taken[0] and kind_of(whole := taken[0].operands[0]) is kind:
+            origins = [it and (it.operands[0], constant_of(it.operands[1])) for it in taken]
+            if origins == [(whole, number) for number in range(len(lanes))]:
+                return whole
         made = self.compute(op.Splat, kind, lanes[0])
         for number, lane in enumerate(lanes):
             made = made if lane is lanes[0] else self.with_lane(made, lane, number)
