@@ -59,7 +59,7 @@ def test_each_rule_applies_and_is_right(group):
     assert missed
     for setting in settings:
         platform_of(setting.target)
-        offer_rare(search, setting)
+        offer_rare(search, setting, group)
     for path in sorted(Path(__file__).parents[1].glob(f"{group.replace('.', '/')}/select/*.mlir")):
         offer_lit_test(search, path)
     for hint in HINTS.get(group, ()):
