@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from vdialects.frontend.c import library
+from vdialects.frontend.c import c_ast, library
 from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.parser import Parser
 from vdialects.frontend.c.tokens import Token, tokenize
@@ -22,6 +22,7 @@ def library_type(scope: Scope, name: str, at: Token) -> CType | None:
         return None
     text = form.replace("@", name).replace("size_t", scope.model.size_t.name)
     (declaration,) = Parser(tokenize(f"{text};", at)).parse_file()
+    assert isinstance(declaration, c_ast.Decl)
     return scope.grammar.type(Scope(scope.unit), declaration.type)
 
 

@@ -45,7 +45,7 @@ def _declare(scope: Scope, node: c_ast.FuncDef) -> list[Variable]:
     names = [it for it in listed if isinstance(it, c_ast.ID)]
     declared: dict[str | None, Variable] = {}
     for it in node.param_decls:
-        if not isinstance(it, c_ast.Decl) or it.init or it.name not in (one.name for one in names):
+        if not isinstance(it, c_ast.Decl) or it.init or all(it.name != one.name for one in names):
             raise it.coord.error("expected the declaration of a parameter")
         declared[it.name] = declarators.parameter(scope, it, declarators.resolve(scope, it.type))
     variables = [declared.pop(it.name, None) for it in names]
