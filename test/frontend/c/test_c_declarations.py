@@ -83,3 +83,31 @@ def test_a_volatile_bit_field_is_accessed_as_wide_as_its_type():
     source = "struct s { volatile unsigned a : 8, b : 8; }; void f(struct s *p) { p->b = 1; }"
     accesses = [line for line in text_of(source, "mve").splitlines() if "[volatile]" in line]
     assert len(accesses) == 2 and accesses[0].endswith("i32")
+
+
+def test_constant_p_sees_locals_and_inlined_arguments():
+    source = """
+        static int known(int x) { return __builtin_constant_p(x + 1); }
+        int f(int a) {
+          int four = 4;
+          enum { EARLY = __builtin_constant_p(four) };
+          int effect = __builtin_constant_p(a++);
+          return known(four) + 2 * known(a) + 4 * EARLY + 8 * effect + 16 * a; }"""
+    assert run(source, 0) == 1
+
+
+@pytest.mark.parametrize(
+    ("definition", "call", "result"),
+    [
+        ("double floor(double x) { return 9; }", "floor(2.5)", 9),
+        ("static int abs(int x) { return 9; }", "abs(-2)", 9),
+        ("int abs(int x) { return 9; }", "abs(-2)", 2),
+        ("__attribute__((weak)) double floor(double x) { return 9; }", "floor(2.5)", 2),
+    ],
+)
+def test_a_definition_with_a_library_name(definition, call, result):
+    assert run(f"{definition} int f(void) {{ return {call}; }}") == result
+
+
+def test_a_name_may_be_only_a_suffix():
+    assert run("int f(int _1) { int _2 = _1 + 1; return _2; }", 1) == 2

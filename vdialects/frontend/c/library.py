@@ -101,7 +101,7 @@ _PLAIN = {
 }
 READERS_OF_ERRNO = frozenset({"errno", "__errno_location", "__errno", "perror"})
 _GNU_TABLE = """
-    expect expect_with_probability assume assume_aligned unreachable prefetch constant_p trap
+    expect expect_with_probability assume assume_aligned unreachable prefetch trap
     unpredictable complex convertvector shuffle shufflevector
 """
 
@@ -182,7 +182,7 @@ FRAME_BUILTINS = (
 )
 QUERIES = frozenset(
     {"offsetof", "types_compatible_p", "choose_expr", "classify_type", "object_size"}
-    | {"dynamic_object_size", "LINE", "FILE", "FUNCTION"}
+    | {"dynamic_object_size", "constant_p", "LINE", "FILE", "FUNCTION"}
 )
 """The builtins that do not evaluate their arguments."""
 

@@ -214,6 +214,13 @@ class Conditional(Expression):
     other: Expression
 
 
+@dataclass(eq=False, repr=False)
+class IsConstant(Expression):
+    """1 if the operand's value turns out to be known, and otherwise 0."""
+
+    operand: Expression
+
+
 class Temporary(Expression):
     """The value that a `Let` gave this node."""
 

@@ -44,7 +44,6 @@ from vdialects.frontend.c.tree import (
     Retype,
 )
 from vdialects.frontend.c.types import (
-    INT,
     MAX_PIECES,
     UCHAR,
     UNSIGNED_BY_SIZE,
@@ -161,9 +160,6 @@ def gnu(scope: Scope, name: str, arguments: list[Expression], at: Token) -> Expr
         case "unpredictable":
             takes(1)
             return convert(arguments[0], scope.model.long)
-        case "constant_p":
-            takes(1)
-            return constant(INT, isinstance(arguments[0], Constant))
         case "complex":
             takes(2)
             element = float_functions.floating(arguments[0].type).unqualified

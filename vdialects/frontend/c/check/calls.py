@@ -24,7 +24,6 @@ from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.parser import Node, token_of
 from vdialects.frontend.c.tree import Address, Call, Expression, Function
 from vdialects.frontend.c.types import (
-    INT,
     FunctionType,
     Pointer,
     Record,
@@ -48,8 +47,6 @@ def call(scope: Scope, node: Node) -> Expression:
             raise CompileError(f"{name} takes a vector and a type")
         type = scope.grammar.type(scope, nodes[1].type)
         return vectors.convert_lanes(expressions.value(scope, nodes[0]), type)
-    if name == "__builtin_constant_p" and nodes and _text_of(scope, nodes[0]) is not None:
-        return values.constant(INT, 1)
     if name in library.ATOMIC_BUILTINS:
         from vdialects.frontend.c.check import atomic_builtins
 

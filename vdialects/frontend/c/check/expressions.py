@@ -101,7 +101,11 @@ def condition(scope: Scope, node: Node) -> Expression:
 
 
 def integer_constant(scope: Scope, node: Node) -> int:
-    result = value(scope, node)
+    outer, scope.unit.needs_constant = scope.unit.needs_constant, True
+    try:
+        result = value(scope, node)
+    finally:
+        scope.unit.needs_constant = outer
     if not (isinstance(result, Constant) and isinstance(result.type, Integer)):
         raise token_of(node).error("expected an integer constant")
     return int(result.value)

@@ -15,6 +15,7 @@ from vdialects.frontend.c.types import (
 )
 
 BUILTIN = "__builtin_"
+_NEVER_CALLED = ("abs", "labs", "llabs", "fabs", "fabsf", "copysign", "copysignf")
 
 
 def library_type(scope: Scope, name: str, at: Token) -> CType | None:
@@ -56,8 +57,12 @@ def undeclared(scope: Scope, name: str, at: Token) -> Function | None:
 
 
 def is_library(scope: Scope, function: Function) -> bool:
-    """Whether it is the library's function, even if the program wrote its own prototype."""
-    if function.is_static or function.definition:
+    """Whether it is the library's function, even if the program wrote its own prototype.
+
+    A definition of the program's own is obeyed, unless it is weak or no other compiler calls it.
+    """
+    yields = "weak" in function.attributes or function.name in _NEVER_CALLED
+    if function.is_static or (function.definition and not yields):
         return False
     if not function.is_library and (type := library_type(scope, function.name, function.at)):
         function.is_library = bool(function.signature.parameters) and compatible(

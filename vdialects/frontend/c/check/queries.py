@@ -3,12 +3,22 @@
 from __future__ import annotations
 
 from vdialects.diagnostics import CompileError
+from vdialects.dialects.opcodes import Effect
 from vdialects.frontend.c import c_ast
 from vdialects.frontend.c.check import constants, expressions, operators, values
 from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.parser import Node
 from vdialects.frontend.c.tokens import Token
-from vdialects.frontend.c.tree import Constant, Expression, Place
+from vdialects.frontend.c.tree import (
+    Address,
+    Compute,
+    Constant,
+    Expression,
+    IsConstant,
+    Place,
+    Retype,
+    Variable,
+)
 from vdialects.frontend.c.types import (
     BOOL,
     INT,
@@ -19,6 +29,7 @@ from vdialects.frontend.c.types import (
     Integer,
     Pointer,
     Record,
+    Scalar,
     compatible,
 )
 
@@ -37,6 +48,8 @@ def answer(scope: Scope, name: str, arguments: list[Node], at: Token) -> Express
         case "choose_expr", [test, taken, other]:
             is_taken = expressions.integer_constant(scope, test)
             return expressions.check(scope, taken if is_taken else other)
+        case "constant_p", [operand]:
+            return _is_constant(scope, operand)
         case "classify_type", [operand]:
             return values.constant(INT, _class_of(expressions.value(scope, operand).type))
         case "object_size" | "dynamic_object_size", [pointer, bound]:
@@ -52,6 +65,30 @@ def answer(scope: Scope, name: str, arguments: list[Node], at: Token) -> Express
             return values.rvalue(constants.string(scope, scope.model.char, list(text), at))
         case _:
             raise CompileError(f"__builtin_{name} does not take these arguments")
+
+
+def _is_constant(scope: Scope, node: Node) -> Expression:
+    """Locals and the parameters of an inlined function have known values only in lowering."""
+    value = expressions.value(scope, node)
+    if isinstance(value, Constant) or isinstance(node, c_ast.Constant):
+        return values.constant(INT, 1)
+    if scope.function and not scope.unit.needs_constant and _reads_only_locals(value):
+        return IsConstant(INT, value)
+    return values.constant(INT, 0)
+
+
+def _reads_only_locals(value: Expression) -> bool:
+    """If so, evaluating it can do no harm."""
+    match value:
+        case Retype(type=Scalar()):
+            return _reads_only_locals(value.operand)
+        case Compute(type=Integer(), opcode=opcode):
+            is_pure = opcode.effect is Effect.NONE and "strict" not in opcode.flags
+            return is_pure and all(map(_reads_only_locals, value.operands))
+        case Place(type=Scalar(), address=Address(target=Variable())):
+            return value.type.qualifiers <= {"const", "restrict"}
+        case _:
+            return isinstance(value, Constant)
 
 
 def _class_of(of: CType) -> int:

@@ -45,6 +45,8 @@ class Unit:
         self.has_stand_ins = False
         """It includes our own C library headers, which leave the functions undeclared."""
         self.warnings: list[tuple[Location, str]] = []
+        self.needs_constant = False
+        """An integer constant expression is being checked."""
         self.symbols: dict[str, Symbol] = {}
         self.strings: dict[tuple[CType, tuple[int, ...]], Global] = {}
         self.tag_types: dict[Node, CType] = {}

@@ -10,7 +10,7 @@ from xdsl.ir import SSAValue
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as op
 from vdialects.dialects.kinds import i8
-from vdialects.dialects.primitive import producer
+from vdialects.dialects.primitive import constant_of, producer
 from vdialects.frontend.c import tree
 from vdialects.frontend.c.lower import wide_numbers
 from vdialects.frontend.c.lower.barriers import lower_assembly, lower_atomic
@@ -139,6 +139,10 @@ class Evaluator:
                 results = lower_assembly(self._emit, node, [*map(self._scalar, node.inputs)])
                 self._temporaries |= {name: [it] for name, it in zip(node.results, results)}
                 return ()
+            case tree.IsConstant():
+                (value,) = self.evaluate(node.operand)
+                is_known = isinstance(value, SSAValue) and constant_of(value) is not None
+                return [self._emit.constant(node.type.kind, is_known)]
             case tree.Fill():
                 self._storage.fill(
                     self._access(node.target), node.target.type, self._scalar(node.byte)

@@ -62,4 +62,5 @@ def is_defined_in(value: Value | None, block: Block) -> bool:
 def name_after(variable: Variable, value: Value) -> None:
     name = variable.name
     if isinstance(value, SSAValue) and name and name.isascii() and not value.name_hint:
-        value.name_hint = name
+        # xDSL drops a suffix such as `_1`, which must leave something.
+        value.name_hint = name if name.strip("_0123456789") else None
