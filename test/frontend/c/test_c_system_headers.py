@@ -14,6 +14,7 @@ from vdialects.frontend.c.preprocess.directives import Preprocessor
 from vdialects.frontend.c.preprocess.system import has_library, library_folders
 from vdialects.frontend.c.preprocess.unused import without_unused
 from vdialects.frontend.c.tokens import spell
+from vdialects.transforms.target.host import host_supports
 
 NO_LIBRARY = str(Path(__file__).parent)
 EVERYWHERE = """assert complex ctype errno fenv float inttypes iso646 limits locale math setjmp
@@ -196,3 +197,14 @@ def test_no_macro_promises_intrinsics(target):
     preprocessor.run(b"", "k.c")
     promises = r"__(ARM_NEON|ARM_FEATURE_(SVE|MVE)|SSE|AVX|riscv_(v$|vector|v_))"
     assert not [name for name in preprocessor.macros if re.match(promises, name)]
+
+
+@pytest.mark.skipif(not host_supports("avx2"), reason="this processor has no AVX2")
+def test_cpuid_finds_what_this_processor_has():
+    source = """#include <cpuid.h>
+        int f(unsigned leaf) {
+          unsigned a, b, c, d;
+          return __get_cpuid_count(leaf, 0, &a, &b, &c, &d) && b & bit_AVX2;
+        }"""
+    library = api.load(source, "k.c", api.Options("avx2"))
+    assert (library.f(7), library.f(0x7000)) == (1, 0)

@@ -339,11 +339,8 @@ def _generic(scope: Scope, node: Node) -> Expression:
     return check(scope, default.expr)
 
 
-def _unsupported(construct: str) -> Callable[[Scope, Node], Expression]:
-    def refuse(scope: Scope, node: Node) -> Expression:
-        raise CompileError(f"{construct} is not supported")
-
-    return refuse
+def _misplaced_type(scope: Scope, node: Node) -> Expression:
+    raise CompileError("expected an expression, not a type")
 
 
 # The modules of this package call each other, so their functions are looked up late.
@@ -360,7 +357,7 @@ _CHECKERS: dict[type, Callable[[Scope, Node], Expression]] = {
     c_ast.GenericSelection: _generic,
     c_ast.ID: _identifier,
     c_ast.LabelAddress: lambda scope, node: labels.address_of(scope, node.name, token_of(node)),
-    c_ast.Typename: _unsupported("a type as this argument"),
+    c_ast.Typename: _misplaced_type,
     c_ast.StructRef: _member,
     c_ast.TernaryOp: _conditional,
     c_ast.UnaryOp: _unary,
