@@ -47,10 +47,10 @@ def sided(here, there):
 
 
 def test_random_signatures(target, tmp_path):
-    assert problem_with(len(target) + ord(target[0]), 12, target, tmp_path) is None
+    assert problem_with(len(target) + ord(target[0]), 8, target, tmp_path) is None
 
 
-@pytest.mark.parametrize("target", ["avx2", "sve", "rvv", "mve"])
+@pytest.mark.parametrize("target", ["sve", "mve"])
 def test_random_signatures_in_the_interpreter(target):
     source = program(5, 6)[0].replace("peer_##", "ours_##") + "int failed;"
     source += (

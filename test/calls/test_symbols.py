@@ -7,6 +7,7 @@ import pytest
 from harness import Call, check_execution, check_stages, lacks, platform_of
 from programs import INPUTS, assembly_of, failure_of
 
+from vdialects.cli.cc.main import main as vdcc
 from vdialects.toolchain.tools import run_tool
 
 SYMBOLS = (INPUTS / "symbols.c").read_text()
@@ -105,3 +106,21 @@ def test_an_executable(target, link, pic, tmp_path):
 def test_threads_on_bare_metal(tmp_path):
     source = "__thread int a; static __thread short b; int count(void) { return ++a * 10 + ++b; }"
     assert failure_of(source, BARE_THREADS, "mve", tmp_path) == 0
+
+
+@pytest.mark.parametrize(
+    ("flags", "is_inlined", "is_dynamic"),
+    [
+        ("", True, False),
+        ("-fPIC", False, True),
+        ("-fPIC -fvisibility=hidden", True, True),
+        ("-fPIC -fno-semantic-interposition", True, True),
+    ],
+)
+def test_the_flags_of_vdcc(flags, is_inlined, is_dynamic, tmp_path):
+    source = "__thread int x; int one(void) { return 1; } int f(void) { return one() + x; }"
+    (tmp_path / "x.c").write_text(source)
+    words = ["--target=x86_64-linux-gnu", *flags.split(), "-S", str(tmp_path / "x.c")]
+    assert vdcc([*words, "-o", str(tmp_path / "x.s")]) == 0
+    assembly = (tmp_path / "x.s").read_text()
+    assert ("call one" not in assembly, "@TLSGD" in assembly) == (is_inlined, is_dynamic)

@@ -217,7 +217,7 @@ func.func @f(%i: i32) {
 // -----
 
 // CHECK: {{^}}its linkage is one of private, public, weak, external
-vloop.global "common" @g size 4 align 4
+vloop.global "appending" @g size 4 align 4
 
 // -----
 

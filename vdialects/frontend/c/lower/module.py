@@ -98,8 +98,9 @@ def _references(made: Operation) -> Iterator[str]:
     if isinstance(made, SymbolOp) and made.is_alias and made.target:
         yield made.target.root_reference.data
     for op in made.walk():
-        is_call = isinstance(op, vloop.CallOp) and op.callee
-        if is_call or (isinstance(op, Primitive) and op.opcode is AddressOf):
+        if (isinstance(op, vloop.CallOp) and op.callee) or (
+            isinstance(op, Primitive) and op.opcode is AddressOf
+        ):
             yield op.symbol
 
 
