@@ -1,4 +1,4 @@
-"""Corrects xDSL's parser where it reads valid MLIR as something else. Importing this is enough.
+"""Corrects xDSL's parser where it misreads MLIR, and its printer. Importing this is enough.
 
 No pass could tell afterwards, and a plugin cannot give `xdsl-opt` another parser for `.mlir` files.
 So these replace methods of xDSL's classes, which is one reason why its version is pinned.
@@ -16,17 +16,19 @@ from xdsl.dialects.builtin import (
     ComplexType,
     DenseIntOrFPElementsAttr,
     DictionaryAttr,
+    VectorType,
     i1,
 )
 from xdsl.dialects.func import FuncOp
 from xdsl.parser import AttrParser, Parser
+from xdsl.printer import Printer
 from xdsl.utils.lexer import Span
 
-from vdialects.dialects.kinds import kind_of_type
+from vdialects.dialects.kinds import HiddenVector, PointerType, kind_of_type
 
 _Element = AttrParser._TensorLiteralElement
 _xdsl_element, _xdsl_dense = _Element.to_type, AttrParser.parse_dense_int_or_fp_elements_attr
-_xdsl_function = FuncOp.parse.__func__
+_xdsl_function, _xdsl_vector = FuncOp.parse.__func__, VectorType.print_builtin
 _BYTES = re.compile(r'<\s*"0x((?:[0-9A-Fa-f]{2})*+)"\s*>(\s*:\s*\w+<[^<>]*\b(?:\d+x)*i1>)?')
 
 
@@ -81,6 +83,14 @@ def _dense(self: AttrParser, type: Any) -> DenseIntOrFPElementsAttr:
     return DenseIntOrFPElementsAttr.from_list(type, bits)
 
 
+def _vector(self: VectorType[Any], printer: Printer) -> None:
+    """MLIR refuses a vector of a type that it does not know, so the generic form hides it."""
+    if printer.print_generic_format and isinstance(self.element_type, PointerType):
+        printer.print_string(f"!{HiddenVector.name}<{self}>")
+    else:
+        _xdsl_vector(self, printer)
+
+
 def _function(cls: type[FuncOp], parser: Parser) -> FuncOp:
     """A declaration keeps the attributes of its arguments, such as `llvm.signext`."""
 
@@ -105,6 +115,7 @@ for _owner, _name, _method in (
     (_Element, "to_type", _element),
     (AttrParser, "parse_dense_int_or_fp_elements_attr", _dense),
     (AttrParser, "_parse_optional_complex", _complex),
+    (VectorType, "print_builtin", _vector),
     (FuncOp, "parse", classmethod(_function)),
 ):
     setattr(_owner, _name, _method)

@@ -41,12 +41,13 @@ MANY_KINDS = """
 int printf(const char *, ...);
 static const short table[4] = {1, -2, 3, 4};
 struct point { float x, y; };
-long f(struct point *restrict p, const float *a, unsigned char *c, int n) {
+long f(struct point *restrict p, const float *a, unsigned char *c, char **to, int n) {
   long room[8] = {0}, sum = 0x123456789;
   for (int i = 0; i < n; i++) p[i].x *= 2, p[i].y *= 2;
   for (int i = 0; i < n && a[i] > 0; i++) sum += 1;
   for (int i = 0; i < n; i++) c[i] += 3;
   for (int i = 0; i < n; i++) room[c[i] & 7] += table[i & 3];
+  for (int i = 0; i < n; i++) to[i] = to[i] ? to[i] : (char *)p;
   printf("%ld", room[n & 7]);
   return sum;
 }"""

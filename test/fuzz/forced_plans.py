@@ -31,7 +31,7 @@ def any_plan(seed, *, trusting):
         patch.object(cost.TimedParts, "score", any_score),
         patch.object(layouts, "steady_cost", any_cost),
         patch.object(nests, "typical", lambda *_: random.uniform(0.1, 1)),
-        patch.object(dispatch, "geometric_mean", lambda _: random.uniform(0.6, 0.8)),
+        patch.object(dispatch, "geometric_mean", lambda *_: random.uniform(0.6, 0.8)),
         patch.object(Scan, "holds_up", False),
         patch.object(Selection, "holds_up", False),
     ):

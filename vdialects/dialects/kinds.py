@@ -255,6 +255,23 @@ class PointerType(Data[int | None], TypeAttribute):
             printer.print_string(f"<{self.data}>")
 
 
+class HiddenVector(Data[Attribute], TypeAttribute):
+    """How the generic form spells a vector of pointers. It reads back as the vector inside."""
+
+    name = "vloop.vector_of"
+
+    def __new__(cls, inside: Attribute) -> Any:
+        return inside
+
+    @classmethod
+    def parse_parameter(cls, parser: AttrParser) -> Attribute:
+        with parser.in_angle_brackets():
+            return parser.parse_type()
+
+    def print_parameter(self, printer: Printer) -> None:
+        raise AssertionError("there is no such object")
+
+
 @irdl_attr_definition
 class LowLevelType(Data[tuple[Kind, str | None]], TypeAttribute, metaclass=QuickChecks):
     """A `gmir` type such as `i32`, `p64`, `v4f32` or `nxv2p64`, and its register bank if chosen."""

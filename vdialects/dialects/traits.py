@@ -16,7 +16,6 @@ from xdsl.traits import (
     MemoryEffectKind,
 )
 
-from vdialects.dialects.isa.registers import Register, RegisterType
 from vdialects.dialects.kinds import kind_of_type
 from vdialects.dialects.opcodes import Alloca, Effect
 
@@ -30,7 +29,7 @@ class StatedEffects(MemoryEffect, ConditionallySpeculatable):
     @classmethod
     def get_effects(cls, op: Any) -> Set[EffectInstance] | None:
         effect = op.effect
-        if effect is Effect.UNKNOWN or _is_bound_to_registers(op):
+        if effect is Effect.UNKNOWN or cls.is_bound_to_registers(op):
             return None
         if getattr(op, "opcode", None) is Alloca:
             return {EffectInstance(MemoryEffectKind.ALLOC, op.result)}
@@ -43,19 +42,11 @@ class StatedEffects(MemoryEffect, ConditionallySpeculatable):
 
     @classmethod
     def is_speculatable(cls, op: Any) -> bool:
-        return op.effect is Effect.NONE and not _is_bound_to_registers(op)
+        return op.effect is Effect.NONE and not cls.is_bound_to_registers(op)
 
-
-def _is_bound_to_registers(op: Operation) -> bool:
-    """It names a register or a slot, or has a value that cannot be kept aside, as flags cannot."""
-    for each in (*op.operand_types, *op.result_types):
-        if isinstance(each, RegisterType):
-            if isinstance(each.data, Register) or each.cls.size == 0:
-                return True
-        elif kind_of_type(each) is None:
-            return True
-    names_one = any(isinstance(each, RegisterType) for each in op.properties.values())
-    return names_one or not (op.operands or op.results)
+    @classmethod
+    def is_bound_to_registers(cls, op: Operation) -> bool:
+        return not all(map(kind_of_type, (*op.operand_types, *op.result_types)))
 
 
 class Canonicalizes(HasCanonicalizationPatternsTrait):

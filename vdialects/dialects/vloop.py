@@ -26,7 +26,16 @@ from vdialects.dialects.assembly import AssemblyBase
 from vdialects.dialects.atomics import AtomicBase
 from vdialects.dialects.calls import CallBase
 from vdialects.dialects.data import GlobalOp, SymbolOp
-from vdialects.dialects.kinds import Lanes, PointerType, fixed, i1, kind_of, kind_of_type, scalable
+from vdialects.dialects.kinds import (
+    HiddenVector,
+    Lanes,
+    PointerType,
+    fixed,
+    i1,
+    kind_of,
+    kind_of_type,
+    scalable,
+)
 from vdialects.dialects.op_classes import define_primitives
 from vdialects.dialects.primitive import FlagsAttr
 from vdialects.dialects.quick_ops import QuickIRDLOp, ops_of, quick_op_definition
@@ -494,5 +503,5 @@ _STRUCTURE: list[type[Operation]] = [ForOp, VectorLoopOp, LoopOp, IfOp, ExitOp, 
 VLoop = Dialect(
     "vloop",
     [*_STRUCTURE, CallOp, GlobalOp, SymbolOp, AssemblyOp, AtomicOp, *PRIMITIVES.values()],
-    [PointerType, FlagsAttr],
+    [PointerType, HiddenVector, FlagsAttr],
 )

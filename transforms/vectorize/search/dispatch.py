@@ -68,7 +68,7 @@ def scenarios(loops: Iterable[vloop.LoopBase]) -> list[Trips]:
 
 
 def typical(cost: Cost, cases: Sequence[Trips]) -> float:
-    return math.exp(math.fsum(math.log(1 + cost(trips)) for trips in cases) / len(cases))
+    return geometric_mean((math.log(1 + cost(trips)) for trips in cases), len(cases))
 
 
 def _tests(nest: Nest, loop: vloop.LoopBase, directions: Sequence[bool]) -> list[_Test]:
@@ -101,7 +101,12 @@ def best_dispatch(
         price += _PRICE_OF_A_COPY if dispatch.tests and not keeps_old else 0
         combine = frozenset[int].union if dispatch.either else frozenset[int].intersection
         taken = combine(*map(passing, dispatch.tests)) if dispatch.tests else range(len(cases))
-        return math.exp(math.fsum(map(gains.__getitem__, taken)) / len(cases)) * (1 + price)
+        return geometric_mean(map(gains.__getitem__, taken), len(cases)) * (1 + price)
 
     best = min(_dispatches(nest, *axes), key=time)
     return time(best), best
+
+
+def geometric_mean(logarithms: Iterable[float], count: int) -> float:
+    """Of `count` numbers. Those whose logarithms are left out are 1."""
+    return math.exp(math.fsum(logarithms) / count)

@@ -15,7 +15,7 @@ from functools import cache
 from typing import ClassVar, Self
 
 from xdsl.dialects.builtin import StringAttr, SymbolRefAttr, UnitAttr
-from xdsl.ir import Attribute, Block, OpTraits, SSAValue
+from xdsl.ir import Attribute, Block, Operation, OpTraits, SSAValue
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import IsTerminator
@@ -290,10 +290,21 @@ def _parse_value(parser: Parser, row: Instruction) -> SSAValue | Field:
     return parser.parse_integer()
 
 
+class _InstructionEffects(StatedEffects):
+    @classmethod
+    def is_bound_to_registers(cls, op: Operation) -> bool:
+        """It names a register, or has a value that cannot be kept aside, as flags cannot."""
+        types = (*op.operand_types, *op.result_types, *op.properties.values())
+        places = [each.data for each in types if isinstance(each, RegisterType)]
+        return not places or any(isinstance(it, Register) or it.size == 0 for it in places)
+
+
 @cache
 def op_class(row: Instruction) -> type[MachineOp]:
     if row.op_class is not None:
         return row.op_class
-    traits = OpTraits(lambda: (StatedEffects() if row.successors is None else IsTerminator(),))
+    traits = OpTraits(
+        lambda: (_InstructionEffects() if row.successors is None else IsTerminator(),)
+    )
     members = {"name": repr(row), "row": row, "traits": traits}
     return type(repr(row).replace(".", "_"), (MachineOp,), members)

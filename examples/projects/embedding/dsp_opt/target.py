@@ -21,8 +21,13 @@ zbs = Table("zbs", (RegType,))
 # "alu" names a timing in the target's model of a core.
 zbs("bset", Shape("{op} {d}, {a}, {b}", (slot("d", X),), (slot("a", X), slot("b", X))), "alu")
 
+
+def is_word(kind: kinds.Kind) -> bool:
+    return kind is kinds.i64
+
+
 rule = Rules()
-rule(o.Or(x, o.Shl(1, y)), zbs.bset(x, y), when=lambda kind: kind is kinds.i64)
+rule(o.Or(x, o.Shl(1, y)), zbs.bset(x, y), when=is_word)
 
 
 def make_target() -> Target:
