@@ -27,6 +27,8 @@ void use(void *);
 void no_frame(long *p, long n) {{ *p = n; }}
 void saves(long *p, long n) {{ {CROWD} use(p); {DISPERSE} }}
 void two_ways_out(long *p, long n) {{ use(p); if (n > 5) use(p + n % 8); else p[1] = n; }}
+void quick_path(long *p, long n) {{ if (n < 5) {{ *p = n; return; }} {CROWD} use(p); {DISPERSE} }}
+void quick_paths(long *p, long n) {{ if (p[99] != n) {{ if (n > 5) use(p), ++*p; }} else *p = 0; }}
 void medium(long *p, long n) {{ char a[3900]; use(a); }}
 void just_large(long *p, long n) {{ char a[4100]; use(a); }}
 void large(long *p, long n) {{ char a[20008]; {CROWD} use(a); {DISPERSE} }}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from xdsl.dialects.func import FuncOp
-from xdsl.ir import Block, Region
+from xdsl.ir import Block, Operation, Region
 
 from vdialects.dialects import gmir
 from vdialects.dialects.dominance import reverse_postorder, successors
@@ -54,14 +54,19 @@ def _skip_empty_blocks(region: Region) -> None:
 
 
 def _layout(region: Region) -> list[Block]:
-    """Reverse postorder, with the blocks of each loop together and its exit test at the bottom."""
+    """Reverse postorder, with the blocks of each loop together and its exit test at the bottom.
+
+    Those that run without the frame come first, since unwind directives apply down the page.
+    """
     flow = Flow(region)
+    prologues = (it for it in flow.order if any(map(_defines_frame, it.ops)))
+    framed = next(prologues, flow.order[0])
 
     def position(block: Block) -> list[int]:
         path, loop = [flow.rank[block]], flow.loop_of.get(block)
         while loop is not None:
             path, loop = [flow.rank[loop.header], *path], loop.parent
-        return path
+        return [flow.dominates(framed, block), *path]
 
     order = sorted(flow.order, key=position)
     for loop in flow.loops:
@@ -75,6 +80,10 @@ def _layout(region: Region) -> list[Block]:
             order.remove(loop.header)
             order.insert(order.index(last) + 1, loop.header)
     return order
+
+
+def _defines_frame(op: Operation) -> bool:
+    return isinstance(op, gmir.UnwindOp) and op.directive.data.startswith("def_cfa")
 
 
 def _fall_through(block: Block, above: set[Block], code: type[FrameCode]) -> None:

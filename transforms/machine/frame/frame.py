@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from xdsl.dialects.func import FuncOp
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import Block, Operation, SSAValue
 
 from vdialects.data_model import SAVED_FLOAT_BYTES
 from vdialects.dialects import gmir
@@ -15,7 +15,9 @@ from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import Register, RegisterClass, register_of
 from vdialects.dialects.isa.rows import Symbol
 from vdialects.dialects.numbers import number_of
+from vdialects.transforms.analysis.flow import Flow, block_of
 from vdialects.transforms.machine.frame.needs import FrameNeeds, aligned
+from vdialects.transforms.machine.frame.shrink_wrapping import frame_start
 from vdialects.transforms.machine.symbols import returns_twice
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import is_copy, nested_ops
@@ -28,6 +30,7 @@ from vdialects.transforms.target.target import Target
 class LayOutFrame(FunctionPass):
     """Places spills and saved registers, adds the prologue and epilogue, and leaves SSA form.
 
+    The prologue comes as late as it can, so a path that needs no frame has none.
     Afterwards each op is an instruction that names its registers, a jump, or an unwind directive.
     """
 
@@ -39,7 +42,7 @@ class LayOutFrame(FunctionPass):
         ops = list(nested_ops(function))
         layout = _Layout(function, ops, target)
         skipped = {call.next_op for call in layout.tail_calls}
-        entry = target.frame_code.at(ops[0])
+        entry = target.frame_code.at(next(iter(layout.start.ops)))
         entry.prologue(layout.frame)
         _save_vectors(entry, layout)
         _save_arguments(entry, layout, target.convention)
@@ -105,6 +108,31 @@ class _Layout:
             saves.append((register, depth))
         save_bytes = aligned(depth, alignment) if saves or body or calls else depth
         self.frame = Frame(tuple(saves), save_bytes, body, has_pointer, most, pushed)
+        self._flow = Flow(function.body)
+        self.start = self._flow.order[0]
+        """The block with the prologue."""
+        is_plain = not (has_pointer or needs.saved_words or needs.saved_floats)
+        if is_plain and (saves or body or calls) and not self.code.needs_probes(most):
+            self.start = frame_start(self._flow, self._blocks_in_need(ops) or [self.start])
+
+    def _blocks_in_need(self, ops: list[Operation]) -> list[Block]:
+        own = (self.code.stack_pointer, *(register for register, _ in self.frame.saves))
+        units = {unit for register in own for unit in register.units}
+
+        def needs_frame(op: Operation) -> bool:
+            if isinstance(op, gmir.CallOp) and op not in self.tail_calls:
+                return True
+            if isinstance(op, gmir.StackAddressOp) and op.area.data != "incoming":
+                return True
+            places = [register_of(value) for value in (*op.operands, *op.results)]
+            if isinstance(op, MachineOp):
+                places += (*op.reads, *op.writes)
+            return any(each is None or not units.isdisjoint(each.units) for each in places)
+
+        return [block_of(op) for op in ops if needs_frame(op)]
+
+    def has_frame(self, op: Operation) -> bool:
+        return self._flow.dominates(self.start, block_of(op))
 
     def _saved(
         self, ops: list[Operation], target: Target, saves_link: bool, has_pointer: bool
@@ -213,8 +241,10 @@ def _lower(op: Operation, code: FrameCode, layout: _Layout) -> None:
         case gmir.CallOp(), _:
             code.call_symbol(Symbol(op.symbol))
         case gmir.ReturnOp(), _:
-            _leave_frame(code, layout)
+            _leave_frame(op, code, layout)
             code.leave()
+        case gmir.StackAddressOp(), [Register() as to] if not layout.has_frame(op):
+            code.add(to, code.stack_pointer, Offset(code.entry_depth + number_of(op.offset)))
         case gmir.StackAddressOp(), [Register() as to]:
             area, size = op.area.data, number_of(op.offset)
             offset = Offset(0, size) if area == "scalable" else Offset(size)
@@ -243,7 +273,7 @@ def _is_last_call(op: Operation) -> bool:
 def _tail_call(op: Operation, code: FrameCode, layout: _Layout) -> None:
     assert isinstance(op, gmir.CallOp)
     code.keep([register for value in op.operands if (register := register_of(value))])
-    _leave_frame(code, layout)
+    _leave_frame(op, code, layout)
     if address := _callee_register(op):
         code.jump_to_register(address)
     else:
@@ -254,10 +284,10 @@ def _callee_register(op: gmir.CallOp) -> Register | None:
     return None if op.address is None else register_of(op.address)
 
 
-def _leave_frame(code: FrameCode, layout: _Layout) -> None:
+def _leave_frame(op: Operation, code: FrameCode, layout: _Layout) -> None:
     """`vd-finalize` restores the unwind state for the blocks below the epilogue."""
     frame = layout.frame
-    if frame.save_bytes > code.entry_depth or frame.body:
+    if layout.has_frame(op) and (frame.save_bytes > code.entry_depth or frame.body):
         code.unwind("remember_state")
         for register, offset in layout.vector_saves.items():
             code.load(register, *layout.address("scalable", offset))

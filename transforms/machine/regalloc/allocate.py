@@ -6,26 +6,38 @@ import math
 from dataclasses import dataclass
 
 from xdsl.dialects.func import FuncOp
+from xdsl.ir import SSAValue
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects.functions import Form
-from vdialects.transforms.analysis.flow import Flow
+from vdialects.transforms.analysis.flow import Flow, Loop
 from vdialects.transforms.machine.frame.needs import FrameNeeds
-from vdialects.transforms.machine.regalloc.assignment import assign_registers
-from vdialects.transforms.machine.regalloc.bundles import Bundles
+from vdialects.transforms.machine.regalloc.assignment import RegisterFile, assign_registers
+from vdialects.transforms.machine.regalloc.bundles import Bundle, Bundles
+from vdialects.transforms.machine.regalloc.call_saves import save_around_calls
 from vdialects.transforms.machine.regalloc.constraints import isolate_constraints
+from vdialects.transforms.machine.regalloc.quick_paths import part_quick_paths
 from vdialects.transforms.machine.regalloc.spilling import Spiller
+from vdialects.transforms.machine.regalloc.splitting import (
+    idle_rival,
+    loops_with_room,
+    split_at,
+    split_runs,
+)
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import is_copy, nested_ops, replace, retype
-from vdialects.transforms.target.convention import VECTOR_CALL
+from vdialects.transforms.target.convention import VECTOR_CALL, Convention
 from vdialects.transforms.target.target import Target
+
+_SPLITTING_ROUNDS = 3
 
 
 @dataclass(frozen=True)
 class Allocate(FunctionPass):
     """Names a register or a spill slot in the type of every value. The code stays in SSA form.
 
-    It assigns, spills what did not fit, and starts again until everything does.
+    It assigns, and starts again until everything fits. What does not is split at the borders of
+    loops, or else spilled. A value stays in its register across a rare call, and is saved there.
     """
 
     name = "vd-allocate"
@@ -34,24 +46,69 @@ class Allocate(FunctionPass):
 
     def run(self, function: FuncOp, target: Target) -> None:
         isolate_constraints(function, target.convention)
-        flow, spiller = Flow(function.body), Spiller()
         convention = target.convention
         if FrameNeeds.of(function).grows:
             convention = convention.reserving(target.frame_code.frame_pointer)
         if VECTOR_CALL in function.attributes:
             convention = convention.sparing(convention.vectors.preserved)
-        while True:
-            bundles = Bundles(function, flow, convention, spiller.brief)
-            if not (failed := assign_registers(bundles)):
-                break
-            if stuck := next((each for each in failed if each.weight == math.inf), None):
-                raise CompileError(
-                    f"too many values of class {stuck.cls} are needed at once", function
-                )
-            spiller.spill(failed)
+        spiller = Spiller()
+        bundles = _fit(function, convention, spiller)
         for value, bundle in bundles.of.items():
             assert bundle.register is not None
             retype(value, bundle.register.type)
+        for bundle in bundles:
+            if bundle.register in bundle.saveable:
+                save_around_calls(bundle, bundles, spiller.new_slot())
         for op in list(nested_ops(function)):
             if is_copy(op) and op.operands[0].type is op.results[0].type:
                 replace(op, op.operands)
+
+
+def _fit(function: FuncOp, convention: Convention, spiller: Spiller) -> Bundles:
+    flow, borders = Flow(function.body), set[SSAValue]()
+    attempt = -1
+    while True:
+        attempt += 1
+        bundles = Bundles(function, flow, convention, spiller.brief, borders)
+        failed = assign_registers(bundles, file := RegisterFile(bundles))
+        if attempt == 0 and (failed or _needs_frame(bundles)):
+            copies = part_quick_paths(function, flow)
+            if copies is not None:
+                flow, borders = Flow(function.body), {*copies}
+                continue
+        if not failed:
+            return bundles
+        if stuck := next((each for each in failed if each.weight == math.inf), None):
+            raise CompileError(f"too many values of class {stuck.cls} are needed at once", function)
+        if attempt < _SPLITTING_ROUNDS and not bundles.second_returns:
+            failed = _split(failed, bundles, file, spiller, borders)
+        spiller.spill(failed)
+
+
+def _needs_frame(bundles: Bundles) -> bool:
+    preserved = {unit for register in bundles.convention.preserved for unit in register.units}
+    used = {unit for each in bundles if each.register for unit in each.register.units}
+    return bool(bundles.calls or preserved & used)
+
+
+def _split(
+    failed: list[Bundle],
+    bundles: Bundles,
+    file: RegisterFile,
+    spiller: Spiller,
+    borders: set[SSAValue],
+) -> list[Bundle]:
+    """Adds to `borders`. Gives what is to be spilled now: the rest gets another try."""
+    loops = dict[Bundle, list[Loop]]()
+    for bundle in failed:
+        if (yielding := idle_rival(bundle, bundles, file) or bundle) is not bundle:
+            file.release(yielding)
+        loops[yielding] = loops_with_room(yielding, bundles, file)
+    for bundle in loops:
+        copies = [] if loops[bundle] else split_runs(bundle, bundles, file)
+        for loop in loops[bundle]:
+            copies += split_at(loop, [*dict.fromkeys((*bundle.values, *copies))], bundles.flow)
+        if copies:
+            borders.update(copies)
+            spiller.share_slot([*bundle.values, *copies])
+    return [bundle for bundle in loops if not loops[bundle]]

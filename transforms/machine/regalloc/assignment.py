@@ -11,9 +11,9 @@ from vdialects.dialects.isa.registers import Register
 from vdialects.transforms.machine.regalloc.bundles import Bundle, Bundles
 
 
-def assign_registers(bundles: Bundles) -> list[Bundle]:
+def assign_registers(bundles: Bundles, file: RegisterFile) -> list[Bundle]:
     """Gives the bundles that got none."""
-    file, everything, failed = _RegisterFile(bundles), list(bundles), list[Bundle]()
+    everything, failed = list(bundles), list[Bundle]()
     entries = {bundle: (*_priority(bundle), index) for index, bundle in enumerate(everything)}
     for bundle in everything:
         if bundle.register is not None:
@@ -22,8 +22,7 @@ def assign_registers(bundles: Bundles) -> list[Bundle]:
     heapify(queue)
     while queue:
         bundle = everything[heappop(queue)[-1]]
-        register = file.free_for(bundle) or file.cheapest_to_clear(bundle)
-        if register is None:
+        if (register := file.place_for(bundle)) is None:
             failed.append(bundle)
             continue
         for rival in file.rivals(bundle, register):
@@ -38,7 +37,7 @@ def _priority(bundle: Bundle) -> tuple[bool, int, int]:
     return not has_wish, -bundle.cls.width, -bundle.points.bit_count()
 
 
-class _RegisterFile:
+class RegisterFile:
     def __init__(self, bundles: Bundles) -> None:
         self.clobbered = bundles.clobbered
         self.busy = dict(bundles.clobbered)
@@ -78,26 +77,32 @@ class _RegisterFile:
                 meeting.pop(partner, None)
         return list(meeting)
 
+    def place_for(self, bundle: Bundle) -> Register | None:
+        return self.free_for(bundle) or self._cheapest_to_clear(bundle)
+
     def free_for(self, bundle: Bundle) -> Register | None:
+        return self._free_among(bundle, bundle.allowed) or self._free_among(bundle, bundle.saveable)
+
+    def _free_among(self, bundle: Bundle, allowed: tuple[Register, ...]) -> Register | None:
         wishes: dict[Register, float] = {}
         for frequency, partner, _ in bundle.partners:
             # A partner without a register yet passes on the wishes of its own partners.
             others = [partner] if partner.register else [each for _, each, _ in partner.partners]
             for other in others:
-                if other.register in bundle.allowed and other.register is not None:
+                if other.register in allowed and other.register is not None:
                     share = frequency if other is partner else frequency / 2
                     wishes[other.register] = wishes.get(other.register, 0) + share
         for register in sorted(wishes, key=lambda wish: -wishes[wish]):
             if not self._is_clobbered(bundle, register) and not self.rivals(bundle, register):
                 return register
-        for register in bundle.allowed:
+        for register in allowed:
             if not self._is_busy(bundle, register):
                 return register
         return None
 
-    def cheapest_to_clear(self, bundle: Bundle) -> Register | None:
+    def _cheapest_to_clear(self, bundle: Bundle) -> Register | None:
         best, lowest = None, bundle.weight
-        for register in bundle.allowed:
+        for register in (*bundle.allowed, *bundle.saveable):
             weights = (math.inf if r.is_fixed else r.weight for r in self.rivals(bundle, register))
             if (cost := max(weights, default=0)) < lowest and not self._is_clobbered(
                 bundle, register

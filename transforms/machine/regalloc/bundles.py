@@ -7,7 +7,7 @@ writes its results at point 2n + 1.
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from xdsl.dialects.func import FuncOp
@@ -24,9 +24,10 @@ from vdialects.dialects.isa.registers import (
 )
 from vdialects.dialects.quick_ops import operands_of, ops_of
 from vdialects.transforms.analysis.flow import Flow, Liveness, block_of
+from vdialects.transforms.machine.regalloc.frequencies import block_frequencies
 from vdialects.transforms.machine.schedule.code_motion import is_movable
 from vdialects.transforms.machine.symbols import returns_twice
-from vdialects.transforms.rewriting.editing import is_copy
+from vdialects.transforms.rewriting.editing import is_copy, users
 from vdialects.transforms.target.convention import Convention
 
 
@@ -40,8 +41,11 @@ class Bundle:
     """Its points, by the value that it then holds a copy of. Copies of one value may overlap."""
     register: Register | None
     is_fixed: bool
+    spill_cost: float = 0
     weight: float = 0
-    """What spilling it would cost, for each point that this would free."""
+    """That cost for each point that spilling would free."""
+    saveable: tuple[Register, ...] = ()
+    """More registers, which calls overwrite, if saving them there costs less than spilling."""
     partners: list[tuple[float, Bundle, SSAValue]] = field(default_factory=list)
     """The other ends of its copies, with their frequency and the value copied."""
 
@@ -75,12 +79,24 @@ def constant_maker(bundle: Bundle) -> Operation | None:
 
 
 class Bundles:
-    """`brief` are the values that spilling has made, and that cannot be spilled again."""
+    """`brief` are the values that spilling has made, and that cannot be spilled again.
+
+    `borders` are the copies that splitting has made, and that are not coalesced again.
+    """
 
     def __init__(
-        self, function: FuncOp, flow: Flow, convention: Convention, brief: Collection[SSAValue]
+        self,
+        function: FuncOp,
+        flow: Flow,
+        convention: Convention,
+        brief: Collection[SSAValue],
+        borders: Collection[SSAValue],
     ) -> None:
-        self.flow, self.convention, self.brief = flow, convention, brief
+        self.flow, self.convention, self.brief, self.borders = flow, convention, brief, borders
+        self.frequency = block_frequencies(flow)
+        self.block_points: dict[Block, int] = {}
+        self.numbers: dict[Operation, int] = {}
+        self.call_at: dict[int, gmir.CallOp] = {}
         self.ops = [op for block in function.body.blocks for op in ops_of(block)]
         self.clobbered: dict[str, int] = {}
         """The points at which instructions overwrite each unit."""
@@ -88,16 +104,41 @@ class Bundles:
         """The points of the calls that preserve these registers."""
         self.second_returns = 0
         """The points of the calls that return twice."""
-        self.of = {
-            value: self._bundle(value, points)
-            for value, points in self._live_ranges(function).items()
-        }
+        self.ranges = self._live_ranges(function)
+        self.of = {value: self._bundle(value, points) for value, points in self.ranges.items()}
         self._apply_constraints()
         self._coalesce()
         self._weigh()
 
     def __iter__(self) -> Iterator[Bundle]:
         return iter(dict.fromkeys(self.of.values()))
+
+    def ops_of(self, bundle: Bundle) -> list[Operation]:
+        """Those that spilling it would add a load or a store to."""
+        makers = (value.owner for value in bundle.values)
+        ops = dict.fromkeys((*makers, *(op for value in bundle.values for op in users(value))))
+        return [op for op in ops if isinstance(op, Operation) and self._needs_registers(op)]
+
+    def calls_across(self, bundle: Bundle) -> Iterator[tuple[gmir.CallOp, SSAValue]]:
+        """Each with the value that the bundle holds there."""
+        crossed = bundle.points & sum(self.calls.values())
+        for value in bundle.values:
+            while own := crossed & self.ranges[value]:
+                point = own.bit_length() - 1
+                crossed ^= 1 << point
+                yield self.call_at[point], value
+
+    def part_of(self, bundle: Bundle, points: int, ops: Iterable[Operation]) -> Bundle:
+        """What splitting would make of it. The registers that calls deny it count again."""
+        allowed, points = self.convention.allocatable[bundle.cls], bundle.points & points
+        part = Bundle(bundle.values, bundle.cls, allowed, points, bundle.by_origin, None, False)
+        part.spill_cost = sum(self.frequency[block_of(op)] for op in ops)
+        self._settle(part)
+        return part
+
+    def points_of(self, first: Operation, last: Operation) -> int:
+        """From the reading of one op to that of a later one."""
+        return (2 << 2 * self.numbers[last]) - (1 << 2 * self.numbers[first])
 
     def _live_ranges(self, function: FuncOp) -> dict[SSAValue, int]:
         live_out, first = Liveness(function.body).live_out, 0
@@ -121,7 +162,7 @@ class Bundles:
             ranges[value] |= (1 << end.pop(value, start) - start + 1) - 1 << start
 
         for number, op in reversed(list(enumerate(ops, first + 1))):
-            writes = 2 * number + 1
+            self.numbers[op], writes = number, 2 * number + 1
             for result in op.results:
                 close(result, writes)
             late = [slot.late for slot in op.operand_slots] if isinstance(op, MachineOp) else []
@@ -130,6 +171,7 @@ class Bundles:
                 end[value] = max(end.get(value, 0), last)
             if isinstance(op, gmir.CallOp):
                 kept = self.convention.kept_by(op)
+                self.call_at[writes] = op
                 self.calls[kept] = self.calls.get(kept, 0) | 1 << writes
                 self.second_returns |= returns_twice(op) << writes
             for register in op.row.clobbers if isinstance(op, MachineOp) else ():
@@ -137,6 +179,7 @@ class Bundles:
                     self.clobbered[unit] = self.clobbered.get(unit, 0) | 1 << writes
         for value in {*end, *block.args}:
             close(value, 2 * first + 1)
+        self.block_points[block] = (1 << 2 * len(ops) + 2) - 1 << 2 * first
         return first + len(ops) + 1
 
     def _bundle(self, value: SSAValue, points: int) -> Bundle:
@@ -178,7 +221,7 @@ class Bundles:
 
     def _copies(self) -> list[tuple[float, SSAValue, SSAValue]]:
         copies = [
-            (self.flow.frequency(block_of(op)), operands_of(op)[0], op.results[0])
+            (self.frequency[block_of(op)], operands_of(op)[0], op.results[0])
             for op in self.ops
             if is_copy(op) and in_register(operands_of(op)[0]) and in_register(op.results[0])
         ]
@@ -191,6 +234,7 @@ class Bundles:
         for _, source, copy in copies:
             first, second = self.of[source], self.of[copy]
             pinned = any(each.is_fixed or each in brief for each in (first, second))
+            pinned |= copy in self.borders
             # What `longjmp` comes back to must still be in its slot, though it seems dead by then.
             pinned |= bool((first.points | second.points) & self.second_returns)
             alike = first.cls is second.cls and not set(first.allowed).isdisjoint(second.allowed)
@@ -202,17 +246,37 @@ class Bundles:
                 first.partners.append((frequency, second, origin_of(source)))
                 second.partners.append((frequency, first, origin_of(source)))
 
+    def _needs_registers(self, op: Operation) -> bool:
+        if is_copy(op) and in_register(operands_of(op)[0]) and in_register(op.results[0]):
+            return self.of[operands_of(op)[0]] is not self.of[op.results[0]]
+        return not isinstance(op, gmir.JumpOp)
+
     def _weigh(self) -> None:
-        for op in self.ops:
-            bundles = dict.fromkeys(filter(None, map(self.of.get, (*operands_of(op), *op.results))))
-            internal = is_copy(op) and len(bundles) == 1 and all(map(in_register, operands_of(op)))
-            if not internal and not isinstance(op, gmir.JumpOp):
-                for bundle in bundles:
-                    bundle.weight += self.flow.frequency(block_of(op))
+        for op in filter(self._needs_registers, self.ops):
+            for bundle in {*filter(None, map(self.of.get, (*operands_of(op), *op.results)))}:
+                bundle.spill_cost += self.frequency[block_of(op)]
         for bundle in self:
-            bundle.weight /= (bundle.points.bit_count() + 20) * (4 if constant_maker(bundle) else 1)
-            if bundle.cls.size == 0 or any(value in self.brief for value in bundle.values):
-                bundle.weight = math.inf
-            for kept, points in self.calls.items():
-                if bundle.points & points and not bundle.is_fixed:
-                    bundle.allowed = tuple(each for each in bundle.allowed if each in kept)
+            self._settle(bundle)
+
+    def _settle(self, bundle: Bundle) -> None:
+        """Its weight, and what the calls that it lives across leave it."""
+        bundle.spill_cost /= 4 if constant_maker(bundle) else 1
+        bundle.weight = bundle.spill_cost / (bundle.points.bit_count() + 20)
+        if bundle.cls.size == 0 or any(value in self.brief for value in bundle.values):
+            bundle.weight = math.inf
+        allowed = bundle.allowed
+        for kept, points in self.calls.items():
+            if bundle.points & points and not bundle.is_fixed:
+                bundle.allowed = tuple(each for each in bundle.allowed if each in kept)
+        may_save = bundle.allowed is not allowed and bundle.cls.size and not self.second_returns
+        if may_save and self._saving_pays(bundle):
+            bundle.saveable = tuple(each for each in allowed if each not in bundle.allowed)
+
+    def _saving_pays(self, bundle: Bundle) -> bool:
+        cost = 0.0
+        for call, value in self.calls_across(bundle):
+            at_call = self.frequency[block_of(call)]
+            cost += at_call + min(at_call, self.frequency[block_of(value)])
+            if cost >= bundle.spill_cost:
+                return False
+        return True

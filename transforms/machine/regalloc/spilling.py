@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import count
 
 from xdsl.ir import Operation, SSAValue
 
@@ -24,7 +25,15 @@ class Spiller:
     def __init__(self) -> None:
         self.brief: set[SSAValue] = set()
         """The values between a reload or a store and the op that it serves."""
-        self._slots = 0
+        self._slots = count()
+        self._homes: dict[SSAValue, gmir.SlotType] = {}
+
+    def new_slot(self) -> gmir.SlotType:
+        return gmir.SlotType(next(self._slots))
+
+    def share_slot(self, values: Sequence[SSAValue]) -> None:
+        """Those of a bundle that was split need no copies between them, should they all spill."""
+        self._homes.update(dict.fromkeys(values, self.new_slot()))
 
     def spill(self, bundles: list[Bundle]) -> None:
         makers = {bundle: constant_maker(bundle) for bundle in bundles}
@@ -33,8 +42,8 @@ class Spiller:
                 self._make_again(bundle, maker)
         stored = [bundle for bundle in bundles if makers[bundle] is None]
         for bundle in stored:
-            slot = gmir.SlotType(self._slots)
-            self._slots += 1
+            home, *others = {self._homes.get(value) for value in bundle.values}
+            slot = self.new_slot() if others or home is None else home
             for value in bundle.values:
                 retype(value, slot)
         for bundle in stored:
