@@ -26,6 +26,7 @@ from vdialects.compiling import (
 from vdialects.diagnostics import (
     ArgumentError,
     CompileError,
+    CompileWarning,
     Location,
     LoopDecision,
     PlanCost,
@@ -43,6 +44,7 @@ __all__ = [
     "TARGET_NAMES",
     "ArgumentError",
     "CompileError",
+    "CompileWarning",
     "Function",
     "InternalError",
     "Library",

@@ -15,7 +15,7 @@ from xdsl.printer import Printer
 
 from vdialects.diagnostics import (
     CompileError,
-    Location,
+    CompileWarning,
     Remark,
     collect_remarks,
     suggestion,
@@ -137,8 +137,7 @@ class Result:
     includes: tuple[str, ...] = ()
     """The headers that the source included, without the built-in ones and the system's."""
     system_includes: tuple[str, ...] = ()
-    warnings: tuple[tuple[Location, str], ...] = ()
-    """What `#warning` said, and where."""
+    warnings: tuple[CompileWarning, ...] = ()
 
 
 class InternalError(Exception):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from xdsl.dialects.builtin import FileLineColLoc
 from xdsl.ir import Operation
@@ -116,6 +117,16 @@ class Remark:
 
     def __str__(self) -> str:
         return _located(self.location, "remark", self.message)
+
+
+class CompileWarning(NamedTuple):
+    message: str
+    location: Location | None
+    name: str = ""
+    """As in GCC's `-Wno-NAME`."""
+
+    def __str__(self) -> str:
+        return _located(self.location, "warning", self.message)
 
 
 def _located(location: Location | None, severity: str, message: str) -> str:

@@ -61,7 +61,6 @@ def installed(scratch):
         ("-fwrapv -fno-wrapv -fshort-enums", {"wrapv": False, "short_enums": True}),
         ("-fno-pic -DA -DF(x)=x -UF -Wp,-DB=2", {"defines": ["A", "B=2"], "undefines": ["F"]}),
         ("-std=iso9899:1999 -fno-builtin-abs", {"std": "c99", "no_builtins": ["abs"]}),
-        ("-Werror=implicit-function-declaration -w", {"permissive": False}),
         ("-march=znver4", {"target": "avx512", "cpu": "znver4"}),
         ("-march=x86-64-v4 -mno-avx512f -mtune=generic", {"target": "avx2", "cpu": None}),
         ("-mavx2 -mavx512f", {"target": "avx2"}),
@@ -166,6 +165,32 @@ def test_rules_for_make(scratch):
     assert vdcc("--target=sve", "-fsyntax-only", "-Werror", "own.h").status == 1
 
 
+@pytest.mark.parametrize(
+    ("line", "severity"),
+    [
+        ("", "error"),
+        ("-fpermissive", "warning"),
+        ("-std=c89 -Werror", "error"),
+        ("-std=c89 -Werror -Wno-error=implicit", "warning"),
+        ("-Werror -Wno-implicit-function-declaration", None),
+        ("-w -Werror=implicit-function-declaration", "error"),
+    ],
+)
+def test_a_warning_has_the_level_that_is_asked_for(scratch, line, severity):
+    source = scratch("k.c", "int f(void) { return g(); }")
+    done = vdcc("--target=sve", "-fsyntax-only", source, *line.split())
+    assert done.status == (severity == "error")
+    assert f" {severity}: " in done.errors if severity else not done.errors
+
+
+def test_wrapping_and_the_sign_of_char_hold_in_vector_code(scratch, target):
+    source = """void f(int *restrict y, const char *x, int n) {
+        for (int i = 0; i < n; i++) y[i] = (2147483600 + i + x[i] > 2147483600) + x[i]; }"""
+    sign = "-funsigned-char" if target.startswith("avx") else "-fsigned-char"
+    platform_of(target)
+    assert "equals" in vdc_output("check", scratch("k.c", source), "-t", target, "-fwrapv", sign)
+
+
 @native
 def test_every_kind_of_input_links(scratch):
     scratch("value.h", "#define VALUE 20"), scratch("bytes", "\3\0\0\0")
@@ -204,7 +229,9 @@ def test_a_name_with_a_triple_builds_for_it(scratch, installed, name):
         lacks(f"the C library for {name} is not installed")
     source = """#include <ctype.h>\n#include <stdio.h>
         int main(int n, char **words) { printf("%c %d", toupper(*words[1]), (char)-n); }"""
-    run(installed(f"{platform.triple}-vdcc"), "-static", scratch("k.c", source))
+    script = scratch("map", "V1 { global: absent; };")
+    words = ("-static", scratch("k.c", source), f"-Wl,--version-script,{script}")
+    run(installed(f"{platform.triple}-vdcc"), *words)
     assert run(*platform.command("256 bits"), "./a.out", "q") == "Q 254"
 
 

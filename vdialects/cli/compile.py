@@ -109,7 +109,7 @@ def run(arguments: Namespace) -> int:
     else:
         result = compiled(source, name, chosen)
     for warning in result.warnings:
-        report_warning(*warning)
+        report_warning(warning)
     print_remarks(result.remarks, arguments.remarks)
 
     files = [(output, _contents(result, arguments.assemble))]

@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from unicodedata import combining, east_asian_width
 
 from vdialects.cli.files import source_lines
-from vdialects.diagnostics import CompileError, Location
+from vdialects.diagnostics import CompileError, CompileWarning, Location
 
 PROGRAM = ContextVar("program", default="vdc")
 _CONTEXT = 80
@@ -27,9 +27,9 @@ def report_error(error: CompileError) -> None:
     print(*lines, sep="\n", file=sys.stderr)
 
 
-def report_warning(where: Location | None, message: str) -> None:
-    text = f"{where or PROGRAM.get()}: warning: {message[:_LONGEST_MESSAGE]}"
-    print(printable(text), file=sys.stderr)
+def report_warning(warning: CompileWarning) -> None:
+    text = str(warning) if warning.location else f"{PROGRAM.get()}: {warning}"
+    print(printable(text[:_LONGEST_MESSAGE]), file=sys.stderr)
 
 
 def quote(where: Location) -> list[str]:

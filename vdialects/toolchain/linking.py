@@ -8,13 +8,12 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from vdialects.frontend.c.options import COptions
 from vdialects.toolchain.platforms import platform_of
 from vdialects.toolchain.program import assemble
-from vdialects.toolchain.tools import MissingTool, ToolError, find_tool
+from vdialects.toolchain.tools import MissingTool, ToolError, find_any, find_tool
 
 
 class Toolchain(NamedTuple):
@@ -50,14 +49,21 @@ class Toolchain(NamedTuple):
 
     def link(self, words: Sequence[str], output: str) -> None:
         command = [*self._driver(), *self.linker_flags]
-        is_chosen = any(word.startswith("-fuse-ld=") for word in words)
-        if f"--target={platform_of(self.target).triple}" in command and not is_chosen:
-            with suppress(MissingTool):
-                command.append(f"--ld-path={platform_of(self.target).linker()}")
+        if not any(word.startswith("-fuse-ld=") for word in words):
+            command += self._choice_of_linker(command)
         command += [*["-v"] * self.verbose, *words, "-o", output]
         if self.verbose:
             print(shlex.join(command), file=sys.stderr, flush=True)
         sys.stdout.buffer.write(self._run(command))
+
+    def _choice_of_linker(self, command: Sequence[str]) -> list[str]:
+        """Build files expect GNU's, which is laxer than lld about version scripts."""
+        platform = platform_of(self.target)
+        if f"--target={platform.triple}" not in command:
+            return []  # GCC has its own.
+        linker = find_any(*platform.gnu_names("ld"), "ld.lld")
+        is_lld = "lld" in os.path.basename(linker)
+        return [f"--ld-path={linker}", *["-Wl,--undefined-version"] * is_lld]
 
     def ask(self, query: str) -> str:
         return os.fsdecode(self._run([*self._driver(), query])).rstrip("\n")

@@ -67,7 +67,7 @@ def test_old_habits_are_warnings_where_they_are_allowed(options):
     source = "f(a) { if (a) return; return outside(a); }"
     result = api.compile_source(source, "old.c", api.Options("rvv", **options))
     assert "call\toutside" in result.assembly.replace(" ", "\t")
-    assert [at.column for at, _ in result.warnings] == [15, 30]
+    assert [it.location.column for it in result.warnings] == [15, 30]
 
 
 def test_a_parameter_may_define_a_tag_for_the_body():

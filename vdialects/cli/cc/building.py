@@ -53,7 +53,7 @@ class Build:
         for unused in (it.path for it in request.inputs if not self._with_language(it).language):
             if not os.path.exists(unused):
                 raise api.CompileError(f"cannot find {unused}")
-            report_warning(None, f"{unused} is unused, since nothing is linked")
+            report_warning(api.CompileWarning(f"{unused} is unused, since nothing is linked", None))
         for source in sources:
             suffix = _SUFFIXES.get(request.goal)
             self._try(source, request.output or (_stem(source) + suffix if suffix else "-"))
@@ -162,11 +162,17 @@ class Build:
         own, system = ([it for it in headers if headers[it] == kind] for kind in (False, True))
         return _Product(None if request.goal == Goal.CHECKED else contents, own, system)
 
-    def _warn(self, warnings: Sequence[tuple[api.Location, str]]) -> None:
-        for location, message in warnings if self._request.shows_warnings else ():
-            if self._request.fails_on_warnings:
-                raise api.CompileError(f"{message} [-Werror]", location)
-            report_warning(location, message)
+    def _warn(self, warnings: Sequence[api.CompileWarning]) -> None:
+        request = self._request
+        usual = "error" if request.fails_on_warnings else "warning"
+        for warning in warnings:
+            level = request.warning_levels.get(
+                warning.name, usual if request.shows_warnings else ""
+            )
+            if level == "error":
+                raise api.CompileError(f"{warning.message} [-Werror]", warning.location)
+            if level == "warning" and request.shows_warnings:
+                report_warning(warning)
 
     def _rule_file(self, source: Input) -> str:
         request = self._request

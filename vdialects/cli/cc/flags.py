@@ -19,6 +19,9 @@ Action = Callable[[Request, str], object]
 FAST_MATH = frozenset({"associative", "reciprocal", "finite", "no-signed-zeros", "limited-range"})
 _UNSAFE_MATH = FAST_MATH - {"finite", "limited-range"}
 _MOST_RESPONSE_FILES = 200
+_IMPLICIT = "implicit-function-declaration"
+_WARNINGS = {it: it for it in ("cpp", "return-type", _IMPLICIT)}
+_WARNINGS |= {"#warnings": "cpp", "implicit": _IMPLICIT}
 
 _LANGUAGES = {
     **{".c": "c", ".h": "c-header", ".i": "cpp-output", ".mlir": "mlir", ".s": "assembler"},
@@ -96,6 +99,15 @@ def _macro(defines: bool) -> Action:
     return lambda request, value: request.macros.append((value, defines))
 
 
+def _warn(name: str, level: str) -> Action:
+    def warn(request: Request, _: str) -> None:
+        request.warning_levels[name] = level
+        if name == _IMPLICIT and level != "error":  # By default it is no mere warning.
+            request.options["permissive"] = True
+
+    return warn
+
+
 def _for_preprocessor(request: Request, value: str) -> None:
     words = value.split(",")
     if words[0] in ("-MD", "-MMD") and len(words) > 1:
@@ -105,6 +117,7 @@ def _for_preprocessor(request: Request, value: str) -> None:
 
 _to_linker, _to_machine = _append("link_line"), _append("machine_flags")
 _RULE_TOO, _WITH_SYSTEM = _set(writes_rule=True), _set(rule_has_system=True)
+_PERMISSIVE = _option(permissive=True)
 _NO_BUILTINS = _append_option("no_builtins", "*")
 
 _SWITCHES: dict[str, Action] = {
@@ -121,11 +134,15 @@ _SWITCHES: dict[str, Action] = {
     "-MP": _set(phony_headers=True),
     "-MG": _set(headers_may_be_missing=True),
     "-v --verbose": _set(verbose=True),
-    "-w": _all(_set(shows_warnings=False), _option(permissive=True)),
-    """-fpermissive -Wno-implicit-function-declaration -Wno-implicit
-    -Wno-error=implicit-function-declaration""": _option(permissive=True),
-    "-Werror -Werror=cpp": _set(fails_on_warnings=True),
-    "-Wno-error -Wno-error=cpp": _set(fails_on_warnings=False),
+    "-w": _all(_set(shows_warnings=False), _PERMISSIVE),
+    "-fpermissive": _PERMISSIVE,
+    "-Werror": _set(fails_on_warnings=True),
+    "-Wno-error": _set(fails_on_warnings=False),
+    **{
+        prefix + spelling: _warn(name, level)
+        for prefix, level in (("-Werror=", "error"), ("-Wno-error=", "warning"), ("-Wno-", ""))
+        for spelling, name in _WARNINGS.items()
+    },
     "--remarks -fopt-info-vec -fopt-info-vec-all -Rpass=loop-vectorize": _set(remarks=True),
     "-nostdinc": _option(standard_includes=False),
     "-ansi": _option(std="c89"),
@@ -149,7 +166,6 @@ _SWITCHES: dict[str, Action] = {
     "-fPIE": _set(pic="PIE", insists_on_pic=True),
     "-fpie": _set(pic="pie", insists_on_pic=True),
     "-fno-PIC -fno-pic -fno-PIE -fno-pie": _set(pic=None, insists_on_pic=False),
-    "-Werror=implicit -Werror=implicit-function-declaration": _set(needs_declarations=True),
     "-fsemantic-interposition": _set(interposes=True),
     "-fno-semantic-interposition": _set(interposes=False),
     "-ffast-math": _all(_allow(*FAST_MATH), _to_linker),
@@ -236,7 +252,7 @@ _NEVER_JOINED = (
 
 _WITHOUT_EFFECT = re.compile(
     r"""
-    # There are no warnings to turn on or off, and messages have one form.
+    # We have no other warnings to turn on or off, and messages have one form.
     -W[\w=+-]* | -pedantic(-errors)? | -pipe | -Qunused-arguments
   | -f(no-)?(diagnostics-[\w=-]+ | color-diagnostics | (message-length|max-errors|error-limit)=\d+)
     # This is what we do anyway.

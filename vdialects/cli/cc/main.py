@@ -50,7 +50,8 @@ def _run(words: Sequence[str]) -> int:
         print(*lines, sep="\n", file=sys.stderr)
     for query in request.queries:
         print(queries.answer(query, machine, options, toolchain))
-    has_libraries = any(str(it).startswith(("-l", "-Wl,", "-Xlinker")) for it in request.link_line)
+    flags_to_link = (it for it in request.link_line if isinstance(it, str))
+    has_libraries = any(it.startswith(("-l", "-Wl,", "-Xlinker")) for it in flags_to_link)
     has_work = request.inputs or (has_libraries and request.goal == Goal.PROGRAM)
     if request.queries or (request.verbose and not has_work):
         return 0

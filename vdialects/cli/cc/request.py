@@ -57,7 +57,8 @@ class Request:
 
     shows_warnings: bool = True
     fails_on_warnings: bool = False
-    needs_declarations: bool = False
+    warning_levels: dict[str, str] = field(default_factory=dict)
+    """By name: "error", "warning", or "" for none."""
     remarks: bool = False
     line_markers: bool = True
     lists_macros: bool = False

@@ -39,8 +39,6 @@ def options_of(request: Request, machine: Machine) -> Options:
         "pic": request.pic in ("pic", "PIC"),
         "interposable": request.pic in ("pic", "PIC") and request.interposes,
     } | request.options
-    if request.needs_declarations:
-        chosen["permissive"] = False
     if request.has_signaling_nans:
         chosen["rounding_math"] = True
     macros = [*_implied_macros(request, target), *request.macros]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from xdsl.dialects.builtin import ModuleOp
 
-from vdialects.diagnostics import Location
+from vdialects.diagnostics import CompileWarning
 
 if TYPE_CHECKING:
     from vdialects.frontend.c.prototypes import Prototype
@@ -27,4 +27,4 @@ class SourceFile(NamedTuple):
     system_includes: tuple[str, ...] = ()
     undeclared: tuple[str, ...] = ()
     """For C, the symbols that have no declaration outside functions."""
-    warnings: tuple[tuple[Location, str], ...] = ()
+    warnings: tuple[CompileWarning, ...] = ()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from vdialects.diagnostics import CompileWarning
 from vdialects.frontend.c import c_ast, library
 from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.parser import Parser
@@ -44,8 +45,9 @@ def declare_for_call(scope: Scope, name: str, at: Token) -> None:
     if unit.options.takes_old_habits and scope.function:
         if name not in unit.symbols:
             unit.symbols[name] = Function(name, FunctionType(INT, None), at, is_static=False)
+            message = f"'{name}' is not declared; it is taken as 'int {name}()'"
             unit.warnings.append(
-                (at.location, f"'{name}' is not declared; it is taken as 'int {name}()'")
+                CompileWarning(message, at.location, "implicit-function-declaration")
             )
         scope.names[name] = unit.symbols[name]
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from vdialects.diagnostics import Location
+from vdialects.diagnostics import CompileWarning
 from vdialects.frontend.c.options import COptions
 from vdialects.frontend.c.parser import Node, Parser
 from vdialects.frontend.c.tokens import Token
@@ -44,7 +44,7 @@ class Unit:
         self.model = DataModel(options.dialect)
         self.has_stand_ins = False
         """It includes our own C library headers, which leave the functions undeclared."""
-        self.warnings: list[tuple[Location, str]] = []
+        self.warnings: list[CompileWarning] = []
         self.needs_constant = False
         """An integer constant expression is being checked."""
         self.symbols: dict[str, Symbol] = {}

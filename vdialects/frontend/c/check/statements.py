@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
+from vdialects.diagnostics import CompileWarning
 from vdialects.frontend.c import c_ast
 from vdialects.frontend.c.check import (
     cleanups,
@@ -212,7 +213,9 @@ def _return_value(scope: Scope, node: Node) -> list[Statement]:
         if node.expr is None:
             if not scope.unit.options.takes_old_habits:
                 raise token_of(node).error(_NEEDS_VALUE)
-            scope.unit.warnings.append((token_of(node).location, _NEEDS_VALUE))
+            scope.unit.warnings.append(
+                CompileWarning(_NEEDS_VALUE, token_of(node).location, "return-type")
+            )
             return []
         return [_give(scope, expressions.converted(scope, node.expr, result.type))]
     if node.expr is None:

@@ -8,7 +8,7 @@ from itertools import count
 from typing import NamedTuple
 
 from vdialects import limits
-from vdialects.diagnostics import CompileError, Location
+from vdialects.diagnostics import CompileError, CompileWarning, Location
 from vdialects.frontend.c import attributes, library, literals
 from vdialects.frontend.c.options import COptions
 from vdialects.frontend.c.preprocess import conditions
@@ -68,7 +68,7 @@ class Preprocessor:
         """The headers that were read, but for the built-in ones, and which are the system's."""
         self.read_stand_ins = False
         self.crossings: list[Crossing] = []
-        self.warnings: list[tuple[Location, str]] = []
+        self.warnings: list[CompileWarning] = []
         self._result: list[Token] = []
         self._asked: dict[str, bool] = {}
         self._open_files: list[Header] = []
@@ -212,7 +212,11 @@ class Preprocessor:
     def missed(self) -> dict[str, bool]:
         """The compiler's macros that conditions asked for in vain, and whether only ours did."""
         asked = self._asked.items()
-        return {it: ours for it, ours in asked if it.startswith("__") and it not in self.macros}
+        # With `__need_`, headers talk to each other.
+        reserved = (
+            it for it in asked if it[0].startswith("__") and not it[0].startswith("__need_")
+        )
+        return {name: ours for name, ours in reserved if name not in self.macros}
 
     def _answer(self, query: Token, operand: list[Token]) -> bool:
         match query.value:
@@ -246,7 +250,7 @@ class Preprocessor:
             case "error":
                 raise at.error(f"#error {spell(rest)}")
             case "warning":
-                self.warnings.append((at.location, f"#warning {spell(rest)}"))
+                self.warnings.append(CompileWarning(f"#warning {spell(rest)}", at.location, "cpp"))
             case "ident" | "sccs":
                 pass
             case "line":

@@ -22,7 +22,7 @@ def library_folders(triples: tuple[str, ...], sysroot: str | None) -> list[str]:
     return [] if root is None else _folders_under(root, triples)
 
 
-def is_native(triples: tuple[str, ...]) -> bool:
+def _is_native(triples: tuple[str, ...]) -> bool:
     return sys.platform == "linux" and f"{os.uname().machine}-linux-gnu" in triples
 
 
@@ -38,9 +38,10 @@ def installed_root(triples: tuple[str, ...], path: str) -> str | None:
 
 
 def _roots(triples: tuple[str, ...], path: str) -> Iterator[str]:
-    if is_native(triples):
+    names = [(it, f"{it}-gcc") for it in triples]
+    if _is_native(triples):
         yield "/"
-    names = [(it, f"{it}-gcc") for it in triples] + [("", "gcc")] * is_native(triples)
+        names.append((triples[0], "gcc"))
     for folder in filter(None, path.split(os.pathsep)):
         for triple, name in names:
             if os.access(compiler := os.path.join(folder, name), os.X_OK):
