@@ -27,7 +27,7 @@ _STEEPEST_BOUND = 64
 
 
 def loops_in(parent: Operation) -> list[vloop.LoopBase]:
-    """From the outside in."""
+    """From the outside in, so that in reverse each comes after those inside it."""
     return [op for op in ops_with_regions(parent) if isinstance(op, vloop.LoopBase)]
 
 

@@ -9,8 +9,9 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import i64, kind_of
 from vdialects.dialects.primitive import constant_of
+from vdialects.transforms.analysis.nest import loops_in
 from vdialects.transforms.analysis.ranges import signed_range, vscale_multiple
-from vdialects.transforms.loops.surgery import loops_inside_out, move_body
+from vdialects.transforms.loops.surgery import move_body
 from vdialects.transforms.rewriting.editing import replace
 
 
@@ -19,7 +20,7 @@ def reshape_loops(root: Operation) -> None:
 
     Such a `for` runs while its index is below its end, which it may pass. So this is no valid IR.
     """
-    for loop in loops_inside_out(root):
+    for loop in reversed(loops_in(root)):
         if not isinstance(loop, vloop.CountedLoop):
             continue
         step = loop.step if isinstance(loop, vloop.ForOp) else None

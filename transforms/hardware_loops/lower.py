@@ -13,6 +13,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.functions import Form
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.quick_ops import ops_of
+from vdialects.transforms.analysis.nest import loops_in
 from vdialects.transforms.expanding.counters import left_after, set_results
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.passes import FunctionPass
@@ -33,7 +34,7 @@ class LowerHardwareLoops(FunctionPass):
 
     def run(self, function: FuncOp, target: Target) -> None:
         pattern = LowerHardwareLoop(None if self.all else target)
-        for loop in filter(pattern.matches, surgery.loops_inside_out(function)):
+        for loop in filter(pattern.matches, reversed(loops_in(function))):
             pattern.restructure(loop)
 
 

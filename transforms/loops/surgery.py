@@ -13,7 +13,8 @@ from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.opcodes import Add, Eq, Ne, PtrAdd
 from vdialects.dialects.primitive import constant_of, producer
-from vdialects.dialects.quick_ops import clone, detach, insert, ops_of, ops_with_regions
+from vdialects.dialects.quick_ops import clone, detach, insert, ops_of
+from vdialects.transforms.analysis.nest import loops_in
 from vdialects.transforms.rewriting.editing import (
     append_result,
     remove_results,
@@ -34,13 +35,9 @@ def without(items: Iterable[T], positions: Collection[int]) -> list[T]:
     return [item for position, item in enumerate(items) if position not in positions]
 
 
-def loops_inside_out(root: Operation) -> list[vloop.LoopBase]:
-    return [op for op in ops_with_regions(root) if isinstance(op, vloop.LoopBase)][::-1]
-
-
 def keep_scalar(loop: vloop.LoopBase) -> None:
     """And the loops inside it."""
-    for each in (loop, *loops_inside_out(loop)):
+    for each in (loop, *loops_in(loop)):
         each.attributes[SCALAR] = UnitAttr()
 
 
@@ -197,10 +194,3 @@ def as_general(loop: vloop.ForOp, most_bits: int | None = None) -> vloop.LoopOp:
     end.operands = [following, *end.operands]
     replace(loop, general.results)
     return general
-
-
-def add_version(loop: vloop.LoopBase, holds: SSAValue, build: Callable[[Builder], Values]) -> None:
-    """Other code takes the place of the loop where a condition holds. Elsewhere the loop stays."""
-    b = Builder.before(loop)
-    choice = build_if(b, holds, lambda: build(b), tuple, loop.results)
-    move_into(loop, choice, choice.arms[1])

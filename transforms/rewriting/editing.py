@@ -10,8 +10,8 @@ from vdialects.dialects import gmir
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.lanewise import LanewiseOp
-from vdialects.dialects.opcodes import Copy, Effect, Opcode
-from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.opcodes import Copy, Effect, Opcode, SDiv, SRem, UDiv, URem
+from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.dialects.quick_ops import (
     blocks_of,
     detach,
@@ -32,6 +32,14 @@ _WITH_EFFECT = (Primitive, MachineOp, gmir.StackAddressOp, LanewiseOp)
 
 def effect_of(op: Operation) -> Effect:
     return op.effect if isinstance(op, _WITH_EFFECT) else Effect.UNKNOWN
+
+
+def may_trap(op: Operation) -> bool:
+    """A division by a constant other than 0 and -1 cannot."""
+    if effect_of(op) is not Effect.TRAPS:
+        return False
+    divides = isinstance(op, Primitive) and op.opcode in (SDiv, UDiv, SRem, URem)
+    return not divides or constant_of(op.operands[1]) in (None, 0, -1)
 
 
 def writes(op: Operation) -> bool:

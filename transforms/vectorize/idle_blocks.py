@@ -18,7 +18,8 @@ from vdialects.dialects.primitive import Primitive, producer
 from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.aliasing import in_different_objects
 from vdialects.transforms.analysis.conditions import literals
-from vdialects.transforms.loops.surgery import build_if, loops_inside_out
+from vdialects.transforms.analysis.nest import loops_in
+from vdialects.transforms.loops.surgery import build_if
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import effect_of, replace_elsewhere, users
 from vdialects.transforms.target.target import Target
@@ -47,7 +48,7 @@ class SkipIdleBlocks(FunctionPass):
     def run(self, function: FuncOp, target: Target) -> None:
         # A branch may cost a hardware loop its tail predication.
         least = _WORTH_A_BRANCH * (2 if target.hardware_loops else 1)
-        for loop in loops_inside_out(function) if self.optimize == "speed" else ():
+        for loop in reversed(loops_in(function)) if self.optimize == "speed" else ():
             if _weight(ops_of(loop.body)) > _WORTH_A_BRANCH:
                 _skip_in(loop.body, least)
 

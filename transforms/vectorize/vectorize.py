@@ -10,10 +10,9 @@ from xdsl.dialects.func import FuncOp
 from vdialects.dialects import vloop
 from vdialects.dialects.functions import Form
 from vdialects.transforms.analysis.accesses import is_innermost
-from vdialects.transforms.analysis.nest import children_of, is_plain
+from vdialects.transforms.analysis.nest import children_of, is_plain, loops_in
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.loops.reshape.scalar_exits import count_limit, unroll_if_rotating
-from vdialects.transforms.loops.surgery import loops_inside_out
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import nested_ops, writes
 from vdialects.transforms.target.target import Target
@@ -55,7 +54,7 @@ class Vectorize(FunctionPass):
                 from vdialects.transforms.vectorize.slp.straight_line import pack_statements
 
                 pack_statements(function, target, always, not for_speed)
-        for loop in loops_inside_out(function):
+        for loop in reversed(loops_in(function)):
             if isinstance(loop, vloop.LoopOp) and not loops.has_vectors(loop):
                 counts = count_limit(loop, target.pointer_bits)
                 if not counts and for_speed and target.core.in_order:

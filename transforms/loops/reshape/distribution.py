@@ -13,15 +13,15 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.quick_ops import clone, ops_of
-from vdialects.transforms.analysis import assumptions
 from vdialects.transforms.analysis.accesses import Access, accesses_of, has_unknown_effects
-from vdialects.transforms.analysis.assumptions import Assumption, Extent, FarEnough, TripsBelow
+from vdialects.transforms.analysis.assumptions import Assumption, FarEnough, TripsBelow
 from vdialects.transforms.analysis.dependences import Dependences, rivals
 from vdialects.transforms.analysis.nest import Nest
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.analysis.refusal import Refusal
 from vdialects.transforms.analysis.slices import closure
 from vdialects.transforms.loops import surgery
+from vdialects.transforms.loops.reshape.versioning import assume_all
 from vdialects.transforms.loops.simplify.control import Item, keep_only, needed_by
 from vdialects.transforms.rewriting.editing import inputs_of, is_inside, replace
 
@@ -46,13 +46,10 @@ class Distribution:
                 results |= own
             return list(results.values())
 
-        if not self.assumptions:
-            return replace(original, one_after_another(Builder.before(original)))
-        surgery.guard(original)
-        # Each loop does all of its iterations before the next does any.
-        extent = Extent(original.end, original.end)
-        safe = assumptions.all_hold(Builder.before(original), self.assumptions, extent)
-        surgery.add_version(original, safe, one_after_another)
+        if self.assumptions:
+            surgery.guard(original)
+            assume_all(original, self.assumptions)
+        replace(original, one_after_another(Builder.before(original)))
 
 
 def distribute(

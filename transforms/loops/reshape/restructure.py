@@ -36,7 +36,7 @@ from vdialects.transforms.loops.reshape.thresholds import split_at_threshold
 from vdialects.transforms.loops.reshape.unroll import unroll_if_short
 from vdialects.transforms.loops.reshape.wrapping import split_at_wraps
 from vdialects.transforms.loops.simplify.simplify import Simplify
-from vdialects.transforms.loops.surgery import SCALAR, loops_inside_out
+from vdialects.transforms.loops.surgery import SCALAR
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.target.target import Target
 
@@ -116,7 +116,7 @@ class Restructure(FunctionPass):
 
 
 def _open_loops(function: FuncOp) -> list[vloop.LoopBase]:
-    loops = loops_inside_out(function)
+    loops = reversed(loops_in(function))
     return [
         loop
         for loop in loops

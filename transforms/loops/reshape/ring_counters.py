@@ -14,6 +14,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import i1, integer, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.accesses import has_unknown_effects
+from vdialects.transforms.analysis.nest import loops_in
 from vdialects.transforms.analysis.overlap import all_of
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.reshape.pieces import run_in_pieces
@@ -147,7 +148,7 @@ def _rings_to_split(loop: vloop.LoopBase, bits: int) -> list[Ring]:
     steps = {v: ring.step for ring in rings for v in (ring.update.counter, *ring.update.values)}
     if not rings or has_unknown_effects(loop) or walks_rows(loop, steps):
         return []
-    starts = (value for inner in surgery.loops_inside_out(loop) for value in inner.operands)
+    starts = (value for inner in loops_in(loop) for value in inner.operands)
     return rings if steps.keys().isdisjoint(starts) else []
 
 

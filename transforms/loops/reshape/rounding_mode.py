@@ -10,7 +10,7 @@ from vdialects.dialects.builder import Builder, options_of
 from vdialects.dialects.kinds import f32
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.analysis.accesses import has_unknown_effects
-from vdialects.transforms.loops.reshape.versioning import version
+from vdialects.transforms.loops.reshape.versioning import assume
 from vdialects.transforms.loops.surgery import SCALAR, keep_scalar
 from vdialects.transforms.rewriting.editing import nested_ops, replace
 
@@ -24,7 +24,8 @@ def assume_rounding_to_nearest(parent: Operation) -> bool:
         if isinstance(op, vloop.LoopBase) and not has_unknown_effects(op):
             b = Builder.before(op)
             up, down = (b(o.Rint(b(it, f32), flags={"dynamic"})) for it in (0.75, -0.75))
-            version(op, b(o.FEq(o.FSub(up, down), 2.0)), _adapt)
+            keep_scalar(assume(op, b(o.FEq(o.FSub(up, down), 2.0))))
+            _round_to_nearest(op)
             changed = True
         else:
             changed |= assume_rounding_to_nearest(op)
@@ -37,10 +38,7 @@ def _roundings(parent: Operation) -> list[Primitive]:
     return [op for op in ops if op.kind.bits <= 32 and op.flags.isdisjoint({"traps", "strict"})]
 
 
-def _adapt(loop: vloop.LoopBase, is_nearest: bool) -> None:
-    if not is_nearest:
-        keep_scalar(loop)
-        return
+def _round_to_nearest(loop: vloop.LoopBase) -> None:
     for op in _roundings(loop):
         options = options_of(op, flags=op.flags - {"dynamic"})
         replace(op, [Builder.before(op)(o.RoundEven(*op.inputs, **options))])

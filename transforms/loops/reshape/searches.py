@@ -14,6 +14,7 @@ from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.dialects.quick_ops import clone
 from vdialects.transforms.analysis.accesses import has_unknown_effects, is_access, is_invariant
 from vdialects.transforms.analysis.aliasing import in_different_objects
+from vdialects.transforms.analysis.nest import loops_in
 from vdialects.transforms.analysis.overlap import all_of
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
 from vdialects.transforms.loops import surgery
@@ -128,9 +129,7 @@ def _can_run_twice(loop: vloop.ForOp, keys: Sequence[SSAValue]) -> bool:
             for s in stores
             for op in loads
         )
-        and needed_by([*risky, *surgery.loops_inside_out(loop)], given={*_around(loop)}).isdisjoint(
-            keys
-        )
+        and needed_by([*risky, *loops_in(loop)], given={*_around(loop)}).isdisjoint(keys)
     )
 
 

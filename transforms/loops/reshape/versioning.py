@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable
 from typing import TypeVar
 
 from xdsl.ir import Operation, SSAValue
@@ -19,10 +19,11 @@ from vdialects.transforms.analysis.accesses import (
     has_unknown_effects,
     is_invariant,
 )
+from vdialects.transforms.analysis.assumptions import Assumption, Extent, all_hold
 from vdialects.transforms.analysis.overlap import all_of
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops import surgery
-from vdialects.transforms.rewriting.editing import nested_ops, replace
+from vdialects.transforms.rewriting.editing import nested_ops
 
 LoopT = TypeVar("LoopT", bound=vloop.LoopBase)
 _COPIED_OPS = 120
@@ -35,28 +36,18 @@ def is_worth_copying(loop: vloop.LoopBase) -> bool:
     return sum(1 for _ in nested_ops(loop)) <= _COPIED_OPS and not has_unknown_effects(loop)
 
 
-def version(loop: LoopT, condition: SSAValue, adapt: Callable[[LoopT, bool], None]) -> None:
-    """`adapt` gets each of the two copies, and whether the condition holds for it."""
-    b = Builder.before(loop)
-
-    def copy(holds: bool) -> Sequence[SSAValue]:
-        adapt(made := b.place(clone(loop, {})), holds)
-        return made.results
-
-    replace(
-        loop,
-        surgery.build_if(
-            b, condition, lambda: copy(True), lambda: copy(False), loop.results
-        ).results,
-    )
-
-
-def assume(loop: vloop.LoopBase, condition: SSAValue) -> vloop.LoopBase:
+def assume(loop: LoopT, condition: SSAValue) -> LoopT:
     """The loop runs only if the condition holds, and the copy that is returned if not."""
     b, copy = Builder.before(loop), clone(loop, {})
     choice = surgery.build_if(b, condition, tuple, lambda: b.place(copy).results, loop.results)
     surgery.move_into(loop, choice, choice.arms[0])
     return copy
+
+
+def assume_all(loop: LoopT, assumptions: Iterable[Assumption]) -> LoopT:
+    """For code that may do all the iterations of a counted loop at once."""
+    trips = loop.operands[1]
+    return assume(loop, all_hold(Builder.before(loop), assumptions, Extent(trips, trips)))
 
 
 def unswitch(loop: vloop.ForOp) -> bool:
@@ -72,7 +63,8 @@ def unswitch(loop: vloop.ForOp) -> bool:
         condition.replace_uses_with_if(known, lambda use: copy.is_ancestor(use.operation))
 
     surgery.guard(loop)
-    version(loop, condition, decide)
+    decide(assume(loop, condition), False)
+    decide(loop, True)
     return True
 
 
@@ -153,5 +145,7 @@ def assume_unit_strides(loop: vloop.ForOp) -> bool:
                 )
 
     b = Builder.before(loop)
-    version(loop, all_of(b, [b(o.Eq(factor, 1)) for factor in factors]), step_by_one)
+    general = assume(loop, all_of(b, [b(o.Eq(factor, 1)) for factor in factors]))
+    step_by_one(loop, True)
+    step_by_one(general, False)
     return True

@@ -10,7 +10,7 @@ from xdsl.ir import Block, Operation, OpResult, SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.primitive import Primitive, constant_of
+from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.quick_ops import operands_of, ops_of
 from vdialects.transforms.analysis.accesses import (
     Access,
@@ -21,11 +21,13 @@ from vdialects.transforms.analysis.accesses import (
 )
 from vdialects.transforms.analysis.aliasing import in_different_objects, may_overlap
 from vdialects.transforms.analysis.conditions import Literal
+from vdialects.transforms.analysis.nest import loops_in
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.rewriting.editing import (
     effect_of,
     erase,
+    may_trap,
     move_before,
     nested_ops,
     primitives_in,
@@ -35,7 +37,7 @@ from vdialects.transforms.rewriting.editing import (
 
 def hoist_invariants(function: Operation) -> bool:
     changed = False
-    for loop in surgery.loops_inside_out(function):
+    for loop in reversed(loops_in(function)):
         changed |= _hoist_computations(loop, o.Effect.NONE)
         if isinstance(loop, vloop.LoopOp):
             changed |= _hoist_computations(loop, o.Effect.TRAPS)
@@ -143,17 +145,9 @@ def _hoist_computations(loop: vloop.LoopBase, effect: o.Effect) -> bool:
 def _may_hoist(op: Operation, loop: vloop.LoopBase, effect: o.Effect) -> bool:
     if not isinstance(op, Primitive):
         return effect is effect_of(op)
-    if effect not in (op.effect, _actual_effect(op)):
+    if effect is not op.effect and (op.effect is not o.Effect.TRAPS or may_trap(op)):
         return False
     return not ("dynamic" in op.flags and has_unknown_effects(loop))
-
-
-def _actual_effect(op: Primitive) -> o.Effect:
-    """A division by a constant other than 0 and -1 cannot trap."""
-    divides = op.opcode in (o.SDiv, o.UDiv, o.SRem, o.URem)
-    return (
-        o.Effect.NONE if divides and constant_of(op.inputs[1]) not in (None, 0, -1) else op.effect
-    )
 
 
 def cells_of(accesses: list[Access]) -> list[list[Access]]:

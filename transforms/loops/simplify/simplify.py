@@ -9,6 +9,7 @@ from xdsl.dialects.func import FuncOp
 from vdialects.dialects import vloop
 from vdialects.dialects.functions import Form
 from vdialects.transforms.algebra import ALGEBRA
+from vdialects.transforms.analysis.nest import loops_in
 from vdialects.transforms.loops.simplify.control import simplify_control
 from vdialects.transforms.loops.simplify.counting import carry_distances, count_loop, prove_end
 from vdialects.transforms.loops.simplify.dead_stores import remove_dead_stores
@@ -17,7 +18,6 @@ from vdialects.transforms.loops.simplify.inductions import close_inductions
 from vdialects.transforms.loops.simplify.pinning import pin_vscale
 from vdialects.transforms.loops.simplify.redundancy import remove_redundancy
 from vdialects.transforms.loops.simplify.tables import fold_tables
-from vdialects.transforms.loops.surgery import loops_inside_out
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.driver import apply_rules
 from vdialects.transforms.target.target import Target
@@ -50,7 +50,7 @@ class Simplify(FunctionPass):
 
 def _find_inductions(function: FuncOp, target: Target) -> bool:
     changed = False
-    for loop in loops_inside_out(function):
+    for loop in reversed(loops_in(function)):
         if isinstance(loop, vloop.LoopOp):
             changed |= carry_distances(loop)
             changed |= prove_end(loop)

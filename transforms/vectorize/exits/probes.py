@@ -17,7 +17,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, Lanes, i8, kind_of
-from vdialects.dialects.primitive import Primitive, constant_of
+from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.analysis.accesses import Access, is_invariant
 from vdialects.transforms.analysis.assumptions import Apart, Assumption, Entered
 from vdialects.transforms.analysis.bounds import Bounds
@@ -26,7 +26,7 @@ from vdialects.transforms.analysis.dependences import Dependences, rivals
 from vdialects.transforms.analysis.nest import is_plain
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.analysis.slices import closure
-from vdialects.transforms.rewriting.editing import effect_of, inputs_of
+from vdialects.transforms.rewriting.editing import effect_of, inputs_of, may_trap
 from vdialects.transforms.vectorize.exits.extents import Readable, readable_around
 from vdialects.transforms.vectorize.exits.runs import Run, stops_before
 from vdialects.transforms.vectorize.facts.facts import Facts
@@ -146,15 +146,11 @@ def _require_like_first_lane(op: Operation, facts: Facts, is_sure: bool) -> None
     guard, varies = facts.guards.get(op), facts.uniformity.any_varies(op.results)
     if op.regions and not (is_plain(op) and not facts.uniformity.diverges(op)):
         raise Refusal(Reason.EXIT_TRAPS, op)
-    if varies and effect_of(op) is o.Effect.TRAPS and may_trap(op):
+    if varies and may_trap(op):
         raise Refusal(Reason.EXIT_TRAPS, op)
     is_fixed = guard is None or all(is_invariant(each, facts.loop) for each, _ in _facts(guard))
     if not (is_fixed and (is_sure or op.regions)):
         raise Refusal(Reason.EXIT_CONDITIONAL, op)
-
-
-def may_trap(division: Operation) -> bool:
-    return constant_of(division.operands[1]) in (None, 0, -1)
 
 
 def _furthest(access: Access, facts: Facts, bounds: Bounds) -> tuple[Access, int, list[Operation]]:

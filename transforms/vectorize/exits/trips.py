@@ -13,9 +13,15 @@ from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.analysis.slices import dependents, makers
 from vdialects.transforms.loops.surgery import Copy, Values, clone_op, only_if
-from vdialects.transforms.rewriting.editing import effect_of, values_in, vector_ops, writes
+from vdialects.transforms.rewriting.editing import (
+    effect_of,
+    may_trap,
+    values_in,
+    vector_ops,
+    writes,
+)
 from vdialects.transforms.vectorize.body import Body
-from vdialects.transforms.vectorize.exits.probes import Probe, Reading, may_trap
+from vdialects.transforms.vectorize.exits.probes import Probe, Reading
 from vdialects.transforms.vectorize.exits.sets import SetWalk
 
 Trip = tuple[SSAValue, SSAValue | None, Values]
@@ -126,7 +132,7 @@ class Probing:
             self.values[op.result] = self._load(op, self.template.readings[op])
         elif op.regions or (effect_of(op) is not o.Effect.NONE and op.dialect_name() == "vloop"):
             self._for_all_lanes(op)
-        elif isinstance(op, Primitive) and op.effect is o.Effect.TRAPS and may_trap(op):
+        elif isinstance(op, Primitive) and may_trap(op):
             self.values[op.result] = self._divide(op)
         else:
             clone_op(self.b, op, self.values)

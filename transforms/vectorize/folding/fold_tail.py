@@ -15,8 +15,9 @@ from vdialects.dialects.functions import Form
 from vdialects.dialects.kinds import i32, kind_of
 from vdialects.dialects.numbers import NUMBER_TYPES, number_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.analysis.nest import loops_in
 from vdialects.transforms.loops.simplify.control import remove_unused
-from vdialects.transforms.loops.surgery import loops_inside_out, move_body
+from vdialects.transforms.loops.surgery import move_body
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import erase_dead, nested_ops, replace
 from vdialects.transforms.rewriting.xdsl_patterns import Restructuring
@@ -36,7 +37,7 @@ class FoldTail(FunctionPass):
 
     def run(self, function: FuncOp, target: Target) -> None:
         pattern = FoldLoopTail(target)
-        for loop in filter(pattern.matches, loops_inside_out(function)):
+        for loop in filter(pattern.matches, reversed(loops_in(function))):
             pattern.restructure(loop)
         remove_unused(function)
 

@@ -15,13 +15,14 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.quick_ops import clone
 from vdialects.transforms.analysis.accesses import is_innermost
-from vdialects.transforms.analysis.assumptions import Assumption, Extent, all_hold
+from vdialects.transforms.analysis.assumptions import Assumption
 from vdialects.transforms.analysis.dependences import Dependences
 from vdialects.transforms.analysis.nest import Nest, children_of, is_plain, loops_in
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.reshape.origins import origin_of
 from vdialects.transforms.loops.reshape.outline import Outline
+from vdialects.transforms.loops.reshape.versioning import assume_all
 from vdialects.transforms.loops.simplify.simplify import Simplify
 from vdialects.transforms.rewriting import editing
 from vdialects.transforms.vectorize.cost.cost import Cost, cost_of
@@ -134,7 +135,6 @@ class Version:
             surgery.keep_scalar(loop)
         for loop in loops_in(function):
             loop.attributes.pop(PROVEN, None)
-        b, trips = Builder.before(root), root.operands[1]
-        if not assumed:
-            return editing.replace(root, self.outline.inline(b))
-        surgery.add_version(root, all_hold(b, assumed, Extent(trips, trips)), self.outline.inline)
+        if assumed:
+            assume_all(root, assumed)
+        editing.replace(root, self.outline.inline(Builder.before(root)))
