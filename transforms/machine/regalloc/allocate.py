@@ -29,7 +29,7 @@ from vdialects.transforms.rewriting.editing import is_copy, nested_ops, replace,
 from vdialects.transforms.target.convention import VECTOR_CALL, Convention
 from vdialects.transforms.target.target import Target
 
-_SPLITTING_ROUNDS = 3
+_SPLITTING_ROUNDS = 2
 
 
 @dataclass(frozen=True)
@@ -65,24 +65,25 @@ class Allocate(FunctionPass):
 
 
 def _fit(function: FuncOp, convention: Convention, spiller: Spiller) -> Bundles:
-    flow, borders = Flow(function.body), set[SSAValue]()
-    attempt = -1
-    while True:
-        attempt += 1
+    flow, borders, splits_left = Flow(function.body), set[SSAValue](), _SPLITTING_ROUNDS
+
+    def attempt() -> tuple[Bundles, RegisterFile, list[Bundle]]:
         bundles = Bundles(function, flow, convention, spiller.brief, borders)
-        failed = assign_registers(bundles, file := RegisterFile(bundles))
-        if attempt == 0 and (failed or _needs_frame(bundles)):
-            copies = part_quick_paths(function, flow)
-            if copies is not None:
-                flow, borders = Flow(function.body), {*copies}
-                continue
-        if not failed:
-            return bundles
+        return bundles, (file := RegisterFile(bundles)), assign_registers(bundles, file)
+
+    bundles, file, failed = attempt()
+    copies = part_quick_paths(function, flow) if failed or _needs_frame(bundles) else None
+    if copies is not None:
+        flow, borders = Flow(function.body), {*copies}
+        bundles, file, failed = attempt()
+    while failed:
         if stuck := next((each for each in failed if each.weight == math.inf), None):
             raise CompileError(f"too many values of class {stuck.cls} are needed at once", function)
-        if attempt < _SPLITTING_ROUNDS and not bundles.second_returns:
-            failed = _split(failed, bundles, file, spiller, borders)
+        if splits_left and not bundles.second_returns:
+            failed, splits_left = _split(failed, bundles, file, spiller, borders), splits_left - 1
         spiller.spill(failed)
+        bundles, file, failed = attempt()
+    return bundles
 
 
 def _needs_frame(bundles: Bundles) -> bool:

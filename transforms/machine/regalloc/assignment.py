@@ -78,9 +78,15 @@ class RegisterFile:
         return list(meeting)
 
     def place_for(self, bundle: Bundle) -> Register | None:
-        return self.free_for(bundle) or self._cheapest_to_clear(bundle)
+        return self._free_for(bundle) or self._cheapest_to_clear(bundle)
 
-    def free_for(self, bundle: Bundle) -> Register | None:
+    def reserve(self, bundle: Bundle) -> bool:
+        """Gives it a register if one is free."""
+        if register := self._free_for(bundle):
+            self.take(bundle, register)
+        return register is not None
+
+    def _free_for(self, bundle: Bundle) -> Register | None:
         return self._free_among(bundle, bundle.allowed) or self._free_among(bundle, bundle.saveable)
 
     def _free_among(self, bundle: Bundle, allowed: tuple[Register, ...]) -> Register | None:

@@ -27,7 +27,7 @@ from vdialects.transforms.analysis.flow import Flow, Liveness, block_of
 from vdialects.transforms.machine.regalloc.frequencies import block_frequencies
 from vdialects.transforms.machine.schedule.code_motion import is_movable
 from vdialects.transforms.machine.symbols import returns_twice
-from vdialects.transforms.rewriting.editing import is_copy, users
+from vdialects.transforms.rewriting.editing import is_copy
 from vdialects.transforms.target.convention import Convention
 
 
@@ -41,6 +41,8 @@ class Bundle:
     """Its points, by the value that it then holds a copy of. Copies of one value may overlap."""
     register: Register | None
     is_fixed: bool
+    ops: list[Operation] = field(default_factory=list[Operation])
+    """Those that spilling it would add a load or a store to."""
     spill_cost: float = 0
     weight: float = 0
     """That cost for each point that spilling would free."""
@@ -112,12 +114,6 @@ class Bundles:
 
     def __iter__(self) -> Iterator[Bundle]:
         return iter(dict.fromkeys(self.of.values()))
-
-    def ops_of(self, bundle: Bundle) -> list[Operation]:
-        """Those that spilling it would add a load or a store to."""
-        makers = (value.owner for value in bundle.values)
-        ops = dict.fromkeys((*makers, *(op for value in bundle.values for op in users(value))))
-        return [op for op in ops if isinstance(op, Operation) and self._needs_registers(op)]
 
     def calls_across(self, bundle: Bundle) -> Iterator[tuple[gmir.CallOp, SSAValue]]:
         """Each with the value that the bundle holds there."""
@@ -253,8 +249,10 @@ class Bundles:
 
     def _weigh(self) -> None:
         for op in filter(self._needs_registers, self.ops):
+            frequency = self.frequency[block_of(op)]
             for bundle in {*filter(None, map(self.of.get, (*operands_of(op), *op.results)))}:
-                bundle.spill_cost += self.frequency[block_of(op)]
+                bundle.spill_cost += frequency
+                bundle.ops.append(op)
         for bundle in self:
             self._settle(bundle)
 

@@ -20,7 +20,7 @@ from vdialects.transforms.rewriting.editing import copy_to, is_copy, users
 def loops_with_room(bundle: Bundle, bundles: Bundles, file: RegisterFile) -> list[Loop]:
     """The outermost that use it, and where its part alone could have a register."""
     flow, found = bundles.flow, list[Loop]()
-    ops = bundles.ops_of(bundle)
+    ops = bundle.ops
     using = {around for op in ops for around in _loops_around(flow, block_of(op))}
     for loop in (each for each in flow.loops if each in using):
         if any(flow.contains(outer, loop.header) for outer in found):
@@ -29,21 +29,21 @@ def loops_with_room(bundle: Bundle, bundles: Bundles, file: RegisterFile) -> lis
         inside = (op for op in ops if flow.contains(loop, block_of(op)))
         part = bundles.part_of(bundle, points, inside)
         pays = part.spill_cost > 2 * bundles.frequency[flow.parent[loop.header]]
-        if part.points != bundle.points and pays and _entry_of(flow, loop) and file.place_for(part):
+        if part.points != bundle.points and pays and _entry_of(flow, loop) and file.reserve(part):
             found.append(loop)
     return found
 
 
 def idle_rival(bundle: Bundle, bundles: Bundles, file: RegisterFile) -> Bundle | None:
     """One that keeps a register through the bundle's hottest loop, for the sake of other loops."""
-    flow, blocks = bundles.flow, [*map(block_of, bundles.ops_of(bundle))]
+    flow, blocks = bundles.flow, [*map(block_of, bundle.ops)]
     if (loop := flow.loop_of.get(max(blocks, key=flow.depth, default=flow.order[0]))) is None:
         return None
     points = bundles.block_points[loop.header]
     for register in bundle.allowed:
         for rival in file.rivals(bundle, register):
             if rival.points & points and not rival.is_fixed:
-                homes = [it for it in map(block_of, bundles.ops_of(rival)) if it in flow.loop_of]
+                homes = [it for it in map(block_of, rival.ops) if it in flow.loop_of]
                 if homes and not any(flow.contains(loop, block) for block in homes):
                     return rival
     return None
@@ -100,7 +100,7 @@ def _runs_with_room(
 ) -> Iterator[Sequence[Operation]]:
     if len(ops) < 2:
         return
-    if file.free_for(bundles.part_of(bundle, bundles.points_of(ops[0], ops[-1]), ops)):
+    if file.reserve(bundles.part_of(bundle, bundles.points_of(ops[0], ops[-1]), ops)):
         yield ops
     else:
         for half in (ops[: len(ops) // 2], ops[len(ops) // 2 :]):
