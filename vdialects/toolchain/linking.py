@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from vdialects.frontend.c.options import COptions
 from vdialects.toolchain.platforms import platform_of
-from vdialects.toolchain.program import assemble
+from vdialects.toolchain.program import assemble, is_clang
 from vdialects.toolchain.tools import MissingTool, ToolError, find_any, find_tool
 
 
@@ -49,24 +49,24 @@ class Toolchain(NamedTuple):
 
     def link(self, words: Sequence[str], output: str) -> None:
         command = [*self._driver(), *self.linker_flags]
-        if not any(word.startswith("-fuse-ld=") for word in words):
-            command += self._choice_of_linker(command)
+        if is_clang(command) and not any(word.startswith("-fuse-ld=") for word in words):
+            command += self._choice_of_linker()
         command += [*["-v"] * self.verbose, *words, "-o", output]
         if self.verbose:
             print(shlex.join(command), file=sys.stderr, flush=True)
         sys.stdout.buffer.write(self._run(command))
 
-    def _choice_of_linker(self, command: Sequence[str]) -> list[str]:
+    def _choice_of_linker(self) -> list[str]:
         """Build files expect GNU's, which is laxer than lld about version scripts."""
-        platform = platform_of(self.target)
-        if f"--target={platform.triple}" not in command:
-            return []  # GCC has its own.
-        linker = find_any(*platform.gnu_names("ld"), "ld.lld")
+        linker = find_any(*platform_of(self.target).gnu_names("ld"), "ld.lld")
         is_lld = "lld" in os.path.basename(linker)
         return [f"--ld-path={linker}", *["-Wl,--undefined-version"] * is_lld]
 
     def ask(self, query: str) -> str:
-        return os.fsdecode(self._run([*self._driver(), query])).rstrip("\n")
+        driver = self._driver()
+        if query == "-print-multi-os-directory" and is_clang(driver):
+            return "."  # Only GCC knows this flag.
+        return os.fsdecode(self._run([*driver, query])).rstrip("\n")
 
     def _driver(self) -> list[str]:
         """The target's GCC knows its libraries best. Clang can find them too."""

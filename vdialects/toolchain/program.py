@@ -64,7 +64,7 @@ def build(
         (folder / name).write_bytes(contents.encode() if isinstance(contents, str) else contents)
         objects.append(f"./{name}" if name.endswith(".o") else f"./{name}.o")
         if name.endswith(".c"):
-            options = (*_C_OPTIONS, *(_SCALAR if _is_clang(compiler) else ()), *["-fPIE"] * hosted)
+            options = (*_C_OPTIONS, *(_SCALAR if is_clang(compiler) else ()), *["-fPIE"] * hosted)
             if platform.needs_bochs:
                 run_tool([*compiler, *options, *_AS_TEXT, f"./{name}", "-o", f"./{name}.s"], folder)
                 name += ".s"
@@ -95,7 +95,7 @@ def _runtime(*compiler: str) -> list[str]:
     return [str(path)] if path.is_absolute() and path.is_file() else []
 
 
-def _is_clang(command: Sequence[str]) -> bool:
+def is_clang(command: Sequence[str]) -> bool:
     return "clang" in Path(command[0]).name
 
 
@@ -111,7 +111,7 @@ def assemble(
     with scratch_folder() as folder:
         (folder / "code.s").write_bytes(assembly.encode("utf-8", "surrogateescape"))
         assembler = [*platform.assembler(features), *["-g"] * debug]
-        if _is_clang(assembler):  # It would name the temporary folder in the line tables.
+        if is_clang(assembler):  # It would name the temporary folder in the line tables.
             assembler.append(f"-fdebug-compilation-dir={os.getcwd()}")
             flags = [word for flag in flags for word in ("-Xassembler", flag)]
         run_tool([*assembler, *flags, "code.s", "-o", "code.o"], folder)

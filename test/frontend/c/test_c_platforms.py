@@ -47,7 +47,7 @@ OUR_OWN = r"""
   | _(SIZE|PTRDIFF|WCHAR)_T | _STDDEF_H | _GCC_LIMITS_H_ | __GNUC_VA_LIST  # guards
   | __(SCHAR|LONG_LONG)_WIDTH__ | __(WCHAR|WINT|SIG_ATOMIC)_MIN__ | __REGISTER_PREFIX__  # GCC's
   | __U?INT_FAST.*           # clang's differ from the C library's types, which are compared
-  | __FLOAT_WORD_ORDER__ | __SIG_ATOMIC_TYPE__ | FLT16_TRUE_MIN | CMPLXF?  # only GCC gets these
+  | __FLOAT_WORD_ORDER__ | __SIG_ATOMIC_TYPE__ | FLT16_TRUE_MIN | CMPLX[FL]?  # only GCC gets these
   | PRI.(LEAST)?(8|16)       # an argument is promoted, and the small newlib has no `hh`
 """
 AS_NEWLIB_WAS_BUILT = r"SCN.(LEAST|FAST)?8 | MB_LEN_MAX | FE_.*"

@@ -202,7 +202,9 @@ _SWITCHES: dict[str, Action] = {
 }
 SWITCHES = {flag: action for flags, action in _SWITCHES.items() for flag in flags.split()}
 
-_VECTORIZING = dict.fromkeys(("auto", "always", "never"), _store_option("vectorize"))
+_VECTORIZING: dict[str, Action] = dict.fromkeys(
+    ("auto", "always", "never"), _store_option("vectorize")
+)
 _EACH_LANGUAGE = dict.fromkeys(_LANGUAGES.values(), _store("language"))
 _CONTRACTION = {"fast": _set(contracts=True), **dict.fromkeys(("on", "off"), _set(contracts=False))}
 

@@ -142,7 +142,7 @@ _FAMILIES = (
 
 def machine_of(triple: str | None, flags: Sequence[str]) -> Machine:
     """`triple` may also be the name of a target."""
-    values = dict(flag.partition("=")[::2] for flag in flags)
+    values = {name: value for name, _, value in (flag.partition("=") for flag in flags)}
     named = values.get("-march") or values.get("-mcpu")
     triple = host_target() if triple == NATIVE else triple
     family = _family(triple, named)
@@ -155,7 +155,7 @@ def machine_of(triple: str | None, flags: Sequence[str]) -> Machine:
         target, features = choice
     bits = None
     for flag in flags:
-        if found := re.fullmatch(r"-m(?:sve|rvv)-vector-bits=(\d{1,9})", flag):
+        if found := re.fullmatch(rf"-m{target}-vector-bits=([0-9]{{1,9}})", flag):
             bits = int(found[1])
         elif not re.fullmatch(rf"(arch|cpu|tune)=.+ | {family.without_effect}", flag[2:], re.X):
             raise CompileError(f"{flag} is not supported for {family.triple}")
@@ -165,8 +165,8 @@ def machine_of(triple: str | None, flags: Sequence[str]) -> Machine:
         elif _AVX512_FLAGS.issubset(flags):
             target = "avx512"
     tuning = (values.get("-mtune") or values.get("-mcpu") or named or "").partition("+")[0]
-    is_triple = triple is not None and triple not in TARGET_NAMES
-    return Machine(target, triple if is_triple else family.triple, features, tuning or None, bits)
+    spelled = family.triple if triple is None or triple in TARGET_NAMES else triple
+    return Machine(target, spelled, features, tuning or None, bits)
 
 
 def _family(triple: str | None, named: str | None) -> _Family:

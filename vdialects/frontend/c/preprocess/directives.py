@@ -115,7 +115,7 @@ class Preprocessor:
     def _read_unit(self, source: Source) -> Iterator[list[Token]]:
         main = Header(source.name, Folder(""), None)
         self._open_files.append(main)
-        for name in map(os.fspath, self._options.forced_includes):
+        for name in (os.fspath(it) for it in self._options.forced_includes):
             header, start = self.search.find(name, beside=Folder("")), Token("ID", "", source, 0)
             if header is None and not self._headers_may_be_missing:
                 raise CompileError(f"cannot find the file '{name}' that is to be included first")

@@ -65,7 +65,7 @@ class SearchPath:
 
     def _unique(self, paths: Paths) -> dict[object, str]:
         found: dict[object, str] = {}
-        for path in map(os.fspath, paths):
+        for path in (os.fspath(it) for it in paths):
             if path.startswith("="):
                 path = (self._options.sysroot or "") + path[1:]
             if os.path.isdir(path or "."):
