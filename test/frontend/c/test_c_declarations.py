@@ -109,5 +109,10 @@ def test_a_definition_with_a_library_name(definition, call, result):
     assert run(f"{definition} int f(void) {{ return {call}; }}") == result
 
 
+def test_a_function_has_the_alignment_that_it_asks_for():
+    source = "void g(void) __attribute__((aligned(64))); int f(void) { return __alignof__(g); }"
+    assert run(source) == 64
+
+
 def test_a_name_may_be_only_a_suffix():
     assert run("int f(int _1) { int _2 = _1 + 1; return _2; }", 1) == 2

@@ -8,28 +8,12 @@ from typing import Any
 
 from vdialects.frontend.c.tokens import Token
 
-HONORED = frozenset(
-    {"aligned", "always_inline", "gnu_inline", "noinline", "packed", "section", "used", "weak"}
-    | {
-        "alias",
-        "common",
-        "constructor",
-        "destructor",
-        "nocommon",
-        "tls_model",
-        "visibility",
-        "weakref",
-    }
-    | {
-        "no_builtin",
-        "noipa",
-        "optimize",
-        "optnone",
-        "returns_twice",
-        "cleanup",
-        "transparent_union",
-    }
-)
+_HONORED_TABLE = """
+    alias aligned always_inline cleanup common constructor destructor gnu_inline no_builtin nocommon
+    noinline noipa optimize optnone packed returns_twice section tls_model transparent_union used
+    visibility weak weakref
+"""
+HONORED = frozenset(_HONORED_TABLE.split())
 KEEPING = frozenset({"alias", "constructor", "destructor", "ifunc", "retain", "used"})
 """What has one of these is emitted even if no code uses it."""
 TYPE_CHANGING = ("vector_size", "ext_vector_type", "neon_vector_type", "mode", "address_space")

@@ -176,13 +176,9 @@ def _unary(scope: Scope, node: Node) -> Expression:
 
 
 def _measure(scope: Scope, symbol: str, node: Node) -> Expression:
-    operand, size_t = (
-        None if isinstance(node, c_ast.Typename) else check(scope, node),
-        scope.model.size_t,
-    )
+    operand = None if isinstance(node, c_ast.Typename) else check(scope, node)
     type, lengths = (operand.type, [operand]) if operand else named_type(scope, node)
-    if type == VOID or isinstance(type, FunctionType):
-        return values.constant(size_t, 1 if symbol == "sizeof" or type == VOID else 4)
+    size_t = scope.model.size_t
     if symbol == "sizeof":
         size = convert(values.size_of(type, scope.model.pointer_bits), size_t)
         return size if isinstance(size, Constant) else after(lengths, size)
@@ -191,6 +187,8 @@ def _measure(scope: Scope, symbol: str, node: Node) -> Expression:
         holder = value(scope, node.name).type
         record = holder.target if isinstance(holder, Pointer) else holder
         own = isinstance(record, Record) and record.layout.raised_alignments.get(node.field.name)
+    if type == VOID or isinstance(type, FunctionType):  # As clang answers.
+        return values.constant(size_t, own or (1 if type == VOID else 4))
     return values.constant(size_t, own or type.align)
 
 

@@ -88,7 +88,7 @@ class DeclarationParser(SpecifierParser):
             raise first.error(f"'{shared.storage[0]}' is no part of a type")
         type, end = self._declarator(shared, "forbidden")
         for attribute in end.attributes:
-            if attribute.name not in TYPE_CHANGING:
+            if attribute.name not in (*TYPE_CHANGING, "noinline", "always_inline"):
                 raise attribute.at.error(attribute.refusal)
         return c_ast.Typename(type, first)
 
