@@ -114,5 +114,24 @@ def test_a_function_has_the_alignment_that_it_asks_for():
     assert run(source) == 64
 
 
+def test_an_old_style_function_ignores_further_arguments():
+    assert run("g(a) { return a; } int f(void) { int n = 0; g(1, ++n); return g(n, 5.0); }") == 1
+
+
+def test_a_copy_of_a_static_object_has_no_flexible_part():
+    source = """
+        const struct s { int n, tail[]; } one = {1, {2}};
+        struct s two[2] = {one};
+        int f(void) { return two[0].n + two[1].n; }"""
+    assert run(source) == 1
+
+
+def test_an_enum_named_first_is_the_next_of_its_name():
+    source = """
+        int g(void) { enum e { LOW = -1 } x = LOW; return x < 0; }
+        int f(void) { enum e *p; enum e { ONE = 1 } y = ONE; p = &y; return g() + (*p - 2 > 0); }"""
+    assert run(source) == 2
+
+
 def test_a_name_may_be_only_a_suffix():
     assert run("int f(int _1) { int _2 = _1 + 1; return _2; }", 1) == 2

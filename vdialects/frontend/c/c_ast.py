@@ -224,6 +224,8 @@ class Enum:
     underlying: Typename | None
     attributes: list[Attribute]
     coord: Token
+    definition: Enum | None = None
+    """The next one with this name, since GNU C may name an enum before it is defined."""
 
 
 @_node

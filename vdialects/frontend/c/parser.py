@@ -42,6 +42,7 @@ class Parser(StatementParser):
 
     def parse_body(self, body: c_ast.DeferredBody) -> c_ast.Compound:
         self._scopes = [dict.fromkeys(body.parameters, False)]
+        self._named_enums.clear()
         self._move_to(body.start)
         return c_ast.Compound(self._block_items(), self.tokens[body.start])
 

@@ -85,14 +85,16 @@ def call(scope: Scope, node: Node) -> Expression:
                 return expanded
         if scope.function:
             scope.function.callees.append(function)
-    if signature.is_old_style and len(arguments) != len(signature.parameters or ()):
+    count = len(signature.parameters or ()) if signature.is_old_style else len(arguments)
+    arguments, unwanted = arguments[:count], arguments[count:]
+    if len(arguments) < count:
         signature = FunctionType(signature.result, None)
     if may_be_variadic:
         signature = FunctionType(signature.result, tuple(it.type for it in arguments), True)
     type, result = signature.result.unqualified, None
     if isinstance(type, Record):
         result = values.place_of(scope.new_variable(None, type), scope.model.pointer_bits)
-    return Call(type, callee, arguments, signature, result)
+    return values.after(unwanted, Call(type, callee, arguments, signature, result))
 
 
 def _text_of(scope: Scope, node: Node) -> list[int] | None:

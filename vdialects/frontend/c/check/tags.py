@@ -142,8 +142,8 @@ def _enum(scope: Scope, node: Node) -> CType:
             type = _refuse_enum(scope, node, error)
     elif known := scope.lookup_tag(node.name):
         return known
-    elif definition := scope.unit.parser.enum_definitions.pop(node.name, None):
-        type = _foresee_enum(scope, definition)
+    elif node.definition:
+        type = _foresee_enum(scope, node.definition)
     elif node.underlying:
         type = _fixed_type(scope, node.underlying)
     else:

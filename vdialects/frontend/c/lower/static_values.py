@@ -38,7 +38,10 @@ def _constant_parts(value: Expression) -> Sequence[Entry] | None:
     match value:
         case tree.Place(type=Record() | Vector(), address=tree.Address(target=Global() as source)):
             is_fixed = (source.is_read_only or source.is_literal) and source.type == value.type
-            return source.initializer() if is_fixed and source.initializer else None
+            if not (is_fixed and source.initializer):
+                return None
+            # A copy leaves the flexible array member behind.
+            return [it for it in source.initializer() if it.offset < source.type.size]
         case tree.Compute(opcode=op.Splat, operands=[lane]):
             return [Entry(offset, lane) for offset in range(0, value.type.size, lane.type.size)]
         case tree.Retype(operand=inner) | tree.Compute(opcode=op.Bitcast, operands=[inner]):

@@ -27,8 +27,8 @@ class Cursor:
         """With the position from which each is one, since function bodies are parsed later."""
         self._scopes: list[dict[str, bool]] = []
         """For each open block, whether each of its names is a typedef name."""
-        self.enum_definitions: dict[str, c_ast.Enum] = {}
-        """By tag, since GNU C may name an enum before it is defined."""
+        self._named_enums: dict[str, list[c_ast.Enum]] = {}
+        """By tag, those without a body since its last definition."""
         self._move_to(0)
 
     def _move_to(self, position: int) -> None:

@@ -113,15 +113,16 @@ class SpecifierParser(ExpressionParser):
             self._advance()
             node.underlying = self._type_name()
         if tag and self.type != "LBRACE":
+            self._named_enums.setdefault(tag.value, []).append(node)
             return node
+        for earlier in self._named_enums.pop(tag.value, ()) if tag else ():
+            earlier.definition = node
         self._expect("LBRACE")
         node.values = [self._enumerator()]
         while self._accept("COMMA") and self.type != "RBRACE":
             node.values.append(self._enumerator())
         self._expect("RBRACE")
         own += self._attributes()
-        if tag:
-            self.enum_definitions.setdefault(tag.value, node)
         return node
 
     def _enumerator(self) -> c_ast.Enumerator:
