@@ -25,7 +25,9 @@ from vdialects.dialects.functions import (
     form_of,
     set_form,
 )
+from vdialects.dialects.quick_ops import ops_with_regions
 from vdialects.dialects.sizes import VSCALE, recorded_vscale
+from vdialects.dialects.vloop import LoopBase
 from vdialects.transforms.foreign import refuse_foreign_attributes
 from vdialects.transforms.forms import check_form, require_form
 from vdialects.transforms.target.features import with_features
@@ -139,6 +141,8 @@ class FunctionPass(TargetPass):
 
     takes: ClassVar[Form]
     gives: ClassVar[Form | None] = None
+    needs_loops: ClassVar[bool] = False
+    """It has nothing to do in a function without one."""
 
     def check_input(self, module: ModuleOp, target: Target) -> None:
         for function in definitions(module):
@@ -151,9 +155,13 @@ class FunctionPass(TargetPass):
             self.advance(function, target)
 
     def advance(self, function: FuncOp, target: Target) -> None:
-        if form_of(function) is self.takes:
+        if form_of(function) is self.takes and (not self.needs_loops or _has_loops(function)):
             self.run(function, target)
             set_form(function, self.gives or self.takes)
 
     @abstractmethod
     def run(self, function: FuncOp, target: Target) -> None: ...
+
+
+def _has_loops(function: FuncOp) -> bool:
+    return any(isinstance(op, LoopBase) for op in ops_with_regions(function))

@@ -39,6 +39,20 @@ def test_dataclasses_work_at_the_first_call_and_later():
     assert run(sys.executable, "-c", DATACLASSES) == 2 * once
 
 
+def test_a_module_that_changed_is_not_taken_from_its_old_bytecode(tmp_path):
+    script = f"""
+import sys, vdialects
+from vdialects.cli.importing import import_directly
+import_directly()
+vdialects.__path__, sys.dont_write_bytecode = [{str(tmp_path)!r}], False
+from vdialects import probe
+print(probe.value, type(probe.__loader__).__module__)"""
+    for value in (1, 1, 22):
+        if value > 1 or not (tmp_path / "probe.py").exists():
+            (tmp_path / "probe.py").write_text(f"value = {value}")
+        assert run(sys.executable, "-c", script) == f"{value} vdialects.cli.importing\n"
+
+
 def test_the_program_gives_what_the_library_does():
     for words in (("gain.c", "avx512"), ("saxpy.mlir", "mve")):
         command = "compile", EXAMPLES / words[0], "--target", words[1]

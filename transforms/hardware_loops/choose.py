@@ -32,6 +32,7 @@ class MakeHardwareLoops(FunctionPass):
 
     name = "vd-hardware-loops"
     takes = Form.STRUCTURED
+    needs_loops = True
 
     def run(self, function: FuncOp, target: Target) -> None:
         if target.hardware_loops is None:

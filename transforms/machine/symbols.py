@@ -5,11 +5,10 @@ from __future__ import annotations
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Operation
-from xdsl.traits import SymbolTable
 
 from vdialects.dialects.calls import CallBase
 from vdialects.dialects.data import GlobalOp, SymbolOp, is_definition, visibility_of
-from vdialects.dialects.functions import WEAK, may_return_twice
+from vdialects.dialects.functions import WEAK, find_symbol, may_return_twice
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.rows import Symbol
 from vdialects.dialects.opcodes import Effect
@@ -18,7 +17,7 @@ from vdialects.dialects.primitive import Primitive
 
 def is_local(op: Primitive | CallBase) -> bool:
     """Any other symbol may be replaced at load time, so its address comes from the GOT."""
-    found = SymbolTable.lookup_symbol(op, op.symbol)
+    found = find_symbol(op, op.symbol)
     if found is None or (isinstance(found, SymbolOp) and found.may_be_null):
         return False
     if visibility_of(found) in ("hidden", "internal"):

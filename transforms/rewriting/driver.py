@@ -12,7 +12,14 @@ from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.quick_ops import operands_of
 from vdialects.transforms.rewriting.editing import erase, is_dead, nested_ops, replace, users
 from vdialects.transforms.rewriting.folding import fold
-from vdialects.transforms.rewriting.patterns import Accepts, Rules, builder_for, built
+from vdialects.transforms.rewriting.patterns import (
+    NO_CONTEXT,
+    Accepts,
+    Context,
+    Rules,
+    builder_for,
+    built,
+)
 from vdialects.transforms.rewriting.xdsl_patterns import Replacement
 
 
@@ -27,14 +34,14 @@ def rewrite(
 
 
 def simplified(
-    op: Primitive, rules: Rules, accepts: Accepts | None = None, **context: Any
+    op: Primitive, rules: Rules, accepts: Accepts | None = None, context: Context = NO_CONTEXT
 ) -> Replacement | None:
     """Its constant value, or else what the first rule that applies makes of it."""
     # Not every target has constants of the 16-bit floats.
     if (folded := fold(op)) is not None and not (accepts and op.kind.is_half):
         b = Builder.before(op)
         return Replacement([b.pattern(folded, op.kind)], b.created)
-    return rules.replacement(op, accepts, **context)
+    return rules.replacement(op, accepts, context)
 
 
 def apply_rules(
@@ -50,7 +57,7 @@ def apply_rules(
         operands = operands_of(op)
         if is_dead(op):
             erase(op)
-        elif isinstance(op, Primitive) and (done := simplified(op, rules, accepts, **context)):
+        elif isinstance(op, Primitive) and (done := simplified(op, rules, accepts, context)):
             affected = [user for result in op.results for user in users(result)]
             replace(op, done.values)
             for touched in (*affected, *reversed(done.created)):

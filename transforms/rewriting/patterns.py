@@ -15,7 +15,7 @@ Options of a term in a pattern:
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import chain
@@ -40,6 +40,9 @@ from vdialects.transforms.rewriting.rule_checks import check_rule
 from vdialects.transforms.rewriting.xdsl_patterns import Replacement, Replacing
 
 Accepts = Callable[[Primitive], bool]
+Context = Mapping[str, Any]
+"""What the caller adds to the bindings."""
+NO_CONTEXT: Context = {}
 _Shape = tuple[Any, ...]
 """An opcode, the kind of its elements, and the opcode that makes each operand, if one does."""
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
@@ -142,12 +145,12 @@ class Rules(Replacing):
         return register
 
     def replacement(
-        self, op: Operation, accepts: Accepts | None = None, **context: Any
+        self, op: Operation, accepts: Accepts | None = None, context: Context = NO_CONTEXT
     ) -> Replacement | None:
         """By the first rule that applies, and that makes only ops which `accepts` takes."""
         if not isinstance(op, Primitive) or not (candidates := self._candidates_for(op)):
             return None
-        if "strict" in op.flags:
+        if op.properties and "strict" in op.flags:
             return None
         for rule, bindings in _matching(candidates, op, context):
             b = None
@@ -176,6 +179,7 @@ class Rules(Replacing):
             found = self._candidates[key] = [
                 (order, rule)
                 for rule in self._rules[opcode]
+                if rule.merges or not op.has_passthrough
                 for order in rule.orders
                 if may_match(order, kind, makers)
             ]
@@ -183,12 +187,11 @@ class Rules(Replacing):
 
 
 def _matching(
-    candidates: Sequence[tuple[Term, Rule]], op: Primitive, context: Bindings
+    candidates: Sequence[tuple[Term, Rule]], op: Primitive, context: Context
 ) -> Iterator[tuple[Rule, Bindings]]:
-    is_plain = not op.has_passthrough
     for pattern, rule in candidates:
         bindings: Bindings = {}
-        if (is_plain or rule.merges) and match_op(pattern, op, bindings):
+        if match_op(pattern, op, bindings):
             if rule.only is not None and not rule.only(op):
                 continue
             bindings = {"op": op, "kind": op.kind, **context, **bindings}

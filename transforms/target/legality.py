@@ -22,7 +22,6 @@ from vdialects.dialects.opcodes import IDIOMS, Opcode
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.quick_ops import operands_of
 from vdialects.transforms.expanding import actions
-from vdialects.transforms.expanding.half_floats import without_instruction
 
 Condition = Callable[[Primitive], bool]
 Action = Callable[[Builder, Primitive], Expression | None]
@@ -178,5 +177,7 @@ def refuse(b: Builder, op: Primitive) -> Expression:
 
 
 def _without_half(b: Builder, op: Primitive) -> Expression:
+    from vdialects.transforms.expanding.half_floats import without_instruction
+
     code = without_instruction(b, op)
     return refuse(b, op) if code is None else code

@@ -10,13 +10,15 @@ from textwrap import fill
 
 from xdsl.dialects.builtin import ModuleOp
 
-from vdialects import api
 from vdialects.cli import options
 from vdialects.cli.files import read_input, write_outputs
 from vdialects.cli.make_rule import escaped_path, given_targets, make_rule
 from vdialects.cli.messages import printable, report_warning
 from vdialects.cli.progress import Progress
+from vdialects.compiling import Options, Result, compile_source, print_module
+from vdialects.diagnostics import Remark
 from vdialects.transforms.passes import target_of
+from vdialects.transforms.pipeline import STAGE_NAMES
 
 EXAMPLES = """\
 vdc compile saxpy.mlir --target sve -o saxpy.s
@@ -58,7 +60,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("-MQ", dest="quoted_targets", help="the same, quoted for Make", **several)
     switch("-MP", "phony_headers", "keep Make going when a header has been deleted")
 
-    stages = fill(f"The stages are {', '.join(api.STAGE_NAMES)}.", 76, break_on_hyphens=False)
+    stages = fill(f"The stages are {', '.join(STAGE_NAMES)}.", 76, break_on_hyphens=False)
     add = parser.add_argument_group("looking inside", stages).add_argument
     for flag, form, about in (
         ("--remarks", "text", "say on standard error what became of each loop, and why"),
@@ -69,13 +71,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--stop-after",
         metavar="STAGE",
-        choices=api.STAGE_NAMES,
+        choices=STAGE_NAMES,
         help="write the IR after this stage instead of assembly",
     )
     add(
         "--print-after",
         metavar="STAGE",
-        choices=(*api.STAGE_NAMES, "all"),
+        choices=(*STAGE_NAMES, "all"),
         action="append",
         default=[],
         help="print the IR after this stage, or after all, to standard error",
@@ -98,14 +100,14 @@ def command_line_problem(arguments: Namespace) -> str | None:
 def run(arguments: Namespace) -> int:
     def print_stage(stage: str, module: ModuleOp) -> None:
         if stage in arguments.print_after or "all" in arguments.print_after:
-            sys.stderr.write(f"// After {stage}\n{api.print_module(module)}")
+            sys.stderr.write(f"// After {stage}\n{print_module(module)}")
 
     chosen = options.options_of(arguments, explain=arguments.remarks == "json")
     source, name = read_input(arguments.file)
     stem = os.path.splitext(os.path.basename(arguments.file))[0]
     output = arguments.output or (f"{stem}.o" if arguments.assemble else "-")
     if arguments.print_after:
-        result = api.compile_source(source, name, chosen, print_stage)
+        result = compile_source(source, name, chosen, print_stage)
     else:
         result = compiled(source, name, chosen)
     for warning in result.warnings:
@@ -114,7 +116,9 @@ def run(arguments: Namespace) -> int:
 
     files = [(output, _contents(result, arguments.assemble))]
     if arguments.header:
-        files.append((arguments.header, api.c_header(source, name, chosen)))
+        from vdialects.api import c_header
+
+        files.append((arguments.header, c_header(source, name, chosen)))
     if arguments.lists_inputs or arguments.lists_own_inputs or arguments.rule_file:
         targets = given_targets(arguments.plain_targets, arguments.quoted_targets)
         headers = result.includes + result.system_includes * (not arguments.lists_own_inputs)
@@ -126,12 +130,12 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def compiled(source: bytes, name: str, chosen: api.Options) -> api.Result:
+def compiled(source: bytes, name: str, chosen: Options) -> Result:
     with Progress.of_compiling(name) as progress:
-        return api.compile_source(source, name, chosen, progress=progress)
+        return compile_source(source, name, chosen, progress=progress)
 
 
-def print_remarks(remarks: Sequence[api.Remark], form: str | None) -> None:
+def print_remarks(remarks: Sequence[Remark], form: str | None) -> None:
     if form == "json":
         from vdialects.explaining.as_json import json_lines
 
@@ -140,9 +144,9 @@ def print_remarks(remarks: Sequence[api.Remark], form: str | None) -> None:
         sys.stderr.writelines(f"{printable(str(remark))}\n" for remark in remarks)
 
 
-def _contents(result: api.Result, assembles: bool) -> str | bytes:
+def _contents(result: Result, assembles: bool) -> str | bytes:
     if result.assembly is None:
-        return api.print_module(result.module)
+        return print_module(result.module)
     if not assembles:
         return result.assembly
     from vdialects.toolchain.platforms import platform_of

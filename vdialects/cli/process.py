@@ -8,8 +8,11 @@ import gc
 import re
 import signal
 from collections.abc import Callable, Sequence
-from types import FrameType
+from functools import cache
+from types import CodeType, FrameType
 from typing import Any
+
+from vdialects.cli.importing import import_directly
 
 
 def set_up_process() -> None:
@@ -23,6 +26,7 @@ def set_up_process() -> None:
     gc.set_threshold(1_000_000, 20, 20)
     # Nor is there any point in the collections that Python makes as it exits.
     atexit.register(gc.freeze)
+    import_directly()
     _defer_dataclass_methods()
 
     from vdialects.dialects.quick_xdsl import shorten_xdsl_calls
@@ -48,6 +52,11 @@ def _defer_dataclass_methods() -> None:
     internals.update(_create_fn=_deferred_method, _process_class=process_with_doc)
 
 
+@cache
+def _compiled(text: str) -> CodeType:
+    return compile(text, "<dataclass>", "exec")
+
+
 def _deferred_method(
     name: str, parameters: Sequence[str], body: Sequence[str], **scope: Any
 ) -> Callable[..., Any]:
@@ -58,7 +67,7 @@ def _deferred_method(
         nonlocal method
         if method is None:
             listed, names = re.sub(r":\w+", "", ",".join(parameters)), {**scope.get("locals", {})}
-            exec("\n ".join([f"def {name}({listed}):", *body]), names)
+            exec(_compiled("\n ".join([f"def {name}({listed}):", *body])), names)
             method = names[name]
             method.__qualname__ = stand_in.__qualname__
             for owner in type(self).__mro__:

@@ -23,9 +23,10 @@ def until_interrupted(run: Callable[[], int]) -> int:
 
 def reported(run: Callable[[], int], command: Sequence[str]) -> int:
     """`command` starts with the program's name."""
-    from vdialects.api import CompileError, InternalError
     from vdialects.cli.files import forget_inputs
     from vdialects.cli.messages import PROGRAM, report_bug, report_error
+    from vdialects.compiling import InternalError
+    from vdialects.diagnostics import CompileError
 
     PROGRAM.set(command[0])
     forget_inputs()

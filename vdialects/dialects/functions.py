@@ -7,7 +7,7 @@ from enum import Enum
 
 from xdsl.dialects.builtin import ArrayAttr, FunctionType, ModuleOp, StringAttr
 from xdsl.dialects.func import FuncOp
-from xdsl.ir import Attribute, BlockArgument, SSAValue
+from xdsl.ir import Attribute, BlockArgument, Operation, SSAValue
 from xdsl.utils.hints import isa
 
 from vdialects.diagnostics import CompileError
@@ -81,6 +81,26 @@ def set_form(function: FuncOp, form: Form) -> None:
 
 def definitions(module: ModuleOp) -> Iterator[FuncOp]:
     return (op for op in list(module.ops) if isinstance(op, FuncOp) and op.body.blocks)
+
+
+def find_symbol(user: Operation, name: str) -> Operation | None:
+    """In the module around `user`. xDSL's own search goes through the module each time."""
+    module: Operation | None = user
+    while module is not None and not isinstance(module, ModuleOp):
+        module = module.parent_op()
+    if module is None:
+        return None
+    known: dict[str, Operation] = vars(module).setdefault("vd_symbols", {})
+    found = known.get(name)
+    if found is None or found.parent_op() is not module or _symbol_of(found) != name:
+        known.clear()
+        known.update((own, op) for op in reversed(module.ops) if (own := _symbol_of(op)))
+    return known.get(name)
+
+
+def _symbol_of(op: Operation) -> str | None:
+    name = op.get_attr_or_prop("sym_name")
+    return name.data if isinstance(name, StringAttr) else None
 
 
 def argument_attribute(value: SSAValue, name: str) -> Attribute | None:

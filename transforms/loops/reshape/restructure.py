@@ -31,7 +31,6 @@ from vdialects.transforms.loops.reshape.fixed_memory import assume_fixed_memory
 from vdialects.transforms.loops.reshape.flags import exit_where_flag_is_set
 from vdialects.transforms.loops.reshape.peeling import peel_first_iteration
 from vdialects.transforms.loops.reshape.ring_counters import skip_to_resets, split_at_resets
-from vdialects.transforms.loops.reshape.rounding_mode import assume_rounding_to_nearest
 from vdialects.transforms.loops.reshape.thresholds import split_at_threshold
 from vdialects.transforms.loops.reshape.unroll import unroll_if_short
 from vdialects.transforms.loops.reshape.wrapping import split_at_wraps
@@ -57,6 +56,7 @@ class Restructure(FunctionPass):
 
     name = "vd-restructure"
     takes = Form.STRUCTURED
+    needs_loops = True
 
     vectorize: Literal["auto", "always", "never"] = "auto"
     optimize: Literal["speed", "size"] = "speed"
@@ -83,6 +83,8 @@ class Restructure(FunctionPass):
             if not apply_to_general(exit_where_flag_is_set):
                 break
         if for_vectors and target.vectors.ignores_rounding_mode:
+            from vdialects.transforms.loops.reshape.rounding_mode import assume_rounding_to_nearest
+
             simplify_if(assume_rounding_to_nearest(function))
         if for_speed and for_vectors:
             for height in range(_FIXED_LEVELS):

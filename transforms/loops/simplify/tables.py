@@ -7,18 +7,19 @@ from xdsl.ir import Operation
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.data import GlobalOp
+from vdialects.dialects.functions import find_symbol
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.rewriting.editing import primitives_in, replace
 
 
 def fold_tables(function: Operation) -> bool:
     """Flags the addresses of constants, and replaces loads from known places in them."""
-    ops, module = primitives_in(function, o.AddressOf, o.Load), function.parent_block()
-    if module is None or not any(op.opcode is o.AddressOf for op in ops):
+    ops, tables = primitives_in(function, o.AddressOf, o.Load), dict[str, GlobalOp]()
+    for name in {op.symbol for op in ops if op.opcode is o.AddressOf}:
+        if isinstance(found := find_symbol(function, name), GlobalOp) and found.constant:
+            tables[name] = found
+    if not tables:
         return False
-    variables = (op for op in ops_of(module) if type(op) is GlobalOp)
-    tables = {op.sym_name.data: op for op in variables if op.constant}
     changed = False
     for op in ops:
         if op.opcode is o.AddressOf and op.symbol in tables:

@@ -10,8 +10,6 @@ from xdsl.ir import Operation
 
 from vdialects.dialects.functions import Form
 from vdialects.dialects.isa.instruction import MachineOp
-from vdialects.transforms.machine.denormals.stretches import form_stretches
-from vdialects.transforms.machine.denormals.watching import watch_status
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.target.flush_guard import GUARDED
@@ -36,6 +34,9 @@ class GuardDenormals(FunctionPass):
             return
         instructions = (op for op in nested_ops(function) if isinstance(op, MachineOp))
         if flushing := set[Operation](filter(guard.flushes, instructions)):
+            from vdialects.transforms.machine.denormals.stretches import form_stretches
+            from vdialects.transforms.machine.denormals.watching import watch_status
+
             within = form_stretches(function.body, flushing, guard)
             watch_status(function.body, within, guard)
             function.attributes[GUARDED] = UnitAttr()

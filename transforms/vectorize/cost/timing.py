@@ -13,13 +13,14 @@ from xdsl.ir import Block, Operation, SSAValue
 from vdialects.diagnostics import collect_remarks
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
+from vdialects.dialects.functions import NO_ALIAS, SIZE, argument_attribute
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.quick_ops import operands_of
 from vdialects.transforms.analysis.aliasing import SHARED, object_of
 from vdialects.transforms.loops.reshape.outline import Outline
 from vdialects.transforms.loops.surgery import ENTERED
 from vdialects.transforms.machine.estimate import Estimate, Shape, estimate
-from vdialects.transforms.rewriting.editing import nested_ops
+from vdialects.transforms.rewriting.editing import nested_ops, primitives_in
 from vdialects.transforms.rewriting.numbering import plain_key
 from vdialects.transforms.target.legality import Unsupported
 from vdialects.transforms.target.target import Target
@@ -44,7 +45,7 @@ def lowered_by(lowering: Lowering) -> Iterator[None]:
 def time_part(build: Build, origin: Operation, target: Target, inside: Shape = ()) -> Estimate:
     """Raises `Unsupported` if the target has no code for something in it."""
     outline = _outline(build, origin, target)
-    key = (id(target), inside, _shape(outline.function))
+    key = (id(target), inside, _promises(outline.function, target), _shape(outline.function))
     lower, timings = _back_end.get()
     if (known := timings.get(key)) is None:
         with collect_remarks():
@@ -53,10 +54,18 @@ def time_part(build: Build, origin: Operation, target: Target, inside: Shape = (
     return known[1]
 
 
+def _promises(function: FuncOp, target: Target) -> Hashable:
+    """Those that change its time. `noalias` serves to schedule, and to spare scalar loads."""
+    loads = primitives_in(function, o.Load)
+    heeds_aliases = target.core.in_order or not all(op.kind.is_vector for op in loads)
+    names = (SIZE, NO_ALIAS) if heeds_aliases else (SIZE,)
+    return tuple(argument_attribute(e, name) is None for e in function.args for name in names)
+
+
 def _shape(function: FuncOp) -> Hashable:
-    """Equal for functions that differ only in names and source locations."""
+    """Equal for functions that differ only in names, source locations and promises."""
     numbers = dict[SSAValue, int](zip(function.args, itertools.count()))
-    shape: list[Hashable] = [*map(kind_of, function.args), function.arg_attrs]
+    shape: list[Hashable] = [*map(kind_of, function.args)]
     for op in nested_ops(function):
         shape += (op.name, *map(numbers.__getitem__, operands_of(op)))
         for name, value in op.properties.items():

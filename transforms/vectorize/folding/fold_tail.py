@@ -34,6 +34,7 @@ class FoldTail(FunctionPass):
 
     name = "vd-fold-tail"
     takes = Form.STRUCTURED
+    needs_loops = True
 
     def run(self, function: FuncOp, target: Target) -> None:
         pattern = FoldLoopTail(target)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from math import inf
 from typing import TypeVar
 
 from xdsl.ir import Block
@@ -30,7 +31,6 @@ from vdialects.transforms.vectorize.search.candidates import candidates, check_p
 from vdialects.transforms.vectorize.search.parts import PartSearch, scalar_bound, scalar_ways
 from vdialects.transforms.vectorize.steps.emit import emit, may_be_limited
 from vdialects.transforms.vectorize.steps.form import Form
-from vdialects.transforms.vectorize.steps.showing import show_steps
 from vdialects.transforms.vectorize.steps.tails import build_scalar_parts
 
 T = TypeVar("T")
@@ -89,27 +89,35 @@ class Planner:
                     break
         raise refusals[-1] if refusals else Refusal(Reason.NO_WORK, loop)
 
-    def vectors(self, loop: vloop.ForOp, wish: Schedule = ANY) -> Plan:
-        """For a loop that counts from 0 by 1, and has no exits."""
+    def vectors(self, loop: vloop.ForOp, wish: Schedule = ANY, widest: float = inf) -> Plan:
+        """For a loop that counts from 0 by 1, and has no exits.
+
+        Plans that take more than `widest` iterations at a time are a last resort.
+        """
         approaches, search_of = self._approaches(loop), partial(self.search, loop)
         if wish.layout != "interleaved" and (wish.layout or has_records(Nest(loop).accesses)):
             from vdialects.transforms.vectorize.search.layouts import choose_layout
 
             with nullcontext() if wish.layout else suppress(Refusal):
                 if found := choose_layout(loop, search_of, approaches, wish.layout):
-                    plan = self._cheapest(found[0], wish.parts)
+                    plan = self._cheapest(found[0], wish.parts, widest)
                     named = replace(plan.schedule, layout=plan.schedule.layout or "interleaved")
                     return replace(plan, schedule=named, layouts=found[1])
-        return self.first(loop, approaches, lambda search: self._cheapest(search, wish.parts))
+        return self.first(loop, approaches, lambda each: self._cheapest(each, wish.parts, widest))
 
-    def _cheapest(self, search: PartSearch, forced: Parts) -> Plan:
+    def _cheapest(self, search: PartSearch, forced: Parts, widest: float) -> Plan:
         loop, form = search.loop, search.form
         if forced:
             check_parts(search, forced)
-        best, rivals = search.cheapest([forced] if forced else candidates(search))
+        listed = [forced] if forced else candidates(search)
+        best, rivals = search.cheapest(
+            [e for e in listed if e[0].window.minimum <= widest] or listed
+        )
 
         def put() -> None:
             if self.shows_steps:
+                from vdialects.transforms.vectorize.steps.showing import show_steps
+
                 show_steps(form, best.parts)
             masked = [p.lanes for each in rivals for p in each.parts if p.lanes and not p.unroll]
             fewest = min(masked, key=lambda lanes: lanes.minimum, default=None)
@@ -143,9 +151,9 @@ class Planner:
 
         return Plan(Schedule(parts=timed.parts), timed, timed.cost(loop), put)
 
-    def forced(self, loop: vloop.ForOp, wish: Schedule) -> Plan:
+    def forced(self, loop: vloop.ForOp, wish: Schedule, widest: float = inf) -> Plan:
         if wish.parts not in ((SCALAR_CODE,), *((Part(None, n), SCALAR_CODE) for n in (2, 4, 8))):
-            return self.vectors(loop, wish)
+            return self.vectors(loop, wish, widest)
         timed = tuple(parts.time_scalar(loop, self.target, part) for part in wish.parts)
         return self._scalar_plan(loop, TimedParts(timed))
 

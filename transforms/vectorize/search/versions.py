@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from math import inf
 
 from xdsl.dialects.builtin import UnitAttr
 from xdsl.dialects.func import ReturnOp
@@ -106,7 +107,10 @@ class Version:
         elif is_innermost(loop) and not (has_lanes and self._is_forced):
             plan = self.planner.best(loop)
         elif is_plain(loop):
-            plan = self.planner.forced(loop, wish)
+            # Several rows need more registers, so no more vectors fit than did for one.
+            single = self._unjammed.get(key)
+            widest = single.schedule.parts[0].window.minimum if single else inf
+            plan = self.planner.forced(loop, wish, widest)
         else:
             raise Refusal(Reason.NOT_RECTANGULAR, loop)
         self.plans.setdefault(key, plan)

@@ -9,7 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from vdialects import api
 from vdialects.cli.cc.request import Goal, Input, Request
 from vdialects.cli.compile import compiled, print_remarks
 from vdialects.cli.files import (
@@ -21,7 +20,8 @@ from vdialects.cli.files import (
 )
 from vdialects.cli.make_rule import escaped_path, given_targets, make_rule
 from vdialects.cli.messages import report_error, report_warning
-from vdialects.compiling import c_options_of, read_file, stage
+from vdialects.compiling import Options, c_options_of, read_file, stage
+from vdialects.diagnostics import CompileError, CompileWarning
 from vdialects.toolchain.linking import Toolchain
 from vdialects.toolchain.tools import scratch_folder
 
@@ -36,7 +36,7 @@ class _Product(NamedTuple):
 
 
 class Build:
-    def __init__(self, request: Request, options: api.Options, toolchain: Toolchain) -> None:
+    def __init__(self, request: Request, options: Options, toolchain: Toolchain) -> None:
         self._request, self._options, self._toolchain = request, options, toolchain
         self._inputs = [it.path for it in request.inputs]
         self._failed = False
@@ -49,11 +49,11 @@ class Build:
             self._link()
             return not self._failed
         if request.output not in (None, "-") and len(sources) > 1 and request.goal != Goal.CHECKED:
-            raise api.CompileError("-o names one output, but several files are not linked")
+            raise CompileError("-o names one output, but several files are not linked")
         for unused in (it.path for it in request.inputs if not self._with_language(it).language):
             if not os.path.exists(unused):
-                raise api.CompileError(f"cannot find {unused}")
-            report_warning(api.CompileWarning(f"{unused} is unused, since nothing is linked", None))
+                raise CompileError(f"cannot find {unused}")
+            report_warning(CompileWarning(f"{unused} is unused, since nothing is linked", None))
         for source in sources:
             suffix = _SUFFIXES.get(request.goal)
             self._try(source, request.output or (_stem(source) + suffix if suffix else "-"))
@@ -63,7 +63,7 @@ class Build:
         if file.path != "-" or file.language:
             return file
         if self._request.goal > Goal.PREPROCESSED:
-            raise api.CompileError("standard input needs -x or -E")
+            raise CompileError("standard input needs -x or -E")
         return Input("-", "c")
 
     def _link(self) -> None:
@@ -95,7 +95,7 @@ class Build:
             elif self._request.writes_rule:
                 files.append((self._rule_file(source), self._rule(source, product)))
             write_outputs(files, inputs=self._inputs)
-        except api.CompileError as error:
+        except CompileError as error:
             report_error(error)
             self._failed = True
 
@@ -114,7 +114,7 @@ class Build:
             self._warn(file.warnings)
             return _Product(None, file.includes, file.system_includes)
         if language == "c-header":
-            raise api.CompileError(f"{name} is a header, and those are not precompiled")
+            raise CompileError(f"{name} is a header, and those are not precompiled")
         result = compiled(data, name, options)
         self._warn(result.warnings)
         print_remarks(result.remarks, "text" if self._request.remarks else None)
@@ -123,7 +123,7 @@ class Build:
         contents = text if goal == Goal.ASSEMBLY else self._toolchain.assemble(text)
         return _Product(contents, result.includes, result.system_includes)
 
-    def _preprocessed(self, data: bytes, name: str, options: api.Options) -> _Product:
+    def _preprocessed(self, data: bytes, name: str, options: Options) -> _Product:
         from vdialects.frontend.c.preprocess.directives import Preprocessor
         from vdialects.frontend.c.preprocess.printing import definitions_text, tokens_text
         from vdialects.frontend.c.reader import deeply
@@ -162,7 +162,7 @@ class Build:
         own, system = ([it for it in headers if headers[it] == kind] for kind in (False, True))
         return _Product(None if request.goal == Goal.CHECKED else contents, own, system)
 
-    def _warn(self, warnings: Sequence[api.CompileWarning]) -> None:
+    def _warn(self, warnings: Sequence[CompileWarning]) -> None:
         request = self._request
         usual = "error" if request.fails_on_warnings else "warning"
         for warning in warnings:
@@ -170,7 +170,7 @@ class Build:
                 warning.name, usual if request.shows_warnings else ""
             )
             if level == "error":
-                raise api.CompileError(f"{warning.message} [-Werror]", warning.location)
+                raise CompileError(f"{warning.message} [-Werror]", warning.location)
             if level == "warning" and request.shows_warnings:
                 report_warning(warning)
 

@@ -22,12 +22,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(words: Sequence[str]) -> int:
-    from vdialects.api import CompileError
     from vdialects.cli.cc import flags, queries
     from vdialects.cli.cc.building import Build
     from vdialects.cli.cc.machines import machine_of
     from vdialects.cli.cc.request import Goal
     from vdialects.cli.cc.settings import options_of
+    from vdialects.diagnostics import CompileError
     from vdialects.toolchain.linking import Toolchain
 
     request = flags.parse(words)

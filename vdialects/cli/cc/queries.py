@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from vdialects.api import Options
 from vdialects.cli.cc.machines import Machine
-from vdialects.compiling import c_options_of
+from vdialects.compiling import Options, c_options_of
 from vdialects.frontend.c.preprocess.predefined import GCC_VERSION
 from vdialects.frontend.c.preprocess.search import COMPILER_HEADERS, SearchPath
 from vdialects.frontend.c.preprocess.system import installed_root

@@ -6,11 +6,12 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from vdialects.api import CompileError, Options
 from vdialects.cli.cc.flags import FAST_MATH
 from vdialects.cli.cc.machines import Machine
 from vdialects.cli.cc.request import Request
 from vdialects.cli.options import in_effect
+from vdialects.compiling import Options
+from vdialects.diagnostics import CompileError
 from vdialects.frontend.c.preprocess.system import installed_root, library_folders
 from vdialects.transforms.target.registry import load_target
 from vdialects.transforms.target.target import Target

@@ -5,14 +5,10 @@ from __future__ import annotations
 from vdialects.diagnostics import CompileError
 from vdialects.frontend.c import c_ast, library
 from vdialects.frontend.c.check import (
-    builtins,
     constants,
     expressions,
-    frames,
-    queries,
     unnamed_objects,
     values,
-    vectors,
 )
 from vdialects.frontend.c.check.library_functions import (
     BUILTIN,
@@ -35,33 +31,31 @@ def call(scope: Scope, node: Node) -> Expression:
     name: str = node.name.name if isinstance(node.name, c_ast.ID) else ""
     bare = name.removeprefix(BUILTIN)
     if name != bare and bare in library.QUERIES:
+        from vdialects.frontend.c.check import queries
+
         return queries.answer(scope, bare, nodes, token_of(node))
     if name != bare and bare in library.VARIADIC_BUILTINS:
         from vdialects.frontend.c.check import variadics
 
         return variadics.builtin(scope, bare, nodes)
     if bare in library.FRAME_BUILTINS and (name != bare or _is_alloca(scope, name)):
+        from vdialects.frontend.c.check import frames
+
         return frames.builtin(scope, bare, nodes)
     if name == "__builtin_convertvector":
         if len(nodes) != 2 or not isinstance(nodes[1], c_ast.Typename):
             raise CompileError(f"{name} takes a vector and a type")
         type = scope.grammar.type(scope, nodes[1].type)
+        from vdialects.frontend.c.check import vectors
+
         return vectors.convert_lanes(expressions.value(scope, nodes[0]), type)
     if name in library.ATOMIC_BUILTINS:
         from vdialects.frontend.c.check import atomic_builtins
 
         arguments = [expressions.value(scope, it) for it in nodes]
         return atomic_builtins.call(scope, name, arguments, token_of(node))
-    if name != bare and bare in library.GNU_BUILTINS:
-        # An overflow's predicate asks for the width of a bit-field, which its value has lost.
-        read = expressions.check if bare.endswith("_overflow_p") else expressions.value
-        return builtins.gnu(scope, bare, [read(scope, it) for it in nodes], token_of(node))
-    if name != bare and bare in library.prototypes() and builtins.has_opcode(bare):
-        # The program may define its own function with the plain name.
-        signature = library_type(scope, bare, token_of(node))
-        assert isinstance(signature, FunctionType)
-        arguments = _arguments(scope, signature, nodes)[1]
-        return builtins.as_opcode(scope, bare, signature.result, arguments, token_of(node))
+    if name != bare and (built_in := _built_in(scope, node, bare, nodes)) is not None:
+        return built_in
     if name and scope.lookup(name) is None:
         declare_for_call(scope, name, token_of(node.name))
     callee = expressions.value(scope, node.name)
@@ -75,6 +69,8 @@ def call(scope: Scope, node: Node) -> Expression:
         banned = scope.function.function.not_builtin if scope.function else frozenset[str]()
         banned = banned.union(scope.unit.options.no_builtins)
         if is_library(scope, function) and banned.isdisjoint((function.name, "*")):
+            from vdialects.frontend.c.check import builtins
+
             if builtins.has_opcode(function.name):
                 return builtins.as_opcode(
                     scope, function.name, signature.result, arguments, token_of(node)
@@ -95,6 +91,23 @@ def call(scope: Scope, node: Node) -> Expression:
     if isinstance(type, Record):
         result = values.place_of(scope.new_variable(None, type), scope.model.pointer_bits)
     return values.after(unwanted, Call(type, callee, arguments, signature, result))
+
+
+def _built_in(scope: Scope, node: Node, bare: str, nodes: list[Node]) -> Expression | None:
+    """For a name with the prefix. None if it is an ordinary call."""
+    from vdialects.frontend.c.check import builtins
+
+    if bare in library.GNU_BUILTINS:
+        # An overflow's predicate asks for the width of a bit-field, which its value has lost.
+        read = expressions.check if bare.endswith("_overflow_p") else expressions.value
+        return builtins.gnu(scope, bare, [read(scope, it) for it in nodes], token_of(node))
+    if bare in library.prototypes() and builtins.has_opcode(bare):
+        # The program may define its own function with the plain name.
+        signature = library_type(scope, bare, token_of(node))
+        assert isinstance(signature, FunctionType)
+        arguments = _arguments(scope, signature, nodes)[1]
+        return builtins.as_opcode(scope, bare, signature.result, arguments, token_of(node))
+    return None
 
 
 def _text_of(scope: Scope, node: Node) -> list[int] | None:

@@ -8,7 +8,7 @@ from math import prod
 
 from vdialects import limits
 from vdialects.frontend.c import c_ast
-from vdialects.frontend.c.check import constants, expressions, values, vectors
+from vdialects.frontend.c.check import constants, expressions, values
 from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.parser import Node, token_of
 from vdialects.frontend.c.tree import Assign, Entry, Expression
@@ -164,6 +164,8 @@ class _Flattener:
 
     def _vector(self, type: Vector, start: int, node: Node) -> None:
         """Its lanes are listed as an array's elements are, but make one value."""
+        from vdialects.frontend.c.check import vectors
+
         first = len(self.entries)
         self._list(_Cursor(type.as_array, start), node.exprs)
         lanes = {(it.offset - start) // type.element.size: it.value for it in self.entries[first:]}

@@ -6,7 +6,6 @@ from functools import partial
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as op
-from vdialects.frontend.c.check import complex_numbers, vectors
 from vdialects.frontend.c.check.values import (
     NO_SIGNED_WRAP,
     both,
@@ -63,6 +62,8 @@ def binary(symbol: str, left: Expression, right: Expression) -> Expression:
     if isinstance(left.type, Arithmetic) and isinstance(right.type, Arithmetic):
         result = _arithmetic(symbol, left, right)
     elif isinstance(left.type, Vector) or isinstance(right.type, Vector):
+        from vdialects.frontend.c.check import vectors
+
         if result := vectors.binary(partial(_apply, symbol), left, right):
             return result
     else:
@@ -75,6 +76,8 @@ def binary(symbol: str, left: Expression, right: Expression) -> Expression:
 def _arithmetic(symbol: str, left: Expression, right: Expression) -> Expression | None:
     type = common_type(left.type, right.type)
     if isinstance(type, Complex):
+        from vdialects.frontend.c.check import complex_numbers
+
         return complex_numbers.binary(symbol, type, left, right)
     if symbol in ("<<", ">>") and isinstance(type, Integer):
         type = promote(left).type
@@ -143,6 +146,8 @@ def unary(symbol: str, operand: Expression) -> Expression:
     if symbol in "+-" and (wide := excess_of(operand)):
         return with_excess(unary(symbol, wide), operand.type)
     if isinstance(operand.type, Vector):
+        from vdialects.frontend.c.check import vectors
+
         result = vectors.lanewise(partial(_apply_unary, symbol), operand)
     else:
         result = _apply_unary(symbol, promote(operand))
@@ -162,10 +167,10 @@ def _apply_unary(symbol: str, value: Expression) -> Expression | None:
             return compute(type, op.FNeg, value)
         case "~", Integer():
             return compute(type, op.Xor, value, constant(type, -1))
-        case "-", Complex():
-            return complex_numbers.negate(value)
-        case "~", Complex():
-            return complex_numbers.conjugate(value)
+        case "-" | "~", Complex():
+            from vdialects.frontend.c.check.complex_numbers import conjugate, negate
+
+            return negate(value) if symbol == "-" else conjugate(value)
         case _:
             return None
 
