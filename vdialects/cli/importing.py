@@ -6,6 +6,7 @@ import marshal
 import os
 import struct
 import sys
+from _imp import _fix_co_filename  # pyright: ignore[reportPrivateUsage]
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib.machinery import ModuleSpec, SourceFileLoader
@@ -29,8 +30,8 @@ class _Loader(SourceFileLoader):
         with suppress(OSError), open(self._cached, "rb", buffering=0) as file:
             if (data := file.read()).startswith(self._header):
                 code = marshal.loads(memoryview(data)[_HEADER.size :])
-                if code.co_filename == self.path:
-                    return code
+                _fix_co_filename(code, self.path)  # It may have been compiled by another path.
+                return code
         return super().get_code(self.name)
 
 
@@ -39,15 +40,18 @@ class _Finder:
     def find_spec(name: str, path: Sequence[str] | None, _: object = None) -> ModuleSpec | None:
         if not (path and name.startswith(_PACKAGES)):
             return None
-        folder, stem = path[0] + os.sep, name.rpartition(".")[2]
-        try:
-            source = os.stat(file := f"{folder}{stem}.py")
-        except OSError:
-            return None
-        cached = f"{folder}__pycache__{os.sep}{stem}.{sys.implementation.cache_tag}.pyc"
-        spec = ModuleSpec(name, _Loader(name, file, cached, source), origin=file)
-        spec.has_location, spec.cached = True, cached
-        return spec
+        home, last = path[0] + os.sep, name.rpartition(".")[2]
+        for folder, stem in ((home, last), (home + last + os.sep, "__init__")):
+            try:
+                source = os.stat(file := f"{folder}{stem}.py")
+            except OSError:
+                continue
+            cached = f"{folder}__pycache__{os.sep}{stem}.{sys.implementation.cache_tag}.pyc"
+            spec = ModuleSpec(name, _Loader(name, file, cached, source), origin=file)
+            spec.has_location, spec.cached = True, cached
+            spec.submodule_search_locations = None if folder is home else [home + last]
+            return spec
+        return None
 
 
 def import_directly() -> None:

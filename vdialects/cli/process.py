@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 import atexit
-import dataclasses
 import gc
-import re
 import signal
-from collections.abc import Callable, Sequence
-from functools import cache
-from types import CodeType, FrameType
-from typing import Any
+from types import FrameType
 
+from vdialects.cli.deferring import defer_dataclass_methods
 from vdialects.cli.importing import import_directly
 
 
@@ -27,53 +23,8 @@ def set_up_process() -> None:
     # Nor is there any point in the collections that Python makes as it exits.
     atexit.register(gc.freeze)
     import_directly()
-    _defer_dataclass_methods()
+    defer_dataclass_methods()
 
     from vdialects.dialects.quick_xdsl import shorten_xdsl_calls
 
     shorten_xdsl_calls()
-
-
-def _defer_dataclass_methods() -> None:
-    """Has each generated method compiled at its first call, which for most of them never comes.
-
-    Up to Python 3.12, compiling the 2000 methods of xDSL's dataclasses and ours is a third of
-    start-up. Later versions compile a class at a time, and are left as they are.
-    """
-    internals = vars(dataclasses)
-    if "_create_fn" not in internals or (process := internals.get("_process_class")) is None:
-        return
-
-    def process_with_doc(cls: type, *options: Any) -> type:
-        """A class without a docstring would get its signature as one, which is slow to find."""
-        cls.__doc__ = cls.__doc__ or cls.__name__
-        return process(cls, *options)
-
-    internals.update(_create_fn=_deferred_method, _process_class=process_with_doc)
-
-
-@cache
-def _compiled(text: str) -> CodeType:
-    return compile(text, "<dataclass>", "exec")
-
-
-def _deferred_method(
-    name: str, parameters: Sequence[str], body: Sequence[str], **scope: Any
-) -> Callable[..., Any]:
-    """The text is what `dataclasses` wrote. Its annotations are dropped, as nothing reads them."""
-    method = None
-
-    def stand_in(self: object, /, *arguments: Any, **named: Any) -> Any:
-        nonlocal method
-        if method is None:
-            listed, names = re.sub(r":\w+", "", ",".join(parameters)), {**scope.get("locals", {})}
-            exec(_compiled("\n ".join([f"def {name}({listed}):", *body])), names)
-            method = names[name]
-            method.__qualname__ = stand_in.__qualname__
-            for owner in type(self).__mro__:
-                if vars(owner).get(name) is stand_in:
-                    setattr(owner, name, method)
-        return method(self, *arguments, **named)
-
-    stand_in.__name__ = name
-    return stand_in
