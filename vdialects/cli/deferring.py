@@ -1,13 +1,12 @@
-"""Has each method of a dataclass made at its first call, which for most of them never comes.
-
-Up to Python 3.12, making the 2000 methods of xDSL's dataclasses and ours is a third of start-up.
-Later versions make them a class at a time, and are left as they are.
-"""
+"""Spares Python's library the work on classes that a run has no use for."""
 
 from __future__ import annotations
 
 import dataclasses
 import re
+import sys
+import typing
+from collections import namedtuple
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from types import CodeType
@@ -20,7 +19,12 @@ _OTHERS = ("_create_fn", "_cmp_fn", "_frozen_get_del_attr", "_is_type", "_proces
 
 
 def defer_dataclass_methods() -> None:
-    internals = vars(dataclasses)
+    """Has each method made at its first call, which for most of them never comes.
+
+    Up to Python 3.12, making the 2000 methods of xDSL's dataclasses and ours is a third of
+    start-up. Later versions make them a class at a time, and are left as they are.
+    """
+    internals: Any = vars(dataclasses)
     if not internals.keys() >= {*_MAKERS, *_OTHERS}:
         return
     _, compare, freeze, is_type, process = map(internals.__getitem__, _OTHERS)
@@ -50,6 +54,16 @@ def defer_dataclass_methods() -> None:
         _is_type=is_marker,
         _process_class=process_with_doc,
     )
+
+
+def skip_checks_of_named_tuples() -> None:
+    """`typing` compiles the annotation of each field, only to see that it can."""
+
+    def make(name: str, types: Any, module: str, defaults: Any = ()) -> type:
+        return namedtuple(name, [field for field, _ in types], defaults=defaults, module=module)
+
+    if sys.version_info < (3, 14):
+        typing._make_nmtuple = make  # pyright: ignore[reportAttributeAccessIssue]
 
 
 def _stand_in(name: str, make: Callable[[], Method]) -> Method:

@@ -6,7 +6,7 @@ import marshal
 import os
 import struct
 import sys
-from _imp import _fix_co_filename  # pyright: ignore[reportPrivateUsage]
+from _imp import _fix_co_filename  # pyright: ignore[reportAttributeAccessIssue]
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib.machinery import ModuleSpec, SourceFileLoader

@@ -7,7 +7,7 @@ import gc
 import signal
 from types import FrameType
 
-from vdialects.cli.deferring import defer_dataclass_methods
+from vdialects.cli.deferring import defer_dataclass_methods, skip_checks_of_named_tuples
 from vdialects.cli.importing import import_directly
 
 
@@ -24,6 +24,7 @@ def set_up_process() -> None:
     atexit.register(gc.freeze)
     import_directly()
     defer_dataclass_methods()
+    skip_checks_of_named_tuples()
 
     from vdialects.dialects.quick_xdsl import shorten_xdsl_calls
 

@@ -33,6 +33,7 @@ from vdialects.dialects.quick_checks import QuickChecks
 if TYPE_CHECKING:
     from typing_extensions import TypeIs
 
+OpT = TypeVar("OpT", bound=Operation)
 QuickIRDLOpT = TypeVar("QuickIRDLOpT", bound="QuickIRDLOp")
 _NOWHERE = UnknownLoc()
 
@@ -161,7 +162,7 @@ def erase(op: Operation) -> None:
             result.erase()
 
 
-def clone(op: Operation, copies: dict[SSAValue, SSAValue]) -> Operation:
+def clone(op: OpT, copies: dict[SSAValue, SSAValue]) -> OpT:
     """In one pass, since in structured code each value comes before its uses."""
     if op.regions and not isinstance(op, QuickIRDLOp):
         return op.clone(copies)

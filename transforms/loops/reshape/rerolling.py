@@ -20,7 +20,6 @@ from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import Affine, accesses_of, affine_in, is_invariant
 from vdialects.transforms.analysis.aliasing import may_overlap
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
-from vdialects.transforms.analysis.slp.graph import Graph
 from vdialects.transforms.analysis.slp.nodes import Apply, Leaf, Node, reachable
 from vdialects.transforms.analysis.slp.scope import Scope
 from vdialects.transforms.loops.surgery import ENTERED
@@ -138,6 +137,8 @@ class _Rolling:
         return [[op for *_, op in sorted(stream)] for stream in streams.values()]
 
     def roll(self, copies: int, streams: list[list[Primitive]], sums: list[_Reduction]) -> bool:
+        from vdialects.transforms.analysis.slp.graph import Graph
+
         graph = Graph(Scope(self.packs, {}, self.akin, blends=False))
         stores = {
             bundle: tuple(graph.node(inputs) for inputs in zip(*(op.inputs for op in bundle)))
