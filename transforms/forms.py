@@ -16,7 +16,7 @@ from vdialects.dialects.dominance import UseBeforeDefinition, reverse_postorder,
 from vdialects.dialects.functions import Form, form_of
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import RegisterType, register_of
-from vdialects.dialects.kinds import LowLevelType, kind_of_type
+from vdialects.dialects.kinds import LowLevelType, kind_of, kind_of_type
 from vdialects.dialects.lanewise import LanewiseOp
 from vdialects.dialects.opcodes import ACCESSES
 from vdialects.dialects.primitive import Primitive
@@ -69,6 +69,8 @@ def _problems(function: FuncOp, form: Form, target: Target) -> Iterator[tuple[st
             address = kind_of_type(op.address.type)
             if address and not address.is_pointer and address.bits != target.pointer_bits:
                 yield f"an address has {target.pointer_bits} bits, so {address} has no place", op
+        elif isinstance(op, gmir.SwitchOp) and kind_of(op.index).bits != target.pointer_bits:
+            yield f"the index of {op.name} must have {target.pointer_bits} bits", op
     for op in (function, *ops):
         arguments = (block.arg_types for region in op.regions for block in region.blocks)
         for type in (*op.result_types, *(type for types in arguments for type in types)):

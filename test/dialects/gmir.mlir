@@ -27,6 +27,15 @@ func.func @types(%p: !gmir.type<p64(gpr)>, %m: !gmir.type<nxv2i1>) {
 // CHECK-NEXT: gmir.return
 // CHECK-NEXT: }
 
+func.func @table(%n: !gmir.type<i64>) {
+  gmir.switch %n, ^even, ^odd, ^even
+^even:
+  gmir.return
+^odd:
+  gmir.return
+}
+// CHECK: gmir.switch %n, ^even, ^odd, ^even
+
 func.func @blocks(%n: !gmir.type<i32>, %c: !gmir.type<i1>) -> !gmir.type<i32> {
   gmir.jump ^head(%n)
 ^head(%i: !gmir.type<i32>):

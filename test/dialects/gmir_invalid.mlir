@@ -11,6 +11,24 @@ func.func @f(%gi: !gmir.type<i32>) {
 
 // -----
 
+// CHECK: {{^}}needs an index of type i32 or i64
+func.func @f(%gc: !gmir.type<i1>) {
+  gmir.switch %gc, ^next, ^next, ^next
+^next:
+  gmir.return
+}
+
+// -----
+
+// CHECK: {{^}}needs three blocks or more, without arguments
+func.func @f(%gi: !gmir.type<i32>) {
+  gmir.switch %gi, ^next, ^next
+^next:
+  gmir.return
+}
+
+// -----
+
 // CHECK: {{^}}needs a condition of type i1
 func.func @f(%gi: !gmir.type<i32>) {
   gmir.branch %gi, ^next, ^next

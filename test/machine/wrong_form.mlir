@@ -86,6 +86,17 @@ builtin.module attributes {vd.target = "sve"} {
 
 // -----
 
+// CHECK: error: in the generic function @f, the index of gmir.switch must have 64 bits
+builtin.module attributes {vd.target = "sve"} {
+  func.func @f(%a: !gmir.type<i32>) {
+    gmir.switch %a, ^next, ^next, ^next
+  ^next:
+    gmir.return
+  }
+}
+
+// -----
+
 // CHECK: error: in the generic function @f, an address has 64 bits, so i32 has no place
 builtin.module attributes {vd.target = "sve"} {
   func.func @f(%a: !gmir.type<i32>) {

@@ -18,7 +18,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from xdsl.ir import Block, Operation
 
@@ -77,6 +77,24 @@ class Emitter(Builder):
         return self.insert(MachineOp.make(term.head, named, (), successors))
 
 
+class JumpTables(NamedTuple):
+    jump: Instruction
+    """Takes the number of an entry, which is as wide as a pointer."""
+    entry: str | None = None
+    """The mnemonic of the jumps that follow it. Without one, 32-bit offsets are read-only data."""
+    after: str | None = None
+    """A directive below those jumps."""
+    needs_pads: bool = True
+
+    def text(self, label: str, entries: Sequence[str], section: str) -> list[str]:
+        if self.entry:
+            return [
+                f"	{it}" for it in (*(f"{self.entry} {e}" for e in entries), self.after) if it
+            ]
+        start = [f'	.pushsection {section},"a",%progbits', "	.p2align 2", f"{label}:"]
+        return [*start, *(f"	.4byte {entry}-{label}" for entry in entries), "	.popsection"]
+
+
 class FrameCode(Emitter, ABC):
     stack_pointer: ClassVar[Register]
     frame_pointer: ClassVar[Register]
@@ -97,6 +115,7 @@ class FrameCode(Emitter, ABC):
     """None where the stack has no guard page."""
     branch_reach: ClassVar[int | None] = None
     """The bytes that a conditional branch can cover, unless the assembler sees to that."""
+    jump_tables: ClassVar[JumpTables | None] = None
 
     @classmethod
     def size_of(cls, op: MachineOp) -> int:

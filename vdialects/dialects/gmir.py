@@ -8,6 +8,7 @@ selection, and become instructions when the frame is laid out.
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Self
 
 from xdsl.dialects.builtin import StringAttr
@@ -22,6 +23,7 @@ from xdsl.irdl import (
     successor_def,
     traits_def,
     var_operand_def,
+    var_successor_def,
 )
 from xdsl.parser import AttrParser, Parser
 from xdsl.printer import Printer
@@ -32,7 +34,7 @@ from vdialects.dialects import syntax
 from vdialects.dialects.assembly import AssemblyBase
 from vdialects.dialects.atomics import AtomicBase
 from vdialects.dialects.calls import CallBase
-from vdialects.dialects.kinds import LowLevelType, i1, kind_of_type
+from vdialects.dialects.kinds import LowLevelType, i1, i32, i64, kind_of_type
 from vdialects.dialects.numbers import NumberAttr, int_attr, number_of
 from vdialects.dialects.op_classes import define_primitives
 from vdialects.dialects.opcodes import Copy, Effect, Undef
@@ -111,10 +113,7 @@ class BranchOp(QuickIRDLOp):
             raise VerifyException("cannot pass block arguments; go through a block with a jump")
 
     def print(self, printer: Printer) -> None:
-        syntax.print_values(printer, self.operands)
-        for block in self.successors:
-            printer.print_string(", ")
-            printer.print_block_name(block)
+        _print_choice(printer, self)
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
@@ -123,6 +122,44 @@ class BranchOp(QuickIRDLOp):
         taken = parser.parse_successor()
         parser.parse_punctuation(",")
         return cls(condition, taken, parser.parse_successor())
+
+
+@irdl_op_definition
+class SwitchOp(IRDLOperation):
+    """Goes to the block with this index, through a jump table. Any other index is an error."""
+
+    name = "gmir.switch"
+
+    index = operand_def(LowLevelType)
+    entries = var_successor_def()
+
+    traits = traits_def(IsTerminator())
+
+    def __init__(self, index: SSAValue, entries: Sequence[Block]) -> None:
+        super().__init__(operands=[index], successors=[entries])
+
+    def verify_(self) -> None:
+        if kind_of_type(self.index.type) not in (i32, i64):
+            raise VerifyException("needs an index of type i32 or i64")
+        if len(self.successors) < 3 or any(block.args for block in self.successors):
+            raise VerifyException("needs three blocks or more, without arguments")
+
+    def print(self, printer: Printer) -> None:
+        _print_choice(printer, self)
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        index = syntax.parse_value(parser)
+        parser.parse_punctuation(",")
+        entries = parser.parse_comma_separated_list(parser.Delimiter.NONE, parser.parse_successor)
+        return cls(index, entries)
+
+
+def _print_choice(printer: Printer, op: Operation) -> None:
+    syntax.print_values(printer, op.operands)
+    for block in op.successors:
+        printer.print_string(", ")
+        printer.print_block_name(block)
 
 
 @quick_op_definition
@@ -234,7 +271,9 @@ class _AlsoOnRegisters(Primitive):
 
 PRIMITIVES = define_primitives("gmir", globals(), dict.fromkeys((Copy, Undef), _AlsoOnRegisters))
 
-_OTHERS: list[type[Operation]] = [JumpOp, BranchOp, ReturnOp, CallOp, StackAddressOp, UnwindOp]
+_OTHERS: list[type[Operation]] = [JumpOp, BranchOp, SwitchOp, ReturnOp, CallOp, StackAddressOp]
 GMIR = Dialect(
-    "gmir", [*_OTHERS, AssemblyOp, AtomicOp, *PRIMITIVES.values()], [LowLevelType, SlotType]
+    "gmir",
+    [*_OTHERS, UnwindOp, AssemblyOp, AtomicOp, *PRIMITIVES.values()],
+    [LowLevelType, SlotType],
 )

@@ -177,6 +177,19 @@ def _branch(op: gmir.BranchOp, scope: Scope) -> Step:
 
 
 @step_for.register
+def _switch(op: gmir.SwitchOp, scope: Scope) -> Step:
+    index = scope.slot(op.index)
+    return lambda frame: table_entry(op, frame[index])
+
+
+def table_entry(op: gmir.SwitchOp, index: Value) -> Block:
+    number = defined(index, "branches on")
+    if not 0 <= number < len(op.successors):
+        raise Trap(f"has no entry {number}")
+    return op.successors[number]
+
+
+@step_for.register
 def _if(op: vloop.IfOp, scope: Scope) -> Step:
     condition, results = scope.slot(op.condition), scope.slots(op.results)
     taken, other = (block_step(arm, scope) for arm in op.arms)

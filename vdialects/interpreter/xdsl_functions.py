@@ -20,7 +20,7 @@ from xdsl.traits import IsTerminator
 
 from vdialects.dialects import gmir, hwloop, svec, vloop
 from vdialects.dialects.kinds import LowLevelType, PointerType, kind_of_type
-from vdialects.interpreter.control import step_for
+from vdialects.interpreter.control import step_for, table_entry
 from vdialects.interpreter.interpreter import Interpreter
 from vdialects.interpreter.machine import ALLOCAS, DYNAMIC_ALLOCAS, Frame, Scope, Step
 from vdialects.interpreter.values import Poison, Value, defined, to_lane, to_number
@@ -136,6 +136,10 @@ class _OwnWays(xdsl.InterpreterFunctions):
     def branch(self, _: xdsl.Interpreter, op: gmir.BranchOp, values: xdsl.PythonValues) -> Any:
         holds = defined(_from_host(values[0], op.condition.type), "branches on")
         return xdsl.Successor(op.taken if holds else op.other, ()), ()
+
+    @xdsl.impl_terminator(gmir.SwitchOp)
+    def switch(self, _: xdsl.Interpreter, op: gmir.SwitchOp, values: xdsl.PythonValues) -> Any:
+        return xdsl.Successor(table_entry(op, _from_host(values[0], op.index.type)), ()), ()
 
     @xdsl.impl_attr(PointerType | LowLevelType | VectorType)
     def argument(self, _: xdsl.Interpreter, attribute: Attribute, type: Attribute) -> Any:

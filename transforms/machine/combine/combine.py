@@ -40,6 +40,7 @@ from vdialects.transforms.algebra import ALGEBRA
 from vdialects.transforms.analysis.ranges import is_nonnegative
 from vdialects.transforms.machine.branches import simplify_branches
 from vdialects.transforms.machine.combine.division import DIVISION
+from vdialects.transforms.machine.combine.jump_tables import make_jump_tables
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.driver import apply_rules
 from vdialects.transforms.rewriting.numbering import merge_loads, number_values
@@ -49,7 +50,7 @@ from vdialects.transforms.target.target import Target
 
 @dataclass(frozen=True)
 class Combine(FunctionPass):
-    """Simplifies `gmir`, and brings it nearer to what machines do.
+    """Simplifies `gmir`, and brings it nearer to what machines do, with jump tables too.
 
     With `legal`, it makes only ops that the target has, and also fuses ops into one.
     """
@@ -61,9 +62,17 @@ class Combine(FunctionPass):
 
     def run(self, function: FuncOp, target: Target) -> None:
         rules, accepts = (_FUSIONS, target.legality.is_legal) if self.legal else (_EARLY, None)
-        changed = _tidy(function.body) | apply_rules(function, rules, accepts, target=target)
-        while changed:
-            changed = _tidy(function.body) and apply_rules(function, rules, accepts, target=target)
+        body = function.body
+
+        def settle() -> None:
+            changed = _tidy(body) | apply_rules(function, rules, accepts, target=target)
+            while changed:
+                changed = _tidy(body) and apply_rules(function, rules, accepts, target=target)
+
+        settle()
+        has_tables = target.frame_code.jump_tables and not self.legal
+        if has_tables and make_jump_tables(body, target.pointer_bits):
+            settle()
 
 
 def _tidy(region: Region) -> bool:

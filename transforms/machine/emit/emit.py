@@ -22,6 +22,7 @@ from vdialects.dialects.data import THREAD_LOCAL, GlobalOp, SymbolOp, is_definit
 from vdialects.dialects.functions import ALIGN, SECTION, WEAK, Form, definitions, form_of
 from vdialects.dialects.isa.inline import InlineOp
 from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.isa.rows import TABLE
 from vdialects.dialects.opcodes import Effect
 from vdialects.transforms.analysis.flow import Flow
 from vdialects.transforms.forms import check_form, require_form
@@ -63,7 +64,8 @@ def emit_assembly(module: ModuleOp, output: AssemblyOutput | None = None) -> str
     for number, op in enumerate(module.ops):
         if isinstance(op, FuncOp) and op.body.blocks:
             lines.append(_code_section(op, target, output.function_sections))
-            lines += _function(op, f".L{number}_", target, tables, op.sym_name.data in taken)
+            body = _body(op, prefix := f".L{number}_", target, tables, output.function_sections)
+            lines += _function(op, prefix, body, target, tables, op.sym_name.data in taken)
         elif isinstance(op, GlobalOp) and is_definition(op):
             lines.append(_data_section(op, target, output.data_sections))
             lines += _global(op, target)
@@ -151,7 +153,12 @@ def _data_section(op: GlobalOp, target: Target, own: bool) -> str:
 
 
 def _function(
-    function: FuncOp, prefix: str, target: Target, tables: LineTables | None, is_pointed_to: bool
+    function: FuncOp,
+    prefix: str,
+    body: Iterator[str],
+    target: Target,
+    tables: LineTables | None,
+    is_pointed_to: bool,
 ) -> Iterator[str]:
     if form_of(function) is not Form.FINAL:
         raise CompileError("this function is not compiled yet; run vd-compile first", function)
@@ -169,14 +176,14 @@ def _function(
     yield from (f"\t{line}" for line in (*syntax.function_start, ".cfi_startproc"))
     if syntax.protection and (linkage != "private" or is_pointed_to):
         yield f"\t{syntax.protection.call_pad}"
-    yield from _body(function, prefix, target, tables)
+    yield from body
     yield from tables.end_function() if tables else ()
     yield from (f"\t{line}" for line in (".cfi_endproc", *syntax.function_end))
     yield f"\t.size {name}, .-{name}"
 
 
 def _body(
-    function: FuncOp, prefix: str, target: Target, tables: LineTables | None
+    function: FuncOp, prefix: str, target: Target, tables: LineTables | None, own_section: bool
 ) -> Iterator[str]:
     aliases: dict[str, str] = {}
     unique = (f"{int(prefix.strip('.L_')) + 1}{number:05}" for number in itertools.count())
@@ -191,8 +198,11 @@ def _body(
         return aliases.setdefault(symbol(name), f"{prefix}callee{len(aliases)}")
 
     blocks = list(function.body.blocks)
-    ends = (block.last_op for block in blocks)
-    targets = {end.successors[0] for end in ends if isinstance(end, MachineOp) and end.successors}
+    ends = [end for block in blocks if isinstance(end := block.last_op, MachineOp)]
+    switches = {end: f"{prefix}table{n}" for n, end in enumerate(ends) if TABLE in end.row.traits}
+    jump_tables = target.frame_code.jump_tables
+    targets = {b for end in ends for b in end.successors[: None if end in switches else 1]}
+    landings = {b for e in switches if jump_tables and jump_tables.needs_pads for b in e.successors}
     labels = {
         b: f"{prefix}{n}" for n, b in enumerate(block for block in blocks if block in targets)
     }
@@ -202,10 +212,18 @@ def _body(
             yield f"\t.p2align {target.syntax.fetch_window},,{paddings[block]}"
         if block in labels:
             yield f"{labels[block]}:"
+        if block in landings and target.syntax.protection:
+            yield f"\t{target.syntax.protection.jump_pad}"
         for op in block.ops:
             if isinstance(op, InlineOp):
                 yield from tables.before(op) if tables else ()
                 yield from filter(str.strip, ["\t" + inline_text(op, next(unique), target)])
+            elif jump_tables and isinstance(op, MachineOp) and op in switches:
+                yield from tables.before(op) if tables else ()
+                section = symbol(f".rodata.{function.sym_name.data}") if own_section else ".rodata"
+                yield "\t" + op.assembly(lambda _, label=switches[op]: label, symbol)
+                entries = [labels[each] for each in op.successors]
+                yield from jump_tables.text(switches[op], entries, section)
             elif isinstance(op, MachineOp):
                 yield from tables.before(op) if tables else ()
                 spell = callee if op.row.effect is Effect.UNKNOWN else symbol

@@ -70,6 +70,10 @@ class SelectInstruction(Replacing):
             s = Selector(op, self.target)
             s.emit(self.target.selection.branch(s, op.condition, op.taken, op.other))
             return Replacement([], s.created)
+        if isinstance(op, gmir.SwitchOp) and (tables := self.target.frame_code.jump_tables):
+            s = Selector(op, self.target)
+            s.emit(tables.jump(op.index, successors=op.entries))
+            return Replacement([], s.created)
         if isinstance(op, gmir.AssemblyOp | gmir.AtomicOp):
             from vdialects.transforms.machine.select.assembly import select_assembly
 

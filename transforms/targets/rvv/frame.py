@@ -10,7 +10,7 @@ from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.rows import Symbol
 from vdialects.dialects.isa.rv import FP, RA, SP, F, X, rv
 from vdialects.dialects.isa.rvv import rvv
-from vdialects.transforms.target.frame_code import FrameCode, Offset, Probes
+from vdialects.transforms.target.frame_code import FrameCode, JumpTables, Offset, Probes
 from vdialects.transforms.target.scalable_saves import ScalableUnwinding
 from vdialects.transforms.targets.rvv.configure import SCRATCH
 from vdialects.transforms.targets.rvv.scalar_rules import OPPOSITE, fits_immediate
@@ -20,6 +20,7 @@ _FACTOR = X["t5"]
 
 class RiscvFrameCode(FrameCode):
     stack_pointer, frame_pointer, link = SP, FP, RA
+    jump_tables = JumpTables(rv.jr_table, "j", after=".option pop")
     pointer_depth = 0
     opposite = OPPOSITE
     jump_out = rv.tail

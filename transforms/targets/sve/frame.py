@@ -8,7 +8,7 @@ from vdialects.dialects.isa.a64 import FP, LR, SP, V, X, a64
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.rows import Symbol
 from vdialects.dialects.isa.sve import P, Z, sve
-from vdialects.transforms.target.frame_code import FrameCode, Offset, Probes
+from vdialects.transforms.target.frame_code import FrameCode, JumpTables, Offset, Probes
 from vdialects.transforms.target.scalable_saves import ScalableUnwinding
 from vdialects.transforms.targets.sve.immediates import move_steps
 from vdialects.transforms.targets.sve.scalar_rules import OPPOSITE, fits_offset
@@ -18,6 +18,7 @@ _ADDRESS, _OFFSET = X.named("x16 x17")
 
 class A64FrameCode(FrameCode):
     stack_pointer, frame_pointer, link = SP, FP, LR
+    jump_tables = JumpTables(a64.br_table)
     pointer_depth = 16
     opposite, jump_out = OPPOSITE, a64.b_out
     thread_look_up = a64.look_up_thread_address

@@ -14,7 +14,14 @@ from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.rows import Symbol
 from vdialects.dialects.isa.x64 import RBP, RSP, R, x64
-from vdialects.transforms.target.frame_code import ONE_STEP, Frame, FrameCode, Offset, Probes
+from vdialects.transforms.target.frame_code import (
+    ONE_STEP,
+    Frame,
+    FrameCode,
+    JumpTables,
+    Offset,
+    Probes,
+)
 from vdialects.transforms.targets.x86.select.conditions import OPPOSITE
 from vdialects.transforms.targets.x86.views import fits_immediate
 
@@ -25,6 +32,7 @@ def _view(register: Register) -> str:
 
 class X86FrameCode(FrameCode):
     stack_pointer, frame_pointer, link = RSP, RBP, None
+    jump_tables = JumpTables(x64.jmp_table, needs_pads=False)
     pointer_depth, entry_depth = 16, 8
     opposite = OPPOSITE
     jump_out = x64.jmp_out

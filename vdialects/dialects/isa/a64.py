@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from vdialects.dialects.isa.registers import Register, RegisterClass, register_type
-from vdialects.dialects.isa.rows import CALLS, Field
+from vdialects.dialects.isa.rows import CALLS, TABLE, Field
 from vdialects.dialects.isa.table import Shape, Table, slot
 from vdialects.dialects.opcodes import Effect
 
@@ -112,6 +112,8 @@ a64("touch_stack", Shape(_PROBING[-1]), "load", Effect.UNKNOWN)
 a64("b", Shape("{op} {target}"), "branch", successors=1)
 a64("b_if", _shape("b.{cc} {target}", "", "n"), "branch", successors=2)
 a64("cb", _shape("{op}{cc} {a}, {target}", "", "x"), "branch", successors=2)
+_THROUGH_TABLE = ("adrp x16, {target}", "add x16, x16, :lo12:{target}", "ldrsw x17, [x16, {a:x}, lsl #2]", "add x16, x16, x17", "br x16")
+a64("br_table", _shape("\n\t".join(_THROUGH_TABLE), "", "x"), "branch", successors=3, clobbers=X.named("x16 x17"), traits={TABLE})
 a64("bl", Shape("{op} {symbol}"), "branch", Effect.UNKNOWN, traits={CALLS})
 a64("blr", _shape("{op} {a:x}", "", "x"), "branch", Effect.UNKNOWN, traits={CALLS})
 a64("br_out", _shape("{op} {a:x}", "", "x"), "branch", successors=0)

@@ -23,7 +23,7 @@ from xdsl.utils.exceptions import VerifyException
 
 from vdialects.dialects import syntax
 from vdialects.dialects.isa.registers import Register, RegisterType, register_of
-from vdialects.dialects.isa.rows import Field, Instruction, Slot, Symbol
+from vdialects.dialects.isa.rows import TABLE, Field, Instruction, Slot, Symbol
 from vdialects.dialects.numbers import NUMBER_TYPES, int_attr, number_of
 from vdialects.dialects.opcodes import Effect
 from vdialects.dialects.quick_ops import QuickOp, is_value
@@ -140,7 +140,9 @@ class MachineOp(QuickOp):
 
     @property
     def most_instructions(self) -> int:
-        return 1 + self.row.shape.syntax.count("\n")
+        # An entry of a table is a jump, or leads to a landing pad.
+        entries = len(self.successors) if TABLE in self.row.traits else 0
+        return 1 + self.row.shape.syntax.count("\n") + entries
 
     def assembly(self, label: Callable[[Block], str], symbol: Callable[[str], str]) -> str:
         fields = self.fields
@@ -165,7 +167,8 @@ class MachineOp(QuickOp):
             return f"takes the operands {', '.join(slot.name for slot in self.operand_slots)}"
         if len(self.results) != len(self.result_slots):
             return f"has {len(self.result_slots)} results"
-        if len(self.successors) != (row.successors or 0) or self.regions:
+        extra = len(self.successors) - (row.successors or 0)
+        if extra < 0 or (extra and TABLE not in row.traits) or self.regions:
             return f"has {row.successors or 0} successors and no regions"
         if len(self.successors) > 1 and any(block.args for block in self.successors):
             return "cannot pass block arguments"

@@ -23,6 +23,8 @@ INLINE = "inline"
 Field = int | str | Symbol | Register
 CALLS = "calls"
 """The trait of a row that runs another function, and comes back."""
+TABLE = "table"
+"""The trait of a jump through a table. `{target}` is the table, and each successor is an entry."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ class Instruction:
     """The key of its timing in a core's table."""
     effect: Effect = Effect.NONE
     successors: int | None = None
-    """For a terminator, how many blocks it goes to."""
+    """For a terminator, how many blocks it goes to; through a table, at least."""
     clobbers: tuple[Register, ...] = ()
     commutes: tuple[str, str, str] | None = None
     """The row that computes the same with two slots exchanged, and the two slots."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from vdialects.dialects.isa.registers import RegisterClass, register_type
-from vdialects.dialects.isa.rows import CALLS
+from vdialects.dialects.isa.rows import CALLS, TABLE
 from vdialects.dialects.isa.table import Shape, Table, slot
 from vdialects.dialects.opcodes import Effect
 
@@ -71,6 +71,9 @@ for _loads, _stores, _class in (("lb lbu lh lhu lw lwu ld", "sb sh sw sd", X), (
 
 rv("j", Shape("{op} {target}"), "branch", successors=1)
 rv("b", _shape("{op}{cc} {a}, {b}, {target}", "", "xx"), "branch", successors=2)
+# Its table is one of jumps, and follows it. Neither may be compressed.
+_THROUGH_TABLE = ("slli t6, {a}, 2", ".option push", ".option norvc", ".option norelax", "auipc t5, 0", "add t5, t5, t6", "jr 12(t5)")
+rv("jr_table", _shape("\n\t".join(_THROUGH_TABLE), "", "x"), "branch", successors=3, clobbers=X.named("t5 t6"), traits={TABLE})
 rv("call", Shape("{op} {symbol}"), "branch", Effect.UNKNOWN, traits={CALLS})
 rv("jalr", _shape("{op} {a}", "", "x"), "branch", Effect.UNKNOWN, traits={CALLS})
 rv("jr_out", _shape("{op} {a}", "", "x"), "branch", successors=0)

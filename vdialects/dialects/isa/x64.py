@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import Any
 
 from vdialects.dialects.isa.registers import Register, RegisterClass, register_type
-from vdialects.dialects.isa.rows import CALLS, Field
+from vdialects.dialects.isa.rows import CALLS, TABLE, Field
 from vdialects.dialects.isa.table import Shape, Slot, Table, slot
 from vdialects.dialects.opcodes import Effect
 
@@ -140,6 +140,9 @@ x64.each("adc_imm sbb_imm", _shape(_IMMEDIATE.syntax, _D, _TIED, _TESTS), "alu",
 
 x64("jmp", Shape("{op} {target}"), "branch", successors=1)
 x64("j", Shape("{op}{cc} {target}", (), (_TESTS,)), "branch", successors=2)
+_THROUGH_TABLE = ("leaq {target}(%rip), %r11", "movslq (%r11,{a:q},4), %r10", "addq %r11, %r10", "notrack jmp *%r10")
+_ENTRY = slot("a", R, only=tuple(each for each in R.registers if each.name not in ("rsp", "r11")))
+x64("jmp_table", Shape("\n\t".join(_THROUGH_TABLE), (), (_ENTRY,)), "branch", successors=3, clobbers=(*R.named("r10 r11"), RFLAGS), traits={TABLE})
 x64("call", Shape("{op} {symbol}@PLT"), "branch", Effect.UNKNOWN, traits={CALLS})
 x64("call_to", Shape("{op} *{a:q}", (), (_A,)), "branch", Effect.UNKNOWN, traits={CALLS})
 x64("jmp_out_to", Shape("{op} *{a:q}", (), (_A,)), "branch", successors=0)
