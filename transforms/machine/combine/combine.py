@@ -41,6 +41,7 @@ from vdialects.transforms.analysis.ranges import is_nonnegative
 from vdialects.transforms.machine.branches import simplify_branches
 from vdialects.transforms.machine.combine.division import DIVISION
 from vdialects.transforms.machine.combine.jump_tables import make_jump_tables
+from vdialects.transforms.machine.combine.wide_accesses import widen_accesses
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.driver import apply_rules
 from vdialects.transforms.rewriting.numbering import merge_loads, number_values
@@ -50,9 +51,10 @@ from vdialects.transforms.target.target import Target
 
 @dataclass(frozen=True)
 class Combine(FunctionPass):
-    """Simplifies `gmir`, and brings it nearer to what machines do, with jump tables too.
+    """Simplifies `gmir`, and brings it nearer to what machines do.
 
-    With `legal`, it makes only ops that the target has, and also fuses ops into one.
+    It makes jump tables, and merges narrow accesses to adjacent bytes.
+    With `legal`, it instead makes only ops that the target has, and also fuses ops into one.
     """
 
     name = "vd-combine"
@@ -70,8 +72,11 @@ class Combine(FunctionPass):
                 changed = _tidy(body) and apply_rules(function, rules, accepts, target=target)
 
         settle()
-        has_tables = target.frame_code.jump_tables and not self.legal
-        if has_tables and make_jump_tables(body, target.pointer_bits):
+        if self.legal:
+            return
+        if target.frame_code.jump_tables and make_jump_tables(body, target.pointer_bits):
+            settle()
+        if widen_accesses(body, target):
             settle()
 
 
