@@ -28,7 +28,9 @@ def _group(chance, name):
             value = chance.choice(("v", "(long long)v", "(unsigned long long)(unsigned)v"))
             return [f"{it} = {value} >> {shift};" for it, shift in zip(stored, shifts)]
         case _:
-            parts = (f"(unsigned long long){it} << {8 * size * n % 64}" for n, it in enumerate(loaded))
+            parts = (
+                f"(unsigned long long){it} << {8 * size * n % 64}" for n, it in enumerate(loaded)
+            )
             return [f"v = v * 3 + ({' | '.join(parts)});"]
 
 

@@ -55,7 +55,10 @@ def _plain_access(op: Operation | Block) -> Primitive | None:
 
 class _Widener:
     def __init__(self, target: Target) -> None:
-        self.word, self.allows_unaligned = target.pointer_bits // 8, target.c_dialect.unaligned_access
+        self.word, self.allows_unaligned = (
+            target.pointer_bits // 8,
+            target.c_dialect.unaligned_access,
+        )
         has_vector = self.allows_unaligned and _VECTOR.lanes in target.vectors.lanes
         self.longest_copy = _VECTOR.minimum_bits // 8 if has_vector else self.word
         self.polynomials = Polynomials()
