@@ -31,7 +31,7 @@ from vdialects.dialects.vloop import LoopBase
 from vdialects.transforms.foreign import refuse_foreign_attributes
 from vdialects.transforms.forms import check_form, require_form
 from vdialects.transforms.target.features import with_features
-from vdialects.transforms.target.registry import load_target
+from vdialects.transforms.target.registry import NATIVE, load_target
 from vdialects.transforms.target.target import Target
 
 
@@ -55,6 +55,10 @@ def target_of(
         refuse_foreign_attributes(module, target.pointer_bits)
     settle_assumptions(module, target.c_dialect, target.name)
     module.attributes[TARGET] = StringAttr(target.name)
+    if cpu == NATIVE:
+        from vdialects.transforms.target.cores import nearest_core
+
+        cpu = nearest_core(cpu, target.cores) or target.core.name
     if cpu is not None:
         module.attributes[CPU] = StringAttr(cpu)
     if isinstance(core := module.attributes.get(CPU), StringAttr):

@@ -92,7 +92,7 @@ def load(
     from vdialects.calling.callables import loaded
     from vdialects.calling.signatures import Imported
 
-    return loaded(Imported.read(source, name, options or Options(NATIVE)))
+    return loaded(Imported.read(source, name, options or Options(NATIVE), runs_here=True))
 
 
 def c_header(source: bytes | str | ModuleOp, name: str, options: Options) -> str:

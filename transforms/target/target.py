@@ -59,9 +59,12 @@ class Target:
     may_flush: bool = False
     """The user accepts that the vector unit flushes denormals."""
 
+    @property
+    def cores(self) -> dict[str, Core]:
+        return {core.name: core for core in (self.core, *self.other_cores)}
+
     def tuned_for(self, cpu: str) -> Target:
-        cores = {core.name: core for core in (self.core, *self.other_cores)}
-        if cpu not in cores:
+        if cpu not in (cores := self.cores):
             listed = f"those of {self.name} are {', '.join(cores)}{suggestion(cpu, cores)}"
             raise CompileError(f"unknown cpu '{cpu}'; {listed}")
         return replace(self, core=cores[cpu])

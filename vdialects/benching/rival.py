@@ -24,7 +24,8 @@ _INNER = "vd.descriptors"
 
 
 def _clang(platform: Platform, options: api.Options, is_native: bool) -> list[str]:
-    tuning = options.cpu or ("native" if is_native or not platform.model else platform.model.cpu)
+    named = None if options.cpu == "native" else options.cpu
+    tuning = named or ("native" if is_native or not platform.model else platform.model.cpu)
     names_core = any(flag.startswith("-mcpu=") for flag in platform.flags)
     return [
         *platform.clang(options.features),

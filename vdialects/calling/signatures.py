@@ -19,7 +19,7 @@ from vdialects.calling.origins import Origins
 from vdialects.diagnostics import CompileError, suggestion
 from vdialects.dialects.calls import CallBase
 from vdialects.dialects.data import VISIBILITY, GlobalOp, SymbolOp
-from vdialects.dialects.functions import NO_ALIAS, SIGN_EXTEND, ZERO_EXTEND, argument_attribute
+from vdialects.dialects.functions import CPU, NO_ALIAS, SIGN_EXTEND, ZERO_EXTEND, argument_attribute
 from vdialects.dialects.kinds import Kind, kind_of, kind_of_type
 from vdialects.dialects.opcodes import AddressOf
 from vdialects.dialects.passing import VARIADIC, Passing
@@ -31,6 +31,7 @@ from vdialects.interpreter.arguments import MemRef, source_parameters
 from vdialects.interpreter.results import source_results
 from vdialects.toolchain.driver import Passed
 from vdialects.transforms.passes import target_of
+from vdialects.transforms.target.registry import NATIVE
 
 
 @dataclass(frozen=True)
@@ -142,7 +143,12 @@ def is_public(function: FuncOp) -> bool:
 class Imported:
     """`module` is the scalar code, which is the measure of all that is made from it."""
 
-    def __init__(self, file: SourceFile, name: str, options: compiling.Options) -> None:
+    def __init__(
+        self, file: SourceFile, name: str, options: compiling.Options, *, runs_here: bool = False
+    ) -> None:
+        """Code that `runs_here` is tuned for this machine, unless a core is named."""
+        if runs_here and options.cpu is None and CPU not in file.module.attributes:
+            options = replace(options, cpu=NATIVE)
         self.name, self.options, self.file = name, replace(options, stop_after=None), file
         importing = replace(options, stop_after="import")
         self.module = compiling.compile_module(compiling.copy_module(file.module), importing).module
@@ -151,11 +157,19 @@ class Imported:
         self.origins = Origins(self.module)
 
     @staticmethod
-    def read(source: bytes | str | ModuleOp, name: str, options: compiling.Options) -> Imported:
+    def read(
+        source: bytes | str | ModuleOp,
+        name: str,
+        options: compiling.Options,
+        *,
+        runs_here: bool = False,
+    ) -> Imported:
         if isinstance(source, ModuleOp):
             compiling.verify_module(source)
-            return Imported(SourceFile(source), name, options)
-        return Imported(compiling.read_file(source, name, options), name, options)
+            return Imported(SourceFile(source), name, options, runs_here=runs_here)
+        return Imported(
+            compiling.read_file(source, name, options), name, options, runs_here=runs_here
+        )
 
     def compile(
         self,

@@ -47,7 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     source, file = read_input(arguments.file)
-    imported = Imported.read(source, file, options.options_of(arguments))
+    imported = Imported.read(source, file, options.options_of(arguments), runs_here=True)
     name, platform = imported.chosen_function(), platform_of(imported.target.name)
     core, model = imported.target.core, None if platform.runs_on_host else platform.model
     if model:

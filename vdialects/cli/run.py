@@ -78,7 +78,7 @@ def run(arguments: Namespace) -> int:
         chosen = options.options_of(arguments, target=saved.data, vector_bits=None)
     if needs_vscale(file.module):
         chosen = replace(chosen, vector_bits=arguments.vector_bits)
-    imported = Imported(file, name, chosen)
+    imported = Imported(file, name, chosen, runs_here=True)
     signature, pointer_bits = (
         imported.signature(imported.chosen_function()),
         imported.target.pointer_bits,

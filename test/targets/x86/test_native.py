@@ -1,10 +1,11 @@
-"""`--target native`."""
+"""`--target native` and `--cpu native`."""
 
 import pytest
 
 from vdialects import api
+from vdialects.calling.signatures import Imported
 from vdialects.diagnostics import CompileError
-from vdialects.transforms.target import registry
+from vdialects.transforms.target import cores, registry
 from vdialects.transforms.target.host import best_target
 
 V3 = "flags\t\t: fpu sse2 fma popcnt abm bmi1 avx2 bmi2"
@@ -43,3 +44,45 @@ def test_it_compiles_as_that_target(monkeypatch):
     )
     assert native == named
     assert "%zmm" in native
+
+
+INTEL = "vendor_id\t: GenuineIntel\ncpu family\t: 6\nmodel name\t: Xeon\nbugs:\nmodel\t\t: "
+
+
+@pytest.mark.parametrize(
+    ("cpuinfo", "core"),
+    [
+        (f"{INTEL}85", "skylake-avx512"),
+        (f"{INTEL}106", "icelake-server"),
+        (f"{INTEL}207", "sapphirerapids"),
+        (f"vendor_id\t: AuthenticAMD\n{V3}", "znver3"),
+        (f"vendor_id\t: AuthenticAMD\n{V4}", "znver4"),
+        ("CPU implementer\t: 0x41\nCPU part\t: 0xd40", "neoverse-v1"),
+        ("CPU implementer\t: 0x41\nCPU part\t: 0xd4f", "neoverse-v2"),
+        ("mvendorid\t: 0x710", "spacemit-x60"),
+        ("", None),
+    ],
+)
+def test_the_nearest_model_of_a_core(cpuinfo, core):
+    assert cores.core_in(cpuinfo) == core
+
+
+def test_only_code_that_runs_here_is_tuned_for_this_core_unasked(monkeypatch):
+    monkeypatch.setattr(cores, "_host_core", lambda: "icelake-server")
+
+    def core(target, runs_here=False, source="void f(void) {}", **options):
+        chosen = api.Options(target, **options)
+        return Imported.read(source, "f.c", chosen, runs_here=runs_here).target.core.name
+
+    assert core("avx2") == core("avx2", True, cpu="znver3") == "znver3"
+    assert core("avx2", True) == core("avx2", cpu="native") == "icelake-server"
+    assert core("sve", True) == core("sve", cpu="native") == "neoverse-v1"
+    options = api.Options("avx2", cpu="znver4", stop_after="import")
+    saved = api.compile_source("void f(void) {}", "f.c", options).module
+    assert core("avx2", True, saved) == "znver4"
+
+
+def test_a_core_without_a_model_takes_a_relative():
+    models = registry.load_target("avx2").cores
+    assert cores.nearest_core("tigerlake", models) == "icelake-server"
+    assert cores.nearest_core("neoverse-n2", models) is None

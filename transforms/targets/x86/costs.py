@@ -181,6 +181,23 @@ ZEN_4 = replace(
     spill_cycles={**ZEN_3.spill_cycles, "k": 1},
 )
 
+# It has a second port for stores, which a 512-bit store also takes.
+_STORE_ON_TWO_PORTS = _by("w", takes(1, store=1), z=takes(1, store=2))
+_QUICK_DIVISION = _by("r", takes(15, divide=6), q=takes(18, divide=10))
+ICE_LAKE = replace(
+    SKYLAKE_SERVER,
+    name="icelake-server",
+    issue_width=5,
+    units={**SKYLAKE_SERVER.units, "store": 2},
+    timings={
+        **SKYLAKE_SERVER.timings,
+        "divide": _QUICK_DIVISION,
+        "vector store": _STORE_ON_TWO_PORTS,
+        "masked store": takes(14, store=2, p0=1),
+        "scatter": _by("w", takes(11, store=14), z=takes(16, store=22)),
+    },
+)
+
 SAPPHIRE_RAPIDS = replace(
     SKYLAKE_SERVER,
     name="sapphirerapids",
@@ -188,8 +205,26 @@ SAPPHIRE_RAPIDS = replace(
     units={**SKYLAKE_SERVER.units, "alu": 5, "load": 3},
     timings={
         **SKYLAKE_SERVER.timings,
-        "divide": _by("r", takes(15, divide=6), q=takes(18, divide=10)),
+        "divide": _QUICK_DIVISION,
         "float": takes(3, vector=1),
         "blend": takes(3, vector=2),
     },
 )
+
+
+_ON_TWO_PORTS = ("vector multiply", "vector shift", "float", "fused", "convert")
+
+
+def without_512_bits(core: Core) -> Core:
+    """An Intel core then has a third vector port. Two of them multiply, shift and do floats."""
+
+    def moved(timing: Timing | Callable[[MachineOp], Timing]) -> Callable[[MachineOp], Timing]:
+        def timed(op: MachineOp) -> Timing:
+            own = timing if isinstance(timing, Timing) else timing(op)
+            busy = {unit: cycles for unit, cycles in own.busy if unit != "p0"}
+            return takes(own.latency, **busy, p01=busy.get("vector", 0))
+
+        return timed
+
+    timings = {n: moved(t) if n.startswith(_ON_TWO_PORTS) else t for n, t in core.timings.items()}
+    return replace(core, units={**core.units, "vector": 3, "p01": 2}, timings=timings)

@@ -20,7 +20,14 @@ from vdialects.transforms.target.vectors import COUNT, DotShape, Vectors
 from vdialects.transforms.targets.platform_calls import SYSTEM_V
 from vdialects.transforms.targets.x86 import banks, x87
 from vdialects.transforms.targets.x86.assembly import ASSEMBLY
-from vdialects.transforms.targets.x86.costs import SAPPHIRE_RAPIDS, SKYLAKE_SERVER, ZEN_3, ZEN_4
+from vdialects.transforms.targets.x86.costs import (
+    ICE_LAKE,
+    SAPPHIRE_RAPIDS,
+    SKYLAKE_SERVER,
+    ZEN_3,
+    ZEN_4,
+    without_512_bits,
+)
 from vdialects.transforms.targets.x86.folding import fold_load
 from vdialects.transforms.targets.x86.frame import X86FrameCode
 from vdialects.transforms.targets.x86.late import late_pass
@@ -83,6 +90,9 @@ def _convention(avx512: bool) -> Convention:
     )
 
 
+_INTEL = (SKYLAKE_SERVER, ICE_LAKE, SAPPHIRE_RAPIDS)
+
+
 def _has_indexed_address(op: Primitive, scale: int, has_offset: bool) -> bool:
     return op.opcode in (o.Load, o.Store) and scale in (1, 2, 4, 8)
 
@@ -133,7 +143,7 @@ def _target(name: str, bits: int) -> Target:
         convention=_convention(avx512),
         selection=Selection(rules, conditions.branch, IMPLIED, fold_load=fold_load),
         core=SKYLAKE_SERVER if avx512 else ZEN_3,
-        other_cores=(ZEN_4, SAPPHIRE_RAPIDS, *(() if avx512 else [SKYLAKE_SERVER])),
+        other_cores=(ZEN_4, *(_INTEL[1:] if avx512 else map(without_512_bits, _INTEL))),
         assembly=ASSEMBLY,
         frame_code=X86FrameCode,
         late_pass=late_pass,

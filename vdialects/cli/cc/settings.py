@@ -13,6 +13,7 @@ from vdialects.cli.options import in_effect
 from vdialects.compiling import Options
 from vdialects.diagnostics import CompileError
 from vdialects.frontend.c.preprocess.system import installed_root, library_folders
+from vdialects.transforms.target.cores import nearest_core
 from vdialects.transforms.target.registry import load_target
 from vdialects.transforms.target.target import Target
 
@@ -22,12 +23,11 @@ _SPECS = ("nano.specs", "nosys.specs", "rdimon.specs")
 
 def options_of(request: Request, machine: Machine) -> Options:
     target, liberties = load_target(machine.target), request.liberties
-    cores = [core.name for core in (target.core, *target.other_cores)]
     is_fast = liberties >= FAST_MATH
     chosen: dict[str, Any] = {
         "features": machine.features,
         "vector_bits": machine.vector_bits,
-        "cpu": machine.tuning if machine.tuning in cores else None,
+        "cpu": machine.tuning and nearest_core(machine.tuning, target.cores),
         "vectorize": "never" if request.level in "01g" else "auto",
         "optimize": "size" if request.level in "sz" else "speed",
         "fast_math": is_fast and request.contracts is not False,
