@@ -31,3 +31,23 @@ void dense(int x, int *p) {
   case 5: p[5] |= 5; break;
   }
 }
+
+// The arms lie above the table, so a trip takes two jumps and not three.
+// CHECK-LABEL: in_loop:
+// X86: jmp .L1_
+// X86: imull
+// X86: notrack jmp
+// X86-NOT: imull
+int in_loop(const unsigned char *code, int *p) {
+  int s = 1;
+  for (; *code; code++)
+    switch (*code) {
+    case 1: p[0] = s; break;
+    case 2: p[1]++; break;
+    case 3: p[2]--; break;
+    case 4: s *= p[3]; break;
+    case 5: p[4] ^= s; break;
+    case 6: p[5] |= 5; break;
+    }
+  return s;
+}

@@ -72,7 +72,12 @@ def _layout(region: Region) -> list[Block]:
     for loop in flow.loops:
         last = max(loop.blocks, key=order.index)
         tests_first = any(not flow.contains(loop, block) for block in successors(loop.header))
-        if (
+        own = (block for block in loop.blocks if flow.loop_of[block] is loop)
+        if table := next((block for block in own if len(successors(block)) > 2), None):
+            # A table never falls through. With it at the bottom, the way back to the header does.
+            top, cut, end = order.index(loop.header), order.index(table) + 1, order.index(last) + 1
+            order[top:end] = order[cut:end] + order[top:cut]
+        elif (
             tests_first
             and isinstance(last.last_op, gmir.JumpOp)
             and loop.header in successors(last)
