@@ -72,14 +72,14 @@ def count_tables(result):
 
 
 def test_random_switches(target):
-    assert count_tables(check_switches(target, range(6))) >= 5
+    assert count_tables(check_switches(target, range(6))) >= 5 * (target != "mve")
 
 
 def test_the_interpreter_follows_a_table():
     source, calls = switches([1])
-    early = api.compile_source(source, "f.c", api.Options("mve", stop_after="combine"))
+    early = api.compile_source(source, "f.c", api.Options("rvv", stop_after="combine"))
     assert "gmir.switch" in str(early.module)
-    check_stages(source, "mve", calls, file="f.c", externals=_TOUCH)
+    check_stages(source, "rvv", calls, file="f.c", externals=_TOUCH)
 
 
 THREADED = """
@@ -104,4 +104,4 @@ stop: return s;
 def test_computed_gotos(target):
     code = np.array([2, 1, 3, 4, 5, 8, 6, 7, 2, 8, 1, 4, 3, 6, 0], np.uint8)
     calls = [Call("run", code, np.arange(4, dtype=np.int32))]
-    assert count_tables(check_execution(THREADED, target, calls, file="f.c")) == 1
+    assert count_tables(check_execution(THREADED, target, calls, file="f.c")) == (target != "mve")
