@@ -108,6 +108,9 @@ builtin.module {
     %add_low = a64.add_low %x, symbol = @there : x
     %adrp_got = a64.adrp_got symbol = @there : x
     %ldr_got = a64.ldr_got %x, symbol = @there : x
+    %mrs_thread = a64.mrs_thread : x
+    %thread_offset = a64.thread_offset symbol = @there : x
+    a64.look_up_thread_address symbol = @there
     %mov_sp = a64.mov_sp %x : x
     a64.grow_stack %x
     a64.touch_stack

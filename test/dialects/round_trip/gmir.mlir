@@ -98,7 +98,7 @@ builtin.module {
     gmir.store_fields2 %i32x4, %i32x4, %ptr mask %i1x4 object(1)
     gmir.store_fields3 %i32x4, %i32x4, %i32x4, %ptr mask %i1x4 object(1)
     gmir.store_fields4 %i32x4, %i32x4, %i32x4, %i32x4, %ptr mask %i1x4 object(1)
-    %address_of = gmir.address_of @there [constant] : i32
+    %address_of = gmir.address_of @there [aliased] : i32
     %alloca = gmir.alloca size(1) align(1) [scalable] : i32
     %dynamic_alloca = gmir.dynamic_alloca %i32 : i32
     %stack_save = gmir.stack_save : i32

@@ -86,7 +86,7 @@ builtin.module {
     %ptradd = vloop.ptradd %ptr, %i64 : !vloop.ptr<64>
     %load = vloop.load %i32 [ahead] : !vloop.ptr<64>
     vloop.store %i32, %ptr [volatile]
-    %address_of = vloop.address_of @there [constant] : i32
+    %address_of = vloop.address_of @there [aliased] : i32
     %alloca = vloop.alloca size(1) align(1) [scalable] : i32
     %dynamic_alloca = vloop.dynamic_alloca %i32 : i32
     %stack_save = vloop.stack_save : i32
