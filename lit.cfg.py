@@ -20,3 +20,4 @@ config.environment["PYTHONPATH"] = str(root)
 record = shlex.join([sys.executable, str(root / "test" / "reach" / "record.py")])
 for command in ("xdsl-opt", "xdsl-run", "vdc", "vdcc"):
     config.substitutions.append((rf"(?<!\S){command}(?!\S)", f"{record} %t.reach {command}"))
+config.substitutions.append(("%script", f"{record} %t.reach"))

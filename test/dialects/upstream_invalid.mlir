@@ -55,3 +55,19 @@ func.func @f(%v: vector<4xf32>) {
   %r = "vector.fma"(%v, %v, %v) : (vector<4xf32>, vector<4xf32>, vector<4xf32>) -> f32
   func.return
 }
+
+// -----
+
+// CHECK: error: invalid func.call_indirect: its first operand must be a function of the type () -> ()
+func.func @f(%x: i32) {
+  "func.call_indirect"(%x) : (i32) -> ()
+  func.return
+}
+
+// -----
+
+// CHECK: error: invalid vector.print: it takes one value at most, and gives none
+func.func @f(%x: i32) {
+  "vector.print"(%x, %x) : (i32, i32) -> ()
+  func.return
+}

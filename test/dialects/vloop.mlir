@@ -100,3 +100,8 @@ vloop.global "private" constant @table size 16 : i64 align 8 : i64 contents "01f
 vloop.global "external" @outside size 4 : i64 align 4 : i64
 // CHECK: vloop.global "private" constant @table size 16 : i64 align 8 : i64 contents "01ff" pointers [[8 : i64, @table, 1 : i64]] section ".fast"
 // CHECK-NEXT: vloop.global "external" @outside size 4 : i64 align 4 : i64
+
+vloop.symbol "weak" @maybe
+vloop.symbol "public" @twin = @table
+// CHECK-NEXT: vloop.symbol "weak" @maybe
+// CHECK-NEXT: vloop.symbol "public" @twin = @table

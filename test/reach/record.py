@@ -1,6 +1,6 @@
 """Runs a command of a lit test, and notes which ops, verifier rules and selection rules it reaches.
 
-    python record.py RECORD COMMAND [ARGUMENT...]
+    python record.py RECORD COMMAND_OR_SCRIPT [ARGUMENT...]
 
 Each line that it adds to RECORD is `custom OP`, `generic OP`, `refusal MESSAGE` or `rule PLACE`.
 """
@@ -81,4 +81,4 @@ if __name__ == "__main__":
     _, path, *sys.argv = sys.argv
     with open(path, "a") as record:
         _watch(record)
-        runpy.run_path(shutil.which(sys.argv[0]), run_name="__main__")
+        runpy.run_path(shutil.which(sys.argv[0]) or sys.argv[0], run_name="__main__")

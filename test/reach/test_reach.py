@@ -71,15 +71,20 @@ def _texts(node):
     return []
 
 
-def _messages(tree):
-    """A verifier raises its message, passes it on as a `problem`, or returns it instead of None."""
+def _messages(source):
+    """A verifier raises its message, passes it on as a `problem`, or returns it instead of None.
+
+    In a file that raises none, only a private function can be a verifier's, by way of a table.
+    """
+    tree, raises = ast.parse(source), "VerifyException" in source
     functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
     takers = {it.name for it in functions if "problem" in (arg.arg for arg in it.args.args)}
     for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call)):
         if ast.unparse(call.func) in {"VerifyException", "super().__init__", *takers} and call.args:
             yield from _texts(call.args[-1])
     for function in functions:
-        if function.returns and ast.unparse(function.returns) == "str | None":
+        may_refuse = function.returns and ast.unparse(function.returns) == "str | None"
+        if may_refuse and (raises or function.name.startswith("_")):
             for node in (it for it in ast.walk(function) if isinstance(it, ast.Return)):
                 yield from _texts(node.value)
 
@@ -97,7 +102,7 @@ def test_each_verifier_rule_is_broken(reached):
             f"{path.relative_to(ROOT)}:{message.lineno}: {ast.unparse(message)}"
             for path in sorted(ROOT.glob("vdialects/**/*.py"))
             if "dialects" in path.relative_to(ROOT).parts or "VerifyException" in path.read_text()
-            for message in _messages(ast.parse(path.read_text()))
+            for message in _messages(path.read_text())
             if not any(map(_pattern(message).fullmatch, refusals))
         ],
         "verifier rules refuse no lit input. Add IR that breaks each to "

@@ -120,14 +120,16 @@ builtin.module {
   ^bb2:
     a64.cb %x, cc = eq, r = x, ^bb3, ^bb3
   ^bb3:
+    a64.br_table %x, ^bb4, ^bb4, ^bb4
+  ^bb4:
     a64.bl symbol = @there
     a64.blr %x
     a64.br_out %x
-  ^bb4:
-    a64.b_out symbol = @there
   ^bb5:
-    a64.ret
+    a64.b_out symbol = @there
   ^bb6:
+    a64.ret
+  ^bb7:
     func.return
   }
 }

@@ -53,6 +53,8 @@ builtin.module {
     %lui = rv.lui imm = 1 : x
     %lla = rv.lla symbol = @there : x
     %la = rv.la symbol = @there : x
+    %thread_address = rv.thread_address symbol = @there : x
+    rv.look_up_thread_address symbol = @there
     %mv_sp = rv.mv_sp %x : x
     rv.grow_stack %x
     rv.touch_stack
@@ -126,14 +128,16 @@ builtin.module {
   ^bb1:
     rv.b %x, %x, cc = eq, ^bb2, ^bb2
   ^bb2:
+    rv.jr_table %x, ^bb3, ^bb3, ^bb3
+  ^bb3:
     rv.call symbol = @there
     rv.jalr %x
     rv.jr_out %x
-  ^bb3:
-    rv.tail symbol = @there
   ^bb4:
-    rv.ret
+    rv.tail symbol = @there
   ^bb5:
+    rv.ret
+  ^bb6:
     func.return
   }
 }

@@ -141,6 +141,7 @@ builtin.module {
     t32.blx %r
     t32.bx_out %r
   ^bb5:
+    t32.look_up_thread_address symbol = @there
     t32.b_out symbol = @there
   ^bb6:
     t32.bx

@@ -130,7 +130,7 @@ for name, load in DIALECTS.items():
     for cls in load().operations:
         if issubclass(cls, Primitive):
             _add_primitive(function, cls)
-        elif issubclass(cls, MachineOp):
+        elif issubclass(cls, MachineOp) and cls.row.op_class is None:
             _add_instruction(function, cls.row)
     if function.blocks[0].ops:
         Path(__file__).with_name(f"{name}.mlir").write_text(function.text())

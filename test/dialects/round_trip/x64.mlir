@@ -20,6 +20,8 @@ builtin.module {
     %lea = x64.lea %r, index = %r, r = q, scale = 1, offset = 1 : r
     %lea_symbol = x64.lea_symbol symbol = @there : r
     %mov_got = x64.mov_got symbol = @there : r
+    %thread_address = x64.thread_address symbol = @there : r
+    x64.look_up_thread_address symbol = @there
     %mov_sp = x64.mov_sp %r : r
     x64.grow_stack %r
     x64.touch_stack
@@ -91,14 +93,16 @@ builtin.module {
   ^bb1:
     x64.j %flags, cc = e, ^bb2, ^bb2
   ^bb2:
+    x64.jmp_table %r, ^bb3, ^bb3, ^bb3
+  ^bb3:
     x64.call symbol = @there
     x64.call_to %r
     x64.jmp_out_to %r
-  ^bb3:
-    x64.jmp_out symbol = @there
   ^bb4:
-    x64.ret
+    x64.jmp_out symbol = @there
   ^bb5:
+    x64.ret
+  ^bb6:
     func.return
   }
 }
