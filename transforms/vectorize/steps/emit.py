@@ -71,6 +71,11 @@ def emit(loop: vloop.ForOp, form: Form, parts: Parts, masked: Lanes | None) -> N
     if overlaps and not assumed:
         choice = build_if(b, fills, lambda: vectors(*wholes, fills=True), scalar, loop.results)
         return replace(loop, choice.results)
+    if not assumed:
+        # This is also right for a loop that fills no vector, so no branch has to choose it.
+        reached = b(o.And(loop.end, -window))
+        values = only_if(b, fills, lambda: vectors(*wholes, fills=True), loop.inits)
+        return replace(loop, scalar_rest(b, loop, reached, *values))
 
     def as_far_as_vectors_go() -> Values:
         values = vectors(*wholes, fills=True)

@@ -12,6 +12,7 @@ from vdialects.dialects.isa.avx import avx
 from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.analysis.flow import block_of
 from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
 from vdialects.transforms.target.selector import Selector
 from vdialects.transforms.targets.x86.arithmetic import (
@@ -66,6 +67,8 @@ def _fused(op: Primitive, x: SSAValue, y: SSAValue, z: SSAValue) -> Term:
         negates ^= negated is not None
     if not keeps and (negated := producer(z, o.FNeg)):
         z, subtracts = negated.inputs[0], True
+    # The result can take the place of the second factor, so that is best one that dies here.
+    factors.sort(key=lambda factor: factor.has_one_use() and block_of(factor) is op.parent)
     row = avx[f"vf{'n' * negates}m{'sub' if subtracts else 'add'}231"]
     return row(z, *factors, **({"k": op.mask, "keep": 1} if keeps else {}))
 
