@@ -36,3 +36,23 @@ void interrupted(int x, int *p) {
     switch (x) { CASE(3, 4) CASE(4, 5) CASE(5, 6) }
   }
 }
+
+// With many cases out of order, the C reader looks up the number of the arm. One table does for both.
+// CHECK-LABEL: @out_of_order
+// CHECK-NOT: gmir.load
+// CHECK: gmir.switch
+void out_of_order(int x, int *p) {
+  switch (x) {
+    CASE(9, 1) CASE(1, 2) CASE(14, 3) CASE(3, 4) CASE(4, 5) CASE(17, 6) CASE(6, 7)
+    CASE(7, 8) CASE(2, 9) CASE(10, 10) CASE(11, 11) CASE(12, 12) CASE(15, 13)
+  }
+}
+
+// Millions of ranges of the argument lead to each arm. The search gives up on them.
+// CHECK-LABEL: @remainder
+#define STEP(k) x = x >= 7u << (k) ? x - (7u << (k)) : x;
+#define STEPS(k) STEP(k + 5) STEP(k + 4) STEP(k + 3) STEP(k + 2) STEP(k + 1) STEP(k)
+void remainder_of(unsigned x, int *p) {
+  STEPS(24) STEPS(18) STEPS(12) STEPS(6) STEPS(0)
+  switch (x) { CASE(0, 1) CASE(1, 2) CASE(2, 3) CASE(3, 4) CASE(4, 5) CASE(5, 6) }
+}

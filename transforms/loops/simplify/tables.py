@@ -30,6 +30,14 @@ def fold_tables(function: Operation) -> bool:
     return changed
 
 
+def is_foreseeable(load: Primitive, table: GlobalOp) -> bool:
+    """Whether it gives just the bytes of the global's contents."""
+    is_plain = not (load.kind.is_vector or load.flags or "bits" in load.properties)
+    return (
+        is_plain and bool(table.constant) and table.linkage.data == "private" and not table.pointers
+    )
+
+
 def _loaded(load: Primitive, tables: dict[str, GlobalOp]) -> int | None:
     address, offset = load.address, 0
     while (added := producer(address, o.PtrAdd)) and (
@@ -38,8 +46,7 @@ def _loaded(load: Primitive, tables: dict[str, GlobalOp]) -> int | None:
         address, offset = added.inputs[0], offset + step
     symbol = producer(address, o.AddressOf)
     table = tables.get(symbol.symbol) if symbol else None
-    is_plain = not (load.kind.is_vector or load.flags or "bits" in load.properties)
-    if table is None or table.linkage.data != "private" or table.pointers or not is_plain:
+    if table is None or not is_foreseeable(load, table):
         return None
     end = offset + load.memory_bytes
     if offset < 0 or end > table.size.value.data:

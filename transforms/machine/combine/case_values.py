@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from xdsl.ir import SSAValue
 
 from vdialects.dialects import opcodes as o
-from vdialects.dialects.kinds import i1, kind_of
+from vdialects.dialects.data import GlobalOp
+from vdialects.dialects.functions import find_symbol
+from vdialects.dialects.kinds import i1, i8, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.loops.simplify.tables import is_foreseeable
 
-_FOLLOWED = (*o.INTEGER_COMPARISONS, o.Add, o.Sub, o.ZExt, o.SExt, o.Select)
+_FOLLOWED = (*o.INTEGER_COMPARISONS, o.Add, o.Sub, o.UMin, o.ZExt, o.SExt, o.Select)
 _LOGIC = {o.And: int.__and__, o.Or: int.__or__, o.Xor: int.__xor__}
 _HOLDS_FOR_SIGN = {
     o.Eq: (0,),
@@ -21,6 +26,9 @@ _HOLDS_FOR_SIGN = {
     o.ULe: (-1, 0),
 }
 _DEEPEST = 64
+_ENTRIES_PER_SPAN = 5
+LONGEST_SPAN = 32
+MOST_ENTRIES = 4096
 
 
 def selector_of(value: SSAValue, known: dict[SSAValue, SSAValue], depth: int = 0) -> SSAValue:
@@ -28,11 +36,35 @@ def selector_of(value: SSAValue, known: dict[SSAValue, SSAValue], depth: int = 0
     if value not in known:
         known[value] = value
         op = producer(value)
-        if op is not None and depth < _DEEPEST and _is_followed(op):
-            varying = (each for each in op.inputs if constant_of(each) is None)
+        if op is not None and depth < _DEEPEST:
+            varying = (each for each in _followed_inputs(op) if constant_of(each) is None)
             if len(sources := {selector_of(each, known, depth + 1) for each in varying}) == 1:
                 known[value] = sources.pop()
     return known[value]
+
+
+def _followed_inputs(op: Primitive) -> Sequence[SSAValue]:
+    if look_up := _look_up(op):
+        table, index = look_up
+        return [index] if is_dense([len([*run]) for _, run in groupby(table)]) else []
+    return op.inputs if _is_followed(op) else []
+
+
+def is_dense(sizes: Sequence[int]) -> bool:
+    """Whether one jump table suits cases that take so many numbers each."""
+    return max(sizes) <= LONGEST_SPAN and sum(sizes) <= _ENTRIES_PER_SPAN * len(sizes)
+
+
+def _look_up(op: Primitive) -> tuple[bytes, SSAValue] | None:
+    """The bytes of the constant that it loads one of, and the index."""
+    element = producer(op.address, o.PtrAdd) if op.opcode is o.Load and op.kind is i8 else None
+    if element is None or (start := producer(element.inputs[0], o.AddressOf)) is None:
+        return None
+    table = find_symbol(op, start.symbol)
+    if not (isinstance(table, GlobalOp) and is_foreseeable(op, table)):
+        return None
+    size = table.size.value.data
+    return (table.data.ljust(size, b"\0"), element.inputs[1]) if 0 < size <= MOST_ENTRIES else None
 
 
 def _is_followed(op: Primitive) -> bool:
@@ -89,6 +121,12 @@ class Stretch:
     def _computed(self, value: SSAValue) -> tuple[int, int]:
         op = producer(value)
         assert op is not None
+        if look_up := _look_up(op):
+            table, (index, slope) = look_up[0], self._line(look_up[1])
+            if slope and index < len(table):
+                self._limit(0)
+            # No program reads past the end, so any answer will do there.
+            return table[min(index, len(table) - 1)], 0
         opcode, kind = op.opcode, kind_of(op.inputs[0])
         if opcode is o.Select:
             return self._line(op.inputs[1 if self.holds(op.inputs[0]) else 2])
@@ -104,4 +142,6 @@ class Stretch:
         gap, slope = read(first.start) - read(second.start), first.slope - second.slope
         if slope and gap * slope <= 0:
             self._limit(max(abs(gap) - 1, 0))
+        if opcode is o.UMin:
+            return first if gap < 0 else second
         return (gap > 0) - (gap < 0) in _HOLDS_FOR_SIGN[opcode], 0

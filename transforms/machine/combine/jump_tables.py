@@ -18,16 +18,21 @@ from vdialects.dialects.quick_ops import blocks_of, ops_of
 from vdialects.transforms.analysis.flow import block_of, terminator_of
 from vdialects.transforms.analysis.ranges import Range, signed_range, unsigned_range
 from vdialects.transforms.analysis.slices import closure
-from vdialects.transforms.machine.combine.case_values import Stretch, selector_of
+from vdialects.transforms.machine.combine.case_values import (
+    LONGEST_SPAN,
+    MOST_ENTRIES,
+    Stretch,
+    is_dense,
+    selector_of,
+)
 from vdialects.transforms.rewriting.editing import erase, primitives_in, replace, users
 
 _FEWEST_ARMS = 4
 _FEWEST_TESTS = 3
 """A table takes about as long as this many tests, so the mean way to an arm must have as many."""
-_ENTRIES_PER_SPAN = 5
-_LONGEST_SPAN = 32
-_MOST_ENTRIES = 4096
 _LONGEST_COPY = 40
+_STRETCHES_PER_TEST = 100
+"""Each select on the way to a test can double them."""
 
 
 class _Span(NamedTuple):
@@ -69,19 +74,18 @@ def make_jump_tables(region: Region, index_bits: int) -> bool:
 def _clusters(spans: list[_Span]) -> Iterator[list[_Span]]:
     run: list[_Span] = []
     for span in spans:
-        if run and (span.size > _LONGEST_SPAN or span.high - run[0].low >= _MOST_ENTRIES):
+        if run and (span.size > LONGEST_SPAN or span.high - run[0].low >= MOST_ENTRIES):
             yield run
             run = []
-        run += [span] if span.size <= _LONGEST_SPAN else []
+        run += [span] if span.size <= LONGEST_SPAN else []
     if run:
         yield run
 
 
 def _pays(spans: list[_Span]) -> bool:
     tests = {span.block: span.tests for span in spans}
-    is_dense = _size(spans) <= _ENTRIES_PER_SPAN * len(spans)
     saves_tests = sum(tests.values()) >= _FEWEST_TESTS * len(tests)
-    return is_dense and saves_tests and len(tests) >= _FEWEST_ARMS
+    return saves_tests and len(tests) >= _FEWEST_ARMS and is_dense([it.size for it in spans])
 
 
 def _size(spans: list[_Span]) -> int:
@@ -114,6 +118,7 @@ class _Tree:
                 self._cut_off(block)
         self._ways: dict[Block, list[_Span]] = {block: [] for block in self.tests}
         """Where each test sends the values that come to it."""
+        self._stretches_left = _STRETCHES_PER_TEST * len(self.tests)
         self._selects: dict[Block, list[Primitive]] = {}
         self._copies: dict[tuple[Block, tuple[bool, ...]], Block] = {}
 
@@ -140,7 +145,7 @@ class _Tree:
             pending += (side for side in sides if side in self.tests and side is not self.root)
 
     def spans(self) -> list[_Span]:
-        """The arm for each value that the selector can have, in order, with no gap."""
+        """The arm for each value that the selector can have, in order; or else nothing."""
         if len(self.tests) < _FEWEST_ARMS - 1:
             return []
         bounds: Range = min(
@@ -152,6 +157,8 @@ class _Tree:
             if span.block in self.tests and (span.block is not self.root or not span.tests):
                 self._ways[span.block] += (parts := self._divide(span))
                 pending += reversed(parts)
+                if not self._stretches_left:
+                    return []
             else:
                 _append(spans, span)
         if _size(spans) < (whole := 1 << self.kind.bits):
@@ -164,7 +171,8 @@ class _Tree:
     def _divide(self, span: _Span) -> list[_Span]:
         branch, parts, low = span.block.last_op, list[_Span](), span.low
         assert isinstance(branch, gmir.BranchOp)
-        while low <= span.high:
+        while low <= span.high and self._stretches_left:
+            self._stretches_left -= 1
             stretch = Stretch(self.selector, low, span.high)
             side = branch.taken if stretch.holds(branch.condition) else branch.other
             _append(parts, _Span(low, stretch.high, side, span.tests + 1))

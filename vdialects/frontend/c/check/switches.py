@@ -94,14 +94,17 @@ class Dispatch(Statement):
         table = [chosen[-1]] * (last - first + 1)
         for (low, high, _), number in zip(self.spans, chosen):
             table[low - first : high - first + 1] = [number] * (high - low + 1)
-        index = convert(compute(type, op.Sub, self.selector, constant(type, first)), UINT)
+        index = compute(type, op.Sub, self.selector, constant(type, first))
+
+        def or_else(found: Expression, other: int) -> Expression:
+            is_within = _is_within(self.selector, first, last)
+            return choose(is_within, found, constant(found.type, other)) if self.default else found
+
         if all(after == before + 1 for before, after in pairwise(table)):
-            found = compute(UINT, op.Add, index, constant(UINT, table[0]))
-        else:
-            found = _element_of(table, index, scope, self.at)
-        if self.default is None:
-            return found
-        return choose(_is_within(self.selector, first, last), found, constant(UINT, chosen[-1]))
+            found = compute(UINT, op.Add, convert(index, UINT), constant(UINT, table[0]))
+            return or_else(found, chosen[-1])
+        # With no branch around the load, a jump table can later take its place.
+        return _element_of([*table, chosen[-1]], or_else(index, len(table)), scope, self.at)
 
 
 def _element_of(numbers: Sequence[int], index: Expression, scope: Scope, at: Token) -> Expression:
