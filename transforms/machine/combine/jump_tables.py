@@ -42,6 +42,12 @@ class _Span(NamedTuple):
     high: int
     block: Block
     tests: int
+    outcomes: tuple[bool, ...] = ()
+    """Of the selects in that block that depend on the selector alone."""
+
+    @property
+    def arm(self) -> tuple[Block, tuple[bool, ...]]:
+        return self.block, self.outcomes
 
     @property
     def size(self) -> int:
@@ -63,8 +69,8 @@ def make_jump_tables(region: Region, index_bits: int) -> bool:
     dominators, changed = Dominators(region), False
     for root in (block for block in dominators.order if block in selectors):
         tree = _Tree(root, selectors, dominators, known)
-        if tables := [*filter(_pays, _clusters(tree.spans()))]:
-            tree.replace_with(tables, index_bits)
+        if tables := [*filter(_pays, _clusters(spans := tree.spans()))]:
+            tree.replace_with(tables, spans, index_bits)
             changed = True
         for block in tree.tests:
             del selectors[block]
@@ -83,7 +89,7 @@ def _clusters(spans: list[_Span]) -> Iterator[list[_Span]]:
 
 
 def _pays(spans: list[_Span]) -> bool:
-    tests = {span.block: span.tests for span in spans}
+    tests = {span.arm: span.tests for span in spans}
     saves_tests = sum(tests.values()) >= _FEWEST_TESTS * len(tests)
     return saves_tests and len(tests) >= _FEWEST_ARMS and is_dense([it.size for it in spans])
 
@@ -155,12 +161,14 @@ class _Tree:
         while pending:
             span = pending.pop()
             if span.block in self.tests and (span.block is not self.root or not span.tests):
-                self._ways[span.block] += (parts := self._divide(span))
-                pending += reversed(parts)
-                if not self._stretches_left:
-                    return []
+                pending += reversed(self._through_test(span))
+            elif selects := self._selects_in(span.block):
+                for part in self._divide(span, [op.inputs[0] for op in selects]):
+                    _append(spans, part._replace(tests=span.tests + 1))
             else:
                 _append(spans, span)
+        if not self._stretches_left:
+            return []
         if _size(spans) < (whole := 1 << self.kind.bits):
             return spans
         # The numbers form a ring. Open it at its longest span, so that -1 is next to 0.
@@ -168,41 +176,59 @@ class _Tree:
         below = [s._replace(low=s.low - whole, high=s.high - whole) for s in spans[after:]]
         return below + spans[:after]
 
-    def _divide(self, span: _Span) -> list[_Span]:
-        branch, parts, low = span.block.last_op, list[_Span](), span.low
-        assert isinstance(branch, gmir.BranchOp)
+    def _divide(self, span: _Span, conditions: list[SSAValue]) -> Iterator[_Span]:
+        low = span.low
         while low <= span.high and self._stretches_left:
             self._stretches_left -= 1
             stretch = Stretch(self.selector, low, span.high)
-            side = branch.taken if stretch.holds(branch.condition) else branch.other
-            _append(parts, _Span(low, stretch.high, side, span.tests + 1))
+            outcomes = tuple(map(stretch.holds, conditions))
+            yield span._replace(low=low, high=stretch.high, outcomes=outcomes)
             low = stretch.high + 1
+
+    def _through_test(self, span: _Span) -> list[_Span]:
+        branch, parts = span.block.last_op, list[_Span]()
+        assert isinstance(branch, gmir.BranchOp)
+        for low, high, _, tests, (holds,) in self._divide(span, [branch.condition]):
+            _append(parts, _Span(low, high, branch.taken if holds else branch.other, tests + 1))
+        self._ways[span.block] += parts
         return parts
 
-    def replace_with(self, tables: list[list[_Span]], index_bits: int) -> None:
-        """The tests stay behind the tables, as far as other values still need them."""
+    def _selects_in(self, arm: Block) -> list[Primitive]:
+        """Those that choose between cases, which were cheap enough to be merged."""
+        if arm not in self._selects:
+            selects = primitives_in(arm, o.Select) if _can_copy(arm) else []
+            self._selects[arm] = [
+                op for op in selects if selector_of(op.inputs[0], self.known) is self.selector
+            ]
+        return self._selects[arm]
+
+    def replace_with(self, tables: list[list[_Span]], spans: list[_Span], index_bits: int) -> None:
+        """The tests stay behind the tables, as far as the other spans still need them."""
         self._copy_into_arms()
         location, region = terminator_of(self.root).location, self.root.parent
         assert region is not None
-        needed = {block: self._sides_left(block, tables) for block in self.tests}
-        for block, sides in needed.items():
-            if len(sides) == 1:
+        inside = {span for table in tables for span in table}
+        outside = {span.arm: span for span in spans if span not in inside}
+        for block in self.tests:
+            if len(sides := self._sides_left(block, tables)) == 1:
                 Builder.before(branch := terminator_of(block)).insert(gmir.JumpOp(*sides))
                 erase(branch)
         block, rest = self.root, self.root.split_before(terminator_of(self.root))
-        for spans in tables:
+        for table in tables:
             b = Builder(block, generic=True)
             b.location = location
-            offset = self._offset(b, spans)
-            if spans is not tables[-1] or needed[self.root]:
-                region.insert_block_before(inside := Block(), rest)
+            offset = self._offset(b, table)
+            if table is not tables[-1] or outside:
+                region.insert_block_before(within := Block(), rest)
                 region.insert_block_before(block := Block(), rest)
-                b.insert(gmir.BranchOp(b(o.ULe(offset, _size(spans) - 1)), inside, block))
-                b.block = inside
-            entries = [self._arm(s.block, n) for s in spans for n in range(s.low, s.high + 1)]
+                b.insert(gmir.BranchOp(b(o.ULe(offset, _size(table) - 1)), within, block))
+                b.block = within
+            entries = [self._block_for(span) for span in table for _ in range(span.size)]
             b.insert(gmir.SwitchOp(b.resize(offset, index_bits, signed=False), entries))
-        if needed[self.root]:
-            block.add_op(gmir.JumpOp(rest))
+        if outside:
+            block.add_op(
+                gmir.JumpOp(rest if len(outside) > 1 else self._block_for(*outside.values()))
+            )
 
     def _offset(self, b: Builder, spans: list[_Span]) -> SSAValue:
         value, low = self.selector, self.kind.unsigned(spans[0].low)
@@ -210,28 +236,20 @@ class _Tree:
             value = b.resize(value, 32, signed=False)
         return b(o.Sub(value, kind_of(value).signed(low)))
 
-    def _arm(self, block: Block, number: int) -> Block:
-        """Cases that were merged into selects come apart again, each in a copy of the block."""
-        if block not in self._selects:
-            selects = primitives_in(block, o.Select) if _can_copy(block) else []
-            self._selects[block] = [
-                op for op in selects if selector_of(op.inputs[0], self.known) is self.selector
-            ]
-        if not (selects := self._selects[block]):
-            return block
-        stretch = Stretch(self.selector, number, number)
-        outcomes = tuple(stretch.holds(op.inputs[0]) for op in selects)
-        if (block, outcomes) not in self._copies:
+    def _block_for(self, span: _Span) -> Block:
+        """Cases that were merged come apart again, each in a copy of the block."""
+        block = span.block
+        if span.arm not in self._copies and span.outcomes and _can_copy(block):
             assert block.parent is not None
             block.parent.insert_block_after(copy := Block(), block)
             values: dict[SSAValue, SSAValue] = {}
             copy.add_ops(op.clone(values) for op in ops_of(block))
-            for op, holds in zip(selects, outcomes):
+            for op, holds in zip(self._selects[block], span.outcomes):
                 twin = producer(values[op.result])
                 assert twin is not None
                 replace(twin, [twin.inputs[1 if holds else 2]])
-            self._copies[block, outcomes] = copy
-        return self._copies[block, outcomes]
+            self._copies[span.arm] = copy
+        return self._copies.get(span.arm, block)
 
     def _sides_left(self, test: Block, tables: list[list[_Span]]) -> set[Block]:
         def is_in(way: _Span, table: list[_Span]) -> bool:
@@ -273,6 +291,6 @@ def _can_copy(block: Block) -> bool:
 
 
 def _append(spans: list[_Span], span: _Span) -> None:
-    if spans and spans[-1].block is span.block:
+    if spans and spans[-1].arm == span.arm:
         span = span._replace(low=spans.pop().low)
     spans.append(span)
