@@ -2,7 +2,7 @@
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.kinds import i16, i32
-from vdialects.transforms.rewriting.patterns import x, y
+from vdialects.transforms.rewriting.patterns import w, x, y, z
 
 _ANY_ORDER = o.REDUCTIONS[o.FAdd](x, y, flags={"reassoc"})
 
@@ -12,7 +12,13 @@ HINTS = {
         o.SMax(o.Sub(x, y), 0, kind=i16),
         *(shift(o.Mul(x, y), 16, kind=i32) for shift in (o.LShr, o.AShr)),
     ],
-    "algebra": [o.And(o.Add(o.And(x, -16), 32), 3), o.Ne(o.And(x, 3), 9)],
+    "algebra": [
+        o.And(o.Add(o.And(x, -16), 32), 3),
+        o.Ne(o.And(x, 3), 9),
+        o.UMax(o.And(x, 3), 9),
+        o.Select(o.SLt(x, y), o.Select(o.ULt(y, z), w, z), z),
+        o.Select(o.SLt(7, x), 7, o.SMax(x, -9)),
+    ],
     "machine": [_ANY_ORDER],
     "expanding": [_ANY_ORDER],
 }
