@@ -8,20 +8,20 @@ from collections.abc import Iterable
 from dataclasses import fields
 from typing import Any
 
-from vdialects import api
-from vdialects.diagnostics import suggestion
+from vdialects.compiling import Options
+from vdialects.diagnostics import CompileError, suggestion
 from vdialects.dialects.data import VISIBILITIES
 from vdialects.transforms.target.features import FEATURE_NAMES
-from vdialects.transforms.target.registry import NATIVE, check_target_name
+from vdialects.transforms.target.registry import NATIVE, TARGET_NAMES, check_target_name
 
 SHORTEST_VECTOR, _LONGEST_VECTOR = 128, 65536
-TARGETS = f"{', '.join(api.TARGET_NAMES)}, or {NATIVE} for this machine's"
+TARGETS = f"{', '.join(TARGET_NAMES)}, or {NATIVE} for this machine's"
 
 
 def target_name(text: str) -> str:
     try:
         check_target_name(text)
-    except api.CompileError as error:
+    except CompileError as error:
         raise ArgumentTypeError(error.message) from None
     return text
 
@@ -144,8 +144,8 @@ def in_effect(macros: Iterable[tuple[str, bool]]) -> tuple[list[str], list[str]]
     return defines, undefines
 
 
-def options_of(arguments: Namespace, **overrides: Any) -> api.Options:
+def options_of(arguments: Namespace, **overrides: Any) -> Options:
     given = vars(arguments)
-    chosen = {field.name: given[field.name] for field in fields(api.Options) if field.name in given}
+    chosen = {field.name: given[field.name] for field in fields(Options) if field.name in given}
     chosen["defines"], chosen["undefines"] = in_effect(given.get("macros", ()))
-    return api.Options(**chosen | overrides)
+    return Options(**chosen | overrides)

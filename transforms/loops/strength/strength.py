@@ -50,6 +50,7 @@ class ReduceStrength(FunctionPass):
 
     name = "vd-reduce-strength"
     takes = Form.STRUCTURED
+    needs_loops = True
 
     def run(self, function: FuncOp, target: Target) -> None:
         polynomials, handover = Polynomials(), Handover()

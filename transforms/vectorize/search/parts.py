@@ -161,7 +161,11 @@ class PartSearch:
             return self.lower(part)
         gains = part.unroll and not like.part.unroll and self._gains_when_whole
         share = _WHOLE_SHARE if gains else 1
-        return self._priced(part, like.timing.unrolled(part.unroll or 1, share))
+        least = like.timing.unrolled(part.unroll or 1, share)
+        if part.lanes.scalable and like.part.lanes is part.lanes and part.unroll == 1 and not gains:
+            # Scalable code is predicated in any case, so the loops inside stay as they are.
+            least = replace(least, inner=like.timing.inner)
+        return self._priced(part, least)
 
     @property
     def _gains_when_whole(self) -> bool:

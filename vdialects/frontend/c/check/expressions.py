@@ -16,7 +16,6 @@ from vdialects.frontend.c.check import (
     operators,
     unnamed_objects,
     values,
-    vectors,
 )
 from vdialects.frontend.c.check.chains import if_chain
 from vdialects.frontend.c.check.layout import in_container
@@ -211,6 +210,8 @@ def _part(number: Expression, is_imaginary: bool) -> Expression:
 def _subscript(scope: Scope, node: Node) -> Expression:
     base, index = value(scope, node.name), value(scope, node.subscript)
     if isinstance(base.type, Vector):
+        from vdialects.frontend.c.check import vectors
+
         return vectors.subscript(base, index, partial(operators.binary, "+"))
     if not isinstance(base.type, Pointer) and not isinstance(index.type, Pointer):
         raise CompileError(f"expected an array or a pointer, not '{base.type}'")
