@@ -10,16 +10,13 @@ from collections.abc import Iterator
 from itertools import islice
 
 from vdialects.frontend.c import library
+from vdialects.frontend.c.attributes import KEEPING
 from vdialects.frontend.c.tokens import NESTING, Token
 
 _TAGGED = ("struct", "union", "enum")
 _DECORATIONS = ("__attribute__", "__attribute", "__asm__", "__asm", "asm")
 _TYPE_WORDS = ("void", "char", "short", "int", "long", "unsigned", "float", "double")
-_WITH_EFFECT = frozenset(
-    f"{frame}{name}{frame}"
-    for name in ("alias", "constructor", "destructor", "ifunc", "used")
-    for frame in ("", "__")
-)
+_WITH_EFFECT = frozenset(f"{frame}{name}{frame}" for name in KEEPING for frame in ("", "__"))
 _GNU_INLINE = frozenset({"gnu_inline", "__gnu_inline__"})
 
 
