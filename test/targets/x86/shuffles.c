@@ -14,12 +14,13 @@ void zip(size_t n, const int16_t *a, const int16_t *b, int16_t *restrict c) {
 }
 
 // The second vector starts one element early, so that nothing past the last lane is read.
+// With AVX-512 it would then straddle two cache lines, so a mask ends it instead.
 // CHECK-LABEL: gaps:
 // AVX2: vmovups 28(
 // AVX2-NEXT: vpblendd $170
 // AVX2-NEXT: vpermps
-// AVX512: vpblendmd 60(
-// AVX512-NEXT: vpermps
+// AVX512: vmovdqu32 64({{.*}}{z}
+// AVX512-NEXT: vpermt2
 void gaps(size_t n, const float *a, float *restrict c) { EACH c[i] = a[2 * i]; }
 
 // CHECK-LABEL: repeats:

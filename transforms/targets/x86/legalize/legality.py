@@ -181,6 +181,9 @@ def make_legality(avx512: bool) -> Legality:
         reverse_access, lambda op: is_backward(op) and not _has_odd_length(op)
     )
     rules(o.StridedLoad).rewrite(
+        records.load_lines_with_gaps, lambda op: _shuffles(op) and records.fills_lines(op)
+    )
+    rules(o.StridedLoad).rewrite(
         records.load_with_gaps,
         lambda op: (
             _shuffles(op)

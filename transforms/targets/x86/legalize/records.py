@@ -64,7 +64,13 @@ def load_field(b: Builder, op: Primitive) -> Expression:
     b.mask, field, fields = None, op.number("field"), op.number("fields")
     count = lane_count(op.kind)
     parts = [_load(b, op, *_place(b, op, part * count, fields)) for part in range(fields)]
-    return _pick(b, op, parts, count, field) if fields == 3 else unzipped(b, parts, field)
+    return _field_of(b, op, parts, field)
+
+
+def _field_of(b: Builder, op: Primitive, parts: list[SSAValue], field: int) -> Expression:
+    if len(parts) == 3:
+        return _pick(b, op, parts, lane_count(op.kind), field)
+    return unzipped(b, parts, field)
 
 
 def skips_few(op: Primitive) -> bool:
@@ -82,6 +88,20 @@ def load_with_gaps(b: Builder, op: Primitive) -> Expression:
         wanted = mask and b(o.And(mask, _holds(b, op, first, 0, fields)))
         parts.append(_load(b, op, address, wanted))
     return _pick(b, op, parts, spacing, 0)
+
+
+def fills_lines(op: Primitive) -> bool:
+    """Whether it skips few, and its vectors are as long as a cache line."""
+    return skips_few(op) and op.mask is None and op.kind.minimum_bits == 512
+
+
+def load_lines_with_gaps(b: Builder, op: Primitive) -> Expression:
+    """Vectors that overlap would each straddle two lines, so a mask ends the last one instead."""
+    b.mask, count = None, lane_count(op.kind)
+    fields = (constant_of(op.inputs[-1]) or 0) // op.kind.element_bytes
+    masks = [None] * (fields - 1) + [b(o.ULt(_positions(b, op, 0), count - fields + 1))]
+    addresses = (_place(b, op, part * count, fields)[0] for part in range(fields))
+    return _field_of(b, op, [_load(b, op, *each) for each in zip(addresses, masks)], 0)
 
 
 def _interleaved(b: Builder, op: Primitive, values: list[SSAValue]) -> list[SSAValue]:
