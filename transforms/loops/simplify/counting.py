@@ -49,6 +49,8 @@ class _Test:
     """How the two are compared; None is by inequality."""
     rises: bool
     inclusive: bool
+    other: BlockArgument | None = None
+    """What moves the bound, if anything does. Then `step` is that of the counter relative to it."""
 
 
 def prove_end(loop: vloop.LoopOp) -> bool:
@@ -117,7 +119,7 @@ def _act_as_one(exits: list[vloop.ExitOp], ops: list[Operation]) -> bool:
 
 def _cannot_miss_bound(test: _Test) -> bool:
     """A counter may step over a bound, or never get past it, if another exit ends the loop."""
-    if _meets_bound(test) or (test.order and not test.inclusive):
+    if _meets_bound(test) or (test.order and (test.other or not test.inclusive)):
         return True
     return _stops_short_of_wrapping(test, test.step.constant or 0)
 
@@ -137,7 +139,7 @@ def exact_passes_of(b: Builder, loop: vloop.LoopOp, exit: vloop.ExitOp) -> SSAVa
 
 def _meets_bound(test: _Test) -> bool:
     is_widened = producer(test.counter, o.SExt, o.ZExt) is not None
-    return test.step.constant in (1, -1) and not (test.inclusive or is_widened)
+    return test.step.constant in (1, -1) and not (test.inclusive or is_widened or test.other)
 
 
 def _is_pure(op: Operation) -> bool:
@@ -153,7 +155,8 @@ def _has_room(loop: vloop.LoopOp, test: _Test, kind: Kind) -> bool:
     with a moving pointer."""
     pointers = (value for value in loop.carried if kind_of(value).is_pointer)
     moves = any((step := step_of(loop, value, kind)) and step.constant for value in pointers)
-    return kind.bits == 64 or kind_of(test.counter).bits < kind.bits or moves
+    skips = test.other is not None and abs(test.step.constant or 0) > 1
+    return kind.bits == 64 or kind_of(test.counter).bits < kind.bits or moves or skips
 
 
 def _last_value(loop: vloop.ForOp, value: SSAValue) -> SSAValue:
@@ -168,11 +171,13 @@ def _last_value(loop: vloop.ForOp, value: SSAValue) -> SSAValue:
 
 
 def _known_not_to_wrap(loop: vloop.LoopOp, test: _Test) -> dict[int, Extension]:
-    widened = producer(test.counter, o.SExt, o.ZExt)
-    if (widened.inputs[0] if widened else test.counter) is not test.carried:
-        return {}
-    position = surgery.position_of(loop, test.carried)
-    return {position: widened.opcode.reads_as if widened else test.order}
+    known: dict[int, Extension] = {}
+    for value, carried in ((test.counter, test.carried), (test.bound, test.other)):
+        widened = producer(value, o.SExt, o.ZExt)
+        if carried and (widened.inputs[0] if widened else value) is carried:
+            position = surgery.position_of(loop, carried)
+            known[position] = widened.opcode.reads_as if widened else test.order
+    return known
 
 
 def _find_test(loop: vloop.LoopOp, condition: SSAValue, *, trusts_end: bool) -> _Test | None:
@@ -190,7 +195,47 @@ def _find_test(loop: vloop.LoopOp, condition: SSAValue, *, trusts_end: bool) -> 
                 carried, counter, bound, step, order, rises, leaves.opcode in (o.SLt, o.ULt)
             )
             return test if _reaches_bound_in_time(loop, test, trusts_end) else None
-    return None
+    return _find_meeting(loop, leaves, order, trusts_end)
+
+
+def _find_meeting(
+    loop: vloop.LoopOp, leaves: Primitive, order: Extension, trusts_end: bool
+) -> _Test | None:
+    """Two inductions that close in on each other, as in `while (lo < hi) lo++, hi--;`."""
+    bound, counter = leaves.inputs
+    if not ((own := _induction_in(loop, counter)) and (other := _induction_in(loop, bound))):
+        return None
+    widenings = [producer(each, o.SExt, o.ZExt) for each in (counter, bound)]
+    forms = {op and (op.opcode, kind_of(op.inputs[0])) for op in widenings}
+    steps = own[1].constant, other[1].constant
+    if len(forms) > 1 or None in steps or not (closing := (own[1] - other[1]).constant):
+        return None
+    inclusive, widened = leaves.opcode in (o.SLt, o.ULt), widenings[0]
+    if order is None:
+        meets = abs(closing) == 1 or (abs(closing).bit_count() == 1 and trusts_end)
+        is_sure = meets and not widened
+    elif widened and widened.opcode is o.SExt and order == "unsigned":
+        is_sure = False
+    elif kind_of(counter).is_pointer or (steps == (1, -1) and not inclusive):
+        is_sure = True  # In steps of one, each goes no further than where the other was.
+    else:
+        is_sure = order == "signed" and _is_exact(loop, counter) and _is_exact(loop, bound)
+    # The steps of pointers and of exact sums are small, so that their difference has not wrapped.
+    is_small = all(abs(step or 0) < 1 << own[1].kind.bits - 2 for step in steps)
+    if not (is_sure and is_small) or (order and closing < 0):
+        return None
+    return _Test(own[0], counter, bound, own[1] - other[1], order, closing > 0, inclusive, other[0])
+
+
+def _is_exact(loop: vloop.LoopOp, value: SSAValue) -> bool:
+    """Whether it is an induction plus something invariant, and neither sum can overflow."""
+    wide = integer(2 * kind_of(value).bits)
+    exact = Polynomials().extended(value, wide, "signed").keeping(bool)
+    match (exact - exact.over(lambda each: is_invariant(each, loop))).terms:
+        case ((((_, BlockArgument() as carried, "signed"),), 1),):
+            return step_of(loop, carried, wide, "signed") is not None
+        case _:
+            return False
 
 
 def _induction_in(loop: vloop.LoopOp, counter: SSAValue) -> tuple[BlockArgument, Polynomial] | None:
@@ -252,7 +297,8 @@ def _passes(b: Builder, loop: vloop.LoopOp, test: _Test) -> SSAValue:
     """How often the test lets the loop go on."""
     kind = kind_of(test.counter).as_integer
     first = _first_value(b, loop, test.counter)
-    first, bound = (b(o.Bitcast(value), kind) for value in (first, test.bound))
+    bound = _first_value(b, loop, test.bound) if test.other else test.bound
+    first, bound = (b(o.Bitcast(value), kind) for value in (first, bound))
     low, high = (first, bound) if test.rises else (bound, first)
     size = b.resize((test.step * (1 if test.rises else -1)).build(b), kind.bits, signed=False)
     if test.step.constant is None:
@@ -276,7 +322,7 @@ def _distance_within_object(loop: vloop.LoopOp, test: _Test) -> Polynomial | Non
 
     That is the same each time that the loop runs, though the two are not.
     """
-    if not kind_of(test.counter).is_pointer or test.counter is not test.carried:
+    if not kind_of(test.counter).is_pointer or test.counter is not test.carried or test.other:
         return None
     polynomials, around = Polynomials(), loop_around(loop)
     first = loop.inits[surgery.position_of(loop, test.carried)]
