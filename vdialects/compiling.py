@@ -105,6 +105,8 @@ class Options:
     """Of plain `char`, if not the target's."""
     wrapv: bool = False
     """C's signed arithmetic wraps."""
+    strict_aliasing: bool = False
+    """Accesses of different C types never overlap, as far as the standard says so."""
     no_builtins: Sequence[str] = ()
     """Library functions that stay calls, or "*" for all."""
     gnu89_inline: bool = False

@@ -13,6 +13,7 @@ from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive
 
 _SAME_AS = {o.Sub: o.Add, o.FSub: o.FAdd, o.Fma: o.FAdd, o.SDot: o.Add, o.UDot: o.Add}
+_SAME_AS |= o.COMBINERS
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from xdsl.ir import BlockArgument, OpResult, SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.functions import NO_ALIAS, argument_attribute
+from vdialects.dialects.kinds import Kind
 from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.analysis.conditions import choice_of
 from vdialects.transforms.analysis.polynomial import Polynomials
@@ -74,10 +75,22 @@ def _home_of(address: SSAValue, memory: Polynomials | None) -> tuple[Hashable, P
     return homes[address]
 
 
+def type_of(access: Primitive) -> Kind | None:
+    """That of the object which it goes to, if it promises one."""
+    is_typed = "typed" in access.flags and "bits" not in access.properties
+    return access.kind.element if is_typed else None
+
+
 def in_different_objects(
     first: Primitive, second: Primitive, memory: Polynomials | None = None
 ) -> bool:
-    """A constant counts as different from anything, since no store can change it."""
+    """A constant counts as different from anything, since no store can change it.
+
+    Different types tell, but not through one pointer, where the source plainly reinterprets.
+    """
+    differ = (own := type_of(first)) and type_of(second) not in (None, own)
+    if differ and root_of(first.address) is not root_of(second.address):
+        return True
     (one, a), (other, b) = _home_of(first.address, memory), _home_of(second.address, memory)
     if (a and "constant" in a.flags) or (b and "constant" in b.flags):
         return True

@@ -32,6 +32,8 @@ class Extent:
 class Assumption(ABC):
     is_a_choice: ClassVar[bool] = False
     """The plan would be right without it, but slower than the code that it leaves to run."""
+    instructions: ClassVar[int] = 3
+    """About what its test takes."""
 
     @abstractmethod
     def holds(self, b: Builder, extent: Extent) -> SSAValue: ...
@@ -55,6 +57,8 @@ def _names(*polynomials: Polynomial) -> str:
 
 @dataclass(frozen=True)
 class Apart(Assumption):
+    instructions = 8
+
     first: Span
     second: Span
     may_coincide: bool = False
@@ -141,11 +145,26 @@ def wide_stride(stride: Polynomial, size: int) -> Assumption:
 class Entered(Assumption):
     """What the loop always accesses may then be accessed around it."""
 
+    instructions = 0
+
     def holds(self, b: Builder, extent: Extent) -> SSAValue:
         return b(o.Ne(extent.trips, 0))
 
     def __str__(self) -> str:
         return "the loop runs at least once"
+
+
+@dataclass(frozen=True)
+class TripsFrom(Assumption):
+    is_a_choice = True
+
+    least: int
+
+    def holds(self, b: Builder, extent: Extent) -> SSAValue:
+        return b(o.ULe(self.least, extent.trips))
+
+    def __str__(self) -> str:
+        return f"the loop runs at least {self.least} times"
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
@@ -14,6 +15,8 @@ from vdialects.transforms.analysis.overlap import Span, small_limit
 from vdialects.transforms.analysis.polynomial import Polynomial
 from vdialects.transforms.analysis.ranges import Range, signed_range, unsigned_range
 from vdialects.transforms.analysis.refusal import Reason, Refusal
+
+_MANY_BOUNDS, _USUAL_SIZE_BITS = 8, 11
 
 
 def magnitude(stride: Polynomial) -> Polynomial:
@@ -43,14 +46,47 @@ class Bounds:
         self.assumptions[assumption] = None
 
     def at_most(self, low: Polynomial, high: Polynomial) -> bool:
-        """False if that cannot be."""
+        """False if that cannot be, or only where some size is zero or negative."""
         if (room := (high - low).constant) is None:
             meaning = "each row fits its pitch, and no stride is negative"
             self.assume(Compared(o.SLe, low, high, meaning))
-        return room is None or room >= 0
+            return any(factor > 0 for _, factor in (high - low).terms)
+        return room >= 0
 
-    def small(self, number: Polynomial) -> None:
-        limit = small_limit(number.kind)
+    def no_wrap(self, numbers: list[Polynomial]) -> bool:
+        """Assumes that their values are so small, and not negative, that they are exact.
+
+        False, with nothing assumed, if that would rule out usual sizes.
+        """
+        kind, monomials = numbers[0].kind, [m for each in numbers for m, _ in each.terms]
+        weight = max(sum(abs(factor) for _, factor in each.terms) for each in numbers)
+        bits = max(kind.bits - 2 - weight.bit_length(), 0) // max(1, *map(len, monomials))
+        if bits < _USUAL_SIZE_BITS:
+            return False
+        for atom in sorted({atom for monomial in monomials for atom in monomial}):
+            self.small(Polynomial((((atom,), 1),), kind), 1 << bits)
+        return True
+
+    def tightened(self, span: Span) -> Span:
+        """Of many bounds, most are never the extreme one if all sizes are small."""
+
+        def extremes(ends: tuple[Polynomial, ...], sign: int) -> tuple[Polynomial, ...]:
+            def is_passed(end: Polynomial) -> bool:
+                leads = ((other - end) * sign for other in ends if other != end)
+                return any(all(factor > 0 for _, factor in lead.terms) for lead in leads)
+
+            return tuple(end for end in ends if not is_passed(end))
+
+        ends = [*span.lows, *span.highs]
+        if len(ends) < _MANY_BOUNDS:
+            return span
+        lows, highs = extremes(span.lows, -1), extremes(span.highs, 1)
+        if len(ends) - len(lows + highs) <= len({v for end in ends for v in end.values}):
+            return span
+        return replace(span, lows=lows, highs=highs) if self.no_wrap(ends) else span
+
+    def small(self, number: Polynomial, limit: int | None = None) -> None:
+        limit = limit or small_limit(number.kind)
         if number.constant is None or not 0 <= number.constant < limit:
             meaning = f"strides and trip counts are below {limit}"
             self.assume(Compared(o.ULt, number, number * 0 + limit, meaning))

@@ -15,12 +15,18 @@ from xdsl.ir import Operation, SSAValue
 
 from vdialects.dialects import vloop
 from vdialects.transforms.analysis.accesses import Access, is_invariant
-from vdialects.transforms.analysis.aliasing import in_different_objects, may_overlap, root_of
+from vdialects.transforms.analysis.aliasing import (
+    in_different_objects,
+    may_overlap,
+    root_of,
+    type_of,
+)
 from vdialects.transforms.analysis.assumptions import Apart, FarEnough, NotAhead, wide_stride
 from vdialects.transforms.analysis.bounds import Bounds, range_of
+from vdialects.transforms.analysis.cells import stays_clear
 from vdialects.transforms.analysis.nest import Nest
 from vdialects.transforms.analysis.overlap import Span
-from vdialects.transforms.analysis.pitches import Pair
+from vdialects.transforms.analysis.pitches import Pair, divide
 from vdialects.transforms.analysis.polynomial import Polynomial
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 
@@ -84,11 +90,27 @@ class Dependences(Bounds):
                 raise Refusal(Reason.OVERLAPS_ITSELF, access.op)
         for earlier, later in rivals(accesses):
             is_one_cell = cell_of.get(earlier, -1) == cell_of.get(later, -2)
-            if not (is_one_cell or self._are_other_rows(earlier, later)):
-                in_register = earlier in cell_of or later in cell_of
+            in_register = earlier in cell_of or later in cell_of
+            fixed, other = (earlier, later) if earlier in cell_of else (later, earlier)
+            is_clear = in_register and stays_clear(other, fixed.op, self.nest.polynomials)
+            if not (is_one_cell or is_clear or self._are_other_rows(earlier, later)):
                 self.add(earlier, later, trusted and not in_register, in_register)
             if len(self.assumptions) > _MOST_TESTS:
                 raise Refusal(Reason.TOO_MANY_CHECKS, *(a.op for a in accesses), most=_MOST_TESTS)
+        self._bound_rows()
+
+    def _bound_rows(self) -> None:
+        """Accesses that are a multiple of the loop's whole range apart meet in one iteration or
+        never, unless that product wraps. Testing the size of its factors may take fewer checks."""
+        tests = [each for each in self.assumptions if isinstance(each, FarEnough)]
+        trips = tests[2:] and self.nest.most_trips(self.nest.root, tests[0].distance.kind)
+        if not trips or trips.constant is not None:
+            return
+        rows = [e for e in tests if not divide(e.distance, trips * e.stride)[1].terms]
+        sizes = [trips * e.stride for e in rows] + [e.distance for e in rows]
+        if len({v for size in sizes for v in size.values}) < len(rows) and self.no_wrap(sizes):
+            for each in rows:
+                del self.assumptions[each]
 
     def keep_order(self, earlier: Access, later: Access) -> None:
         """For two that running side by side does not disturb."""
@@ -195,7 +217,7 @@ class Dependences(Bounds):
             by_base.setdefault(access.base, []).append(access)
         groups = combinations(by_base.values(), 2)
         written = ((a, b) for a, b in groups if any(access.writes for access in a + b))
-        pairs = [(a, b) for a, b in written if not in_different_objects(a[0].op, b[0].op)]
+        pairs = [pair for pair in written if not self._are_different(*pair)]
         if len(pairs) > _MOST_TESTS:
             ops = (access.op for access in self.nest.accesses)
             raise Refusal(Reason.TOO_MANY_CHECKS, *ops, most=_MOST_TESTS)
@@ -204,7 +226,12 @@ class Dependences(Bounds):
                 raise Refusal(Reason.MAY_OVERLAP, pair[0][0].op, pair[1][0].op)
             spans = ([self.span(access, whole=True) for access in group] for group in pair)
             first, second = (reduce(Span.joined, each) for each in spans)
-            self.assume(Apart(first, second))
+            self.assume(Apart(self.tightened(first), self.tightened(second)))
+
+    def _are_different(self, first: list[Access], second: list[Access]) -> bool:
+        # Of the accesses through one pointer, only their types can make some differ from the rest.
+        ones, others = ({type_of(a.op): a.op for a in each}.values() for each in (first, second))
+        return all(in_different_objects(one, other) for one in ones for other in others)
 
 
 def _distance(first: Access, second: Access) -> Polynomial | None:

@@ -82,7 +82,7 @@ class Nest:
     def most_trips(self, loop: vloop.LoopBase, kind: Kind) -> Polynomial | None:
         """A bound for the whole nest, which holds if the loop runs at all."""
         assert isinstance(loop, vloop.ForOp)
-        trips = self._if_positive(loop.end, kind)
+        trips = if_positive(loop.end, kind, self.polynomials)
         for outer in reversed(self.path(loop)[:-1]):
             parts = trips.split_on(outer.body.args[0]) if is_plain(outer) else None
             if parts is None or not parts[1].terms:
@@ -96,26 +96,27 @@ class Nest:
                 trips += (outer_trips - 1) * slope
         return trips if all(is_invariant(value, self.root) for value in trips.values) else None
 
-    def _if_positive(self, trips: SSAValue, kind: Kind) -> Polynomial:
-        """Leaves out the clamp at zero that counting a loop has put around its bounds."""
 
-        def span(high: SSAValue, low: SSAValue, opcode: o.Opcode) -> Polynomial:
-            ends = [self.polynomials.extended(v, kind, opcode.reads_as) for v in (high, low)]
-            return ends[0] - ends[1]
+def if_positive(trips: SSAValue, kind: Kind, polynomials: Polynomials) -> Polynomial:
+    """A trip count, without the clamp at zero that counting a loop has put around its bounds."""
 
-        if widened := producer(trips, o.ZExt):
-            return self._if_positive(widened.inputs[0], kind)
-        choice = producer(trips, o.Select)
-        test = producer(choice.inputs[0], o.SLe, o.ULe) if choice else None
-        if choice and test and constant_of(choice.inputs[2]) == 0:
-            low, high = test.inputs
-            counted, first, last = map(self.polynomials.of, (choice.inputs[1], low, high))
-            if (counted - last + first).constant == 1:
-                return span(high, low, test.opcode) + 1
-        difference = producer(trips, o.Sub, o.Add)
-        if clamp := producer(difference.inputs[0] if difference else trips, o.SMax, o.UMax):
-            taken = self.polynomials.of(clamp.result) - self.polynomials.of(trips)
-            for high, low in (clamp.inputs, clamp.inputs[::-1]):
-                if taken == self.polynomials.of(low):
-                    return span(high, low, clamp.opcode)
-        return self.polynomials.extended(trips, kind, "unsigned")
+    def span(high: SSAValue, low: SSAValue, opcode: o.Opcode) -> Polynomial:
+        ends = [polynomials.extended(v, kind, opcode.reads_as) for v in (high, low)]
+        return ends[0] - ends[1]
+
+    if widened := producer(trips, o.ZExt):
+        return if_positive(widened.inputs[0], kind, polynomials)
+    choice = producer(trips, o.Select)
+    test = producer(choice.inputs[0], o.SLe, o.ULe) if choice else None
+    if choice and test and constant_of(choice.inputs[2]) == 0:
+        low, high = test.inputs
+        counted, first, last = map(polynomials.of, (choice.inputs[1], low, high))
+        if (counted - last + first).constant == 1:
+            return span(high, low, test.opcode) + 1
+    difference = producer(trips, o.Sub, o.Add)
+    if clamp := producer(difference.inputs[0] if difference else trips, o.SMax, o.UMax):
+        taken = polynomials.of(clamp.result) - polynomials.of(trips)
+        for high, low in (clamp.inputs, clamp.inputs[::-1]):
+            if taken == polynomials.of(low):
+                return span(high, low, clamp.opcode)
+    return polynomials.extended(trips, kind, "unsigned")

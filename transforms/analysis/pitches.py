@@ -45,10 +45,12 @@ class Pair:
         free = [{k: v for k, v in e.strides.items() if k not in shared} for e in (first, second)]
         longer = [each for strides in free for each in strides.values() if _is_longer(each, step)]
         shorter = [[loop for loop in strides if strides[loop] not in longer] for strides in free]
+        if not longer and distance.constant is None and self.is_at_the_edge(distance, shorter):
+            return False
         if not longer and distance.constant is None and _is_longer(distance, step):
             longer = [distance]
         pitch = self.pitch(longer) if longer else None
-        rows, offset = _divide(distance, pitch) if pitch else (distance * 0, distance)
+        rows, offset = divide(distance, pitch) if pitch else (distance * 0, distance)
         self.require(offset.constant is not None)
         self.does_not_wrap(rows, pitch)
         low, high = self.bounds.reach(first, shorter[0])
@@ -72,7 +74,7 @@ class Pair:
         counted = (each for each in self.first.loops if is_plain(each))
         for trips in (self.bounds.nest.most_trips(each, room.kind) for each in counted):
             if trips is not None and trips.constant is None:
-                times, rest = (each.constant for each in _divide(room - width, trips - 1))
+                times, rest = (each.constant for each in divide(room - width, trips - 1))
                 if times is not None and rest is not None and min(times, rest) >= 0:
                     return True
         return self.bounds.at_most(width, room)
@@ -84,7 +86,7 @@ class Pair:
         own = math.gcd(*(factor for _, factor in least.terms))
         pitch = Polynomial.of(((m, f // own * common) for m, f in least.terms), least.kind)
         for stride in strides:
-            times, rest = _divide(stride, pitch)
+            times, rest = divide(stride, pitch)
             self.require(not rest.terms)
             self.does_not_wrap(times, pitch)
         return pitch
@@ -108,6 +110,22 @@ class Pair:
         ahead, behind = ((step - width).constant for width in widths)
         is_one_way = behind is not None and behind >= 0 and (ahead is None or ahead < 0)
         return is_one_way and not set.intersection(*inside)
+
+    def is_at_the_edge(self, distance: Polynomial, inner: list[list[vloop.LoopBase]]) -> bool:
+        """Whether one is a sliding window, and the other stays ahead at an end of that window.
+
+        That is so for a filter that first puts its newest input after the older ones.
+        """
+        if bool(inner[0]) == bool(inner[1]):
+            return False
+        own, stride = Bounds(self.bounds.nest), self.first.strides[self.loop]
+        low, high = own.reach(self.first, inner[0])
+        other_low, other_high = (distance + end for end in own.reach(self.second, inner[1]))
+        widths, step = (high - other_low, other_high - low), magnitude(stride)
+        if not self.stays_ahead(widths if step == stride else widths[::-1], step):
+            return False
+        self.bounds.assumptions |= own.assumptions
+        return True
 
     def is_diagonal(self, rows: Polynomial, offset: Polynomial, pitch: Polynomial) -> bool:
         """Whether the later iteration reaches their element in a later trip of the inner loop."""
@@ -135,7 +153,7 @@ def _is_longer(stride: Polynomial, step: Polynomial) -> bool:
     return len(monomial) > len(step_monomial)
 
 
-def _divide(dividend: Polynomial, divisor: Polynomial) -> tuple[Polynomial, Polynomial]:
+def divide(dividend: Polynomial, divisor: Polynomial) -> tuple[Polynomial, Polynomial]:
     """A quotient, and the rest. A constant rest is as near to zero as can be."""
     monomial, factor = _leading(divisor)
     quotient = dividend * 0

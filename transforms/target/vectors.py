@@ -80,6 +80,11 @@ class Vectors:
         return self.lanes[0].scalable
 
     @property
+    def sums_into_scalars(self) -> bool:
+        """Whether adding a vector of integers to a scalar is as quick as adding it to a vector."""
+        return any(shape.lanes_per_sum is None and shape is not COUNT for shape in self.dots)
+
+    @property
     def has_groups(self) -> bool:
         """Whether one instruction can take several registers."""
         return self.group_bits > self.register_bits

@@ -12,7 +12,9 @@ from vdialects.dialects.functions import Form
 from vdialects.transforms.analysis.accesses import is_innermost
 from vdialects.transforms.analysis.nest import children_of, is_plain, loops_in
 from vdialects.transforms.analysis.refusal import Reason, Refusal
+from vdialects.transforms.loops.reshape.promotion import write_through
 from vdialects.transforms.loops.reshape.scalar_exits import count_limit, unroll_if_rotating
+from vdialects.transforms.loops.reshape.versioning import hoist_checks
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import nested_ops, writes
 from vdialects.transforms.target.target import Target
@@ -59,3 +61,8 @@ class Vectorize(FunctionPass):
                 counts = count_limit(loop, target.pointer_bits)
                 if not counts and for_speed and target.core.in_order:
                     unroll_if_rotating(loop)
+            elif for_speed and isinstance(loop, vloop.ForOp):
+                if is_innermost(loop):
+                    write_through(loop)
+                else:
+                    hoist_checks(loop)

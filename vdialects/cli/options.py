@@ -82,6 +82,11 @@ def add_code_flags(parser: ArgumentParser) -> None:
     add("-U", type=lambda it: (it, False), metavar="NAME", help="remove a macro", **macros)
     add("-std", default="gnu11", help="c89 to c17, or gnu89 to gnu17 (default: gnu11)")
     add("-fwrapv", dest="wrapv", action="store_true", help="signed arithmetic wraps")
+    for flag, action, about in (
+        ("-fstrict-aliasing", "store_true", "accesses of different C types do not overlap"),
+        ("-fno-strict-aliasing", "store_false", "they may (the default)"),
+    ):
+        add(flag, dest="strict_aliasing", action=action, default=False, help=about)
     for flag, signed in (("signed", True), ("unsigned", False)):
         about = f"plain char is {flag}"
         add(f"-f{flag}-char", dest="signed_char", action="store_const", const=signed, help=about)

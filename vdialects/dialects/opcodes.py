@@ -208,12 +208,13 @@ PtrAdd = _op("ptradd", sig.POINTER_ADD, "Adds bytes. The result points into the 
 # `bits` is the width of an element in memory, if narrower: a load extends it, with zeros unless
 # flagged `signed`, and a store truncates. Accesses with different `object` numbers never overlap.
 # `align` is the least alignment of the elements of a vector, if that is below their size.
+# Two accesses flagged `typed` whose elements have different types overlap only through one pointer.
 # A load flagged `ahead` gives arbitrary bits for memory that is unwritten, or readable but past its object.
 # A `load_first_faulting` with that flag never faults, and so may stop at any lane.
 _READ: dict[str, Any] = {
-    "effect": Effect.READS, "optional": ("bits", "align", "object"), "flags": frozenset({"signed", "volatile", "ahead"})
+    "effect": Effect.READS, "optional": ("bits", "align", "object"), "flags": frozenset({"signed", "volatile", "ahead", "typed"})
 }
-_WRITE: dict[str, Any] = {**_READ, "effect": Effect.WRITES, "flags": frozenset({"volatile"})}
+_WRITE: dict[str, Any] = {**_READ, "effect": Effect.WRITES, "flags": frozenset({"volatile", "typed"})}
 # Lane k is at base + indices[k] * scale. Indices are signed unless flagged `unsigned_index`.
 _GATHER: dict[str, Any] = {**_READ, "required": ("scale",), "flags": frozenset({"signed", "unsigned_index", "ahead"})}
 _SCATTER: dict[str, Any] = {**_GATHER, "effect": Effect.WRITES, "flags": frozenset({"unsigned_index"})}

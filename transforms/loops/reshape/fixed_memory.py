@@ -14,12 +14,13 @@ from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.quick_ops import clone, ops_of
 from vdialects.transforms.analysis.accesses import accesses_of, is_invariant
+from vdialects.transforms.analysis.cells import may_reach
 from vdialects.transforms.analysis.overlap import Span, all_of, apart
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.reshape.versioning import is_worth_copying
 from vdialects.transforms.loops.simplify.counting import count_loop
-from vdialects.transforms.loops.simplify.hoisting import fixed_guards, may_reach, move_out
+from vdialects.transforms.loops.simplify.hoisting import fixed_guards, move_out
 from vdialects.transforms.rewriting.editing import effect_of, move_before, nested_ops
 
 _MAX_CHECKS = 8

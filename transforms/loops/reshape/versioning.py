@@ -12,7 +12,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.primitive import producer
-from vdialects.dialects.quick_ops import clone
+from vdialects.dialects.quick_ops import clone, ops_of
 from vdialects.transforms.analysis.accesses import (
     Access,
     accesses_of,
@@ -20,14 +20,17 @@ from vdialects.transforms.analysis.accesses import (
     is_invariant,
 )
 from vdialects.transforms.analysis.assumptions import Assumption, Extent, all_hold
+from vdialects.transforms.analysis.nest import loops_in
 from vdialects.transforms.analysis.overlap import all_of
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops import surgery
+from vdialects.transforms.loops.simplify.hoisting import hoist_computations
 from vdialects.transforms.rewriting.editing import nested_ops
 
 LoopT = TypeVar("LoopT", bound=vloop.LoopBase)
 _COPIED_OPS = 120
 """The largest loop that is worth having twice."""
+_OPS_AROUND_VERSIONS = 32
 _COUNTING_OPS = 6
 """The longest way from a step to the trip count."""
 
@@ -58,6 +61,11 @@ def unswitch(loop: vloop.ForOp) -> bool:
     if condition is None or loop.exits or not is_worth_copying(loop):
         return False
 
+    _unswitch_on(loop, condition)
+    return True
+
+
+def _unswitch_on(loop: vloop.ForOp, condition: SSAValue) -> None:
     def decide(copy: vloop.ForOp, holds: bool) -> None:
         known = Builder.before(copy)(holds, i1)
         condition.replace_uses_with_if(known, lambda use: copy.is_ancestor(use.operation))
@@ -65,7 +73,21 @@ def unswitch(loop: vloop.ForOp) -> bool:
     surgery.guard(loop)
     decide(assume(loop, condition), False)
     decide(loop, True)
-    return True
+
+
+def hoist_checks(loop: vloop.ForOp) -> None:
+    """Where a loop does little but choose between two versions of an inner one, and always chooses
+    the same, each version gets a loop of its own."""
+    match [op for op in ops_of(loop.body) if op.regions]:
+        case [vloop.IfOp() as choice] if not (loop.exits or has_unknown_effects(loop)):
+            versions = [[e for e in loops_in(choice) if arm.is_ancestor(e)] for arm in choice.arms]
+            if not (versions[0] and any(surgery.SCALAR in e.attributes for e in versions[1])):
+                return
+            hoist_computations(loop, o.Effect.NONE)
+            if is_invariant(choice.condition, loop) and len(loop.body.ops) <= _OPS_AROUND_VERSIONS:
+                _unswitch_on(loop, choice.condition)
+        case _:
+            pass
 
 
 def _stride_factor(access: Access) -> SSAValue | None:

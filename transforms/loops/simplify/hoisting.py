@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from itertools import takewhile
 
 from xdsl.ir import Block, Operation, OpResult, SSAValue
@@ -13,16 +12,14 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.quick_ops import operands_of, ops_of
 from vdialects.transforms.analysis.accesses import (
-    Access,
     accesses_of,
     has_unknown_effects,
     is_invariant,
-    loop_around,
 )
-from vdialects.transforms.analysis.aliasing import in_different_objects, may_overlap
+from vdialects.transforms.analysis.cells import Cell, cells_of, may_reach, rivals_of
 from vdialects.transforms.analysis.conditions import Literal
 from vdialects.transforms.analysis.nest import loops_in
-from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
+from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.rewriting.editing import (
     effect_of,
@@ -38,11 +35,11 @@ from vdialects.transforms.rewriting.editing import (
 def hoist_invariants(function: Operation) -> bool:
     changed = False
     for loop in reversed(loops_in(function)):
-        changed |= _hoist_computations(loop, o.Effect.NONE)
+        changed |= hoist_computations(loop, o.Effect.NONE)
         if isinstance(loop, vloop.LoopOp):
-            changed |= _hoist_computations(loop, o.Effect.TRAPS)
+            changed |= hoist_computations(loop, o.Effect.TRAPS)
         if isinstance(loop, vloop.CountedLoop) and not (loop.exits or has_unknown_effects(loop)):
-            changed |= _hoist_computations(loop, o.Effect.TRAPS)
+            changed |= hoist_computations(loop, o.Effect.TRAPS)
             for cell in invariant_cells(loop):
                 surgery.guard(loop)
                 keep_in_register(loop, cell)
@@ -94,13 +91,6 @@ def _hoist_guarded_loads(loop: vloop.CountedLoop) -> bool:
     return changed
 
 
-def may_reach(access: Access, fixed: Primitive, polynomials: Polynomials) -> bool:
-    """Whether in any iteration it may touch what an access to a fixed address does."""
-    if access.stride == 0:
-        return may_overlap(fixed, access.op, polynomials)
-    return not in_different_objects(fixed, access.op, polynomials)
-
-
 def _hoist_leading_loads(loop: vloop.ForOp) -> bool:
     """Those above the first exit of a loop that writes nothing."""
     writes = any(effect_of(op) is o.Effect.WRITES for op in nested_ops(loop))
@@ -118,7 +108,7 @@ def _hoist_leading_loads(loop: vloop.ForOp) -> bool:
     return bool(loads)
 
 
-def _hoist_computations(loop: vloop.LoopBase, effect: o.Effect) -> bool:
+def hoist_computations(loop: vloop.LoopBase, effect: o.Effect) -> bool:
     """An op that may trap moves only if it is sure to run."""
     changed = False
     if effect is o.Effect.NONE:
@@ -150,50 +140,26 @@ def _may_hoist(op: Operation, loop: vloop.LoopBase, effect: o.Effect) -> bool:
     return not ("dynamic" in op.flags and has_unknown_effects(loop))
 
 
-def cells_of(accesses: list[Access]) -> list[list[Access]]:
-    """Groups of like scalar accesses to one fixed address, the first of them unconditional."""
-    groups: dict[Polynomial, list[Access]] = {}
-    for access in accesses:
-        if access.affine is not None and access.stride == 0:
-            groups.setdefault(access.affine.base, []).append(access)
-    return [cell for cell in groups.values() if _is_cell(cell)]
-
-
-def _is_cell(group: list[Access]) -> bool:
-    first = group[0]
-    return first.always and all(
-        not op.kind.is_vector
-        and "bits" not in op.properties
-        and op.kind is first.op.kind
-        and loop_around(op) is first.op.parent_op()
-        for op in (access.op for access in group)
-    )
-
-
-def invariant_cells(loop: vloop.CountedLoop) -> list[list[Access]]:
-    """The cells that nothing else in the loop disturbs, once their addresses have left it."""
+def has_fixed_address(loop: vloop.CountedLoop) -> bool:
+    """A quick test for cells, once their addresses have left the loop."""
     own = (op for op in ops_of(loop.body) if isinstance(op, Primitive) and op.opcode in o.ACCESSES)
-    if not any(not op.kind.is_vector and is_invariant(op.address, loop) for op in own):
+    return any(not op.kind.is_vector and is_invariant(op.address, loop) for op in own)
+
+
+def invariant_cells(loop: vloop.CountedLoop) -> list[Cell]:
+    """Those that nothing else in the loop disturbs."""
+    if not has_fixed_address(loop):
         return []
     polynomials = Polynomials()
     accesses = accesses_of(loop, polynomials)
-
-    def is_apart(own: Access, other: Access) -> bool:
-        return not may_reach(other, own.op, polynomials)
-
-    return [cell for cell in cells_of(accesses) if _is_alone(cell, accesses, is_apart)]
+    return [cell for cell in cells_of(accesses) if not any(rivals_of(cell, accesses, polynomials))]
 
 
-def _is_alone(
-    cell: list[Access], accesses: list[Access], is_apart: Callable[[Access, Access], bool]
-) -> bool:
-    written = any(access.writes for access in cell)
-    rivals = (a for a in accesses if (written or a.writes) and a not in cell)
-    return all(is_apart(cell[0], rival) for rival in rivals)
+def keep_in_register(loop: vloop.CountedLoop, cell: Cell, *, is_read: bool = False) -> None:
+    """Loads the cell before the loop, which must be entered, and stores it afterwards.
 
-
-def keep_in_register(loop: vloop.CountedLoop, cell: list[Access]) -> None:
-    """Loads the cell before the loop, which must be entered, and stores it afterwards."""
+    If it `is_read` through other addresses, the stores stay where they are instead.
+    """
     first, b = cell[0], Builder.before(loop)
     assert first.affine is not None
     address, kind = first.affine.base.build_address(b), first.op.kind
@@ -202,8 +168,12 @@ def keep_in_register(loop: vloop.CountedLoop, cell: list[Access]) -> None:
     if not stores:
         _forward(loop.body, ops, initial)
         return
+    for access in stores if is_read else ():
+        surgery.clone_op(Builder.before(access.op), access.op, {})
     carried = surgery.add_carried(loop, initial)
     surgery.set_next(loop, carried, _forward(loop.body, ops, carried))
+    if is_read:
+        return
     b, final = Builder.after(loop), loop.results[-1]
 
     def store() -> tuple[()]:

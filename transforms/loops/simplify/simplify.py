@@ -17,6 +17,7 @@ from vdialects.transforms.loops.simplify.hoisting import hoist_invariants
 from vdialects.transforms.loops.simplify.inductions import close_inductions
 from vdialects.transforms.loops.simplify.pinning import pin_vscale
 from vdialects.transforms.loops.simplify.redundancy import remove_redundancy
+from vdialects.transforms.loops.simplify.sums import keep_sums_in_vectors
 from vdialects.transforms.loops.simplify.tables import fold_tables
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.driver import apply_rules
@@ -57,4 +58,5 @@ def _find_inductions(function: FuncOp, target: Target) -> bool:
             changed |= count_loop(loop, target.pointer_bits)
         elif isinstance(loop, vloop.ForOp):
             changed |= close_inductions(loop)
+            changed |= keep_sums_in_vectors(loop, target.vectors)
     return changed

@@ -242,6 +242,8 @@ def _dot(s: Selector, op: Primitive, x: SSAValue, y: SSAValue, z: SSAValue) -> T
     """A factor must be zero in the inactive lanes, as one loaded under the same mask is."""
     narrow, loads = kind_of(x), (producer(factor, o.Load) for factor in (x, y))
     if op.mask is not None and not any(load and load.mask is op.mask for load in loads):
+        # A constant under a mask that does not change is made once, before the loop.
+        x, y = (y, x) if constant_of(op.inputs[2]) is not None else (x, y)
         x = s(sve.sel(op.mask, x, sve.dup_imm(imm=0)), narrow)
     return sve[op.opcode.name](z, x, y, source=_element(narrow))
 

@@ -93,7 +93,8 @@ class TimedParts:
     @property
     def per_element(self) -> float:
         part, timing, inner = self.each[0]
-        return (timing.per_trip + inner({})) / part.window.at(self.core.vscale)
+        # A single step has no loop, and so no time for a trip.
+        return ((timing.per_trip or timing.once) + inner({})) / part.window.at(self.core.vscale)
 
     @property
     def instructions(self) -> int:

@@ -15,6 +15,7 @@ from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.quick_ops import clone, operands_of
 from vdialects.transforms.analysis.accesses import Access, Affine, may_not_end
 from vdialects.transforms.analysis.assumptions import Assumption, Entered, TripsBelow
+from vdialects.transforms.analysis.cells import cells_of
 from vdialects.transforms.analysis.dependences import Dependences, rivals, within_its_table
 from vdialects.transforms.analysis.nest import Nest
 from vdialects.transforms.analysis.polynomial import Polynomials
@@ -22,7 +23,7 @@ from vdialects.transforms.analysis.ranges import unsigned_range
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.analysis.uniformity import Uniformity
 from vdialects.transforms.loops.simplify.forwarding import forward_stores, forwardings
-from vdialects.transforms.loops.simplify.hoisting import cells_of, keep_in_register
+from vdialects.transforms.loops.simplify.hoisting import keep_in_register
 from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.target.vectors import Vectors
 from vdialects.transforms.vectorize.body import Guards

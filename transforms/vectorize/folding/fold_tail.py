@@ -55,8 +55,7 @@ class FoldLoopTail(Restructuring):
     def restructure(self, op: Operation) -> None:
         assert isinstance(op, vloop.VectorLoopOp)
         vectors, loop = self.target.vectors, _in_elements(_with_wide_index(op), self.target)
-        vscale = vectors.known_vscale if vectors.are_scalable else None
-        if vscale is None or not fold_known_count(loop, vscale):
+        if not (vectors.are_scalable and fold_known_count(loop, vectors)):
             vectors.tail.fold(loop)
 
 

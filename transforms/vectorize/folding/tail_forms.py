@@ -16,7 +16,7 @@ from vdialects.transforms.analysis.ranges import MAX_VSCALE, signed_range, unsig
 from vdialects.transforms.analysis.slices import makers
 from vdialects.transforms.loops.surgery import Values, copy_body, move_body, only_if
 from vdialects.transforms.rewriting.editing import effect_of, erase, nested_ops, replace
-from vdialects.transforms.target.vectors import Tail
+from vdialects.transforms.target.vectors import Tail, Vectors
 
 Begin = Callable[[Values], Values]
 """From a trip's control values: its index, count and active lanes."""
@@ -148,17 +148,18 @@ def _fold_by_length(loop: vloop.VectorLoopOp) -> None:
     _lower(loop, b, b(o.Ne(total, 0)), (loop.start, total), begin, advance)
 
 
-def fold_known_count(loop: vloop.VectorLoopOp, vscale: int) -> bool:
+def fold_known_count(loop: vloop.VectorLoopOp, vectors: Vectors) -> bool:
     """Makes it a single step, or a loop on whole vectors. False if it is neither."""
     start, end, kind = unsigned_range(loop.start), unsigned_range(loop.end), kind_of(loop.index)
     if start.low < start.high or end.low < end.high or loop.exits:
         return False
-    trips, lanes = end.low - start.low, loop.lanes.at(vscale)
-    if trips <= 0 or (trips > lanes and trips % lanes):
+    trips, lanes = end.low - start.low, loop.lanes.at(vectors.least_vscale)
+    is_exact = vectors.known_vscale is not None
+    if trips <= 0 or (trips > lanes and (trips % lanes or not is_exact)):
         return False
     b, mask = Builder.before(loop), kind_of(loop.active)
     count = b(min(trips, lanes), kind)
-    active = b(o.LaneMask(0, count) if trips < lanes else -1, mask)
+    active = b(o.LaneMask(0, count) if trips < lanes or not is_exact else -1, mask)
     if trips <= lanes:
         replace(loop, copy_body(b, loop, (loop.start, count, active, *loop.inits)))
         return True

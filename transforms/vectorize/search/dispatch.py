@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, reduce
 from itertools import product
 
@@ -13,6 +13,7 @@ from xdsl.ir import SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
+from vdialects.transforms.analysis.accesses import is_innermost
 from vdialects.transforms.analysis.assumptions import Assumption, Extent
 from vdialects.transforms.analysis.nest import Nest, is_plain, known_trips
 from vdialects.transforms.analysis.refusal import name_of
@@ -26,6 +27,7 @@ _LIMITS = (4, 8, 16, 32, 128, 512)
 """One between each two of those."""
 _PRICE_OF_A_TEST, _PRICE_OF_A_COPY = 0.02, 0.06
 """How much faster a nest must typically get for each."""
+_CLEAR_LOSS = 1.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +106,21 @@ def best_dispatch(
         return geometric_mean(map(gains.__getitem__, taken), len(cases)) * (1 + price)
 
     best = min(_dispatches(nest, *axes), key=time)
-    return time(best), best
+    is_open = keeps_old and not best.tests and is_innermost(axes[0])
+    return time(best), (_unless_tiny(nest, axes[0], new, old) if is_open else best)
+
+
+def _unless_tiny(nest: Nest, vector: vloop.LoopBase, new: Cost, old: Cost) -> Dispatch:
+    """Rows of an element or two are too rare for the samples, but may be all that a call has.
+
+    One such row overlaps the next, so only the trips count, and not the wait for their results.
+    """
+    for test in _tests(nest, vector, [True])[:1]:
+        each = old({test.number: 2}) - old({test.number: 1})
+        for trips in range(test.limit - 1, 0, -1):
+            if 0 < trips * each * _CLEAR_LOSS < new({test.number: trips}) - new({test.number: 0}):
+                return Dispatch((replace(test, limit=trips + 1),))
+    return Dispatch(())
 
 
 def geometric_mean(logarithms: Iterable[float], count: int) -> float:

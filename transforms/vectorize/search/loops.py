@@ -13,6 +13,7 @@ from vdialects.transforms.analysis.nest import is_plain, known_trips, loops_in
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.reshape.distribution import distribute
+from vdialects.transforms.loops.reshape.promotion import promote_behind_checks, write_through
 from vdialects.transforms.loops.simplify.forwarding import forward_stores, forwardings
 from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.vectorize.facts.facts import Approach
@@ -72,6 +73,9 @@ def keep_scalar(
     loop: vloop.ForOp, planner: Planner, refusal: Refusal, loser: Plan | None = None
 ) -> None:
     remarks.refused(loop, refusal, planner.target, loser)
+    if planner.for_speed and (checks := promote_behind_checks(loop, planner.target.core)):
+        remark(loop, f"fixed addresses kept in registers, behind {checks} run-time checks")
+    write_through(loop)
     if pairs := forwardings(loop):
         surgery.guard(loop)
         forward_stores(loop, pairs)

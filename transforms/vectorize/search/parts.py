@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
@@ -17,6 +18,7 @@ from vdialects.transforms.analysis.accesses import has_unknown_effects, is_acces
 from vdialects.transforms.analysis.aliasing import root_of
 from vdialects.transforms.analysis.nest import is_plain, known_trips
 from vdialects.transforms.analysis.refusal import Reason, Refusal
+from vdialects.transforms.loops.simplify.sums import adds_to_outer_sum
 from vdialects.transforms.loops.surgery import Values
 from vdialects.transforms.machine.estimate import Estimate
 from vdialects.transforms.target.legality import Unsupported
@@ -24,6 +26,7 @@ from vdialects.transforms.target.target import Target
 from vdialects.transforms.target.timing import Core
 from vdialects.transforms.vectorize.carried.cursor import Cursor
 from vdialects.transforms.vectorize.carried.recurrence import Recurrence
+from vdialects.transforms.vectorize.carried.reduction import Reduction
 from vdialects.transforms.vectorize.cost.cost import Timed, TimedParts, inner_cost, shape_of
 from vdialects.transforms.vectorize.cost.timing import Build, time_part
 from vdialects.transforms.vectorize.schedule import SCALAR_CODE, Part, Parts
@@ -133,7 +136,20 @@ class PartSearch:
         elif part.unroll is None and self.stalls:
             more += 2 * _FORWARDING_STALL
         timing = replace(timing, per_trip=timing.per_trip + more)
+        if self._leaves_vectors:
+            outside = (timing.instructions - timing.in_loop) / self.core.issue_width
+            timing = replace(timing, once=min(timing.once, outside))
         return Timed(part, timing, inner_cost(self.facts.loop, timing, per_trip))
+
+    @cached_property
+    def _leaves_vectors(self) -> bool:
+        """Then no run waits for its sums, and an out-of-order core starts the next one early."""
+        vectors = self.target.vectors
+        has_tail = vectors.prefers_whole and self.trips is None
+        is_inner = not (self.core.in_order or has_tail or self.facts.has_inner_loops)
+        results, kinds = self.loop.results, self.facts.carried
+        has_sums = bool(results) and all(isinstance(each, Reduction) for each in kinds)
+        return is_inner and has_sums and all(adds_to_outer_sum(each, vectors) for each in results)
 
     @property
     def stalls(self) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -13,7 +13,8 @@ from xdsl.ir import Block
 
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.transforms.analysis.accesses import is_innermost
+from vdialects.transforms.analysis.accesses import is_innermost, loop_around
+from vdialects.transforms.analysis.assumptions import Assumption
 from vdialects.transforms.analysis.nest import Nest, is_plain, known_trips
 from vdialects.transforms.analysis.ranges import unsigned_range
 from vdialects.transforms.analysis.refusal import Reason, Refusal
@@ -21,7 +22,7 @@ from vdialects.transforms.loops.simplify.counting import passes_of
 from vdialects.transforms.loops.simplify.forwarding import forwardings
 from vdialects.transforms.rewriting import editing
 from vdialects.transforms.target.target import Target
-from vdialects.transforms.vectorize.cost.cost import LONG_TRIPS, TimedParts
+from vdialects.transforms.vectorize.cost.cost import LONG_TRIPS, TimedParts, score_of
 from vdialects.transforms.vectorize.facts.facts import Approach, analyze
 from vdialects.transforms.vectorize.plan import Plan
 from vdialects.transforms.vectorize.records import has_records
@@ -35,6 +36,9 @@ from vdialects.transforms.vectorize.steps.tails import build_scalar_parts
 
 T = TypeVar("T")
 ANY = Schedule()
+_COSTLY_CHECKS = 12
+"""With fewer instructions than this, a test of the trip count saves too little."""
+_SHORT = 8
 
 
 @dataclass
@@ -122,11 +126,28 @@ class Planner:
             masked = [p.lanes for each in rivals for p in each.parts if p.lanes and not p.unroll]
             fewest = min(masked, key=lambda lanes: lanes.minimum, default=None)
             is_possible = may_be_limited(form.facts) and fewest and search.lower(Part(fewest))
-            emit(loop, form, best.parts, fewest if self.for_speed and is_possible else None)
+            least = 0 if forced else self._least_trips(loop, best, form.facts.assumptions)
+            emit(loop, form, best.parts, fewest if self.for_speed and is_possible else None, least)
 
         schedule = Schedule(layout=form.packing and form.packing.name, parts=best.parts)
         assumed, repeat = form.facts.assumptions, partial(self._repeat, search, best.parts)
         return Plan(schedule, best, best.cost(loop), put, assumed, rivals, repeat=repeat)
+
+    def _check_cycles(self, assumed: Sequence[Assumption]) -> float:
+        return sum(each.instructions for each in assumed) / self.target.core.issue_width
+
+    def _least_trips(
+        self, loop: vloop.ForOp, timed: TimedParts, assumed: Sequence[Assumption]
+    ) -> int:
+        """From where on a plan pays for its checks. A loop inside another is often that short."""
+        is_asked = self.for_speed and not self.always and known_trips(loop) is None
+        if not (is_asked and is_innermost(loop) and isinstance(loop_around(loop), vloop.LoopBase)):
+            return 0
+        if sum(each.instructions for each in assumed) < _COSTLY_CHECKS:
+            return 0
+        (scalar,), checks = scalar_ways(loop, self.target, False), self._check_cycles(assumed)
+        paying = (n for n in range(1, _SHORT) if timed.cycles(n) + checks < scalar.cycles(n))
+        return next(paying, _SHORT)
 
     def _repeat(self, model: PartSearch, parts: Parts, loop: vloop.ForOp) -> bool:
         if model.form.packing or self.shows_steps:
@@ -168,7 +189,8 @@ class Planner:
     def _faster_scalars(self, loop: vloop.LoopBase, plan: Plan) -> Iterator[TimedParts]:
         """The ways to run it as scalar code that beat a plan. Bounds spare most of the timing."""
         trips = self.most_trips(loop)
-        score, core = plan.timed.score(trips), self.target.core
+        checks, core = self._check_cycles(plan.assumptions), self.target.core
+        score = score_of(lambda count: plan.timed.cycles(count) + checks, trips)
 
         def wins(way: TimedParts) -> bool:
             return way.score(trips) < score

@@ -16,6 +16,7 @@ from vdialects.transforms.analysis.assumptions import (
     Assumption,
     Entered,
     FarEnough,
+    TripsFrom,
     WindowWithin,
 )
 from vdialects.transforms.loops.surgery import Values, build_if, only_if
@@ -31,10 +32,14 @@ _FEWEST_LANES = 4
 Arm = Callable[[], Values]
 
 
-def emit(loop: vloop.ForOp, form: Form, parts: Parts, masked: Lanes | None) -> None:
-    """Where a dependence proves too short for the parts, some of the `masked` lanes do the work."""
+def emit(loop: vloop.ForOp, form: Form, parts: Parts, masked: Lanes | None, least: int = 0) -> None:
+    """Where a dependence proves too short for the parts, some of the `masked` lanes do the work.
+
+    A run of fewer than `least` iterations goes straight to scalar code.
+    """
     b, kind, most = Builder.before(loop), kind_of(loop.index), form.facts.max_window
-    assumed = list(form.facts.assumptions)
+    is_tested = parts[-1].lanes is None and least <= parts[-2].window.minimum
+    assumed = [*[TripsFrom(least)] * (least > 1 and not is_tested), *form.facts.assumptions]
     if most is not None and parts[0].window.scalable:
         assumed.append(WindowWithin(most))
 

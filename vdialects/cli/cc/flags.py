@@ -191,7 +191,7 @@ _SWITCHES: dict[str, Action] = {
         for prefix in ("-f", "-fno-")
         for flag in (
             *("wrapv", "short-enums", "gnu89-inline", "function-sections", "data-sections"),
-            *("math-errno", "trapping-math", "rounding-math", "common"),
+            *("math-errno", "trapping-math", "rounding-math", "common", "strict-aliasing"),
         )
     },
     """-shared -static -static-pie -pie -no-pie -r -rdynamic -s -nostdlib -nostartfiles -nolibc
@@ -260,11 +260,11 @@ _WITHOUT_EFFECT = re.compile(
     # This is what we do anyway.
   | -f(hosted | builtin | signed-bitfields | dollars-in-identifiers | openmp-simd)
   | -f(stack-clash-protection | (asynchronous-)?unwind-tables | no-delete-null-pointer-checks)
-  | -fno-(strict-aliasing | stack-protector | stack-check | trapv | exceptions | openmp | ident)
+  | -fno-(stack-protector | stack-check | trapv | exceptions | openmp | ident)
   | -fno-(sanitize=[\w,-]+ | short-wchar)
   | -f(cf-protection(=\w+)? | excess-precision=(standard|fast) | (input|exec)-charset=(UTF|utf)-8)
     # These allow or tune, and no program's results depend on them.
-  | -f(strict-aliasing | strict-overflow | delete-null-pointer-checks | lto=\w+ | merge-constants)
+  | -f(strict-overflow | delete-null-pointer-checks | lto=\w+ | merge-constants)
   | -fno-(stack-clash-protection | (asynchronous-)?unwind-tables)
   | -f(no-)?(lto | fat-lto-objects | plt | omit-frame-pointer | (tree-)?slp-vectorize | gcse
       | unroll(-all)?-loops | (peel|split|unswitch)-loops | inline(-functions)? | strength-reduce

@@ -43,6 +43,7 @@ class COptions(NamedTuple):
     common: bool = False
     pic: bool = False
     interposable: bool = False
+    strict_aliasing: bool = False
 
     @property
     def version(self) -> int | None:

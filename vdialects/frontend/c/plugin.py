@@ -39,6 +39,7 @@ class CFrontend(Frontend):
     sysroot: str | None = None
     std: str = "gnu11"
     wrapv: bool = False
+    strict_aliasing: bool = False
 
     def parse(self, ctx: Context, input: IO[bytes], input_name: str) -> ModuleOp:
         data = input.read()
@@ -57,6 +58,7 @@ class CFrontend(Frontend):
                 sysroot=self.sysroot,
                 std=self.std,
                 wrapv=self.wrapv,
+                strict_aliasing=self.strict_aliasing,
             )
             return read_c_file(data, input_name, options)
 

@@ -62,6 +62,8 @@ def _last_place(error: RecursionError, name: str) -> Location:
 def _read(data: bytes, name: str, options: COptions) -> SourceFile:
     preprocessor = Preprocessor(options)
     tokens = without_unused(preprocessor.run(data, name))
+    if options.strict_aliasing and any(map(_excuses_aliasing, tokens)):
+        options = options._replace(strict_aliasing=False)
     sets_errno = options.math_errno
     if sets_errno is None:
         sets_errno = any(token.value in READERS_OF_ERRNO for token in tokens)
@@ -88,6 +90,11 @@ def _read(data: bytes, name: str, options: COptions) -> SourceFile:
     (includes, system), warnings = preprocessor.includes(), (*preprocessor.warnings, *unit.warnings)
     missed, undeclared = preprocessor.missed, tuple(unit.symbols.keys() - declared)
     return SourceFile(module, includes, prototypes, variables, missed, system, undeclared, warnings)
+
+
+def _excuses_aliasing(token: Token) -> bool:
+    """An attribute or a pragma that does so for some types or functions counts for the file."""
+    return "may_alias" in token.value or "no-strict-aliasing" in token.value
 
 
 def _let_integers_wrap(module: ModuleOp) -> None:

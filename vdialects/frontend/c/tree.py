@@ -145,6 +145,8 @@ class Place(Expression):
 
     address: Expression
     bits: BitRange | None = None
+    is_typed: bool = False
+    """The source names it by its type, and strict aliasing holds the source to that."""
 
 
 @dataclass(eq=False, repr=False)

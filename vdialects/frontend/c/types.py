@@ -21,6 +21,8 @@ class CType:
     """The alignment that a typedef's attribute gives it."""
     placed: int | None = field(default=None, compare=False)
     """The alignment of the object that an expression names or points to, if that differs."""
+    in_union: bool = field(default=False, compare=False)
+    """That object is a part of a union, and the expression shows it. Only for strict aliasing."""
     standard_name: str | None = field(default=None, compare=False)
     """The typedef of <stddef.h> or <stdint.h> that it was named by."""
 

@@ -70,6 +70,8 @@ def check(scope: Scope, node: Node) -> Expression:
     except CompileError as error:
         error.location = error.location or token_of(node).location
         raise
+    if scope.unit.options.strict_aliasing and type(result) is Place:
+        result = replace(result, is_typed=True)
     result.at = result.at or token_of(node)
     return result
 
@@ -238,6 +240,8 @@ def member(scope: Scope, whole: Expression, field: Node) -> Place:
         if found.bits and (found.type.is_volatile or whole.type.is_volatile):
             found = in_container(whole.type.complete, found)
         _, type, offset, bits = found
+        if whole.type.layout.is_union and scope.unit.options.strict_aliasing:
+            type = replace(type, in_union=True)
         whole = replace(values.part_of(whole, offset, type), bits=bits)
     return whole
 

@@ -173,6 +173,7 @@ def part_of(place: Place, offset: int, type: CType) -> Place:
     step = constant(ptrdiff_type(pointer.bits), offset)
     address = compute(pointer, op.PtrAdd, place.address, step) if offset else place.address
     align = align_at(place.type.align, offset)
+    type = replace(type, in_union=True) if place.type.in_union else type
     return Place(type.qualified(place.type.qualifiers).placed_at(align), address)
 
 
@@ -189,7 +190,8 @@ def address_of(place: Place) -> Expression:
 def element_of(array: Array) -> CType:
     """What the array decays into a pointer to."""
     align = array.placed or array.aligned
-    return array.element.placed_at(align) if align else array.element
+    element = replace(array.element, in_union=True) if array.in_union else array.element
+    return element.placed_at(align) if align else element
 
 
 def rvalue(value: Expression) -> Expression:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as op
@@ -118,7 +119,7 @@ def subscript(
     address = add(retype(vector.address, Pointer(pointer_to(vector).bits, element)), index)
     if isinstance(named_object(vector), Variable) and not type.is_volatile:
         return Lane(element, address, value=value)
-    return Place(element, address)
+    return Place(replace(element, in_union=True), address)
 
 
 def of_lanes(scope: Scope, type: Vector, given: dict[int, Expression], at: Token) -> Expression:

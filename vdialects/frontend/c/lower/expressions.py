@@ -9,7 +9,7 @@ from xdsl.ir import SSAValue
 
 from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as op
-from vdialects.dialects.kinds import i8
+from vdialects.dialects.kinds import Kind, i8
 from vdialects.dialects.primitive import constant_of, producer
 from vdialects.frontend.c import tree
 from vdialects.frontend.c.lower import wide_numbers
@@ -27,16 +27,25 @@ from vdialects.frontend.c.tree import Expression, Function, Place, Symbol, Varia
 from vdialects.frontend.c.types import (
     VOID,
     Aggregate,
+    Complex,
     CType,
     FunctionType,
     Pointer,
     Record,
+    Scalar,
     pieces_of_value,
 )
 
 
 def _object_at(address: Value, type: CType) -> Access:
     return Access(address, type.align, type.holds_volatile)
+
+
+def _promised_kind(place: Place) -> Kind | None:
+    """Characters and the parts of a union may be any object's bytes."""
+    type = place.type.element if isinstance(place.type, Complex) else place.type
+    is_plain = isinstance(type, Scalar) and type.size > 1 and not type.is_wide
+    return type.kind if is_plain and not (place.bits or place.type.in_union) else None
 
 
 class Evaluator:
@@ -161,7 +170,8 @@ class Evaluator:
 
     def _access(self, place: Place) -> Access:
         (address,) = self.evaluate(place.address)
-        return _object_at(address, place.type)._replace(bits=place.bits)
+        typed = _promised_kind(place) if place.is_typed else None
+        return _object_at(address, place.type)._replace(bits=place.bits, typed=typed)
 
     def _source(self, expression: Expression) -> Values | Access:
         """What to write. An aggregate is copied from where it is."""

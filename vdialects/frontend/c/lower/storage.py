@@ -35,6 +35,8 @@ class Access(NamedTuple):
     align: int
     volatile: bool = False
     bits: BitRange | None = None
+    typed: Kind | None = None
+    """What a load or store of just this kind may promise to find there."""
 
 
 class Storage:
@@ -117,7 +119,7 @@ class Storage:
 
     def part(self, access: Access, offset: int) -> Access:
         address = self.add_offset(access.address, offset) if offset else access.address
-        return Access(address, align_at(access.align, offset), access.volatile)
+        return Access(address, align_at(access.align, offset), access.volatile, None, access.typed)
 
     def read(self, access: Access, kind: Kind) -> Value:
         if (found := self._overlap(access, kind)) is None:
@@ -284,24 +286,20 @@ class Storage:
         return self.materialize(self.part(access, piece.offset).address, self.pointer)
 
     def _load(self, access: Access, kind: Kind) -> SSAValue:
-        options = _options(access, kind)
-        parts = [
-            (
-                piece,
-                self._emit.build(
-                    op.Load(self._address(access, piece), **options), piece.kind
-                ).result,
-            )
-            for piece in self._aligned_pieces(access, kind)
-        ]
+        def load(piece: Piece) -> SSAValue:
+            term = op.Load(self._address(access, piece), **_options(access, piece.kind))
+            return self._emit.build(term, piece.kind).result
+
+        parts = [(piece, load(piece)) for piece in self._aligned_pieces(access, kind)]
         if len(parts) == 1:
             return self._emit.reinterpret(parts[0][1], kind)
         return self.join(Piece(0, kind), list(parts))
 
     def _store(self, access: Access, value: SSAValue) -> None:
-        options, whole = _options(access, kind_of(value)), Piece(0, kind_of(value))
+        whole = Piece(0, kind_of(value))
         for piece in self._aligned_pieces(access, whole.kind):
             part = value if piece == whole else self._move(value, whole, piece)
+            options = _options(access, piece.kind)
             self._emit.build(op.Store(part, self._address(access, piece), **options))
 
 
@@ -320,7 +318,7 @@ def _options(access: Access, kind: Kind) -> dict[str, object]:
     """For a load or a store."""
     is_misaligned = kind.is_vector and access.align < kind.element_bytes
     return {
-        "flags": ("volatile",) if access.volatile else (),
+        "flags": ("volatile",) if access.volatile else ("typed",) * (kind is access.typed),
         "align": access.align if is_misaligned else None,
     }
 
