@@ -211,7 +211,7 @@ class _Tree:
         outside = {span.arm: span for span in spans if span not in inside}
         for block in self.tests:
             if len(sides := self._sides_left(block, tables)) == 1:
-                Builder.before(branch := terminator_of(block)).insert(gmir.JumpOp(*sides))
+                Builder.before(branch := terminator_of(block)).insert(gmir.JumpOp(sides.pop()))
                 erase(branch)
         block, rest = self.root, self.root.split_before(terminator_of(self.root))
         for table in tables:
