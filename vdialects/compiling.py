@@ -71,7 +71,8 @@ class Options:
     trapping_math: bool = False
     """Float ops raise exceptions only where the source would."""
     cpu: str | None = None
-    """The core whose costs decide between plans and schedules, if not the target's first."""
+    """The core whose costs decide between plans and schedules, if not the target's first.
+    "native" is the nearest to this machine's."""
     vector_bits: int | None = None
     """Makes code that works at this vector length only."""
     features: Sequence[str] = ()

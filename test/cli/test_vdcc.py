@@ -62,6 +62,7 @@ def installed(scratch):
         ("-fno-pic -DA -DF(x)=x -UF -Wp,-DB=2", {"defines": ["A", "B=2"], "undefines": ["F"]}),
         ("-std=iso9899:1999 -fno-builtin-abs", {"std": "c99", "no_builtins": ["abs"]}),
         ("-march=znver4", {"target": "avx512", "cpu": "znver4"}),
+        ("-march=x86-64-v3 -mtune=tigerlake", {"target": "avx2", "cpu": "icelake-server"}),
         ("-march=x86-64-v4 -mno-avx512f -mtune=generic", {"target": "avx2", "cpu": None}),
         ("-mavx2 -mavx512f", {"target": "avx2"}),
         ("-target arm64-linux -mcpu=neoverse-v2", {"features": ("sve2",), "cpu": "neoverse-v2"}),

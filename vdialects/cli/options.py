@@ -128,7 +128,7 @@ def add_code_flags(parser: ArgumentParser) -> None:
         default=[],
         help=f"extensions that the code may use, between commas: {', '.join(FEATURE_NAMES)}",
     )
-    add("--cpu", help="the core to tune for, such as neoverse-v2; the code runs on any")
+    add("--cpu", help="the core to tune for, such as neoverse-v2, or native; the code runs on any")
     add("--optimize", choices=("speed", "size"), default="speed", help="default: speed")
 
 
