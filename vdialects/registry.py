@@ -3,35 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache, partial
 from importlib import import_module
-from operator import attrgetter
 from typing import Any
 
 
 def _lazy(homes: dict[str, str]) -> dict[str, Callable[[], Any]]:
     def loader(home: str) -> Callable[[], Any]:
         module, name = home.split(":")
-        return lambda: attrgetter(name)(import_module(f"vdialects.{module}"))
+        return lambda: getattr(import_module(f"vdialects.{module}"), name)
 
     return {name: loader(home) for name, home in homes.items()}
 
 
+@cache
+def _instructions(name: str) -> Any:
+    return getattr(import_module(f"vdialects.dialects.isa.{name}"), name).dialect()
+
+
+_INSTRUCTION_TABLES = ("a64", "sve", "t32", "mve", "rv", "rvv", "x64", "avx")
 DIALECTS = _lazy(
     {
         "vloop": "dialects.vloop:VLoop",
         "svec": "dialects.svec:SVec",
         "hwloop": "dialects.hwloop:HWLoop",
         "gmir": "dialects.gmir:GMIR",
-        "a64": "dialects.isa.a64:a64.dialect",
-        "sve": "dialects.isa.sve:sve.dialect",
-        "t32": "dialects.isa.t32:t32.dialect",
-        "mve": "dialects.isa.mve:mve.dialect",
-        "rv": "dialects.isa.rv:rv.dialect",
-        "rvv": "dialects.isa.rvv:rvv.dialect",
-        "x64": "dialects.isa.x64:x64.dialect",
-        "avx": "dialects.isa.avx:avx.dialect",
     }
-)
+) | {name: partial(_instructions, name) for name in _INSTRUCTION_TABLES}
 PASSES = _lazy(
     {
         "vd-compile": "transforms.pipeline:Compile",

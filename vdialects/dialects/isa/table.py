@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-
 from xdsl.ir import Dialect
 
 from vdialects.dialects.isa.inline import InlineOp
@@ -20,7 +18,6 @@ class Table(Rows):
         made = type(f"{self.dialect_name}_asm", (InlineOp,), {"name": f"{self.dialect_name}.asm"})
         made.row = self("asm", Shape(""), cost, Effect.UNKNOWN, traits={INLINE}, op_class=made)
 
-    @cached_property
     def dialect(self) -> Dialect:
         """Compiling does without it, and makes the classes of only those rows that it uses."""
         ops = [op_class(row) for row in self.rows.values()]
