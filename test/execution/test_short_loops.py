@@ -88,3 +88,20 @@ def test_short_inner_loops(target):
     calls += [Call("filter", words, words * 3, words, taps, 45) for taps in (0, 1, 6)]
     result = check_execution(NESTS, target, calls, file="short.c")
     assert any("outer loop vectorized" in remark.message for remark in result.remarks)
+
+
+SWEEPS = """
+void sweeps(unsigned a[][16], int rows, int last) {
+  for (int i = 0; i < rows; i++) {
+    a[i][last] = i;
+    for (unsigned j = 1, s = 0; j < 12; j++) a[i][j] = s = (s * s >> 3) + a[i][j];
+  }
+}
+"""
+
+
+def test_an_unknown_column_may_lie_in_another_row(target):
+    a = np.arange(3, 16 * 14, dtype=np.uint32)
+    calls = [Call("sweeps", a, 11, last) for last in (0, 5, 15, 16, 20, 40)]
+    result = check_execution(SWEEPS, target, calls, file="sweeps.c", vectorize="always")
+    assert any("outer loop vectorized" in remark.message for remark in result.remarks)

@@ -103,7 +103,7 @@ class Dependences(Bounds):
         """Accesses that are a multiple of the loop's whole range apart meet in one iteration or
         never, unless that product wraps. Testing the size of its factors may take fewer checks."""
         tests = [each for each in self.assumptions if isinstance(each, FarEnough)]
-        trips = tests[2:] and self.nest.most_trips(self.nest.root, tests[0].distance.kind)
+        trips = self.nest.most_trips(self.nest.root, tests[0].distance.kind) if tests[2:] else None
         if not trips or trips.constant is not None:
             return
         rows = [e for e in tests if not divide(e.distance, trips * e.stride)[1].terms]

@@ -20,6 +20,8 @@ from vdialects.transforms.analysis.nest import is_plain
 from vdialects.transforms.analysis.polynomial import Monomial, Polynomial
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 
+_LEAST_ROW = 16
+
 
 @dataclass
 class Pair:
@@ -47,11 +49,12 @@ class Pair:
         shorter = [[loop for loop in strides if strides[loop] not in longer] for strides in free]
         if not longer and distance.constant is None and self.is_at_the_edge(distance, shorter):
             return False
-        if not longer and distance.constant is None and _is_longer(distance, step):
+        in_one_row = not longer and _counts_columns(distance, step)
+        if not (longer or in_one_row) and distance.constant is None and _is_longer(distance, step):
             longer = [distance]
         pitch = self.pitch(longer) if longer else None
         rows, offset = divide(distance, pitch) if pitch else (distance * 0, distance)
-        self.require(offset.constant is not None)
+        self.require(offset.constant is not None or in_one_row)
         self.does_not_wrap(rows, pitch)
         low, high = self.bounds.reach(first, shorter[0])
         other_low, other_high = (offset + end for end in self.bounds.reach(second, shorter[1]))
@@ -151,6 +154,12 @@ def _is_longer(stride: Polynomial, step: Polynomial) -> bool:
     if monomial == step_monomial:
         return abs(factor) > abs(step_factor)
     return len(monomial) > len(step_monomial)
+
+
+def _counts_columns(distance: Polynomial, step: Polynomial) -> bool:
+    """Another guess: its unknowns count elements, of which one step passes a whole row."""
+    row, terms = step.constant or 0, distance.keeping(bool).terms
+    return all(len(monomial) == 1 and abs(factor) * _LEAST_ROW <= row for monomial, factor in terms)
 
 
 def divide(dividend: Polynomial, divisor: Polynomial) -> tuple[Polynomial, Polynomial]:
