@@ -83,6 +83,8 @@ def hoist_checks(loop: vloop.ForOp) -> None:
             versions = [[e for e in loops_in(choice) if arm.is_ancestor(e)] for arm in choice.arms]
             if not (versions[0] and any(surgery.SCALAR in e.attributes for e in versions[1])):
                 return
+            if not producer(choice.condition, o.And):
+                return  # A single test costs less than a second loop.
             hoist_computations(loop, o.Effect.NONE)
             if is_invariant(choice.condition, loop) and len(loop.body.ops) <= _OPS_AROUND_VERSIONS:
                 _unswitch_on(loop, choice.condition)
