@@ -36,6 +36,7 @@ from xdsl.utils.exceptions import VerifyException
 from vdialects.dialects import syntax, vloop
 from vdialects.dialects.kinds import Lanes, fixed, i1, kind_of_type, scalable
 from vdialects.dialects.numbers import NumberAttr, int_attr, number_of
+from vdialects.dialects.quick_checks import QuickChecks
 
 _ONE = fixed(1)
 
@@ -45,7 +46,7 @@ def _require(holds: bool, problem: str) -> None:
         raise VerifyException(problem)
 
 
-class SetCounter(IRDLOperation):
+class SetCounter(IRDLOperation, metaclass=QuickChecks):
     """Sets a loop's counter, and gives the number of its iterations.
 
     With `while` it also gives whether there are any, and the loop goes in a `vloop.if` on that.
