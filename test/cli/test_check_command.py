@@ -133,8 +133,10 @@ def test_memory_that_is_returned_is_compared(scratch, monkeypatch, where):
 
 def test_invalid_ir_is_blamed_on_its_stage(monkeypatch):
     def use_before_defining(function):
-        block = function.body.block
-        block.insert_op_before(block.detach_op(block.first_op), block.last_op)
+        # The plans that are timed go through this pass too.
+        if function.sym_name.data == "saxpy":
+            block = function.body.block
+            block.insert_op_before(block.detach_op(block.first_op), block.last_op)
 
     break_pass(monkeypatch, ReduceStrength, use_before_defining)
     done = vdc("check", EXAMPLES / "saxpy.mlir", *QUICK)

@@ -130,8 +130,8 @@ def load_functions(
     ]
 
 
-def _address(function: Any) -> int:
-    return ctypes.cast(function, ctypes.c_void_p).value or 0
+def _address(pointer: Any) -> int:
+    return ctypes.cast(pointer, ctypes.c_void_p).value or 0
 
 
 def _linked(assemblies: Sequence[str], target: str, name: str, loader: type[ctypes.CDLL]) -> Any:
@@ -155,13 +155,13 @@ class _Stub:
     def __init__(self, target: str) -> None:
         defines = (f"OBJECT_BYTES={object.__basicsize__}", f"MOST_AXES={_NUMPY_AXES}")
         options = compiling.Options(target, defines=defines, vectorize="never", optimize="size")
-        source = files(__package__).joinpath("stub.c").read_bytes()
+        source = files("vdialects.calling").joinpath("stub.c").read_bytes()
         assembly = compiling.compile_source(source, "stub.c", options).assembly or ""
         shared, anything = _linked([assembly], target, "stub.c", ctypes.PyDLL), ctypes.py_object
         self.key_of = ctypes.PYFUNCTYPE(anything, ctypes.c_char_p, anything)(("key_of", shared))
         types = (ctypes.c_char_p, anything, anything, ctypes.c_long)
         self.run = ctypes.PYFUNCTYPE(anything, *types)(("run", shared))
-        name = ctypes.cast(b"run_again", ctypes.c_void_p).value
+        name = _address(ctypes.c_char_p(b"run_again"))
         self._method = (ctypes.c_void_p * 4)(name, _address(shared.run_again), _METH_O, None)
 
     def bound_to(self, record: bytes) -> Callable[[tuple[Argument, ...]], bytes | None]:

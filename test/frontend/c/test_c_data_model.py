@@ -42,6 +42,7 @@ def test_gives_the_code_of_vdc_or_is_refused(source, suits, other, reason):
 
 def test_misaligned_accesses_need_a_target_that_has_them():
     source = "struct __attribute__((packed)) s { int x; }; int f(struct s *p) { return p->x; }"
-    assert compiled(source, "avx2") != compiled(source, "avx2", unaligned_access=True)
+    assert "movl (%rdi), %eax" in compiled(source, "avx2", unaligned_access=True)
+    assert "lbu" in compiled(source, "rvv")
     with pytest.raises(CompileError, match="unaligned_access"):
         compiled(source, "rvv", unaligned_access=True)

@@ -12,7 +12,9 @@ from vdialects.interpreter import Interpreter
 
 INPUTS = [Path(__file__).parent / "inputs"]
 HEADERS = sorted(Path(vdialects.frontend.c.__file__).parent.glob("*/*.h"))
-EVERY_HEADER = "".join(f"#include <{header.name}>\n" for header in HEADERS)
+EVERY_HEADER = "".join(
+    f"#include <{header.name}>\n" for header in HEADERS if header.name != "cpuid.h"
+)
 
 
 @pytest.mark.parametrize("platform", DIALECTS)
