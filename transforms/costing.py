@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
+from typing import Literal
 
 from xdsl.dialects.func import FuncOp
 
@@ -15,16 +16,18 @@ from vdialects.transforms.vectorize.vectorize import Vectorize
 
 
 @cache
-def _costly_passes() -> list[FunctionPass]:
+def _costly_passes(optimize: Literal["speed", "size"]) -> list[FunctionPass]:
     first, last = STAGE_NAMES.index("vectorize") + 1, STAGE_NAMES.index("schedule")
-    passes = map(Compile().stage, STAGE_NAMES[first : last + 1])
+    passes = map(Compile(optimize=optimize).stage, STAGE_NAMES[first : last + 1])
     return [each for each in passes if isinstance(each, FunctionPass)]
 
 
-def lower_for_timing(function: FuncOp, target: Target) -> None:
+def lower_for_timing(
+    function: FuncOp, target: Target, optimize: Literal["speed", "size"] = "speed"
+) -> None:
     """Takes a plan through the stages that decide what it costs."""
     target = replace(target, legality=target.legality.without_last_resorts())
-    for each in _costly_passes():
+    for each in _costly_passes(optimize):
         each.advance(function, target)
 
 
@@ -33,5 +36,5 @@ class CostedVectorize(Vectorize):
     __doc__ = Vectorize.__doc__
 
     def run(self, function: FuncOp, target: Target) -> None:
-        with lowered_by(lower_for_timing):
+        with lowered_by(partial(lower_for_timing, optimize=self.optimize)):
             super().run(function, target)

@@ -44,7 +44,7 @@ FIELD_VALUES = {
         "offset": [8], "step": [8],
         "first": [4], "last": [6], "lanes": [4], "e": [32, 16],
         "t": ["i", "s", "u", "f"], "lane": [1], "others": [""], "vpt": ["t"], "it": ["eq"],
-        "rotation": [90], "span": [32],
+        "rotation": [90], "span": [32], "halves": ["bt", "b", "x"],
     },
     "avx512": _X86,
     "avx2": _X86,

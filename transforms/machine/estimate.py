@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from xdsl.dialects.func import FuncOp
-from xdsl.ir import Block, Operation
+from xdsl.ir import Block, Operation, SSAValue
 
+from vdialects.dialects import gmir
+from vdialects.dialects.dominance import successors
 from vdialects.dialects.isa.instruction import MachineOp
-from vdialects.dialects.opcodes import Effect
+from vdialects.dialects.isa.registers import class_of
+from vdialects.dialects.opcodes import Effect, Undef
+from vdialects.dialects.primitive import producer
 from vdialects.dialects.quick_ops import operands_of, ops_of
-from vdialects.transforms.analysis.flow import Flow, Liveness, Loop
-from vdialects.transforms.machine.pressure import excess_in_subsets, peak_pressure
+from vdialects.transforms.analysis.flow import Flow, Liveness, Loop, block_of, terminator_of
+from vdialects.transforms.machine.pressure import excess_in_subsets, peak_pressure, units_of
 from vdialects.transforms.rewriting.editing import effect_of
 from vdialects.transforms.target.target import Target
 from vdialects.transforms.target.timing import Core, Pipeline
@@ -74,14 +78,15 @@ def estimate(function: FuncOp, target: Target, inside: Shape = ()) -> Estimate:
         own = [block for block in blocks if not any(block in each.blocks for each in apart)]
         body, size = _ops(own), _count(_ops(blocks))
         excess = Counter[str]() if inner else _excess_pressure(function, own, target)
-        steady, data = cycles_per_trip(body, core), _on_data(body)
-        per_trip = steady + _losses(own, excess, core)
+        (steady, branches), data = _over_paths(own, flow, core), _on_data(body)
+        spilling = sum(units * core.spill_cycles.get(file, 0) for file, units in excess.items())
+        per_trip = steady + _MISPREDICTION * branches + spilling + copy_cycles(body, core)
         is_saturated = not core.in_order and per_trip <= _busiest(body, core, _CONTROL_UNITS)
         return Estimate(
             *(core, per_trip, size, size),
             once=-steady + sum(each.once for each in inner),
             spills=excess.total() + sum(each.spills for each in inner),
-            work=_resource_bound(data, core),
+            work=resource_bound(data, core),
             working=_count(data),
             is_saturated=all(each.is_saturated for each in inner) if inner else is_saturated,
             inner=inner,
@@ -90,7 +95,7 @@ def estimate(function: FuncOp, target: Target, inside: Shape = ()) -> Estimate:
     main = next((each for each in children(None) if is_as_deep(each, inside)), None)
     found = of(main, main.blocks if main else flow.order if inside else [], inside)
     ops = _ops(flow.order)
-    whole = max(_run(ops, core, Pipeline(core)).drained, _resource_bound(ops, core))
+    whole = max(_run(ops, core, Pipeline(core)).drained, resource_bound(ops, core))
     return replace(found, once=max(whole + found.once, 1), instructions=max(_count(ops), 1))
 
 
@@ -108,12 +113,63 @@ def _on_data(body: Sequence[Operation]) -> list[Operation]:
     return list(found)
 
 
-def _losses(blocks: list[Block], excess: Counter[str], core: Core) -> float:
-    """To branches between these blocks, and to spills."""
-    ops = (op for block in blocks for op in ops_of(block))
-    branches = sum(len(op.successors) > 1 and set(op.successors) <= set(blocks) for op in ops)
-    spilling = sum(units * core.spill_cycles.get(file, 0) for file, units in excess.items())
-    return _MISPREDICTION * branches + spilling
+def _over_paths(blocks: list[Block], flow: Flow, core: Core) -> tuple[float, int]:
+    """The cycles of a trip, and how many branches between these blocks it has.
+
+    In scalar code on an in-order core, an arm is taken to run in every other trip.
+    """
+    ends = (terminator_of(block) for block in blocks)
+    branches = [op for op in ends if len(op.successors) > 1 and set(op.successors) <= set(blocks)]
+    body = _ops(blocks)
+    if not (branches and core.in_order) or any(map(_is_vector, _results(body))):
+        return cycles_per_trip(body, core), len(branches)
+    arms = {block for block in blocks if not flow.dominates(block, blocks[-1])}
+    for branch in list(branches):
+        own = [block for block in branch.successors if block in arms]
+        work = [op for op in _ops(own) if isinstance(op, MachineOp)]
+        if core.runs_unbranched(work) and len({(*successors(block),) for block in own}) == 1:
+            branches.remove(branch)
+            body.remove(branch)
+            arms.difference_update(own if branch.parent not in arms else ())
+    sure = [op for op in body if op.parent not in arms]
+    return (cycles_per_trip(body, core) + cycles_per_trip(sure, core)) / 2, len(branches)
+
+
+def _results(ops: Sequence[Operation]) -> Iterator[SSAValue]:
+    return (result for op in ops for result in op.results)
+
+
+def _is_vector(value: SSAValue) -> bool:
+    return (cls := class_of(value)).scalable or cls.size > 8
+
+
+def copy_cycles(body: Sequence[Operation], core: Core) -> float:
+    """For values that are overwritten while they are needed, or change places between trips."""
+    if not core.copy_cycles:
+        return 0
+    blocks, needed, copied = {op.parent for op in body}, set[SSAValue](), list[SSAValue]()
+    for op in reversed(body):
+        if isinstance(op, gmir.JumpOp) and op is body[-1]:
+            places = op.destination.args
+            copied += (
+                new for new, old in zip(op.arguments, places) if new in places and new is not old
+            )
+        elif isinstance(op, MachineOp):
+            copied += _overwritten_too_soon(op, needed, blocks)
+        needed.update(operands_of(op))
+    return sum(n * core.copy_cycles.get(file, 0) for file, n in units_of(copied).items())
+
+
+def _overwritten_too_soon(
+    op: MachineOp, needed: set[SSAValue], blocks: set[Block | None]
+) -> Iterator[SSAValue]:
+    def lasts(value: SSAValue) -> bool:
+        return value in needed or (block_of(value) not in blocks and not producer(value, Undef))
+
+    operands = list(zip(op.operand_slots, operands_of(op)))
+    exchangeable = op.row.commutes[1:] if op.row.commutes else ()
+    if all(lasts(value) for slot, value in operands if slot.name in exchangeable):
+        yield from (value for slot, value in operands if slot.tied and lasts(value))
 
 
 def _count(ops: Sequence[Operation]) -> int:
@@ -137,15 +193,16 @@ def cycles_per_trip(body: Sequence[Operation], core: Core) -> float:
     before = progress()
     _run([*body, *body], core, pipeline)
     slowest = max(now - then for now, then in zip(progress(), before))
-    return max(slowest / 2, _resource_bound(body, core))
+    return max(slowest / 2, resource_bound(body, core))
 
 
-def _resource_bound(ops: Sequence[Operation], core: Core) -> float:
-    return max(_count(ops) / core.issue_width, _busiest(ops, core))
+def resource_bound(ops: Sequence[Operation], core: Core) -> float:
+    issued = sum(isinstance(op, MachineOp) and op.row.cost != "free" for op in ops)
+    return max(issued / core.issue_width, _busiest(ops, core))
 
 
 def _busiest(ops: Sequence[Operation], core: Core, besides: Sequence[str] = ()) -> float:
-    busy = Counter[str]()
+    busy = defaultdict[str, float](float)
     for op in ops:
         for unit, cycles in core.timing(op).busy:
             busy[unit] += cycles

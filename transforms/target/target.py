@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from xdsl.dialects.func import FuncOp
+from xdsl.ir import Block
 
 from vdialects.data_model import CDialect
 from vdialects.diagnostics import CompileError, suggestion
@@ -31,6 +32,9 @@ class HardwareLoops:
     saved_cycles: float
     """In each iteration."""
     setup_cycles: float
+    start_later: Callable[[Block, Block], None]
+    """Given a block that ran a loop's trips and now runs its first, and the block that goes on to
+    the others: leaves the counter to those."""
 
 
 @dataclass(frozen=True)

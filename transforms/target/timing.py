@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from math import ceil
+from typing import NamedTuple
 
 from xdsl.ir import Operation, SSAValue
 
@@ -15,17 +17,39 @@ from vdialects.dialects.quick_ops import operands_of
 @dataclass(frozen=True)
 class Timing:
     latency: int
-    busy: tuple[tuple[str, int], ...] = ()
-    """The units that it occupies, each with the cycles."""
+    busy: tuple[tuple[str, float], ...] = ()
+    """The units that it occupies, each with the cycles. In order, they count as whole ones."""
     slack: int = 0
     """It can start this many cycles before its operands are ready."""
+    alone: int = 0
+    """For this many cycles from its start, no other instruction starts."""
 
 
-def takes(latency: int, **busy: int) -> Timing:
+def takes(latency: int, **busy: float) -> Timing:
     return Timing(latency, tuple(busy.items()))
 
 
-_FREE, _CALL = Timing(0), Timing(10)
+_FREE, _CALL = Timing(0), Timing(1)
+"""What a callee takes is not known, and is left out."""
+Setting = tuple[object, ...]
+"""A part that is None may be anything."""
+
+
+class Mode(NamedTuple):
+    """A state of the core. Where an instruction needs another, a later pass adds one to set it."""
+
+    needs: Callable[[MachineOp], Setting | None]
+    sets: Callable[[MachineOp], Setting | None]
+    """What an instruction leaves behind at no cost."""
+    change: Timing
+
+
+def _together(current: Setting | None, needed: Setting) -> Setting | None:
+    if current is None or current == needed:
+        return needed
+    if any(a is not None and b is not None and a != b for a, b in zip(current, needed)):
+        return None
+    return tuple(b if a is None else a for a, b in zip(current, needed))
 
 
 @dataclass(frozen=True)
@@ -45,8 +69,13 @@ class Core:
     """The factors that are worth timing; powers of two."""
     completes_in_order: bool = False
     """A quick instruction waits so that it does not finish before a slow one above it."""
-    mode: Callable[[MachineOp], object] = lambda op: None
-    """A change from one mode to another, neither None, takes an instruction."""
+    modes: tuple[Mode, ...] = ()
+    copy_cycles: Mapping[str, float] = field(default_factory=dict[str, float])
+    """For each register file, what a trip loses by copying one unit."""
+    runs_unbranched: Callable[[Sequence[MachineOp]], bool] = lambda ops: False
+    """Whether the arms of a branch, with these instructions in all, become conditional instead."""
+    limits_lanes: Callable[[MachineOp], bool] = lambda op: False
+    """Whether it says how many lanes a trip has. Parts of two such trips cannot run together."""
     dispatch_cycles: float = 2
     """What it costs to share a range between two loops."""
     price_of_size: float = 0.04
@@ -69,12 +98,24 @@ class Pipeline:
         self.cycle = self.issued = self.finish = 0
         self.ready: dict[SSAValue, int] = {}
         self._free = {unit: [0] * count for unit, count in core.units.items()}
-        self._mode: object = None
+        self._settings: list[Setting | None] = [None] * len(core.modes)
+        self._needs: dict[Operation, list[tuple[int, Setting]]] = {}
 
-    def _changes_mode(self, op: Operation) -> bool:
-        if self._mode is None or not isinstance(op, MachineOp):
-            return False
-        return self.core.mode(op) not in (None, self._mode)
+    def _needs_of(self, op: Operation) -> list[tuple[int, Setting]]:
+        if (found := self._needs.get(op)) is None:
+            needs = [mode.needs(op) for mode in self.core.modes if isinstance(op, MachineOp)]
+            found = self._needs[op] = [(n, need) for n, need in enumerate(needs) if need]
+        return found
+
+    def _has_room(self, timing: Timing) -> int:
+        """When an instruction that has its operands can start."""
+        is_full = self.issued >= (1 if timing.alone else self.core.issue_width)
+        start = self.cycle + is_full
+        for unit, _ in timing.busy:
+            start = max(start, min(self._free[unit]))
+        if self.core.completes_in_order and timing.busy:
+            return max(start, self.finish - timing.latency)
+        return start
 
     def earliest(self, op: Operation, timing: Timing) -> int:
         start, core = 0, self.core
@@ -83,29 +124,33 @@ class Pipeline:
                 start = ready
         if not core.in_order:
             return start
-        start = max(start, self.cycle + (self.issued >= core.issue_width))
-        for unit, _ in timing.busy:
-            start = max(start, min(self._free[unit]))
-        changes_mode = self._changes_mode(op)
-        if core.completes_in_order and timing.busy:
-            if changes_mode:
-                return max(start, self.finish)
-            start = max(start, self.finish - timing.latency) if op.results else start
-        return start + changes_mode
+        for number, need in self._needs_of(op) if core.modes else ():
+            if _together(self._settings[number], need) is None:
+                change = core.modes[number].change
+                start = max(start, self._has_room(change) + change.latency)
+        return max(start, self._has_room(timing))
+
+    def _follow_modes(self, op: MachineOp) -> None:
+        for number, need in self._needs_of(op):
+            self._settings[number] = _together(self._settings[number], need) or need
+        for number, mode in enumerate(self.core.modes):
+            self._settings[number] = mode.sets(op) or self._settings[number]
 
     def issue(self, op: Operation, timing: Timing) -> None:
         start = self.earliest(op, timing)
         if timing.busy and self.core.in_order:
             self.issued = self.issued + 1 if start == self.cycle else 1
             self.cycle = start
+            if timing.alone:
+                self.cycle, self.issued = start + timing.alone - 1, self.core.issue_width
             for unit, cycles in timing.busy:
                 free = self._free[unit]
-                free[free.index(min(free))] = start + cycles
-        if isinstance(op, MachineOp):
-            self._mode = self.core.mode(op) or self._mode
+                free[free.index(min(free))] = start + ceil(cycles)
+        if self.core.modes and isinstance(op, MachineOp):
+            self._follow_modes(op)
         for result in op.results:
             self.ready[result] = start + timing.latency
-        if op.results or not self.core.in_order:
+        if op.results or timing.busy or not self.core.in_order:
             self.finish = max(self.finish, start + timing.latency)
         if isinstance(op, gmir.JumpOp):
             passed = [self.ready.get(value, 0) for value in op.arguments]

@@ -40,8 +40,8 @@ builtin.module {
     %uxth = t32.uxth %r, s = s, it = eq : r
     %sbfx = t32.sbfx %r, lsb = 1, width = 32 : r
     %ubfx = t32.ubfx %r, lsb = 1, width = 32 : r
-    %ssat = t32.ssat %r, width = 32 : r
-    %usat = t32.usat %r, width = 32 : r
+    %ssat = t32.ssat %r, width = 32, shift = lsl, amount = 2 : r
+    %usat = t32.usat %r, width = 32, shift = lsl, amount = 2 : r
     %mov_imm = t32.mov_imm s = s, it = eq, imm = 1 : r
     %mvn_imm = t32.mvn_imm s = s, it = eq, imm = 1 : r
     %movw = t32.movw s = s, it = eq, imm = 1 : r
@@ -54,8 +54,22 @@ builtin.module {
     %smmul = t32.smmul %r, %r, s = s, it = eq : r
     %smull, %smull_1 = t32.smull %r, %r : r, r
     %umull, %umull_1 = t32.umull %r, %r : r, r
-    %smlal, %smlal_1 = t32.smlal %r, %r, %r, %r : r, r
+    %smmla = t32.smmla %r, %r, %r, it = eq : r
     %umlal, %umlal_1 = t32.umlal %r, %r, %r, %r : r, r
+    %smlal, %smlal_1 = t32.smlal %r, %r, %r, %r, halves = bt : r, r
+    %smlald, %smlald_1 = t32.smlald %r, %r, %r, %r, halves = bt : r, r
+    %smul = t32.smul %r, %r, halves = bt : r
+    %smulw = t32.smulw %r, %r, halves = bt : r
+    %smuad = t32.smuad %r, %r, halves = bt : r
+    %smusd = t32.smusd %r, %r, halves = bt : r
+    %smla = t32.smla %r, %r, %r, halves = bt : r
+    %smlad = t32.smlad %r, %r, %r, halves = bt : r
+    %sxta = t32.sxta %r, %r, size = w : r
+    %uxta = t32.uxta %r, %r, size = w : r
+    %qadd = t32.qadd %r, %r : r
+    %qsub = t32.qsub %r, %r : r
+    %asrl, %asrl_1 = t32.asrl %r, %r, %r : r, r
+    %lsll, %lsll_1 = t32.lsll %r, %r, %r : r, r
     %sdiv = t32.sdiv %r, %r, s = s, it = eq : r
     %udiv = t32.udiv %r, %r, s = s, it = eq : r
     %cmp = t32.cmp %r, %r : flags
@@ -66,7 +80,7 @@ builtin.module {
     %adds, %adds_1 = t32.adds %r, %r, s = s, it = eq : r, flags
     %subs, %subs_1 = t32.subs %r, %r, s = s, it = eq : r, flags
     %subs_imm, %subs_imm_1 = t32.subs_imm %r, s = s, it = eq, imm = 1 : r, flags
-    %adc = t32.adc %r, %r, %flags, s = s, it = eq : r
+    %adc = t32.adc %r, %r, %flags, s = s, it = eq, shift = lsl, amount = 2 : r
     %sbc = t32.sbc %r, %r, %flags, s = s, it = eq : r
     %adc_imm = t32.adc_imm %r, %flags, s = s, it = eq, imm = 1 : r
     %sbc_imm = t32.sbc_imm %r, %flags, s = s, it = eq, imm = 1 : r
@@ -119,7 +133,9 @@ builtin.module {
     %ldr_post, %ldr_post_1 = t32.ldr_post %r, step = 8, size = w, object = 1, bytes = 1 : r, r
     %str_post = t32.str_post %r, %r, step = 8, size = w, object = 1, bytes = 1 : r
     %ldrd, %ldrd_1 = t32.ldrd %r, offset = 8, object = 1, bytes = 1 : r, r
+    %ldrd_post, %ldrd_post_1, %ldrd_post_2 = t32.ldrd_post %r, step = 8, object = 1, bytes = 1 : r, r, r
     t32.strd %r, %r, %r, offset = 8, object = 1, bytes = 1
+    %strd_post = t32.strd_post %r, %r, %r, step = 8, object = 1, bytes = 1 : r
     %vldr = t32.vldr %r, it = eq, offset = 8, object = 1, bytes = 1 : s
     t32.vstr %s, %r, it = eq, offset = 8, object = 1, bytes = 1
     %vldmia, %vldmia_1 = t32.vldmia %r, step = 8, object = 1, bytes = 1 : s, r

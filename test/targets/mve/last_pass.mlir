@@ -82,3 +82,32 @@ func.func @reloads() attributes {vd.form = "framed"} {
   mve.vldr_p d = p0, base = sp, offset = 0, slot = 0
   t32.bx
 }
+
+// Loads of neighbouring words join across other instructions, and may move their base.
+// CHECK-LABEL: two_words:
+// CHECK: ldrd r1, r2, [r0], #8
+// CHECK: vldr d1, [r3, #8]
+func.func @two_words() attributes {vd.form = "framed"} {
+  t32.ldr d = r1, base = r0
+  t32.mul d = r1, a = r1, b = r1
+  t32.ldr d = r2, base = r0, offset = 4
+  t32.add_imm d = r0, a = r0, imm = 8
+  t32.vldr d = s2, base = r3, offset = 8
+  t32.vldr d = s3, base = r3, offset = 12
+  t32.bx
+}
+
+// A load passes neither a store nor a reader of its register, and a store passes no load.
+// CHECK-LABEL: kept_apart:
+// CHECK-NOT: {{ldrd|strd}}
+// CHECK: bx lr
+func.func @kept_apart() attributes {vd.form = "framed"} {
+  t32.ldr d = r1, base = r0
+  t32.str a = r1, base = r3
+  t32.ldr d = r2, base = r0, offset = 4
+  t32.str a = r2, base = r3, offset = 4
+  t32.ldr d = r1, base = r0, offset = 16
+  t32.mul d = r1, a = r1, b = r2
+  t32.ldr d = r2, base = r0, offset = 20
+  t32.bx
+}

@@ -81,3 +81,15 @@ long long dot(const short *x, const short *y, unsigned n) {
 void ramp(unsigned *x, unsigned first, unsigned n) {
   for (unsigned i = 0; i < n; i++) x[i] ^= first + i;
 }
+
+// A call rules out the hardware's counter, but the loop still counts down beside its index.
+// CHECK-LABEL: with_index:
+// CHECK: bl mix
+// CHECK-NOT: cmp
+// CHECK: subs [[LEFT:r[0-9]+]], [[LEFT]], #1
+// CHECK: add [[INDEX:r[0-9]+]], [[INDEX]], #1
+// CHECK-NEXT: bne
+unsigned mix(unsigned);
+void with_index(unsigned n, unsigned *a) {
+  for (unsigned i = 0; i < n; i++) a[i] = mix(a[i]) ^ i;
+}

@@ -33,7 +33,7 @@ from vdialects.transforms.loops.strength.carried_vectors import (
 )
 from vdialects.transforms.loops.strength.handover import Handover, remaining
 from vdialects.transforms.passes import FunctionPass
-from vdialects.transforms.rewriting.editing import erase_dead, nested_ops, replace, retype
+from vdialects.transforms.rewriting.editing import erase_dead, nested_ops, replace, retype, users
 from vdialects.transforms.target.target import Target
 
 _MAX_POINTERS = 12
@@ -120,6 +120,8 @@ def _reduce(
     erase_dead(nested_ops(loop))
     if isinstance(loop, vloop.VectorLoopOp) and not keeps_index:
         _carry_shifted_index(loop)
+    if isinstance(loop, vloop.ForOp) and target.hardware_loops and _calls(loop):
+        _count_beside_index(loop)
     if isinstance(loop, vloop.ForOp) and not loop.index.uses:
         # A hardware loop wants the trip count, not the last address.
         _replace_index(loop, [] if target.hardware_loops else pointers)
@@ -149,6 +151,22 @@ def _carry_rows(loop: vloop.ForOp, polynomials: Polynomials, most: int) -> None:
         if key in rows:
             base, pointer = rows[key]
             replace(op, [Builder.before(op)(o.PtrAdd(pointer, (affine.base - base).factor_of()))])
+
+
+def _calls(loop: vloop.ForOp) -> bool:
+    return any(isinstance(op, vloop.CallOp) for op in ops_of(loop.body))
+
+
+def _count_beside_index(loop: vloop.ForOp) -> None:
+    """Without the hardware's counter, a count down to zero still spares the comparison.
+
+    The count takes the register of the end, so this is for an end that nothing else needs.
+    """
+    is_last_use = constant_of(loop.end) is None and users(loop.end) == [loop]
+    if loop.index.uses and is_last_use and constant_of(loop.step):
+        index = surgery.add_carried(loop, loop.start)
+        loop.index.replace_all_uses_with(index)
+        surgery.set_next(loop, index, Builder.before(loop.terminator)(o.Add(index, loop.step)))
 
 
 def _carry_shifted_index(loop: vloop.VectorLoopOp) -> None:

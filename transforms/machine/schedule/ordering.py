@@ -75,12 +75,16 @@ def _passed_as(values: Sequence[SSAValue]) -> list[SSAValue]:
     ]
 
 
+def in_different_objects(first: MachineOp, second: MachineOp) -> bool:
+    objects = first.field("object"), second.field("object")
+    return None not in objects and objects[0] != objects[1]
+
+
 def _conflict(first: Operation, second: Operation) -> bool:
     if Effect.WRITES not in (effect_of(first), effect_of(second)):
         return False
     assert isinstance(first, MachineOp) and isinstance(second, MachineOp)
-    objects = first.field("object"), second.field("object")
-    if None not in objects and objects[0] != objects[1]:
+    if in_different_objects(first, second):
         return False
     a, b = first.named, second.named
     if a.get("base") is None or any(

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from typing import Literal
 
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block, Operation, SSAValue
@@ -16,29 +15,28 @@ from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import class_of
 from vdialects.dialects.opcodes import Effect
 from vdialects.dialects.quick_ops import operands_of, ops_of
-from vdialects.transforms.analysis.flow import Flow, Liveness, terminator_of
-from vdialects.transforms.machine.estimate import cycles_per_trip
-from vdialects.transforms.machine.pressure import peak_pressure, units_of
+from vdialects.transforms.analysis.flow import Flow, Liveness
 from vdialects.transforms.machine.schedule.code_motion import is_flags, is_movable
-from vdialects.transforms.machine.schedule.ordering import Predecessors, find_order
+from vdialects.transforms.machine.schedule.list_scheduling import WINDOW, improve
+from vdialects.transforms.machine.schedule.pipelining import pipeline_loops
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import move_before
+from vdialects.transforms.target.flush_guard import GUARDED
 from vdialects.transforms.target.target import Target
-from vdialects.transforms.target.timing import Pipeline
-
-_WINDOW = 128
-"""Instructions are scheduled this many at a time, which keeps the time linear."""
 
 
 @dataclass(frozen=True)
 class Schedule(FunctionPass):
     """Reorders each block so that an in-order core stalls less, without running out of registers.
 
+    For speed, a loop that still stalls is pipelined: a trip loads what the next will need.
     A core that reorders for itself keeps the order of the source, but for a loop's first mask.
     """
 
     name = "vd-schedule"
     takes = Form.SELECTED
+
+    optimize: Literal["speed", "size"] = "speed"
 
     def run(self, function: FuncOp, target: Target) -> None:
         if not target.core.in_order:
@@ -51,7 +49,9 @@ class Schedule(FunctionPass):
             is_whole_loop = loop is not None and loop.header is block and len(loop.blocks) <= 2
             trip = loop.blocks if loop and is_whole_loop else []
             for ops, live in _regions(block, live_out[block]):
-                _improve(ops, live, trip, target)
+                improve(ops, live, trip, target)
+        if self.optimize == "speed" and GUARDED not in function.attributes:
+            pipeline_loops(function.body, flow, live_out, target)
 
 
 def _start_loop_first(block: Block) -> None:
@@ -83,7 +83,7 @@ def _regions(
     after = live
     for op in reversed(ops_of(block)):
         is_barrier = not isinstance(op, MachineOp) or op.effect is Effect.UNKNOWN
-        if ops and (is_barrier or (len(ops) >= _WINDOW and not any(map(is_flags, op.results)))):
+        if ops and (is_barrier or (len(ops) >= WINDOW and not any(map(is_flags, op.results)))):
             yield ops[::-1], after
             ops = []
         if not is_barrier:
@@ -93,88 +93,3 @@ def _regions(
         live.update(operands_of(op))
     if ops:
         yield ops[::-1], after
-
-
-def _improve(ops: list[Operation], live: set[SSAValue], trip: list[Block], target: Target) -> None:
-    """Keeps the best of the given order and two list schedules; a full window gets only one.
-
-    `trip` is the loop, if it is simple.
-    """
-    anchor, capacity = ops[-1].next_op, Counter(target.convention.capacity)
-    assert anchor is not None
-
-    def cost(order: list[Operation]) -> tuple[int, float]:
-        excess = (peak_pressure(order, live) - capacity).total()
-        if trip and anchor is terminator_of(trip[0]) and ops[0] is trip[0].first_op:
-            rest = [anchor, *(op for block in trip[1:] for op in ops_of(block))]
-            return excess, cycles_per_trip([*order, *rest], target.core)
-        pipeline = Pipeline(target.core)
-        for op in order:
-            pipeline.issue(op, target.core.timing(op))
-        return excess, pipeline.drained
-
-    if len(ops) > 1:
-        before, manners = find_order(ops), (True,) if len(ops) >= _WINDOW else (True, False)
-        choices = [ops, *(_list_schedule(ops, before, live, target, eager) for eager in manners)]
-        for op in min(choices, key=cost):
-            move_before(op, anchor)
-
-
-def _list_schedule(
-    ops: list[Operation],
-    before: Predecessors,
-    live_after: set[SSAValue],
-    target: Target,
-    eager: bool,
-) -> list[Operation]:
-    """Takes what can start soonest. Among those, the longest path first, or if not `eager` the
-    quickest, which then cannot be held up by the others."""
-    waiting, core = {op: len(before[op]) for op in ops}, target.core
-    timings = {op: core.timing(op) for op in ops}
-    position = {op: index for index, op in enumerate(ops)}
-    after: dict[Operation, list[Operation]] = {op: [] for op in ops}
-    height: dict[Operation, int] = {}
-    for op in reversed(ops):
-        height[op] = timings[op].latency + max((height[other] for other in after[op]), default=0)
-        for other in before[op]:
-            after[other].append(op)
-    uses = Counter(value for op in ops for value in set(operands_of(op)))
-    made = {result for op in ops for result in op.results}
-    units = units_of((live_after | set(uses)) - made)
-    capacity, pipeline = target.convention.capacity, Pipeline(core)
-
-    dying = {op: set(operands_of(op)) - live_after for op in ops}
-
-    @cache
-    def growth_without(op: Operation, *last_used: SSAValue) -> Counter[str]:
-        grown = units_of(op.results)
-        grown.subtract(units_of(last_used))
-        return grown
-
-    def growth(op: Operation) -> Counter[str]:
-        return growth_without(op, *[value for value in dying[op] if uses[value] == 1])
-
-    def priority(op: Operation) -> tuple[int, ...]:
-        # Near the limit, the source's order is the one that is known to finish what it starts.
-        if any(n > 0 and units[file] + 2 * n > capacity[file] for file, n in growth(op).items()):
-            return (
-                (1, position[op])
-                if op is not oldest
-                else (0, pipeline.earliest(op, timings[op]), 0, 0)
-            )
-        urgency = -height[op] if eager else (timings[op].latency > 1) * (1000 - height[op])
-        return 0, pipeline.earliest(op, timings[op]), urgency, position[op]
-
-    ready, order = [op for op in ops if not before[op]], list[Operation]()
-    while ready:
-        oldest = min(ready, key=position.__getitem__)
-        order.append(op := min(ready, key=priority) if len(ready) > 1 else oldest)
-        ready.remove(op)
-        pipeline.issue(op, timings[op])
-        units.update(growth(op))
-        uses.subtract(set(operands_of(op)))
-        for other in after[op]:
-            waiting[other] -= 1
-            if not waiting[other]:
-                ready.append(other)
-    return order

@@ -7,7 +7,7 @@ from products.
 from dataclasses import replace
 
 from vdialects.transforms.target.timing import takes
-from vdialects.transforms.targets.mve.costs import CORTEX_M55, on_floats, on_vectors
+from vdialects.transforms.targets.mve.costs import CORTEX_M55, TIMINGS, on_floats, on_vectors
 
 CORTEX_M85 = replace(
     CORTEX_M55,
@@ -15,7 +15,7 @@ CORTEX_M85 = replace(
     units={**CORTEX_M55.units, "issue": 2},
     completes_in_order=False,
     timings={
-        **CORTEX_M55.timings,
+        **TIMINGS,
         "slow alu": takes(2, issue=1, multiply=1),
         "divide": takes(8, issue=2),
         "float": on_floats(2, 6),

@@ -60,8 +60,8 @@ def last_pass(function: FuncOp) -> None:
     live = LiveRegisters(function.body)
     for block in function.body.blocks:
         peepholes.fold_stack_addresses(block, live)
-        peepholes.fold_increments(block)
         peepholes.pair_accesses(block)
+        peepholes.fold_increments(block)
     cold.add_for_the_rest()
     if cold.copies:
         cold.make_exact()

@@ -11,9 +11,9 @@ from functools import partial, reduce
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression, options_of
-from vdialects.dialects.kinds import Kind, i32, kind_of
+from vdialects.dialects.kinds import Kind, i32, i64, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.transforms.analysis.ranges import Range, unsigned_limits
+from vdialects.transforms.analysis.ranges import Range, fits, signed_limits, unsigned_limits
 from vdialects.transforms.expanding import actions, field_ops
 from vdialects.transforms.expanding.halves import SPLITS, halve
 from vdialects.transforms.machine.legalize import pairs
@@ -191,6 +191,30 @@ def _is_one_reversal(op: Primitive) -> bool:
     return set(field_ops.distances(op)) == {op.number("fields") - 1} and _stays_in_halves(op)
 
 
+def _is_long_shift(op: Primitive) -> bool:
+    """By a constant, shifts of the halves do as well, and need no particular registers."""
+    return op.kind is i64 and constant_of(op.inputs[1]) is None
+
+
+def _clamped_sum(op: Primitive) -> Primitive | None:
+    """The 64-bit sum or difference of two words, if `op` ends its clamp to a word."""
+    inner = producer(op.inputs[0], o.SMax if op.opcode is o.SMin else o.SMin)
+    if op.kind is not i64 or inner is None:
+        return None
+    bounds = {each.opcode: constant_of(each.inputs[1]) for each in (op, inner)}
+    total = producer(inner.inputs[0], o.Add, o.Sub)
+    if total is None or (bounds[o.SMax], bounds[o.SMin]) != signed_limits(32):
+        return None
+    return total if all(fits(term, 32, signed=True) for term in total.inputs) else None
+
+
+def _saturate(b: Builder, op: Primitive) -> Expression:
+    total = _clamped_sum(op)
+    assert total is not None
+    words = (b.resize(term, 32, signed=True) for term in total.inputs)
+    return o.SExt(b((o.SAddSat if total.opcode is o.Add else o.SSubSat)(*words), i32))
+
+
 _ON_EIGHT_HALVES = frozenset({
     o.FAdd, o.FSub, o.FMul, o.Fma, o.FNeg, o.FAbs, o.MinNum, o.MaxNum, o.Select, o.Splat, o.Load,
     o.Store, *o.ROUNDINGS, *o.FLOAT_COMPARISONS,
@@ -210,6 +234,9 @@ LEGALITY.has_half = _has_half
 
 rules(*pairs.PAIR_OPCODES).legal()
 rules(*o.LOADS, *o.STORES).rewrite(byte_by_byte, is_misaligned)
+rules(o.Shl, o.LShr, o.AShr).legal(_is_long_shift)
+rules(o.SMin, o.SMax).rewrite(_saturate, lambda op: _clamped_sum(op) is not None)
+rules(o.SAddSat, o.SSubSat).legal(lambda op: op.kind is i32)
 rules(*o.OPCODES).rewrite(pairs.split, pairs.can_split)
 
 rules(o.Const, o.Undef, o.Copy, o.AddressOf, o.LoopStart, o.LoopStep).legal()

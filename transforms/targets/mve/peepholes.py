@@ -11,29 +11,39 @@ from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.mve import P0, mve
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.rows import Field
-from vdialects.dialects.isa.t32 import APSR, LOW, SP, t32
-from vdialects.dialects.opcodes import Effect
-from vdialects.transforms.rewriting.editing import erase
+from vdialects.dialects.isa.t32 import APSR, LOW, SP, D, t32
+from vdialects.dialects.opcodes import Effect, Term
+from vdialects.transforms.analysis.flow import block_of, terminator_of
+from vdialects.transforms.rewriting.editing import erase, move_before
 from vdialects.transforms.target.frame_code import Emitter
 from vdialects.transforms.targets.mve import immediates
-from vdialects.transforms.targets.mve.liveness import LiveRegisters, instructions, touches, writes
+from vdialects.transforms.targets.mve.liveness import (
+    LiveRegisters,
+    instructions,
+    reads,
+    touches,
+    writes,
+)
 from vdialects.transforms.targets.mve.predication import starts_guard
 
 _MOVING = {
     t32.ldr: t32.ldr_post,
     t32.str: t32.str_post,
+    t32.ldrd: t32.ldrd_post,
+    t32.strd: t32.strd_post,
     t32.vldr: t32.vldmia,
     t32.vstr: t32.vstmia,
     **{mve[name]: mve[f"{name}_post"] for name in ("vldr", "vstr", "vldr_low", "vstr_low")},
 }
+_PAIRING_REACH = 6
 
 
 def _takes_offset(access: MachineOp, offset: int) -> bool:
     if access.row.table is mve:
         size = {"b": 1, "h": 2, "w": 4}[str(access.field("size"))]
         return immediates.fits_vector_access(offset, size)
-    is_float = access.row in (t32.vldr, t32.vstr)
-    return (immediates.fits_float_access if is_float else immediates.fits_integer_access)(offset)
+    in_words = access.row in (t32.vldr, t32.vstr, t32.ldrd, t32.strd)
+    return (immediates.fits_float_access if in_words else immediates.fits_integer_access)(offset)
 
 
 def _takes_step(access: MachineOp, step: int) -> bool:
@@ -137,24 +147,61 @@ def _move_base(access: MachineOp, step: int, following: list[MachineOp]) -> None
         op.set_field("offset", op.number("offset") - step)
 
 
+def _is_word_access(op: MachineOp) -> bool:
+    if op.row not in (t32.ldr, t32.str, t32.vldr, t32.vstr) or op.attributes:
+        return False
+    return _lacks(op, "size", "index", "it") and _data_of(op).cls.size == 4
+
+
+def _data_of(access: MachineOp) -> Register:
+    return (access.writes or access.reads)[0]
+
+
 def pair_accesses(block: Block) -> None:
+    """Two words side by side take one access: where the first load was, or the second store."""
     for first in instructions(block):
-        second = first.next_op
-        if first.row not in (t32.ldr, t32.str) or not isinstance(second, MachineOp):
+        if first.parent is None or not _is_word_access(first):
             continue
-        both = sorted((first, second), key=lambda op: op.number("offset"))
-        base, offset = first.field("base"), both[0].number("offset")
-        if any(op.attributes or not _lacks(op, "size", "index", "it") for op in both):
-            continue
-        if second.row is not first.row or second.field("base") is not base:
-            continue
-        if first.writes and first.writes[0] in (base, *second.writes):
-            continue
-        if both[1].number("offset") == offset + 4 and immediates.fits_float_access(offset):
-            data = ((op.writes or op.reads)[0] for op in both)
-            Emitter.before(first).emit(t32[f"{first.row.name}d"](*data, base, offset=offset))
-            erase(first)
-            erase(second)
+        passed, second = list[MachineOp](), first.next_op
+        while isinstance(second, MachineOp) and len(passed) < _PAIRING_REACH:
+            if (both := _double_access(first, second)) and _can_meet(first, passed, second):
+                Emitter.before(first if first.writes else second).emit(both)
+                erase(first)
+                erase(second)
+                break
+            passed.append(second)
+            second = second.next_op
+
+
+def _double_access(first: MachineOp, second: MachineOp) -> Term | None:
+    base = first.field("base")
+    if second.row is not first.row or second.field("base") is not base:
+        return None
+    low, high = sorted((first, second), key=lambda op: op.number("offset"))
+    offset, data = low.number("offset"), (_data_of(low), _data_of(high))
+    if not _is_word_access(second) or high.number("offset") != offset + 4:
+        return None
+    if not immediates.fits_float_access(offset):
+        return None
+    if first.row in (t32.ldr, t32.str):
+        return t32[f"{first.row.name}d"](*data, base, offset=offset)
+    is_double = data[0].number % 2 == 0 and data[1].number == data[0].number + 1
+    return first.row(D.registers[data[0].number // 2], base, offset=offset) if is_double else None
+
+
+def _can_meet(first: MachineOp, between: Sequence[MachineOp], second: MachineOp) -> bool:
+    if not first.writes:
+        needed = reads(first)
+        return all(op.effect is Effect.NONE and needed.isdisjoint(writes(op)) for op in between)
+    needed, data = reads(second), _data_of(second)
+    if not writes(first).isdisjoint(needed | writes(second)):
+        return False
+    return all(
+        op.effect in (Effect.NONE, Effect.READS)
+        and needed.isdisjoint(writes(op))
+        and not touches(op, data)
+        for op in between
+    )
 
 
 def _has_short_form(op: MachineOp) -> bool:
@@ -190,6 +237,25 @@ def drop_zero_test(block: Block) -> None:
     is_plain = maker.row is t32.sub_imm and _lacks(maker, "it") and maker.number("imm") < 256
     if is_zero_test and is_plain and maker.writes == test.reads:
         term = t32.subs_imm(maker.field("d"), APSR, maker.field("a"), imm=maker.number("imm"))
-        Emitter.before(maker).emit(term)
+        subtraction = Emitter.before(maker).emit(term)
         erase(maker)
         erase(test)
+        _set_flags_early(subtraction, ops[-_PAIRING_REACH:-3])
+
+
+def _set_flags_early(subtraction: MachineOp, above: Sequence[MachineOp]) -> None:
+    """A branch cannot start along with the maker of its flags, so a step takes that one's place."""
+    passed, needed = [subtraction], (*subtraction.reads, *subtraction.writes)
+    for op in reversed(above):
+        if op.effect is Effect.UNKNOWN or any(touches(op, r) for r in needed):
+            return
+        is_step = op.row is t32.add_imm and op.reads == op.writes and op.reads != [SP]
+        if is_step and not any(touches(other, op.reads[0]) for other in passed):
+            branch = terminator_of(block_of(op))
+            op.properties.pop("s", None)
+            move_before(subtraction, op)
+            move_before(op, branch)
+            return
+        if "s" in op.properties:
+            return
+        passed.append(op)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from xdsl.ir import Block, BlockArgument, Operation, SSAValue
@@ -13,7 +14,8 @@ from vdialects.dialects.isa.t32 import SP, ZR, t32
 from vdialects.dialects.kinds import Kind, f32, i1, i32, kind_of
 from vdialects.dialects.opcodes import Add, And, AShr, LShr, Mul, Not, Or, Select, Shl, Sub, Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.transforms.rewriting.editing import users
+from vdialects.transforms.analysis.flow import block_of
+from vdialects.transforms.rewriting.editing import retype, users
 from vdialects.transforms.rewriting.patterns import Rules, c, d, w, x, y, z
 from vdialects.transforms.target.selector import Selector, signals
 from vdialects.transforms.targets.arm_conditions import FLOAT_CODES, INTEGER_CODES
@@ -55,6 +57,20 @@ def adopt(s: Selector, twin: Operation, value: SSAValue) -> None:
         if (op := op.next_op) is None:
             return
     twin.results[0].replace_uses_with_if(value, lambda use: use.operation not in above)
+
+
+def serve_halves(
+    s: Selector, half: Primitive, whole: Primitive, term: Callable[[], Term]
+) -> SSAValue:
+    """One instruction, where the 64-bit op stands, serves all who want a half of that."""
+    s.block, s.anchor = block_of(whole), whole
+    parts = dict(zip((o.LowHalf, o.HighHalf), s.emit(term()).results))
+    for part in parts.values():
+        retype(part, half.result.type)  # Some of their users are not selected yet.
+    for user in users(whole.result):
+        if isinstance(user, Primitive) and user.opcode in parts and user is not half:
+            user.result.replace_all_uses_with(parts[user.opcode])
+    return parts[half.opcode]
 
 
 @rule.on(o.Const())
@@ -167,13 +183,23 @@ def _select_float(s: Selector, x: SSAValue, y: SSAValue, z: SSAValue) -> Term:
     return t32.vmov_if(z, y, flags, cc=code)
 
 
+def _shifted(name: str, value: SSAValue) -> dict[str, Any]:
+    """An operand that the instruction shifts on the way in."""
+    shift = producer(value, AShr, Shl) if value.has_one_use() else None
+    if shift is None or not 0 < (amount := constant_of(shift.inputs[1]) or 0) < 32:
+        return {name: value}
+    return {name: shift.inputs[0], "shift": _SHIFTS[shift.opcode], "amount": amount}
+
+
 rule(Select(x, y, z), lambda s, x, y, z: t32.csel(_or_zero(y), _or_zero(z), **_if(s, x)))
 rule(o.Abs(x), t32.csneg(x, x, t32.cmp_imm(x, imm=0), cc="pl"))
 for clamp in (o.SMin(o.SMax(x, c), d), o.SMax(o.SMin(x, d), c)):
     for row, lowest, sign_bits in ((t32.ssat, lambda d: ~d, 1), (t32.usat, lambda d: 0, 0)):
         rule(
             clamp,
-            lambda x, d, row=row, more=sign_bits: row(x, width=d.bit_length() + more),
+            lambda x, d, row=row, more=sign_bits: row(
+                **_shifted("a", x), width=d.bit_length() + more
+            ),
             when=lambda c, d, lowest=lowest: d > 0 and d & d + 1 == 0 and c == lowest(d),
         )
 rule(o.SMax(x, 0), t32.bic(x, x, shift="asr", amount=31))
@@ -187,7 +213,7 @@ def _extreme(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> Term:
 
 
 # The high halves of sums, differences and products. Their instructions also make the low half.
-_CARRY = o.ZExt(o.ULt(Add(y, z, bind="low"), y))
+CARRY = o.ZExt(o.ULt(Add(y, z, bind="low"), y))
 _BORROW = o.ZExt(o.ULt(y, z))
 
 
@@ -195,34 +221,26 @@ def _is_word(y: SSAValue) -> bool:
     return kind_of(y) is i32
 
 
-def _twin(opcode: o.Opcode, first: SSAValue, second: SSAValue) -> Primitive | None:
+def twin_of(opcode: o.Opcode, first: SSAValue, second: SSAValue) -> Primitive | None:
     orders = [(first, second), (second, first)][: 1 + opcode.commutes]
     found = (op for op in users(first) if isinstance(op, Primitive) and op.opcode is opcode)
     return next((op for op in found if op.inputs in orders), None)
 
 
-@rule.on(Add(x, _CARRY), when=_is_word)
+@rule.on(Add(x, CARRY), when=_is_word)
 def _add_with_carry(s: Selector, x: SSAValue, low: Primitive) -> Any:
     highs = producer(x, Add) if x.has_one_use() else None
-    for total, upper in (highs.inputs, highs.inputs[::-1]) if highs else ():
-        if (product := producer(upper, o.SMulHigh, o.UMulHigh)) is None:
-            continue
-        lower = _twin(Mul, *product.inputs)
-        if lower is not None and lower.result in low.inputs:
-            start = low.inputs[low.inputs[0] is lower.result]
-            row = t32.smlal if product.opcode is o.SMulHigh else t32.umlal
-            made = s.emit(row(start, total, *product.inputs))
-            adopt(s, low, made.results[0])
-            return made.results[1]
     total, flags = s.emit(t32.adds(*low.inputs)).results
     adopt(s, low, total)
-    return t32.adc(*highs.inputs, flags) if highs else t32.adc_imm(x, flags, imm=0)
+    if highs is None:
+        return t32.adc_imm(x, flags, imm=0)
+    return t32.adc(highs.inputs[0], flags=flags, **_shifted("b", highs.inputs[1]))
 
 
 @rule.on(Sub(x, _BORROW), when=_is_word)
 def _subtract_with_borrow(s: Selector, x: SSAValue, y: SSAValue, z: SSAValue) -> Term:
     rest, flags = s.emit(t32.subs(y, z)).results
-    if low := _twin(Sub, y, z):
+    if low := twin_of(Sub, y, z):
         adopt(s, low, rest)
     highs = producer(x, Sub) if x.has_one_use() else None
     return t32.sbc(*highs.inputs, flags) if highs else t32.sbc_imm(x, flags, imm=0)
@@ -230,7 +248,7 @@ def _subtract_with_borrow(s: Selector, x: SSAValue, y: SSAValue, z: SSAValue) ->
 
 @rule.on(o.SMulHigh(x, y), o.UMulHigh(x, y))
 def _whole_product(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> Any:
-    low, is_signed = _twin(Mul, x, y), op.opcode is o.SMulHigh
+    low, is_signed = twin_of(Mul, x, y), op.opcode is o.SMulHigh
     if low is None and is_signed:
         return t32.smmul(x, y)
     made = s.emit((t32.smull if is_signed else t32.umull)(x, y))

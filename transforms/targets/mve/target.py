@@ -18,7 +18,7 @@ from vdialects.transforms.target.selector import Selection
 from vdialects.transforms.target.syntax import Syntax
 from vdialects.transforms.target.target import HardwareLoops, Target
 from vdialects.transforms.target.vectors import DotShape, Vectors
-from vdialects.transforms.targets.mve import field_rules, scalar_rules, vector_rules
+from vdialects.transforms.targets.mve import dsp_rules, field_rules, scalar_rules, vector_rules
 from vdialects.transforms.targets.mve.assembly import ASSEMBLY
 from vdialects.transforms.targets.mve.attributes import build_attributes
 from vdialects.transforms.targets.mve.cortex_m85 import CORTEX_M85
@@ -28,6 +28,7 @@ from vdialects.transforms.targets.mve.folding import fold_load
 from vdialects.transforms.targets.mve.frame import T32FrameCode
 from vdialects.transforms.targets.mve.late import last_pass, late_pass
 from vdialects.transforms.targets.mve.legality import LEGALITY
+from vdialects.transforms.targets.mve.peeling import start_later
 from vdialects.transforms.targets.platform_calls import AAPCS32
 
 
@@ -127,7 +128,13 @@ MVE = Target(
     banks=Banks(_usual_bank, lambda op: {}, _register_class),
     convention=_CONVENTION,
     selection=Selection(
-        Rules(field_rules.RULES, vector_rules.RULES, vector_rules.PAIR_RULES, scalar_rules.RULES),
+        Rules(
+            field_rules.RULES,
+            vector_rules.RULES,
+            vector_rules.PAIR_RULES,
+            dsp_rules.RULES,
+            scalar_rules.RULES,
+        ),
         scalar_rules.branch,
         {**scalar_rules.IMPLIED, **vector_rules.IMPLIED},
         fold_load=fold_load,
@@ -139,7 +146,9 @@ MVE = Target(
     late_pass=late_pass,
     last_pass=last_pass,
     flush_guard=FLUSH_GUARD,
-    hardware_loops=HardwareLoops(counter_bits=32, saved_cycles=2, setup_cycles=3),
+    hardware_loops=HardwareLoops(
+        counter_bits=32, saved_cycles=2, setup_cycles=3, start_later=start_later
+    ),
     syntax=Syntax(
         (
             ".syntax unified",

@@ -18,10 +18,9 @@ from vdialects.dialects.isa.t32 import ZR, R, t32
 from vdialects.dialects.kinds import Kind, i1, kind_of
 from vdialects.dialects.opcodes import Add, And, Fma, Mul, Not, Or, Select, Splat, Term, Xor
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.transforms.analysis.flow import block_of
 from vdialects.transforms.machine.legalize.pairs import halves
 from vdialects.transforms.machine.select.records import load_all_fields
-from vdialects.transforms.rewriting.editing import retype, users
+from vdialects.transforms.rewriting.editing import users
 from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
 from vdialects.transforms.target.legality import on_vectors
 from vdialects.transforms.target.selector import Selector
@@ -32,6 +31,7 @@ from vdialects.transforms.targets.mve.scalar_rules import (
     ROUNDING_ROWS,
     address_of,
     is_zero_extended,
+    serve_halves,
 )
 
 RULES = rule = Rules(only=on_vectors)
@@ -312,16 +312,7 @@ PAIR_RULES = Rules()
 
 @PAIR_RULES.on(*(h(dot(bind="dot")) for h in (o.LowHalf, o.HighHalf) for dot in (o.SDot, o.UDot)))
 def _half_of_long_dot(s: Selector, op: Primitive, dot: Primitive) -> SSAValue:
-    """One instruction, where the dot product stands, serves all who want a half of it."""
-    s.block, s.anchor = block_of(dot), dot
-    made = s.emit(_dot(dot, *halves(s, dot.inputs[0])))
-    parts = dict(zip((o.LowHalf, o.HighHalf), made.results))
-    for part in made.results:
-        retype(part, op.result.type)  # Some of their users are not selected yet.
-    for user in users(dot.result):
-        if isinstance(user, Primitive) and user.opcode in parts and user is not op:
-            user.result.replace_all_uses_with(parts[user.opcode])
-    return parts[op.opcode]
+    return serve_halves(s, op, dot, lambda: _dot(dot, *halves(s, dot.inputs[0])))
 
 
 # Memory.

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from xdsl.ir import SSAValue
+
 from vdialects.dialects.isa.instruction import MachineOp
-from vdialects.transforms.target.timing import Core, Timing, takes
+from vdialects.dialects.isa.rvv import rvv
+from vdialects.dialects.quick_ops import operands_of
+from vdialects.transforms.target.timing import Core, Mode, Setting, Timing, takes
 
 
 def group_of(op: MachineOp) -> int:
@@ -28,17 +32,51 @@ def _lanes(op: MachineOp) -> int:
     return 4 * op.number("lanes")
 
 
-def _mode(op: MachineOp) -> object:
-    needs_width = "lanes" in op.row.fields and op.row.cost != "configure" and not op.row.traits
-    return op.number("sew") if needs_width else None
+def _operand(op: MachineOp, name: str) -> SSAValue | None:
+    return next(
+        (v for slot, v in zip(op.operand_slots, operands_of(op)) if slot.name == name), None
+    )
 
+
+def _configures(op: MachineOp) -> bool:
+    return op.row.cost == "configure"
+
+
+def _vector_type(op: MachineOp) -> Setting | None:
+    if "lanes" not in op.row.fields or _configures(op):
+        return None
+    width = None if op.row.traits else op.number("sew")
+    return width, op.number("lanes"), ("vl" in op.properties and _operand(op, "vl")) or "all"
+
+
+def _mask(op: MachineOp) -> Setting | None:
+    if op.row.table is not rvv:
+        return None
+    return next(((v,) for slot, v in zip(op.operand_slots, operands_of(op)) if slot.only), None)
+
+
+_MAKE_MASKS = ("vector compare", "vector float compare", "mask")
+_VECTOR_TYPE = Mode(
+    _vector_type,
+    lambda op: (None, None, *op.results) if _configures(op) and op.results else None,
+    takes(1, alu=1, branch=1),
+)
+_MASK_IN_V0 = Mode(
+    _mask, lambda op: tuple(op.results) if op.row.cost in _MAKE_MASKS else None, takes(4, vint=4)
+)
+_FLOATS = _by_group("vfloat", (4, 4, 5, 8), (1, 2, 4, 8))
+_SIGNS = _by_group("vfloat", (4, 4, 8, 16), (2, 4, 8, 16))
+_LOADS = _by_group("vmemory", (3, 4, 8, 16), (3, 4, 8, 16))
+_TRIMMING = _by_group("vmemory", (5, 7, 11, 19), (5, 7, 11, 19))
 
 SPACEMIT_X60 = Core(
     name="spacemit-x60",
     issue_width=2,
     in_order=True,
     completes_in_order=True,
-    mode=_mode,
+    modes=(_VECTOR_TYPE, _MASK_IN_V0),
+    limits_lanes=_configures,
+    copy_cycles={"x": 0.5, "f": 1, "v": 2},
     units={"alu": 2, "branch": 1, "memory": 2, "fpu": 1, "vint": 1, "vfloat": 1, "vmemory": 1},
     timings={
         "alu": takes(1, alu=1),
@@ -62,7 +100,7 @@ SPACEMIT_X60 = Core(
         "vector widen": _by_group("vint", (4, 5, 8, 8), (2, 4, 8, 8)),
         "vector narrow": _by_group("vint", (4, 8, 16, 16), (4, 8, 16, 16)),
         "vector compare": _by_group("vint", (4, 6, 10, 18), (2, 4, 8, 18)),
-        "vector float": _by_group("vfloat", (4, 4, 5, 8), (1, 2, 4, 8)),
+        "vector float": lambda op: (_SIGNS if "sgnj" in op.row.name else _FLOATS)(op),
         "vector fused": _by_group("vfloat", (5, 5, 5, 8), (1, 2, 4, 8)),
         "vector float divide": _unpipelined("vfloat", lambda op: 40 * group_of(op)),
         "vector float compare": _by_group("vfloat", (4, 6, 10, 18), (2, 4, 8, 18)),
@@ -77,7 +115,7 @@ SPACEMIT_X60 = Core(
         "reduce": _by_group("vint", (7, 11, 19, 35), (2, 4, 10, 35)),
         "reduce float": _by_group("vfloat", (15, 21, 33, 57), (8, 14, 20, 57)),
         "reduce in order": _unpipelined("vfloat", lambda op: 3 * _lanes(op)),
-        "vector load": _by_group("vmemory", (3, 4, 8, 16), (3, 4, 8, 16)),
+        "vector load": lambda op: (_TRIMMING if op.row is rvv.vleff else _LOADS)(op),
         "vector store": _by_group("vmemory", (3, 4, 8, 19), (3, 4, 8, 19)),
         # llvm-mca makes a gather cheaper than a strided load; both go lane by lane on the core.
         "by element": _unpipelined("vmemory", _lanes),
@@ -87,6 +125,6 @@ SPACEMIT_X60 = Core(
     vector_unrolling=(1, 2),
     scalar_unrolling=(2, 4),
     # A folded loop is a third of the size of one of whole vectors with it, and not much slower.
-    price_of_size=0.14,
+    price_of_size=0.19,
     row_cycles=6,
 )

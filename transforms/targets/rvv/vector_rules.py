@@ -196,6 +196,14 @@ rule(
     o.SlideIn(x, y),
     lambda x, y, kind: _with_scalar("vfslide1up" if kind.is_float else "vslide1up", kind)(x, y),
 )
+# The last active lane needs no other length than its loop has.
+rule(
+    o.Extract(x, o.Add(y, -1, bind="last")),
+    lambda s, x, y, last, kind: _lane_zero(
+        rvv.vslidedown_vx(x, s.resize(last.result, 64, signed=False), vl=y, kind=kind_of(x)), kind
+    ),
+    when=lambda y: producer(y, o.ChooseCount) is not None and kind_of(y).bits >= 32,
+)
 rule(
     o.Extract(x, y),
     lambda s, x, y, kind: _lane_zero(

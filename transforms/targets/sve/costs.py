@@ -10,6 +10,16 @@ def by_size(narrow: Timing, wide: Timing) -> Callable[[MachineOp], Timing]:
     return lambda op: wide if op.field("e") == "d" else narrow
 
 
+_SET_FLAGS = ("vector compare", "first-faulting load")
+
+
+def _predicate(op: MachineOp) -> Timing:
+    """A test of a mask is left out where the instruction that made the mask sets the flags."""
+    maker = op.operands[0].owner if op.row.name.startswith("ptest") else None
+    is_left_out = isinstance(maker, MachineOp) and maker.row.cost in _SET_FLAGS
+    return Timing(0) if is_left_out else takes(2, m0=1)
+
+
 # The two vector pipes are v0 and v1; m0 is the integer pipe that also does predicates.
 NEOVERSE_V1 = Core(
     name="neoverse-v1",
@@ -63,11 +73,11 @@ NEOVERSE_V1 = Core(
         "store 4": takes(11, wide=9, vector=9),
         "reduce": takes(11, vector=4, v1=3),
         "reduce in order": by_size(takes(11, vector=10, v0=10), takes(8, vector=3)),
-        "predicate": takes(2, m0=1),
+        "predicate": _predicate,
         "predicate logic": takes(1, m0=1),
         "while": takes(3, m0=2),
         "vector load": takes(6, load=1, wide=1),
-        "first-faulting load": takes(8, load=1, wide=1, m0=1),
+        "first-faulting load": takes(8, load=1, wide=1, m0=1.5),
         "vector store": takes(2, load=1, wide=1),
         # The model prices these as a few micro-ops; the core takes about one access for each lane.
         "gather": by_size(takes(11, load=8, vector=2), takes(9, load=4, vector=2)),

@@ -72,15 +72,18 @@ def _replace_counted(loop: vloop.ForOp, planner: Planner, may_split: bool = True
 def keep_scalar(
     loop: vloop.ForOp, planner: Planner, refusal: Refusal, loser: Plan | None = None
 ) -> None:
-    remarks.refused(loop, refusal, planner.target, loser)
-    if planner.for_speed and (checks := promote_behind_checks(loop, planner.target.core)):
-        remark(loop, f"fixed addresses kept in registers, behind {checks} run-time checks")
+    tell = remarks.refusing(loop, refusal, planner.target, loser)
+    checks = promote_behind_checks(loop, planner.target.core) if planner.for_speed else 0
     write_through(loop)
     if pairs := forwardings(loop):
         surgery.guard(loop)
         forward_stores(loop, pairs)
-    if planner.for_speed and planner.target.core.scalar_unrolling:
-        planner.scalars(loop, unroll=True).emit()
+    unrolls = planner.for_speed and planner.target.core.scalar_unrolling
+    tell(plan := planner.scalars(loop, unroll=True) if unrolls else None)
+    if checks:
+        remark(loop, f"fixed addresses kept in registers, behind {checks} run-time checks")
+    if plan is not None:
+        plan.emit()
 
 
 def _split(loop: vloop.ForOp, planner: Planner) -> bool:

@@ -41,7 +41,7 @@ _LARGE_BODY = 400
 _FORWARDING_STALL = 10
 """The cycles that a load waits for a masked store just before it, on an out-of-order core."""
 _SLOW_CURSOR = 16
-"""What one loses in a trip: to copies if it ranks by sliding, or to slow stores that overlap."""
+"""What one loses in a trip to slow stores that overlap, on an out-of-order core."""
 _WAITING = 1.5
 """How many more trips the slowest lane of a divergent loop takes than the average one."""
 _WHOLE_SHARE = 0.5
@@ -130,7 +130,7 @@ class PartSearch:
 
         cursors = sum(isinstance(each, Cursor) for each in self.facts.carried) * (part.unroll or 1)
         is_quick = self.target.vectors.permutes and self.target.vectors.masks_are_cheap
-        more = 0 if is_quick else cursors * _SLOW_CURSOR
+        more = 0 if is_quick or self.core.in_order else cursors * _SLOW_CURSOR
         if part.at_most and not self.core.in_order:
             more += _FORWARDING_STALL
         elif part.unroll is None and self.stalls:

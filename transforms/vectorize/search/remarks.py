@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -48,17 +48,20 @@ def _parts(timed: TimedParts) -> tuple[PlanPart, ...]:
 
 
 def _rows(
-    loop: vloop.LoopBase, plan: Plan | None, target: Target, is_vectorized: bool
+    loop: vloop.LoopBase, plan: Plan | None, target: Target, winner: Plan | None
 ) -> tuple[PlanCost, ...]:
+    """Without a `winner`, the loop stays as it is."""
     trips, rivals = known_trips(loop), list(plan.rivals if plan else ())
     lengths = (*SHORT_TRIPS, LONG_TRIPS) if trips is None else (trips,)
     with suppress(Unsupported):
         rivals[:0] = scalar_ways(loop, target, False) if is_innermost(loop) else []
+    if winner is not None and winner is not plan and len(winner.timed.each) > 1:
+        rivals.insert(1, winner.timed)
 
     def row(timed: TimedParts) -> PlanCost:
         has_vectors = timed.parts[0].lanes is not None
         own = replace(plan.schedule if plan and has_vectors else Schedule(), parts=timed.parts)
-        chosen = plan is not None and timed is plan.timed if is_vectorized else not has_vectors
+        chosen = timed.parts == winner.timed.parts if winner else not has_vectors
         cycles = tuple((n, timed.cycles(n)) for n in lengths)
         figures = timed.per_element, cycles, timed.instructions
         return PlanCost(_name(loop, timed.parts), _parts(timed), *figures, chosen, str(own))
@@ -78,20 +81,31 @@ def vectorized(loop: vloop.LoopBase, plan: Plan, target: Target) -> None:
     cost += f"; {plan.layouts}" if plan.layouts else ""
     decision, what = None, "outer loop" if plan.timed.each[0].timing.inner else "loop"
     if wants_details():
-        rows = _rows(loop, plan, target, True)
+        rows = _rows(loop, plan, target, plan)
         decision = LoopDecision(True, rows, plan.checks, trips=known_trips(loop))
     remark(loop, f"{what} vectorized: {_name(loop, plan.timed.parts)}{checks} ({cost})", decision)
+
+
+def refusing(
+    loop: vloop.LoopBase, refusal: Refusal, target: Target, loser: Plan | None = None
+) -> Callable[[Plan | None], None]:
+    """Words the refusal while its ops are there. The remark waits for the scalar plan, if any."""
+    message = f"loop not vectorized: {refusal}"
+    if not wants_details():
+        return lambda _: remark(loop, message)
+    why = refusal.cause, refusal.advice, known_trips(loop), refusal.reason.name.lower()
+
+    def tell(scalar: Plan | None) -> None:
+        rows = _rows(loop, loser, target, scalar) if isinstance(loop, vloop.ForOp) else ()
+        remark(loop, message, LoopDecision(False, rows, (), *why))
+
+    return tell
 
 
 def refused(
     loop: vloop.LoopBase, refusal: Refusal, target: Target, loser: Plan | None = None
 ) -> None:
-    decision = None
-    if wants_details():
-        rows = _rows(loop, loser, target, False) if isinstance(loop, vloop.ForOp) else ()
-        why = refusal.cause, refusal.advice, known_trips(loop), refusal.reason.name.lower()
-        decision = LoopDecision(False, rows, (), *why)
-    remark(loop, f"loop not vectorized: {refusal}", decision)
+    refusing(loop, refusal, target, loser)(None)
 
 
 def _notes(nest: Nest, plan: Plan) -> str:

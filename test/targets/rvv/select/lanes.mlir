@@ -189,3 +189,16 @@ func.func @sum_in_any_order(%x: vector<[4]xf32>, %s: f32) -> f32 {
   %reduce_fadd = svec.reduce_fadd %s, %x [reassoc] : f32
   func.return %reduce_fadd : f32
 }
+
+// The last active lane comes down under the length that is set already.
+// CHECK-LABEL: {{^}}last_active_lane:
+// CHECK: vsetvli {{[a-z0-9]+}}, a0
+// CHECK-NOT: vsetvli
+// CHECK: vslidedown.vx
+func.func @last_active_lane(%x: vector<[4]xi32>, %n: index) -> i32 {
+  %count = svec.choose_count %n lanes(4) : index
+  %cm1 = vloop.const -1 : index
+  %last = vloop.add %count, %cm1 : index
+  %extract = svec.extract %x, %last : i32
+  func.return %extract : i32
+}
