@@ -85,9 +85,9 @@ builtin.module {
     %bitcast = gmir.bitcast %i32 : i32
     %ptradd = gmir.ptradd %ptr, %i64 : p64
     %load = gmir.load %i32 [ahead] : p64
-    gmir.store %i32, %ptr bits(8) align(1) object(1) [volatile]
+    gmir.store %i32, %ptr bits(8) align(1) object(1) [typed]
     %strided_load = gmir.strided_load %ptr, %i64 mask %i1x4 else %i32x4 bits(8) align(1) object(1) [ahead] : v4i32
-    gmir.strided_store %i32x4, %ptr, %i64 mask %i1x4 bits(8) align(1) object(1) [volatile]
+    gmir.strided_store %i32x4, %ptr, %i64 mask %i1x4 bits(8) align(1) object(1) [typed]
     %gather = gmir.gather %ptr, %i32x4 mask %i1x4 else %i32x4 scale(1) bits(8) align(1) object(1) [ahead] : v4i32
     gmir.scatter %i32x4, %ptr, %i32x4 mask %i1x4 scale(1) bits(8) align(1) object(1) [unsigned_index]
     %load_field = gmir.load_field %ptr mask %i1x4 else %i32x4 field(1) fields(2) object(1) [ahead] : v4i32

@@ -84,9 +84,9 @@ builtin.module {
     %bitcast = svec.bitcast %i32x4 mask %i1x4 else %i32x4 : vector<4xi32>
     %ptradd = svec.ptradd %ptrx4, %i64x4 mask %i1x4 else %ptrx4 : vector<4x!vloop.ptr<64>>
     %load = svec.load %ptr mask %i1x4 else %i32x4 bits(8) align(1) object(1) [ahead] : vector<4xi32>
-    svec.store %i32x4, %ptr mask %i1x4 bits(8) align(1) object(1) [volatile]
+    svec.store %i32x4, %ptr mask %i1x4 bits(8) align(1) object(1) [typed]
     %strided_load = svec.strided_load %ptr, %i64 mask %i1x4 else %i32x4 bits(8) align(1) object(1) [ahead] : vector<4xi32>
-    svec.strided_store %i32x4, %ptr, %i64 mask %i1x4 bits(8) align(1) object(1) [volatile]
+    svec.strided_store %i32x4, %ptr, %i64 mask %i1x4 bits(8) align(1) object(1) [typed]
     %gather = svec.gather %ptr, %i32x4 mask %i1x4 else %i32x4 scale(1) bits(8) align(1) object(1) [ahead] : vector<4xi32>
     svec.scatter %i32x4, %ptr, %i32x4 mask %i1x4 scale(1) bits(8) align(1) object(1) [unsigned_index]
     %load_field = svec.load_field %ptr mask %i1x4 else %i32x4 field(1) fields(2) object(1) [ahead] : vector<4xi32>

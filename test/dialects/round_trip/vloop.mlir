@@ -85,7 +85,7 @@ builtin.module {
     %bitcast = vloop.bitcast %i32 : i32
     %ptradd = vloop.ptradd %ptr, %i64 : !vloop.ptr<64>
     %load = vloop.load %i32 [ahead] : !vloop.ptr<64>
-    vloop.store %i32, %ptr [volatile]
+    vloop.store %i32, %ptr [typed]
     %address_of = vloop.address_of @there [aliased] : i32
     %alloca = vloop.alloca size(1) align(1) [scalable] : i32
     %dynamic_alloca = vloop.dynamic_alloca %i32 : i32
