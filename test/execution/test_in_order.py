@@ -48,6 +48,8 @@ void all(int a, int b, int count, u64 *out) {
   out[5] = (int)((long long)a * HI(b) >> 16);
   out[6] = clamp((long long)a + b), out[7] = clamp((long long)a - b);
   out[8] = t << count, out[9] = s >> count, out[10] = (long long)t >> count;
+  out[12] = (long long)(HI(a) * HI(count)) + LO(a) * LO(b) + HI(b) * count;
+  out[13] = (long long)((a >> 20) * (b >> 14)) + (long long)a * b;
   out[11] = t + ((unsigned)a >> 16) * (b & 0xFFFF);
 }
 """
@@ -74,7 +76,7 @@ def test_fixed_point_instructions_are_exact_at_the_limits():
     words = (-(2**31), 2**31 - 1, -0x7FFF8000, 0x12345678, -1)
     pairs = [(a, b) for a in words for b in words]
     calls = [
-        Call("all", a, b, (0, 1, 31, 32, 33, 63)[n % 6], np.full(12, 2**64 - 2**31 - n, np.uint64))
+        Call("all", a, b, (0, 1, 31, 32, 33, 63)[n % 6], np.full(14, 2**64 - 2**31 - n, np.uint64))
         for n, (a, b) in enumerate(pairs)
     ]
     assembly = check_execution(FIXED_POINT, "mve", calls, file="c.c").assembly

@@ -111,3 +111,20 @@ func.func @kept_apart() attributes {vd.form = "framed"} {
   t32.ldr d = r2, base = r0, offset = 20
   t32.bx
 }
+
+// In a loop, a reload starts early. It borrows r12 while its own register is still being read.
+// CHECK-LABEL: early_reload:
+// CHECK: ldr r12, [sp, #8]
+// CHECK-NEXT: mul r0, r0, r1
+// CHECK-NEXT: mul r0, r0, r12
+func.func @early_reload() attributes {vd.form = "framed"} {
+  gmir.jump ^loop
+^loop:
+  t32.mov d = r1, a = r3
+  t32.mul d = r0, a = r0, b = r1
+  t32.ldr d = r1, base = sp, offset = 8
+  t32.mul d = r0, a = r0, b = r1
+  t32.cb a = r0, cc = nz, ^loop, ^done
+^done:
+  t32.bx
+}

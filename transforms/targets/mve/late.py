@@ -62,6 +62,7 @@ def last_pass(function: FuncOp) -> None:
         peepholes.fold_stack_addresses(block, live)
         peepholes.pair_accesses(block)
         peepholes.fold_increments(block)
+        peepholes.reload_early(block, live)
     cold.add_for_the_rest()
     if cold.copies:
         cold.make_exact()

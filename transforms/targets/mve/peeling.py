@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from xdsl.ir import Block, BlockArgument
+from xdsl.ir import Block
 
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.isa.instruction import MachineOp
@@ -18,9 +18,8 @@ def start_later(first: Block, onward: Block) -> None:
     step, code = end.operands[0].owner, "z" if end.field("cc") == "eq" else "nz"
     if not isinstance(step, MachineOp) or step.row is not t32.loop_step:
         return
-    count = step.operands[0]
-    for entry in users(first) if isinstance(count, BlockArgument) and count.block is first else ():
-        start = entry.operands[count.index].owner
+    counters = (argument for argument in first.args if argument is step.operands[0])
+    for start in [entry.operands[each.index].owner for each in counters for entry in users(first)]:
         if isinstance(start, MachineOp) and start.row is t32.loop_start:
             replace(start, start.operands)
     plain = MachineOp.make(t32.sub_imm, {"a": step.operands[0], "imm": 1}, [R.type])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache, partial
+from typing import TypeGuard
 
 from xdsl.ir import Block
 
@@ -11,7 +12,7 @@ from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.mve import P0, mve
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.rows import Field
-from vdialects.dialects.isa.t32 import APSR, LOW, SP, D, t32
+from vdialects.dialects.isa.t32 import APSR, LOW, SCRATCH, SP, D, t32
 from vdialects.dialects.opcodes import Effect, Term
 from vdialects.transforms.analysis.flow import block_of, terminator_of
 from vdialects.transforms.rewriting.editing import erase, move_before
@@ -202,6 +203,37 @@ def _can_meet(first: MachineOp, between: Sequence[MachineOp], second: MachineOp)
         and not touches(op, data)
         for op in between
     )
+
+
+def reload_early(block: Block, live: LiveRegisters) -> None:
+    """In a loop, a reload right above its user goes up by one, into r12 if its register is busy."""
+    if block not in terminator_of(block).successors:
+        return
+    live_after = cache(partial(live.live_after, block))
+    for load in instructions(block):
+        if load.row is not t32.ldr or load.reads != [SP] or not _is_plain_scalar(load):
+            continue
+        above, user, register = load.prev_op, load.next_op, load.writes[0]
+        if not (_is_plain_scalar(above) and _is_plain_scalar(user) and register in user.reads):
+            continue
+        if touches(above, register):
+            is_taken = user in live_after(SCRATCH) or any(
+                touches(op, SCRATCH) for op in (above, user)
+            )
+            if is_taken or register in user.writes or user in live_after(register):
+                continue
+            for op in (load, user):
+                for name in op.row.slots:
+                    if op.field(name) is register:
+                        op.set_field(name, SCRATCH)
+        move_before(load, above)
+
+
+def _is_plain_scalar(op: object) -> TypeGuard[MachineOp]:
+    """It changes nothing but the registers that it names, and does so whenever it runs."""
+    if not isinstance(op, MachineOp) or op.row.table is not t32 or not _lacks(op, "it"):
+        return False
+    return op.effect in (Effect.NONE, Effect.READS) and SP not in op.writes
 
 
 def _has_short_form(op: MachineOp) -> bool:
