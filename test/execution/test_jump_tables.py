@@ -72,7 +72,7 @@ def count_tables(result):
 
 
 def test_random_switches(target):
-    assert count_tables(check_switches(target, range(6))) >= 5 * (target != "mve")
+    assert count_tables(check_switches(target, range(6))) >= 5
 
 
 def test_the_interpreter_follows_a_table():
@@ -104,4 +104,26 @@ stop: return s;
 def test_computed_gotos(target):
     code = np.array([2, 1, 3, 4, 5, 8, 6, 7, 2, 8, 1, 4, 3, 6, 0], np.uint8)
     calls = [Call("run", code, np.arange(4, dtype=np.int32))]
-    assert count_tables(check_execution(THREADED, target, calls, file="f.c")) == (target != "mve")
+    assert count_tables(check_execution(THREADED, target, calls, file="f.c")) == 1
+
+
+def test_a_table_among_float_vectors(target):
+    """On MVE the loop has a copy for denormals."""
+    source = """typedef float four __attribute__((vector_size(16), aligned(4)));
+    void f(int steps, const int *code, float *a) {
+      four x = *(four *)a, *p = (four *)a;
+      for (int k = 0; k < steps; k++)
+        switch (code[k]) {
+        case 0: x += p[1]; break;
+        case 1: x -= p[2] * x; break;
+        case 2: x *= p[1]; break;
+        case 3: x = x * p[2] + p[1]; break;
+        case 4: x -= p[0]; break;
+        case 5: x *= p[2] - p[0]; break;
+        case 6: x += p[2] * p[2]; break;
+        }
+      *p = x;
+    }"""
+    floats = np.array([1, 2, 1e-39, 0.5, 3, -1, 1e-39, 2, 0.25, 1, 1e-20, -2], np.float32)
+    calls = [Call("f", steps, np.arange(8, dtype=np.int32), floats) for steps in (1, 8)]
+    assert count_tables(check_execution(source, target, calls, file="f.c"))

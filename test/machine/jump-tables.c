@@ -1,5 +1,6 @@
 // RUN: vdc compile %s -t sve | filecheck %s --check-prefixes=CHECK,SVE
 // RUN: vdc compile %s -t rvv | filecheck %s --check-prefixes=CHECK,RVV
+// RUN: vdc compile %s -t mve | filecheck %s --check-prefixes=CHECK,MVE
 // RUN: vdc compile %s -t avx2 -ffunction-sections | filecheck %s --check-prefixes=CHECK,X86
 
 // A table needs no relocation at run time, and no code is read as data. Its jump lands on a pad,

@@ -153,27 +153,29 @@ builtin.module {
   ^bb3:
     t32.cb %r, cc = eq, ^bb4, ^bb4
   ^bb4:
+    t32.b_table %r, ^bb5, ^bb5, ^bb5
+  ^bb5:
     t32.bl symbol = @there
     t32.blx %r
     t32.bx_out %r
-  ^bb5:
+  ^bb6:
     t32.look_up_thread_address symbol = @there
     t32.b_out symbol = @there
-  ^bb6:
-    t32.bx
   ^bb7:
+    t32.bx
+  ^bb8:
     t32.keep %r
     %loop_start = t32.loop_start %r : r
     %loop_step = t32.loop_step %r, lanes = 4 : r
-    t32.loop_end %r, cc = eq, ^bb8, ^bb8
-  ^bb8:
-    %dls = t32.dls %r, e = 32 : r
-    %wls = t32.wls %r, e = 32, ^bb9, ^bb9 : r
+    t32.loop_end %r, cc = eq, ^bb9, ^bb9
   ^bb9:
-    %le = t32.le %r, ^bb10, ^bb10 : r
+    %dls = t32.dls %r, e = 32 : r
+    %wls = t32.wls %r, e = 32, ^bb10, ^bb10 : r
   ^bb10:
-    %letp = t32.letp %r, ^bb11, ^bb11 : r
+    %le = t32.le %r, ^bb11, ^bb11 : r
   ^bb11:
+    %letp = t32.letp %r, ^bb12, ^bb12 : r
+  ^bb12:
     func.return
   }
 }

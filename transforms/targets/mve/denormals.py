@@ -196,7 +196,8 @@ def _append(region: Region, blocks: Sequence[Block]) -> None:
         if isinstance(end := block.last_op, MachineOp) and end.row is t32.loop_end:
             revert(end)
         end, onward = terminator_of(block), successors(block)[-1]
-        if onward is block.next_block or (isinstance(end, MachineOp) and end.row is t32.b):
+        is_jump = isinstance(end, MachineOp) and end.row in (t32.b, t32.b_table)
+        if onward is block.next_block or is_jump:
             continue
         if isinstance(end, gmir.JumpOp):
             erase(end)

@@ -12,7 +12,7 @@ from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.rows import Symbol
 from vdialects.dialects.isa.t32 import FP, LR, SCRATCH, SP, D, Q, R, t32
 from vdialects.transforms.rewriting.editing import erase
-from vdialects.transforms.target.frame_code import Frame, FrameCode, Offset
+from vdialects.transforms.target.frame_code import Frame, FrameCode, JumpTables, Offset
 from vdialects.transforms.targets.mve import immediates
 from vdialects.transforms.targets.mve.scalar_rules import OPPOSITE
 
@@ -30,6 +30,7 @@ def _saved(frame: Frame) -> tuple[list[Register], list[Register]]:
 
 class T32FrameCode(FrameCode):
     stack_pointer, frame_pointer, link = SP, FP, LR
+    jump_tables = JumpTables(t32.b_table, "b.w")
     pointer_depth = 8
     opposite = OPPOSITE
     jump_out = t32.b_out

@@ -12,7 +12,7 @@ from dataclasses import replace
 from typing import Any
 
 from vdialects.dialects.isa.registers import Register, RegisterClass, register_type
-from vdialects.dialects.isa.rows import CALLS, Field
+from vdialects.dialects.isa.rows import CALLS, TABLE, Field
 from vdialects.dialects.isa.table import Shape, Slot, Table, slot
 from vdialects.dialects.opcodes import Effect
 
@@ -184,6 +184,8 @@ t32("it", _shape("{op}{others} {cc}", "", "n"), "free", Effect.UNKNOWN)
 t32("b", Shape("{op} {target}"), "branch", successors=1)
 t32("b_if", _shape("b{cc} {target}", "", "n"), "branch", successors=2)
 t32("cb", _shape("{op}{cc} {a}, {target}", "", "r"), "branch", successors=2, clobbers=(APSR,))
+# Its table is one of jumps. They start where `pc` points, four bytes after the `add`.
+t32("b_table", _shape("lsl r12, {a}, #2\n\tadd pc, r12\n\tnop", "", "r"), "branch", successors=3, clobbers=(SCRATCH,), traits={TABLE})
 t32("bl", Shape("{op} {symbol}"), "branch", Effect.UNKNOWN, traits={CALLS})
 t32("blx", _shape("{op} {a}", "", "r"), "branch", Effect.UNKNOWN, traits={CALLS})
 t32("bx_out", _shape("{op} {a}", "", "r"), "branch", successors=0)
