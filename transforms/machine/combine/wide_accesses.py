@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -208,7 +207,7 @@ def _parts(value: SSAValue, depth: int = 12) -> list[tuple[int, Primitive]]:
     if op.opcode is o.Shl:
         if (bits := constant_of(op.inputs[1])) is None or bits < 0 or bits % 8:
             return []
-        parts = [(at + int(bits) // 8, load) for at, load in parts]
+        parts = [(at + bits // 8, load) for at, load in parts]
         return parts if all(8 * at + load.kind.bits <= op.kind.bits for at, load in parts) else []
     if op.opcode is o.ZExt:
         return parts
@@ -219,11 +218,10 @@ def _parts(value: SSAValue, depth: int = 12) -> list[tuple[int, Primitive]]:
 def _constant(b: Builder, values: Sequence[SSAValue]) -> SSAValue | None:
     number = bits = 0
     for value in values:
-        # A NaN may lose bits on its way through a Python float.
-        if (constant := constant_of(value)) is None or math.isnan(constant):
+        if (pattern := constant_of(value)) is None:
             return None
         kind = kind_of(value)
-        number, bits = number | kind.unsigned(kind.encode(constant)) << bits, bits + kind.bits
+        number, bits = number | kind.unsigned(pattern) << bits, bits + kind.bits
     number = integer(bits).signed(number)
     # A long constant takes more instructions to make than the one store that it saves.
     return b(number, integer(bits)) if len(values) > 2 or abs(number) < 1 << 31 else None
@@ -249,5 +247,5 @@ def _slice(value: SSAValue) -> tuple[SSAValue, int]:
         shift = 0 if op.opcode is o.Trunc else constant_of(op.inputs[1])
         if shift is None or not 0 <= shift <= op.kind.bits - start - bits:
             break
-        value, start = op.inputs[0], start + int(shift)
+        value, start = op.inputs[0], start + shift
     return value, start
