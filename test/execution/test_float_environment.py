@@ -41,7 +41,9 @@ int fesetround(int mode) { SET(MODE, GET(MODE) & ~MODE_BITS | mode << SHIFT); re
 
 def test_modes_and_flags(target, tmp_path):
     platform = platform_of(target)
-    options = api.Options(target, vectorize="always")
+    # Debian's newlib has only a placeholder for <fenv.h>. An empty sysroot gives ours.
+    sysroot = str(tmp_path) if target == "mve" else None
+    options = api.Options(target, vectorize="always", sysroot=sysroot)
     result = api.compile_source(SOURCE.read_text(), SOURCE.name, options)
     lines = SOURCE.read_text().splitlines()
     vectorized = [

@@ -17,7 +17,7 @@ from vdialects.dialects.isa.rows import Symbol
 from vdialects.dialects.numbers import number_of
 from vdialects.transforms.analysis.flow import Flow, block_of
 from vdialects.transforms.machine.frame.needs import FrameNeeds, aligned
-from vdialects.transforms.machine.frame.shrink_wrapping import frame_start
+from vdialects.transforms.machine.frame.shrink_wrapping import frame_start, is_opaque
 from vdialects.transforms.machine.symbols import returns_twice
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import is_copy, nested_ops
@@ -120,7 +120,7 @@ class _Layout:
         units = {unit for register in own for unit in register.units}
 
         def needs_frame(op: Operation) -> bool:
-            if isinstance(op, gmir.CallOp) and op not in self.tail_calls:
+            if is_opaque(op) or (isinstance(op, gmir.CallOp) and op not in self.tail_calls):
                 return True
             if isinstance(op, gmir.StackAddressOp) and op.area.data != "incoming":
                 return True

@@ -5,10 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import reduce
 
-from xdsl.ir import Block
+from xdsl.ir import Block, Operation
 
 from vdialects.dialects.dominance import successors
+from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.opcodes import Effect
 from vdialects.transforms.analysis.flow import Flow
+from vdialects.transforms.rewriting.editing import effect_of
+
+
+def is_opaque(op: Operation) -> bool:
+    """An instruction that may call, or begin code that runs twice, belongs after the prologue."""
+    is_inner = isinstance(op, MachineOp) and op.row.successors is None
+    return is_inner and effect_of(op) is Effect.UNKNOWN
 
 
 def frame_start(

@@ -8,7 +8,7 @@ from xdsl.ir import Block, SSAValue
 from vdialects.dialects import gmir
 from vdialects.dialects.opcodes import Effect
 from vdialects.transforms.analysis.flow import Flow, Liveness, block_of, terminator_of
-from vdialects.transforms.machine.frame.shrink_wrapping import blocks_joined, frame_start
+from vdialects.transforms.machine.frame.shrink_wrapping import blocks_joined, frame_start, is_opaque
 from vdialects.transforms.machine.regalloc.splitting import copy_below
 from vdialects.transforms.rewriting.editing import effect_of
 
@@ -21,6 +21,7 @@ def part_quick_paths(function: FuncOp, flow: Flow) -> list[SSAValue] | None:
     """Gives the copies where the rest begins, unless there is nothing to gain."""
     calling = [it for it in flow.order if any(isinstance(op, gmir.CallOp) for op in it.ops)]
     heavy = [it for it in flow.order if it in flow.loop_of or len(it.ops) > _QUICK_OPS]
+    heavy += (it for it in flow.order if any(map(is_opaque, it.ops)))
     if not calling + heavy:
         return None
     start = frame_start(flow, calling + heavy, _is_short_end)
@@ -38,7 +39,8 @@ def part_quick_paths(function: FuncOp, flow: Flow) -> list[SSAValue] | None:
 
 
 def _is_short_end(block: Block) -> bool:
-    return isinstance(block.last_op, gmir.ReturnOp) and len(block.ops) <= _COPIED_OPS
+    is_short = isinstance(block.last_op, gmir.ReturnOp) and len(block.ops) <= _COPIED_OPS
+    return is_short and not any(map(is_opaque, block.ops))
 
 
 def _copy_end(end: Block, predecessors: list[Block]) -> None:

@@ -9,6 +9,7 @@ two bits should be.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache, partial
 
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block, Operation, Region
@@ -24,7 +25,7 @@ from vdialects.transforms.machine.frame.needs import FrameNeeds
 from vdialects.transforms.rewriting.editing import erase, nested_ops
 from vdialects.transforms.target.flush_guard import FlushGuard
 from vdialects.transforms.target.frame_code import Emitter
-from vdialects.transforms.targets.mve.liveness import LiveRegisters, instructions
+from vdialects.transforms.targets.mve.liveness import LiveRegisters, instructions, units
 from vdialects.transforms.targets.mve.loops import revert
 from vdialects.transforms.targets.mve.predication import starts_guard
 from vdialects.transforms.targets.mve.scalar_lanes import computes_in_f32, run_lane_by_lane
@@ -78,10 +79,12 @@ class ColdPaths:
         """Each with whether it runs inside a tail-predicated loop."""
 
     def drop_reloads(self) -> None:
-        """What was spilled is held in its slot."""
+        """What was spilled is held in its slot. Its reload stays if it serves other ops too."""
+        live = cache(partial(LiveRegisters, self.function.body))
         for hold in list(self.holds):
             above = hold.prev_op
-            if isinstance(above, MachineOp) and above.writes == hold.reads:
+            is_reload = isinstance(above, MachineOp) and above.writes == hold.reads
+            if above and is_reload and not live().is_read_after(hold, units(hold.reads)):
                 self.holds.remove(hold)
                 erase(above)
                 erase(hold)

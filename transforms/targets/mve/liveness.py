@@ -12,6 +12,7 @@ from vdialects.dialects.isa.mve import P0
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.rows import CALLS
 from vdialects.dialects.isa.t32 import APSR, LR, SCRATCH, Q, R, t32
+from vdialects.transforms.analysis.flow import block_of
 
 Units = frozenset[str]
 
@@ -69,6 +70,14 @@ class LiveRegisters:
 
     def needs(self, block: Block, register: Register) -> bool:
         return not self.on_entry[block].isdisjoint(register.units)
+
+    def is_read_after(self, op: Operation, wanted: Units) -> bool:
+        block, following = block_of(op), op.next_op
+        while following is not None and wanted:
+            if not wanted.isdisjoint(reads(following)):
+                return True
+            wanted, following = wanted - writes(following), following.next_op
+        return not wanted.isdisjoint(self.on_exit(block))
 
     def live_after(self, block: Block, register: Register) -> set[Operation]:
         """The ops of the block after which a one-unit register is still needed."""

@@ -224,10 +224,10 @@ func.func @any_lane(%x: vector<4xi32>, %y: vector<4xi32>) -> i1 {
 
 // A mask has a bit for each byte.
 // CHECK-LABEL: {{^}}first_true:
-// CHECK: vmrs r1, p0
-// CHECK-NEXT: rbit r1, r1
-// CHECK-NEXT: clz r1, r1
-// CHECK-NEXT: lsrs r1, r1, #2
+// CHECK: vmrs r0, p0
+// CHECK-NEXT: rbit r0, r0
+// CHECK-NEXT: clz r0, r0
+// CHECK-NEXT: lsrs r0, r0, #2
 func.func @first_true(%x: vector<4xi32>, %y: vector<4xi32>) -> index {
   %slt = svec.slt %x, %y : vector<4xi1>
   %first_lane = svec.first_lane %slt : index
