@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -89,7 +90,6 @@ class _Workers:
                 connection.close()
             for number in _STOP_SIGNALS:
                 signal.signal(number, signal.SIG_DFL)
-            signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
             while True:
                 parent.send_bytes(self._work(parent.recv()))
         finally:
@@ -114,8 +114,16 @@ class _Workers:
 @contextmanager
 def _undisturbed() -> Iterator[None]:
     """Ctrl-C waits, so that it can lose neither a process nor a token."""
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
+    caught: list[int] = []
+    # Whichever thread a signal comes to, Python runs its handler in the main one.
+    numbers = _STOP_SIGNALS if threading.current_thread() is threading.main_thread() else ()
+    before = {
+        each: signal.signal(each, lambda number, _: caught.append(number)) for each in numbers
+    }
     try:
         yield
     finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        for number, handler in before.items():
+            signal.signal(number, handler or signal.SIG_DFL)
+        for number in caught:
+            signal.raise_signal(number)
