@@ -45,6 +45,8 @@ def test_what_a_constructor_takes_comes_back_by_that_name(module):
         (svec.StoreFields2Op(v, u, p), "svec.store_fields2 %0, %1, %2"),
         (vloop.ConstOp(2.5, f32), "vloop.const 2.5 : f32"),
         (vloop.TruncOp(vloop.ConstOp(300, i32), i8), "vloop.trunc %1 : i8"),
+        (vloop.AtomicOp("add", "relaxed", p, k, result_type=i32), "vloop.atomic add relaxed"),
+        (vloop.AssemblyOp("", [k], constraints=["r"]), 'vloop.asm ""(%0) {constraints = ["r"]}'),
         (vloop.CallOp("g", [k], [f32], named=0), "vloop.call @g(%1) {named = 0 : i64} : f32"),
     ],
     ids=lambda it: it.name if isinstance(it, Operation) else "",

@@ -13,6 +13,7 @@ from vdialects.dialects import gmir, opcodes
 from vdialects.interpreter import Interpreter, InterpreterError
 from vdialects.interpreter.accesses import MEMORY_STEPS
 from vdialects.interpreter.computations import _MEANINGS
+from vdialects.interpreter.frames import FRAME_STEPS
 
 NAN, INF = math.nan, math.inf
 
@@ -232,10 +233,21 @@ def test_a_signalling_nan_keeps_its_bits_in_a_float():
     assert Interpreter(module).call("f", 0xFF800001) == [0x7F800001]
 
 
+# They come with a calling convention's registers, which the interpreter does not have.
+REGISTER_STACK = (opcodes.PushFloat, opcodes.PopFloat)
+
+
+@pytest.mark.parametrize("opcode", REGISTER_STACK, ids=lambda opcode: opcode.name)
+def test_the_register_stack_is_refused_by_name(opcode):
+    module = parse(f"func.func @f(%p: !gmir.type<i64>) {{ gmir.{opcode.name} %p\n func.return }}")
+    with pytest.raises(InterpreterError, match=opcode.name):
+        Interpreter(module).call("f", 0)
+
+
 def test_every_opcode_has_a_meaning():
     tested = {*INTEGER, *COMPARISONS, *FLOAT, *(row[0] for row in BY_HAND), "ptradd"}
     for opcode in gmir.PRIMITIVES:
         if opcode.signature.lanewise:
             assert opcode.name in tested
-        else:
-            assert opcode in (*_MEANINGS, *MEMORY_STEPS, *opcodes.COMBINERS)
+        elif opcode not in REGISTER_STACK:
+            assert opcode in (*_MEANINGS, *MEMORY_STEPS, *FRAME_STEPS, *opcodes.COMBINERS)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import Self
 
 from xdsl.dialects.builtin import ArrayAttr, StringAttr
-from xdsl.ir import Attribute, OpTraits
+from xdsl.ir import Attribute, OpTraits, SSAValue
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
@@ -14,7 +15,7 @@ from xdsl.utils.hints import isa
 
 from vdialects.dialects import syntax
 from vdialects.dialects.kinds import kind_of_type
-from vdialects.dialects.numbers import NUMBER_TYPES, number_of
+from vdialects.dialects.numbers import NUMBER_TYPES, int_attr, number_of
 from vdialects.dialects.quick_ops import QuickOp
 
 FILE_ASSEMBLY = "vd.assembly"
@@ -70,6 +71,27 @@ class AssemblyBase(TemplateOp):
     what the template names. `{name}` is one register. `sizes` gives the bytes that each has in C.
     With `labels`, a last i32 result says to which of them the text jumped: from 1, or 0 for none.
     """
+
+    def __init__(
+        self,
+        template: str,
+        operands: Sequence[SSAValue] = (),
+        result_types: Sequence[Attribute] = (),
+        *,
+        constraints: Sequence[str] = (),
+        clobbers: Sequence[str] = (),
+        sizes: Sequence[int] = (),
+        labels: int = 0,
+    ) -> None:
+        optional: dict[str, Attribute | None] = {
+            "constraints": ArrayAttr(map(StringAttr, constraints)) if constraints else None,
+            "clobbers": ArrayAttr(map(StringAttr, clobbers)) if clobbers else None,
+            "sizes": ArrayAttr(map(int_attr, sizes)) if sizes else None,
+            "labels": int_attr(labels) if labels else None,
+        }
+        properties: dict[str, Attribute] = {"template": StringAttr(template)}
+        properties |= {name: value for name, value in optional.items() if value is not None}
+        super().__init__(operands=operands, result_types=result_types, properties=properties)
 
     @property
     def constraints(self) -> list[str]:

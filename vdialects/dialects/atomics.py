@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Self
 
 from xdsl.dialects.builtin import StringAttr
-from xdsl.ir import Attribute, OpTraits
+from xdsl.ir import Attribute, OpTraits, SSAValue
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
@@ -37,6 +37,15 @@ class AtomicBase(QuickOp):
     """
 
     traits = OpTraits(lambda: ())
+
+    def __init__(
+        self, operation: str, order: str, *operands: SSAValue, result_type: Attribute | None = None
+    ) -> None:
+        super().__init__(
+            operands=operands,
+            result_types=[] if result_type is None else [result_type],
+            properties=self.properties_for(operation, order),
+        )
 
     @staticmethod
     def properties_for(operation: str, order: str) -> dict[str, Attribute]:
