@@ -13,6 +13,7 @@ from xdsl.dialects import func
 from xdsl.ir import Block, Operation
 
 from vdialects.dialects import gmir, vloop
+from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.calls import CallBase
 from vdialects.dialects.kinds import Kind, kind_of, kind_of_type
@@ -90,7 +91,8 @@ def step_for(op: Operation, scope: Scope) -> Step:
 
 @step_for.register
 def _primitive(op: Primitive, scope: Scope) -> Step:
-    if any(kind_of_type(type) is None for type in op.result_types):
+    is_selected = any(kind_of_type(type) is None for type in op.result_types)
+    if is_selected or op.opcode in (o.PushFloat, o.PopFloat):
         return step_for.dispatch(Operation)(op, scope)
     if op.opcode in MEMORY_STEPS:
         return scope.machine.memory.watch(op, MEMORY_STEPS[op.opcode](op, scope))
