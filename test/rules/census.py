@@ -13,7 +13,7 @@ from vdialects.transforms.rewriting.patterns import Rule, Rules
 
 @cache
 def rules_by_home():
-    """Each rule with its module, as `targets.sve.sve2`: that of the smallest set that has it."""
+    """Each rule with its module, as `targets.rvv.bits`: that of the smallest set that has it."""
     prefix, found = f"{transforms.__name__}.", {}
     modules = map(
         import_module, (m.name for m in pkgutil.walk_packages(transforms.__path__, prefix))

@@ -20,7 +20,7 @@ from vdialects.dialects.functions import definitions
 from vdialects.transforms.target.registry import TARGET_NAMES
 
 SETTINGS = {
-    "targets.sve": [Setting("sve"), Setting("sve", ("sve2",), vector_bits=256)],
+    "targets.aarch64": [Setting("sve"), Setting("sve", ("sve2",), vector_bits=256)],
     "targets.rvv": [Setting("rvv", legal=(o.UMin,)), Setting("rvv", ("zba", "zbb", "zvfh"))],
     "targets.mve": [Setting("mve")],
     "targets.x86": [Setting("avx2"), Setting("avx512")],
@@ -32,6 +32,7 @@ SETTINGS = {
     "vectorize": [Setting("rvv")],
 }
 """By the start of the rules' home. The first that fits counts."""
+LIT_FOLDERS = {"targets.aarch64": "targets/sve"}
 TURNS = 300
 
 
@@ -60,7 +61,8 @@ def test_each_rule_applies_and_is_right(group):
     for setting in settings:
         platform_of(setting.target)
         offer_rare(search, setting, group)
-    for path in sorted(Path(__file__).parents[1].glob(f"{group.replace('.', '/')}/select/*.mlir")):
+    folder = LIT_FOLDERS.get(group, group.replace(".", "/"))
+    for path in sorted(Path(__file__).parents[1].glob(f"{folder}/select/*.mlir")):
         offer_lit_test(search, path)
     for hint in HINTS.get(group, ()):
         search.follow(hint, f"{group}.", settings)
@@ -74,7 +76,7 @@ def test_each_rule_applies_and_is_right(group):
 
 
 def test_a_wrong_rule_is_found():
-    homes = (each for each in rules_by_home() if each[1] == "targets.sve.vector_rules")
+    homes = (each for each in rules_by_home() if each[1] == "targets.aarch64.sve.vector_rules")
     rule, home = next(each for each in homes if each[0].pattern.head is o.SAbd)
     search = Search()
     for turn in range(5):

@@ -12,7 +12,7 @@ from vdialects.transforms.target.registry import load_part, with_rules
 from vdialects.transforms.target.target import Target
 
 _HOMES = {
-    "sve": {"sve2": "sve.sve2:SVE2"},
+    "sve": {"sve2": "aarch64.sve.sve2:SVE2"},
     "rvv": {"zba": "rvv.bits:ZBA", "zbb": "rvv.bits:ZBB", "zvfh": "rvv.zvfh:ZVFH"},
 }
 FEATURE_NAMES = tuple(name for homes in _HOMES.values() for name in homes)

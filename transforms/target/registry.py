@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from vdialects.transforms.target.target import Target
 
 _HOMES = {
-    "sve": "sve.target:SVE",
+    "sve": "aarch64.sve.target:SVE",
     "rvv": "rvv.target:RVV",
     "mve": "mve.target:MVE",
     "avx512": "x86.target:AVX512",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any, Protocol, cast
 
@@ -36,6 +36,8 @@ class Selection:
     implied: Mapping[str, Callable[[Selector, Kind], Any]]
     """Fills each slot or field of this name that a rule leaves out, given the term's kind."""
     fold_load: LoadFolder | None = None
+    conditions: Rules = field(default_factory=Rules)
+    """Rules that set the flags for a condition, where several rule sets have such."""
 
     @cached_property
     def implied_in(self) -> Callable[[Instruction], list[tuple[str, Any]]]:

@@ -14,8 +14,8 @@ from vdialects.transforms.rewriting.patterns import Rules, c, d, x, y, z
 from vdialects.transforms.target.features import Feature
 from vdialects.transforms.target.legality import on_vectors
 from vdialects.transforms.target.selector import Selector
-from vdialects.transforms.targets.sve.legality import LEGALITY, container_bits
-from vdialects.transforms.targets.sve.vector_rules import consecutive
+from vdialects.transforms.targets.aarch64.sve.legality import LEGALITY, container_bits
+from vdialects.transforms.targets.aarch64.sve.vector_rules import consecutive
 
 _SIZES = {8: "b", 16: "h", 32: "s", 64: "d"}
 _MEANS = {o.SAvg: "shadd", o.UAvg: "uhadd", o.SAvgUp: "srhadd", o.UAvgUp: "urhadd"}

@@ -23,17 +23,17 @@ from vdialects.transforms.rewriting.matching import Variable
 from vdialects.transforms.rewriting.patterns import Rules, c, d, x, y, z
 from vdialects.transforms.target.legality import on_vectors
 from vdialects.transforms.target.selector import Selector
-from vdialects.transforms.targets.arm_conditions import INTEGER_CODES
-from vdialects.transforms.targets.sve.immediates import is_logical, is_small_float
-from vdialects.transforms.targets.sve.legality import container_bits
-from vdialects.transforms.targets.sve.scalar_rules import (
+from vdialects.transforms.targets.aarch64.immediates import is_logical, is_small_float
+from vdialects.transforms.targets.aarch64.scalar_rules import (
     FLOAT_ROWS,
     INDEXED,
     ROUNDING_ROWS,
     integer_view,
     or_zero,
-    while_below,
 )
+from vdialects.transforms.targets.aarch64.sve.count_rules import while_below
+from vdialects.transforms.targets.aarch64.sve.legality import container_bits
+from vdialects.transforms.targets.arm_conditions import INTEGER_CODES
 
 RULES = rule = Rules(only=on_vectors)
 _SIZES = {8: "b", 16: "h", 32: "s", 64: "d"}

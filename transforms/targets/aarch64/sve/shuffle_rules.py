@@ -15,8 +15,8 @@ from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
 from vdialects.transforms.target.selector import Selector
-from vdialects.transforms.targets.sve.scalar_rules import integer_view
-from vdialects.transforms.targets.sve.vector_rules import container_size
+from vdialects.transforms.targets.aarch64.scalar_rules import integer_view
+from vdialects.transforms.targets.aarch64.sve.vector_rules import container_size
 
 RULES = rule = Rules()
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from xdsl.dialects.func import FuncOp
 
 from vdialects.dialects.isa.a64 import a64
 from vdialects.dialects.isa.instruction import MachineOp
-from vdialects.dialects.isa.sve import sve
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.rewriting.editing import erase
@@ -15,42 +16,23 @@ from vdialects.transforms.target.frame_code import Emitter
 _PAIRED = {a64.ldr: a64.ldp, a64.ldr_v: a64.ldp_v, a64.str: a64.stp, a64.str_v: a64.stp_v}
 
 
-def late_pass(function: FuncOp) -> None:
+def neighbours(function: FuncOp) -> Iterator[tuple[MachineOp, MachineOp]]:
     for block in function.body.blocks:
         for first in ops_of(block):
-            second = first.next_op
-            if not (isinstance(first, MachineOp) and isinstance(second, MachineOp)):
-                continue
-            if _can_prefix(first, second):
-                Emitter.before(first).emit(sve.movprfx(**first.fields))
-                erase(first)
-            elif _sets_flags_for(first, second):
-                erase(second)
-            elif pair := _pair(first, second):
-                Emitter.before(first).emit(pair)
-                erase(first)
-                erase(second)
+            if isinstance(first, MachineOp) and isinstance(second := first.next_op, MachineOp):
+                yield first, second
 
 
-def _sets_flags_for(op: MachineOp, test: MachineOp) -> bool:
-    """An integer comparison and a read of the FFR test their own results."""
-    if op.row in (sve.ldff1, sve.ldnf1) and test.row is sve.ptest_under:
-        return (op.field("read"), op.field("all")) == (test.field("a"), test.field("pg"))
-    is_comparison = op.row in (sve.cmp, sve.cmp_imm)
-    return is_comparison and test.row is sve.ptest and op.field("d") is test.field("a")
+def late_pass(function: FuncOp) -> None:
+    for first, second in neighbours(function):
+        pair_accesses(first, second)
 
 
-def _can_prefix(move: MachineOp, op: MachineOp) -> bool:
-    """A core runs `movprfx` and the instruction that overwrites its result as one."""
-    if move.row is not sve.mov or "takes movprfx" not in op.row.traits:
-        return False
-    return (
-        op.field("d") is move.field("d")
-        and op.reads.count(move.writes[0]) == 1
-        and any(
-            slot.tied and op.field(slot.name) is move.field("d") for slot in op.row.shape.operands
-        )
-    )
+def pair_accesses(first: MachineOp, second: MachineOp) -> None:
+    if pair := _pair(first, second):
+        Emitter.before(first).emit(pair)
+        erase(first)
+        erase(second)
 
 
 def _pair(first: MachineOp, second: MachineOp) -> Term | None:

@@ -6,7 +6,7 @@ It has four vector pipes of 128 bits. Here v0 and v1 each stand for two of them.
 from dataclasses import replace
 
 from vdialects.transforms.target.timing import takes
-from vdialects.transforms.targets.sve.costs import NEOVERSE_V1, by_size
+from vdialects.transforms.targets.aarch64.sve.costs import NEOVERSE_V1, by_size
 
 NEOVERSE_V2 = replace(
     NEOVERSE_V1,

@@ -8,8 +8,8 @@ from vdialects.dialects.isa.a64 import FP, LR, NZCV, X
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.sve import P, Z, sve
 from vdialects.transforms.target.assembly import Assembly, Letter, Views
+from vdialects.transforms.targets.aarch64.immediates import is_arithmetic, is_logical, move_steps
 from vdialects.transforms.targets.arm_atomics import ExclusivePairs
-from vdialects.transforms.targets.sve.immediates import is_arithmetic, is_logical, move_steps
 
 
 def _register_named(name: str) -> Register | None:

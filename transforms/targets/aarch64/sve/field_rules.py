@@ -6,7 +6,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.fields import pattern_of, record_size
 from vdialects.dialects.isa.sve import sve
 from vdialects.transforms.rewriting.patterns import Rules, x, y, z
-from vdialects.transforms.targets.sve.legality import container_bits
+from vdialects.transforms.targets.aarch64.sve.legality import container_bits
 
 RULES = rule = Rules()
 _SIZES = {8: "b", 16: "h", 32: "s", 64: "d"}

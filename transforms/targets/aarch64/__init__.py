@@ -1,0 +1,1 @@
+"""AArch64: the scalar code, frame and ABI that its vector extensions share."""
