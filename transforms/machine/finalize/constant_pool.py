@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
 
@@ -42,6 +43,12 @@ class PoolConstants(TargetPass):
                 pool[text] = Symbol(next(names))
                 module.body.block.add_op(_constant(pool[text].name, text, op))
             op.set_field("literal", pool[text])
+
+
+def literal(numbers: Iterable[int], bits: int, size: int = 0) -> str:
+    """An entry of the constant pool, padded to `size` bytes."""
+    data = b"".join((number % (1 << bits)).to_bytes(bits // 8, "little") for number in numbers)
+    return data.ljust(size, b"\0").hex()
 
 
 def _constant(name: str, text: str, user: MachineOp) -> GlobalOp:

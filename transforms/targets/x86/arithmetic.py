@@ -12,11 +12,11 @@ from vdialects.dialects.isa.table import Instruction
 from vdialects.dialects.kinds import Kind, fixed
 from vdialects.dialects.opcodes import Opcode, Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.machine.finalize.constant_pool import literal
 from vdialects.transforms.target.selector import Selector
 from vdialects.transforms.targets.x86.views import (
     ELEMENTS,
     has_avx512,
-    literal,
     packed,
     register_of_elements,
 )

@@ -12,6 +12,7 @@ from typing import Any
 from vdialects.dialects.isa.avx import avx
 from vdialects.dialects.kinds import Kind, fixed, integer
 from vdialects.dialects.opcodes import Term
+from vdialects.transforms.machine.finalize.constant_pool import literal
 from vdialects.transforms.target.selector import Selector
 
 VIEW_BITS = {"x": 128, "y": 256, "z": 512}
@@ -59,12 +60,6 @@ def mask_size(kind: Kind) -> str:
 
 def fits_immediate(number: int) -> bool:
     return -(1 << 31) <= number < 1 << 31
-
-
-def literal(numbers: Iterable[int], bits: int, size: int = 0) -> str:
-    """An entry of the constant pool, padded to `size` bytes."""
-    data = b"".join((number % (1 << bits)).to_bytes(bits // 8, "little") for number in numbers)
-    return data.ljust(size, b"\0").hex()
 
 
 def vector_constant(numbers: Iterable[int], kind: Kind) -> Term:

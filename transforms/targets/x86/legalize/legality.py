@@ -8,8 +8,8 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.kinds import Kind, i64, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.known_lanes import KNOWABLE, known_lanes
-from vdialects.transforms.analysis.ranges import is_nonnegative, unsigned_range
-from vdialects.transforms.expanding import field_ops
+from vdialects.transforms.analysis.ranges import is_nonnegative
+from vdialects.transforms.expanding import field_ops, fixed_lanes, record_accesses
 from vdialects.transforms.expanding.expansions import (
     is_backward,
     reverse_access,
@@ -25,7 +25,7 @@ from vdialects.transforms.machine.vector_types.shuffles import (
 )
 from vdialects.transforms.target.legality import Legality, on_bits, on_scalars, on_vectors, source
 from vdialects.transforms.targets.x86.arithmetic import single_instruction
-from vdialects.transforms.targets.x86.legalize import lowering, records
+from vdialects.transforms.targets.x86.legalize import lowering
 from vdialects.transforms.targets.x86.views import fills_register, lane_count
 
 _SHIFTS, _LOGIC = (o.Shl, o.LShr, o.AShr), (o.And, o.Or, o.Xor)
@@ -49,12 +49,6 @@ def _has_uniform_count(op: Primitive) -> bool:
     return op.opcode is not o.AShr or bits in (16, 32)
 
 
-def _counts_own_lanes(op: Primitive) -> bool:
-    first, count = op.inputs
-    is_limited = unsigned_range(count).high <= lane_count(op.kind)
-    return constant_of(first) == 0 and is_limited and source(op).bits > 1
-
-
 def _extends_whole_vector(op: Primitive) -> bool:
     return op.opcode is o.Load and op.mask is None and fills_register(op.kind)
 
@@ -74,10 +68,6 @@ def _is_known(op: Primitive) -> bool:
 def _has_known_order(op: Primitive) -> bool:
     order = known_lanes(op.inputs[1]) if _shuffles(op) else None
     return order is not None and all(0 <= lane < len(order) for lane in order)
-
-
-def _stays_within_lanes(op: Primitive) -> bool:
-    return unsigned_range(op.inputs[1]).high < lane_count(op.kind)
 
 
 def _sums_into_doublewords(op: Primitive) -> bool:
@@ -125,7 +115,7 @@ def make_legality(avx512: bool) -> Legality:
     rules(o.PushFloat, o.PopFloat).legal()
     rules(o.StackSave, o.StackRestore, *o.FRAME_QUERIES, *_LOGIC).legal()
 
-    rules(o.Add).rewrite(lowering.share_broadcast, lowering.is_offset_ramp)
+    rules(o.Add).rewrite(fixed_lanes.share_broadcast, fixed_lanes.is_offset_ramp)
     rules(o.Add, o.Sub, o.Mul).widen(8).legal()
     rules(o.Shl).widen(8).legal(on_scalars)
     rules(o.LShr, o.AShr, o.Ctlz, o.Cttz, o.Ctpop).widen(32, on_scalars).legal(on_scalars).widen(8)
@@ -143,9 +133,9 @@ def make_legality(avx512: bool) -> Legality:
         lambda op: op.kind.bits in ((16, 32) if op.kind.is_vector else (64,))
     ).rewrite(lane_by_lane, lambda op: op.kind.bits == 64).expand()
     rules(o.SDiv, o.UDiv, o.SRem, o.URem).widen(32, on_scalars).legal(on_scalars).widen(8).rewrite(
-        lane_by_lane, lambda op: not lowering.divides_as_floats(op)
+        lane_by_lane, lambda op: not fixed_lanes.divides_as_floats(op)
     )
-    rules(o.SDiv, o.UDiv).rewrite(lowering.divide_as_floats)
+    rules(o.SDiv, o.UDiv).rewrite(fixed_lanes.divide_as_floats)
     rules(o.SRem, o.URem).expand()
     rules(*o.INTEGER_COMPARISONS).widen(8).legal(on_scalars).legal(has_avx512)
     rules(o.Eq, o.SLt).legal()
@@ -154,7 +144,7 @@ def make_legality(avx512: bool) -> Legality:
     rules(o.SExt, o.ZExt).legal()
     rules(*o.IDIOMS).legal(is_single)
     rules(o.SDot, o.UDot).rewrite(
-        lowering.zero_in_inactive_lanes, lambda op: op.mask is not None
+        fixed_lanes.zero_in_inactive_lanes, lambda op: op.mask is not None
     ).legal(_sums_into_doublewords)
 
     rules(o.FAdd, o.FSub, o.FMul, o.FDiv, o.Fma, o.FNeg, o.FAbs, o.Sqrt, o.CopySign).legal()
@@ -181,13 +171,14 @@ def make_legality(avx512: bool) -> Legality:
         reverse_access, lambda op: is_backward(op) and not _has_odd_length(op)
     )
     rules(o.StridedLoad).rewrite(
-        records.load_lines_with_gaps, lambda op: _shuffles(op) and records.fills_lines(op)
+        record_accesses.load_lines_with_gaps,
+        lambda op: _shuffles(op) and record_accesses.fills_lines(op),
     )
     rules(o.StridedLoad).rewrite(
-        records.load_with_gaps,
+        record_accesses.load_with_gaps,
         lambda op: (
             _shuffles(op)
-            and records.skips_few(op)
+            and record_accesses.skips_few(op)
             and (op.mask is None or (avx512 and op.kind.bits < 32))
         ),
     )
@@ -200,15 +191,15 @@ def make_legality(avx512: bool) -> Legality:
     rules(*_ACCESSES).rewrite(lane_by_lane, lambda op: op.kind.bits < 32)
     rules(o.StridedLoad, o.StridedStore).expand()
     rules(o.LoadField).rewrite(
-        records.load_field, lambda op: _shuffles(op) and op.number("fields") <= 4
+        record_accesses.load_field, lambda op: _shuffles(op) and op.number("fields") <= 4
     )
-    rules(*o.STORE_FIELDS.values()).rewrite(records.store_fields, _shuffles)
+    rules(*o.STORE_FIELDS.values()).rewrite(record_accesses.store_fields, _shuffles)
     rules(o.Gather, o.Scatter).legal(lowering.has_native_indices).rewrite(lowering.native_indices)
 
     rules(o.Splat).expand(lambda op: on_bits(op) and constant_of(op.inputs[0]) is None).legal()
-    rules(o.LaneMask).legal(_counts_own_lanes).expand(lambda op: source(op).bits > 1)
+    rules(o.LaneMask).legal(fixed_lanes.counts_own_lanes).expand(lambda op: source(op).bits > 1)
     rules(o.AnyLane).rewrite(
-        lowering.any_below, lambda op: producer(op.inputs[0], o.LaneMask) is not None
+        fixed_lanes.any_below, lambda op: producer(op.inputs[0], o.LaneMask) is not None
     ).legal()
     rules(o.CountLanes, o.FirstLane).legal(lambda op: not on_bits(op))
     rules(o.LoadFirstFaulting, o.LoadedCount, o.BreakBefore, o.BreakAfter).expand()
@@ -219,10 +210,10 @@ def make_legality(avx512: bool) -> Legality:
         lambda op: not _has_odd_length(op)
     )
     rules(o.Permute).legal(_has_known_order)
-    rules(o.Permute).legal(lambda op: _permutes(op) and _stays_within_lanes(op)).rewrite(
-        lowering.permute_within_lanes, _permutes
+    rules(o.Permute).legal(lambda op: _permutes(op) and fixed_lanes.stays_within_lanes(op)).rewrite(
+        fixed_lanes.permute_within_lanes, _permutes
     )
-    rules(o.Concat).rewrite(lowering.narrow_in_steps, lowering.joins_long_truncations)
+    rules(o.Concat).rewrite(fixed_lanes.narrow_in_steps, fixed_lanes.joins_long_truncations)
     rules(o.Concat, *SPLITS).legal()
     rules(*o.INTERLEAVINGS).legal(lambda op: _shuffles(op) and fills_register(op.kind))
     rules(o.Splice, *o.INTERLEAVINGS).rewrite(mask_as_data, on_bits).rewrite(
@@ -231,7 +222,7 @@ def make_legality(avx512: bool) -> Legality:
     rules(o.Insert).rewrite(insert_by_select)
     rules(o.Extract, o.SlideIn).expand(on_bits).legal()
     rules(*o.COMBINERS).widen(8).rewrite(
-        lowering.identity_in_inactive_lanes, lambda op: op.mask is not None
+        fixed_lanes.identity_in_inactive_lanes, lambda op: op.mask is not None
     ).rewrite(lane_by_lane, _has_odd_length)
     rules(o.REDUCTIONS[o.FAdd]).rewrite(lane_by_lane, lambda op: "reassoc" not in op.flags)
     rules(*o.COMBINERS).legal(starts_from_identity).expand()

@@ -10,12 +10,13 @@ from vdialects.dialects.kinds import Kind
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.analysis.known_lanes import KNOWABLE, known_lanes
+from vdialects.transforms.machine.finalize.constant_pool import literal
 from vdialects.transforms.rewriting.patterns import Rules, x, y, z
+from vdialects.transforms.target.lane_masks import lane_width
 from vdialects.transforms.target.selector import Selector
 from vdialects.transforms.targets.x86.arithmetic import Operand, constant
-from vdialects.transforms.targets.x86.banks import lane_width
 from vdialects.transforms.targets.x86.select import shuffles
-from vdialects.transforms.targets.x86.views import has_avx512, literal, vector_constant
+from vdialects.transforms.targets.x86.views import has_avx512, vector_constant
 
 RULES = rule = Rules(only=lambda op: op.kind.is_vector)
 

@@ -12,15 +12,15 @@ from vdialects.dialects.isa.avx import avx
 from vdialects.dialects.kinds import Kind
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.machine.finalize.constant_pool import literal
 from vdialects.transforms.rewriting.patterns import Rules, x, y, z
+from vdialects.transforms.target.lane_masks import lane_width
 from vdialects.transforms.target.selector import Selector
 from vdialects.transforms.targets.x86.arithmetic import Operand, bitwise
-from vdialects.transforms.targets.x86.banks import lane_width
 from vdialects.transforms.targets.x86.select import shuffles
 from vdialects.transforms.targets.x86.views import (
     has_avx512,
     lane_count,
-    literal,
     register_of_elements,
     vector_constant,
 )

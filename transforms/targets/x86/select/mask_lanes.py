@@ -14,9 +14,10 @@ from vdialects.dialects.kinds import Kind, bank_of, floating, i32, i64, integer,
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
+from vdialects.transforms.target.lane_masks import lane_width
 from vdialects.transforms.target.selector import Selector
 from vdialects.transforms.targets.x86.arithmetic import Operand, bitwise, blend, constant
-from vdialects.transforms.targets.x86.banks import lane_width, makes_mask
+from vdialects.transforms.targets.x86.banks import makes_mask
 from vdialects.transforms.targets.x86.select import lanes, mask_bits
 from vdialects.transforms.targets.x86.select.mask_registers import comparison_operands
 from vdialects.transforms.targets.x86.views import (

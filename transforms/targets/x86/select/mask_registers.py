@@ -15,6 +15,7 @@ from vdialects.dialects.isa.x64 import x64
 from vdialects.dialects.kinds import Kind, bank_of, i32, i64, kind_of
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.machine.finalize.constant_pool import literal
 from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
 from vdialects.transforms.target.selector import Selector
 from vdialects.transforms.targets.x86.arithmetic import constant
@@ -25,7 +26,6 @@ from vdialects.transforms.targets.x86.views import (
     ELEMENTS,
     fills_register,
     lane_count,
-    literal,
     mask_size,
 )
 

@@ -11,9 +11,9 @@ from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.analysis.ranges import fits
 from vdialects.transforms.rewriting.patterns import Rules, x, y
+from vdialects.transforms.target.lane_masks import as_data
 from vdialects.transforms.target.selector import Selector
 from vdialects.transforms.targets.x86.arithmetic import Operand, constant
-from vdialects.transforms.targets.x86.banks import lane_width
 from vdialects.transforms.targets.x86.select import lanes, shuffles
 from vdialects.transforms.targets.x86.select.mask_registers import all_lanes
 from vdialects.transforms.targets.x86.views import (
@@ -43,17 +43,12 @@ def _join_bits(x: SSAValue, y: SSAValue, kind: Kind) -> Term:
 RULES = rule = Rules(_IN_MASK_REGISTERS)
 
 
-def _as_data(value: SSAValue) -> Kind:
-    kind = kind_of(value)
-    return kind.with_bits(lane_width(value)) if kind.is_mask else kind
-
-
 rule(o.SplitLow(x), x)
 
 
 @rule.on(o.SplitHigh(x))
 def _high_half(s: Selector, x: SSAValue) -> Operand:
-    whole = _as_data(x)
+    whole = as_data(x)
     if view(whole) == "x":
         return avx.vpsrldq(x, imm=whole.minimum_bits // 16, kind=whole)
     return lanes.take_part(s, x, whole, whole.minimum_bits // 2, 1)
@@ -62,18 +57,18 @@ def _high_half(s: Selector, x: SSAValue) -> Operand:
 def _can_pack(op: Primitive, x: SSAValue, y: SSAValue) -> bool:
     if not (isinstance(x.type, LowLevelType) and isinstance(y.type, LowLevelType)):
         return False  # An argument is a copy too, but of a named register.
-    source = _as_data(x)
+    source = as_data(x)
     return (
-        _as_data(y) is source
+        as_data(y) is source
         and fills_register(source)
-        and source.bits == 2 * _as_data(op.result).bits
+        and source.bits == 2 * as_data(op.result).bits
     )
 
 
 @rule.on(o.Concat(o.Trunc(x), o.Trunc(y)), o.Concat(o.Copy(x), o.Copy(y)), when=_can_pack)
 def _pack(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> Operand:
     """The instructions saturate, and work on each 128 bits alone."""
-    source, kind = _as_data(x), _as_data(op.result)
+    source, kind = as_data(x), as_data(op.result)
     how = "dw" if source.bits == 32 else "wb"
     if source.bits == 64:
         packed = avx.vshufps(x, y, imm=0x88, kind=kind)
@@ -100,7 +95,7 @@ rule(o.Concat(x, o.Undef()), x)
 
 @rule.on(o.Concat(x, y))
 def _join(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> Term:
-    kind = _as_data(op.result)
+    kind = as_data(op.result)
     if view(kind) != "x":
         return lanes.join(s, x, y, kind)
     how = {16: "bw", 32: "wd", 64: "dq", 128: "qdq"}[kind.minimum_bits]

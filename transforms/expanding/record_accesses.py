@@ -11,7 +11,6 @@ from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import fits
 from vdialects.transforms.expanding.field_ops import unzipped
-from vdialects.transforms.targets.x86.views import lane_count
 
 
 def _positions(b: Builder, op: Primitive, first: int) -> SSAValue:
@@ -28,7 +27,7 @@ def _place(b: Builder, op: Primitive, first: int, fields: int) -> tuple[SSAValue
     address = b(o.Add(op.address, first * op.kind.element_bytes))
     if op.mask is None:
         return address, None
-    bounds, count = producer(op.mask, o.LaneMask), lane_count(op.kind)
+    bounds, count = producer(op.mask, o.LaneMask), op.kind.vector_lanes.minimum
     if bounds and constant_of(bounds.inputs[0]) == 0 and fits(bounds.inputs[1], 7, signed=False):
         elements = b(o.Mul(b.resize(bounds.inputs[1], 32, signed=False), fields))
         own = b(o.UMin(o.SMax(o.Add(elements, -first), 0), count))
@@ -44,7 +43,7 @@ def _load(b: Builder, op: Primitive, address: SSAValue, mask: SSAValue | None) -
 
 def _pick(b: Builder, op: Primitive, parts: list[SSAValue], spacing: int, field: int) -> SSAValue:
     """One field, from as many vectors as there are fields, which start `spacing` elements apart."""
-    fields, count = len(parts), lane_count(op.kind)
+    fields, count = len(parts), op.kind.vector_lanes.minimum
     wanted = b(o.Add(o.Mul(_positions(b, op, 0), fields), field))
     part = b(o.UMin(o.UDiv(wanted, spacing), fields - 1))
     lanes = b(o.And(o.Sub(wanted, o.Mul(part, spacing)), count - 1))
@@ -62,26 +61,29 @@ def _pick(b: Builder, op: Primitive, parts: list[SSAValue], spacing: int, field:
 
 def load_field(b: Builder, op: Primitive) -> Expression:
     b.mask, field, fields = None, op.number("field"), op.number("fields")
-    count = lane_count(op.kind)
+    count = op.kind.vector_lanes.minimum
     parts = [_load(b, op, *_place(b, op, part * count, fields)) for part in range(fields)]
     return _field_of(b, op, parts, field)
 
 
 def _field_of(b: Builder, op: Primitive, parts: list[SSAValue], field: int) -> Expression:
     if len(parts) == 3:
-        return _pick(b, op, parts, lane_count(op.kind), field)
+        return _pick(b, op, parts, op.kind.vector_lanes.minimum, field)
     return unzipped(b, parts, field)
 
 
 def skips_few(op: Primitive) -> bool:
     """Whether a strided load takes one element of each two, three or four."""
     size = op.kind.element_bytes
-    return constant_of(op.inputs[-1]) in (2 * size, 3 * size, 4 * size) and lane_count(op.kind) >= 4
+    return (
+        constant_of(op.inputs[-1]) in (2 * size, 3 * size, 4 * size)
+        and op.kind.vector_lanes.minimum >= 4
+    )
 
 
 def load_with_gaps(b: Builder, op: Primitive) -> Expression:
     """The vectors overlap by one element, so that the last ends where the last lane does."""
-    b.mask, spacing, parts = None, lane_count(op.kind) - 1, list[SSAValue]()
+    b.mask, spacing, parts = None, op.kind.vector_lanes.minimum - 1, list[SSAValue]()
     fields = (constant_of(op.inputs[-1]) or 0) // op.kind.element_bytes
     for first in range(0, fields * spacing, spacing):
         address, mask = _place(b, op, first, fields)
@@ -97,7 +99,7 @@ def fills_lines(op: Primitive) -> bool:
 
 def load_lines_with_gaps(b: Builder, op: Primitive) -> Expression:
     """Vectors that overlap would each straddle two lines, so a mask ends the last one instead."""
-    b.mask, count = None, lane_count(op.kind)
+    b.mask, count = None, op.kind.vector_lanes.minimum
     fields = (constant_of(op.inputs[-1]) or 0) // op.kind.element_bytes
     masks = [None] * (fields - 1) + [b(o.ULt(_positions(b, op, 0), count - fields + 1))]
     addresses = (_place(b, op, part * count, fields)[0] for part in range(fields))
@@ -105,7 +107,7 @@ def load_lines_with_gaps(b: Builder, op: Primitive) -> Expression:
 
 
 def _interleaved(b: Builder, op: Primitive, values: list[SSAValue]) -> list[SSAValue]:
-    count = lane_count(op.kind)
+    count = op.kind.vector_lanes.minimum
     if len(values) != 3:
         for _ in range(len(values) // 2):
             pairs = zip(values, values[len(values) // 2 :])
@@ -128,7 +130,7 @@ def _interleaved(b: Builder, op: Primitive, values: list[SSAValue]) -> list[SSAV
 def store_fields(b: Builder, op: Primitive) -> Expression:
     b.mask, values, stores = None, list(op.inputs[:-1]), list[o.Term]()
     for part, whole in enumerate(_interleaved(b, op, values)):
-        address, mask = _place(b, op, part * lane_count(op.kind), len(values))
+        address, mask = _place(b, op, part * op.kind.vector_lanes.minimum, len(values))
         stores.append(o.Store(whole, address, **options_of(op, mask=mask)))
     for store in stores[:-1]:
         b.op(store)

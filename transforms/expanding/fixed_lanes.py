@@ -1,0 +1,109 @@
+"""Legalizer actions for vector units of a fixed length, whose instructions take no mask."""
+
+from __future__ import annotations
+
+from xdsl.ir import SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects.builder import Builder, Expression, options_of
+from vdialects.dialects.kinds import Kind, floating, kind_of
+from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.analysis.ranges import unsigned_range
+from vdialects.transforms.rewriting.folding import identity_of
+
+
+def counts_own_lanes(op: Primitive) -> bool:
+    first, count = op.inputs
+    is_limited = unsigned_range(count).high <= op.kind.vector_lanes.minimum
+    return constant_of(first) == 0 and is_limited and kind_of(first).bits > 1
+
+
+def identity_in_inactive_lanes(b: Builder, op: Primitive) -> Expression:
+    start, vector = op.inputs
+    identity = b.pattern(identity_of(o.COMBINERS[op.opcode], op.kind), kind_of(vector))
+    filled = b(o.Select(op.mask, vector, identity, mask=None))
+    return op.opcode(start, filled, **options_of(op, mask=None))
+
+
+def any_below(b: Builder, op: Primitive) -> Expression:
+    mask = producer(op.inputs[0], o.LaneMask)
+    assert mask is not None
+    return o.ULt(*mask.inputs)
+
+
+def zero_in_inactive_lanes(b: Builder, op: Primitive) -> Expression:
+    """Zero times poison is poison, so only a constant factor may stay as it is."""
+    total, left, right = op.inputs
+    left = b(o.Select(op.mask, left, 0, mask=None))
+    if constant_of(right) is None:
+        right = b(o.Select(op.mask, right, 0, mask=None))
+    return op.opcode(total, left, right, mask=None)
+
+
+def stays_within_lanes(op: Primitive) -> bool:
+    return unsigned_range(op.inputs[1]).high < op.kind.vector_lanes.minimum
+
+
+def permute_within_lanes(b: Builder, op: Primitive) -> Expression:
+    (vector, indices), count = op.inputs, op.kind.vector_lanes.minimum
+    return o.Select(o.ULt(indices, count), b(o.Permute(vector, b(o.And(indices, count - 1)))), 0)
+
+
+def _with_twice_the_digits(kind: Kind) -> Kind:
+    """In these floats, the rounded quotient never reaches the next whole number."""
+    return floating(64 if kind.bits == 32 else 32).with_lanes(kind.lanes)
+
+
+def divides_as_floats(op: Primitive) -> bool:
+    """Not if spare lanes would divide whatever they hold, or if "inexact" is observed."""
+    size = _with_twice_the_digits(op.kind).minimum_bits
+    return op.kind.bits < 64 and size >= 128 and size.bit_count() == 1 and "traps" not in op.flags
+
+
+def divide_as_floats(b: Builder, op: Primitive) -> Expression:
+    """An inactive lane divides by one. `traps` keeps the division under the source's conditions."""
+    signed, real = op.opcode is o.SDiv, _with_twice_the_digits(op.kind)
+    b.mask, (dividend, divisor) = None, op.inputs
+    if op.mask is not None:
+        divisor = b(o.Select(op.mask, divisor, 1))
+    x, y = (b((o.SIToFP if signed else o.UIToFP)(value), real) for value in (dividend, divisor))
+    return (o.FPToSI if signed else o.FPToUI)(b(o.FDiv(x, y, flags={"traps"})))
+
+
+def _offset_splat(op: Primitive) -> tuple[SSAValue, int] | None:
+    """The scalar and the constant, if the op adds a splat of their sum to a multiple of `step`."""
+    ramp, splat = op.inputs[0], producer(op.inputs[1], o.Splat)
+    scaled = producer(ramp, o.Mul, o.Shl)
+    if splat is None or not producer(scaled.inputs[0] if scaled else ramp, o.Step):
+        return None
+    narrowed = producer(splat.inputs[0], o.Trunc)
+    total = producer((narrowed or splat).inputs[0], o.Add)
+    offset = constant_of(total.inputs[1]) if total else None
+    return None if total is None or offset is None else (total.inputs[0], offset)
+
+
+def is_offset_ramp(op: Primitive) -> bool:
+    return _offset_splat(op) is not None
+
+
+def share_broadcast(b: Builder, op: Primitive) -> Expression:
+    """The parts of an unrolled loop then need one broadcast of the index between them."""
+    found = _offset_splat(op)
+    assert found is not None
+    index = b(o.Splat(b.resize(found[0], op.kind.bits, signed=False), mask=None), op.kind)
+    return o.Add(b(o.Add(op.inputs[0], found[1], mask=None)), index)
+
+
+def joins_long_truncations(op: Primitive) -> bool:
+    """Whether both halves of a `concat` come from one kind, of more than twice their width."""
+    sources = {kind_of(cut.inputs[0]) if (cut := producer(v, o.Trunc)) else None for v in op.inputs}
+    source = sources.pop()
+    return not sources and source is not None and source.bits > 2 * op.kind.bits > 2
+
+
+def narrow_in_steps(b: Builder, op: Primitive) -> Expression:
+    """One instruction packs two vectors into one of half the width."""
+    wide = [cut.inputs[0] for value in op.inputs if (cut := producer(value))]
+    bits = kind_of(wide[0]).bits // 2
+    halves = (b.resize(value, bits, signed=False) for value in wide)
+    return o.Trunc(b(o.Concat(*halves), op.kind.with_bits(bits)))
