@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from xdsl.ir import Attribute, Block, Operation, OpResult, SSAValue, SSAValues
 
@@ -102,13 +102,15 @@ def inputs_of(op: Operation) -> Sequence[SSAValue]:
     return [*op.operands, *(value for value in inner if not is_inside(value, op))]
 
 
-def values_in(parent: Operation) -> Iterator[SSAValue]:
+def values_in(parent: Operation) -> list[SSAValue]:
     """The results and block arguments inside."""
+    values: list[SSAValue] = []
     for op in (parent, *nested_ops(parent)):
-        yield from op.results
+        values += op.results
         for region in op.regions:
             for block in blocks_of(region):
-                yield from block.args
+                values += block.args
+    return values
 
 
 def is_inside(value: SSAValue, parent: Operation) -> bool:

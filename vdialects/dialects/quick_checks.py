@@ -7,3 +7,4 @@ class QuickChecks(ABCMeta):
     """Leaves out the search for virtual subclasses, which xDSL's abstract base classes bring."""
 
     __instancecheck__ = type.__instancecheck__
+    __subclasscheck__ = type.__subclasscheck__

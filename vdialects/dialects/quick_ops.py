@@ -236,6 +236,17 @@ class QuickResult(OpResult[Attribute], metaclass=QuickChecks):
 
 class QuickOp(Operation, metaclass=QuickChecks):
     if not TYPE_CHECKING:
+        # One line of a pass sees ops of many classes, and then a slot is read fastest.
+        __slots__ = (
+            *("_operands", "_operand_uses", "results", "properties", "attributes", "location"),
+            *("regions", "parent", "_next_op", "_prev_op"),
+        )
+
+        def __new__(cls, *_: object, **__: object) -> Self:
+            """The slots hide the defaults that xDSL's constructor counts on."""
+            _connect(op := object.__new__(cls), SSAValues(), SSAValues, ())
+            return op
+
         __hash__, __eq__ = object.__hash__, object.__eq__
         next_op = property(attrgetter("_next_op"))
         operands = property(_QuickOperands, Operation.operands.fset)

@@ -8,7 +8,20 @@ from __future__ import annotations
 from operator import attrgetter
 from typing import Any
 
-from xdsl.ir import Block, BlockArgument, IRWithName, Operation, OpResult, Region, SSAValue, Use
+from xdsl.ir import (
+    Attribute,
+    Block,
+    BlockArgument,
+    Data,
+    IRWithName,
+    Operation,
+    OpResult,
+    ParametrizedAttribute,
+    Region,
+    SSAValue,
+    TypeAttribute,
+    Use,
+)
 from xdsl.irdl import IRDLOperation
 
 from vdialects.dialects.quick_checks import QuickChecks
@@ -31,6 +44,11 @@ GETTERS: dict[Any, dict[str, str]] = {
     Region: {"first_block": "_first_block", "parent_node": "parent"},
 }
 """The properties that only read a field, and that field."""
+_ASKED_ABOUT = (
+    *(Operation, IRDLOperation, Block, SSAValue, OpResult, BlockArgument),
+    *(Attribute, Data, ParametrizedAttribute, TypeAttribute),
+)
+"""By `isinstance`. Their subclasses that are made later inherit the quick way."""
 
 
 def shorten_xdsl_calls() -> None:
@@ -40,5 +58,5 @@ def shorten_xdsl_calls() -> None:
     for cls, fields in GETTERS.items():
         for name, field in fields.items():
             setattr(cls, name, vars(cls)[name].getter(attrgetter(field)))
-    for cls in (Operation, Block, SSAValue, OpResult, BlockArgument):
+    for cls in _ASKED_ABOUT:
         cls.__class__ = QuickChecks  # pyright: ignore[reportAttributeAccessIssue]

@@ -23,6 +23,9 @@ from vdialects.transforms.rewriting.editing import (
 )
 from vdialects.transforms.target.vectors import Vectors
 
+_LENGTHS = frozenset(("lanes", "scalable", "size"))
+"""The properties that may count in multiples of vscale."""
+
 
 def pin_vscale(function: FuncOp, vectors: Vectors) -> None:
     """Without scalable registers, each scalable vector also becomes a fixed one."""
@@ -71,7 +74,7 @@ def _fix_lengths(function: FuncOp, vscale: int) -> None:
         if (kind := kind_of_type(value.type)) and kind.lanes and kind.lanes.scalable:
             retype(value, pinned(value.type))
     update_signature(function, [*map(pinned, function.function_type.outputs)])
-    for op in list(nested_ops(function)):
+    for op in [op for op in nested_ops(function) if not _LENGTHS.isdisjoint(op.properties)]:
         _fix_properties(op, vscale)
 
 
