@@ -337,7 +337,7 @@ rule(o.FNeg(o.FNeg(x)), x)
 rule(o.FAdd(x, o.FNeg(y)), lambda x, y, op: o.FSub(x, y, flags=op.flags))
 
 
-def _as_half(value: SSAValue, kind: Kind) -> SSAValue | float | None:
+def _unextended(value: SSAValue, kind: Kind) -> SSAValue | float | None:
     """The value of `kind` that it is an extension of."""
     if (pattern := constant_of(value)) is not None:
         number = kind_of(value).decode(pattern)
@@ -350,12 +350,11 @@ def _as_half(value: SSAValue, kind: Kind) -> SSAValue | float | None:
     *(
         o.FNarrow(opcode(bind="inner", once=True))
         for opcode in (o.FAdd, o.FSub, o.FMul, o.FDiv, o.Sqrt, o.FNeg, o.FAbs, o.MinNum, o.MaxNum)
-    ),
-    when=lambda kind: kind.is_half,
+    )
 )
-def _compute_in_half(inner: Primitive, kind: Kind) -> Term | None:
+def _compute_narrow(inner: Primitive, kind: Kind) -> Term | None:
     """A wider float has enough digits that rounding twice changes nothing."""
-    inputs = [_as_half(value, kind) for value in inner.inputs]
+    inputs = [_unextended(value, kind) for value in inner.inputs]
     return None if None in inputs else inner.opcode(*inputs, flags=inner.flags)
 
 
@@ -363,8 +362,8 @@ def _compute_in_half(inner: Primitive, kind: Kind) -> Term | None:
     *(compare(o.FExt(x), y) for compare in o.FLOAT_COMPARISONS),
     *(compare(y, o.FExt(x)) for compare in (o.FLt, o.FLe)),
 )
-def _compare_halves(op: Primitive, x: SSAValue) -> Term | None:
-    inputs = [_as_half(value, kind_of(x)) if kind_of(x).is_half else None for value in op.inputs]
+def _compare_narrow(op: Primitive, x: SSAValue) -> Term | None:
+    inputs = [_unextended(value, kind_of(x)) for value in op.inputs]
     return None if None in inputs else op.opcode(*inputs, flags=op.flags)
 
 
