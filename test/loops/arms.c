@@ -23,3 +23,17 @@ int ordered(int *a, int *b, int c) {
   if (c) { *a = 1; return *b; }
   return *b + 1;
 }
+
+// Gotos leave two tests of opposite conditions, which are the arms of one.
+// CHECK-LABEL: @jumps
+// CHECK:       vloop.if
+// CHECK:       } else {
+// CHECK-NOT:   vloop.if
+void jumps(int *a, int *b, int c) {
+  if (c < 0) goto other;
+  *a = 1;
+  goto end;
+other:
+  *b = 2;
+end:;
+}

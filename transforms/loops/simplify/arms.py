@@ -1,4 +1,4 @@
-"""Takes what both arms of a condition do out of it."""
+"""Takes what both arms of a condition do out of it, and joins two tests of one condition."""
 
 from __future__ import annotations
 
@@ -11,8 +11,15 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.quick_ops import ops_of
+from vdialects.transforms.analysis.conditions import fact_of
 from vdialects.transforms.loops.surgery import add_result
-from vdialects.transforms.rewriting.editing import effect_of, erase, move_before, replace
+from vdialects.transforms.rewriting.editing import (
+    effect_of,
+    erase,
+    inline_before,
+    move_before,
+    replace,
+)
 
 
 def merge_arms(choice: vloop.IfOp) -> bool:
@@ -22,6 +29,21 @@ def merge_arms(choice: vloop.IfOp) -> bool:
     while _sink_stores(choice):
         changed = True
     return changed
+
+
+def join_with_opposite(choice: vloop.IfOp) -> bool:
+    """`if (!c) a; if (c) b;`, as gotos leave it, becomes `if (c) b; else a;`."""
+    above = choice.prev_op
+    while isinstance(above, Primitive) and above.effect is o.Effect.NONE:
+        above = above.prev_op
+    if not isinstance(above, vloop.IfOp) or above.results:
+        return False
+    if fact_of(above.condition, False) != fact_of(choice.condition, True):
+        return False
+    for source, arm in zip(above.arms, choice.arms[::-1]):
+        inline_before(source, ops_of(arm)[0])
+    erase(above)
+    return True
 
 
 def _key(op: Primitive) -> Hashable:

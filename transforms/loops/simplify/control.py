@@ -14,7 +14,7 @@ from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.dialects.quick_ops import QuickResult, operands_of, ops_of
 from vdialects.transforms.canonicalize import Canonicalize
-from vdialects.transforms.loops.simplify.arms import merge_arms
+from vdialects.transforms.loops.simplify.arms import join_with_opposite, merge_arms
 from vdialects.transforms.loops.surgery import drop_carried, drop_results
 from vdialects.transforms.rewriting.editing import (
     MAY_WRITE,
@@ -33,7 +33,8 @@ _TOO_SLOW_TO_SPECULATE = (o.FDiv, o.Sqrt)
 def simplify_control(function: Operation) -> bool:
     changed = False
     for op in reversed(list(nested_ops(function))):
-        if isinstance(op, vloop.IfOp):
+        if isinstance(op, vloop.IfOp) and op.parent:
+            changed |= join_with_opposite(op)
             changed |= merge_arms(op)
             changed |= _canonicalize(op) or _choose_without_branching(op)
         elif isinstance(op, vloop.LoopBase | vloop.ExitOp):
