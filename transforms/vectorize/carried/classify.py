@@ -13,6 +13,7 @@ from vdialects.transforms.analysis.refusal import Reason, Refusal, names_of
 from vdialects.transforms.analysis.slices import dependents
 from vdialects.transforms.target.vectors import DotShape
 from vdialects.transforms.vectorize.carried.carried import Carried
+from vdialects.transforms.vectorize.carried.held import find_held
 from vdialects.transforms.vectorize.carried.recurrence import Recurrence
 from vdialects.transforms.vectorize.carried.reduction import Dot, OrderedSum, Reduction
 from vdialects.transforms.vectorize.carried.scan import add_in_one_step, find_scan
@@ -37,7 +38,8 @@ def classify(
         others = [at for at in others if at not in (*selection.members, *selection.indices)]
     for position in others:
         carried, following = loop.carried[position], loop.terminator.operands[position]
-        found[position] = find_scan(position, carried, following) or Recurrence(position, following)
+        own = find_scan(position, carried, following) or find_held(loop, position)
+        found[position] = own or Recurrence(position, following)
     return [found[position] for position in sorted(found)]
 
 
