@@ -53,3 +53,13 @@ void restricted(int *restrict a, int *b, long n) {
 void reads_ahead(int *a, long n) {
   for (long i = 0; i < n; i++) a[i] = a[i + 1] + 1;
 }
+
+// A store at any index stays within its variable, so a check can tell it from the indices.
+// CHECK-LABEL: @within_a_variable
+// CHECK: vloop.const 400000 : i64
+// CHECK: vloop.if
+// CHECK: svec.scatter
+int table[100000];
+void within_a_variable(const int *at, long n) {
+  for (long i = 0; i < n; i++) table[at[i]] = 1;
+}

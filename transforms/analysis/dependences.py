@@ -24,6 +24,7 @@ from vdialects.transforms.analysis.aliasing import (
 from vdialects.transforms.analysis.assumptions import Apart, FarEnough, NotAhead, wide_stride
 from vdialects.transforms.analysis.bounds import Bounds, range_of
 from vdialects.transforms.analysis.cells import stays_clear
+from vdialects.transforms.analysis.extents import whole_size
 from vdialects.transforms.analysis.nest import Nest
 from vdialects.transforms.analysis.overlap import Span
 from vdialects.transforms.analysis.pitches import Pair, divide
@@ -58,14 +59,16 @@ def rivals(accesses: Sequence[Access]) -> Iterator[tuple[Access, Access]]:
 
 
 def within_its_table(access: Access, nest: Nest) -> Access:
-    """A narrow index bounds an access, so that a test can tell it from others."""
+    """A narrow index or a variable's size bounds an access, so a test can tell it from others."""
     if access.start is not None:
         return access
     address = nest.polynomials.of(access.op.address)
     fixed = address.over(lambda value: is_invariant(value, nest.root))
-    if (reach := range_of(address - fixed)) is None or reach.high - reach.low > _LARGEST_TABLE:
-        return access
-    return replace(access, table=(fixed + reach.low, reach.high - reach.low + access.size))
+    if (reach := range_of(address - fixed)) and reach.high - reach.low <= _LARGEST_TABLE:
+        return replace(access, table=(fixed + reach.low, reach.high - reach.low + access.size))
+    root = root_of(access.op.address)
+    size = whole_size(root) if is_invariant(root, nest.root) else None
+    return replace(access, table=(nest.polynomials.of(root), size)) if size else access
 
 
 class Dependences(Bounds):

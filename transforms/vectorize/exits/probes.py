@@ -23,11 +23,11 @@ from vdialects.transforms.analysis.assumptions import Apart, Assumption, Entered
 from vdialects.transforms.analysis.bounds import Bounds
 from vdialects.transforms.analysis.conditions import Literal, literals
 from vdialects.transforms.analysis.dependences import Dependences, rivals
+from vdialects.transforms.analysis.extents import Readable, readable_around
 from vdialects.transforms.analysis.nest import is_plain
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.analysis.slices import closure
 from vdialects.transforms.rewriting.editing import effect_of, inputs_of, may_trap
-from vdialects.transforms.vectorize.exits.extents import Readable, readable_around
 from vdialects.transforms.vectorize.exits.runs import Run, stops_before
 from vdialects.transforms.vectorize.facts.facts import Facts
 

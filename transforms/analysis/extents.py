@@ -42,6 +42,26 @@ class Readable:
         return reach is not None and not self.factors and reach.within(starts)
 
 
+def definition_of(root: SSAValue) -> vloop.GlobalOp | None:
+    """The global at this address, if the linker can put no other in its place."""
+    symbol = producer(root, o.AddressOf)
+    module = symbol and symbol.get_toplevel_object()
+    if symbol is None or not isinstance(module, ModuleOp):
+        return None
+    found = SymbolTable.lookup_symbol(module, symbol.symbol)
+    is_final = isinstance(found, vloop.GlobalOp) and found.linkage.data in ("private", "public")
+    return found if is_final else None  # pyright: ignore[reportReturnType]
+
+
+def whole_size(root: SSAValue) -> int | None:
+    """That of the variable which starts here. No access through this pointer leaves it."""
+    if fixed := producer(root, o.Alloca):
+        return fixed.number("size")
+    variable = definition_of(root)
+    # The variables of a named section may be walked as one table.
+    return variable.size.value.data if variable and not variable.section else None
+
+
 def readable_around(address: SSAValue, module: ModuleOp) -> Readable | None:
     """The variable or the contiguous memref that the address points into."""
     root = root_of(address)
