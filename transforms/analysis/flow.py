@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from xdsl.ir import Block, Operation, Region, SSAValue
+from xdsl.ir import Block, BlockArgument, Operation, Region, SSAValue
 
 from vdialects.dialects.dominance import Dominators, successors
 from vdialects.dialects.quick_ops import blocks_of, is_value, operands_of, ops_of
@@ -100,3 +100,8 @@ class Liveness:
                     self.live_out[predecessor] |= new
                     self.live_in[predecessor] |= new - made[predecessor]
                     pending.setdefault(predecessor)
+
+
+def is_merged(value: SSAValue) -> bool:
+    """Whether jumps pass it to its block, as they do a value that a loop carries."""
+    return isinstance(value, BlockArgument) and value.block.first_use is not None

@@ -127,3 +127,20 @@ CLIPPED(clipped_sums, int8_t, +, -128, 127)
 CLIPPED(clipped_differences, int8_t, -, -128, 127)
 CLIPPED(clipped_unsigned_sums, uint8_t, +, 0, 255)
 CLIPPED(clipped_unsigned_differences, uint8_t, -, 0, 255)
+
+KERNEL(backwards) {
+  for (int32_t i = 47; i >= 0; i--) a[i] = b[i] ^ n;
+}
+
+KERNEL(extremes) {
+  int32_t low = 0, high = 0;
+  uint32_t least = 9, most = 0;
+  for (int32_t i = 0; i < n; i += 1 + (b[i] & 1)) {
+    int32_t x = b[i], y = a[i];
+    low = low < x ? low : x, low = low < y ? low : y;
+    high = high > x ? high : x, high = high > y ? high : y;
+    least = least < x ? least : x, least = least < y ? least : y;
+    most = most > x ? most : x, most = most > y ? most : y;
+  }
+  a[0] = low, a[1] = high, a[2] = least, a[3] = most;
+}

@@ -29,18 +29,24 @@ from vdialects.dialects.opcodes import (
     Select,
     SExt,
     Shl,
+    SMax,
+    SMin,
     Term,
     Trunc,
     UDot,
+    UMax,
+    UMin,
     VScale,
     ZExt,
 )
 from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.algebra import ALGEBRA
+from vdialects.transforms.analysis.flow import is_merged
 from vdialects.transforms.analysis.ranges import is_nonnegative
 from vdialects.transforms.machine.branches import simplify_branches
 from vdialects.transforms.machine.combine.division import DIVISION
 from vdialects.transforms.machine.combine.jump_tables import make_jump_tables
+from vdialects.transforms.machine.combine.reversals import REVERSALS
 from vdialects.transforms.machine.combine.wide_accesses import widen_accesses
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.driver import apply_rules
@@ -106,8 +112,18 @@ def _one_product(b: Builder, op: Primitive, z: SSAValue, kind: Kind) -> Term:
     return Add(z, Mul(*factors))
 
 
+# These take two instructions on scalars, so an unrolled loop waits for its carried one only once.
+for opcode in (SMin, SMax, UMin, UMax):
+    rule(
+        opcode(opcode(x, y, once=True), z),
+        opcode(x, opcode(y, z)),
+        when=lambda x, y, z, kind: (
+            not kind.is_vector and is_merged(x) and not (is_merged(y) or is_merged(z))
+        ),
+    )
+
 _EARLY = Rules(_CHEAPER, DIVISION)
-_FUSIONS = rule = Rules(_CHEAPER)
+_FUSIONS = rule = Rules(_CHEAPER, REVERSALS)
 
 _CONTRACT = {"flags": {"contract"}}
 _PRODUCT = FMul(x, y, once=True, **_CONTRACT)

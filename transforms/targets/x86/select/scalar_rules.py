@@ -13,12 +13,18 @@ from vdialects.dialects.isa.x64 import RSP, x64
 from vdialects.dialects.kinds import Kind, i1, i32, kind_of
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.analysis.flow import is_merged
 from vdialects.transforms.machine.symbols import is_local
 from vdialects.transforms.rewriting.patterns import Rules, c, d, x, y, z
 from vdialects.transforms.target.legality import on_scalars
 from vdialects.transforms.target.selector import Selector
 from vdialects.transforms.targets.x86.select.addresses import address_of, sum_of
-from vdialects.transforms.targets.x86.select.conditions import carry_for, flags_for, sets_flags
+from vdialects.transforms.targets.x86.select.conditions import (
+    OPPOSITE,
+    carry_for,
+    flags_for,
+    sets_flags,
+)
 from vdialects.transforms.targets.x86.views import SIZES, fits_immediate
 
 RULES = rule = Rules(only=lambda op: on_scalars(op) or op.opcode is o.AnyLane)
@@ -60,7 +66,17 @@ rule(
     when=lambda x, kind: kind is i1 and sets_flags(x) and x.has_one_use(),
 )
 rule(o.Not(x), x64.xor_imm(x, imm=1), when=lambda kind: kind is i1)
-rule(o.Select(x, y, z), lambda s, x, y, z: x64.cmov(z, y, **flags_for(s, x)))
+
+
+@rule.on(o.Select(x, y, z))
+def _conditional_move(s: Selector, x: SSAValue, y: SSAValue, z: SSAValue) -> Term:
+    """It overwrites the carried one of the two, so that a loop needs no copy."""
+    test = flags_for(s, x)
+    if is_merged(y) and not is_merged(z):
+        return x64.cmov(y, z, flags=test["flags"], cc=OPPOSITE[test["cc"]])
+    return x64.cmov(z, y, **test)
+
+
 for opcode, extend, row in (
     (o.Add, o.SExt, x64.sbb_imm),
     (o.Sub, o.ZExt, x64.sbb_imm),
