@@ -16,12 +16,14 @@ from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.dialects.quick_ops import blocks_of, ops_of
 from vdialects.transforms.analysis.accesses import (
     Access,
+    Affine,
     accesses_of,
     affine_in,
     is_innermost,
     is_invariant,
     loop_around,
 )
+from vdialects.transforms.analysis.nest import loops_in
 from vdialects.transforms.analysis.polynomial import VSCALE, Polynomial, Polynomials
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.simplify.control import remove_unused
@@ -87,6 +89,12 @@ def _streams(loop: vloop.CountedLoop, polynomials: Polynomials) -> list[_Stream]
     return list(streams.values())
 
 
+def _only_ends_rows(stream: _Stream) -> bool:
+    ops = (access.op for access, _ in stream.members)
+    is_a_row = stream.stride.constant is None
+    return is_a_row and all(op.kind.is_vector and _is_a_last_step(op) for op in ops)
+
+
 def _reduce(
     loop: vloop.CountedLoop, target: Target, polynomials: Polynomials, handover: Handover
 ) -> None:
@@ -96,6 +104,8 @@ def _reduce(
             carry_previous_vectors(loop)
             carry_stored_vectors(loop)
     streams, end, block = _streams(loop, polynomials), loop.end, loop.parent
+    if shares := target.vectors.prefers_whole and not is_innermost(loop):
+        streams = [each for each in streams if not _only_ends_rows(each)]
     keeps_index = isinstance(loop, vloop.VectorLoopOp) and target.vectors.tail.counts_up
     indexed = [stream for stream in streams if _is_indexable(loop, stream, target, keeps_index)]
     # A lone pointer that starts at its base costs no more to set up than an index does.
@@ -116,7 +126,7 @@ def _reduce(
         else:
             pointers.append((stream, _address_by_pointer(loop, stream, handover)))
     if isinstance(loop, vloop.ForOp) and not is_innermost(loop):
-        _carry_rows(loop, polynomials, _MAX_POINTERS - len(pointers))
+        _carry_rows(loop, polynomials, _MAX_POINTERS - len(pointers), shares)
     erase_dead(nested_ops(loop))
     if isinstance(loop, vloop.VectorLoopOp) and not keeps_index:
         _carry_shifted_index(loop)
@@ -136,8 +146,11 @@ def _reduce(
         handover.leave((stream.base, stream.stride), end, final)
 
 
-def _carry_rows(loop: vloop.ForOp, polynomials: Polynomials, most: int) -> None:
-    """Pointers that the loops inside start from move by a stride too, and need no product."""
+def _carry_rows(loop: vloop.ForOp, polynomials: Polynomials, most: int, shares: bool) -> None:
+    """Pointers that the loops inside start from move by a stride too, and need no product.
+
+    If it `shares` them, the last steps of a row add an offset to the pointer of its start.
+    """
     inner = (op for op in nested_ops(loop) if isinstance(op, Primitive) and op.opcode is o.PtrAdd)
     rows: dict[tuple[Polynomial, Polynomial], tuple[Polynomial, SSAValue]] = {}
     for op in [op for op in inner if not op.kind.is_vector]:
@@ -145,12 +158,26 @@ def _carry_rows(loop: vloop.ForOp, polynomials: Polynomials, most: int) -> None:
         if affine is None or affine.stride.constant is not None or loop.exits:
             continue
         key = affine.base.keeping(bool), affine.stride
+        if key not in rows and shares and _is_a_last_step(op):
+            key = next((each for each in rows if _is_in_row(affine, *each)), key)
         if key not in rows and len(rows) < most:
             stream = _Stream(affine.base, affine.stride, [])
             rows[key] = affine.base, _address_by_pointer(loop, stream, Handover())
         if key in rows:
             base, pointer = rows[key]
-            replace(op, [Builder.before(op)(o.PtrAdd(pointer, (affine.base - base).factor_of()))])
+            offset = (affine.base - base).build(Builder.before(loop))
+            replace(op, [Builder.before(op)(o.PtrAdd(pointer, offset))])
+
+
+def _is_in_row(address: Affine, base: Polynomial, stride: Polynomial) -> bool:
+    distance = address.base - base
+    return address.stride == stride and not any(kind_of(v).is_pointer for v in distance.values)
+
+
+def _is_a_last_step(op: Operation) -> bool:
+    """Whether it is under a condition with no loop, as the narrower vectors that end a row are."""
+    choice = op.parent_op()
+    return isinstance(choice, vloop.IfOp) and not loops_in(choice)
 
 
 def _calls(loop: vloop.ForOp) -> bool:
