@@ -131,6 +131,21 @@ KINDS = {
         ("u4", f"{EACH} c[i + 1] ^= c[i];"),
         ("u4", summed("uint32_t", "{ s += a[i]; c[i] = s; if (b[i] & 1) s -= b[i]; }")),
     ],
+    "held values": [
+        ("u4", "T h = 5; " + f"{EACH} {{ if (a[i] > b[i]) h = a[i] ^ 3; c[i] = h; }} r[0] = h;"),
+        ("i1", "T h = 5; " + f"{EACH} {{ c[i] = h + a[i]; h = b[i] & 7 ? h : a[i]; }}"),
+        ("f4", "T h = 2; " + f"{EACH} {{ if (a[i] == a[i]) h = a[i]; c[i] = h; }}"),
+    ],
+    "spellings of old programs": [
+        ("f4", f"{EACH} c[i] = a[i] < -1. ? b[i] / 3. : b[i] + .25;"),
+        ("u4", "for (int i = 0; i < (int)n; i++) c[i] = a[i / 4] + b[i];"),
+        ("u4", f"{EACH} c[i] += c[0] * a[i];"),
+        ("u4", "for (int i = (int)n - 1; i >= 0; i--) c[i + 1] = c[i] * 3 + (a[i] < b[i]);"),
+        (
+            "i4",
+            f"{EACH} {{ if (a[i] & 1) goto odd; r[i] = c[i]; goto z; odd: c[i + 1] = r[i]; z:; }}",
+        ),
+    ],
     "rings and tables": [
         ("u2", summed("int", "{ c[s] += a[i]; if (++s == 20 + (int)n % 9) s = 0; }")),
         ("u4", summed("unsigned", "{ c[i] = a[s]; s = (s + 1) % (unsigned)(n % 5 * 9 + 2); }")),

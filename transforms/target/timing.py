@@ -13,6 +13,9 @@ from vdialects.dialects import gmir
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.quick_ops import operands_of
 
+LINE_BYTES = 64
+"""A line of the first cache."""
+
 
 @dataclass(frozen=True)
 class Timing:

@@ -13,6 +13,7 @@ from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import Lanes, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.polynomial import Polynomial
+from vdialects.transforms.analysis.ranges import is_nonnegative, never_wraps
 from vdialects.transforms.loops.surgery import Values
 
 Scalar = Callable[[SSAValue], SSAValue | None]
@@ -61,11 +62,13 @@ def load_repeated(
     """For one such as `a[i / 8]`: loads each element once, and spreads it over its lanes."""
     index = load.parent and load.parent.args[0]
     match offset.terms:
-        case (((atom,), scale),) if scale == load.memory_bytes and atom.extension is None:
+        case (((atom,), scale),) if scale == load.memory_bytes:
             shifted = producer(atom.value, o.LShr)
         case _:
             return None
-    shift = constant_of(shifted.inputs[1]) if shifted and shifted.inputs[0] is index else None
+    if shifted is None or _without_exact_truncation(shifted.inputs[0]) is not index:
+        return None
+    shift = constant_of(shifted.inputs[1])
     if shift is None or not 0 < shift <= _LONGEST_SHIFT:
         return None
     kind, run = load.kind.with_lanes(loop.lanes), 1 << shift
@@ -77,3 +80,9 @@ def load_repeated(
     places = b(o.Splat(b.resize(place, kind.bits, signed=False), mask=None), kind.as_integer)
     order = b(o.LShr(b(o.Add(b(o.Step(mask=None), kind.as_integer), places)), shift))
     return b(o.Permute(elements, order))
+
+
+def _without_exact_truncation(value: SSAValue) -> SSAValue:
+    cut = producer(value, o.Trunc)
+    is_exact = cut and never_wraps(cut, signed=True) and is_nonnegative(value)
+    return cut.inputs[0] if cut and is_exact else value

@@ -46,6 +46,8 @@ if TYPE_CHECKING:
 
 MAY_NOT_END = "vd.may_not_end"
 """On a `vloop.loop`: it may run for ever, even without a call or a volatile access."""
+NO_RETURN = "vd.no_return"
+"""On a call: it does not return."""
 SCHEDULE = "vd.schedule"
 """On a loop: the schedule that the vectorizer must use for it and the loops inside it."""
 

@@ -13,6 +13,7 @@ from vdialects.transforms.analysis.ranges import unsigned_range
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.index_functions import at_index, follows_from_index
 from vdialects.transforms.loops.reshape.versioning import is_worth_copying
+from vdialects.transforms.loops.simplify.hoisting import has_fixed_address
 from vdialects.transforms.rewriting.editing import nested_ops, replace
 
 
@@ -40,12 +41,21 @@ def _tests_for_the_first(op: object, loop: vloop.ForOp) -> bool | None:
     )
 
 
+def _meets_a_cell_at_first(loop: vloop.ForOp) -> bool:
+    """Whether a store starts out at a fixed address that the loop reads, as in `a[i] /= a[0]`."""
+    accesses = accesses_of(loop, Polynomials()) if has_fixed_address(loop) else []
+    cells = {each.start for each in accesses if each.stride == 0 and not each.writes}
+    return any(each.writes and each.stride and each.start in cells for each in accesses)
+
+
 def peel_first_iteration(loop: vloop.ForOp) -> bool:
     if loop.exits or not is_worth_copying(loop):
         return False
     trailing = _trails_the_index(loop, Polynomials())
     tests = {op: _tests_for_the_first(op, loop) for op in nested_ops(loop)}
-    if not trailing and all(outcome is None for outcome in tests.values()):
+    if not (trailing or _meets_a_cell_at_first(loop)) and all(
+        outcome is None for outcome in tests.values()
+    ):
         return False
     surgery.guard(loop)
     b = Builder.before(loop)

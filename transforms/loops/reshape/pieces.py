@@ -9,8 +9,27 @@ from xdsl.ir import SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
+from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.primitive import constant_of
+from vdialects.dialects.quick_ops import clone
+from vdialects.transforms.analysis.nest import known_trips
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.rewriting.editing import replace
+
+
+def split_range(loop: vloop.ForOp, middle: SSAValue) -> tuple[vloop.ForOp, vloop.ForOp]:
+    """Replaces a canonical loop with one up to `middle`, at most its end, and one from there."""
+    b, values, parts = Builder.before(loop), loop.inits, list[vloop.ForOp]()
+    known, first = known_trips(loop), constant_of(middle)
+    rest = o.Sub(loop.end, middle) if known is None or first is None else known - first
+    for trips in (middle, b(rest, kind_of(middle))):
+        parts.append(part := b.place(clone(loop, {})))
+        part.operands = [loop.start, trips, loop.step, *values]
+        part.attributes.pop(surgery.ENTERED, None)
+        values = part.results
+    surgery.shift_index(parts[1], middle)
+    replace(loop, values)
+    return parts[0], parts[1]
 
 
 def run_in_pieces(

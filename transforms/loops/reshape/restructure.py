@@ -27,6 +27,7 @@ from vdialects.transforms.loops.reshape import (
     windows,
 )
 from vdialects.transforms.loops.reshape.crossings import split_at_crossing
+from vdialects.transforms.loops.reshape.fatal_calls import exit_before_fatal_calls
 from vdialects.transforms.loops.reshape.fixed_memory import assume_fixed_memory
 from vdialects.transforms.loops.reshape.flags import exit_where_flag_is_set
 from vdialects.transforms.loops.reshape.peeling import peel_first_iteration
@@ -47,11 +48,11 @@ _FIXED_LEVELS = 3
 class Restructure(FunctionPass):
     """Reshapes loops so that more of them vectorize, and simplifies what it changed.
 
-    It rolls up loops that were unrolled by hand, gives one form to searches, filters and flags that
-    end a loop, and splits a loop where an index or a ring counter wraps. For speed, it also unrolls
-    short constant loops fully, peels special first iterations, splits where two accesses cross or
-    the index passes a bound, and makes versions: for bounds and pointers in memory, sliding
-    windows, invariant conditions, and strides of one.
+    It rolls up loops that were unrolled by hand, gives one form to searches, filters, and flags or
+    calls that end a loop, and splits a loop where an index or a ring counter wraps. For speed, it
+    also unrolls short constant loops fully, peels special first iterations, splits where two
+    accesses cross or the index passes a bound, and makes versions: for bounds and pointers in
+    memory, sliding windows, invariant conditions, and strides of one.
     """
 
     name = "vd-restructure"
@@ -79,6 +80,8 @@ class Restructure(FunctionPass):
             return changes > 0
 
         for_speed, for_vectors = self.optimize == "speed", self.vectorize != "never"
+        if for_vectors:
+            simplify_if(sum(map(exit_before_fatal_calls, _innermost(function))))
         for _ in range(_FLAGS * for_vectors):
             if not apply_to_general(exit_where_flag_is_set):
                 break

@@ -11,11 +11,11 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.dialects.quick_ops import clone, ops_of
+from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import is_invariant
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.analysis.ranges import is_nonnegative, never_wraps
-from vdialects.transforms.loops import surgery
+from vdialects.transforms.loops.reshape.pieces import split_range
 from vdialects.transforms.loops.reshape.versioning import is_worth_copying
 from vdialects.transforms.rewriting.editing import replace
 
@@ -71,18 +71,9 @@ def split_at_threshold(loop: vloop.ForOp) -> bool:
     found = next(filter(None, (_threshold(loop, op.condition) for op in choices)), None)
     if found is None or loop.exits or not is_worth_copying(loop):
         return False
-    b = Builder.before(loop)
-    middle = found.iterations_before(b, loop.end)
-    position, values = loop.body.get_operation_index(found.test), loop.inits
-    for is_first in (True, False):
-        trips = middle if is_first else b(o.Sub(loop.end, middle))
-        part = b.place(clone(loop, {}))
-        part.operands = [loop.start, trips, loop.step, *values]
-        part.attributes.pop(surgery.ENTERED, None)
-        test = ops_of(part.body)[position]
-        replace(test, [Builder.before(test)(is_first is found.holds_at_first, i1)])
-        if not is_first:
-            surgery.shift_index(part, middle)
-        values = part.results
-    replace(loop, values)
+    from_end = loop.body.get_operation_index(found.test) - len(loop.body.ops)
+    parts = split_range(loop, found.iterations_before(Builder.before(loop), loop.end))
+    for part, holds in zip(parts, (found.holds_at_first, not found.holds_at_first)):
+        test = ops_of(part.body)[from_end]
+        replace(test, [Builder.before(test)(holds, i1)])
     return True

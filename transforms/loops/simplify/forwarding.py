@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from xdsl.ir import SSAValue
+
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
@@ -55,13 +57,18 @@ def _is_whole(op: Primitive) -> bool:
 def forward_stores(loop: vloop.ForOp, pairs: list[tuple[Access, Access]]) -> None:
     """The loop must be entered."""
     for load, store in pairs:
-        assert load.affine is not None
-        b = Builder.before(loop)
-        address = load.affine.base.build_address(b)
-        if constant_of(loop.start) != 0:
-            start = b.resize(loop.start, kind_of(address).bits, signed=False)
-            address = b(o.PtrAdd(address, o.Mul(start, load.stride)))
-        first = b(o.Load(address, align=load.op.number("align") or None), load.op.kind)
-        carried = surgery.add_carried(loop, first)
-        replace(load.op, [carried])
-        surgery.set_next(loop, carried, store.op.operands[0])
+        carry_instead(loop, load, store.op.operands[0])
+
+
+def carry_instead(loop: vloop.ForOp, load: Access, following: SSAValue) -> None:
+    """`following` is what the load would give in the next iteration. The loop must be entered."""
+    assert load.affine is not None
+    b = Builder.before(loop)
+    address = load.affine.base.build_address(b)
+    if constant_of(loop.start) != 0:
+        start = b.resize(loop.start, kind_of(address).bits, signed=False)
+        address = b(o.PtrAdd(address, o.Mul(start, load.stride)))
+    first = b(o.Load(address, align=load.op.number("align") or None), load.op.kind)
+    carried = surgery.add_carried(loop, first)
+    surgery.set_next(loop, carried, following)
+    replace(load.op, [carried])

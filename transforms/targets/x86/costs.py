@@ -194,6 +194,8 @@ ICE_LAKE = replace(
         "divide": _QUICK_DIVISION,
         "vector store": _STORE_ON_TWO_PORTS,
         "masked store": takes(14, store=2, p0=1),
+        # As measured: a gather takes about as long at any width.
+        "gather": takes(29, load=58, vector=3),
         "scatter": _by("w", takes(11, store=14), z=takes(16, store=22)),
     },
 )

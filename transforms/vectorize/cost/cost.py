@@ -17,7 +17,7 @@ from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
 from vdialects.transforms.loops.reshape.origins import Trips, origin_of
 from vdialects.transforms.machine.estimate import Estimate, Shape
 from vdialects.transforms.rewriting.editing import nested_ops
-from vdialects.transforms.target.timing import Core
+from vdialects.transforms.target.timing import LINE_BYTES, Core
 from vdialects.transforms.vectorize.schedule import Part, Parts, runs_once
 
 Cost = Callable[[Trips], float]
@@ -27,6 +27,8 @@ SHORT_TRIPS, LONG_TRIPS = (6, 23, 57), 1000
 _LONG_ROW = 200
 """A loop inside another is seldom longer."""
 _ROW_BYTES = 128
+_CACHE_BYTES = 64 << 10
+"""The most that the first cache of any core holds."""
 CACHED_ROWS = 32
 """How many rows a loop can walk down before the caches and the prefetcher lose track."""
 
@@ -132,14 +134,18 @@ def is_a_row(stride: Polynomial | None) -> bool:
 
 
 def cache_losses(loop: vloop.LoopBase, core: Core) -> Cost:
-    """What an innermost loop loses by walking down columns."""
-    origin, columns = origin_of(loop), set[object]()
+    """What an innermost loop loses by walking down columns, or along more than the cache holds."""
+    origin, columns, rows = origin_of(loop), set[object](), set[tuple[object, int]]()
     if isinstance(loop, vloop.ForOp) and is_innermost(loop):
         for access in accesses_of(loop, Polynomials()):
             if is_a_row(stride := access.strides.get(loop)) and access.start:
                 columns.add((access.base, stride))
+            elif access.stride:
+                rows.add((access.base, min(abs(access.stride), LINE_BYTES)))
     cycles = len(columns) * core.row_cycles
-    return lambda trips: max(origin.trips(trips) - CACHED_ROWS, 0) * cycles
+    streamed = (known_trips(loop) or 0) * sum(step for _, step in rows)
+    refills = streamed // LINE_BYTES * core.row_cycles if streamed > _CACHE_BYTES else 0
+    return lambda trips: max(origin.trips(trips) - CACHED_ROWS, 0) * cycles + refills
 
 
 def cost_of(

@@ -27,6 +27,7 @@ from vdialects.transforms.loops.simplify.hoisting import keep_in_register
 from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.target.vectors import Vectors
 from vdialects.transforms.vectorize.body import Guards
+from vdialects.transforms.vectorize.cache_lines import slide_neighbors
 from vdialects.transforms.vectorize.carried.carried import Carried
 from vdialects.transforms.vectorize.carried.classify import classify
 from vdialects.transforms.vectorize.carried.cursor import Cursor, find_cursor, with_cursor_bounds
@@ -53,6 +54,8 @@ class Approach:
     vectors: Vectors
     forwards: bool = False
     """A value that one iteration stores and the next loads becomes a carried value."""
+    slides: bool = False
+    """So does a value that one iteration loads and the next loads again."""
     groups: bool = False
     """The accesses to each record stay together, so that its fields can be packed."""
 
@@ -91,7 +94,7 @@ def analyze(original: vloop.ForOp, block: Block, approach: Approach) -> Facts:
     inner_loops.forward_inner_stores(loop)
     split_chosen_addresses(loop)
     dependences = _keep_cells_and_find_dependences(loop)
-    if approach.forwards:
+    if (approach.slides and slide_neighbors(loop, dependences)) or approach.forwards:
         dependences.assume(Entered())
     inner_loops.detach_accumulations(loop)
     inner_loops.spell_out_exits(loop)

@@ -22,7 +22,7 @@ from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import erase_dead, nested_ops, replace
 from vdialects.transforms.rewriting.xdsl_patterns import Restructuring
 from vdialects.transforms.target.target import Target
-from vdialects.transforms.vectorize.folding.tail_forms import fold_known_count
+from vdialects.transforms.vectorize.folding.tail_forms import fold_known_count, fold_single_trip
 
 FIELDS = "vd.fields"
 """On a vector loop: its values have this many lanes for each index. Their count cannot wrap."""
@@ -55,7 +55,9 @@ class FoldLoopTail(Restructuring):
     def restructure(self, op: Operation) -> None:
         assert isinstance(op, vloop.VectorLoopOp)
         vectors, loop = self.target.vectors, _in_elements(_with_wide_index(op), self.target)
-        if not (vectors.are_scalable and fold_known_count(loop, vectors)):
+        if vectors.are_scalable and fold_known_count(loop, vectors):
+            return
+        if not (vectors.prefers_whole and fold_single_trip(loop, vectors)):
             vectors.tail.fold(loop)
 
 

@@ -10,7 +10,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import i1, kind_of
-from vdialects.dialects.primitive import Primitive, producer
+from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.conditions import literals
 from vdialects.transforms.analysis.ranges import MAX_VSCALE, signed_range, unsigned_range
 from vdialects.transforms.analysis.slices import makers
@@ -167,6 +167,21 @@ def fold_known_count(loop: vloop.VectorLoopOp, vectors: Vectors) -> bool:
     with b.inside(whole.body):
         b.insert(vloop.YieldOp(*copy_body(b, loop, (whole.index, count, active, *whole.carried))))
     replace(loop, whole.results)
+    return True
+
+
+def fold_single_trip(loop: vloop.VectorLoopOp, vectors: Vectors) -> bool:
+    """False unless it starts at 0 and cannot need a second trip."""
+    most = loop.lanes.at(vectors.least_vscale)
+    if constant_of(loop.start) != 0 or unsigned_range(loop.end).high > most or loop.exits:
+        return False
+    b = Builder.before(loop)
+
+    def trip() -> Values:
+        active = b(o.LaneMask(0, loop.end), kind_of(loop.active))
+        return copy_body(b, loop, (loop.start, loop.end, active, *loop.inits))
+
+    replace(loop, only_if(b, o.Ne(loop.end, 0), trip, loop.inits))
     return True
 
 

@@ -13,14 +13,19 @@ from vdialects.transforms.analysis.nest import is_plain, known_trips, loops_in
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.reshape.distribution import distribute
+from vdialects.transforms.loops.reshape.pieces import split_range
 from vdialects.transforms.loops.reshape.promotion import promote_behind_checks, write_through
 from vdialects.transforms.loops.simplify.forwarding import forward_stores, forwardings
 from vdialects.transforms.rewriting.editing import nested_ops
+from vdialects.transforms.vectorize.cache_lines import iterations_until_aligned
 from vdialects.transforms.vectorize.facts.facts import Approach
 from vdialects.transforms.vectorize.plan import Plan
 from vdialects.transforms.vectorize.schedule import Part, Schedule, forcing, take_schedule
 from vdialects.transforms.vectorize.search import remarks
 from vdialects.transforms.vectorize.search.planner import Planner
+
+_FEW_TRIPS = 4
+"""Fewer are quicker as scalar code than under a mask."""
 
 
 def is_settled(loop: vloop.LoopBase) -> bool:
@@ -57,7 +62,9 @@ def _force(loop: vloop.ForOp, planner: Planner, wish: Schedule) -> None:
         plan.emit()
 
 
-def _replace_counted(loop: vloop.ForOp, planner: Planner, may_split: bool = True) -> None:
+def _replace_counted(
+    loop: vloop.ForOp, planner: Planner, may_split: bool = True, may_align: bool = True
+) -> None:
     plan = None
     try:
         planner.require_gain(loop, plan := planner.vectors(loop))
@@ -65,8 +72,24 @@ def _replace_counted(loop: vloop.ForOp, planner: Planner, may_split: bool = True
         if not (may_split and _split(loop, planner)):
             keep_scalar(loop, planner, refusal, plan)
     else:
-        remarks.vectorized(loop, plan, planner.target)
-        plan.emit()
+        if not (may_align and planner.minds_lines and _align(loop, planner, plan)):
+            remarks.vectorized(loop, plan, planner.target)
+            plan.emit()
+
+
+def _align(loop: vloop.ForOp, planner: Planner, plan: Plan) -> bool:
+    """Runs the iterations before the edge of a cache line apart, and plans the rest anew."""
+    lanes = plan.schedule.parts[0].lanes
+    if lanes is None or (count := iterations_until_aligned(loop, lanes.minimum)) is None:
+        return False
+    remark(loop, "first iterations run apart, so that vectors are aligned")
+    head, rest = split_range(loop, count)
+    surgery.keep_scalar(head)
+    if (known_trips(head) or _FEW_TRIPS) >= _FEW_TRIPS:
+        with suppress(Refusal):
+            planner.vectors(head, Schedule(parts=(Part(lanes),))).emit()
+    _replace_counted(rest, planner, may_split=False, may_align=False)
+    return True
 
 
 def keep_scalar(

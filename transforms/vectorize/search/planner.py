@@ -22,6 +22,7 @@ from vdialects.transforms.loops.simplify.counting import passes_of
 from vdialects.transforms.loops.simplify.forwarding import forwardings
 from vdialects.transforms.rewriting import editing
 from vdialects.transforms.target.target import Target
+from vdialects.transforms.vectorize.cache_lines import fills_lines
 from vdialects.transforms.vectorize.cost.cost import LONG_TRIPS, TimedParts, score_of
 from vdialects.transforms.vectorize.facts.facts import Approach, analyze
 from vdialects.transforms.vectorize.plan import Plan
@@ -51,6 +52,11 @@ class Planner:
     shows_steps: bool = False
     _scratch: list[Block] = field(default_factory=list[Block], init=False)
 
+    @property
+    def minds_lines(self) -> bool:
+        """Whether each vector access that is not aligned straddles two cache lines."""
+        return self.for_speed and fills_lines(self.target)
+
     def scratch(self) -> Block:
         self._scratch.append(Block())
         return self._scratch[-1]
@@ -72,11 +78,12 @@ class Planner:
     def _approaches(self, loop: vloop.ForOp) -> list[Approach]:
         vectors = self.target.vectors
         plain = replace(vectors, dots=(), record_sizes=(), spreads_loads=False)
-        approaches = [Approach(each) for each in dict.fromkeys((vectors, plain))]
+        slides = self.minds_lines and is_innermost(loop)
+        approaches = [Approach(each, slides=slides) for each in dict.fromkeys((vectors, plain))]
         if is_innermost(loop) and forwardings(loop):
             # A vector load of what two stores have just written stalls a core that reorders.
             place = len(approaches) if self.target.core.in_order else 0
-            approaches.insert(place, Approach(plain, forwards=True))
+            approaches.insert(place, Approach(plain, forwards=True, slides=slides))
         return approaches
 
     def first(

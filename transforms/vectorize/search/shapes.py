@@ -13,6 +13,7 @@ from vdialects.transforms.analysis.uniformity import Uniformity
 from vdialects.transforms.loops.simplify.inductions import step_of
 from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.target.target import Target
+from vdialects.transforms.vectorize.cache_lines import fills_lines
 from vdialects.transforms.vectorize.cost.cost import CACHED_ROWS, is_a_row
 from vdialects.transforms.vectorize.reshaping import Jam, Loops, Sink, Strip
 from vdialects.transforms.vectorize.schedule import Schedule
@@ -100,10 +101,13 @@ def blocked(nest: Nest, schedule: Schedule, target: Target) -> Iterator[Schedule
         if loop is vector or loop in sunk or not is_plain(loop) or loop.carried:
             continue
         moving = (load for load in loads if {innermost, vector} <= load.strides.keys())
-        shared = sum(_is_shared(load, loop, loads) for load in moving)
+        shared = [load for load in moving if _is_shared(load, loop, loads)]
         waits = innermost is vector and innermost.carried
         factor = min(rows, known_trips(loop) or rows)
-        if factor > 1 and (waits or (shared and 4 * shared >= len(loads))):
+        if fills_lines(target) and any(loop in load.strides for load in shared):
+            # A stencil's rows are not aligned alike, and more streams of split stores are slower.
+            factor = min(factor, _ROWS // 2)
+        if factor > 1 and (waits or (shared and 4 * len(shared) >= len(loads))):
             jam = Jam((nest.loops.index(loop),), factor)
             yield replace(schedule, steps=(*schedule.steps, jam))
 

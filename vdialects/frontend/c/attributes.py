@@ -10,12 +10,14 @@ from vdialects.frontend.c.tokens import Token
 
 _HONORED_TABLE = """
     alias aligned always_inline cleanup common constructor destructor gnu_inline no_builtin nocommon
-    noinline noipa optimize optnone packed returns_twice section tls_model transparent_union used
-    visibility weak weakref
+    noinline noipa noreturn optimize optnone packed returns_twice section tls_model
+    transparent_union used visibility weak weakref
 """
 HONORED = frozenset(_HONORED_TABLE.split())
 KEEPING = frozenset({"alias", "constructor", "destructor", "ifunc", "retain", "used"})
 """What has one of these is emitted even if no code uses it."""
+ANYWHERE = ("noreturn",)
+"""Promises that are used on a function, and may be left unused on anything else."""
 TYPE_CHANGING = ("vector_size", "ext_vector_type", "neon_vector_type", "mode", "address_space")
 _HARMLESS_TABLE = """
     access alloc_align alloc_size artificial assume assume_aligned availability cdecl cold const
@@ -24,7 +26,7 @@ _HARMLESS_TABLE = """
     gcc_struct hot leaf likely malloc may_alias maybe_unused minsize no_icf no_instrument_function
     no_profile_instrument_function no_reorder no_sanitize no_sanitize_address no_sanitize_memory
     no_sanitize_thread no_sanitize_undefined no_split_stack no_stack_protector noclone
-    nodebug nodiscard noescape nomerge nonnull nonstring noplt noreturn not_tail_called nothrow
+    nodebug nodiscard noescape nomerge nonnull nonstring noplt not_tail_called nothrow
     null_terminated_string_arg pure regparm reproducible returns_nonnull sentinel simd stdcall
     sysv_abi target_clones unavailable uninitialized unlikely unsequenced unused warn_unused_result
     warning

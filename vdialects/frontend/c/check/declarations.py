@@ -186,6 +186,8 @@ def _function(scope: Scope, node: Node, type: FunctionType) -> Function:
     _decorate(scope, node, function, _ON_FUNCTIONS)
     for attribute in declarators.decorations(scope, node).others:
         _tune(function, attribute)
+    if "_Noreturn" in node.funcspec:
+        function.attributes.add("noreturn")
     is_inline = "inline" in node.funcspec
     function.is_inline |= is_inline
     if scope.parent is None and not _has_gnu_inline(scope, function):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from vdialects import limits
 from vdialects.diagnostics import CompileError
 from vdialects.frontend.c import c_ast
-from vdialects.frontend.c.attributes import TYPE_CHANGING, Attribute
+from vdialects.frontend.c.attributes import ANYWHERE, TYPE_CHANGING, Attribute
 from vdialects.frontend.c.check import expressions, type_attributes, values
 from vdialects.frontend.c.check.scope import Scope
 from vdialects.frontend.c.parser import Node, token_of
@@ -239,7 +239,8 @@ class Decorations(NamedTuple):
 
     def refused(self, *allowed: str) -> Attribute | None:
         """Visibility means nothing in C but on a symbol, and macros put it on types too."""
-        return next((it for it in self.others if it.name not in (*allowed, "visibility")), None)
+        allowed = (*allowed, *ANYWHERE, "visibility")
+        return next((it for it in self.others if it.name not in allowed), None)
 
     def only(self, *allowed: str) -> Decorations:
         if refused := self.refused(*allowed):

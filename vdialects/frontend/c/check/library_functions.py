@@ -34,6 +34,8 @@ def library_function(scope: Scope, name: str, at: Token) -> Function | None:
     if known is None and (type := library_type(scope, name, at)):
         known = scope.unit.symbols[name] = Function(name, type, at, is_static=False)
         known.is_library = True
+        if name in ("abort", "exit", "_Exit", "_exit"):
+            known.attributes.add("noreturn")
     return known if isinstance(known, Function) and name in library.prototypes() else None
 
 

@@ -219,6 +219,9 @@ class Caller(_Boundary):
         is_library = isinstance(callee, Function) and callee.is_library
         if is_library and (node.rules.sets_errno or "afn" in node.rules.forbidden):
             call.attributes[FORBIDS] = StringAttr("afn")
+        # On a function with a result, the attribute may be about a pointer that it returns.
+        if isinstance(callee, Function) and "noreturn" in callee.attributes and not results:
+            call.attributes[vloop.NO_RETURN] = UnitAttr()
         return self._emit.insert(call).results
 
 

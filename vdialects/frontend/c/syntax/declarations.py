@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal
 
 from vdialects.frontend.c import c_ast
-from vdialects.frontend.c.attributes import TYPE_CHANGING, Attribute
+from vdialects.frontend.c.attributes import ANYWHERE, TYPE_CHANGING, Attribute
 from vdialects.frontend.c.c_ast import Declaration, Declarator, TypeDecl
 from vdialects.frontend.c.syntax.cursor import unknown_type
 from vdialects.frontend.c.syntax.specifiers import SpecifierParser, Specifiers
@@ -88,7 +88,7 @@ class DeclarationParser(SpecifierParser):
             raise first.error(f"'{shared.storage[0]}' is no part of a type")
         type, end = self._declarator(shared, "forbidden")
         for attribute in end.attributes:
-            if attribute.name not in (*TYPE_CHANGING, "noinline", "always_inline"):
+            if attribute.name not in (*TYPE_CHANGING, *ANYWHERE, "noinline", "always_inline"):
                 raise attribute.at.error(attribute.refusal)
         return c_ast.Typename(type, first)
 

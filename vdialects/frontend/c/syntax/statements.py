@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from vdialects.frontend.c import c_ast
+from vdialects.frontend.c.attributes import ANYWHERE
 from vdialects.frontend.c.c_ast import Expression, Statement
 from vdialects.frontend.c.loop_pragmas import DOUBT
 from vdialects.frontend.c.syntax.declarations import DeclarationParser
@@ -36,7 +37,8 @@ class StatementParser(DeclarationParser):
 
     def _statement(self) -> Statement:
         for attribute in self._attributes():
-            raise attribute.at.error(attribute.refusal)
+            if attribute.name not in ANYWHERE:
+                raise attribute.at.error(attribute.refusal)
         token = self.token
         match self.type:
             case "ID" if self._ahead().type == "COLON":
