@@ -71,12 +71,14 @@ def choose_denormals(
     module: ModuleOp, target: Target, *, flush: bool = False, keep: bool = False
 ) -> Target:
     """The target under this choice, which the module keeps, or else under the one that it has."""
+    vectors = target.vectors
     if keep:
         module.attributes.pop(MAY_FLUSH, None)
-    elif flush and target.vectors.flushes_denormals:
+    elif flush and (vectors.flushes_denormals or any(dot.is_coarse for dot in vectors.dots)):
         module.attributes[MAY_FLUSH] = UnitAttr()
-    may_flush = MAY_FLUSH in module.attributes
-    return target if may_flush == target.may_flush else replace(target, may_flush=may_flush)
+    if (may_flush := MAY_FLUSH in module.attributes) == vectors.may_flush:
+        return target
+    return replace(target, vectors=replace(vectors, may_flush=may_flush))
 
 
 def _with_features(module: ModuleOp, target: Target, wanted: Sequence[str]) -> Target:

@@ -466,6 +466,22 @@ func.func @f(%v: vector<4xi32>) {
 
 // -----
 
+// CHECK: {{^}}svec.smma: needs sums that are wider than i8
+func.func @f(%s: vector<4xi8>, %v: vector<16xi8>) {
+  %r = svec.smma %s, %v, %v rows(2) columns(2) : vector<4xi8>
+  func.return
+}
+
+// -----
+
+// CHECK: {{^}}svec.smma: its lanes must be whole tiles, with a depth that is a power of two
+func.func @f(%s: vector<4xi32>, %v: vector<16xi8>) {
+  %r = svec.smma %s, %v, %v rows(4) columns(1) : vector<4xi32>
+  func.return
+}
+
+// -----
+
 // CHECK: {{^}}svec.udot: cannot add products of v4i8 to v3i32
 func.func @f(%s: vector<3xi32>, %v: vector<4xi8>) {
   %r = svec.udot %s, %v, %v : vector<3xi32>

@@ -16,6 +16,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import bf16, f16, f32, f64, i1, i8, i16, i32, i64, kind_of, pointer
 from vdialects.dialects.numbers import int_attr
 from vdialects.dialects.opcodes import Term
+from vdialects.dialects.products import SIGNS
 from vdialects.interpreter.arguments import BF16_BITS
 from vdialects.transforms.loops.surgery import build_if
 from vdialects.transforms.rewriting.matching import Variable
@@ -50,7 +51,7 @@ class Instance:
             if "kind" in pattern.options:
                 kind = pattern.options["kind"].with_lanes(kind.lanes)
             self.root = self._op(pattern, kind, is_root=True)
-            if self.root.opcode in (o.SDot, o.UDot) and self.root.kind.is_vector:
+            if self.root.opcode in SIGNS and self.root.kind.is_vector:
                 self._keep(self.b(o.REDUCTIONS[o.Add](self.b(0, kind.element), self.root.result)))
             elif self.root.results:
                 is_partial = self.root.kind.is_vector and not self.root.passthrough
@@ -137,8 +138,12 @@ class Instance:
         if opcode.scope == "scalar" and (kind.is_vector or opcode is not o.Const):
             raise Misfit
         kinds = self._input_kinds(pattern, kind)
-        is_partial_sum = opcode in (o.SDot, o.UDot) and kind.is_vector and not is_root
-        if is_partial_sum or (signature.compares and kinds[0].is_pointer):
+        is_partial_sum = opcode in SIGNS and kind.is_vector and not is_root
+        if (
+            is_partial_sum
+            or opcode in (o.FDot, *o.MATRIX_OPS)
+            or (signature.compares and kinds[0].is_pointer)
+        ):
             raise Misfit  # The result is not specified.
         arguments = [*pattern.arguments, *[_ANY] * signature.arity]
         inputs = [
@@ -319,7 +324,7 @@ def _inputs_for(opcode, result, lanes, address):
     every = [address, *(each.with_lanes(n) for each in dict.fromkeys(_ELEMENTS) for n in shapes)]
     if own := result.lanes:
         every += map(result.with_lanes, (own.times(2), *([] if own.minimum % 2 else [own.half])))
-        every += [each.with_lanes(own.times(4)) for each in (i8, i16) if opcode in (o.SDot, o.UDot)]
+        every += [each.with_lanes(own.times(4)) for each in (i8, i16) if opcode in SIGNS]
     places = [every] * signature.arity
     if signature.lanewise and signature.result_like is not None:
         places = [dict.fromkeys((result, result.condition))] * signature.arity

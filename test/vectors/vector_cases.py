@@ -235,7 +235,7 @@ def _reduction(c, opcode):
     c.keep(f"{text} mask {c.mask()}", element)
 
 
-@writes(o.SDot, o.UDot)
+@writes(o.SDot, o.UDot, o.USDot)
 def _dot(c, opcode):
     if not c.kind.is_integer or c.kind.bits == 64:
         return False
@@ -249,6 +249,43 @@ def _dot(c, opcode):
             f"svec.{opcode} {c.given(wide)}, {factors}{f' mask {mask}' * (ratio == 4)}", wide
         )
         c.keep(f"svec.reduce_add {c.const(0, wide.element)}, {sums}", wide.element)
+
+
+def _whole_numbers(c, kind):
+    """For floats, such that no sum of their products rounds."""
+    if kind.is_integer:
+        return c.given(kind)
+    values = c.random.integers(1, 10, kind.lanes.at(c.vscales[-1]) if kind.lanes else 1)
+    bits = [kind.encode(float(value)) for value in values * c.random.choice([-1, 1], len(values))]
+    data = np.array(bits, f"i{kind.element_bytes}")
+    return c.given(
+        kind, values=data.view(BF16_BITS if kind.truncated else f"f{kind.element_bytes}")
+    )
+
+
+@writes(o.FDot)
+def _float_dot(c, opcode):
+    if not c.kind.is_float or c.kind.bits == 64:
+        return False
+    wide = c.kind.with_bits(2 * c.kind.bits)
+    wide = wide.with_lanes(c.lanes if c.lanes.minimum % 2 else c.lanes.half)
+    inputs = ", ".join(_whole_numbers(c, kind) for kind in (wide, c.kind, c.kind))
+    sums = c.op(f"svec.fdot {inputs} mask {c.mask()}", wide)
+    c.keep(f"svec.reduce_fadd {c.const(0.0, wide.element)}, {sums} [reassoc]", wide.element)
+
+
+@writes(*o.MATRIX_OPS)
+def _matrix(c, opcode):
+    """The case's type is that of the sum."""
+    category, least = ("f", 32) if opcode is o.FMma else ("i", 16)
+    if c.kind.category != category or c.kind.bits < least:
+        return False
+    tiles = [(1, 1), (2, 1), (1, 2), (2, 2)]
+    for rows, columns in c.some([it for it in tiles if c.lanes.minimum % (it[0] * it[1]) == 0]):
+        narrow = c.kind.with_bits(c.kind.bits // 2)
+        factors = (narrow.with_lanes(c.lanes.times(2 // each)) for each in (columns, rows))
+        inputs = ", ".join(_whole_numbers(c, kind) for kind in (c.kind, *factors))
+        c.keep(f"svec.{opcode} {inputs} rows({rows}) columns({columns})")
 
 
 @writes(o.Undef)

@@ -12,7 +12,8 @@ from vdialects.dialects import vloop
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive
 
-_SAME_AS = {o.Sub: o.Add, o.FSub: o.FAdd, o.Fma: o.FAdd, o.SDot: o.Add, o.UDot: o.Add}
+_SAME_AS = {o.Sub: o.Add, o.FSub: o.FAdd, o.Fma: o.FAdd, o.FDot: o.FAdd}
+_SAME_AS |= dict.fromkeys((o.SDot, o.UDot, o.USDot), o.Add)
 _SAME_AS |= o.COMBINERS
 
 

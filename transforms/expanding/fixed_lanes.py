@@ -31,15 +31,6 @@ def any_below(b: Builder, op: Primitive) -> Expression:
     return o.ULt(*mask.inputs)
 
 
-def zero_in_inactive_lanes(b: Builder, op: Primitive) -> Expression:
-    """Zero times poison is poison, so only a constant factor may stay as it is."""
-    total, left, right = op.inputs
-    left = b(o.Select(op.mask, left, 0, mask=None))
-    if constant_of(right) is None:
-        right = b(o.Select(op.mask, right, 0, mask=None))
-    return op.opcode(total, left, right, mask=None)
-
-
 def stays_within_lanes(op: Primitive) -> bool:
     return unsigned_range(op.inputs[1]).high < op.kind.vector_lanes.minimum
 

@@ -15,6 +15,7 @@ from vdialects.dialects.kinds import Kind, bf16, f32, f64, kind_of
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.expanding import actions, field_ops
 from vdialects.transforms.expanding.lane_by_lane import lane_by_lane
+from vdialects.transforms.expanding.products import sum_products
 
 _SIGN, _MAGNITUDE = -0x8000, 0x7FFF
 _INFINITY = 0x7F80_0000
@@ -31,6 +32,8 @@ def without_instruction(b: Builder, op: Primitive) -> Expression | None:
         return field_ops.complex_by_swizzles(b, op)
     if opcode is o.NegateFields:
         return field_ops.negate_by_mask(b, op)
+    if opcode in o.PRODUCT_SUMS:
+        return sum_products(b, op)
     if opcode is o.Fma:
         return _fused(b, op)
     if opcode is o.REDUCTIONS[o.FAdd] and "reassoc" not in op.flags:

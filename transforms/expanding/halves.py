@@ -13,6 +13,7 @@ from vdialects.dialects.fields import record_size
 from vdialects.dialects.kinds import Kind, i1, kind_of
 from vdialects.dialects.opcodes import Opcode, Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.dialects.products import matrix_map
 from vdialects.dialects.sizes import Size
 from vdialects.transforms.expanding.counts import advanced, size_of, value_of
 from vdialects.transforms.expanding.field_ops import without_records
@@ -53,6 +54,8 @@ def concat(b: Builder, low: Expression, high: Expression, kind: Kind) -> SSAValu
 def can_halve(op: Primitive) -> bool:
     if op.opcode is o.Splice:
         return _splice_start(op) is not None
+    if op.opcode in o.MATRIX_OPS:
+        return op.kind.vector_lanes.minimum % (2 * matrix_map(op).tile) == 0
     return op.opcode not in (o.Permute, o.Compress, o.Expand, o.LoadMask, o.StoreMask)
 
 
@@ -129,7 +132,7 @@ def _reduce(b: Builder, op: Primitive) -> Expression:
     return total
 
 
-@_halving(o.SDot, o.UDot)
+@_halving(*o.DOTS)
 def _dot(b: Builder, op: Primitive) -> Expression:
     total, *factors = op.inputs
     is_as_wide = op.kind.is_vector and op.kind.minimum_bits >= kind_of(factors[0]).minimum_bits
@@ -138,7 +141,8 @@ def _dot(b: Builder, op: Primitive) -> Expression:
         return concat(b, low, _part(b, op, True), op.kind)
     for high in (False, True):
         mask = op.mask and half(b, op.mask, high)
-        total = b(op.opcode(total, *(half(b, factor, high) for factor in factors), mask=mask))
+        parts = (half(b, factor, high) for factor in factors)
+        total = b(op.opcode(total, *parts, mask=mask, flags=op.flags))
     return total
 
 

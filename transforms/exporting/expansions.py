@@ -11,6 +11,7 @@ from vdialects.dialects.lanewise import LanewiseOp, lowered
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import unsigned_range, vscale_multiple
 from vdialects.transforms.expanding import actions, field_ops
+from vdialects.transforms.expanding.products import sum_products
 from vdialects.transforms.rewriting.driver import rewrite
 from vdialects.transforms.rewriting.editing import nested_ops, replace
 from vdialects.transforms.rewriting.folding import identity_of
@@ -36,6 +37,8 @@ def expand_opcodes(root: Operation, pointer_bits: int) -> None:
             return actions.expand(b, op)
         if op.opcode in o.FIELD_OPS:
             return field_ops.without_records(b, op)
+        if op.opcode in o.PRODUCT_SUMS:
+            return sum_products(b, op)
         b.mask = None
         found = next(rule.matches(op, b=b, address=pointer(pointer_bits)), None)
         return found and found[0].build(found[1])
@@ -127,25 +130,6 @@ def _least_number(b: Builder, x: SSAValue, kind: Kind) -> Expression:
 def _select_lane(b: Builder, x: SSAValue, y: SSAValue, z: SSAValue, kind: Kind) -> Expression:
     lane = _splat(b, b.resize(z, max(kind_of(z).bits, 32), signed=False), kind)
     return o.Select(o.Eq(b(o.Step(), kind_of(lane)), lane), _splat(b, y, kind), x)
-
-
-@rule.on(o.SDot(x, y, z), o.UDot(x, y, z))
-def _fold_products(b: Builder, op: Primitive, x: SSAValue, kind: Kind) -> Expression:
-    wide = (b.resize(each, kind.bits, signed=op.opcode is o.SDot) for each in op.inputs[1:])
-    terms = b(o.Mul(*wide))
-    terms = b(o.Select(op.mask, terms, 0)) if op.mask else terms
-    while (
-        kind.is_vector
-        and (lanes := kind_of(terms).vector_lanes).minimum % (2 * kind.vector_lanes.minimum) == 0
-    ):
-        half = kind.with_lanes(_half(lanes))
-        terms = b(o.Add(b(o.SplitLow(terms), half), b(o.SplitHigh(terms), half)))
-    if kind_of(terms) is kind:
-        return o.Add(x, terms)
-    if not kind.is_vector:
-        return o.REDUCTIONS[o.Add](x, terms)
-    total = b(o.REDUCTIONS[o.Add](b(0, kind.element), terms))
-    return o.Add(x, b(o.Insert(b(0, kind), total, b(0, i32))))
 
 
 def _half(lanes: Lanes) -> Lanes:

@@ -60,8 +60,10 @@ class Target:
     other_cores: tuple[Core, ...] = ()
     flush_guard: FlushGuard | None = None
     """How a vector unit that flushes denormals still gives exact results."""
-    may_flush: bool = False
-    """The user accepts that the vector unit flushes denormals."""
+
+    @property
+    def may_flush(self) -> bool:
+        return self.vectors.may_flush
 
     @property
     def cores(self) -> dict[str, Core]:

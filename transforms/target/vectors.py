@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from vdialects.dialects.kinds import Lanes
-from vdialects.dialects.opcodes import Opcode, SDot, UDot
 from vdialects.dialects.vloop import VectorLoopOp
+from vdialects.transforms.target.dots import COUNT, DotShape
 
 
 @dataclass(frozen=True)
@@ -22,21 +22,6 @@ class Tail:
 
 
 @dataclass(frozen=True)
-class DotShape:
-    """A form of `sdot` and `udot` that the target has."""
-
-    input_bits: int
-    sum_bits: int
-    lanes_per_sum: int | None
-    """None if the sum is a scalar."""
-    opcodes: tuple[Opcode, ...] = (SDot, UDot)
-
-
-COUNT = DotShape(1, 64, None, (UDot,))
-"""For a target that counts the true lanes of a mask quickly."""
-
-
-@dataclass(frozen=True)
 class Vectors:
     lanes: tuple[Lanes, ...]
     """The lane counts that the vectorizer may choose, from few to many."""
@@ -46,12 +31,14 @@ class Vectors:
     """The widest vector that one instruction takes."""
     tail: Tail
     dots: tuple[DotShape, ...] = ()
-    """The first that is wide enough is used."""
+    """Of those for the narrowest lanes that will do, the first is used."""
     nests_masks: bool = False
     """A comparison can clear the lanes outside of a mask, so each condition builds on the last."""
     record_sizes: tuple[int, ...] = ()
     """The numbers of fields that `load_field` and the `store_fields` ops may have."""
     flushes_denormals: bool = False
+    may_flush: bool = False
+    """The user accepts that vector instructions flush denormals."""
     prefers_whole: bool = False
     """Making a mask for each trip is slow, so plans take whole vectors first and the rest apart."""
     masks_are_cheap: bool = True
@@ -82,7 +69,7 @@ class Vectors:
     @property
     def sums_into_scalars(self) -> bool:
         """Whether adding a vector of integers to a scalar is as quick as adding it to a vector."""
-        return any(shape.lanes_per_sum is None and shape is not COUNT for shape in self.dots)
+        return any(shape.lanes is None and shape is not COUNT for shape in self.dots)
 
     @property
     def has_groups(self) -> bool:

@@ -160,6 +160,19 @@ UAvgUp = _integer("uavg_up", "Unsigned mean, rounded up.", commutes=True, **_U)
 # Which lane of the sum takes which product is not specified. The sum may be a scalar.
 SDot = _op("sdot", sig.DOT, "Adds the signed products of the active lanes to a wider sum.", **_S)
 UDot = _op("udot", sig.DOT, "Adds the unsigned products of the active lanes to a wider sum.", **_U)
+USDot = _op("usdot", sig.DOT, "The same, for an unsigned first factor and a signed second.")
+# Floats are added in any order, fused or not. With `coarse` a step may round to odd and flush denormals.
+_SUM_FLAGS = FAST_MATH_FLAGS | {"coarse"}
+FDot = _op("fdot", sig.FLOAT_DOT, "Adds the products of the active lanes to a wider sum, in any order.", flags=_SUM_FLAGS)
+DOTS = (SDot, UDot, USDot, FDot)
+# `lane_maps.py` says which lanes feed each sum.
+_TILES: dict[str, Any] = {"required": ("rows", "columns")}
+SMma = _op("smma", sig.MATRIX, "Adds a signed matrix product to each tile of a wider sum.", "vector", **_TILES)
+UMma = _op("umma", sig.MATRIX, "Adds an unsigned matrix product to each tile of a wider sum.", "vector", **_TILES)
+USMma = _op("usmma", sig.MATRIX, "The same, for an unsigned first factor and a signed second.", "vector", **_TILES)
+FMma = _op("fmma", sig.FLOAT_MATRIX, "Adds a matrix product to each tile of a wider sum, in any order.", "vector", flags=_SUM_FLAGS, **_TILES)
+MATRIX_OPS = (SMma, UMma, USMma, FMma)
+PRODUCT_SUMS = (*DOTS, *MATRIX_OPS)
 
 FAdd = _float("fadd", "Sum.", commutes=True)
 FSub = _float("fsub", "Difference.")

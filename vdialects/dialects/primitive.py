@@ -23,9 +23,11 @@ from xdsl.utils.exceptions import VerifyException
 from vdialects.dialects import syntax
 from vdialects.dialects.fields import RECORD_SIZES, pattern_of, record_size
 from vdialects.dialects.kinds import Kind, LowLevelType, i1, kind_of, kind_of_type
+from vdialects.dialects.lane_maps import LaneMap
 from vdialects.dialects.numbers import NumberAttr, int_attr, number_of
 from vdialects.dialects.opcodes import (
     FIELD_OPS,
+    MATRIX_OPS,
     Alloca,
     Bitcast,
     CAdd,
@@ -216,11 +218,13 @@ class Primitive(QuickOp):
             and self.opcode is not Alloca
         ):
             return "takes no align: a scalar is aligned to its size"
-        for name in ("align", "scale", "lanes"):
+        for name in ("align", "scale", "lanes", "rows", "columns"):
             if (number := self.number(name, 1)) < 1 or number.bit_count() != 1:
                 return f"{name} must be a power of two"
         if self.opcode is LoadField and not 0 <= self.number("field") < self.number("fields"):
             return "field must be below fields"
+        if self.opcode in MATRIX_OPS and lane_map_of(self) is None:
+            return "its lanes must be whole tiles, with a depth that is a power of two"
         if self.opcode is LoadFirstFaulting and self.passthrough is not None:
             return "takes no pass-through value"
         if self.opcode is LoadedCount and not producer(self.inputs[0], LoadFirstFaulting):
@@ -350,6 +354,12 @@ def constant_of(value: SSAValue | None) -> int | None:
     if op.opcode is Const:
         return op.number("value")
     return None if op.has_passthrough else constant_of(operands_of(op)[0])
+
+
+def lane_map_of(op: Primitive) -> LaneMap | None:
+    """That of a matrix op, if it is valid."""
+    sums, left, right = (kind_of(value).vector_lanes for value in op.inputs)
+    return LaneMap.between(sums, left, right, op.number("rows"), op.number("columns"))
 
 
 def _record_problem(op: Primitive) -> str | None:

@@ -170,16 +170,33 @@ def within_records(categories: str, arity: int) -> Signature:
     return Signature(_OF_ARITY[arity], check, result_like=0, masked_like=-1)
 
 
-def _dot(total: Kind, left: Kind, right: Kind, result: Kind) -> str | None:
-    own, theirs = total.lanes, left.lanes
-    divides = own is None or (
-        theirs is not None and own.scalable == theirs.scalable and theirs.minimum % own.minimum == 0
-    )
-    is_wide = total.bits > left.bits or (own is None and total.bits == left.bits)
-    shaped = _unless(divides and is_wide, f"cannot add products of {left} to {total}")
-    return (
-        _alike(left, right) or _alike(total, result) or _of("i", left) or _of("i", total) or shaped
-    )
+def _dot(category: str) -> Signature:
+    def check(total: Kind, left: Kind, right: Kind, result: Kind) -> str | None:
+        own, theirs = total.lanes, left.lanes
+        divides = own is None or (
+            theirs is not None
+            and own.scalable == theirs.scalable
+            and theirs.minimum % own.minimum == 0
+        )
+        is_level = own is None and total.bits == left.bits and total.is_integer
+        is_wide = total.bits > left.bits or is_level
+        shaped = _unless(divides and is_wide, f"cannot add products of {left} to {total}")
+        alike = _alike(left, right) or _alike(total, result)
+        return alike or _of(category, left) or _of(category, total) or shaped
+
+    return Signature(("total", *_TWO), check, result_like=0, masked_like=1)
+
+
+def _matrix(category: str) -> Signature:
+    """The op's own verifier knows the tiles, and checks the lanes."""
+
+    def check(total: Kind, left: Kind, right: Kind, result: Kind) -> str | None:
+        vectors = _vector(total) or _vector(left) or _vector(right)
+        alike = _alike(left.element, right.element) or _alike(total, result)
+        wide = _unless(total.bits > left.bits, f"needs sums that are wider than {left.element}")
+        return vectors or alike or _of(category, left) or _of(category, total) or wide
+
+    return Signature(("total", *_TWO), check, result_like=0)
 
 
 def _permute(vector: Kind, indices: Kind, result: Kind) -> str | None:
@@ -246,7 +263,8 @@ INSERT_VECTOR = Signature(
 EXTRACT_VECTOR = Signature(
     ("vector", "lane"), lambda whole, first, part: _subvector(part, whole, first)
 )
-DOT = Signature(("total", "lhs", "rhs"), _dot, result_like=0, masked_like=1)
+DOT, FLOAT_DOT = _dot("i"), _dot("f")
+MATRIX, FLOAT_MATRIX = _matrix("i"), _matrix("f")
 SHUFFLE = Signature(
     ("vector",), lambda vector, result: _vector(vector) or _alike(vector, result), result_like=0
 )

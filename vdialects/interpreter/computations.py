@@ -11,6 +11,7 @@ from vdialects.dialects.signatures import changes_scalability
 from vdialects.interpreter.arithmetic import LaneFunction, lane_function
 from vdialects.interpreter.fields import field_meaning
 from vdialects.interpreter.machine import NO_RESULT, Frame, Scope, Step
+from vdialects.interpreter.products import dot_meaning, matrix_meaning
 from vdialects.interpreter.shuffles import SHUFFLES
 from vdialects.interpreter.values import Lane, Poison, Trap, Value, defined, from_bits, to_bits
 
@@ -193,22 +194,6 @@ def _expand(op: Primitive, scope: Scope) -> Meaning:
     return expand
 
 
-def _dot(op: Primitive, scope: Scope) -> Meaning:
-    narrow = kind_of(op.inputs[1])
-    read = narrow.signed if op.opcode is o.SDot else narrow.unsigned
-
-    def dot(total: Value, left: Value, right: Value, mask: list[Lane] | None = None) -> Value:
-        sums, left, right = (list(v) if type(v) is list else [v] for v in (total, left, right))
-        for lane, (a, b) in enumerate(zip(left, right)):
-            if mask is None or defined(mask[lane], "is masked by"):
-                at = lane * len(sums) // len(left)
-                poison = _first_poison(sums[at], a, b)
-                sums[at] = poison or op.kind.unsigned(sums[at] + read(a) * read(b))
-        return sums if op.kind.is_vector else sums[0]
-
-    return dot
-
-
 def _reduction(op: Primitive, scope: Scope) -> Meaning:
     combine = lane_function(op, o.COMBINERS[op.opcode])
 
@@ -270,6 +255,6 @@ _MEANINGS: dict[o.Opcode, Callable[[Primitive, Scope], Meaning]] = {
     o.BreakBefore: _break,
     o.BreakAfter: _break,
     o.LoadedCount: lambda op, scope: lambda loaded: loaded.lanes_read,
-    o.SDot: _dot,
-    o.UDot: _dot,
+    **dict.fromkeys(o.DOTS, dot_meaning),
+    **dict.fromkeys(o.MATRIX_OPS, matrix_meaning),
 }

@@ -91,6 +91,9 @@ builtin.module {
     %vpsadbw = avx.vpsadbw %xmm, %xmm, k = %k, old = %xmm, w = x, zero = z : xmm
     %vpsadbw_m = avx.vpsadbw_m %xmm, k = %k, old = %xmm, base = %r, index = %r, w = x, zero = z, source = b, scale = 1, offset = 1, object = 1, bytes = 1 : xmm
     %vpsadbw_lit = avx.vpsadbw_lit %xmm, k = %k, old = %xmm, literal = @there, w = x, zero = z, source = b : xmm
+    %vpmaddubsw = avx.vpmaddubsw %xmm, %xmm, k = %k, old = %xmm, w = x, zero = z : xmm
+    %vpmaddubsw_m = avx.vpmaddubsw_m %xmm, k = %k, old = %xmm, base = %r, index = %r, w = x, zero = z, source = b, scale = 1, offset = 1, object = 1, bytes = 1 : xmm
+    %vpmaddubsw_lit = avx.vpmaddubsw_lit %xmm, k = %k, old = %xmm, literal = @there, w = x, zero = z, source = b : xmm
     %vpsllv = avx.vpsllv %xmm, %xmm, k = %k, old = %xmm, e = b, w = x, zero = z : xmm
     %vpsllv_m = avx.vpsllv_m %xmm, k = %k, old = %xmm, base = %r, index = %r, e = b, w = x, broadcast = "1to16", zero = z, source = b, scale = 1, offset = 1, object = 1, bytes = 1 : xmm
     %vpsllv_lit = avx.vpsllv_lit %xmm, k = %k, old = %xmm, e = b, literal = @there, w = x, broadcast = "1to16", zero = z, source = b : xmm

@@ -5,7 +5,7 @@
 // Each op of this table is printed as it was read, also after passing through its generic form.
 // update.py writes this file.
 builtin.module {
-  func.func @ops(%i32: !gmir.type<i32>, %i1: !gmir.type<i1>, %f32: !gmir.type<f32>, %i64: !gmir.type<i64>, %f64: !gmir.type<f64>, %ptr: !gmir.type<p64>, %i1x4: !gmir.type<v4i1>, %i32x4: !gmir.type<v4i32>, %i32x8: !gmir.type<v8i32>, %f32x4: !gmir.type<v4f32>) {
+  func.func @ops(%i32: !gmir.type<i32>, %i1: !gmir.type<i1>, %f64: !gmir.type<f64>, %f32: !gmir.type<f32>, %i32x4: !gmir.type<v4i32>, %i1x4: !gmir.type<v4i1>, %f64x4: !gmir.type<v4f64>, %f32x4: !gmir.type<v4f32>, %i64: !gmir.type<i64>, %ptr: !gmir.type<p64>, %i32x8: !gmir.type<v8i32>) {
     %const = gmir.const 1 : i32
     %undef = gmir.undef : i32
     %add = gmir.add %i32, %i32 [nsw] : i32
@@ -44,6 +44,12 @@ builtin.module {
     %uavg_up = gmir.uavg_up %i32, %i32 : i32
     %sdot = gmir.sdot %i32, %i32, %i32 : i32
     %udot = gmir.udot %i32, %i32, %i32 : i32
+    %usdot = gmir.usdot %i32, %i32, %i32 : i32
+    %fdot = gmir.fdot %f64, %f32, %f32 [afn] : f64
+    %smma = gmir.smma %i32x4, %i1x4, %i1x4 rows(1) columns(1) : v4i32
+    %umma = gmir.umma %i32x4, %i1x4, %i1x4 rows(1) columns(1) : v4i32
+    %usmma = gmir.usmma %i32x4, %i1x4, %i1x4 rows(1) columns(1) : v4i32
+    %fmma = gmir.fmma %f64x4, %f32x4, %f32x4 rows(1) columns(1) [afn] : v4f64
     %fadd = gmir.fadd %f32, %f32 [afn] : f32
     %fsub = gmir.fsub %f32, %f32 [afn] : f32
     %fmul = gmir.fmul %f32, %f32 [afn] : f32

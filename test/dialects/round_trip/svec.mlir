@@ -5,7 +5,7 @@
 // Each op of this table is printed as it was read, also after passing through its generic form.
 // update.py writes this file.
 builtin.module {
-  func.func @ops(%i32: i32, %i64: i64, %i32x4: vector<4xi32>, %i1x4: vector<4xi1>, %f32: f32, %f32x4: vector<4xf32>, %ptr: !vloop.ptr<64>, %i64x4: vector<4xi64>, %f64x4: vector<4xf64>, %ptrx4: vector<4x!vloop.ptr<64>>, %i32x8: vector<8xi32>) {
+  func.func @ops(%i32: i32, %i64: i64, %i32x4: vector<4xi32>, %i1x4: vector<4xi1>, %f64: f64, %f32: f32, %f32x4: vector<4xf32>, %f64x4: vector<4xf64>, %ptr: !vloop.ptr<64>, %i64x4: vector<4xi64>, %ptrx4: vector<4x!vloop.ptr<64>>, %i32x8: vector<8xi32>) {
     %undef = svec.undef : vector<4xi32>
     %add = svec.add %i32x4, %i32x4 mask %i1x4 else %i32x4 [nsw] : vector<4xi32>
     %sub = svec.sub %i32x4, %i32x4 mask %i1x4 else %i32x4 [nsw] : vector<4xi32>
@@ -43,6 +43,12 @@ builtin.module {
     %uavg_up = svec.uavg_up %i32x4, %i32x4 mask %i1x4 else %i32x4 : vector<4xi32>
     %sdot = svec.sdot %i32, %i32x4, %i32x4 mask %i1x4 : i32
     %udot = svec.udot %i32, %i32x4, %i32x4 mask %i1x4 : i32
+    %usdot = svec.usdot %i32, %i32x4, %i32x4 mask %i1x4 : i32
+    %fdot = svec.fdot %f64, %f32x4, %f32x4 mask %i1x4 [afn] : f64
+    %smma = svec.smma %i32x4, %i1x4, %i1x4 rows(1) columns(1) : vector<4xi32>
+    %umma = svec.umma %i32x4, %i1x4, %i1x4 rows(1) columns(1) : vector<4xi32>
+    %usmma = svec.usmma %i32x4, %i1x4, %i1x4 rows(1) columns(1) : vector<4xi32>
+    %fmma = svec.fmma %f64x4, %f32x4, %f32x4 rows(1) columns(1) [afn] : vector<4xf64>
     %fadd = svec.fadd %f32x4, %f32x4 mask %i1x4 else %f32x4 [afn] : vector<4xf32>
     %fsub = svec.fsub %f32x4, %f32x4 mask %i1x4 else %f32x4 [afn] : vector<4xf32>
     %fmul = svec.fmul %f32x4, %f32x4 mask %i1x4 else %f32x4 [afn] : vector<4xf32>

@@ -5,7 +5,7 @@
 // Each op of this table is printed as it was read, also after passing through its generic form.
 // update.py writes this file.
 builtin.module {
-  func.func @ops(%i32: i32, %i1: i1, %f32: f32, %i64: i64, %f64: f64, %ptr: !vloop.ptr<64>) {
+  func.func @ops(%i32: i32, %i1: i1, %f64: f64, %f32: f32, %i64: i64, %ptr: !vloop.ptr<64>) {
     %const = vloop.const 1 : i32
     %undef = vloop.undef : i32
     %add = vloop.add %i32, %i32 [nsw] : i32
@@ -44,6 +44,8 @@ builtin.module {
     %uavg_up = vloop.uavg_up %i32, %i32 : i32
     %sdot = vloop.sdot %i32, %i32, %i32 : i32
     %udot = vloop.udot %i32, %i32, %i32 : i32
+    %usdot = vloop.usdot %i32, %i32, %i32 : i32
+    %fdot = vloop.fdot %f64, %f32, %f32 [afn] : f64
     %fadd = vloop.fadd %f32, %f32 [afn] : f32
     %fsub = vloop.fsub %f32, %f32 [afn] : f32
     %fmul = vloop.fmul %f32, %f32 [afn] : f32

@@ -11,9 +11,9 @@ from vdialects.dialects.builder import Builder, options_of
 from vdialects.dialects.functions import Form
 from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.opcodes import (
+    DOTS,
     LOADS,
     STORES,
-    Add,
     And,
     AShr,
     CMla,
@@ -25,7 +25,6 @@ from vdialects.dialects.opcodes import (
     FSub,
     LShr,
     Mul,
-    SDot,
     Select,
     SExt,
     Shl,
@@ -33,7 +32,6 @@ from vdialects.dialects.opcodes import (
     SMin,
     Term,
     Trunc,
-    UDot,
     UMax,
     UMin,
     VScale,
@@ -43,6 +41,7 @@ from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.algebra import ALGEBRA
 from vdialects.transforms.analysis.flow import is_merged
 from vdialects.transforms.analysis.ranges import is_nonnegative
+from vdialects.transforms.expanding.products import add_product
 from vdialects.transforms.machine.branches import simplify_branches
 from vdialects.transforms.machine.combine.division import DIVISION
 from vdialects.transforms.machine.combine.jump_tables import make_jump_tables
@@ -106,10 +105,9 @@ rule(AShr(x, c), LShr(x, c), when=lambda x: is_nonnegative(x))
 rule(FMul(x, 2.0), lambda x, op: FAdd(x, x, flags=op.flags))
 
 
-@rule.on(SDot(z, x, y), UDot(z, x, y), when=lambda x: not kind_of(x).is_vector)
-def _one_product(b: Builder, op: Primitive, z: SSAValue, kind: Kind) -> Term:
-    factors = (b.resize(value, kind.bits, signed=op.opcode is SDot) for value in op.inputs[1:])
-    return Add(z, Mul(*factors))
+@rule.on(*(dot(z, x, y) for dot in DOTS), when=lambda x: not kind_of(x).is_vector)
+def _one_product(b: Builder, op: Primitive, z: SSAValue) -> Term:
+    return add_product(b, op, z, op.inputs[1:])
 
 
 # These take two instructions on scalars, so an unrolled loop waits for its carried one only once.

@@ -12,8 +12,8 @@ from vdialects.dialects.sizes import Size
 from vdialects.transforms.expanding import actions
 from vdialects.transforms.expanding.counts import advanced
 from vdialects.transforms.expanding.field_ops import without_records
-from vdialects.transforms.expanding.halves import halves
 from vdialects.transforms.expanding.lane_by_lane import lane_by_lane
+from vdialects.transforms.expanding.products import sum_products
 from vdialects.transforms.machine.vector_types.shuffles import through_memory
 from vdialects.transforms.target.legality import Action, refuse
 from vdialects.transforms.target.target import Target
@@ -45,7 +45,7 @@ def last_resort(op: Primitive, target: Target) -> Action:
         return without_records
     if opcode is o.Expand:
         return _spread_by_indices
-    if opcode in (o.SDot, o.UDot):
+    if opcode in o.PRODUCT_SUMS:
         return sum_products
     if opcode in (o.LoadField, *o.STORE_FIELDS.values()):
         return _field_by_field
@@ -60,21 +60,6 @@ def _spread_by_indices(b: Builder, op: Primitive) -> Expression:
     if op.kind.bits >= 16:
         return actions.expand(b, op)
     return o.Trunc(b(o.Expand(b.resize(op.inputs[0], 16, signed=False), op.inputs[1])))
-
-
-def sum_products(b: Builder, op: Primitive) -> Expression:
-    (total, *factors), kind, b.mask = op.inputs, op.kind, None
-    products = b(o.Mul(*(b.resize(v, kind.bits, signed=op.opcode is o.SDot) for v in factors)))
-    if not kind.is_vector:
-        return o.REDUCTIONS[o.Add](total, products, mask=op.mask)
-    if op.mask is not None:
-        products = b(o.Select(op.mask, products, 0))
-    while kind_of(products).minimum_bits // kind.minimum_bits % 2 == 0:
-        products = b(o.Add(*halves(b, products)))
-    if kind_of(products) is not kind:
-        everything = b(o.REDUCTIONS[o.Add](b(0, kind.element), products))
-        products = b(o.SlideIn(b(0, kind), everything))
-    return o.Add(total, products)
 
 
 def _field_by_field(b: Builder, op: Primitive) -> Expression:

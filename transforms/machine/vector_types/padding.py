@@ -14,7 +14,9 @@ from xdsl.ir import SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.kinds import Kind, Lanes, fixed, i8, i32, kind_of, low_level, scalable
+from vdialects.dialects.lane_maps import LaneMap
 from vdialects.dialects.primitive import Primitive, producer
+from vdialects.dialects.products import matrix_map
 from vdialects.dialects.sizes import Size
 from vdialects.transforms.expanding.counts import (
     at_most,
@@ -24,7 +26,7 @@ from vdialects.transforms.expanding.counts import (
     value_of,
 )
 from vdialects.transforms.expanding.halves import concat, half, halves
-from vdialects.transforms.machine.vector_types.last_resorts import sum_products
+from vdialects.transforms.expanding.products import sum_products
 from vdialects.transforms.machine.vector_types.shuffles import scratch
 from vdialects.transforms.rewriting.driver import rewrite
 from vdialects.transforms.rewriting.editing import nested_ops, retype, values_in
@@ -58,9 +60,8 @@ def pad(function: FuncOp, chosen: Collection[Lanes], target: Target) -> None:
     def affected() -> list[Primitive]:
         return [op for op in nested_ops(function) if isinstance(op, Primitive) and is_affected(op)]
 
-    # A dot product may put any product in any lane of its sum, so also in the padding.
     for op in affected():
-        if op.opcode in (o.SDot, o.UDot) and op.kind.is_vector:
+        if not _survives_padding(op, containers):
             made = (new.kind for new in rewrite(op, sum_products) if new.kind.is_vector)
             containers |= _containers({kind.vector_lanes for kind in made}, target)
     own = {op: [*map(kind_of, (*op.inputs, *op.results))] for op in affected()}
@@ -69,6 +70,16 @@ def pad(function: FuncOp, chosen: Collection[Lanes], target: Target) -> None:
             retype(value, low_level(kind.with_lanes(containers[kind.vector_lanes])))
     for op, kinds in own.items():
         rewrite(op, lambda b, op, kinds=kinds: _Padded(b, op, kinds, target).lower())
+
+
+def _survives_padding(op: Primitive, containers: dict[Lanes, Lanes]) -> bool:
+    """A dot product may put any product in its sum's padding. A matrix op must keep its depth."""
+    if op.opcode not in o.MATRIX_OPS:
+        return not (op.opcode in o.DOTS and op.kind.is_vector)
+    lanes = [kind_of(value).vector_lanes for value in op.inputs]
+    sums, left, right = (containers.get(each, each) for each in lanes)
+    own = matrix_map(op)
+    return LaneMap.between(sums, left, right, own.rows, own.columns) == own
 
 
 class _Padded:

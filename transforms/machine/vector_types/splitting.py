@@ -28,6 +28,7 @@ from vdialects.transforms.expanding.halves import (
     has_cheap_halves,
 )
 from vdialects.transforms.expanding.lane_by_lane import lanes_of, vector_of
+from vdialects.transforms.expanding.products import sum_products
 from vdialects.transforms.machine.vector_types.last_resorts import last_resort
 from vdialects.transforms.machine.vector_types.shuffles import (
     in_scratch,
@@ -156,6 +157,8 @@ class _Splitter:
             return self.scalar_action(op)
         if can_halve(op):
             return halve
+        if op.opcode in o.MATRIX_OPS:
+            return sum_products
         if op.passthrough is not None:
             return actions.select_passthrough
         return partial(through_memory, word=self.target.convention.word)

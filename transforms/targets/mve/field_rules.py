@@ -15,7 +15,7 @@ from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.rewriting.patterns import Rules, x, y, z
 from vdialects.transforms.targets.mve.immediates import move_constant
 from vdialects.transforms.targets.mve.legality import container_bits
-from vdialects.transforms.targets.mve.vector_rules import predicates
+from vdialects.transforms.targets.mve.masks import predicates
 
 RULES = rule = Rules()
 

@@ -21,7 +21,9 @@ from vdialects.transforms.machine.legalize.misaligned import byte_by_byte, is_mi
 from vdialects.transforms.machine.legalize.strided_fields import field_by_field
 from vdialects.transforms.machine.vector_types.shuffles import insert_by_select, through_memory
 from vdialects.transforms.rewriting.folding import identity_of
+from vdialects.transforms.target.dots import allow_dots
 from vdialects.transforms.target.legality import Legality, on_bits, on_scalars, on_vectors
+from vdialects.transforms.targets.mve.dots import DOTS
 
 MERGING = frozenset({
     o.Add, o.Sub, o.Mul, o.SMulHigh, o.UMulHigh, o.And, o.Or, o.Xor, o.SMin, o.SMax, o.UMin, o.UMax,
@@ -252,7 +254,7 @@ rules(o.Ctpop).expand()
 rules(o.SAbd, o.UAbd, o.SAvg, o.UAvg, o.SAvgUp, o.UAvgUp).rewrite(_to_container, _is_unpacked)
 rules(*o.IDIOMS).legal(lambda op: on_vectors(op) and not _is_unpacked(op))
 rules(o.SDot, o.UDot).rewrite(_dot_of_containers, lambda op: _has_dot(op) and _is_unpacked(op))
-rules(o.SDot, o.UDot).legal(_has_dot)
+allow_dots(rules, DOTS)
 rules(o.CountLanes).rewrite(_count_lanes)
 rules(o.FirstLane).legal(lambda op: op.kind.bits == 32).rewrite(
     lambda b, op: o.ZExt(b(o.FirstLane(*op.inputs), op.kind.with_bits(32)))

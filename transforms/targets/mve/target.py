@@ -17,13 +17,14 @@ from vdialects.transforms.target.convention import Convention, VectorConvention
 from vdialects.transforms.target.selector import Selection
 from vdialects.transforms.target.syntax import Syntax
 from vdialects.transforms.target.target import HardwareLoops, Target
-from vdialects.transforms.target.vectors import DotShape, Vectors
+from vdialects.transforms.target.vectors import Vectors
 from vdialects.transforms.targets.mve import dsp_rules, field_rules, scalar_rules, vector_rules
 from vdialects.transforms.targets.mve.assembly import ASSEMBLY
 from vdialects.transforms.targets.mve.attributes import build_attributes
 from vdialects.transforms.targets.mve.cortex_m85 import CORTEX_M85
 from vdialects.transforms.targets.mve.costs import CORTEX_M55
 from vdialects.transforms.targets.mve.denormals import FLUSH_GUARD
+from vdialects.transforms.targets.mve.dots import DOTS
 from vdialects.transforms.targets.mve.folding import fold_load
 from vdialects.transforms.targets.mve.frame import T32FrameCode
 from vdialects.transforms.targets.mve.late import last_pass, late_pass
@@ -118,10 +119,7 @@ MVE = Target(
         ignores_rounding_mode=True,
         record_sizes=(2, 4),
         permutes=False,
-        dots=tuple(
-            DotShape(narrow, wide, None)
-            for narrow, wide in ((8, 32), (16, 32), (32, 32), (16, 64), (32, 64))
-        ),
+        dots=DOTS,
     ),
     has_indexed_address=lambda op, scale, has_offset: False,
     legality=LEGALITY,

@@ -22,10 +22,13 @@ from vdialects.transforms.machine.legalize.pairs import halves
 from vdialects.transforms.machine.select.records import load_all_fields
 from vdialects.transforms.rewriting.editing import users
 from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
+from vdialects.transforms.target.dots import select_dots, shape_of
 from vdialects.transforms.target.legality import on_vectors
 from vdialects.transforms.target.selector import Selector
+from vdialects.transforms.targets.mve.dots import DOTS
 from vdialects.transforms.targets.mve.immediates import move_constant, vector_immediate
 from vdialects.transforms.targets.mve.legality import container_bits
+from vdialects.transforms.targets.mve.masks import predicates
 from vdialects.transforms.targets.mve.scalar_rules import (
     FLOAT_ROWS,
     ROUNDING_ROWS,
@@ -39,19 +42,6 @@ IMPLIED = {
     "e": lambda s, kind: container_bits(kind) if kind.is_vector else None,
     "t": lambda s, kind: "f" if kind.is_float else "i",
 }
-
-
-def predicates(mask: SSAValue | None) -> dict[str, Any]:
-    """A lane count stays apart from the rest of a mask, since a loop may get it for free."""
-    if mask is None:
-        return {}
-    if counted := producer(mask, o.LaneMask):
-        return {"tail": counted.inputs[1]}
-    both = producer(mask, And)
-    for first, second in (both.inputs, both.inputs[::-1]) if both else ():
-        if counted := producer(first, o.LaneMask):
-            return {"tail": counted.inputs[1], "pg": second}
-    return {"pg": mask}
 
 
 def _merging(op: Primitive) -> dict[str, Any]:
@@ -294,25 +284,15 @@ for combiner, row, type in (
     )
 
 
-def _dot(dot: Primitive, *total: Any) -> Term:
-    """`total` is a word, or the two halves of a pair."""
-    fields, factors = _across(dot, "s" if dot.opcode is o.SDot else "u"), dot.inputs[1:]
-    is_long = len(total) > 1
-    for factor, other in (factors, factors[::-1]):
-        if constant_of(other) == 1 and (not is_long or kind_of(factor).bits == 32):
-            return (mve.vaddlva if is_long else mve.vaddva)(*total, factor, **fields)
-    return (mve.vmlalva if is_long else mve.vmlava)(*total, *factors, **fields)
-
-
-for opcode in (o.SDot, o.UDot):
-    rule(opcode(x), lambda op, x: _dot(op, x), when=lambda kind: kind.bits <= 32)
-
+select_dots(rule, [shape for shape in DOTS if shape.sum_bits == 32])
 PAIR_RULES = Rules()
 
 
 @PAIR_RULES.on(*(h(dot(bind="dot")) for h in (o.LowHalf, o.HighHalf) for dot in (o.SDot, o.UDot)))
 def _half_of_long_dot(s: Selector, op: Primitive, dot: Primitive) -> SSAValue:
-    return serve_halves(s, op, dot, lambda: _dot(dot, *halves(s, dot.inputs[0])))
+    shape = shape_of(dot, DOTS)
+    assert shape is not None
+    return serve_halves(s, op, dot, lambda: shape.code(s, dot, *halves(s, dot.inputs[0])))
 
 
 # Memory.

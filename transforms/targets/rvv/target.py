@@ -17,10 +17,11 @@ from vdialects.transforms.machine.legalize.misaligned import is_misaligned
 from vdialects.transforms.rewriting.patterns import Rules
 from vdialects.transforms.target.banks import RESULT, Banks
 from vdialects.transforms.target.convention import Convention, VectorConvention
+from vdialects.transforms.target.dots import COUNT
 from vdialects.transforms.target.selector import Selection
 from vdialects.transforms.target.syntax import Syntax
 from vdialects.transforms.target.target import Target
-from vdialects.transforms.target.vectors import COUNT, Vectors
+from vdialects.transforms.target.vectors import Vectors
 from vdialects.transforms.targets.platform_calls import LP64D
 from vdialects.transforms.targets.rvv import field_rules, scalar_rules, shuffle_rules, vector_rules
 from vdialects.transforms.targets.rvv.assembly import ASSEMBLY

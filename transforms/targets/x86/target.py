@@ -13,10 +13,11 @@ from vdialects.dialects.kinds import Kind, fixed, i64
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.rewriting.patterns import Rules
 from vdialects.transforms.target.convention import Convention, VectorConvention
+from vdialects.transforms.target.dots import COUNT
 from vdialects.transforms.target.selector import Selection
 from vdialects.transforms.target.syntax import BranchProtection, Syntax
 from vdialects.transforms.target.target import Target
-from vdialects.transforms.target.vectors import COUNT, DotShape, Vectors
+from vdialects.transforms.target.vectors import Vectors
 from vdialects.transforms.targets.platform_calls import SYSTEM_V
 from vdialects.transforms.targets.x86 import banks, x87
 from vdialects.transforms.targets.x86.assembly import ASSEMBLY
@@ -28,6 +29,7 @@ from vdialects.transforms.targets.x86.costs import (
     ZEN_4,
     without_512_bits,
 )
+from vdialects.transforms.targets.x86.dots import DOTS
 from vdialects.transforms.targets.x86.folding import fold_load
 from vdialects.transforms.targets.x86.frame import X86FrameCode
 from vdialects.transforms.targets.x86.late import late_pass
@@ -48,7 +50,6 @@ from vdialects.transforms.targets.x86.views import IMPLIED
 from vdialects.transforms.vectorize.folding.tail_forms import BY_COUNT
 
 _PRESERVED = R.named("rbx rbp r12 r13 r14 r15")
-_DOTS = (COUNT, DotShape(8, 32, 4), DotShape(16, 32, 2, (o.SDot,)))
 # The features are IBT and SHSTK.
 _CET = BranchProtection("endbr64", "endbr64", note_type=0xC0000002, features=0b11)
 _MACROS = ("__x86_64__", "__x86_64", "__amd64__", "__amd64", "__GCC_ASM_FLAG_OUTPUTS__", *LINUX)
@@ -128,7 +129,7 @@ def _target(name: str, bits: int) -> Target:
             bits,
             bits,
             BY_COUNT,
-            dots=_DOTS,
+            dots=(COUNT, *DOTS),
             record_sizes=(2, 3, 4),
             prefers_whole=True,
             masks_are_cheap=avx512,

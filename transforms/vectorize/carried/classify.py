@@ -11,7 +11,7 @@ from vdialects.dialects import vloop
 from vdialects.transforms.analysis.accumulation import Accumulation, accumulation_of
 from vdialects.transforms.analysis.refusal import Reason, Refusal, names_of
 from vdialects.transforms.analysis.slices import dependents
-from vdialects.transforms.target.vectors import DotShape
+from vdialects.transforms.target.dots import DotShape
 from vdialects.transforms.vectorize.carried.carried import Carried
 from vdialects.transforms.vectorize.carried.held import find_held
 from vdialects.transforms.vectorize.carried.recurrence import Recurrence

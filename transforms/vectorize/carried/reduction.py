@@ -9,12 +9,12 @@ from xdsl.ir import SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.kinds import Kind, Lanes, fixed, i1, integer, kind_of, scalable
+from vdialects.dialects.kinds import Kind, Lanes, fixed, floating, i1, integer, kind_of, scalable
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.expanding.halves import halves
 from vdialects.transforms.expanding.lane_by_lane import lanes_of
 from vdialects.transforms.loops.surgery import Values
-from vdialects.transforms.target.vectors import DotShape
+from vdialects.transforms.target.dots import DotShape
 from vdialects.transforms.vectorize.body import Body
 from vdialects.transforms.vectorize.carried.carried import Carried, Changes
 
@@ -82,14 +82,16 @@ class Dot(Reduction):
 
     shape: DotShape
     links: tuple[Primitive, ...]
-    """Its `sdot` and `udot` ops, in order."""
+    """Its dot products, in order."""
 
     def start(self, b: Builder, scalars: Values, lanes: Lanes) -> Changes:
-        kind = integer(self.shape.sum_bits)
-        if self.shape.lanes_per_sum is not None:
-            count = max(lanes.minimum // self.shape.lanes_per_sum, 1)
+        kind = (floating if self.combiner is o.FAdd else integer)(self.shape.sum_bits)
+        if count := self.shape.sums_for(lanes.minimum):
             kind = kind.with_lanes((scalable if lanes.scalable else fixed)(count))
-        return {self.position: b(0, kind)}
+        return {self.position: self._nothing(b, kind)}
+
+    def _nothing(self, b: Builder, kind: Kind) -> SSAValue:
+        return b(_IDENTITIES[self.combiner], kind)
 
     def step(self, body: Body) -> None:
         total, active = body.loop.carried[self.position], body.loop.active
@@ -100,13 +102,15 @@ class Dot(Reduction):
                 counted = b(o.And(active, o.And(*factors, mask=None), mask=None))
                 total = b(o.Add(total, b(o.CountLanes(counted), kind_of(total))))
             else:
-                total = b(link.opcode(total, *factors, mask=active))
+                total = b(link.opcode(total, *factors, mask=active, flags=link.flags))
         body.pass_on(self.position, total)
         splat = body.incoming(self.position)
-        body.set_incoming(self.position, body.builder_after(splat)(0, kind_of(splat)))
+        body.set_incoming(self.position, self._nothing(body.builder_after(splat), kind_of(splat)))
 
     def finish(self, b: Builder, scalars: Values, lanes: Values, counter: Kind) -> Changes:
         start, total = scalars[self.position], lanes[self.position]
+        if kind_of(total).is_float:
+            return super().finish(b, scalars, lanes, counter)
         if kind_of(total).is_vector:
             total = b(o.REDUCTIONS[o.Add](b(0, kind_of(total).element), total))
         return {self.position: b(o.Add(start, b.resize(total, kind_of(start).bits, signed=False)))}

@@ -70,7 +70,7 @@ def _may_run_empty(loop: vloop.VectorLoopOp) -> bool:
         if op.effect is not o.Effect.NONE and not _is_within(op.mask, loop.active):
             return False
     for old, new, result in zip(loop.carried, loop.terminator.values, loop.results):
-        kept, dot = producer(new, o.Select), producer(new, o.SDot, o.UDot)
+        kept, dot = producer(new, o.Select), producer(new, *o.DOTS)
         if dot and dot.inputs[0] is old and _is_within(dot.mask, loop.active):
             continue
         stays = kept and kept.inputs[2] is old and _is_within(kept.inputs[0], loop.active)

@@ -14,8 +14,9 @@ from vdialects.transforms.loops.surgery import build_if
 from vdialects.transforms.rewriting.driver import apply_rules
 from vdialects.transforms.rewriting.editing import nested_ops, replace
 from vdialects.transforms.rewriting.patterns import Rules, x, y, z
-from vdialects.transforms.target.vectors import DotShape, Vectors
-from vdialects.transforms.vectorize.lift.dots import find_sum
+from vdialects.transforms.target.dots import DotShape
+from vdialects.transforms.target.vectors import Vectors
+from vdialects.transforms.vectorize.lift.dots import find_sum, shapes_for
 from vdialects.transforms.vectorize.lift.idioms import IDIOMS
 from vdialects.transforms.vectorize.lift.narrowing import Widths, address_arithmetic
 from vdialects.transforms.vectorize.lift.weighted_sums import regroup_sums
@@ -38,11 +39,9 @@ def lift(loop: vloop.ForOp, vectors: Vectors) -> dict[int, DotShape]:
     if sums and vectors.dots:
         wide = {op for found in sums.values() for op in found.wide_ops}
         widest = Widths(loop, 8, ignored=wide).widest
-        chosen = {at: found.shape_for(vectors.dots, widest) for at, found in sums.items()}
-        if len(set(chosen.values())) == 1 and (shape := next(iter(chosen.values()))):
-            shapes = dict.fromkeys(sums, shape)
-            for found in sums.values():
-                found.rewrite(shape)
+        if shapes := shapes_for(sums, vectors, widest):
+            for at, found in sums.items():
+                found.rewrite(shapes[at], vectors)
             apply_rules(loop, _RULES)
     regroup_sums(loop, address_arithmetic(loop))
     widths = Widths(loop, 8)

@@ -22,7 +22,7 @@ from vdialects.transforms.analysis.uniformity import Uniformity
 from vdialects.transforms.rewriting.editing import is_inside, nested_ops, replace
 
 _LOW_BITS_ONLY = (o.Add, o.Sub, o.Mul, o.And, o.Or, o.Xor, o.Select)
-_RESIZES, _DOTS = (o.SExt, o.ZExt, o.Trunc), (o.SDot, o.UDot)
+_RESIZES = (o.SExt, o.ZExt, o.Trunc)
 _ADDRESS_ARITHMETIC = (o.PtrAdd, o.Add, o.Sub, o.Mul, o.Shl, *_RESIZES)
 _FOR_UNSIGNED = {o.SMin: o.UMin, o.SMax: o.UMax, o.SLt: o.ULt, o.SLe: o.ULe, o.AShr: o.LShr}
 _FOR_UNSIGNED |= {o.SDiv: o.UDiv, o.SRem: o.URem, o.SAbd: o.UAbd}
@@ -72,7 +72,7 @@ class Widths:
             else:
                 self._use(op, 64)
                 varying = uniformity.varying.intersection(op.operands)
-                data = (v for v in varying if not (v.owner in ignored or producer(v, *_DOTS)))
+                data = (v for v in varying if not (v.owner in ignored or producer(v, *o.DOTS)))
                 self.widest = max([self.widest, *(kind_of(value).bits for value in data)])
 
     def _use(self, op: Operation, bits: int) -> None:
@@ -90,7 +90,7 @@ class Widths:
         if narrow is not None and narrow.bits < bits:
             self.narrowed[op], bits = narrow, narrow.bits
         self._use(op, 64 if is_access(op) else bits)
-        if op.opcode in _DOTS:
+        if op.opcode in o.DOTS:
             bits = kind_of(op.inputs[1]).bits
         self.widest = max(self.widest, bits)
 

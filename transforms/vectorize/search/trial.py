@@ -25,7 +25,7 @@ class Trial:
         self.ops = ops = vector_ops(loop)
         # The constants that pick fields are made as narrow as the lanes of each plan need.
         data = (op for op in ops if not (packing and op.results and known_lanes(op.result)))
-        self.widest = max([8, *(op.kind.bits for op in data if op.opcode not in (o.SDot, o.UDot))])
+        self.widest = max([8, *(op.kind.bits for op in data if op.opcode not in o.PRODUCT_SUMS)])
         plain = (op for op in ops if op.opcode in (o.Load, o.Store))
         self.can_mask = all(map(form.target.legality.is_legal, plain))
         """Whether the target has each of the consecutive accesses under a mask."""

@@ -19,6 +19,7 @@ from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import Affine
 from vdialects.transforms.analysis.ranges import is_nonnegative
+from vdialects.transforms.expanding.products import add_product
 from vdialects.transforms.loops.surgery import SCALAR, Values, clone_op, only_if
 from vdialects.transforms.rewriting.editing import inputs_of
 from vdialects.transforms.target.target import Target
@@ -142,10 +143,9 @@ class _Widening:
         b, kind = self.b, self.wide(op.result)
         if op.opcode is o.Load:
             return self.repeated(op) or self.access(op).result
-        if op.opcode in (o.SDot, o.UDot):
+        if op.opcode in o.DOTS:
             total, *factors = map(self.vector, op.inputs)
-            wide = (b.resize(each, kind.bits, signed=op.opcode is o.SDot) for each in factors)
-            return b(o.Add(total, o.Mul(*wide)))
+            return b(add_product(b, op, total, factors))
         if made := self.from_index(op):
             return made
         # Partial sums of single lanes may wrap where the whole sum does not.

@@ -148,6 +148,59 @@ class SDotOp(_LikeSDot):
 class UDotOp(_LikeSDot):
     """Adds the unsigned products of the active lanes to a wider sum."""
 
+class USDotOp(_LikeSDot):
+    """The same, for an unsigned first factor and a signed second."""
+
+class _LikeFDot(Primitive):
+    def __init__(self, total: SSAValue | Operation, lhs: SSAValue | Operation, rhs: SSAValue | Operation, *, mask: SSAValue | Operation | None = None, flags: Iterable[str] = ()) -> None: ...
+    @property
+    def total(self) -> SSAValue: ...
+    @property
+    def lhs(self) -> SSAValue: ...
+    @property
+    def rhs(self) -> SSAValue: ...
+
+class FDotOp(_LikeFDot):
+    """Adds the products of the active lanes to a wider sum, in any order."""
+
+class _LikeSMma(Primitive):
+    def __init__(self, total: SSAValue | Operation, lhs: SSAValue | Operation, rhs: SSAValue | Operation, *, rows: int, columns: int) -> None: ...
+    @property
+    def total(self) -> SSAValue: ...
+    @property
+    def lhs(self) -> SSAValue: ...
+    @property
+    def rhs(self) -> SSAValue: ...
+    @property
+    def rows(self) -> int: ...
+    @property
+    def columns(self) -> int: ...
+
+class SMmaOp(_LikeSMma):
+    """Adds a signed matrix product to each tile of a wider sum."""
+
+class UMmaOp(_LikeSMma):
+    """Adds an unsigned matrix product to each tile of a wider sum."""
+
+class USMmaOp(_LikeSMma):
+    """The same, for an unsigned first factor and a signed second."""
+
+class _LikeFMma(Primitive):
+    def __init__(self, total: SSAValue | Operation, lhs: SSAValue | Operation, rhs: SSAValue | Operation, *, rows: int, columns: int, flags: Iterable[str] = ()) -> None: ...
+    @property
+    def total(self) -> SSAValue: ...
+    @property
+    def lhs(self) -> SSAValue: ...
+    @property
+    def rhs(self) -> SSAValue: ...
+    @property
+    def rows(self) -> int: ...
+    @property
+    def columns(self) -> int: ...
+
+class FMmaOp(_LikeFMma):
+    """Adds a matrix product to each tile of a wider sum, in any order."""
+
 class FAddOp(_LikeAdd):
     """Sum."""
 

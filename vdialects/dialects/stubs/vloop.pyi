@@ -156,6 +156,21 @@ class SDotOp(_LikeSDot):
 class UDotOp(_LikeSDot):
     """Adds the unsigned products of the active lanes to a wider sum."""
 
+class USDotOp(_LikeSDot):
+    """The same, for an unsigned first factor and a signed second."""
+
+class _LikeFDot(Primitive):
+    def __init__(self, total: SSAValue | Operation, lhs: SSAValue | Operation, rhs: SSAValue | Operation, *, flags: Iterable[str] = ()) -> None: ...
+    @property
+    def total(self) -> SSAValue: ...
+    @property
+    def lhs(self) -> SSAValue: ...
+    @property
+    def rhs(self) -> SSAValue: ...
+
+class FDotOp(_LikeFDot):
+    """Adds the products of the active lanes to a wider sum, in any order."""
+
 class FAddOp(_LikeAdd):
     """Sum."""
 

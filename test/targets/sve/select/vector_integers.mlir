@@ -377,3 +377,17 @@ func.func @same_bits(%x: vector<[4]xf32>) -> vector<[4]xi32> {
   %bitcast = svec.bitcast %x : vector<[4]xi32>
   func.return %bitcast : vector<[4]xi32>
 }
+
+// CHECK-LABEL: {{^}}adjacent_fours:
+// CHECK: udot z0.d, z1.h, z2.h
+func.func @adjacent_fours(%x: vector<[2]xi64>, %a: vector<[8]xi16>, %b: vector<[8]xi16>) -> vector<[2]xi64> {
+  %mma = svec.umma %x, %a, %b rows(1) columns(1) : vector<[2]xi64>
+  func.return %mma : vector<[2]xi64>
+}
+
+// CHECK-LABEL: {{^}}adjacent_signed_fours:
+// CHECK: sdot z0.s, z1.b, z2.b
+func.func @adjacent_signed_fours(%x: vector<[4]xi32>, %a: vector<[16]xi8>, %b: vector<[16]xi8>) -> vector<[4]xi32> {
+  %mma = svec.smma %x, %a, %b rows(1) columns(1) : vector<[4]xi32>
+  func.return %mma : vector<[4]xi32>
+}

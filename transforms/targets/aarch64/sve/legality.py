@@ -20,6 +20,7 @@ from vdialects.transforms.expanding.expansions import (
 )
 from vdialects.transforms.expanding.halves import SPLITS, half
 from vdialects.transforms.machine.vector_types.shuffles import insert_by_select, mask_as_data
+from vdialects.transforms.target.dots import allow_dots
 from vdialects.transforms.target.legality import (
     Legality,
     always,
@@ -28,6 +29,7 @@ from vdialects.transforms.target.legality import (
     on_vectors,
     source,
 )
+from vdialects.transforms.targets.aarch64.sve import dots
 
 _BINARY_MERGES = frozenset({
     o.Add, o.Sub, o.Mul, o.SMulHigh, o.UMulHigh, o.SDiv, o.UDiv, o.And, o.Or, o.Xor, o.Shl, o.LShr,
@@ -57,13 +59,6 @@ def _merges(op: Primitive) -> bool:
     if op.opcode in _BINARY_MERGES and not op.kind.is_mask:
         return kept is op.inputs[0] or (op.opcode.commutes and kept is op.inputs[1])
     return op.opcode in (o.Abs, o.FNeg, o.FAbs, o.Sqrt, o.Rint, *o.ROUNDINGS)
-
-
-def _is_four_way(op: Primitive) -> bool:
-    narrow = kind_of(op.inputs[1])
-    return (
-        op.kind.minimum_bits == narrow.minimum_bits == 128 and op.kind.bits == 4 * narrow.bits >= 32
-    )
 
 
 def _has_native_indices(op: Primitive) -> bool:
@@ -142,7 +137,7 @@ rules(o.Extract, o.SlideIn).expand(on_bits).legal()
 rules(o.SAddSat, o.UAddSat, o.SSubSat, o.USubSat, o.SAbd, o.UAbd).legal(
     lambda op: op.kind.is_vector and not on_bits(op)
 )
-rules(o.SDot, o.UDot).legal(_is_four_way)
+allow_dots(rules, dots.DOTS, dots.is_packed)
 rules(o.Reverse).legal()
 rules(o.CountLanes).legal(lambda op: not on_bits(op))
 rules(o.LoadFirstFaulting, o.LoadedCount, o.FirstLane, o.BreakBefore, o.BreakAfter).legal()

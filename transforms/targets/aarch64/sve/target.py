@@ -14,9 +14,10 @@ from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.rewriting.patterns import Rules
 from vdialects.transforms.target.banks import Banks
 from vdialects.transforms.target.convention import VectorConvention
+from vdialects.transforms.target.dots import COUNT
 from vdialects.transforms.target.selector import Selection
 from vdialects.transforms.target.target import Target
-from vdialects.transforms.target.vectors import COUNT, DotShape, Vectors
+from vdialects.transforms.target.vectors import Vectors
 from vdialects.transforms.targets.aarch64 import scalar_rules
 from vdialects.transforms.targets.aarch64.abi import C_DIALECT, CONVENTION, SYNTAX
 from vdialects.transforms.targets.aarch64.assembly import ASSEMBLY
@@ -28,6 +29,7 @@ from vdialects.transforms.targets.aarch64.sve import (
     vector_rules,
 )
 from vdialects.transforms.targets.aarch64.sve.costs import NEOVERSE_V1
+from vdialects.transforms.targets.aarch64.sve.dots import DOTS
 from vdialects.transforms.targets.aarch64.sve.frame import SveFrameCode
 from vdialects.transforms.targets.aarch64.sve.late import late_pass
 from vdialects.transforms.targets.aarch64.sve.legality import LEGALITY
@@ -74,7 +76,7 @@ SVE = Target(
         128,
         128,
         BY_MASK,
-        dots=(COUNT, DotShape(8, 32, 4), DotShape(16, 64, 4)),
+        dots=(COUNT, *DOTS),
         nests_masks=True,
         record_sizes=(2, 3, 4),
         protection_granule=16,  # What one memory tag covers.

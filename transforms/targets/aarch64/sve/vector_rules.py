@@ -21,6 +21,7 @@ from vdialects.transforms.machine.select.first_faulting import extent_loaded
 from vdialects.transforms.machine.select.records import load_all_fields
 from vdialects.transforms.rewriting.matching import Variable
 from vdialects.transforms.rewriting.patterns import Rules, c, d, x, y, z
+from vdialects.transforms.target.dots import select_dots
 from vdialects.transforms.target.legality import on_vectors
 from vdialects.transforms.target.selector import Selector
 from vdialects.transforms.targets.aarch64.immediates import is_logical, is_small_float
@@ -32,6 +33,7 @@ from vdialects.transforms.targets.aarch64.scalar_rules import (
     or_zero,
 )
 from vdialects.transforms.targets.aarch64.sve.count_rules import while_below
+from vdialects.transforms.targets.aarch64.sve.dots import DOTS
 from vdialects.transforms.targets.aarch64.sve.legality import container_bits
 from vdialects.transforms.targets.arm_conditions import INTEGER_CODES
 
@@ -236,18 +238,7 @@ for opcode, name in {
 }.items():
     rule(opcode(x, y), sve[name](x, y))
 
-
-@rule.on(o.SDot(z, x, y), o.UDot(z, x, y))
-def _dot(s: Selector, op: Primitive, x: SSAValue, y: SSAValue, z: SSAValue) -> Term:
-    """A factor must be zero in the inactive lanes, as one loaded under the same mask is."""
-    narrow, loads = kind_of(x), (producer(factor, o.Load) for factor in (x, y))
-    if op.mask is not None and not any(load and load.mask is op.mask for load in loads):
-        # A constant under a mask that does not change is made once, before the loop.
-        x, y = (y, x) if constant_of(op.inputs[2]) is not None else (x, y)
-        x = s(sve.sel(op.mask, x, sve.dup_imm(imm=0)), narrow)
-    return sve[op.opcode.name](z, x, y, source=_element(narrow))
-
-
+select_dots(rule, DOTS)
 rule(
     o.AShr(o.Add(x, o.LShr(o.AShr(x, Variable("top", constant=True)), d)), c),
     sve.asrd_imm(x, imm=c),

@@ -23,8 +23,10 @@ from vdialects.transforms.machine.vector_types.shuffles import (
     mask_as_data,
     through_memory,
 )
+from vdialects.transforms.target.dots import allow_dots
 from vdialects.transforms.target.legality import Legality, on_bits, on_scalars, on_vectors, source
 from vdialects.transforms.targets.x86.arithmetic import single_instruction
+from vdialects.transforms.targets.x86.dots import DOTS
 from vdialects.transforms.targets.x86.legalize import lowering
 from vdialects.transforms.targets.x86.views import fills_register, lane_count
 
@@ -68,14 +70,6 @@ def _is_known(op: Primitive) -> bool:
 def _has_known_order(op: Primitive) -> bool:
     order = known_lanes(op.inputs[1]) if _shuffles(op) else None
     return order is not None and all(0 <= lane < len(order) for lane in order)
-
-
-def _sums_into_doublewords(op: Primitive) -> bool:
-    factors = kind_of(op.inputs[1])
-    shaped = (
-        op.kind.is_vector and op.kind.bits == 32 and op.kind.minimum_bits == factors.minimum_bits
-    )
-    return shaped and (factors.bits == 8 or (factors.bits == 16 and op.opcode is o.SDot))
 
 
 def make_legality(avx512: bool) -> Legality:
@@ -143,9 +137,7 @@ def make_legality(avx512: bool) -> Legality:
     rules(o.Select, o.Trunc).expand(lambda op: op.kind.is_mask).legal()
     rules(o.SExt, o.ZExt).legal()
     rules(*o.IDIOMS).legal(is_single)
-    rules(o.SDot, o.UDot).rewrite(
-        fixed_lanes.zero_in_inactive_lanes, lambda op: op.mask is not None
-    ).legal(_sums_into_doublewords)
+    allow_dots(rules, DOTS)
 
     rules(o.FAdd, o.FSub, o.FMul, o.FDiv, o.Fma, o.FNeg, o.FAbs, o.Sqrt, o.CopySign).legal()
     rules(o.MinNum, o.MaxNum, o.Minimum, o.Maximum, o.FExt, o.FNarrow, *o.FLOAT_COMPARISONS).legal()

@@ -8,17 +8,17 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.isa.avx import avx
 from vdialects.dialects.kinds import Kind, i8, i16, i32, i64, kind_of
 from vdialects.dialects.opcodes import Term
-from vdialects.dialects.primitive import Primitive, constant_of
+from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.analysis.ranges import fits
 from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
+from vdialects.transforms.target.dots import select_dots, shape_of
 from vdialects.transforms.target.selector import Selector
 from vdialects.transforms.targets.x86 import arithmetic
 from vdialects.transforms.targets.x86.arithmetic import constant, merging, single_instruction
+from vdialects.transforms.targets.x86.dots import DOTS, SUMS_OF_BYTES
 from vdialects.transforms.targets.x86.select import float_rules, lanes
 from vdialects.transforms.targets.x86.views import (
     has_avx512,
-    lane_count,
-    register_of_elements,
 )
 
 RULES = rule = Rules(only=lambda op: op.kind.is_vector and op.kind.is_integer and op.kind.bits > 1)
@@ -82,24 +82,12 @@ for opcode, row in ((o.SMulHigh, avx.vpmuldq), (o.UMulHigh, avx.vpmuludq)):
 for opcode in (o.SMin, o.SMax, o.UMin, o.UMax):
     rule(opcode(x, y), lambda s, op, x, y, kind: arithmetic.combine(s, op.opcode, x, y, kind))
 
-
-def _products_of_bytes(s: Selector, op: Primitive, a: SSAValue, b: SSAValue) -> Term:
-    """Four to a doubleword."""
-    words, signed = register_of_elements(op.kind, 16), op.opcode is o.SDot
-    if not signed and constant_of(b) == 1 and lane_count(kind_of(a)) % 8 == 0:
-        return avx.vpsadbw(a, constant(s, 0, words))
-    down = avx.vpsra_imm if signed else avx.vpsrl_imm
-    odd = (down(value, imm=8, kind=words) for value in (a, b))
-    even = (down(avx.vpsll_imm(value, imm=8), imm=8, kind=words) for value in (a, b))
-    return avx.vpadd(avx.vpmaddwd(*odd), avx.vpmaddwd(*even))
-
-
-@rule.on(o.SDot(x, y, z), o.UDot(x, y, z))
-def _dot(s: Selector, op: Primitive, x: SSAValue, y: SSAValue, z: SSAValue) -> Term:
-    is_bytes = kind_of(y).bits == 8
-    return avx.vpadd(x, _products_of_bytes(s, op, y, z) if is_bytes else avx.vpmaddwd(y, z))
-
-
+rule(
+    o.UDot(z, o.Sub(o.UMax(x, y), o.UMin(x, y)), 1),
+    avx.vpadd(z, avx.vpsadbw(x, y)),
+    when=lambda op: shape_of(op, SUMS_OF_BYTES),
+)
+select_dots(rule, DOTS)
 rule(o.SExt(x), lambda x, kind: lanes.extend(x, kind_of(x), kind, "vpmovsx"))
 rule(o.ZExt(x), lambda x, kind: lanes.extend(x, kind_of(x), kind, "vpmovzx"))
 rule(o.Trunc(x), lambda s, x, kind: lanes.truncate(s, x, kind_of(x), kind))

@@ -1,0 +1,72 @@
+"""The sums of products that AVX2 and AVX-512 have, some of them as several instructions."""
+
+from __future__ import annotations
+
+from xdsl.ir import SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects.isa.avx import avx
+from vdialects.dialects.lane_maps import LaneMap
+from vdialects.dialects.opcodes import Term
+from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.products import signs_of
+from vdialects.transforms.analysis.ranges import Range, signed_limits
+from vdialects.transforms.target.dots import DotShape, only_adds
+from vdialects.transforms.target.selector import Selector
+from vdialects.transforms.targets.x86.arithmetic import Operand, constant
+from vdialects.transforms.targets.x86.views import register_of_elements
+
+
+def _words(s: Selector, op: Primitive, pattern: int) -> Term:
+    return constant(s, pattern, register_of_elements(op.kind, 16))
+
+
+def _sum_of_bytes(s: Selector, op: Primitive, total: SSAValue) -> Term:
+    return avx.vpadd(total, avx.vpsadbw(op.inputs[1], _words(s, op, 0)))
+
+
+def _pairs_fit_a_word(left: Range, right: Range) -> bool:
+    """Otherwise `vpmaddubsw` saturates."""
+    sums = [2 * a * b for a in left for b in right]
+    return Range(min(sums), max(sums)).within(signed_limits(16))
+
+
+def _fours(s: Selector, op: Primitive, unsigned: Operand) -> Term:
+    return avx.vpmaddwd(avx.vpmaddubsw(unsigned, op.inputs[2]), _words(s, op, 1))
+
+
+def _small_bytes(s: Selector, op: Primitive, total: SSAValue) -> Term:
+    return avx.vpadd(total, _fours(s, op, op.inputs[1]))
+
+
+def _mixed_bytes(s: Selector, op: Primitive, total: SSAValue) -> Term:
+    """One product always fits a word, so the even bytes and the odd ones take turns."""
+    low = s(_words(s, op, 0xFF))
+    parts = (row(low, op.inputs[1]) for row in (avx.vpand, avx.vpandn))
+    return avx.vpadd(total, avx.vpadd(*(_fours(s, op, part) for part in parts)))
+
+
+def _bytes_as_words(s: Selector, op: Primitive, total: SSAValue) -> Term:
+    words, factors = register_of_elements(op.kind, 16), op.inputs[1:]
+    down = avx.vpsra_imm if all(signs_of(op)) else avx.vpsrl_imm
+    odd = (down(value, imm=8, kind=words) for value in factors)
+    even = (down(avx.vpsll_imm(value, imm=8), imm=8, kind=words) for value in factors)
+    return avx.vpadd(total, avx.vpadd(avx.vpmaddwd(*odd), avx.vpmaddwd(*even)))
+
+
+def _pairs_of_words(s: Selector, op: Primitive, total: SSAValue) -> Term:
+    return avx.vpadd(total, avx.vpmaddwd(*op.inputs[1:]))
+
+
+SUMS_OF_BYTES = (
+    DotShape(o.UDot, 8, 32, LaneMap(8, spacing=2), _sum_of_bytes, only_adds),
+    DotShape(o.UDot, 8, 64, LaneMap(8), _sum_of_bytes, only_adds),
+)
+DOTS = (
+    *SUMS_OF_BYTES,
+    DotShape(o.USDot, 8, 32, LaneMap(4), _small_bytes, _pairs_fit_a_word),
+    DotShape(o.USDot, 8, 32, LaneMap(4), _mixed_bytes),
+    DotShape(o.SDot, 8, 32, LaneMap(4), _bytes_as_words),
+    DotShape(o.UDot, 8, 32, LaneMap(4), _bytes_as_words),
+    DotShape(o.SDot, 16, 32, LaneMap(2), _pairs_of_words),
+)
