@@ -116,8 +116,11 @@ def fold_by_count(loop: vloop.VectorLoopOp, most: Expression | None = None) -> V
     """A trip takes the `most` lanes, if that is fewer than all. Gives the results."""
     b, mask = Builder.before(loop), kind_of(loop.active)
     lanes = b.lane_count(loop.lanes, kind_of(loop.index))
-    lanes = lanes if most is None else b(o.UMin(lanes, most))
-    advance_by_whole_vectors(loop, lanes)
+    if most is None:
+        advance_by_whole_vectors(loop, lanes)
+    else:
+        # Such a loop is folded as it is built, before anything uses its results.
+        lanes = b(o.UMin(lanes, most))
 
     def begin(control: Values) -> Values:
         count = b(o.UMin(o.Sub(loop.end, control[0]), lanes))
