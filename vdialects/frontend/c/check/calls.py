@@ -69,7 +69,7 @@ def call(scope: Scope, node: Node) -> Expression:
         banned = scope.function.function.not_builtin if scope.function else frozenset[str]()
         banned = banned.union(scope.unit.options.no_builtins)
         if is_library(scope, function) and banned.isdisjoint((function.name, "*")):
-            from vdialects.frontend.c.check import builtins
+            from vdialects.frontend.c.check import builtins, exponents
 
             if builtins.has_opcode(function.name):
                 return builtins.as_opcode(
@@ -78,6 +78,8 @@ def call(scope: Scope, node: Node) -> Expression:
             if function.name == "strlen" and (text := _text_of(scope, nodes[0])) is not None:
                 return values.constant(signature.result, [*text, 0].index(0))
             if expanded := builtins.small_memory_call(scope, function.name, written, arguments):
+                return expanded
+            if expanded := exponents.inline(function.name, arguments):
                 return expanded
         if scope.function:
             scope.function.callees.append(function)
