@@ -14,6 +14,7 @@ from vdialects.transforms.analysis.slices import dependents
 from vdialects.transforms.target.dots import DotShape
 from vdialects.transforms.vectorize.carried.carried import Carried
 from vdialects.transforms.vectorize.carried.held import find_held
+from vdialects.transforms.vectorize.carried.linear import find_linear
 from vdialects.transforms.vectorize.carried.recurrence import Recurrence
 from vdialects.transforms.vectorize.carried.reduction import Dot, OrderedSum, Reduction
 from vdialects.transforms.vectorize.carried.scan import add_in_one_step, find_scan
@@ -36,6 +37,9 @@ def classify(
     for selection in find_selections(loop, others, guards):
         found[selection.position] = selection
         others = [at for at in others if at not in (*selection.members, *selection.indices)]
+    for linear in find_linear(loop, others, guards):
+        found[linear.position] = linear
+        others = [at for at in others if at not in (linear.position, linear.partner)]
     for position in others:
         carried, following = loop.carried[position], loop.terminator.operands[position]
         own = find_scan(position, carried, following) or find_held(loop, position)
