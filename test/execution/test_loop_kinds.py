@@ -89,6 +89,8 @@ KINDS = {
         ("u2", f"{EACH} c[i + 13] = c[i] * 5 + a[i];"),
         ("u4", f"{EACH} c[i + 8] = c[i] * 3 + a[i];"),
         ("u4", f"{EACH} c[n + i] = c[i] + a[i];"),
+        ("u4", summed("uint32_t", "c[i + 5] = s += c[i]")),
+        ("u4", summed("uint32_t", "{ c[i + 5] = c[i] - s; s = a[i]; }")),
         ("u1", f"size_t k = n % 11; {EACH} c[i + k] = c[i] * 3 + a[i];"),
         ("u4", f"size_t k = n % 11; {EACH} c[n - i] ^= c[n - i + k];"),
         ("u4", "size_t k = n % 7 + 4; " + summed("uint32_t", "s += c[i + k] = c[i] + a[i]")),
@@ -145,6 +147,29 @@ KINDS = {
             "i4",
             f"{EACH} {{ if (a[i] & 1) goto odd; r[i] = c[i]; goto z; odd: c[i + 1] = r[i]; z:; }}",
         ),
+    ],
+    "linear recurrences": [
+        ("u1", summed("uint32_t", "s = s * 131 + a[i]")),
+        ("i1", summed("uint32_t", "s = (s << 5) - s - a[i]")),
+        ("u2", summed("uint16_t", "s = (s + (a[i] ^ b[i])) * 10u")),
+        ("u4", summed("uint64_t", "s = s * (n | 0x100000001b0) + a[i]")),
+        ("u4", summed("uint32_t", "{ c[i] = b[i]; s = a[i] - s; }")),
+        ("u1", summed("uint32_t", "{ if (a[i] == 1) break; s = 33 * s + a[i]; }")),
+        ("u4", summed("uint32_t", "s = 7 * s + (c[i + 5] = c[i] + 1)")),
+        ("u1", summed("uint32_t", "s = (s * 3 + a[2 * i]) * 5 + a[2 * i + 1]")),
+        ("u1", "uint32_t t = 9; " + summed("uint32_t", "s += t += a[i]") + "c[0] = t;"),
+        ("i2", "uint32_t t = n; " + summed("uint32_t", "{ s -= 3 * t + b[i]; t += a[i]; }")),
+        (
+            "u2",
+            "uint16_t t = 1; " + summed("uint16_t", "{ s += t -= a[i]; if (!b[i]) break; }"),
+        ),
+    ],
+    "periods": [
+        ("i2", f"{EACH} if (i & 1) c[i >> 1] = a[i]; else r[i >> 1] = a[i];"),
+        ("u1", "for (int i = 3; i < (int)n; i++) c[i] = i % 3 == 2 ? b[i / 3] : a[i];"),
+        ("u1", "for (unsigned i = 0; i < n; i++) c[i] = a[i / 2] >> i % 2 * 4 & 15;"),
+        ("u4", summed("uint32_t", "s += (i + 3) % 4 < 2 ? a[i / 2] : -b[(i + 1) / 4]")),
+        ("u2", f"uint8_t k = 250; {EACH} {{ c[i] = k & 1 ? a[k / 2] : b[k % 3]; k++; }}"),
     ],
     "rings and tables": [
         ("u2", summed("int", "{ c[s] += a[i]; if (++s == 20 + (int)n % 9) s = 0; }")),
@@ -226,7 +251,7 @@ def test_is_right_for_any_count_and_poisoned_lanes(kind, name):
 DISTRIBUTED = [
     "c[i] += a[i] * b[i]; d[i + 1] = d[i] * 3 + c[i];",
     "d[i + 1] = d[i] * 3 + a[i]; c[i] = d[i + 1] ^ b[i];",
-    "s = s * 31 + c[i + 1]; if (a[i] & 1) c[i] = b[i];",
+    "s = s * 31 ^ c[i + 1]; if (a[i] & 1) c[i] = b[i];",
     "c[i] = a[i] + d[i + 1]; d[i + 1] = d[i] * 7 + 1; c[i + 2] += d[i]; s += b[i];",
 ]
 

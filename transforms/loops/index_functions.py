@@ -7,7 +7,10 @@ from xdsl.ir import SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.primitive import producer
+from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.primitive import constant_of, producer
+from vdialects.transforms.analysis.polynomial import Polynomials
+from vdialects.transforms.analysis.ranges import is_nonnegative, never_wraps
 from vdialects.transforms.loops.surgery import clone_op
 from vdialects.transforms.rewriting.editing import is_inside
 
@@ -24,6 +27,21 @@ def follows_from_index(
     if op is None or depth == 0:
         return False
     return all(follows_from_index(v, loop, linearly=linearly, depth=depth - 1) for v in op.inputs)
+
+
+def offset_from_index(value: SSAValue, loop: vloop.ForOp, signed: bool) -> int | None:
+    """The constant c, if `value` is the index plus c and does not wrap."""
+    kind = kind_of(loop.index)
+    if signed and not is_nonnegative(loop.index):
+        return None
+    if kind_of(value).bits < kind.bits:
+        polynomials = Polynomials()
+        wide = polynomials.extended(value, kind, "signed" if signed else "unsigned")
+        return (wide - polynomials.of(loop.index)).constant
+    added = producer(value, o.Add)
+    if added and added.inputs[0] is loop.index and never_wraps(added, signed=signed):
+        return constant_of(added.inputs[1])
+    return 0 if value is loop.index else None
 
 
 def at_index(b: Builder, value: SSAValue, loop: vloop.ForOp, index: SSAValue) -> SSAValue:

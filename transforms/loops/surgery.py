@@ -121,6 +121,16 @@ def copy_body(b: Builder, loop: vloop.LoopBase, arguments: Sequence[SSAValue]) -
     return [mapping.get(value, value) for value in loop.terminator.values]
 
 
+def scalar_rest(b: Builder, loop: vloop.ForOp, start: SSAValue, *inits: SSAValue) -> Values:
+    """A copy of the loop from `start` on, which stays as it is."""
+    copy = b.place(clone(loop, {}))
+    copy.operands = [start, loop.end, loop.step, *inits]
+    if start is not loop.start:
+        copy.attributes.pop(ENTERED, None)
+    keep_scalar(copy)
+    return copy.results
+
+
 def build_if(
     b: Builder,
     condition: SSAValue,

@@ -31,6 +31,7 @@ from vdialects.transforms.loops.reshape.fatal_calls import exit_before_fatal_cal
 from vdialects.transforms.loops.reshape.fixed_memory import assume_fixed_memory
 from vdialects.transforms.loops.reshape.flags import exit_where_flag_is_set
 from vdialects.transforms.loops.reshape.peeling import peel_first_iteration
+from vdialects.transforms.loops.reshape.periods import unroll_by_period
 from vdialects.transforms.loops.reshape.ring_counters import skip_to_resets, split_at_resets
 from vdialects.transforms.loops.reshape.thresholds import split_at_threshold
 from vdialects.transforms.loops.reshape.unroll import unroll_if_short
@@ -115,6 +116,7 @@ class Restructure(FunctionPass):
             apply(cursor_forms.widen_unsigned_cursor, in_nests=True)
             for _ in range(_PEELED_ITERATIONS):
                 apply(peel_first_iteration)
+            apply(unroll_by_period)
             apply(split_at_crossing)
             apply(split_at_threshold)
             apply(versioning.assume_unit_strides)

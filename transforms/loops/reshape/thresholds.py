@@ -10,11 +10,10 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import i1, kind_of
-from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.dialects.primitive import Primitive, producer
 from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.analysis.accesses import is_invariant
-from vdialects.transforms.analysis.polynomial import Polynomials
-from vdialects.transforms.analysis.ranges import is_nonnegative, never_wraps
+from vdialects.transforms.loops.index_functions import offset_from_index
 from vdialects.transforms.loops.reshape.pieces import split_range
 from vdialects.transforms.loops.reshape.versioning import is_worth_copying
 from vdialects.transforms.rewriting.editing import replace
@@ -40,27 +39,12 @@ class _Threshold:
         return b(o.Add(count, b(o.ZExt(b(reaches)), kind)))
 
 
-def _offset_from_index(value: SSAValue, loop: vloop.ForOp, signed: bool) -> int | None:
-    """The constant c, if `value` is the index plus c and does not wrap."""
-    kind = kind_of(loop.index)
-    if signed and not is_nonnegative(loop.index):
-        return None
-    if kind_of(value).bits < kind.bits:
-        polynomials = Polynomials()
-        wide = polynomials.extended(value, kind, "signed" if signed else "unsigned")
-        return (wide - polynomials.of(loop.index)).constant
-    added = producer(value, o.Add)
-    if added and added.inputs[0] is loop.index and never_wraps(added, signed=signed):
-        return constant_of(added.inputs[1])
-    return 0 if value is loop.index else None
-
-
 def _threshold(loop: vloop.ForOp, condition: SSAValue) -> _Threshold | None:
     test = producer(condition, o.SLt, o.SLe, o.ULt, o.ULe)
     if test is None or not kind_of(test.inputs[0]).is_integer or test.parent is not loop.body:
         return None
     for position, (counter, bound) in enumerate((test.inputs, test.inputs[::-1])):
-        offset = _offset_from_index(counter, loop, test.opcode.reads_as == "signed")
+        offset = offset_from_index(counter, loop, test.opcode.reads_as == "signed")
         if offset is not None and offset >= 0 and is_invariant(bound, loop):
             return _Threshold(test, offset, bound, holds_at_first=position == 0)
     return None

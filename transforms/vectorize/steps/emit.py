@@ -19,12 +19,12 @@ from vdialects.transforms.analysis.assumptions import (
     TripsFrom,
     WindowWithin,
 )
-from vdialects.transforms.loops.surgery import Values, build_if, only_if
+from vdialects.transforms.loops.surgery import Values, build_if, only_if, scalar_rest
 from vdialects.transforms.rewriting.editing import replace
 from vdialects.transforms.vectorize.facts.facts import Facts
 from vdialects.transforms.vectorize.schedule import Part, Parts
 from vdialects.transforms.vectorize.steps.form import Form
-from vdialects.transforms.vectorize.steps.tails import build_vector_parts, scalar_rest
+from vdialects.transforms.vectorize.steps.tails import build_vector_parts
 
 _FEWEST_LANES = 4
 """Where a dependence allows fewer, scalar code is faster."""

@@ -14,22 +14,19 @@ from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.quick_ops import clone
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.reshape.unroll import unroll_scalar
-from vdialects.transforms.loops.surgery import ENTERED, SCALAR, Values, copy_body, only_if
+from vdialects.transforms.loops.surgery import (
+    ENTERED,
+    SCALAR,
+    Values,
+    copy_body,
+    only_if,
+    scalar_rest,
+)
 from vdialects.transforms.rewriting.editing import erase
 from vdialects.transforms.vectorize.folding.tail_forms import fold_by_count
 from vdialects.transforms.vectorize.schedule import Part, Parts, runs_once
 from vdialects.transforms.vectorize.steps.form import Form
 from vdialects.transforms.vectorize.steps.unroll import unroll_vectors
-
-
-def scalar_rest(b: Builder, loop: vloop.ForOp, start: SSAValue, *inits: SSAValue) -> Values:
-    """A copy of the loop from `start` on, which stays as it is."""
-    copy = b.place(clone(loop, {}))
-    copy.operands = [start, loop.end, loop.step, *inits]
-    if start is not loop.start:
-        copy.attributes.pop(ENTERED, None)
-    surgery.keep_scalar(copy)
-    return copy.results
 
 
 def build_scalar_parts(b: Builder, loop: vloop.ForOp, parts: Parts) -> Values:
