@@ -15,6 +15,20 @@ def target(request):
     return request.param
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "scalar: tests only what Neon shares with SVE")
+
+
+def pytest_collection_modifyitems(items):
+    """Neon has SVE's scalar code, so what tests only that runs once for both."""
+
+    def repeats(item):
+        is_neon = hasattr(item, "callspec") and item.callspec.params.get("target") == "neon"
+        return is_neon and (item.get_closest_marker("scalar") or "c_platforms" in item.nodeid)
+
+    items[:] = [item for item in items if not repeats(item)]
+
+
 @pytest.fixture
 def scratch(tmp_path, monkeypatch):
     """Runs a test in an empty folder. Calling it writes a file there, and gives its name."""

@@ -21,7 +21,7 @@ def _instructions(name: str) -> Any:
     return getattr(import_module(f"vdialects.dialects.isa.{name}"), name).dialect()
 
 
-_INSTRUCTION_TABLES = ("a64", "sve", "t32", "mve", "rv", "rvv", "x64", "avx")
+_INSTRUCTION_TABLES = ("a64", "sve", "neon", "t32", "mve", "rv", "rvv", "x64", "avx")
 DIALECTS = _lazy(
     {
         "vloop": "dialects.vloop:VLoop",

@@ -29,10 +29,12 @@ int test(void) { return !ours() + 2 * (address_of_apply() != apply); }
 """
 
 
+@pytest.mark.scalar
 def test_indirect_calls(target, tmp_path):
     assert failure_of(SOURCE, "", target, tmp_path) == 0
 
 
+@pytest.mark.scalar
 def test_pointers_to_and_from_another_compiler(target, tmp_path):
     assert failure_of(BOTH_WAYS, PEER, target, tmp_path) == 0
 

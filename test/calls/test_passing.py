@@ -46,6 +46,7 @@ def sided(here, there):
     return f"#define HERE(name) {here}_##name\n#define THERE(name) {there}_##name\n"
 
 
+@pytest.mark.scalar
 def test_random_signatures(target, tmp_path):
     assert problem_with(len(target) + ord(target[0]), 8, target, tmp_path) is None
 
@@ -60,6 +61,7 @@ def test_random_signatures_in_the_interpreter(target):
     assert Interpreter(module).call("test") == [0]
 
 
+@pytest.mark.scalar
 def test_variadic_functions_and_alloca(target, tmp_path):
     assert failure_of(FRAMES, "", target, tmp_path) == 0
 
@@ -69,10 +71,12 @@ def test_each_stage_in_the_interpreter():
     assert Interpreter(result.module).call("test") == [0]
 
 
+@pytest.mark.scalar
 def test_a_va_list_is_the_platforms(target, tmp_path):
     ours, peer = sided("ours", "peer") + LISTS, sided("peer", "ours") + LISTS + LISTS_TEST
     assert failure_of(ours, peer, target, tmp_path) == 0
 
 
+@pytest.mark.scalar
 def test_the_addresses_of_the_frame_and_of_the_caller(target, tmp_path):
     assert failure_of(ADDRESSES, ADDRESSES_TEST, target, tmp_path) == 0

@@ -59,6 +59,7 @@ int test(void) { return in(0) != 11 || in(0) != 22 || in(1) != 11 || in(0) != 33
 HOSTED = pytest.mark.parametrize("target", ["sve", "rvv", "avx2"])
 
 
+@pytest.mark.scalar
 def test_symbols_in_a_program(target, tmp_path):
     assert failure_of(SYMBOLS, "", target, tmp_path) == 0
 

@@ -69,6 +69,7 @@ def installed(scratch):
         ("--target sve -march=armv9-a+nosve2", {"target": "sve", "features": ()}),
         ("--target=sve -msve-vector-bits=256", {"vector_bits": 256}),
         ("--target=riscv64-linux-gnu -march=rv64gcv_zbb", {"target": "rvv", "features": ("zbb",)}),
+        ("--target=aarch64-linux-gnu", {"target": "neon"}),
         ("--target=arm-none-eabi -mcpu=cortex-m85 -mthumb", {"target": "mve", "cpu": "cortex-m85"}),
     ],
 )
@@ -86,7 +87,7 @@ def test_what_flags_come_to(line, expected):
         ("-m32", "-m32 is not supported for x86_64-linux-gnu"),
         ("-mno-avx2", "-mno-avx2 is not supported"),
         ("-march=x86-64", "the code needs AVX2"),
-        ("--target=sve -march=armv8-a", "the code needs SVE"),
+        ("--target=sve -march=armv8-a+nosimd", "the code needs Armv8-A with floats and Neon"),
         ("--target=rvv -march=rv64gc", "the code needs RV64GCV"),
         ("--target=mve -mfloat-abi=soft", "-mfloat-abi=soft is not supported"),
         ("--target=mve -fPIC", "-fPIC is not supported"),

@@ -30,7 +30,13 @@ FIELD_VALUES = {
         "size": ["d", "sw", "b"],
         "imm": [1, "1.0"], "amount": [3, 16], "shift": ["lsl"], "extend": ["sxtw"], "lsb": [1],
         "width": [8], "cc": ["eq", "z"], "offset": [8], "vectors": [1], "times": [2],
-        "rotation": [90],
+        "rotation": [90], "step": [16],
+    },
+    "neon": {
+        "r": ["x", "w"], "f": ["d", "s"], "t": ["4s", "16b", "8b", "2d", "8h", "2s"],
+        "source": ["s", "4s", "4h", "8h", "2s", "2d", "16b"], "size": ["q", "b"], "upper": [2],
+        "imm": [1, "1.0"], "amount": [4, 3, 16], "shift": ["lsl"], "extend": ["sxtw"], "lsb": [1],
+        "width": [8], "cc": ["eq", "z"], "offset": [16], "step": [16, 32, 48, 64],
     },
     "rvv": {
         "f": ["d"], "to": ["d", "l", "x"], "source": ["s", "l", "x", "d"], "rounding": ["rtz"],
@@ -50,7 +56,10 @@ FIELD_VALUES = {
     "avx2": _X86,
 }
 # fmt: on
-FEATURES = {"sve": ["sve2"], "rvv": ["zvfh", "zba", "zbb"]}
+FEATURES = {
+    "sve": ["sve2"],
+    "rvv": ["zvfh", "zba", "zbb"],
+}
 PREFIXES = {"vpt": "vpst", "it": "it eq"}
 """The instruction that must come above one with this field."""
 
@@ -59,7 +68,7 @@ def rows_of(target):
     own = {cls.type_class for cls in load_target(target).convention.allocatable}
     ops = (op for load in DIALECTS.values() for op in load().operations)
     rows = [op.row for op in ops if issubclass(op, MachineOp)]
-    return [row for row in rows if not own.isdisjoint(row.table.register_types)]
+    return [row for row in rows if own.issuperset(row.table.register_types)]
 
 
 def parts_of(row):
@@ -91,7 +100,10 @@ def instance(row, target, random):
 def assembled(ops, target, folder, random):
     """Those that the assembler takes."""
     syntax = with_features(load_target(target), FEATURES.get(target, [])).syntax
-    platform, lines = platform_of(target), [*syntax.header, "1:"]
+    platform, lines = (
+        platform_of(target),
+        [*syntax.header, *[".arch_extension dotprod"] * (target == "neon"), "1:"],
+    )
     numbers = {}
     for op in ops:
         try:

@@ -14,7 +14,7 @@ INPUTS = Path(__file__).parent / "inputs"
 
 
 def test_assembly_does_what_its_twin_does(target):
-    source = (INPUTS / "assembly.c").read_text()
+    source = f"#define {target.upper()}\n" + (INPUTS / "assembly.c").read_text()
     names = re.findall(r"^int (\w+)\(int a, int b\)", source, re.MULTILINE)
     calls = [Call(name, a, b) for name in names for a in (0, 3, 700) for b in (-300, 0, 9)]
     reference = reference_of(f"#define PLAIN\n{source}", target, calls, "assembly.c")

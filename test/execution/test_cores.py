@@ -14,6 +14,7 @@ void mix(int n, short *restrict c, short *a) { for (int i = 0; i < n; i++) c[i] 
 """
 TABLES = {
     "sve": "a64 sve",
+    "neon": "a64 neon",
     "rvv": "rv rvv",
     "mve": "t32 mve",
     "avx512": "x64 avx",

@@ -148,15 +148,18 @@ def suite(request, target):
 
 
 @pytest.mark.parametrize("mode", quick_only(MODES, "scalar"))
+@pytest.mark.scalar
 def test_execution(suite, mode):
     suite.execute(**MODES[mode])
 
 
 @exhaustive
+@pytest.mark.scalar
 def test_each_stage(suite):
     suite.interpret_each_stage(vectorize="always")
 
 
+@pytest.mark.scalar
 def test_calling_c(target):
     """Both sides of a call to our own code could share a mistake, so clang compiles this callee."""
     s, types = Suite(target), ["i8", "f32", "i64", "i16", "f64", "i32"] * 5

@@ -114,6 +114,7 @@ def test_an_expression_has_excess_precision_where_f16_is_not_native(target, diff
 
 CONFIGURATIONS = [*((name, ()) for name in api.TARGET_NAMES), ("rvv", ("zvfh",))]
 INSTRUCTIONS = {"sve": ".h, p", "mve": "vmul.f16", "avx2": "vcvtps2ph", "avx512": "vcvtph2ps"}
+INSTRUCTIONS |= {"rvv": "vsrl", "zvfh": "vfwcvt.f.f.v", "neon": "fcvtl2", "fp16": "fmul v"}
 
 
 @pytest.mark.parametrize(("target", "features"), CONFIGURATIONS)
@@ -143,7 +144,7 @@ def test_c_kernels(target, features):
         features=features,
     )
     assert sum("loop vectorized" in remark.message for remark in result.remarks) >= 8
-    assert ("vfwcvt.f.f.v" if features else INSTRUCTIONS.get(target, "vsrl")) in result.assembly
+    assert INSTRUCTIONS[features[0] if features else target] in result.assembly
 
 
 def test_a_fused_product_is_rounded_once(target):

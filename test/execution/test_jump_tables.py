@@ -3,6 +3,7 @@
 import random
 
 import numpy as np
+import pytest
 from harness import Call, check_execution, check_stages
 
 from vdialects import api
@@ -71,6 +72,7 @@ def count_tables(result):
     return sum(op.name.endswith("_table") for op in result.module.walk())
 
 
+@pytest.mark.scalar
 def test_random_switches(target):
     assert count_tables(check_switches(target, range(6))) >= 5
 
@@ -101,6 +103,7 @@ stop: return s;
 """
 
 
+@pytest.mark.scalar
 def test_computed_gotos(target):
     code = np.array([2, 1, 3, 4, 5, 8, 6, 7, 2, 8, 1, 4, 3, 6, 0], np.uint8)
     calls = [Call("run", code, np.arange(4, dtype=np.int32))]

@@ -1,6 +1,7 @@
 """Adjacent stores of constants keep their bits when they become one."""
 
 import numpy as np
+import pytest
 from harness import Call, check_execution
 
 SOURCE = """
@@ -13,6 +14,7 @@ void mixed(struct mixed *p) { p->wide = 1; p->x = -3; p->s = -2; p->c = 7; p->d 
 """
 
 
+@pytest.mark.scalar
 def test_floats_and_negative_numbers(target):
     calls = [Call(name, np.zeros(2)) for name in ("pair", "halves", "mixed")]
     check_execution(SOURCE, target, calls, file="f.c", vectorize="never")

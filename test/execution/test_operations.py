@@ -244,6 +244,7 @@ def loop_suite(target, cases):
 
 
 @pytest.mark.parametrize("family", quick_only(CASES, "integers", "floats", "comparisons", "casts"))
+@pytest.mark.scalar
 def test_alone(target, family):
     scalar_suite(target, list(CASES[family]()))[0].execute()
 

@@ -1,6 +1,7 @@
 """Small kernels that once went wrong. Most were found by the random-loop tester."""
 
 import numpy as np
+import pytest
 from harness import Call, check_execution, check_stages
 
 from vdialects.interpreter import Pointer
@@ -54,6 +55,7 @@ def test_a_repeated_constant_may_be_loaded_into_any_register():
     assert "vbroadcasti32x4" in assembly and "vbroadcasti128" not in assembly
 
 
+@pytest.mark.parametrize("target", ["sve", "rvv", "mve", "avx512", "avx2"])
 def test_a_very_large_body_is_compiled_once(target):
     steps = "".join(f"t = (t >> {k % 7 + 1} ^ t) + a[i] * {2 * k + 3}u;" for k in range(110))
     source = f"""

@@ -1,6 +1,7 @@
 """Scalar loops with several exits, each of which is taken, and some at the first iteration."""
 
 import numpy as np
+import pytest
 from harness import Call, check_execution
 
 BODIES = [
@@ -19,6 +20,7 @@ BODIES = [
 ]
 
 
+@pytest.mark.scalar
 def test_runs_as_written(target):
     source = "".join(f"int f{at}(int n, int k, int *a) {{ {b} }}\n" for at, b in enumerate(BODIES))
     numbers = [3, 1, 4, 1, 5, 2, 6, 5, 3, 5, 8, 9]

@@ -3,6 +3,7 @@
 import random
 
 import numpy as np
+import pytest
 from harness import Call, check_execution, check_stages
 
 _TYPES = {"unsigned char": 1, "unsigned short": 2, "unsigned": 4}
@@ -49,6 +50,7 @@ def functions(seeds):
     return "\n".join(texts), calls
 
 
+@pytest.mark.scalar
 def test_random_groups(target):
     source, calls = functions(range(12))
     check_execution(source, target, calls, file="f.c", vectorize="never")

@@ -25,7 +25,7 @@ from vdialects.api import TARGET_NAMES
 
 _BATCH = 50
 _TURNS = (*MODES, "any-plan")
-"""One for each target. Two forced plans differ more than the other modes do."""
+"""The targets take turns. Two forced plans differ more than the other modes do."""
 _COUNTS = (
     "kernels",
     "compilations",

@@ -20,6 +20,7 @@ from vdialects.dialects.functions import definitions
 from vdialects.transforms.target.registry import TARGET_NAMES
 
 SETTINGS = {
+    "targets.aarch64.neon": [Setting("neon")],
     "targets.aarch64": [Setting("sve"), Setting("sve", ("sve2",), vector_bits=256)],
     "targets.rvv": [Setting("rvv", legal=(o.UMin,)), Setting("rvv", ("zba", "zbb", "zvfh"))],
     "targets.mve": [Setting("mve")],
@@ -32,7 +33,7 @@ SETTINGS = {
     "vectorize": [Setting("rvv")],
 }
 """By the start of the rules' home. The first that fits counts."""
-LIT_FOLDERS = {"targets.aarch64": "targets/sve"}
+LIT_FOLDERS = {"targets.aarch64.neon": "targets/neon", "targets.aarch64": "targets/sve"}
 TURNS = 300
 
 

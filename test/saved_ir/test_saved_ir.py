@@ -13,6 +13,7 @@ ARCHIVES = sorted((Path(__file__).parent / "inputs").glob("*/*.json.xz"))
 
 
 @pytest.mark.parametrize("archive", ARCHIVES, ids=lambda it: f"{it.parent.name}/{it.name}")
+@pytest.mark.parametrize("target", ["sve", "rvv", "mve", "avx512", "avx2"])
 def test_resumes_with_the_same_results(archive, target):
     stages, outcomes = saved_ir.load(archive, target)
     assert {"import", "vectorize", "select", "allocate", "finalize"} <= set(stages)

@@ -1,6 +1,7 @@
 """Calls in upstream's `_mlir_ciface_` convention, from C and to C."""
 
 import numpy as np
+import pytest
 from harness_upstream import compiled_by_llvm, run_in_place
 
 from vdialects import api
@@ -54,6 +55,7 @@ def check(target, code):
         assert out.tolist() == [-3, 13, 3, 2, 113, 1, 108, 1]
 
 
+@pytest.mark.scalar
 def test_compiled(target):
     check(target, api.compile_source(SOURCE, "in.mlir", api.Options(target)).assembly)
 

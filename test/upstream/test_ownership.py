@@ -1,6 +1,7 @@
 """`memref.dealloc` frees the allocation, wherever the data starts and whatever way it came."""
 
 import numpy as np
+import pytest
 from harness_upstream import compiled_by_llvm, run_in_place
 
 from vdialects import api
@@ -90,6 +91,7 @@ def check(target, code):
         assert dict(zip(names, freed.tolist())) == dict.fromkeys(names, 100)
 
 
+@pytest.mark.scalar
 def test_compiled(target):
     check(target, api.compile_source(SOURCE, "in.mlir", api.Options(target)).assembly)
 

@@ -30,6 +30,7 @@ def test_the_interpreter_prints_the_same(name, options):
 
 
 @pytest.mark.parametrize("name", FILES)
+@pytest.mark.scalar
 def test_machine_code_prints_the_same(name, target, capsys):
     platform_of(target)
     assert main(["run", str(INPUTS / name), "--target", target]) == 0

@@ -10,7 +10,7 @@ from vdialects.dialects import svec
 from vdialects.dialects.kinds import scalable
 
 OPCODES = list(WRITERS)
-LANES = {"sve": "[2]", "rvv": "[2]", "mve": "2", "avx512": "4", "avx2": "4"}
+LANES = {"sve": "[2]", "rvv": "[2]", "mve": "2", "avx512": "4", "avx2": "4", "neon": "4"}
 AWKWARD = [
     *(("i32", "[8]"), ("i16", "3"), ("f32", "[1]"), ("i8", "[3]")),
     *(("f32", "6"), ("i1", "5"), ("i1", "[32]")),

@@ -58,6 +58,7 @@ OWN = {
     "rvv": [[M2, VB, MF2, VB, *[M2] * 8, INT], [M8, MF2, M8, M2, VB], [VB, V4F], [V16F, INT, M2]],
     "mve": [[PREDICATE, V4F, PREDICATE], [V8I, INT]],
     "avx512": [[V16F, *[V8I, V16F] * 5, gnu("i64", 16), INT]],
+    "neon": [[V2I, *[V4F, V2I] * 5, V8I, INT]],
     "avx2": [[V8I, *[V4F, V8I] * 5, INT]],
 }
 _RVV = ", ".join(f'"v{n}"' for n in range(32))

@@ -22,7 +22,7 @@ from vdialects.transforms.rewriting.editing import effect_of
 from vdialects.transforms.target.target import Target
 from vdialects.transforms.target.timing import Core, Pipeline
 
-_CONTROL_UNITS = ("alu", "branch")
+_CONTROL_UNITS = ("alu", "branch", "issue")
 _CONTROL_OPS = 2
 _MISPREDICTION = 3
 """What a branch on data loses on average."""

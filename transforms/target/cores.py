@@ -50,6 +50,8 @@ def core_in(cpuinfo: str) -> str | None:
     if fields.get("vendor_id") in ("AuthenticAMD", "HygonGenuine"):
         return "znver4" if "avx512f" in fields.get("flags", "").split() else "znver3"
     if "CPU part" in fields:
+        if "sve" not in fields.get("Features", "sve").split():
+            return "neoverse-n1"
         is_long = (fields.get("CPU implementer"), fields["CPU part"]) in _LONG_SVE
         return "neoverse-v1" if is_long else "neoverse-v2"
     return _RISCV_VENDORS.get(fields.get("mvendorid", ""))

@@ -12,6 +12,7 @@ _NEEDS = {
     "avx512": _X86_64_V3 | {"avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"},
     "avx2": _X86_64_V3,
     "sve": {"sve"},
+    "neon": {"fp", "asimd"},
     "rvv": {f"rv64 {letter}" for letter in "imafdcv"},
 }
 """From the best to the least, in the words of Linux."""
@@ -29,7 +30,7 @@ def best_target(cpuinfo: str) -> str:
     for name in _NEEDS:
         if _supports(cpuinfo, name):
             return name
-    raise CompileError("this processor has none of AVX2, AVX-512, SVE and RISC-V V; name a target")
+    raise CompileError("this processor has none of AVX2, AVX-512, Neon and RISC-V V; name a target")
 
 
 def host_supports(target: str) -> bool:

@@ -21,6 +21,7 @@ _HOMES = {
     "mve": "mve.target:MVE",
     "avx512": "x86.target:AVX512",
     "avx2": "x86.target:AVX2",
+    "neon": "aarch64.neon.target:NEON",
 }
 TARGET_NAMES = tuple(_HOMES)
 NATIVE = "native"

@@ -160,6 +160,7 @@ _CORTEX_M55 = (
     *("-semihosting", "-kernel"),
 )
 
+_AARCH64_PREFIXES = ("aarch64-linux-gnu-", "aarch64-none-linux-gnu-", "aarch64-none-elf-")
 _SEPARATE_UPDATES = (
     (r"^(st.*\[(\w+)\]), (#-?\d+|x\d+)$", r"\1\nadd \2, \2, \3"),
     (r"^(st.*\[(\w+), (#-?\d+)\])!$", r"\1\nadd \2, \2, \3"),
@@ -176,11 +177,20 @@ PLATFORMS = {
         "sve",
         "aarch64-linux-gnu",
         ("-march=armv8.4-a+sve",),
-        ("aarch64-linux-gnu-", "aarch64-none-linux-gnu-", "aarch64-none-elf-"),
+        _AARCH64_PREFIXES,
         startup.LINUX_ARM64,
         {f"{bits} bits": _sve(bits) for bits in (128, 256, 512, 2048)},
         {"1024 bits": _sve(1024)},
         model=Model("neoverse-v1", "256 bits", _SEPARATE_UPDATES),
+    ),
+    "neon": Platform(
+        "neon",
+        "aarch64-linux-gnu",
+        ("-march=armv8-a",),
+        _AARCH64_PREFIXES,
+        startup.LINUX_ARM64,
+        {"128 bits": ("qemu-aarch64", "-cpu", "max,sve=off,sme=off")},
+        model=Model("neoverse-n1", "128 bits", _SEPARATE_UPDATES),
     ),
     "rvv": Platform(
         "rvv",

@@ -104,6 +104,14 @@ builtin.module {
     a64.str_v %v, %x, index = %x, f = d, size = d, offset = 8, amount = 3, object = 1, bytes = 1
     %ldp_v, %ldp_v_1 = a64.ldp_v %x, offset = 8, f = d, object = 1, bytes = 1 : v, v
     a64.stp_v %v, %v, %x, offset = 8, f = d, object = 1, bytes = 1
+    %ldr_post, %ldr_post_1 = a64.ldr_post %x, r = x, size = d, step = 16, object = 1, bytes = 1 : x, x
+    %str_post = a64.str_post %x, %x, r = x, size = d, step = 16, object = 1, bytes = 1 : x
+    %ldp_post, %ldp_post_1, %ldp_post_2 = a64.ldp_post %x, step = 16, r = x, object = 1, bytes = 1 : x, x, x
+    %stp_post = a64.stp_post %x, %x, %x, step = 16, r = x, object = 1, bytes = 1 : x
+    %ldr_v_post, %ldr_v_post_1 = a64.ldr_v_post %x, f = d, size = d, step = 16, object = 1, bytes = 1 : v, x
+    %str_v_post = a64.str_v_post %v, %x, f = d, size = d, step = 16, object = 1, bytes = 1 : x
+    %ldp_v_post, %ldp_v_post_1, %ldp_v_post_2 = a64.ldp_v_post %x, step = 16, f = d, object = 1, bytes = 1 : v, v, x
+    %stp_v_post = a64.stp_v_post %v, %v, %x, step = 16, f = d, object = 1, bytes = 1 : x
     %adrp = a64.adrp symbol = @there : x
     %add_low = a64.add_low %x, symbol = @there : x
     %adrp_got = a64.adrp_got symbol = @there : x

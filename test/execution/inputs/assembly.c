@@ -15,6 +15,12 @@
 #define ON(x86, a64, rv, t32) t32
 #endif
 
+#ifdef NEON
+#define ON_ARM64(sve, neon) neon
+#else
+#define ON_ARM64(sve, neon) sve
+#endif
+
 // These work on an int.
 #define ADD(to, x) ON("addl %" x ", %" to, "add %w" to ", %w" to ", %w" x, \
                       "addw %" to ", %" to ", %" x, "add %" to ", %" to ", %" x) "\n\t"
@@ -159,7 +165,7 @@ int between_vector_loops(int a, int b) {
   static int data[40];
   int sum = 0;
   for (int i = 0; i < 40; i++) data[i] = i * a;
-  EITHER(, asm volatile(ON("vzeroall", "pfalse p0.b", "vsetivli zero, 1, e8, m1, ta, ma", "vpnot") ::: ON("xmm0", "p0", "vl", "vpr")
+  EITHER(, asm volatile(ON("vzeroall", ON_ARM64("pfalse p0.b", "movi v0.2d, #0"), "vsetivli zero, 1, e8, m1, ta, ma", "vpnot") ::: ON("xmm0", ON_ARM64("p0", "v0"), "vl", "vpr")
 #if __x86_64__
                         , "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15"
 #endif

@@ -25,6 +25,7 @@ def test_gives_the_results_of_clang(file, platform):
 
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
+@pytest.mark.scalar
 def test_compiles_to_the_same_results(file, target):
     source = file.read_text()
     check_execution(source, target, calls_of(source), file=file.name)

@@ -81,6 +81,7 @@ def test_random_gotos_are_read_as_clang_reads_them():
     check_against_clang(source, "avx2", calls)
 
 
+@pytest.mark.scalar
 def test_random_gotos_run(target):
     source, calls = program(sum(map(ord, target)), 2)
     check_execution(source, target, calls, file="gotos.c")

@@ -20,6 +20,7 @@ V4 = f"{V3} avx512f avx512dq avx512cd avx512bw avx512vl"
         (f"{V3} avx512f avx512cd", "avx2"),
         (f"{V4}\n\n{V3}", "avx2"),
         ("Features\t: fp asimd sve sve2", "sve"),
+        ("Features\t: fp asimd asimddp", "neon"),
         ("isa\t\t: rv64imafdcv_zicsr_zifencei", "rvv"),
     ],
 )
@@ -28,7 +29,7 @@ def test_the_best_target_that_every_processor_has(cpuinfo, target):
 
 
 @pytest.mark.parametrize(
-    "cpuinfo", ["", "flags : sse2 avx avx2", "Features : fp asimd", "isa : rv64imafdc_zve32x"]
+    "cpuinfo", ["", "flags : sse2 avx avx2", "Features : fp", "isa : rv64imafdc_zve32x"]
 )
 def test_a_processor_without_one_is_an_error(cpuinfo):
     with pytest.raises(CompileError, match="name a target"):
@@ -59,6 +60,7 @@ INTEL = "vendor_id\t: GenuineIntel\ncpu family\t: 6\nmodel name\t: Xeon\nbugs:\n
         (f"vendor_id\t: AuthenticAMD\n{V4}", "znver4"),
         ("CPU implementer\t: 0x41\nCPU part\t: 0xd40", "neoverse-v1"),
         ("CPU implementer\t: 0x41\nCPU part\t: 0xd4f", "neoverse-v2"),
+        ("Features\t: fp asimd\nCPU part\t: 0xd0c", "neoverse-n1"),
         ("mvendorid\t: 0x710", "spacemit-x60"),
         ("", None),
     ],

@@ -9,7 +9,7 @@ from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.transforms.target.banks import RESULT
 
-_EITHER = ("gpr", "fpr")
+EITHER = ("gpr", "fpr")
 
 
 def usual_bank(kind: Kind) -> str:
@@ -27,9 +27,9 @@ def bank_choices(op: Primitive) -> Mapping[int, Sequence[str]]:
         return {1: ("fpr",)}
     if opcode in (o.Load, o.Store) and kind.is_integer and not kind.is_vector:
         whole = kind.bits >= 32 and "bits" not in op.properties
-        return {RESULT if op.results else 0: _EITHER} if whole else {}
+        return {RESULT if op.results else 0: EITHER} if whole else {}
     if opcode is o.Splat and kind.is_integer and not kind.is_mask:
-        return {0: _EITHER} if constant_of(op.inputs[0]) is None else {}
+        return {0: EITHER} if constant_of(op.inputs[0]) is None else {}
     if opcode in (o.SIToFP, o.UIToFP) and not kind.is_vector:
-        return {0: _EITHER} if kind_of(op.inputs[0]).bits == kind.bits else {}
+        return {0: EITHER} if kind_of(op.inputs[0]).bits == kind.bits else {}
     return {}

@@ -51,10 +51,13 @@ class A64FrameCode(FrameCode):
             self.add(_ADDRESS, base, offset)
         return _ADDRESS if offset else base
 
-    def _at(self, register: Register, base: Register, offset: Offset) -> dict[str, object]:
+    def _address(self, register: Register, base: Register, offset: Offset) -> dict[str, object]:
         folded = offset.fixed * fits_offset(offset.fixed, register.cls.size)
+        return {"base": self._reach(base, offset + -Offset(folded)), "offset": folded}
+
+    def _at(self, register: Register, base: Register, offset: Offset) -> dict[str, object]:
         view = {"r": "x"} if register.cls is X else {"f": "d"}
-        return {"base": self._reach(base, offset + -Offset(folded)), "offset": folded, **view}
+        return self._address(register, base, offset) | view
 
     def load(self, to: Register, base: Register, offset: Offset) -> None:
         self.emit((a64.ldr if to.cls is X else a64.ldr_v)(to, **self._at(to, base, offset)))

@@ -291,12 +291,17 @@ _ADDRESSES = Rules(_ADDRESSES, INDEXED)
 _ADDRESSES(o.Add(x, y), lambda x, y: {"base": x, "index": y})
 
 
+def has_indexed_address(op: Primitive, scale: int, has_offset: bool) -> bool:
+    return op.opcode in (o.Load, o.Store) and scale == op.memory_bytes and not has_offset
+
+
 def fits_offset(offset: int, size: int) -> bool:
     return -256 <= offset < 256 or (offset % size == 0 and 0 <= offset // size < 4096)
 
 
-def _at(s: Selector, op: Primitive) -> dict[str, Any]:
-    return s.choose(_ADDRESSES, op.address, size=op.memory_bytes) or {"base": op.address}
+def address_of(s: Selector, op: Primitive, size: int = 0) -> dict[str, Any]:
+    """`size` is the bytes of the access, if those are not one element's."""
+    return s.choose(_ADDRESSES, op.address, size=size or op.memory_bytes) or {"base": op.address}
 
 
 def _is_in_float_register(value: SSAValue) -> bool:
@@ -306,10 +311,10 @@ def _is_in_float_register(value: SSAValue) -> bool:
 @rule.on(o.Load())
 def _load(s: Selector, op: Primitive) -> Term:
     if _is_in_float_register(op.result):
-        return a64.ldr_v(**_at(s, op))
+        return a64.ldr_v(**address_of(s, op))
     if "signed" in op.flags and "bits" in op.properties:
-        return a64.ldr(**_at(s, op), size={1: "sb", 2: "sh", 4: "sw"}[op.memory_bytes])
-    return a64.ldr(**_at(s, op), **_plain_size(op))
+        return a64.ldr(**address_of(s, op), size={1: "sb", 2: "sh", 4: "sw"}[op.memory_bytes])
+    return a64.ldr(**address_of(s, op), **_plain_size(op))
 
 
 def _plain_size(op: Primitive) -> dict[str, Any]:
@@ -322,5 +327,5 @@ def _plain_size(op: Primitive) -> dict[str, Any]:
 @rule.on(o.Store(x))
 def _store(s: Selector, op: Primitive, x: SSAValue) -> Term:
     if _is_in_float_register(x) and constant_of(x) != 0:
-        return a64.str_v(x, **_at(s, op))
-    return a64.str(or_zero(x), **_at(s, op), **_plain_size(op))
+        return a64.str_v(x, **address_of(s, op))
+    return a64.str(or_zero(x), **address_of(s, op), **_plain_size(op))

@@ -47,9 +47,21 @@ lunarlake pantherlake gracemont sierraforest grandridge bdver4 znver1 znver2 znv
 _AVX512 = """x86-64-v4 skylake-avx512 cascadelake cooperlake cannonlake icelake-client
 icelake-server tigerlake rocketlake sapphirerapids emeraldrapids graniterapids znver4 znver5"""
 _AVX512_FLAGS = frozenset(f"-mavx512{name}" for name in ("f", "bw", "cd", "dq", "vl"))
-_SVE = "neoverse-v1 neoverse-512tvb a64fx"
-_SVE2 = """neoverse-n2 neoverse-n3 neoverse-v2 neoverse-v3 grace cortex-a510 cortex-a520 cortex-a710
-cortex-a715 cortex-a720 cortex-a725 cortex-x2 cortex-x3 cortex-x4 cortex-x925"""
+_AARCH64_CORES = {
+    "simd": """generic cortex-a35 cortex-a53 cortex-a57 cortex-a72 cortex-a73 thunderx thunderx2t99
+        apple-a7 apple-a8 apple-a9 apple-a10""",
+    "dotprod fp16": """neoverse-n1 neoverse-e1 cortex-a55 cortex-a65 cortex-a75 cortex-a76
+        cortex-a77 cortex-a78 cortex-a78c cortex-x1 cortex-x1c apple-a13 apple-a14 apple-m1""",
+    "dotprod fp16 i8mm bf16": "ampere1 ampere1a apple-a15 apple-a16 apple-m2 apple-m3 apple-m4",
+    "sve fp16": "a64fx",
+    "sve dotprod fp16 i8mm bf16": "neoverse-v1 neoverse-512tvb",
+    "sve sve2 dotprod fp16 i8mm bf16": """neoverse-n2 neoverse-n3 neoverse-v2 neoverse-v3 grace
+        cortex-a510 cortex-a520 cortex-a710 cortex-a715 cortex-a720 cortex-a725 cortex-x2 cortex-x3
+        cortex-x4 cortex-x925""",
+}
+_ARM_SINCE = {"dotprod": 4, "i8mm": 6, "bf16": 6}
+"""The minor version of Armv8 from which on every core has the extension."""
+_ARM_NEEDED_BY = {"fp16": ("fp16fml", "sve", "sve2"), "sve": ("sve2",), "sve2": ("sve2-",)}
 _RVV_FEATURES = ("zba", "zbb", "zvfh")
 
 
@@ -65,16 +77,25 @@ def _x86(name: str) -> Choice | None:
 
 def _aarch64(name: str) -> Choice | None:
     base, *extensions = name.split("+")
-    has_sve2 = base in _SVE2.split() or bool(re.fullmatch(r"armv9(\.\d)?-a", base))
-    has_sve = has_sve2 or base in _SVE.split()
-    if not (has_sve or re.fullmatch(r"armv8(\.\d)?-a", base)):
+    if version := re.fullmatch(r"armv([89])(?:\.(\d))?-a", base):
+        # Armv9.0 is Armv8.5 with SVE2.
+        minor = int(version[2] or 0) + 5 * (version[1] == "9")
+        has = {it for it, since in _ARM_SINCE.items() if minor >= since}
+        has |= {"sve", "sve2", "fp16"} if version[1] == "9" else set()
+    elif own := next((it for it, cores in _AARCH64_CORES.items() if base in cores.split()), None):
+        has = {*own.split()}
+    else:
         return None
     for it in extensions:
-        if it in ("nosve", "nosimd", "nofp", "nofp16", "nolse"):
-            return None
-        has_sve |= it.startswith("sve")
-        has_sve2 = it != "nosve2" and (has_sve2 or it.startswith("sve2"))
-    return ("sve", ("sve2",) * has_sve2) if has_sve else None
+        if it.startswith("no"):
+            has -= {it[2:], *_ARM_NEEDED_BY.get(it[2:], ())}
+        else:
+            has |= {it, *(base for base, more in _ARM_NEEDED_BY.items() if it.startswith(more))}
+    if {"nosimd", "nofp"} & {*extensions}:
+        return None
+    if "sve" in has:
+        return None if "nolse" in extensions else ("sve", ("sve2",) * ("sve2" in has))
+    return "neon", tuple(it for it in ("dotprod", "i8mm", "bf16", "fp16") if it in has)
 
 
 def _riscv(name: str) -> Choice | None:
@@ -114,9 +135,9 @@ _FAMILIES = (
     _Family(
         "aarch64-linux-gnu",
         f"(aarch64|arm64){_LINUX}",
-        ("sve",),
+        ("neon", "sve"),
         _aarch64,
-        "SVE, as in -march=armv8.2-a+sve",
+        "Armv8-A with floats and Neon, as in -march=armv8-a",
         r"""abi=lp64 | little-endian | cmodel=small | branch-protection=(none|bti) | no-strict-align
         | sve-vector-bits=scalable | (no-)?(outline-atomics | omit-leaf-frame-pointer)""",
     ),

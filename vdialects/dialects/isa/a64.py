@@ -6,9 +6,10 @@ The field `r` ("w" or "x") is the view of general registers, and `f` ("h", "s" o
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from vdialects.dialects.isa.registers import Register, RegisterClass, register_type
-from vdialects.dialects.isa.rows import CALLS, TABLE, Field
+from vdialects.dialects.isa.rows import CALLS, TABLE, Field, Instruction
 from vdialects.dialects.isa.table import Shape, Table, slot
 from vdialects.dialects.opcodes import Effect
 
@@ -41,6 +42,22 @@ def _shape(syntax: str, results: str, operands: str = "") -> Shape:
     outs, ins = slots(results, "d", "sets"), slots(operands, "abc", "flags")
     views = {"r" if s.classes == (X,) else "f" for s in (*outs, *ins) if f"{{{s.name}}}" in syntax}
     return Shape(syntax, outs, ins, tuple(sorted(views)))
+
+
+def add_stepping(*rows: Instruction) -> None:
+    """For each access, the row `NAME_post`, which adds `step` to its base afterwards."""
+    for row in rows:
+        shape, base = row.shape, slot("base", X, tied=True, tied_to=len(row.shape.results))
+        stepping = replace(
+            shape,
+            syntax=shape.syntax.partition("[")[0] + "[{base:x}], #{step}",
+            results=(*shape.results, slot("moved", X)),
+            operands=(
+                *(each for each in shape.operands if each.name not in ("base", "index")),
+                base,
+            ),
+        )
+        row.table(f"{row.name}_post", stepping, row.cost, row.effect)
 
 
 # fmt: off
@@ -93,6 +110,7 @@ for _suffix, _class, _view in (("", X, "r"), ("_v", V, "f")):
     _PAIR, _PAIR_SYNTAX = (slot("a", _class), slot("b", _class)), "{op} {a}, {b}, [{base:x}, #{offset}]"
     a64("ldp" + _suffix, Shape(_PAIR_SYNTAX, _PAIR, _ADDRESS[:1], (_view,)), "load" + _suffix, Effect.READS)
     a64("stp" + _suffix, Shape(_PAIR_SYNTAX, (), (*_PAIR, _ADDRESS[0]), (_view,)), "store" + _suffix, Effect.WRITES)
+add_stepping(*(row for row in tuple(a64.rows.values()) if "base" in row.slots))
 
 a64("adrp", _shape("{op} {d:x}, {symbol}", "x"), "alu")
 a64("add_low", _shape("{op} {d:x}, {a:x}, :lo12:{symbol}", "x", "x"), "alu")
