@@ -70,6 +70,12 @@ def installed(scratch):
         ("--target=sve -msve-vector-bits=256", {"vector_bits": 256}),
         ("--target=riscv64-linux-gnu -march=rv64gcv_zbb", {"target": "rvv", "features": ("zbb",)}),
         ("--target=aarch64-linux-gnu", {"target": "neon"}),
+        ("--target=neon -march=armv8.4-a", {"target": "neon", "features": ("dotprod",)}),
+        (
+            "--target=neon -mcpu=neoverse-n1+nofp16",
+            {"target": "neon", "features": ("dotprod",), "cpu": "neoverse-n1"},
+        ),
+        ("--target=sve -march=armv9-a+nosve", {"target": "neon", "features": ("dotprod", "fp16")}),
         ("--target=arm-none-eabi -mcpu=cortex-m85 -mthumb", {"target": "mve", "cpu": "cortex-m85"}),
     ],
 )

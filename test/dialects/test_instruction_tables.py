@@ -57,6 +57,7 @@ FIELD_VALUES = {
 }
 # fmt: on
 FEATURES = {
+    "neon": ["dotprod", "i8mm", "bf16", "fp16"],
     "sve": ["sve2"],
     "rvv": ["zvfh", "zba", "zbb"],
 }
@@ -100,10 +101,7 @@ def instance(row, target, random):
 def assembled(ops, target, folder, random):
     """Those that the assembler takes."""
     syntax = with_features(load_target(target), FEATURES.get(target, [])).syntax
-    platform, lines = (
-        platform_of(target),
-        [*syntax.header, *[".arch_extension dotprod"] * (target == "neon"), "1:"],
-    )
+    platform, lines = platform_of(target), [*syntax.header, "1:"]
     numbers = {}
     for op in ops:
         try:

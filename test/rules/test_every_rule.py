@@ -20,7 +20,7 @@ from vdialects.dialects.functions import definitions
 from vdialects.transforms.target.registry import TARGET_NAMES
 
 SETTINGS = {
-    "targets.aarch64.neon": [Setting("neon")],
+    "targets.aarch64.neon": [Setting("neon"), Setting("neon", ("dotprod",))],
     "targets.aarch64": [Setting("sve"), Setting("sve", ("sve2",), vector_bits=256)],
     "targets.rvv": [Setting("rvv", legal=(o.UMin,)), Setting("rvv", ("zba", "zbb", "zvfh"))],
     "targets.mve": [Setting("mve")],

@@ -13,6 +13,10 @@ from vdialects.transforms.target.target import Target
 
 _HOMES = {
     "sve": {"sve2": "aarch64.sve.sve2:SVE2"},
+    "neon": {
+        name: f"aarch64.neon.features:{name.upper()}"
+        for name in ("dotprod", "i8mm", "bf16", "fp16")
+    },
     "rvv": {"zba": "rvv.bits:ZBA", "zbb": "rvv.bits:ZBB", "zvfh": "rvv.zvfh:ZVFH"},
 }
 FEATURE_NAMES = tuple(name for homes in _HOMES.values() for name in homes)
