@@ -115,7 +115,7 @@ def test_an_expression_has_excess_precision_where_f16_is_not_native(target, diff
 CONFIGURATIONS = [*((name, ()) for name in api.TARGET_NAMES), ("rvv", ("zvfh",))]
 CONFIGURATIONS.append(("neon", ("fp16",)))
 INSTRUCTIONS = {"sve": ".h, p", "mve": "vmul.f16", "avx2": "vcvtps2ph", "avx512": "vcvtph2ps"}
-INSTRUCTIONS |= {"rvv": "vsrl", "zvfh": "vfwcvt.f.f.v", "neon": "fcvtl2", "fp16": "fmul v"}
+INSTRUCTIONS |= {"rvv": "vsrl", "zvfh": "vfwcvt.f.f.v", "neon": "fcvtl v", "fp16": "fmul v"}
 
 
 @pytest.mark.parametrize(("target", "features"), CONFIGURATIONS)
