@@ -12,7 +12,7 @@ from vdialects.dialects.dominance import Dominators, reverse_postorder
 from vdialects.dialects.primitive import constant_of
 from vdialects.dialects.quick_ops import blocks_of, operands_of
 from vdialects.transforms.loops.surgery import move_body, without
-from vdialects.transforms.machine.threading import decide_selects, jumps_to, skip_join, thread_flag
+from vdialects.transforms.machine.threading import jumps_to, skip_join, thread_jumps
 from vdialects.transforms.rewriting.editing import erase
 
 
@@ -31,12 +31,9 @@ def simplify_branches(region: Region) -> bool:
 
 
 def _thread(region: Region, tree: Dominators) -> bool:
-    """Threading only takes ways out of the graph, so what dominated a block still does."""
     changed = False
     for block in tree.order[1:]:
-        changed |= decide_selects(block, tree)
-    for block in tree.order[1:]:
-        changed |= thread_flag(block, tree)
+        changed |= thread_jumps(block, tree)
     if changed:
         set_order(region, reverse_postorder(region))
     return changed
@@ -78,10 +75,13 @@ def _drop_needless_arguments(block: Block) -> bool:
     if not block.args:
         return False
     jumps, dropped = jumps_to(block), set[int]()
+    twins: dict[tuple[SSAValue, ...], SSAValue] = {}
     for argument in block.args:
-        passed = {operands_of(jump)[argument.index] for jump in jumps} - {argument}
-        if len(passed) == 1:
-            argument.replace_all_uses_with(passed.pop())
+        passed = tuple(operands_of(jump)[argument.index] for jump in jumps)
+        if len(others := set(passed) - {argument}) == 1:
+            argument.replace_all_uses_with(others.pop())
+        elif argument.first_use and (twin := twins.setdefault(passed, argument)) is not argument:
+            argument.replace_all_uses_with(twin)
         if argument.first_use is None:
             dropped.add(argument.index)
     for jump in jumps if dropped else ():

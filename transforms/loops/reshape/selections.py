@@ -16,6 +16,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import producer
+from vdialects.transforms.analysis.accesses import has_unknown_effects
 from vdialects.transforms.analysis.conditions import Fact, choice_of, facts_of
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.index_functions import at_index, follows_from_index
@@ -60,6 +61,8 @@ def _selection(old: BlockArgument, value: SSAValue, depth: int = _DEPTH) -> Sele
 
 def flatten_selections(loop: vloop.LoopBase) -> bool:
     selections, changed = selections_of(loop), False
+    if not selections or has_unknown_effects(loop):
+        return False
     following = dict(zip(loop.carried, loop.terminator.values))
     for key in selections:
         if (comparison := key.comparison) is None or not _ends_there(following[key.old]):

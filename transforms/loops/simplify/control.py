@@ -52,7 +52,8 @@ def _choose_without_branching(op: vloop.IfOp) -> bool:
     work = [inner for arm in op.arms for inner in ops_of(arm)[:-1]]
     # A select of vectors would need a mask for its condition.
     is_scalar = not any(kind_of(result).is_vector for result in op.results)
-    speculates = is_scalar and len(work) <= _SPECULATED_OPS and all(map(_is_cheap, work))
+    size = sum(not (isinstance(e, Primitive) and e.opcode is o.Trunc) for e in work)
+    speculates = is_scalar and size <= _SPECULATED_OPS and all(map(_is_cheap, work))
     if speculates:
         for arm in op.arms:
             inline_before(arm, op)

@@ -14,6 +14,7 @@ from vdialects.dialects.opcodes import (
     DOTS,
     LOADS,
     STORES,
+    Add,
     And,
     AShr,
     CMla,
@@ -25,11 +26,13 @@ from vdialects.dialects.opcodes import (
     FSub,
     LShr,
     Mul,
+    Neg,
     Select,
     SExt,
     Shl,
     SMax,
     SMin,
+    Sub,
     Term,
     Trunc,
     UMax,
@@ -45,6 +48,7 @@ from vdialects.transforms.expanding.products import add_product
 from vdialects.transforms.machine.branches import simplify_branches
 from vdialects.transforms.machine.combine.division import DIVISION
 from vdialects.transforms.machine.combine.jump_tables import make_jump_tables
+from vdialects.transforms.machine.combine.loads import extend_shared_loads, forward_loads
 from vdialects.transforms.machine.combine.reversals import REVERSALS
 from vdialects.transforms.machine.combine.wide_accesses import widen_accesses
 from vdialects.transforms.passes import FunctionPass
@@ -76,12 +80,16 @@ class Combine(FunctionPass):
             while changed:
                 changed = _tidy(body) and apply_rules(function, rules, accepts, target=target)
 
+        if self.legal:
+            extend_shared_loads(body, target.legality.is_legal)
         settle()
         if self.legal:
             return
         if target.frame_code.jump_tables and make_jump_tables(body, target.pointer_bits):
             settle()
         if widen_accesses(body, target):
+            settle()
+        if forward_loads(body):
             settle()
 
 
@@ -122,6 +130,13 @@ for opcode in (SMin, SMax, UMin, UMax):
 
 _EARLY = Rules(_CHEAPER, DIVISION)
 _FUSIONS = rule = Rules(_CHEAPER, REVERSALS)
+
+for sign in (1, -1):
+    rule(
+        Select(z, *(Sub(x, y, once=True), Add(x, y, once=True))[::sign]),
+        lambda x, y, z, sign=sign: Add(x, Select(z, *(Neg(y), y)[::sign])),
+        when=lambda kind: not kind.is_vector,
+    )
 
 _CONTRACT = {"flags": {"contract"}}
 _PRODUCT = FMul(x, y, once=True, **_CONTRACT)

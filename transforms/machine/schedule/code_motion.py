@@ -23,6 +23,7 @@ from vdialects.transforms.machine.schedule.ordering import overwritten_by
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import (
     erase_dead,
+    is_copy,
     move_before,
     nested_ops,
     replace,
@@ -66,6 +67,7 @@ class MoveCode(FunctionPass):
                 if is_movable(op):
                     _sink(op, flow)
                 _follow_readers(op)
+            _reuse_flags(block)
 
 
 def is_flags(value: SSAValue) -> bool:
@@ -83,6 +85,44 @@ def is_movable(op: Operation) -> bool:
 
 def _sets_flags(op: Operation) -> bool:
     return isinstance(op, MachineOp) and (bool(op.row.clobbers) or any(map(is_flags, op.results)))
+
+
+def _reuse_flags(block: Block) -> None:
+    """A comparison gives way to an equal one, if nothing else sets the flags between them."""
+    held: SSAValue | None = None
+    setters: list[Operation] = []
+    for op in ops_of(block):
+        if not isinstance(op, MachineOp):
+            held = held if is_copy(op) else None
+            continue
+        flags = next(filter(is_flags, operands_of(op)), None)
+        if flags is not None and not any(map(is_flags, op.results)):
+            if held is not None and setters and _repeats(flags, held, setters):
+                flags.replace_all_uses_with(held)
+                erase_dead(setters)
+            elif setters:
+                held = flags
+            setters = []
+        if _sets_flags(op):
+            setters.append(op)
+
+
+def _repeats(flags: SSAValue, held: SSAValue, setters: list[Operation]) -> bool:
+    """Whether the setters do nothing but make the flags as `held` was made."""
+    for op in reversed(setters):
+        twin, results = held.owner, [each for each in op.results if each.first_use]
+        if results != [flags] or not isinstance(op, MachineOp) or op.effect is not Effect.NONE:
+            return False
+        if not isinstance(twin, MachineOp) or twin.row is not op.row or twin.fields != op.fields:
+            return False
+        match [pair for pair in zip(operands_of(op), operands_of(twin)) if pair[0] is not pair[1]]:
+            case []:
+                return op is setters[0]
+            case [(flags, held)] if is_flags(flags):
+                pass
+            case _:
+                return False
+    return False
 
 
 def _hoist(op: Operation, flow: Flow) -> None:

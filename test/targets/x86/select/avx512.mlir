@@ -160,6 +160,8 @@ func.func @false_or_less(%p: !vloop.ptr, %x: f32, %y: f32, %c: i1) -> f32 {
     %less = vloop.flt %x, %y : i1
     vloop.yield %less
   }
-  %chosen = vloop.select %holds, %x, %y : f32
+  %q = vloop.load %p : !vloop.ptr
+  %loaded = vloop.load %q : f32
+  %chosen = vloop.select %holds, %loaded, %y : f32
   func.return %chosen : f32
 }
