@@ -112,6 +112,12 @@ class Convention:
         kept = {c: tuple(r for r in rs if r is not register) for c, rs in self.allocatable.items()}
         return replace(self, allocatable=kept)
 
+    def adding(self, register: Register, after: Register) -> Convention:
+        own = self.allocatable[register.cls]
+        place = own.index(after) + 1
+        more = {register.cls: (*own[:place], register, *own[place:])}
+        return replace(self, allocatable={**self.allocatable, **more})
+
     def sparing(self, registers: Collection[Register]) -> Convention:
         """With these last in the order of preference."""
         order = {

@@ -25,7 +25,7 @@ from xdsl.ir import Block, Operation
 from vdialects.dialects import gmir
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.isa.instruction import MachineOp
-from vdialects.dialects.isa.registers import Register
+from vdialects.dialects.isa.registers import Register, RegisterClass
 from vdialects.dialects.isa.rows import Symbol
 from vdialects.dialects.isa.table import Instruction
 from vdialects.dialects.opcodes import PAGE_BYTES, Term
@@ -95,6 +95,17 @@ class JumpTables(NamedTuple):
         return [*start, *(f"	.4byte {entry}-{label}" for entry in entries), "	.popsection"]
 
 
+class Spare(NamedTuple):
+    """A scratch register that the allocator may have where nothing else can need it."""
+
+    register: Register
+    after: Register
+    """Its place in the order of preference."""
+    most_frame_bytes: int
+    classes: tuple[RegisterClass, ...]
+    """The function may have values of these alone."""
+
+
 class FrameCode(Emitter, ABC):
     stack_pointer: ClassVar[Register]
     frame_pointer: ClassVar[Register]
@@ -106,6 +117,7 @@ class FrameCode(Emitter, ABC):
     """How far below them the stack pointer is on entry."""
     opposite: ClassVar[dict[str, str]]
     """For each `cc` of a conditional branch, the one that holds when it does not."""
+    spare: ClassVar[Spare | None] = None
     scalable_unwinding: ClassVar[ScalableUnwinding]
     jump_out: ClassVar[Instruction | None] = None
     """Goes to a `symbol` for good, which makes a call that comes last a jump."""

@@ -23,9 +23,9 @@ unsigned long_body(unsigned x, unsigned n) {
 // CHECK-LABEL: crowded:
 // CHECK-NOT: le lr
 // CHECK: .size crowded
-#define ROUND a += m, b ^= a, c += b, d ^= c, e += d, f ^= e, g += f, h ^= g, j += h, k ^= j, l += k, o ^= l, m += o;
+#define ROUND a += m, b ^= a, c += b, d ^= c, e += d, f ^= e, g += f, h ^= g, j += h, k ^= j, l += k, o ^= l, p += o, m += p;
 unsigned crowded(unsigned m, unsigned n) {
-  unsigned a = 1, b = 2, c = 3, d = 4, e = 5, f = 6, g = 7, h = 8, j = 9, k = 10, l = 11, o = 12;
+  unsigned a = 1, b = 2, c = 3, d = 4, e = 5, f = 6, g = 7, h = 8, j = 9, k = 10, l = 11, o = 12, p = 13;
   for (unsigned i = 0; i < n; i++) {
     TWICE(TWICE(ROUND))
   }

@@ -113,10 +113,11 @@ class _Layout:
         """The block with the prologue."""
         is_plain = not (has_pointer or needs.saved_words or needs.saved_floats)
         if is_plain and (saves or body or calls) and not self.code.needs_probes(most):
-            self.start = frame_start(self._flow, self._blocks_in_need(ops) or [self.start])
+            self.start = frame_start(self._flow, self._blocks_in_need(ops, needed) or [self.start])
 
-    def _blocks_in_need(self, ops: list[Operation]) -> list[Block]:
-        own = (self.code.stack_pointer, *(register for register, _ in self.frame.saves))
+    def _blocks_in_need(self, ops: list[Operation], saved: list[Register]) -> list[Block]:
+        """`saved` leaves out the registers that are only padding."""
+        own = (self.code.stack_pointer, *saved)
         units = {unit for register in own for unit in register.units}
 
         def needs_frame(op: Operation) -> bool:

@@ -17,6 +17,8 @@ from vdialects.transforms.machine.regalloc.bundles import Bundle, Bundles
 from vdialects.transforms.machine.regalloc.call_saves import save_around_calls
 from vdialects.transforms.machine.regalloc.constraints import isolate_constraints
 from vdialects.transforms.machine.regalloc.quick_paths import part_quick_paths
+from vdialects.transforms.machine.regalloc.reloads import forward_reloads
+from vdialects.transforms.machine.regalloc.spare import with_spare
 from vdialects.transforms.machine.regalloc.spilling import Spiller
 from vdialects.transforms.machine.regalloc.splitting import (
     idle_rival,
@@ -51,14 +53,22 @@ class Allocate(FunctionPass):
             convention = convention.reserving(target.frame_code.frame_pointer)
         if VECTOR_CALL in function.attributes:
             convention = convention.sparing(convention.vectors.preserved)
-        spiller = Spiller()
-        bundles = _fit(function, convention, spiller)
+        spiller, wider = Spiller(), with_spare(convention, function, target)
+        bundles = _fit(function, wider, spiller)
+        saves = sum(bundle.register in bundle.saveable for bundle in bundles)
+        if (
+            wider is not convention
+            and with_spare(convention, function, target, saves) is convention
+        ):
+            bundles = _fit(function, convention, spiller)
         for value, bundle in bundles.of.items():
             assert bundle.register is not None
             retype(value, bundle.register.type)
         for bundle in bundles:
             if bundle.register in bundle.saveable:
                 save_around_calls(bundle, bundles, spiller.new_slot())
+        for block in function.body.blocks if spiller.brief and not bundles.second_returns else ():
+            forward_reloads(block)
         for op in list(nested_ops(function)):
             if is_copy(op) and op.operands[0].type is op.results[0].type:
                 replace(op, op.operands)

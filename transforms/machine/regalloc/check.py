@@ -14,6 +14,7 @@ from vdialects.dialects.functions import Form
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import Register, register_of
 from vdialects.dialects.quick_ops import operands_of, ops_of
+from vdialects.transforms.machine.regalloc.spare import with_spare
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import is_copy
 from vdialects.transforms.target.convention import Convention
@@ -48,8 +49,9 @@ class CheckAllocation(FunctionPass):
                     }
                     changed |= agreed != known
                     on_entry[successor] = agreed
+        convention = with_spare(target.convention, function, target)
         for op in (op for block in blocks for op in ops_of(block)):
-            _check_constraints(op, target.convention)
+            _check_constraints(op, convention)
 
 
 def _fail(op: Operation | None, problem: str) -> CompileError:

@@ -86,7 +86,7 @@ def split_at(loop: Loop, values: list[SSAValue], flow: Flow) -> list[SSAValue]:
 def split_runs(bundle: Bundle, bundles: Bundles, file: RegisterFile) -> list[SSAValue]:
     """Before it is spilled: gives a copy to each run of its users in a block, to load it once."""
     copies: list[SSAValue] = []
-    for value in (each for each in bundle.values if each not in bundles.borders):
+    for value in bundle.values:
         own = {op for op in users(value) if isinstance(op, MachineOp) and op in bundles.numbers}
         for _, ops in groupby(sorted(own, key=bundles.numbers.__getitem__), block_of):
             for run in _runs_with_room(list(ops), bundle, bundles, file):

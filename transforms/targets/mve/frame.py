@@ -1,4 +1,4 @@
-"""Thumb-2's frame code. r12 holds an address or a large offset."""
+"""Thumb-2's frame code. In a large frame, r12 holds an address or an offset."""
 
 from __future__ import annotations
 
@@ -10,9 +10,9 @@ from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.mve import P, mve
 from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.rows import Symbol
-from vdialects.dialects.isa.t32 import FP, LR, SCRATCH, SP, D, Q, R, t32
+from vdialects.dialects.isa.t32 import FLAGS, FP, LR, SCRATCH, SP, D, Q, R, S, t32
 from vdialects.transforms.rewriting.editing import erase
-from vdialects.transforms.target.frame_code import Frame, FrameCode, JumpTables, Offset
+from vdialects.transforms.target.frame_code import Frame, FrameCode, JumpTables, Offset, Spare
 from vdialects.transforms.targets.mve import immediates
 from vdialects.transforms.targets.mve.scalar_rules import OPPOSITE
 
@@ -31,6 +31,7 @@ def _saved(frame: Frame) -> tuple[list[Register], list[Register]]:
 class T32FrameCode(FrameCode):
     stack_pointer, frame_pointer, link = SP, FP, LR
     jump_tables = JumpTables(t32.b_table, "b.w")
+    spare = Spare(SCRATCH, R["r3"], 1000, (R, S, D, FLAGS))
     pointer_depth = 8
     opposite = OPPOSITE
     jump_out = t32.b_out
@@ -68,8 +69,9 @@ class T32FrameCode(FrameCode):
         elif immediates.fits_add(abs(size)):
             self.emit((t32.add_imm if size > 0 else t32.sub_imm)(to, base, imm=abs(size)))
         else:
-            self.emit(immediates.move_constant(size, d=SCRATCH))
-            self.emit(t32.add(to, base, SCRATCH))
+            far = SCRATCH if to in (SP, base) else to
+            self.emit(immediates.move_constant(size, d=far))
+            self.emit(t32.add(to, base, far))
 
     def _at(self, register: Register, base: Register, offset: Offset) -> dict[str, object]:
         is_vector = register.cls in (Q, P)

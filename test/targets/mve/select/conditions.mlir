@@ -3,10 +3,10 @@
 // A condition lives in the flags, and each user takes it by its condition code.
 
 // CHECK-LABEL: {{^}}integer_comparisons:
-// CHECK: cset r4, eq
-// CHECK: cset r5, ne
-// CHECK: cset r5, lt
-// CHECK: cset r5, le
+// CHECK: cset r12, eq
+// CHECK: cset r4, ne
+// CHECK: cset r4, lt
+// CHECK: cset r4, le
 // CHECK: cset r0, lo
 // CHECK: cset r1, ls
 func.func @integer_comparisons(%x: i32, %y: i32, %z: i32, %w: i32) -> i1 {
