@@ -26,6 +26,8 @@ class Timing:
     """It can start this many cycles before its operands are ready."""
     alone: int = 0
     """For this many cycles from its start, no other instruction starts."""
+    is_last: bool = False
+    """It may start along with an earlier instruction, but not with a later one."""
 
 
 def takes(latency: int, **busy: float) -> Timing:
@@ -144,8 +146,8 @@ class Pipeline:
         if timing.busy and self.core.in_order:
             self.issued = self.issued + 1 if start == self.cycle else 1
             self.cycle = start
-            if timing.alone:
-                self.cycle, self.issued = start + timing.alone - 1, self.core.issue_width
+            if timing.alone or timing.is_last:
+                self.cycle, self.issued = start + max(timing.alone - 1, 0), self.core.issue_width
             for unit, cycles in timing.busy:
                 free = self._free[unit]
                 free[free.index(min(free))] = start + ceil(cycles)

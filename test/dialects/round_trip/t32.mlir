@@ -56,6 +56,7 @@ builtin.module {
     %umull, %umull_1 = t32.umull %r, %r : r, r
     %smmla = t32.smmla %r, %r, %r, it = eq : r
     %umlal, %umlal_1 = t32.umlal %r, %r, %r, %r : r, r
+    %umaal, %umaal_1 = t32.umaal %r, %r, %r, %r : r, r
     %smlal, %smlal_1 = t32.smlal %r, %r, %r, %r, halves = bt : r, r
     %smlald, %smlald_1 = t32.smlald %r, %r, %r, %r, halves = bt : r, r
     %smul = t32.smul %r, %r, halves = bt : r
@@ -88,6 +89,14 @@ builtin.module {
     %csel = t32.csel %r, %r, %flags, cc = eq : r
     %csinc = t32.csinc %r, %r, %flags, cc = eq : r
     %csneg = t32.csneg %r, %r, %flags, cc = eq : r
+    %add_if = t32.add_if %r, %r, %flags, cc = eq, shift = lsl, amount = 2 : r
+    %sub_if = t32.sub_if %r, %r, %flags, cc = eq, shift = lsl, amount = 2 : r
+    %orr_if = t32.orr_if %r, %r, %flags, cc = eq, shift = lsl, amount = 2 : r
+    %eor_if = t32.eor_if %r, %r, %flags, cc = eq, shift = lsl, amount = 2 : r
+    %add_imm_if = t32.add_imm_if %r, %flags, cc = eq, imm = 1 : r
+    %sub_imm_if = t32.sub_imm_if %r, %flags, cc = eq, imm = 1 : r
+    %orr_imm_if = t32.orr_imm_if %r, %flags, cc = eq, imm = 1 : r
+    %eor_imm_if = t32.eor_imm_if %r, %flags, cc = eq, imm = 1 : r
     %cset = t32.cset %flags, cc = eq : r
     %csetm = t32.csetm %flags, cc = eq : r
     %vadd = t32.vadd %s, %s, f = 32, a_lane = 1, b_lane = 1 : s

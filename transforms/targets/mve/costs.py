@@ -80,7 +80,7 @@ TIMINGS: dict[str, Timing | Callable[[MachineOp], Timing]] = {
 }
 """Without the M55's limits on which instructions start together."""
 
-_PAIRABLE = ("free", "branch", "ldr", "str")
+_PAIRABLE = ("free", "branch", "ldr")
 _SIMPLE_ROWS = "add_imm sub_imm subs_imm mov mov_imm movw sxtb sxth uxtb uxth"
 _SIMPLE = frozenset(t32[name] for name in _SIMPLE_ROWS.split())
 _SELECTIONS = frozenset(t32[name] for name in ("csel", "csinc", "csneg", "cset", "csetm"))
@@ -119,6 +119,7 @@ CORTEX_M55 = Core(
     timings={
         **{name: each if name in _PAIRABLE else _alone(each) for name, each in TIMINGS.items()},
         "alu": _alu,
+        "str": replace(_FIRST, is_last=True),
     },
     copy_cycles={"r": 0.5, "f": 0.5},
     runs_unbranched=_fit_it_block,

@@ -167,6 +167,32 @@ def _with_previous(outer: _LongSum, inner: _LongSum | None) -> Term | None:
     return both and t32.smlald(inner.start, inner.total, *both[:2], halves=both[2])
 
 
+def _first_of_two(upper: SSAValue) -> tuple[Primitive, Primitive] | None:
+    """If it is the high word of an unsigned product plus a word: that product and the low sum."""
+    added = producer(upper, Add) if upper.has_one_use() else None
+    for high, carry in (added.inputs, added.inputs[::-1]) if added else ():
+        extension = producer(carry, o.ZExt)
+        test = producer(extension.inputs[0], o.ULt) if extension else None
+        low = producer(test.inputs[0], Add) if test else None
+        if test and low and test.inputs[1] in low.inputs:
+            for product in filter(None, (producer(each, Mul) for each in low.inputs)):
+                if _signedness(high, product) is False:
+                    return product, low
+    return None
+
+
+@rule.on(Add(x, CARRY))
+def _add_two_words(s: Selector, x: SSAValue, low: Primitive) -> SSAValue | None:
+    """The step of a long multiplication."""
+    if (found := _first_of_two(x)) is None or found[1].result not in low.inputs:
+        return None
+    product, inner = found
+    first = inner.inputs[inner.inputs[0] is product.result]
+    made = s.emit(t32.umaal(first, low.inputs[low.inputs[0] is inner.result], *product.inputs))
+    adopt(s, low, made.results[0])
+    return made.results[1]
+
+
 @rule.on(Add(x, CARRY))
 def _accumulate(s: Selector, x: SSAValue, low: Primitive) -> SSAValue | None:
     if kind_of(low.result) is not i32 or (own := _long_sum(x, low)) is None:

@@ -104,6 +104,11 @@ def _if(s: Selector, value: SSAValue) -> dict[str, Any]:
     return dict(zip(("flags", "cc"), _flags(s, value)))
 
 
+def _unless(s: Selector, value: SSAValue) -> dict[str, Any]:
+    flags, code = _flags(s, value)
+    return {"flags": flags, "cc": OPPOSITE[code]}
+
+
 @condition.on(Not(x))
 def _negated(s: Selector, x: SSAValue) -> Flags:
     flags, code = _flags(s, x)
@@ -191,6 +196,32 @@ def _shifted(name: str, value: SSAValue) -> dict[str, Any]:
     return {name: shift.inputs[0], "shift": _SHIFTS[shift.opcode], "amount": amount}
 
 
+_UPDATES = {Add: "add", Sub: "sub", Or: "orr", o.Xor: "eor"}
+
+
+@rule.on(
+    *(Select(x, opcode(z, y, once=True, bind="update"), z) for opcode in _UPDATES),
+    *(Select(x, z, opcode(z, y, once=True, bind="update")) for opcode in _UPDATES),
+    when=lambda kind: kind.is_integer and kind is not i1,
+)
+def _update_if(
+    s: Selector, op: Primitive, update: Primitive, x: SSAValue, y: SSAValue, z: SSAValue
+) -> Term | None:
+    """An `it` starts along with the instruction before it, where `csel` takes a cycle."""
+    if any(user.parent is op.parent and op.is_before_in_block(user) for user in users(z)):
+        return None
+    name, number = _UPDATES[update.opcode], constant_of(y)
+    if name == "add" and number is not None and is_modified(-number):
+        name, number = "sub", -number
+    if number is not None and is_modified(number):
+        row, operand = t32[f"{name}_imm_if"], {"imm": number & WORD}
+    else:
+        row, operand = t32[f"{name}_if"], _shifted("b", y)
+    return row(z, **operand, **(_if if op.inputs[2] is z else _unless)(s, x))
+
+
+rule(Select(x, z, o.Neg(y)), lambda s, x, y, z: t32.csneg(z, y, **_if(s, x)))
+rule(Select(x, o.Neg(y), z), lambda s, x, y, z: t32.csneg(z, y, **_unless(s, x)))
 rule(Select(x, y, z), lambda s, x, y, z: t32.csel(_or_zero(y), _or_zero(z), **_if(s, x)))
 rule(o.Abs(x), t32.csneg(x, x, t32.cmp_imm(x, imm=0), cc="pl"))
 for clamp in (o.SMin(o.SMax(x, c), d), o.SMax(o.SMin(x, d), c)):

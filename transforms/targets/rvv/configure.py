@@ -145,6 +145,17 @@ def _emit(b: Emitter, new: Setting, current: Setting | None) -> None:
 _LOOKAHEAD = 64
 
 
+def _following(op: Operation) -> list[Operation]:
+    """It goes on down the page, since the first user of a length may be in an inner loop."""
+    found, below = list[Operation](), op
+    while len(found) < _LOOKAHEAD:
+        block = below.parent and below.parent.next_block
+        if (following := below.next_op or (block and block.first_op)) is None:
+            break
+        found.append(below := following)
+    return found
+
+
 def _run(block: Block, state: Setting | None, edits: bool) -> Setting | None:
     ops = ops_of(block)
     for position, op in enumerate(ops):
@@ -152,9 +163,7 @@ def _run(block: Block, state: Setting | None, edits: bool) -> Setting | None:
             continue
         if op.row is rvv.vsetvli:
             count = op.writes[0]
-            chosen = _widest_need(
-                Setting(count, op.number("lanes")), ops[position + 1 :][:_LOOKAHEAD]
-            )
+            chosen = _widest_need(Setting(count, op.number("lanes")), _following(op))
             state = replace(chosen, sew=chosen.sew or 8)
             for name, value in _fields(state).items() if edits else ():
                 op.set_field(name, value)

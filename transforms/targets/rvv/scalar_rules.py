@@ -126,6 +126,19 @@ for opcode, row in ((o.FEq, rv.feq), (o.FLt, rv.flt), (o.FLe, rv.fle)):
 # Integer arithmetic.
 rule(o.UMin(x, y), x, when=lambda op: is_trimmed_already(op))
 rule(o.UMin(x, y), rv.xor(x, rv.and_(rv.xor(x, y), rv.sub(ZERO, rv.sltu(y, x)))))
+for opcode in (o.Add, o.Sub, o.Or, o.Xor):
+    # A select between `z` and its update, as legalizing has expanded it.
+    _CHANGES = o.Xor(opcode(z, y, once=True, bind="update"), z, once=True)
+    rule(
+        o.Xor(z, o.And(_CHANGES, o.SExt(x, bind="mask"), once=True)),
+        lambda update, mask, y, z: update.opcode(z, o.And(y, mask.result)),
+        when=lambda x: kind_of(x) is i1,
+    )
+rule(
+    o.SExt(o.Ne(o.And(x, c), 0)),
+    lambda x, c: rv.srai(rv.slli(x, imm=64 - c.bit_length()), imm=63),
+    when=lambda c: c > 0 and c.bit_count() == 1,
+)
 rule(o.Not(x), rv.xori(x, imm=1), when=lambda kind: kind is i1)
 rule(o.Add(x, c), lambda x, c, kind: _sized("addi", kind)(x, imm=c), when=fits_immediate)
 for opcode, name in ((o.And, "and"), (o.Or, "or"), (o.Xor, "xor")):

@@ -8,12 +8,14 @@ from xdsl.dialects.func import FuncOp
 
 from vdialects.data_model import LINUX, CDialect
 from vdialects.dialects import opcodes as o
+from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.registers import Register, RegisterClass
-from vdialects.dialects.isa.rv import RA, F, X
-from vdialects.dialects.isa.rvv import GROUPS, M1, V0
+from vdialects.dialects.isa.rv import RA, F, X, rv
+from vdialects.dialects.isa.rvv import GROUPS, M1, V0, rvv
 from vdialects.dialects.kinds import Kind, i64, scalable
 from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.machine.legalize.misaligned import is_misaligned
+from vdialects.transforms.rewriting.editing import move_before, nested_ops
 from vdialects.transforms.rewriting.patterns import Rules
 from vdialects.transforms.target.banks import RESULT, Banks
 from vdialects.transforms.target.convention import Convention, VectorConvention
@@ -101,7 +103,20 @@ def _register_class(kind: Kind, bank: str) -> RegisterClass:
     return F if bank == "fpr" else X
 
 
+def _copy_vectors_early(function: FuncOp) -> None:
+    """The scheduler has filled a wait with scalar instructions, which a copy need not wait for."""
+    for op in list(nested_ops(function)):
+        if isinstance(op, MachineOp) and op.row is rvv.vmv_whole:
+            while isinstance(above := op.prev_op, MachineOp) and _is_arithmetic(above):
+                move_before(op, above)
+
+
+def _is_arithmetic(op: MachineOp) -> bool:
+    return op.row.table is rv and op.effect is o.Effect.NONE
+
+
 def _late_pass(function: FuncOp) -> None:
+    _copy_vectors_early(function)
     insert_vsetvli(function)
     set_rounding_modes(function)
 

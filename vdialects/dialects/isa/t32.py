@@ -93,7 +93,7 @@ t32.each("mla mls", _shape(_FOUR, "r", "rrr"), "slow alu")
 t32("smmul", _shape(_THREE, "r", "rr"), "slow alu")
 t32.each("smull umull", _shape("{op} {d}, {h}, {a}, {b}", "rr", "rr"), "slow alu")
 t32("smmla", _shape(_FOUR, "r", "rrr"), "slow alu")
-t32("umlal", _shape("{op} {d}, {h}, {c}, {e}", "rr", "RRrr"), "slow alu")
+t32.each("umlal umaal", _shape("{op} {d}, {h}, {c}, {e}", "rr", "RRrr"), "slow alu")
 # `halves` has a "b" or a "t" for each factor that is half a word. For two products, it may be "x".
 t32.each("smlal smlald", _shape("{op}|{halves}| {d}, {h}, {c}, {e}", "rr", "RRrr"), "slow alu")
 t32.each("smul smulw smuad smusd", _shape("{op}|{halves}| {d}, {a}, {b}", "r", "rr"), "slow alu")
@@ -113,6 +113,9 @@ t32("sbc", _shape(_THREE, "r", "rrn"), "alu")
 t32.each("adc_imm sbc_imm", _shape(_IMMEDIATE, "r", "rn"), "alu")
 t32("sbcs", _shape(_THREE, "rn", "rrn"), "alu")
 t32.each("csel csinc csneg", _shape("{op} {d}, {a}, {b}, {cc}", "r", "rrn"), "alu")
+_IF = "it {cc}\n\t{op}{cc} {d}, {d}, "
+t32.each("add_if sub_if orr_if eor_if", _shape(_IF + "{b}|, {shift} #{amount}", "r", "Rrn"), "alu")
+t32.each("add_imm_if sub_imm_if orr_imm_if eor_imm_if", _shape(_IF + "#{imm}", "r", "Rn"), "alu")
 t32.each("cset csetm", _shape("{op} {d}, {cc}", "r", "n"), "alu")
 
 _FLOAT_TWO, _FLOAT_THREE = "{op}.f{f} {d}, {a:a_lane}", "{op}.f{f} {d}, {a:a_lane}, {b:b_lane}"
