@@ -9,8 +9,10 @@ from xdsl.dialects.func import FuncOp
 
 from vdialects.dialects import vloop
 from vdialects.dialects.functions import Form
+from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.primitive import constant_of
 from vdialects.transforms.analysis.accesses import is_innermost
-from vdialects.transforms.analysis.nest import children_of, is_plain, loops_in
+from vdialects.transforms.analysis.nest import children_of, is_plain, known_trips, loops_in
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.loops.reshape.promotion import write_through
 from vdialects.transforms.loops.reshape.scalar_exits import count_limit, unroll_if_rotating
@@ -18,6 +20,8 @@ from vdialects.transforms.loops.reshape.versioning import hoist_checks
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import nested_ops, writes
 from vdialects.transforms.target.target import Target
+from vdialects.transforms.vectorize.folding.fold_tail import FIELDS
+from vdialects.transforms.vectorize.folding.tail_forms import fold_known_count
 from vdialects.transforms.vectorize.search import loops
 from vdialects.transforms.vectorize.search.planner import Planner
 
@@ -66,3 +70,15 @@ class Vectorize(FunctionPass):
                     write_through(loop)
                 else:
                     hoist_checks(loop)
+            elif isinstance(loop, vloop.VectorLoopOp) and _is_a_row(loop, target):
+                fold_known_count(loop, target.vectors)
+
+
+def _is_a_row(loop: vloop.VectorLoopOp, target: Target) -> bool:
+    """One of a few, each a single step. As plain code, such rows may stay in registers."""
+    around, lanes = loop.parent_op(), loop.lanes.at(target.vectors.least_vscale)
+    is_step = 0 < (constant_of(loop.end) or 0) <= lanes and FIELDS not in loop.attributes
+    is_step &= target.vectors.are_scalable and kind_of(loop.index).bits >= 32
+    if not (is_step and isinstance(around, vloop.ForOp) and known_trips(around)):
+        return False
+    return isinstance(around.parent_op(), vloop.ForOp)

@@ -27,6 +27,7 @@ from vdialects.transforms.loops.reshape.rings import (
 )
 from vdialects.transforms.loops.reshape.versioning import assume, is_worth_copying
 from vdialects.transforms.loops.reshape.windows import walks_rows
+from vdialects.transforms.loops.simplify.counting import most_passes
 from vdialects.transforms.loops.simplify.inductions import advanced
 from vdialects.transforms.rewriting.editing import replace, users
 
@@ -165,6 +166,8 @@ def _assume_long_laps(loop: vloop.LoopBase, rings: list[Ring], least: int) -> No
 def skip_to_resets(loop: vloop.LoopOp, pointer_bits: int) -> bool:
     """For a loop with exits. Each trip starts with a copy that runs until a counter would jump."""
     if not (rings := _rings_to_split(loop, pointer_bits)) or not is_worth_copying(loop):
+        return False
+    if (most := most_passes(loop)) is not None and most <= 4 * _SHORTEST_LAP:
         return False
     _assume_long_laps(loop, rings, 2 * _SHORTEST_LAP)
     b, kind, copies = Builder.before(loop), integer(pointer_bits), dict[SSAValue, SSAValue]()

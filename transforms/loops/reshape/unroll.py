@@ -17,6 +17,7 @@ from vdialects.transforms.loops.surgery import copy_body
 from vdialects.transforms.rewriting.editing import nested_ops, replace
 
 _SHORT_TRIPS, _RECORD_TRIPS, _UNROLLED_OPS = 5, 8, 256
+_SMALL_TRIPS = 16
 
 
 def whole_range(b: Builder, start: SSAValue, end: SSAValue, stride: SSAValue) -> SSAValue:
@@ -29,18 +30,25 @@ def unroll_if_short(loop: vloop.ForOp) -> bool:
 
     Its own lanes would be mostly idle, and a loop around it becomes the one to vectorize.
     """
-    trips, size = constant_of(loop.end), sum(1 for _ in nested_ops(loop))
-    if not trips or trips < 0 or loop.exits or trips * size > _UNROLLED_OPS:
-        return False
-    if vloop.SCHEDULE in loop.attributes:
-        return False
-    if trips > _SHORT_TRIPS and not (trips <= _RECORD_TRIPS and _walks_records(loop, trips)):
-        return False
+    trips = constant_of(loop.end) or 0
+    is_short = trips <= _SHORT_TRIPS or (trips <= _RECORD_TRIPS and _walks_records(loop, trips))
+    if unrolls := is_short and is_small(loop) and vloop.SCHEDULE not in loop.attributes:
+        unroll_fully(loop)
+    return unrolls
+
+
+def is_small(loop: vloop.ForOp) -> bool:
+    """Whether a canonical loop may be unrolled fully, if that keeps no lanes from it."""
+    trips = constant_of(loop.end) or 0
+    has_few = 0 < trips <= _SMALL_TRIPS and not loop.exits
+    return has_few and trips * sum(1 for _ in nested_ops(loop)) <= _UNROLLED_OPS
+
+
+def unroll_fully(loop: vloop.ForOp) -> None:
     b, carried = Builder.before(loop), loop.inits
-    for trip in range(trips):
+    for trip in range(constant_of(loop.end) or 0):
         carried = copy_body(b, loop, (b(trip, kind_of(loop.index)), *carried))
     replace(loop, carried)
-    return True
 
 
 def _walks_records(loop: vloop.ForOp, fields: int) -> bool:

@@ -8,9 +8,10 @@ exit, so in a loop that ends it does not wrap.
 from __future__ import annotations
 
 from dataclasses import dataclass
+from dataclasses import replace as replace_fields
 from functools import reduce
 
-from xdsl.ir import BlockArgument, Operation, SSAValue
+from xdsl.ir import Block, BlockArgument, Operation, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
@@ -131,10 +132,27 @@ def passes_of(b: Builder, loop: vloop.LoopOp, exit: vloop.ExitOp) -> SSAValue | 
     return test and _passes(b, loop, test)
 
 
+def most_passes(loop: vloop.LoopOp) -> int | None:
+    """How many iterations its counters allow at most, if an exit compares one."""
+    b = Builder(Block())
+    limits = (passes_of(b, loop, exit) for exit in loop.exits)
+    most = min((unsigned_range(limit).high for limit in limits if limit), default=None)
+    b.block.drop_all_references()
+    return most
+
+
 def exact_passes_of(b: Builder, loop: vloop.LoopOp, exit: vloop.ExitOp) -> SSAValue | None:
     """The same, if the next iteration is sure to take that exit."""
     test = _find_test(loop, exit.condition, trusts_end=False)
-    return _passes(b, loop, test) if test and _meets_bound(test) else None
+    is_exact = test and (_meets_bound(test) or _just_passes_bound(test))
+    return _passes(b, loop, test) if test and is_exact else None
+
+
+def _just_passes_bound(test: _Test) -> bool:
+    """As `j >= 0` ends at -1. Every count of passes then fits the counter's width."""
+    if not test.inclusive or not _meets_bound(replace_fields(test, inclusive=False)):
+        return False
+    return _stops_short_of_wrapping(test, test.step.constant or 0)
 
 
 def _meets_bound(test: _Test) -> bool:
@@ -298,7 +316,7 @@ def _passes(b: Builder, loop: vloop.LoopOp, test: _Test) -> SSAValue:
     kind = kind_of(test.counter).as_integer
     first = _first_value(b, loop, test.counter)
     bound = _first_value(b, loop, test.bound) if test.other else test.bound
-    first, bound = (b(o.Bitcast(value), kind) for value in (first, bound))
+    first, bound = (_as_number(b, value) for value in (first, bound))
     low, high = (first, bound) if test.rises else (bound, first)
     size = b.resize((test.step * (1 if test.rises else -1)).build(b), kind.bits, signed=False)
     if test.step.constant is None:
@@ -374,6 +392,12 @@ def _carry_distance(loop: vloop.LoopOp, value: SSAValue, *, rises: bool) -> bool
     return True
 
 
+def _as_number(b: Builder, value: SSAValue) -> SSAValue:
+    """An integer stays as it is, and so keeps its range."""
+    kind = kind_of(value)
+    return b(o.Bitcast(value), kind.as_integer) if kind.is_pointer else value
+
+
 def _first_value(b: Builder, loop: vloop.LoopOp, counter: SSAValue) -> SSAValue:
     if widened := producer(counter, o.SExt, o.ZExt):
         narrow = _first_value(b, loop, widened.inputs[0])
@@ -382,4 +406,4 @@ def _first_value(b: Builder, loop: vloop.LoopOp, counter: SSAValue) -> SSAValue:
     carried = next(value for value in loop.carried if value in polynomial.values)
     parts, init = polynomial.split_on(carried), loop.inits[surgery.position_of(loop, carried)]
     assert parts is not None
-    return b(o.Add(o.Bitcast(init, kind=polynomial.kind), parts[0].build(b)))
+    return b(o.Add(_as_number(b, init), parts[0].build(b)))

@@ -95,8 +95,21 @@ def _sink(loop: vloop.ForOp, position: int, reduction: Primitive) -> None:
     replace(reduction, [start])
 
 
+def _first_dot(vector: SSAValue, user: Primitive) -> Primitive | None:
+    """Of those that make it, one after the other, if that one adds to zero."""
+    while (dot := producer(vector, o.SDot, o.UDot)) and vector.has_one_use():
+        if dot.parent is not user.parent:
+            return None
+        if constant_of(vector := dot.inputs[0]) == 0:
+            return dot
+    return None
+
+
 def _start_from(vector: SSAValue, lanes: SSAValue, combiner: o.Opcode, user: Primitive) -> bool:
-    """Has an inner loop that sums into the vector from zero go on from these lanes instead."""
+    """Has the inner loop or the dots that sum into the vector from zero go on from these lanes."""
+    if (dot := _first_dot(vector, user)) and combiner is o.Add:
+        dot.operands[0] = lanes
+        return True
     inner = vector.owner
     if not (isinstance(inner, vloop.CountedLoop) and isinstance(vector, OpResult)):
         return False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal
 
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Operation, SSAValue
@@ -23,9 +24,10 @@ from vdialects.transforms.analysis.accesses import (
     is_invariant,
     loop_around,
 )
-from vdialects.transforms.analysis.nest import loops_in
+from vdialects.transforms.analysis.nest import is_plain, known_trips, loops_in
 from vdialects.transforms.analysis.polynomial import VSCALE, Polynomial, Polynomials
 from vdialects.transforms.loops import surgery
+from vdialects.transforms.loops.reshape.unroll import is_small
 from vdialects.transforms.loops.simplify.control import remove_unused
 from vdialects.transforms.loops.strength.carried_vectors import (
     carry_previous_vectors,
@@ -35,7 +37,14 @@ from vdialects.transforms.loops.strength.carried_vectors import (
 )
 from vdialects.transforms.loops.strength.handover import Handover, remaining
 from vdialects.transforms.passes import FunctionPass
-from vdialects.transforms.rewriting.editing import erase_dead, nested_ops, replace, retype, users
+from vdialects.transforms.rewriting.editing import (
+    erase_dead,
+    nested_ops,
+    replace,
+    retype,
+    users,
+    vector_ops,
+)
 from vdialects.transforms.target.target import Target
 
 _MAX_POINTERS = 12
@@ -48,18 +57,35 @@ class ReduceStrength(FunctionPass):
 
     Accesses a fixed distance apart share one pointer. An index that is left with no use gives way
     to a pointer, or counts down to zero. The next loop of a plan goes on with the same pointers.
+    For speed, a few rows that an outer loop would load again and again stay in registers.
     """
 
     name = "vd-reduce-strength"
     takes = Form.STRUCTURED
     needs_loops = True
 
+    optimize: Literal["speed", "size"] = "speed"
+
     def run(self, function: FuncOp, target: Target) -> None:
         polynomials, handover = Polynomials(), Handover()
+        blocks: dict[vloop.ForOp, int] = {}
         for loop in _inner_first(function):
+            if self.optimize == "speed" and is_plain(loop) and _goes_through_rows(loop):
+                blocks[loop] = known_trips(loop) or 0
             if isinstance(loop, vloop.CountedLoop) and kind_of(loop.index).is_integer:
                 _reduce(loop, target, polynomials, handover)
+        for loop, trips in blocks.items():
+            from vdialects.transforms.loops.strength.fixed_rows import keep_rows
+
+            keep_rows(loop, trips, target)
         remove_unused(function)
+
+
+def _goes_through_rows(loop: vloop.ForOp) -> bool:
+    """A few of them, with one step of vector code for each."""
+    if not (isinstance(loop.parent_op(), vloop.ForOp) and is_small(loop)):
+        return False
+    return not any(op.regions for op in ops_of(loop.body)) and bool(vector_ops(loop))
 
 
 def _inner_first(parent: Operation) -> list[Operation]:

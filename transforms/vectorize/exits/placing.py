@@ -29,7 +29,7 @@ def put_counted(general: vloop.LoopOp, run: Run) -> vloop.ForOp:
         return run.loop.end, *run.loop.results
 
     if run.needs_one_iteration:
-        _put_at_head(general, run, count_all, waits=True)
+        _put_at_head(general, run, count_all, waits=1)
     else:
         _move_set_up(b := Builder.before(general), run)
         general.operands = run.state(b, general.inits, *count_all(b))
@@ -37,10 +37,12 @@ def put_counted(general: vloop.LoopOp, run: Run) -> vloop.ForOp:
     return run.loop
 
 
-def put_skip(general: vloop.LoopOp, skip: Skip) -> None:
+def put_skip(general: vloop.LoopOp, skip: Skip, scalar_first: int = 0) -> None:
+    """The vector code waits until the loop has gone on for `scalar_first` iterations."""
     looks_back = any(reading.page_of for reading in skip.probe.readings.values())
     waits = skip.run.needs_one_iteration or skip.form.facts.has_cells or looks_back
-    _put_at_head(general, skip.run, skip.build, waits, skip.lanes if skip.may_stall else None)
+    rest = skip.lanes if skip.may_stall else None
+    _put_at_head(general, skip.run, skip.build, max(int(waits), scalar_first), rest)
 
 
 def _move_set_up(b: Builder, run: Run) -> None:
@@ -50,9 +52,9 @@ def _move_set_up(b: Builder, run: Run) -> None:
 
 
 def _put_at_head(
-    general: vloop.LoopOp, run: Run, advance: Advance, waits: bool, rest: Lanes | None = None
+    general: vloop.LoopOp, run: Run, advance: Advance, waits: int, rest: Lanes | None = None
 ) -> None:
-    """The scalar code does one iteration first if it `waits`, and `rest` after an empty run."""
+    """The scalar code does `waits` iterations first, and `rest` after an empty run."""
     starts, kind = general.carried, kind_of(run.loop.index)
     uses = [(use, position) for position, value in enumerate(starts) for use in value.uses]
     uses = [each for each in uses if general.is_ancestor(each[0].operation)]
@@ -67,7 +69,7 @@ def _put_at_head(
         return [*run.state(b, starts, done, *values), pause]
 
     if waits or rest:
-        pause = surgery.add_carried(general, Builder.before(general)(int(waits), kind))
+        pause = surgery.add_carried(general, Builder.before(general)(waits, kind))
         arms = advanced, lambda: [*starts, b(o.Add(pause, -1))]
         state = surgery.build_if(b, b(o.Eq(pause, 0)), *arms, general.carried).results
         surgery.set_next(general, pause, state[-1])

@@ -77,7 +77,7 @@ def _up_to_exit(planner: Planner, loop: vloop.LoopOp, run: Run, forced: Parts) -
     def put() -> None:
         if planner.shows_steps:
             show_steps(skip.form, timed.parts, last=False)
-        put_skip(loop, skip)
+        put_skip(loop, skip, 0 if forced else planner.scalar_start(loop, timed))
         if planner.shows_steps:
             show("exits", loop, loop)
 

@@ -8,13 +8,14 @@ from xdsl.ir import Operation
 
 from vdialects.diagnostics import remark
 from vdialects.dialects import vloop
-from vdialects.transforms.analysis.accesses import is_innermost
+from vdialects.transforms.analysis.accesses import is_access, is_innermost, loop_around
 from vdialects.transforms.analysis.nest import is_plain, known_trips, loops_in
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.reshape.distribution import distribute
 from vdialects.transforms.loops.reshape.pieces import split_range
 from vdialects.transforms.loops.reshape.promotion import promote_behind_checks, write_through
+from vdialects.transforms.loops.reshape.unroll import is_small, unroll_fully
 from vdialects.transforms.loops.simplify.forwarding import forward_stores, forwardings
 from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.vectorize.cache_lines import iterations_until_aligned
@@ -101,12 +102,26 @@ def keep_scalar(
     if pairs := forwardings(loop):
         surgery.guard(loop)
         forward_stores(loop, pairs)
+    if planner.for_speed and not checks and is_small(loop):
+        tell(None)
+        _do_without_loop(loop, planner)
+        return
     unrolls = planner.for_speed and planner.target.core.scalar_unrolling
     tell(plan := planner.scalars(loop, unroll=True) if unrolls else None)
     if checks:
         remark(loop, f"fixed addresses kept in registers, behind {checks} run-time checks")
     if plan is not None:
         plan.emit()
+
+
+def _do_without_loop(loop: vloop.ForOp, planner: Planner) -> None:
+    """A table pays for its room only inside another loop."""
+    if loop_around(loop) and not any(map(is_access, nested_ops(loop))):
+        from vdialects.transforms.loops.reshape.crc_tables import look_up_crc
+
+        if look_up_crc(loop, planner.target.pointer):
+            return
+    unroll_fully(loop)
 
 
 def _split(loop: vloop.ForOp, planner: Planner) -> bool:

@@ -16,9 +16,8 @@ from vdialects.dialects.builder import Builder
 from vdialects.transforms.analysis.accesses import is_innermost, loop_around
 from vdialects.transforms.analysis.assumptions import Assumption
 from vdialects.transforms.analysis.nest import Nest, is_plain, known_trips
-from vdialects.transforms.analysis.ranges import unsigned_range
 from vdialects.transforms.analysis.refusal import Reason, Refusal
-from vdialects.transforms.loops.simplify.counting import passes_of
+from vdialects.transforms.loops.simplify.counting import most_passes
 from vdialects.transforms.loops.simplify.forwarding import forwardings
 from vdialects.transforms.rewriting import editing
 from vdialects.transforms.target.target import Target
@@ -156,6 +155,14 @@ class Planner:
         paying = (n for n in range(1, _SHORT) if timed.cycles(n) + checks < scalar.cycles(n))
         return next(paying, _SHORT)
 
+    def scalar_start(self, loop: vloop.LoopOp, timed: TimedParts) -> int:
+        """A search inside another loop often ends at once. So it stays scalar for as long as one
+        step of its vector code would take, and at worst takes twice its least time."""
+        if not self.for_speed or self.always or not isinstance(loop_around(loop), vloop.LoopBase):
+            return 0
+        (scalar,) = scalar_ways(loop, self.target, False)
+        return min(round(timed.cycles(1) / scalar.per_element), _SHORT)
+
     def _repeat(self, model: PartSearch, parts: Parts, loop: vloop.ForOp) -> bool:
         if model.form.packing or self.shows_steps:
             return False
@@ -189,9 +196,8 @@ class Planner:
         """A high limit says little about when a loop with exits leaves."""
         if not isinstance(loop, vloop.LoopOp):
             return known_trips(loop)
-        limits = (passes_of(Builder(self.scratch()), loop, exit) for exit in loop.exits)
-        most = min((unsigned_range(limit).high for limit in limits if limit), default=LONG_TRIPS)
-        return most if most < LONG_TRIPS else None
+        most = most_passes(loop)
+        return most if most is not None and most < LONG_TRIPS else None
 
     def _faster_scalars(self, loop: vloop.LoopBase, plan: Plan) -> Iterator[TimedParts]:
         """The ways to run it as scalar code that beat a plan. Bounds spare most of the timing."""
