@@ -38,7 +38,7 @@ unsigned multiply(unsigned *r, int n, unsigned by) {
 SHORT_LOOPS = """
 #define CRC(name, type, start, step) type name(const unsigned char *p, int n) { \\
   type c = -1; \\
-  for (int i = 0; i < n; i++) { unsigned char d = p[i]; start; for (int k = 0; k < 8; k++) step; } \\
+  while (n--) { unsigned char d = *p++; start; for (int k = 0; k < 8; k++) step; } \\
   return c; }
 CRC(rising, unsigned short, c ^= d << 8, c = c & 0x8000 ? c << 1 ^ 0x1021 : c << 1)
 CRC(falling, unsigned, c ^= d, c = c >> 1 ^ (0xedb88320 & -(c & 1)))
