@@ -125,6 +125,28 @@ def test_nothing_is_read_under_another_memory_tag(tmp_path, monkeypatch):
     assert differences(result.assembly.replace("ldff1", "ld1"), Placement.BEFORE_GUARD, "512 bits")
 
 
+def test_neon_reads_ahead_only_in_aligned_vectors(tmp_path, monkeypatch):
+    monkeypatch.setattr("vdialects.toolchain.driver._GUARD", 16)
+    platform = usable(tagging_machine())
+    calls = [c for name in KERNELS for n in (0, 21, 47, 77) for c in calls_of(name, n, gaps=(1,))]
+    reference = reference_of(SOURCE, "neon", calls, "exits.c")
+    result = api.compile_source(SOURCE, "exits.c", api.Options("neon", vectorize="always"))
+    assert vectorized(result) >= len(KERNELS) - 1
+
+    def differences(assembly, placement):
+        sources = {"code.s": assembly}
+        driver = Driver(platform, sources, reference.invocations, tmp_path, [placement])
+        return reference.differences(driver.outcomes("128 bits"))
+
+    for placement in (Placement.BEFORE_GUARD, Placement.AFTER_GUARD):
+        assert not differences(result.assembly, placement)
+    # The tags are really checked: vectors that start anywhere do fault.
+    anywhere = re.sub(
+        r"(and x\d+|tst)(, | )x\d+, #15$", r"\1\2xzr, #15", result.assembly, flags=re.M
+    )
+    assert differences(anywhere, Placement.BEFORE_GUARD)
+
+
 def check_meaning(module, target):
     """The interpreter cuts first-faulting loads at random, and gives junk beyond a buffer."""
     calls = [call for name in KERNELS for call in calls_of(name, 45, gaps=(1,))]

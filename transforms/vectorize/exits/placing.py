@@ -8,8 +8,8 @@ from xdsl.ir import SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
-from vdialects.dialects.builder import Builder
-from vdialects.dialects.kinds import Lanes, kind_of
+from vdialects.dialects.builder import Builder, Expression
+from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.vectorize.exits.runs import Run
@@ -17,6 +17,7 @@ from vdialects.transforms.vectorize.exits.skipping import Skip
 
 Advance = Callable[[Builder], surgery.Values]
 """Gives how many iterations it did, and then the run's carried values after those."""
+Pause = Callable[[Builder, SSAValue], Expression]
 
 
 def put_counted(general: vloop.LoopOp, run: Run) -> vloop.ForOp:
@@ -41,7 +42,7 @@ def put_skip(general: vloop.LoopOp, skip: Skip, scalar_first: int = 0) -> None:
     """The vector code waits until the loop has gone on for `scalar_first` iterations."""
     looks_back = any(reading.page_of for reading in skip.probe.readings.values())
     waits = skip.run.needs_one_iteration or skip.form.facts.has_cells or looks_back
-    rest = skip.lanes if skip.may_stall else None
+    rest = skip.pause if skip.may_stall else None
     _put_at_head(general, skip.run, skip.build, max(int(waits), scalar_first), rest)
 
 
@@ -52,9 +53,9 @@ def _move_set_up(b: Builder, run: Run) -> None:
 
 
 def _put_at_head(
-    general: vloop.LoopOp, run: Run, advance: Advance, waits: int, rest: Lanes | None = None
+    general: vloop.LoopOp, run: Run, advance: Advance, waits: int, rest: Pause | None = None
 ) -> None:
-    """The scalar code does `waits` iterations first, and `rest` after an empty run."""
+    """The scalar code does `waits` iterations first, and `rest` after each run."""
     starts, kind = general.carried, kind_of(run.loop.index)
     uses = [(use, position) for position, value in enumerate(starts) for use in value.uses]
     uses = [each for each in uses if general.is_ancestor(each[0].operation)]
@@ -65,7 +66,7 @@ def _put_at_head(
     def advanced() -> list[SSAValue]:
         _move_set_up(b, run)
         done, *values = advance(b)
-        pause = b(o.Select(o.Eq(done, 0), b.lane_count(rest, kind), 0) if rest else 0, kind)
+        pause = b(rest(b, done) if rest else 0, kind)
         return [*run.state(b, starts, done, *values), pause]
 
     if waits or rest:

@@ -49,6 +49,10 @@ class Reading:
     page_of: int | None = None
     """It stays in the granule that it reads in this iteration of the run: 0, or -1."""
     granule: int = 0
+    aligns: bool = False
+    """Its vectors are aligned to their size, so that each lies in one granule."""
+    follows_stops: bool = False
+    """The scalar loop may leave before it, in the same iteration."""
     scouted_by: Kind | None = None
     """Loads of this kind that cannot fault try all of its bytes first."""
 
@@ -71,6 +75,28 @@ class Reading:
         count = b(o.UDiv(o.Add(left, abs(stride) - size), abs(stride)))
         return b(o.Add(o.UMax(count, 1), -1)) if self.page_of else count
 
+    def span(self, lanes: Lanes) -> int:
+        """The bytes from one of its vectors to the next."""
+        return abs(self.access.stride or 0) * lanes.minimum
+
+    def bytes_to_alignment(self, b: Builder, lanes: Lanes) -> SSAValue:
+        """How far it must still go from the start of the run."""
+        affine, stride = self.access.affine, self.access.stride
+        assert affine is not None and stride
+        edge = (affine.base + self.size * (stride < 0)).build(b)
+        return b(o.And(o.Neg(edge) if stride > 0 else edge, self.span(lanes) - 1))
+
+    def trails(self, other: Reading) -> bool:
+        """Whether it stays between an element that the scalar loop reads and the other's vector."""
+        own, ahead, stride = self.access.affine, other.access.affine, self.access.stride
+        if not (own and ahead and stride) or (stride, self.size) != (
+            other.access.stride,
+            other.size,
+        ):
+            return False
+        is_sure = not (other.follows_stops or other.is_masked or other.access.is_nested)
+        return other.aligns and is_sure and ((ahead.base - own.base).constant or 0) * stride > 0
+
     def scout(self, b: Builder, index: SSAValue, lanes: Lanes) -> Iterable[o.Term]:
         """For each piece of bytes that the vector at `index` reaches into: whether it may fault."""
         affine, stride, kind = self.access.affine, self.access.stride, kind_of(index)
@@ -92,6 +118,17 @@ class Probe:
     readings: dict[Operation, Reading]
     assumptions: list[Assumption]
     """All that the run needs."""
+
+    @property
+    def aligned(self) -> list[Reading]:
+        """The readings that must be aligned before the run can start."""
+        found = [each for each in dict.fromkeys(self.readings.values()) if each.aligns]
+        return [each for each in found if not any(map(each.trails, found))]
+
+    def seldom_runs(self, lanes: Lanes) -> bool:
+        """Whether its vectors hardly ever fit the granules that they must stay in."""
+        limited = (each for each in self.readings.values() if each.page_of is not None)
+        return any(4 * each.span(lanes) > each.granule for each in limited)
 
 
 def plan_probe(run: Run, facts: Facts, module: ModuleOp, counts_lanes: bool) -> Probe:
@@ -202,6 +239,9 @@ def _ahead(reading: Reading, run: Run, facts: Facts, known: Collection[int]) -> 
         return replace(reading, is_masked=bool(earlier), first_faulting=True)
     if stride and vectors.loads_non_faulting and vectors.tail.counts_up:
         return replace(reading, scouted_by=i8.with_lanes(vectors.lanes[-1]))
+    is_fine = 8 * granule <= vectors.register_bits
+    if is_fine and is_sure and stride.bit_count() == 1:
+        return replace(reading, aligns=True, follows_stops=bool(earlier), granule=granule)
     return replace(reading, page_of=-1 if earlier and guard is None else 0, granule=granule)
 
 

@@ -12,11 +12,12 @@ from xdsl.ir import SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
-from vdialects.dialects.builder import Builder
+from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import Lanes, i1, kind_of
 from vdialects.transforms.analysis.assumptions import Apart, Extent, TripsBelow, WindowWithin
 from vdialects.transforms.analysis.overlap import all_of
 from vdialects.transforms.loops.surgery import Values, only_if
+from vdialects.transforms.target.legality import Unsupported
 from vdialects.transforms.vectorize.exits.probes import Probe
 from vdialects.transforms.vectorize.exits.runs import Run, least
 from vdialects.transforms.vectorize.exits.trips import Probing, Template, Whole
@@ -46,13 +47,26 @@ class Skip:
     def may_stall(self) -> bool:
         """Whether it may do nothing for several iterations in a row that take no exit."""
         readings = self.probe.readings.values()
-        is_bounded = any(r.within or r.scouted_by or r.page_of is not None for r in readings)
+        is_bounded = any(
+            r.within or r.scouted_by or r.aligns or r.page_of is not None for r in readings
+        )
         is_bounded |= not self.counts_lanes and any(each.first_faulting for each in readings)
         is_checked = bool(self.probe.assumptions) or self.form.facts.max_window is not None
         return is_checked or is_bounded or not self.finishes
 
+    def pause(self, b: Builder, done: SSAValue) -> Expression:
+        """After it did so many iterations and the scalar code one: how many more that should do."""
+        for reading in self.probe.aligned[:1]:
+            step = reading.span(self.lanes) // self.lanes.minimum
+            ahead = b(o.UDiv(reading.bytes_to_alignment(b, self.lanes), step))
+            ahead = b.resize(ahead, kind_of(done).bits, signed=False)
+            return o.And(o.Add(ahead, o.Not(done)), self.lanes.minimum - 1)
+        return o.Select(o.Eq(done, 0), b.lane_count(self.lanes, kind_of(done)), 0)
+
     def build(self, b: Builder) -> Values:
         """Gives how many iterations it did, and then the run's carried values but the stops."""
+        if any(each.span(self.lanes) > each.granule for each in self.probe.aligned):
+            raise Unsupported(f"the target cannot read {self.lanes} lanes ahead", self.run.loop)
         done: list[SSAValue] = []
 
         def vectors(inits: list[SSAValue]) -> Values:
@@ -72,6 +86,7 @@ class Skip:
         else:
             until = least(b, [end if self.finishes else self._whole(b, end), self._whole(b, room)])
         conditions = [] if until is None else [b(o.Ne(until, 0))]
+        conditions += (b(o.Eq(e.bytes_to_alignment(b, self.lanes), 0)) for e in self.probe.aligned)
         windows = [WindowWithin(form.facts.max_window)] if form.facts.max_window else []
         extent = Extent(end or self.run.loop.end, lanes)
         conditions += (check.holds(b, extent) for check in (*self.probe.assumptions, *windows))

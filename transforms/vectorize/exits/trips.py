@@ -180,6 +180,9 @@ class Probing:
     def _load(self, op: Primitive, reading: Reading) -> SSAValue:
         b, mask = self.b, self.active
         self._scout(reading)
+        if reading.follows_stops and self.whole and self.hits and not reading.is_masked:
+            # The scalar loop is sure to read the first lane only if it gets that far.
+            self.whole.give_up_if(o.AnyLane(self.hits))
         if reading.is_masked:
             mask = self._reached(op, exactly=not reading.first_faulting)
         if not reading.first_faulting:

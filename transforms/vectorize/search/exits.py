@@ -73,6 +73,8 @@ def _up_to_exit(planner: Planner, loop: vloop.LoopOp, run: Run, forced: Parts) -
     vectors, trips = planner.target.vectors, planner.most_trips(loop)
     approaches = [Approach(each) for each in (vectors, replace(vectors, record_sizes=()))]
     skip, timed = planner.first(run.loop, approaches, partial(_cheapest, loop, run, trips, forced))
+    if skip.probe.seldom_runs(skip.lanes) and not (planner.always or forced):
+        raise Refusal(Reason.EXIT_STRIDE, next(iter(skip.probe.readings)))
 
     def put() -> None:
         if planner.shows_steps:
