@@ -50,9 +50,9 @@ unsigned total(long m, long n, const unsigned *a) {
 // CHECK-LABEL: @correlate
 // CHECK: vloop.if
 // CHECK: svec.sdot
-void correlate(long n, long taps, const short *x, const short *h, long *restrict y) {
+void correlate(long n, long taps, const short *x, const short *h, int *restrict y) {
   for (long i = 0; i < n; i++) {
-    long sum = 0;
+    int sum = 0;
     for (long k = 0; k < taps; k++) sum += h[k] * x[i + k];
     y[i] = sum;
   }

@@ -27,6 +27,15 @@ WAVE = """void f(long m, long n, int *a) {
   for (long i = 1; i < m; i++)
     for (long j = 1; j < n - 1; j++) a[i * n + j] = a[(i - 1) * n + j + 1] - a[i * n + j - 1];
 }"""
+COLUMNS = """void f(long m, long n, long p, const int *a, const int *b, int *c) {
+#pragma vd schedule SCHEDULE
+  for (long i = 0; i < m; i++)
+    for (long j = 0; j < n; j++) {
+      int sum = 0;
+      for (long k = 0; k < p; k++) sum += a[i * p + k] * b[k * n + j];
+      c[i * n + j] = sum ^ j;
+    }
+}"""
 SEARCH = """long f(const int *a) {
   long i = 0;
 #pragma vd schedule SCHEDULE
@@ -62,6 +71,13 @@ def test_a_forced_nest_gives_the_scalar_result(target, schedule):
     check_execution(PRODUCT.replace("SCHEDULE", schedule), target, calls, file="k.c")
     (chosen,) = (plan for plan in explained(PRODUCT, schedule, target).plans if plan.chosen)
     assert chosen.schedule == schedule
+
+
+@pytest.mark.parametrize("steps", ["pack(0, 4) jam(0, 2)", "split(1, 5) jam(1, 3)"])
+def test_buffers_hold_what_a_schedule_says_and_no_more(steps):
+    sizes = ((3, 11, 4), (2, 10, 5), (1, 2, 0))
+    calls = [Call("f", m, n, p, *map(numbers, (m * p, p * n, m * n))) for m, n, p in sizes]
+    check_execution(COLUMNS.replace("SCHEDULE", f"{steps} vectorize(2)"), "sve", calls, file="k.c")
 
 
 @pytest.mark.parametrize("source", [PRODUCT, PAIRS], ids=["nest", "records"])
@@ -104,7 +120,11 @@ def test_scalar_code_can_be_forced():
         (WAVE, "sink(0) vectorize(1)", "may meet the store at line 4"),
         (WAVE, "jam(0, 2) vectorize(1)", "may meet the store at line 4"),
         (WAVE, "vectorize(1)", "depends on the store at line 4"),
-        (PRODUCT, "jam(0, 2) sink(1) vectorize(2)", "one sink or strip and then one jam"),
+        (PRODUCT, "jam(0, 2) sink(1) vectorize(2)", "one pack and one jam, in that order"),
+        (COLUMNS, "pack(0, 8) jam(1, 2) vectorize(2)", "takes the loop that is packed"),
+        (COLUMNS, "split(1, 8) jam(0, 2) vectorize(2)", "none around one that is split"),
+        (COLUMNS, "split(1, 8) vectorize(0)", "the lanes on the innermost loop"),
+        (COLUMNS, "pack(1, 8) vectorize(2)", "no column is read alike"),
         (SEARCH, "parts(2 x 8, 8)", "a loop with exits has one masked part"),
     ],
 )

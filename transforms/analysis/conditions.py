@@ -12,6 +12,7 @@ from vdialects.dialects.primitive import constant_of, producer
 
 OPPOSITES = {o.Eq: o.Ne, o.Ne: o.Eq, o.SLt: o.SLe, o.SLe: o.SLt, o.ULt: o.ULe, o.ULe: o.ULt}
 """Each comparison of integers, and the one that holds of the swapped sides where it does not."""
+ORDERS = (o.SLt, o.SLe, o.ULt, o.ULe)
 Literal = tuple[SSAValue, bool]
 """A condition or a mask, and whether it holds."""
 
@@ -25,7 +26,7 @@ class Fact(NamedTuple):
 
     @property
     def negated(self) -> Fact:
-        if self.test in (o.SLt, o.SLe, o.ULt, o.ULe):
+        if self.test in ORDERS:
             return Fact(OPPOSITES[self.test], self.sides[::-1])
         return self._replace(holds=not self.holds)
 

@@ -200,7 +200,9 @@ class Dependences(Bounds):
         if not set(distance.values) <= set(trips.values):
             return False
         spare = (distance * s - trips * (n * stride) for s in (1, -1) for n in range(1, _ROWS))
-        return any(each.constant in range(1 << 16) for each in spare if each.constant is not None)
+        # The last record of a row ends with its last field.
+        room = range(max(first.size, second.size) - stride, 1 << 16)
+        return any(each.constant in room for each in spare if each.constant is not None)
 
     def reorder(self, loop: vloop.LoopBase, within: vloop.LoopBase, freely: bool = True) -> None:
         """For any two iterations of a loop further in, during one run of the loop `within`.

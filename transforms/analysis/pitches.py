@@ -9,16 +9,21 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from xdsl.ir import SSAValue
+
+from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.primitive import producer
 from vdialects.transforms.analysis.accesses import Access
 from vdialects.transforms.analysis.bounds import Bounds, magnitude
 from vdialects.transforms.analysis.nest import is_plain
 from vdialects.transforms.analysis.polynomial import Monomial, Polynomial
 from vdialects.transforms.analysis.refusal import Reason, Refusal
+from vdialects.transforms.analysis.slices import closure
 
 _LEAST_ROW = 16
 
@@ -50,6 +55,9 @@ class Pair:
         if not longer and distance.constant is None and self.is_at_the_edge(distance, shorter):
             return False
         in_one_row = not longer and _counts_columns(distance, step)
+        if not longer and _is_part_of(distance, step):
+            in_one_row, part = True, magnitude(distance)
+            self.require(self.bounds.at_most(part * 0, part) and self.bounds.at_most(part, step))
         if not (longer or in_one_row) and distance.constant is None and _is_longer(distance, step):
             longer = [distance]
         pitch = self.pitch(longer) if longer else None
@@ -125,7 +133,11 @@ class Pair:
         low, high = own.reach(self.first, inner[0])
         other_low, other_high = (distance + end for end in own.reach(self.second, inner[1]))
         widths, step = (high - other_low, other_high - low), magnitude(stride)
-        if not self.stays_ahead(widths if step == stride else widths[::-1], step):
+        ahead, behind = widths if step == stride else widths[::-1]
+        if (step - behind).constant is None and _is_rounded(step - behind):
+            own.at_most(behind, step)
+            behind = step
+        if not self.stays_ahead((ahead, behind), step):
             return False
         self.bounds.assumptions |= own.assumptions
         return True
@@ -154,6 +166,28 @@ def _is_longer(stride: Polynomial, step: Polynomial) -> bool:
     if monomial == step_monomial:
         return abs(factor) > abs(step_factor)
     return len(monomial) > len(step_monomial)
+
+
+def _is_rounded(room: Polynomial) -> bool:
+    """Another guess: it is about a size less the same size rounded down, as for pairs of taps."""
+
+    def sources(value: SSAValue) -> Sequence[SSAValue]:
+        op = producer(value, o.Mul, o.LShr, o.And, o.UDiv, o.ZExt, o.SExt)
+        return op.inputs[:1] if op else ()
+
+    terms = room.keeping(bool).terms
+    if len(terms) != 2 or any(len(monomial) > 1 for monomial, _ in terms):
+        return False
+    (rounded,), (size,) = (monomial for monomial, _ in sorted(terms, key=lambda term: term[1]))
+    return rounded.value is not None and size.value in closure([rounded.value], sources)
+
+
+def _is_part_of(distance: Polynomial, step: Polynomial) -> bool:
+    """Another guess: it is half of a row, or the like, as between the wings of a butterfly."""
+    if distance.constant is not None:
+        return False
+    (monomial, factor), (step_monomial, step_factor) = _leading(distance), _leading(step)
+    return monomial == step_monomial and abs(factor) < abs(step_factor)
 
 
 def _counts_columns(distance: Polynomial, step: Polynomial) -> bool:

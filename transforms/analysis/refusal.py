@@ -81,6 +81,7 @@ class Reason(Enum):
     ORDER_MATTERS = "a value that {0} carries depends on the order of the iterations", None
     NEEDS_EARLIER = "an iteration of {0} needs what an earlier one wrote", _OTHER_ARRAY
     UNLIKE_ITERATIONS = "the iterations of {0} do not run the same inner loops", None
+    NO_COLUMNS = "no column is read alike in all iterations of {0}", None
     NO_WORK = "{0} has no work to do", None
 
 

@@ -9,6 +9,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import constant_of, producer
+from vdialects.transforms.analysis.accesses import Affine
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.analysis.ranges import is_nonnegative, never_wraps
 from vdialects.transforms.loops.surgery import clone_op
@@ -51,3 +52,9 @@ def at_index(b: Builder, value: SSAValue, loop: vloop.ForOp, index: SSAValue) ->
         return index if value is loop.index else value
     mapping = {operand: at_index(b, operand, loop, index) for operand in op.operands}
     return clone_op(b, op, mapping).results[0]
+
+
+def affine_at(b: Builder, position: Affine, index: SSAValue) -> SSAValue:
+    base = position.base.build(b)
+    times = b.resize(index, kind_of(base).bits, signed=False)
+    return b(o.Add(base, o.Mul(times, position.stride.build(b))))

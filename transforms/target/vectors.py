@@ -61,6 +61,8 @@ class Vectors:
     """It has `permute` and `compress`, at least for words."""
     spreads_loads: bool = False
     """For lanes that read the same elements, a load and a `permute` beat a gather."""
+    gathers_pairs: bool = False
+    """A gather may be misaligned, so one of twice the width reads two neighbours in a table."""
 
     @property
     def are_scalable(self) -> bool:

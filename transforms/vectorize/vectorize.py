@@ -24,6 +24,7 @@ from vdialects.transforms.vectorize.folding.fold_tail import FIELDS
 from vdialects.transforms.vectorize.folding.tail_forms import fold_known_count
 from vdialects.transforms.vectorize.search import loops
 from vdialects.transforms.vectorize.search.planner import Planner
+from vdialects.transforms.vectorize.shared_sums import share_reductions
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ class Vectorize(FunctionPass):
                 replace_nests(function, planner)
             has_stores = sum(map(writes, nested_ops(function))) > 1
             loops.replace_innermost(function, planner)
+            if not target.vectors.sums_into_scalars:
+                share_reductions(function)
             if has_stores:
                 from vdialects.transforms.vectorize.slp.straight_line import pack_statements
 

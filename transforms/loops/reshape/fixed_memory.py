@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import Block, Operation, SSAValue
@@ -13,15 +14,27 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.quick_ops import clone, ops_of
-from vdialects.transforms.analysis.accesses import accesses_of, is_invariant
+from vdialects.transforms.analysis.accesses import accesses_of, is_innermost, is_invariant
+from vdialects.transforms.analysis.assumptions import Apart, Assumption, Extent, all_hold
+from vdialects.transforms.analysis.bounds import Bounds
 from vdialects.transforms.analysis.cells import may_reach
-from vdialects.transforms.analysis.overlap import Span, all_of, apart
+from vdialects.transforms.analysis.nest import Nest, loops_in
+from vdialects.transforms.analysis.overlap import Span
 from vdialects.transforms.analysis.polynomial import Polynomials
+from vdialects.transforms.analysis.refusal import Refusal
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.reshape.versioning import is_worth_copying
 from vdialects.transforms.loops.simplify.counting import count_loop
-from vdialects.transforms.loops.simplify.hoisting import fixed_guards, move_out
-from vdialects.transforms.rewriting.editing import effect_of, move_before, nested_ops
+from vdialects.transforms.loops.simplify.hoisting import fixed_guards, hoist_computations, move_out
+from vdialects.transforms.loops.simplify.inductions import close_inductions
+from vdialects.transforms.rewriting import editing
+from vdialects.transforms.rewriting.editing import (
+    effect_of,
+    move_before,
+    nested_ops,
+    primitives_in,
+    users,
+)
 
 _MAX_CHECKS = 8
 
@@ -41,16 +54,42 @@ def assume_fixed_memory(loop: vloop.ForOp | vloop.LoopOp, pointer_bits: int) -> 
         counted = next(op for op in scratch.ops if isinstance(op, vloop.ForOp))
         irregular = _irregular_accesses(counted)
         late = _hoist(counted, until=counted.terminator) if irregular else []
-        pairs = _rival_spans(counted, _loads([*early, *late]))
+        if not is_innermost(counted) and _loads([*early, *late]):
+            late += _settle(counted, _loads([*early, *late]), pointer_bits)
+        checks = _checks(counted, _loads([*early, *late]))
         # What a guarded pointer gains shows only once its empty condition is gone.
         is_guarded = any(op.regions and kind_of(op.results[0]).is_pointer for op in late)
-        gains = not is_counted or is_guarded or _irregular_accesses(counted) < irregular
-        if pairs is None or not gains:
+        # And what the start of an inner loop's pointer gains, once that is an induction.
+        pointers = (op.result for op in _loads(late) if op.kind.is_pointer)
+        starts = any(isinstance(op, vloop.LoopBase) for each in pointers for op in users(each))
+        gains = not is_counted or is_guarded or starts or _irregular_accesses(counted) < irregular
+        if checks is None or not gains:
             return False
-        _install(loop, scratch, counted, late, pairs)
+        _install(loop, scratch, counted, late, checks)
         return True
     finally:
         scratch.drop_all_references()
+
+
+def _settle(nest: vloop.ForOp, loads: list[Primitive], pointer_bits: int) -> list[Operation]:
+    """Has the inner loops use what was loaded, and counts them. Gives the new ops before it."""
+    known = {(op.address, op.kind): op.result for op in loads if op.parent is nest.parent}
+    last = nest.prev_op
+    for op in primitives_in(nest, o.Load):
+        if same := known.get((op.address, op.kind)):
+            editing.replace(op, [same])
+    for inner in reversed(loops_in(nest)):
+        hoist_computations(inner, o.Effect.NONE)
+        if isinstance(inner, vloop.LoopOp):
+            count_loop(inner, pointer_bits)
+    hoist_computations(nest, o.Effect.NONE)
+    close_inductions(nest)
+    return _ops_since(last, nest)
+
+
+def _ops_since(last: Operation | None, loop: Operation) -> list[Operation]:
+    ops = ops_of(loop.parent) if loop.parent else []
+    return ops[ops.index(last) + 1 if last else 0 : ops.index(loop)]
 
 
 def _loads(ops: Sequence[Operation]) -> list[Primitive]:
@@ -86,25 +125,25 @@ def _hoist(loop: vloop.LoopBase, until: Operation) -> list[Operation]:
         if op.effect is o.Effect.NONE or (is_cell and is_sure and not op.kind.is_vector):
             value = move_out(op, loop, guards or [])
             loaded.update([value] if is_chained or is_cell else ())
-    ops = ops_of(loop.parent) if loop.parent else []
-    return ops[ops.index(first) + 1 if first else 0 : ops.index(loop)]
+    return _ops_since(first, loop)
 
 
-def _rival_spans(loop: vloop.ForOp, loads: list[Primitive]) -> list[tuple[Span, Span]] | None:
-    """The pairs that must be apart. Neighbouring fields share one."""
-    polynomials, pairs = Polynomials(), dict[object, tuple[Span, Span]]()
-    stores = [access for access in accesses_of(loop, polynomials) if access.writes]
+def _checks(loop: vloop.ForOp, loads: list[Primitive]) -> list[Assumption] | None:
+    """That the stores miss these loads. Neighbouring fields share one."""
+    bounds = Bounds(nest := Nest(loop))
+    stores = [access for access in nest.accesses if access.writes]
     for load in loads:
-        address = polynomials.of(load.address)
-        for store in (each for each in stores if may_reach(each, load, polynomials)):
-            if store.stride is None:
+        cell = Span.at(nest.polynomials.of(load.address), load.memory_bytes)
+        for store in (each for each in stores if may_reach(each, load, nest.polynomials)):
+            if store.start is None:
                 return None
-            # The stores may not all happen, so their range proves nothing.
-            own = Span.at(address, load.memory_bytes), Span.of(store, always=False)
-            key = own[0].stream, own[1].stream
-            cell, range = pairs.get(key, own)
-            pairs[key] = cell.joined(own[0]), range.joined(own[1])
-    return list(pairs.values()) if len(pairs) <= _MAX_CHECKS else None
+            try:
+                # The stores may not all happen, so their range proves nothing.
+                bounds.keep_apart(cell, replace(bounds.span(store), always=False))
+            except Refusal:
+                return None
+    checks = list(bounds.assumptions)
+    return checks if sum(isinstance(each, Apart) for each in checks) <= _MAX_CHECKS else None
 
 
 def _install(
@@ -112,10 +151,13 @@ def _install(
     scratch: Block,
     counted: vloop.ForOp,
     late: list[Operation],
-    pairs: list[tuple[Span, Span]],
+    checks: list[Assumption],
 ) -> None:
     """`late` are the ops above `counted` that may only run if it does."""
     ops = ops_of(scratch)
+    if isinstance(loop, vloop.ForOp) and _loads(late):
+        surgery.guard(loop)
+        counted.attributes[surgery.ENTERED] = UnitAttr()
     for op in ops[: ops.index(counted) - len(late)]:
         move_before(op, loop)
     b, values = Builder.before(loop), [value for op in late for value in op.results]
@@ -124,12 +166,12 @@ def _install(
         for op in late:
             op.detach()
             b.place(op)
-        return [all_of(b, [apart(b, *pair, counted.end) for pair in pairs]), *values]
+        return [all_hold(b, checks, Extent(counted.end, counted.end)), *values]
 
     def no_trips() -> Sequence[SSAValue]:
         return [b(0, i1), *(b(0, kind_of(value)) for value in values)]
 
-    if _loads(late):
+    if _loads(late) and not isinstance(loop, vloop.ForOp):
         runs = b(o.Ne(counted.end, 0))
         first = surgery.build_if(b, runs, check, no_trips, [runs, *values])
         is_safe, *known = first.results

@@ -32,6 +32,8 @@ class Origin(NamedTuple):
     factor: int = 1
     """It does this many iterations in each trip, or else what a loop that does so leaves."""
     is_rest: int = False
+    is_aside: int = False
+    """It does some work that was split off from those iterations."""
 
     def trips(self, trips: Trips) -> int:
         return divmod(self.known or trips.get(self.number, _USUAL_TRIPS), self.factor)[self.is_rest]

@@ -145,7 +145,7 @@ class _Rolling:
             for stream in streams
             for bundle in _bundles(stream, copies)
         }
-        terms = [[graph.node(bundle) for bundle in _bundles(each.terms, copies)] for each in sums]
+        terms = [[*map(graph.node, _bundles(self.in_turn(each), copies))] for each in sums]
         nodes = reachable(node for roots in (*stores.values(), *terms) for node in roots)
         if copies > self.longest_stride or not all(self.repeats(n, copies) for n in nodes):
             return False
@@ -176,6 +176,23 @@ class _Rolling:
         remark(loop, f"loop rolled up: its body did the same {copies} times")
         _replace_results(loop, sums, rolled.results)
         return True
+
+    def in_turn(self, reduction: _Reduction) -> Sequence[SSAValue]:
+        """Its terms by what they load first, where their order is free and that tells."""
+        addresses = [self.first_address(term) for term in reduction.terms]
+        streams = {each and each.base.keeping(bool) for each in addresses}
+        is_free = reduction.combiner is o.Add and len(streams) == 1
+        places = [each.base.factor_of() * (each.stride.constant or 0) for each in addresses if each]
+        if not (is_free and places):
+            return reduction.terms
+        return [term for _, term in sorted(zip(places, reduction.terms), key=lambda e: e[0])]
+
+    def first_address(self, value: SSAValue) -> Affine | None:
+        while (op := producer(value)) in self.rank and op and op.inputs:
+            if op.opcode is o.Load:
+                return self.affine(op.address)
+            value = op.inputs[0]
+        return None
 
     def repeats(self, node: Node, copies: int) -> bool:
         """Whether each copy does what the first would do that much later."""

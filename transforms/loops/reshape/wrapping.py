@@ -17,7 +17,6 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import constant_of, producer
 from vdialects.transforms.analysis.accesses import (
-    Affine,
     accesses_of,
     affine_in,
     has_unknown_effects,
@@ -26,6 +25,7 @@ from vdialects.transforms.analysis.accesses import (
 from vdialects.transforms.analysis.conditions import OPPOSITES
 from vdialects.transforms.analysis.overlap import all_of
 from vdialects.transforms.analysis.polynomial import Atom, Polynomials
+from vdialects.transforms.loops.index_functions import affine_at
 from vdialects.transforms.loops.reshape.pieces import run_in_pieces
 from vdialects.transforms.loops.reshape.rings import Limit, divisor_of, steps_within_type
 from vdialects.transforms.loops.reshape.versioning import assume, is_worth_copying
@@ -46,12 +46,6 @@ class _Subscript:
     is_signed: bool = False
     period: Callable[[Builder], SSAValue] | None = None
     """If that is not known until it runs."""
-
-
-def _at(b: Builder, position: Affine, index: SSAValue) -> SSAValue:
-    base = position.base.build(b)
-    times = b.resize(index, kind_of(base).bits, signed=False)
-    return b(o.Add(base, o.Mul(times, position.stride.build(b))))
 
 
 def _modulo_a_power_of_two(
@@ -92,7 +86,7 @@ def _remainder(loop: vloop.ForOp, atom: Atom, polynomials: Polynomials) -> _Subs
     kind, is_signed = kind_of(loop.index), atom.extension == "signed"
 
     def start(b: Builder, index: SSAValue) -> tuple[SSAValue, SSAValue]:
-        whole, last = _at(b, position, index), b(o.Add(divisor_of(b, op.opcode, operand), -1))
+        whole, last = affine_at(b, position, index), b(o.Add(divisor_of(b, op.opcode, operand), -1))
         first = b(op.opcode(whole, operand))
         gap = b(o.Sub(last, o.And(first, last) if op.opcode is o.And else first))
         more = b(o.UDiv(b.resize(gap, kind.bits, signed=False), step))
@@ -123,7 +117,7 @@ def _chosen(loop: vloop.ForOp, atom: Atom, polynomials: Polynomials) -> _Subscri
     kind, is_signed = kind_of(loop.index), atom.extension == "signed"
 
     def start(b: Builder, index: SSAValue) -> tuple[SSAValue, SSAValue]:
-        one, other, *sides = (_at(b, each, index) for each in positions)
+        one, other, *sides = (affine_at(b, each, index) for each in positions)
         holds = Limit(test.opcode, one, other, bool(left), left or right)
         fails = Limit(OPPOSITES[test.opcode], other, one, bool(right), left or right)
         count = b(o.UMax(o.Or(holds.iterations(b, kind), fails.iterations(b, kind)), 1))

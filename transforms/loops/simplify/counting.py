@@ -68,7 +68,8 @@ def prove_end(loop: vloop.LoopOp) -> bool:
     return False
 
 
-def count_loop(loop: vloop.LoopOp, pointer_bits: int) -> bool:
+def count_loop(loop: vloop.LoopOp, pointer_bits: int, has_room: bool = False) -> bool:
+    """With `has_room`, one more than the passes of its exit is known to fit."""
     exits, ops = loop.exits, ops_of(loop.body)[:-1]
     if not exits or may_not_end(loop) or not _act_as_one(exits, ops):
         return False
@@ -82,7 +83,8 @@ def count_loop(loop: vloop.LoopOp, pointer_bits: int) -> bool:
     before = [op for op in ops[: ops.index(exit)] if op not in exits]
     after = ops[ops.index(exit) + 1 :]
     kind = integer(max(pointer_bits, *(kind_of(test.counter).bits for test in tests)))
-    may_test_last = all(map(_is_pure, after)) and any(_has_room(loop, t, kind) for t in tests)
+    has_room = has_room or any(_has_room(loop, test, kind) for test in tests)
+    may_test_last = has_room and all(map(_is_pure, after))
     tests_first = all(map(_is_pure if may_test_last else _is_harmless, before))
     if not (tests_first or may_test_last):
         return False

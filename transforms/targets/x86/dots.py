@@ -58,6 +58,15 @@ def _pairs_of_words(s: Selector, op: Primitive, total: SSAValue) -> Term:
     return avx.vpadd(total, avx.vpmaddwd(*op.inputs[1:]))
 
 
+def _fours_of_words(s: Selector, op: Primitive, total: SSAValue) -> Term:
+    """The sum of two products takes 33 bits. Less the lowest such sum, it is an unsigned 32."""
+    pairs, bias = register_of_elements(op.kind, 32), 2**31 - 2**16
+    raised = s(avx.vpadd(avx.vpmaddwd(*op.inputs[1:]), constant(s, bias, pairs), kind=pairs))
+    even = avx.vpand(raised, constant(s, 2**32 - 1, op.kind))
+    odd = avx.vpsub(avx.vpsrl_imm(raised, imm=32), constant(s, 2 * bias, op.kind))
+    return avx.vpadd(total, avx.vpadd(even, odd))
+
+
 SUMS_OF_BYTES = (
     DotShape(o.UDot, 8, 32, LaneMap(8, spacing=2), _sum_of_bytes, only_adds),
     DotShape(o.UDot, 8, 64, LaneMap(8), _sum_of_bytes, only_adds),
@@ -69,4 +78,5 @@ DOTS = (
     DotShape(o.SDot, 8, 32, LaneMap(4), _bytes_as_words),
     DotShape(o.UDot, 8, 32, LaneMap(4), _bytes_as_words),
     DotShape(o.SDot, 16, 32, LaneMap(2), _pairs_of_words),
+    DotShape(o.SDot, 16, 64, LaneMap(4), _fours_of_words),
 )

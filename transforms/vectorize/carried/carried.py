@@ -23,10 +23,13 @@ class Carried(ABC):
 
     name: ClassVar[str]
     """That of its step."""
-    splits: ClassVar[bool] = False
-    """Unrolled vectors each have their own, which `merge` joins. Otherwise they pass one along."""
     holds_up: ClassVar[bool] = False
     """Passing it along takes so long that unrolling gains nothing."""
+
+    @property
+    def splits(self) -> bool:
+        """Unrolled vectors each have their own, which `merge` joins. Otherwise they pass one on."""
+        return False
 
     @property
     def source(self) -> SSAValue | None:

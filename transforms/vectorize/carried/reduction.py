@@ -14,7 +14,7 @@ from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.expanding.halves import halves
 from vdialects.transforms.expanding.lane_by_lane import lanes_of
 from vdialects.transforms.loops.surgery import Values
-from vdialects.transforms.target.dots import DotShape
+from vdialects.transforms.target.dots import COUNT, DotShape
 from vdialects.transforms.vectorize.body import Body
 from vdialects.transforms.vectorize.carried.carried import Carried, Changes
 
@@ -26,9 +26,13 @@ _ANY_ORDER = frozenset({"reassoc"})
 class Reduction(Carried):
     """Each lane accumulates on its own, and the lanes are combined after the loop."""
 
-    name, splits = "reduction", True
+    name = "reduction"
 
     combiner: o.Opcode
+
+    @property
+    def splits(self) -> bool:
+        return True
 
     @property
     def identity(self) -> int | float | None:
@@ -84,7 +88,19 @@ class Dot(Reduction):
     links: tuple[Primitive, ...]
     """Its dot products, in order."""
 
+    @property
+    def goes_on(self) -> bool:
+        """Whether the instructions add to the source's own scalar."""
+        is_across = self.shape.lanes is None and self.shape is not COUNT
+        return is_across and self.shape.sum_bits == self.links[0].kind.bits
+
+    @property
+    def splits(self) -> bool:
+        return not self.goes_on
+
     def start(self, b: Builder, scalars: Values, lanes: Lanes) -> Changes:
+        if self.goes_on:
+            return {}
         kind = (floating if self.combiner is o.FAdd else integer)(self.shape.sum_bits)
         if count := self.shape.sums_for(lanes.minimum):
             kind = kind.with_lanes((scalable if lanes.scalable else fixed)(count))
@@ -108,6 +124,8 @@ class Dot(Reduction):
         body.set_incoming(self.position, self._nothing(body.builder_after(splat), kind_of(splat)))
 
     def finish(self, b: Builder, scalars: Values, lanes: Values, counter: Kind) -> Changes:
+        if self.goes_on:
+            return {}
         start, total = scalars[self.position], lanes[self.position]
         if kind_of(total).is_float:
             return super().finish(b, scalars, lanes, counter)

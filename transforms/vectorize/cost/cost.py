@@ -158,4 +158,5 @@ def cost_of(
     if not isinstance(parent, vloop.LoopBase):
         return inner
     own = sum(isinstance(op, Primitive) and loop_around(op) is parent for op in nested_ops(parent))
-    return _repeated(parent, 1 + own / core.issue_width, inner)
+    # In order, such code waits about as long as it works.
+    return _repeated(parent, 1 + own * (1 + core.in_order) / core.issue_width, inner)

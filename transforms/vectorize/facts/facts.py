@@ -36,6 +36,8 @@ from vdialects.transforms.vectorize.facts.if_conversion import flatten
 from vdialects.transforms.vectorize.facts.ordering import put_in_order
 from vdialects.transforms.vectorize.lift import inner_loops
 from vdialects.transforms.vectorize.lift.lift import lift, split_chosen_addresses
+from vdialects.transforms.vectorize.lift.lookups import pair_lookups
+from vdialects.transforms.vectorize.lift.reciprocals import divide_by_reciprocals
 from vdialects.transforms.vectorize.records import Record, find_records
 
 _STRUCTURE = vloop.IfOp, vloop.YieldOp, vloop.ExitOp, vloop.ForOp, vloop.LoopOp
@@ -93,12 +95,15 @@ def analyze(original: vloop.ForOp, block: Block, approach: Approach) -> Facts:
     forward_stores(loop, forwardings(loop) if approach.forwards else [])
     inner_loops.forward_inner_stores(loop)
     split_chosen_addresses(loop)
+    if approach.vectors.gathers_pairs:
+        pair_lookups(loop)
     dependences = _keep_cells_and_find_dependences(loop)
     if (approach.slides and slide_neighbors(loop, dependences)) or approach.forwards:
         dependences.assume(Entered())
     inner_loops.detach_accumulations(loop)
     inner_loops.spell_out_exits(loop)
     dots, polynomials = lift(loop, approach.vectors), Polynomials()
+    divide_by_reciprocals(loop)
     cursors = [found for value in loop.carried if (found := find_cursor(loop, value, polynomials))]
     guards = flatten(loop.body)
     carried = classify(loop, set(guards.values()), dots, cursors)

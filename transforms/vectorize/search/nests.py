@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 from xdsl.ir import Operation
@@ -25,8 +24,10 @@ from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.vectorize.cost.cost import Cost, cost_of
 from vdialects.transforms.vectorize.facts.facts import check_ops
 from vdialects.transforms.vectorize.plan import Plan
+from vdialects.transforms.vectorize.reshaping import Jam, Pack
 from vdialects.transforms.vectorize.schedule import Schedule, forcing, take_schedule
 from vdialects.transforms.vectorize.search import remarks
+from vdialects.transforms.vectorize.search.buffers import buffered, may_use_dots
 from vdialects.transforms.vectorize.search.dispatch import best_dispatch, scenarios, typical
 from vdialects.transforms.vectorize.search.loops import is_settled
 from vdialects.transforms.vectorize.search.planner import Planner
@@ -143,6 +144,10 @@ class _Search:
         return 0
 
     @cached_property
+    def has_dots(self) -> bool:
+        return is_plain(self.nest.root) and may_use_dots(self.nest, self.planner.target.vectors)
+
+    @cached_property
     def cost(self) -> Cost:
         """That of the nest as it stands."""
         core = self.planner.target.core
@@ -197,27 +202,53 @@ class _Search:
     def choices(self) -> Iterator[_Choice]:
         """Those for the first loop that can have the lanes, and for the innermost one."""
         nest, planner, found = self.nest, self.planner, list[_Choice]()
+        along_rows = scattered(nest, nest.spine[-1])
         for schedule in shapes(nest, planner.for_speed and planner.target.core.row_cycles > 0):
             if found and schedule.loop != found[0].plan.schedule.loop:
                 break
+            # A row in each lane is no match for dot products along the rows.
+            if self.has_dots and scattered(nest, nest.loops[schedule.loop]) > along_rows == 0:
+                continue
             found += filter(None, [self.attempt(schedule)])
         yield from found
         if not planner.for_speed:
             return
         starts = [(each.version.schedule, each.version.plans) for each in found]
         # The innermost loop in its present place may still catch up.
-        if not any(e.time < _CLEAR_GAIN and not scattered(nest, e.version.vector) for e in found):
-            plain = Schedule(loop=nest.loops.index(nest.spine[-1]))
-            hoisted = self.attempt(plain) if self.checks_per_row else None
-            yield from filter(None, [hoisted])
-            starts.append((plain, hoisted.version.plans if hoisted else self.plans))
-        for schedule, plans in starts:
-            attempts = (self.attempt(e, plans) for e in blocked(nest, schedule, planner.target))
-            yield from islice(filter(None, attempts), 1)
+        if not any(map(self.is_clearly_ahead, found)):
+            if with_buffers := self.with_buffers():
+                yield with_buffers
+            if not (with_buffers and with_buffers.time < _CLEAR_GAIN):
+                plain = Schedule(loop=nest.loops.index(nest.spine[-1]))
+                hoisted = self.attempt(plain) if self.checks_per_row else None
+                yield from filter(None, [hoisted])
+                starts.append((plain, hoisted.version.plans if hoisted else self.plans))
+        yield from filter(None, (self.in_blocks(*start) for start in starts))
+
+    def is_clearly_ahead(self, choice: _Choice) -> bool:
+        """Never of dot products, which fill more lanes than their sums do."""
+        is_dense = not scattered(self.nest, choice.version.vector)
+        return choice.time < _CLEAR_GAIN and is_dense and not self.has_dots
+
+    def in_blocks(self, schedule: Schedule, plans: Plans) -> _Choice | None:
+        attempts = (
+            self.attempt(e, plans) for e in blocked(self.nest, schedule, self.planner.target)
+        )
+        return next(filter(None, attempts), None)
+
+    def with_buffers(self) -> _Choice | None:
+        for schedule in buffered(self.nest, self.planner.target.vectors):
+            packs = any(isinstance(step, Pack) for step in schedule.steps)
+            plans = Plans() if packs else self.plans
+            if self.nest.spine[-1].carried:
+                schedule = next(blocked(self.nest, schedule, self.planner.target), schedule)
+            if found := self.attempt(schedule, plans):
+                return found
+        return None
 
     def best(self) -> _Choice | None:
         def time(choice: _Choice) -> float:
-            is_jammed = any(step.rank for step in choice.plan.schedule.steps)
+            is_jammed = any(isinstance(step, Jam) for step in choice.plan.schedule.steps)
             return choice.time * (1 + _PRICE_OF_BLOCKS * (is_jammed and choice.plan.has_vectors))
 
         choices = self.weighed = list(self.choices())

@@ -12,6 +12,7 @@ from vdialects.transforms.analysis.nest import Nest, is_plain, known_trips
 from vdialects.transforms.analysis.uniformity import Uniformity
 from vdialects.transforms.loops.simplify.inductions import step_of
 from vdialects.transforms.rewriting.editing import nested_ops
+from vdialects.transforms.target.scalar_sums import fit_in_scalars
 from vdialects.transforms.target.target import Target
 from vdialects.transforms.vectorize.cache_lines import fills_lines
 from vdialects.transforms.vectorize.cost.cost import CACHED_ROWS, is_a_row
@@ -86,14 +87,28 @@ def _is_a_search(loop: vloop.LoopBase) -> bool:
     return bool(loop.exits) and all(steps)
 
 
+def _rows_in_registers(
+    innermost: vloop.LoopBase, loop: vloop.LoopBase, loads: list[Access], target: Target
+) -> int:
+    """Where sums are scalars, they compete with the pointers for a few registers."""
+    sums = [kind_of(value) for value in innermost.carried if kind_of(value).is_integer]
+    if not (sums and target.vectors.sums_into_scalars):
+        return _ROWS
+    pitches = [load.strides.get(loop) for load in loads if innermost in load.strides]
+    own = sum(pitch is not None and pitch.constant is None for pitch in pitches)
+    shared, counts = len(pitches) - own, range(_ROWS, 0, -1)
+    return next((n for n in counts if fit_in_scalars(sums * n, shared + own * n, target)), 1)
+
+
 def blocked(nest: Nest, schedule: Schedule, target: Target) -> Iterator[Schedule]:
     """The same with several rows at a time, where those share loads or fill each other's waits."""
     (*outer, innermost), vector = order_of(nest, schedule), nest.loops[schedule.loop]
-    sunk = [loop for step in schedule.steps for loop in step.named(nest)]
+    sinks = [step for step in schedule.steps if isinstance(step, Sink)]
+    sunk = [loop for step in sinks for loop in step.named(nest)]
     work = nest.accesses_in(sunk[0]) if sunk else _work(nest)
     loads = [access for access in work if not access.writes and access.start]
     rows = _ROWS if sum(1 for _ in nested_ops(nest.spine[-1])) <= _LARGE_BODY else _ROWS // 2
-    for strip in (step.factor for step in schedule.steps if step.factor):
+    for strip in (step.factor for step in sinks if step.factor):
         # Each row has a factor in a register for each iteration of the strip.
         _, capacity = target.registers_for(i32.with_lanes(target.vectors.lanes[0]))
         rows = min(rows, capacity // (2 * strip))
@@ -104,6 +119,8 @@ def blocked(nest: Nest, schedule: Schedule, target: Target) -> Iterator[Schedule
         shared = [load for load in moving if _is_shared(load, loop, loads)]
         waits = innermost is vector and innermost.carried
         factor = min(rows, known_trips(loop) or rows)
+        if innermost is vector:
+            factor = min(factor, _rows_in_registers(innermost, loop, loads, target))
         if fills_lines(target) and any(loop in load.strides for load in shared):
             # A stencil's rows are not aligned alike, and more streams of split stores are slower.
             factor = min(factor, _ROWS // 2)

@@ -29,7 +29,7 @@ from vdialects.transforms.rewriting import editing
 from vdialects.transforms.vectorize.cost.cost import Cost, cost_of
 from vdialects.transforms.vectorize.facts.facts import PROVEN
 from vdialects.transforms.vectorize.plan import Plan
-from vdialects.transforms.vectorize.reshaping import Sink
+from vdialects.transforms.vectorize.reshaping import Jam, Sink, check_steps
 from vdialects.transforms.vectorize.schedule import Schedule
 from vdialects.transforms.vectorize.search.loops import replace_innermost
 from vdialects.transforms.vectorize.search.planner import Planner
@@ -73,17 +73,20 @@ class Version:
             if steps:
                 raise
             return False
-        ranks = [step.rank for step in steps]
-        named = [loop for step in steps for loop in (*step.named(nest), self.vector)]
-        if ranks != sorted(set(ranks)) or not set(named) <= set(nest.spine):
-            problem = "it takes one sink or strip and then one jam, of loops around each other"
-            raise Refusal(Reason.BAD_SCHEDULE, nest.root, problem=problem)
+        check_steps(nest, steps, self.vector)
         for step in steps:
             step.require(found, self.vector)
         if self._is_proven:
-            found.reorder(self.vector, self.vector, freely=any(ranks))
+            found.reorder(self.vector, self.vector, freely=bool(self._jammed))
+            # Nothing will look at the dependences between the rows of a block again.
+            for number in self._jammed:
+                found.reorder(nest.loops[number], nest.loops[number])
         self.assumptions = list(found.assumptions)
         return True
+
+    @property
+    def _jammed(self) -> set[int]:
+        return {step.loops[0] for step in self.schedule.steps if isinstance(step, Jam)}
 
     def _copy_of(self, loop: vloop.LoopBase) -> vloop.ForOp:
         for copy in loops_in(self.outline.function):
@@ -96,13 +99,14 @@ class Version:
         around = (origin_of(e) for e in loops_in(self.outline.function) if e.is_ancestor(loop))
         rests = frozenset(origin.number for origin in around if origin.is_rest)
         has_lanes = number == wish.loop
+        if origin_of(loop).is_aside:
+            return self._plan_aside(loop) if is_innermost(loop) else None
         if not (has_lanes or is_innermost(loop)):
             return None
         if has_lanes and self._is_proven:
             loop.attributes[PROVEN] = UnitAttr()
-        jammed = {each for step in wish.steps if step.rank for each in step.loops}
-        key = (number, rests - jammed)
-        if is_borrowed := bool(rests & jammed) and key in self._unjammed:
+        key = (number, rests - self._jammed)
+        if is_borrowed := bool(rests & self._jammed) and key in self._unjammed:
             plan = self._unjammed[key]
         elif is_innermost(loop) and not (has_lanes and self._is_forced):
             plan = self.planner.best(loop)
@@ -116,6 +120,15 @@ class Version:
         self.plans.setdefault(key, plan)
         if plan.has_vectors or (self._is_forced and has_lanes):
             self._chosen.append((loop, plan, is_borrowed))
+        return plan.cost
+
+    def _plan_aside(self, loop: vloop.LoopBase) -> Cost:
+        """What was split off from its own iterations gains nothing unless it takes lanes."""
+        plan = self.planner.best(loop)
+        if plan.has_vectors:
+            self._chosen.append((loop, plan, False))
+        elif not self._is_forced and not is_innermost(self.nest.loops[origin_of(loop).number]):
+            raise Refusal(Reason.NO_WORK, loop)
         return plan.cost
 
     def plan(self, *more: Assumption) -> Plan:

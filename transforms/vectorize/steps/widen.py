@@ -179,6 +179,7 @@ class _Widening:
         if affine is None or (stored and not affine.stride.terms):
             address, lanes = self.facts.nest.polynomials.of(op.address), self.loop.lanes
             base, indices, options = indexed(b, op, address, lanes, self.uniform, self.vector)
+            options |= {"align": op.number("align")} if "align" in op.properties else {}
             term = (o.Scatter if stored else o.Gather)(*stored, base, indices, mask=mask, **options)
         else:
             stride = affine.stride.build(b)

@@ -69,3 +69,15 @@ func.func @adjacent_mixed_fours(%x: vector<8xi32>, %a: vector<32xi8>, %b: vector
   %mma = svec.usmma %x, %a, %b rows(1) columns(1) : vector<8xi32>
   func.return %mma : vector<8xi32>
 }
+
+// Two products of the lowest word make 2^31, so their sum is read with a bias.
+// CHECK-LABEL: {{^}}words_into_quadwords:
+// CHECK: vpmaddwd
+// CHECK: vpaddd
+// CHECK: vpsrlq $32
+func.func @words_into_quadwords(%x: vector<4xi64>, %a: vector<16xi16>, %b: vector<16xi16>) -> i64 {
+  %sdot = svec.sdot %x, %a, %b : vector<4xi64>
+  %c0 = vloop.const 0 : i64
+  %reduce_add = svec.reduce_add %c0, %sdot : i64
+  func.return %reduce_add : i64
+}

@@ -61,6 +61,7 @@ NEON = Target(
         fewest_computed_bits=64,
         protection_granule=16,  # What one memory tag covers.
         spreads_loads=True,
+        gathers_pairs=True,
     ),
     has_indexed_address=_has_indexed_address,
     legality=LEGALITY,

@@ -82,6 +82,7 @@ SVE = Target(
         protection_granule=16,  # What one memory tag covers.
         loads_first_faulting=True,
         loads_non_faulting=True,
+        gathers_pairs=True,
     ),
     has_indexed_address=_has_indexed_address,
     legality=LEGALITY,
