@@ -36,7 +36,7 @@ def _constant_last(op: Primitive) -> Term | None:
 
 
 for opcode in o.OPCODES:
-    if opcode.signature.masked_like is not None:
+    if opcode.signature.masked_like is not None and opcode.effect is not o.Effect.UNKNOWN:
         rule(opcode(mask=-1), _without_mask, merges=True)
     if opcode.commutes:
         rule(opcode(c, x), _constant_last)

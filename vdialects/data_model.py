@@ -77,6 +77,8 @@ class CDialect:
     """The bits of its significand: 53, 64 or 113."""
     vector_alignment: int = 1 << 28
     """A GNU vector is aligned to its size, up to this."""
+    vscale_bits: int = 128
+    """What a vector of `<arm_sve.h>` has for each unit of vscale."""
     computes_in_f16: bool = False
     """Whether each operation on `_Float16` is rounded, as clang and GCC do where that is native."""
     array_alignment: int = 1

@@ -28,3 +28,18 @@ shorts spread(short x) { return (shorts){x, x, x, x, x, x, x, x}; }
 // CHECK-LABEL: @swap_pairs
 // CHECK-NEXT: svec.swizzle %a fields(2) order(10)
 shorts swap_pairs(shorts a) { return __builtin_shufflevector(a, a, 1, 0, 3, 2, 5, -1, 7, 6); }
+
+// A cast to other lanes stays in registers, and so does one through a union.
+// CHECK-LABEL: @other_lanes
+// CHECK-NOT: alloca
+// CHECK-COUNT-2: svec.reinterpret
+typedef int four __attribute__((vector_size(16)));
+shorts other_lanes(four a) {
+  union { four whole; shorts halves; } both = {a + 1};
+  return (shorts)a + both.halves;
+}
+
+// A shuffle that one op does is that op.
+// CHECK-LABEL: @interleaved
+// CHECK-NEXT: svec.zip_high %a, %b
+four interleaved(four a, four b) { return __builtin_shufflevector(a, b, 2, 6, -1, 7); }

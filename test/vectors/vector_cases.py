@@ -373,6 +373,30 @@ def _shuffle(c, opcode):
     c.keep(f"svec.{opcode} {', '.join(inputs)}", double if opcode is o.Concat else None)
 
 
+@writes(o.Reinterpret, o.RescaleMask)
+def _other_lanes(c, opcode):
+    def lanes(count):
+        return (scalable if c.lanes.scalable else fixed)(max(count, 1))
+
+    if opcode is o.RescaleMask:
+        others = [i1.with_lanes(lanes(c.lanes.minimum * it // 8)) for it in (1, 2, 4, 16, 32, 64)]
+    else:
+        others = [
+            it.with_lanes(lanes(c.kind.minimum_bits // it.bits)) for it in (i8, i16, i32, i64)
+        ]
+    if not (others := [it for it in others if not opcode.signature.check(c.kind, it)]):
+        return False
+    for result in c.some(others):
+        c.keep(f"svec.{opcode} {c.given()}", result)
+
+
+@writes(o.PairwiseSum)
+def _pairwise_sum(c, opcode):
+    if opcode.signature.check(c.kind, c.kind.element):
+        return False
+    c.keep(f"svec.{opcode} {c.given(between=(-99, 99))}", c.kind.element)
+
+
 @writes(o.Permute)
 def _permute(c, opcode):
     between = (-1, min(c.most + 2, 127)) if c.kind.bits > 1 else None
@@ -448,6 +472,21 @@ def _access(c, opcode):
             else:
                 rest = mask and f"{mask} else {c.given()}"
                 c.keep(f"svec.{opcode} {address}{place}{rest} {options}")
+
+
+@writes(o.GatherAt, o.ScatterAt)
+def _at_pointers(c, opcode):
+    if c.kind.bits == 1:
+        return False
+    pointers, offsets = pointer(c.word.bits).with_lanes(c.lanes), c.word.with_lanes(c.lanes)
+    places = (c.data(c.word, c.most, (0, 50)) * c.kind.element_bytes).astype(
+        f"i{c.word.element_bytes}"
+    )
+    base = c.op(f"svec.splat {c.memory(c.kind, 50)}", pointers)
+    each = c.op(f"svec.ptradd {base}, {c.given(offsets, values=places)}", pointers)
+    if opcode is o.GatherAt:
+        return c.each_way(f"svec.gather_at {each}")
+    return c.op(f"svec.scatter_at {c.given()}, {each} mask {c.mask()}")
 
 
 @writes(o.LoadField, *o.STORE_FIELDS.values())

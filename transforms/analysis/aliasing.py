@@ -16,6 +16,8 @@ from vdialects.transforms.analysis.polynomial import Polynomials
 
 SHARED = "memory that the caller can reach"
 """The object of every global, and of every argument that is not `noalias`."""
+_MOST_DERIVED = 200
+"""Of the offsets from one pointer that are followed, which bounds the time."""
 
 
 def base_of(pointer: SSAValue) -> SSAValue:
@@ -75,6 +77,22 @@ def _home_of(address: SSAValue, memory: Polynomials | None) -> tuple[Hashable, P
     return homes[address]
 
 
+def _is_out_of_reach(home: Hashable, access: Primitive) -> bool:
+    """A pointer from memory leads into a `noalias` argument's object only if that got there."""
+    if not (isinstance(home, BlockArgument) and producer(root_of(access.address), o.Load)):
+        return False
+    derived: list[SSAValue] = [home]
+    for pointer in derived:
+        for use in pointer.uses:
+            if not isinstance(user := use.operation, Primitive) or len(derived) > _MOST_DERIVED:
+                return False
+            if user.opcode is o.PtrAdd:
+                derived.append(user.result)
+            elif user.opcode not in o.ACCESSES or use.index != user.address_position:
+                return False
+    return True
+
+
 def type_of(access: Primitive) -> Kind | None:
     """That of the object which it goes to, if it promises one."""
     is_typed = "typed" in access.flags and "bits" not in access.properties
@@ -95,7 +113,7 @@ def in_different_objects(
     if (a and "constant" in a.flags) or (b and "constant" in b.flags):
         return True
     if one is None or other is None:
-        return False
+        return _is_out_of_reach(one, second) or _is_out_of_reach(other, first)
     if one is not other or a is None or b is None:
         return one is not other
     return a.symbol != b.symbol and "aliased" not in a.flags | b.flags

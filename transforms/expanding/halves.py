@@ -51,6 +51,17 @@ def concat(b: Builder, low: Expression, high: Expression, kind: Kind) -> SSAValu
     return b(o.Concat(b(low, half_kind(kind)), b(high, half_kind(kind))), kind)
 
 
+def resized(b: Builder, value: SSAValue, kind: Kind) -> SSAValue:
+    """Its first lanes, in a vector that is longer or shorter by a power of two."""
+    assert kind_of(value).vector_lanes.scalable == kind.vector_lanes.scalable
+    while (own := kind_of(value)) is not kind:
+        if own.minimum_bits > kind.minimum_bits:
+            value = half(b, value, False)
+        else:
+            value = concat(b, value, o.Undef(), own.with_lanes(own.vector_lanes.times(2)))
+    return value
+
+
 def can_halve(op: Primitive) -> bool:
     if op.opcode is o.Splice:
         return _splice_start(op) is not None

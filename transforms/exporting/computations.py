@@ -33,7 +33,7 @@ _CASTS = {
     o.SExt: "arith.extsi", o.ZExt: "arith.extui", o.Trunc: "arith.trunci", o.FExt: "arith.extf",
     o.FNarrow: "arith.truncf", o.SIToFP: "arith.sitofp", o.UIToFP: "arith.uitofp",
     o.FPToSI: "arith.fptosi", o.FPToUI: "arith.fptoui", o.Bitcast: "arith.bitcast",
-    o.Splat: "vector.broadcast",
+    o.Splat: "vector.broadcast", o.Reinterpret: "vector.bitcast",
 }
 _KINDS = {
     o.Add: "add", o.And: "and", o.Or: "or", o.Xor: "xor", o.FAdd: "add",

@@ -12,6 +12,7 @@ from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import unsigned_range, vscale_multiple
 from vdialects.transforms.expanding import actions, field_ops
 from vdialects.transforms.expanding.products import sum_products
+from vdialects.transforms.expanding.structured import expand_structured
 from vdialects.transforms.rewriting.driver import rewrite
 from vdialects.transforms.rewriting.editing import nested_ops, replace
 from vdialects.transforms.rewriting.folding import identity_of
@@ -31,10 +32,12 @@ def expand_opcodes(root: Operation, pointer_bits: int) -> None:
     """Leaves masks only on accesses, and pass-through values only on loads."""
 
     def expand(b: Builder, op: Primitive) -> Expression | None:
-        if op.passthrough is not None and op.opcode not in (o.Load, o.Gather):
+        if op.passthrough is not None and op.opcode not in (o.Load, o.Gather, o.GatherAt):
             return actions.select_passthrough(b, op)
         if op.opcode in _SHARED or "bits" in op.properties:
             return actions.expand(b, op)
+        if op.opcode in o.EXPANDED_EARLY:
+            return expand_structured(b, op)
         if op.opcode in o.FIELD_OPS:
             return field_ops.without_records(b, op)
         if op.opcode in o.PRODUCT_SUMS:

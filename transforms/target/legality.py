@@ -167,7 +167,15 @@ class Legality:
 
 
 _NEED_A_POWER_OF_TWO = frozenset(
-    {*o.SHUFFLES, o.Permute, o.Compress, o.Expand, o.LoadField, *o.STORE_FIELDS.values()}
+    {
+        *o.SHUFFLES,
+        o.Reinterpret,
+        o.Permute,
+        o.Compress,
+        o.Expand,
+        o.LoadField,
+        *o.STORE_FIELDS.values(),
+    }
 )
 
 

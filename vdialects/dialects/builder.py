@@ -11,14 +11,17 @@ from xdsl.ir import Attribute, Block, Operation, SSAValue
 
 from vdialects.diagnostics import suggestion
 from vdialects.dialects import gmir, svec, vloop
-from vdialects.dialects.kinds import Kind, Lanes, kind_of, low_level
+from vdialects.dialects.kinds import Kind, Lanes, fixed, i32, kind_of, low_level
 from vdialects.dialects.numbers import int_attr
 from vdialects.dialects.opcodes import (
     OPCODES,
+    Bitcast,
     Const,
+    Extract,
     Mul,
     Opcode,
     PtrAdd,
+    Reinterpret,
     Select,
     SExt,
     Splat,
@@ -190,6 +193,18 @@ class Builder:
             return value
         opcode = Trunc if bits < kind.bits else SExt if signed else ZExt
         return self(opcode(value), kind.with_bits(bits))
+
+    def reinterpret(self, value: SSAValue, kind: Kind) -> SSAValue:
+        """The bytes of a number or of a vector of them, as another of the same size."""
+        source = kind_of(value)
+        if source.is_vector and not kind.is_vector:
+            lane = self.reinterpret(value, kind.with_lanes(fixed(1)))
+            return self(Extract(lane, self(0, i32)), kind)
+        if kind.is_vector and not source.is_vector:
+            return self.reinterpret(self(Splat(value), source.with_lanes(fixed(1))), kind)
+        if source.bits != kind.bits:
+            value = self(Reinterpret(self.reinterpret(value, source.as_integer)), kind.as_integer)
+        return value if kind_of(value) is kind else self(Bitcast(value, mask=None), kind)
 
     def lane_count(self, lanes: Lanes, kind: Kind) -> SSAValue:
         if lanes.scalable:

@@ -216,6 +216,8 @@ UIToFP = _op("uitofp", sig.cast("i", "f"), "Unsigned integer to float.", flags=E
 FPToSI = _op("fptosi", sig.cast("f", "i"), "Rounds to zero; poison if out of the signed range.", flags=ENVIRONMENT_FLAGS)
 FPToUI = _op("fptoui", sig.cast("f", "i"), "Rounds to zero; poison if out of the unsigned range.", flags=ENVIRONMENT_FLAGS)
 Bitcast = _op("bitcast", sig.BITCAST, "The same bits as another type.")
+FPToSISat = _op("fptosi_sat", sig.SATURATING_CAST, "Rounds to zero, clamped to the signed range; 0 for a NaN.", "vector")
+FPToUISat = _op("fptoui_sat", sig.SATURATING_CAST, "Rounds to zero, clamped to the unsigned range; 0 for a NaN.", "vector")
 PtrAdd = _op("ptradd", sig.POINTER_ADD, "Adds bytes. The result points into the same object.")
 
 # `bits` is the width of an element in memory, if narrower: a load extends it, with zeros unless
@@ -238,6 +240,9 @@ StridedLoad = _op("strided_load", sig.STRIDED_LOAD, "Reads lanes some bytes apar
 StridedStore = _op("strided_store", sig.STRIDED_STORE, "Writes lanes some bytes apart, which must not overlap.", "vector", **_WRITE)
 Gather = _op("gather", sig.GATHER, "Reads each lane at its own index.", "vector", **_GATHER)
 Scatter = _op("scatter", sig.SCATTER, "Writes each lane at its own index, in order.", "vector", **_SCATTER)
+# `vd-import` makes these a `gather` and a `scatter`, so no analysis needs to know them.
+GatherAt = _op("gather_at", sig.GATHER_AT, "Reads each lane at its own pointer.", "vector", Effect.UNKNOWN)
+ScatterAt = _op("scatter_at", sig.SCATTER_AT, "Writes each lane at its own pointer, in order.", "vector", Effect.UNKNOWN)
 LoadField = _op("load_field", sig.LOAD_FIELD, "One field of consecutive records. It may read their other fields too.", "vector", Effect.READS, required=("field", "fields"), optional=("object",), flags=frozenset({"ahead"}))
 LoadFirstFaulting = _op("load_first_faulting", sig.VECTOR_LOAD, "Reads consecutive elements, but may stop anywhere after the first active lane.", "vector", Effect.READS, optional=("object",), flags=frozenset({"ahead"}))
 LoadedCount = _op("loaded_count", sig.LOADED_COUNT, "The lane at which a `load_first_faulting` stopped.", "vector")
@@ -287,6 +292,9 @@ Compress = _op("compress", sig.COMPRESS, "The lanes that a mask picks, moved to 
 Expand = _op("expand", sig.COMPRESS, "The first lanes, spread over those that a mask picks; poison in the others.", "vector")
 CountLanes = _op("count_lanes", sig.MASK_COUNT, "How many lanes are true.", "vector")
 FirstLane = _op("first_lane", sig.LANE_NUMBER, "The number of the first true lane. If there is none, any that is past the last lane.", "vector")
+Reinterpret = _op("reinterpret", sig.REINTERPRET, "The same bytes, in the order that memory has them, as integers of another width.", "vector")
+RescaleMask = _op("rescale_mask", sig.RESCALE_MASK, "The first lane of each group of 2, 4 or 8; or each lane as the first of such a group, whose others are false.", "vector")
+PairwiseSum = _op("pairwise_sum", sig.PAIRWISE_SUM, "Adds neighbouring lanes, then neighbouring sums, until one is left.", "vector")
 BreakBefore = _op("break_before", sig.BREAK, "True before the first active lane that is true.", "vector")
 BreakAfter = _op("break_after", sig.BREAK, "True up to and including the first active lane that is true.", "vector")
 
@@ -348,6 +356,8 @@ SHUFFLES = (Concat, SplitLow, SplitHigh, *INTERLEAVINGS, Splice, Reverse)
 SUBVECTORS = (InsertVector, ExtractVector)
 IDIOMS = (SAddSat, UAddSat, SSubSat, USubSat, SMulFixed, SAbd, UAbd, SAvg, UAvg, SAvgUp, UAvgUp)
 """A target that does not mention one of these gets it in simpler ops of the same width."""
+EXPANDED_EARLY = (RescaleMask, FPToSISat, FPToUISat, PairwiseSum, GatherAt, ScatterAt)
+"""`vd-translate` expands these, unless the target has them."""
 INTEGER_COMPARISONS = (Eq, Ne, SLt, SLe, ULt, ULe)
 FLOAT_COMPARISONS = (FEq, FLt, FLe)
 ROUNDINGS = (Floor, Ceil, FTrunc, Round, RoundEven)

@@ -139,6 +139,10 @@ def _indexed(data: Kind, base: Kind, indices: Kind) -> str | None:
     return _vector(data) or _access(data, base) or _of("i", indices) or _same_lanes(data, indices)
 
 
+def _at_pointers(data: Kind, pointers: Kind) -> str | None:
+    return _vector(data) or _in_memory(data) or _of("p", pointers) or _same_lanes(data, pointers)
+
+
 def _load(check: _Check, *more: str) -> Signature:
     return Signature(
         ("address", *more), lambda *kinds: check(kinds[-1], *kinds[:-1]), masked_like=-1
@@ -227,6 +231,25 @@ def _bitcast(source: Kind, result: Kind) -> str | None:
     return cast("ifp", "ifp", "as wide as").check(source, result)
 
 
+def _reinterpret(source: Kind, result: Kind) -> str | None:
+    fits = source.bit_size == result.bit_size and min(source.bits, result.bits) > 1
+    fits &= source.bits != result.bits
+    shapes = _vector(source) or _vector(result) or _of("i", source) or _of("i", result)
+    return shapes or _unless(fits, f"{result} is not the bytes of {source} in other lanes")
+
+
+def _rescale_mask(source: Kind, result: Kind) -> str | None:
+    fewer, more = sorted((source, result), key=lambda kind: kind.minimum_bits)
+    fits = any(fewer.bit_size * ratio == more.bit_size for ratio in (2, 4, 8))
+    problem = f"{more} does not have 2, 4 or 8 times the lanes of {fewer}"
+    return _mask(source) or _mask(result) or _unless(fits, problem)
+
+
+def _pairwise_sum(vector: Kind, result: Kind) -> str | None:
+    pairs_up = _unless(vector.minimum_bits.bit_count() == 1, "needs a power of two of lanes")
+    return _element(result, vector) or _of("f", vector) or pairs_up
+
+
 def _doubles(half: Kind, whole: Kind) -> str | None:
     fits = half.lanes is not None and whole is half.with_lanes(half.lanes.times(2))
     return _unless(fits, f"{half} is not half of {whole}")
@@ -289,6 +312,12 @@ SELECT = _lanewise(("condition", "true_value", "false_value"), _select, like=1)
 POINTER_ADD = _lanewise(("base", "offset"), _pointer_add)
 COPY = Signature(_ONE, _copy, result_like=0)
 BITCAST = _lanewise(_ONE, _bitcast, like=None)
+SATURATING_CAST = _lanewise(
+    _ONE, lambda source, result: _vector(source) or cast("f", "i").check(source, result), like=None
+)
+REINTERPRET = Signature(("vector",), _reinterpret)
+RESCALE_MASK = Signature(("predicate",), _rescale_mask)
+PAIRWISE_SUM = Signature(("vector",), _pairwise_sum)
 PAIR = Signature(("low", "high"), lambda low, high, whole: _halves(whole, low, high))
 HALF = Signature(_ONE, _halves)
 ANY_VALUE = Signature((), lambda result: None)
@@ -300,6 +329,7 @@ TAKES_ADDRESS = Signature(("address",), _address, has_result=False)
 LOAD, STORE = _load(_access), _store(_access)
 STRIDED_LOAD, STRIDED_STORE = _load(_strided, "stride"), _store(_strided, "stride")
 GATHER, SCATTER = _load(_indexed, "indices"), _store(_indexed, "indices")
+GATHER_AT, SCATTER_AT = _load(_at_pointers), _store(_at_pointers)
 SPLAT = Signature(("scalar",), _element, masked_like=-1)
 STEP = Signature((), lambda result: _vector(result) or _of("i", result), masked_like=-1)
 LANE_MASK = Signature(

@@ -94,6 +94,11 @@ def _access(op: Primitive, scope: Scope) -> Step:
     return step_of(op, scope, vector_access)
 
 
+def _at_pointers(op: Primitive, scope: Scope) -> Step:
+    access = (_reader if op.results else _writer)(op, scope.machine.memory)
+    return step_of(op, scope, over_lanes(op, access))
+
+
 def _load_first_faulting(op: Primitive, scope: Scope) -> Step:
     return step_of(op, scope, first_faulting(op, scope, _reader(op, scope.machine.memory)))
 
@@ -200,6 +205,7 @@ def _stack_restore(op: Primitive, scope: Scope) -> Step:
 
 MEMORY_STEPS: dict[o.Opcode, Callable[[Primitive, Scope], Step]] = {
     **dict.fromkeys((*o.LOADS, *o.STORES), _access),
+    **dict.fromkeys((o.GatherAt, o.ScatterAt), _at_pointers),
     o.LoadFirstFaulting: _load_first_faulting,
     o.LoadField: _load_field,
     **dict.fromkeys(o.STORE_FIELDS.values(), _store_fields),

@@ -177,6 +177,11 @@ def _on_numbers(op: Primitive, opcode: Opcode, source: Kind, result: Kind) -> La
         return lambda a: floats.nearest(a, 1, result)
     if opcode in (o.FPToSI, o.FPToUI):
         return _to_integer(op, result.signed if opcode is o.FPToSI else result.unsigned)
+    if opcode in (o.FPToSISat, o.FPToUISat):
+        end = 1 << result.bits - (is_signed := opcode is o.FPToSISat)
+        return lambda a: result.unsigned(
+            int(max(min(a, end - 1), -end * is_signed)) if a == a else 0
+        )
     return _on_integers(op, opcode, source, result)
 
 

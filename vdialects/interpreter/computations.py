@@ -206,6 +206,15 @@ def _reduction(op: Primitive, scope: Scope) -> Meaning:
     return reduce
 
 
+def _pairwise_sum(op: Primitive, scope: Scope) -> Meaning:
+    add = lane_function(op, o.FAdd)
+
+    def total(lanes: list[Lane]) -> Lane:
+        return total([*map(add, lanes[::2], lanes[1::2])]) if lanes[1:] else lanes[0]
+
+    return total
+
+
 def _pair(op: Primitive, scope: Scope) -> Meaning:
     def pair(low: Lane, high: Lane) -> Lane:
         if type(low) is Poison:
@@ -251,6 +260,7 @@ _MEANINGS: dict[o.Opcode, Callable[[Primitive, Scope], Meaning]] = {
     o.CountLanes: lambda op, scope: (
         lambda mask: _first_poison(*mask) or op.kind.unsigned(sum(mask))
     ),
+    o.PairwiseSum: _pairwise_sum,
     o.FirstLane: _first_lane,
     o.BreakBefore: _break,
     o.BreakAfter: _break,

@@ -5,7 +5,7 @@
 // Each op of this table is printed as it was read, also after passing through its generic form.
 // update.py writes this file.
 builtin.module {
-  func.func @ops(%i32: !gmir.type<i32>, %i1: !gmir.type<i1>, %f64: !gmir.type<f64>, %f32: !gmir.type<f32>, %i32x4: !gmir.type<v4i32>, %i1x4: !gmir.type<v4i1>, %f64x4: !gmir.type<v4f64>, %f32x4: !gmir.type<v4f32>, %i64: !gmir.type<i64>, %ptr: !gmir.type<p64>, %i32x8: !gmir.type<v8i32>) {
+  func.func @ops(%i32: !gmir.type<i32>, %i1: !gmir.type<i1>, %f64: !gmir.type<f64>, %f32: !gmir.type<f32>, %i32x4: !gmir.type<v4i32>, %i1x4: !gmir.type<v4i1>, %f64x4: !gmir.type<v4f64>, %f32x4: !gmir.type<v4f32>, %i64: !gmir.type<i64>, %ptr: !gmir.type<p64>, %ptrx4: !gmir.type<v4p64>, %i32x8: !gmir.type<v8i32>) {
     %const = gmir.const 1 : i32
     %undef = gmir.undef : i32
     %add = gmir.add %i32, %i32 [nsw] : i32
@@ -89,6 +89,8 @@ builtin.module {
     %fptosi = gmir.fptosi %f32 [dynamic] : i32
     %fptoui = gmir.fptoui %f32 [dynamic] : i32
     %bitcast = gmir.bitcast %i32 : i32
+    %fptosi_sat = gmir.fptosi_sat %f32x4 mask %i1x4 else %i32x4 : v4i32
+    %fptoui_sat = gmir.fptoui_sat %f32x4 mask %i1x4 else %i32x4 : v4i32
     %ptradd = gmir.ptradd %ptr, %i64 : p64
     %load = gmir.load %i32 [ahead] : p64
     gmir.store %i32, %ptr bits(8) align(1) object(1) [typed]
@@ -96,6 +98,8 @@ builtin.module {
     gmir.strided_store %i32x4, %ptr, %i64 mask %i1x4 bits(8) align(1) object(1) [typed]
     %gather = gmir.gather %ptr, %i32x4 mask %i1x4 else %i32x4 scale(1) bits(8) align(1) object(1) [ahead] : v4i32
     gmir.scatter %i32x4, %ptr, %i32x4 mask %i1x4 scale(1) bits(8) align(1) object(1) [unsigned_index]
+    %gather_at = gmir.gather_at %ptrx4 mask %i1x4 else %i32x4 : v4i32
+    gmir.scatter_at %i32x4, %ptrx4 mask %i1x4
     %load_field = gmir.load_field %ptr mask %i1x4 else %i32x4 field(1) fields(2) object(1) [ahead] : v4i32
     %load_first_faulting = gmir.load_first_faulting %ptr mask %i1x4 object(1) [ahead] : v4i32
     %loaded_count = gmir.loaded_count %load_first_faulting : i32
@@ -140,6 +144,9 @@ builtin.module {
     %expand = gmir.expand %i32x4, %i1x4 : v4i32
     %count_lanes = gmir.count_lanes %i1x4 : i32
     %first_lane = gmir.first_lane %i1x4 : i32
+    %reinterpret = gmir.reinterpret %i32x4 : v16i8
+    %rescale_mask = gmir.rescale_mask %i1x4 : v8i1
+    %pairwise_sum = gmir.pairwise_sum %f32x4 : f32
     %break_before = gmir.break_before %i1x4 mask %i1x4 else %i1x4 : v4i1
     %break_after = gmir.break_after %i1x4 mask %i1x4 else %i1x4 : v4i1
     %field_mask = gmir.field_mask fields(2) picks(10) : v4i1

@@ -134,6 +134,7 @@ builtin.module {
     %sunpklo = sve.sunpklo %z, source = s, e = d : z
     %sunpkhi = sve.sunpkhi %z, source = s, e = d : z
     %splice = sve.splice %z, %z, %p, e = d : z
+    %ext = sve.ext %z, %z, imm = 1 : z
     %compact = sve.compact %z, %p, e = d : z
     %sdot = sve.sdot %z, %z, %z, source = s, e = d : z
     %udot = sve.udot %z, %z, %z, source = s, e = d : z
@@ -206,6 +207,7 @@ builtin.module {
     %ptest_under = sve.ptest_under %p, %p : flags
     %whilelo, %whilelo_1 = sve.whilelo %x, %x, e = d, r = x : p, flags
     %whilels, %whilels_1 = sve.whilels %x, %x, e = d, r = x : p, flags
+    %whilelt, %whilelt_1 = sve.whilelt %x, %x, e = d, r = x : p, flags
     %cnt_lanes = sve.cnt_lanes size = d, times = 2 : x
     %inc = sve.inc %x, size = d, times = 2 : x
     %dec = sve.dec %x, size = d, times = 2 : x

@@ -88,6 +88,8 @@ builtin.module {
     %fptosi = svec.fptosi %f32x4 mask %i1x4 else %i32x4 [dynamic] : vector<4xi32>
     %fptoui = svec.fptoui %f32x4 mask %i1x4 else %i32x4 [dynamic] : vector<4xi32>
     %bitcast = svec.bitcast %i32x4 mask %i1x4 else %i32x4 : vector<4xi32>
+    %fptosi_sat = svec.fptosi_sat %f32x4 mask %i1x4 else %i32x4 : vector<4xi32>
+    %fptoui_sat = svec.fptoui_sat %f32x4 mask %i1x4 else %i32x4 : vector<4xi32>
     %ptradd = svec.ptradd %ptrx4, %i64x4 mask %i1x4 else %ptrx4 : vector<4x!vloop.ptr<64>>
     %load = svec.load %ptr mask %i1x4 else %i32x4 bits(8) align(1) object(1) [ahead] : vector<4xi32>
     svec.store %i32x4, %ptr mask %i1x4 bits(8) align(1) object(1) [typed]
@@ -95,6 +97,8 @@ builtin.module {
     svec.strided_store %i32x4, %ptr, %i64 mask %i1x4 bits(8) align(1) object(1) [typed]
     %gather = svec.gather %ptr, %i32x4 mask %i1x4 else %i32x4 scale(1) bits(8) align(1) object(1) [ahead] : vector<4xi32>
     svec.scatter %i32x4, %ptr, %i32x4 mask %i1x4 scale(1) bits(8) align(1) object(1) [unsigned_index]
+    %gather_at = svec.gather_at %ptrx4 mask %i1x4 else %i32x4 : vector<4xi32>
+    svec.scatter_at %i32x4, %ptrx4 mask %i1x4
     %load_field = svec.load_field %ptr mask %i1x4 else %i32x4 field(1) fields(2) object(1) [ahead] : vector<4xi32>
     %load_first_faulting = svec.load_first_faulting %ptr mask %i1x4 object(1) [ahead] : vector<4xi32>
     %loaded_count = svec.loaded_count %load_first_faulting : i32
@@ -128,6 +132,9 @@ builtin.module {
     %expand = svec.expand %i32x4, %i1x4 : vector<4xi32>
     %count_lanes = svec.count_lanes %i1x4 : i32
     %first_lane = svec.first_lane %i1x4 : i32
+    %reinterpret = svec.reinterpret %i32x4 : vector<16xi8>
+    %rescale_mask = svec.rescale_mask %i1x4 : vector<8xi1>
+    %pairwise_sum = svec.pairwise_sum %f32x4 : f32
     %break_before = svec.break_before %i1x4 mask %i1x4 else %i1x4 : vector<4xi1>
     %break_after = svec.break_after %i1x4 mask %i1x4 else %i1x4 : vector<4xi1>
     %field_mask = svec.field_mask fields(2) picks(10) : vector<4xi1>

@@ -32,6 +32,7 @@ _KINDS = (
     *_SCALARS,
     *(kind.with_lanes(fixed(4)) for kind in _SCALARS),
     i32.with_lanes(fixed(8)),
+    i1.with_lanes(fixed(8)),
     i8.with_lanes(fixed(16)),
 )
 _NUMBERS = {"fields": 2, "rotation": 90, "bits": 8, "order": 10, "picks": 10}

@@ -23,7 +23,8 @@ from vdialects.transforms.target.registry import load_target
 
 FOLDER = Path(vdialects.frontend.c.__file__).parent
 HEADERS = sorted(
-    {it.name for it in FOLDER.glob("*/*.h")} - {"arm_acle.h", "cpuid.h", "iso646.h", "stdatomic.h"}
+    {it.name for it in FOLDER.glob("*/*.h")}
+    - {"arm_acle.h", "arm_sve.h", "cpuid.h", "iso646.h", "stdatomic.h"}
 )
 NO_LIBRARY = str(Path(__file__).parent)
 """A sysroot that leaves us to our own headers."""

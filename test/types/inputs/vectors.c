@@ -63,6 +63,8 @@ APART void conversions(void) {
   SEE(__builtin_shufflevector(from_number, from_number + 5, 0, 1, 2, 3));
   SEE(__builtin_shufflevector(text, text * 3, 1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14));
   SEE(__builtin_shufflevector(text, text * 3, 31, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 16, 17));
+  SEE(__builtin_shufflevector(a, b, 0, 4, -1, 5)[3]); SEE(__builtin_shufflevector(a, b, 2, 6, 3, 7));
+  SEE(__builtin_shufflevector(a, b, 1, 3, 5, 7)); SEE(__builtin_shufflevector(a, b, 3, 4, 5, 6));
   SEE(__builtin_shufflevector(d, -d, 0, 9, -1, 3, 15, 4, 4, 7)[4]);
 }
 

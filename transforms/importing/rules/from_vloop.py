@@ -8,13 +8,24 @@ from xdsl.ir import Block, Operation, Region, SSAValue
 
 from vdialects.dialects import hwloop, svec, vloop
 from vdialects.dialects.kinds import kind_of
-from vdialects.dialects.opcodes import Bitcast, Const, Select, SExt, Trunc, ZExt
+from vdialects.dialects.opcodes import (
+    Bitcast,
+    Const,
+    GatherAt,
+    ScatterAt,
+    Select,
+    SExt,
+    Trunc,
+    ZExt,
+)
 from vdialects.dialects.primitive import Primitive, forbidden_flags
+from vdialects.transforms.expanding.structured import expand_structured
 from vdialects.transforms.importing.lowering import Lowering, blaming, lowers, only_block
 from vdialects.transforms.importing.rules.from_func import (
     in_place_of_call,
     take_extensions_from_callee,
 )
+from vdialects.transforms.rewriting.driver import rewrite
 
 _STRUCTURE = (vloop.ForOp, vloop.VectorLoopOp, vloop.LoopOp, vloop.IfOp, vloop.ExitOp)
 
@@ -66,6 +77,8 @@ def _primitive(ctx: Lowering, op: Primitive) -> SSAValue | Sequence[SSAValue]:
             return _cast_between_changed_widths(ctx, op)
     copy = _copy(ctx, op)
     assert isinstance(copy, Primitive)
+    if copy.opcode in (GatherAt, ScatterAt):
+        return rewrite(copy, expand_structured)[-1].results
     if copy.number("bits") == copy.kind.bits:
         del copy.properties["bits"]
         copy.flags -= {"signed"}

@@ -33,6 +33,8 @@ def _bitcast(ctx: Lowering, op: Operation) -> Rows:
             b, shape, None, lambda at: _pieced(b, source, old_width, at, width, element)
         )
     kind = element.with_lanes(shape.dims[last])
+    if min(width, old_width) > 1:
+        return computed(b, shape, last, lambda at: b.reinterpret(source.row(at, last), kind))
     place = ctx.scratch_for(source.kind(last), kind)
 
     def through_memory(at: Position) -> SSAValue:

@@ -9,7 +9,9 @@ from xdsl.dialects.func import FuncOp
 from vdialects.dialects import vloop
 from vdialects.dialects.functions import Form
 from vdialects.transforms.algebra import ALGEBRA
+from vdialects.transforms.algebra_of_views import OF_VIEWS
 from vdialects.transforms.analysis.nest import loops_in
+from vdialects.transforms.loops.simplify.carried_masks import carry_own_lanes
 from vdialects.transforms.loops.simplify.control import simplify_control
 from vdialects.transforms.loops.simplify.counting import carry_distances, count_loop, prove_end
 from vdialects.transforms.loops.simplify.dead_stores import remove_dead_stores
@@ -21,9 +23,11 @@ from vdialects.transforms.loops.simplify.sums import keep_sums_in_vectors
 from vdialects.transforms.loops.simplify.tables import fold_tables
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.driver import apply_rules
+from vdialects.transforms.rewriting.patterns import Rules
 from vdialects.transforms.target.target import Target
 
 _MAX_ROUNDS = 24
+_RULES = Rules(ALGEBRA, OF_VIEWS)
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,7 @@ class Simplify(FunctionPass):
     def run(self, function: FuncOp, target: Target) -> None:
         pin_vscale(function, target.vectors)
         for _ in range(_MAX_ROUNDS):
-            apply_rules(function, ALGEBRA)
+            apply_rules(function, _RULES)
             changed = simplify_control(function)
             changed |= fold_tables(function)
             changed |= hoist_invariants(function)
@@ -52,6 +56,7 @@ class Simplify(FunctionPass):
 def _find_inductions(function: FuncOp, target: Target) -> bool:
     changed = False
     for loop in reversed(loops_in(function)):
+        changed |= carry_own_lanes(loop)
         if isinstance(loop, vloop.LoopOp):
             changed |= carry_distances(loop)
             changed |= prove_end(loop)

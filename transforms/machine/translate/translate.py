@@ -24,7 +24,7 @@ from vdialects.transforms.expanding.counters import left_after, set_results
 from vdialects.transforms.loops.simplify.pinning import pin_vscale
 from vdialects.transforms.loops.surgery import ENTERED
 from vdialects.transforms.machine.translate.mask_accesses import expand_mask_accesses
-from vdialects.transforms.machine.translate.ordered_sums import expand_ordered_sums
+from vdialects.transforms.machine.translate.missing_ops import expand_missing_ops
 from vdialects.transforms.machine.translate.sparse_stores import expand_sparse_stores
 from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import nested_ops
@@ -52,7 +52,7 @@ class Translate(FunctionPass):
             pass_vectors(function, target)
         expand_mask_accesses(function, target.legality)
         expand_sparse_stores(function, target.legality)
-        expand_ordered_sums(function, target.legality)
+        expand_missing_ops(function, target.legality)
         translator = _Translator(function, target)
         translator.block(function.body.block)
         results = [_low_level(type, function) for type in function.function_type.outputs]

@@ -25,6 +25,7 @@ from vdialects.dialects.passing import VARIADIC, Aggregate, Passing
 from vdialects.dialects.sizes import Size
 from vdialects.transforms.expanding.counts import value_of
 from vdialects.transforms.expanding.halves import halves
+from vdialects.transforms.expanding.lane_by_lane import lanes_of
 from vdialects.transforms.machine.frame.needs import aligned
 from vdialects.transforms.machine.vector_types.padding import container_of
 from vdialects.transforms.rewriting import editing
@@ -268,22 +269,30 @@ class _Boundary:
             offsets.append(offsets[-1] + carrier.byte_size)
         return base, [self.at(b, base, offset) for offset in offsets]
 
+    def as_words(self, form: _Carried) -> Kind | None:
+        """A vector of its carriers, if they are scalars with just its bytes, and fit a register."""
+        is_data = form.kind.bits > 1 and not form.kind.is_pointer
+        if form.in_memory or not is_data or form.kind.byte_size != form.carried:
+            return None
+        word, lanes = form.carriers[0], fixed(len(form.carriers))
+        fits = self.target.legality.holds(word.with_lanes(container_of(lanes, self.target)))
+        return word.with_lanes(lanes) if fits and not word.is_vector else None
+
     def send(self, b: Builder, value: SSAValue, form: _Carried) -> list[SSAValue]:
         if form.keeps_lanes:
             if list(form.carriers) == [form.kind]:
                 return [value]
             return [b(o.ExtractVector(value, at), part) for part, at in self.starts(b, form)]
+        skipped = [b(0, self.convention.word) for _ in range(form.skips)]
+        if words := self.as_words(form):
+            return skipped + lanes_of(b, b.reinterpret(value, words))
         base, (*addresses, rest) = self.staging(b, form)
         is_padded = form.kind.is_mask or form.kind.byte_size != form.carried
         for carrier, address in zip(form.carriers, addresses) if is_padded else ():
             self.write(b, b(0, carrier), address)
         self.write(b, value, base, form.repeats)
         loaded = [self.read(b, *each) for each in zip(form.carriers, addresses)]
-        return (
-            [b(0, self.convention.word) for _ in range(form.skips)]
-            + loaded
-            + [rest] * form.in_memory
-        )
+        return skipped + loaded + [rest] * form.in_memory
 
     def receive(self, b: Builder, values: Sequence[SSAValue], form: _Carried) -> SSAValue:
         if form.keeps_lanes:
@@ -295,6 +304,12 @@ class _Boundary:
             return whole
         if not form.carriers:
             return self.read(b, form.kind, values[0], form.repeats)
+        if kind := self.as_words(form):
+            *others, last = values[form.skips :]
+            words = b(o.Splat(last), kind)
+            for word in reversed(others):
+                words = b(o.SlideIn(words, word))
+            return b.reinterpret(words, form.kind)
         base, addresses = self.staging(b, form)
         parts = list(values)
         if form.in_memory:

@@ -65,7 +65,7 @@ def _known_lane(c: int, d: int) -> int | None:
         opcode()
         for opcode in o.OPCODES
         if opcode.signature.masked_like and opcode.signature.has_result
-        if opcode not in (o.PtrAdd, o.LoadFirstFaulting)
+        if opcode not in (o.PtrAdd, o.LoadFirstFaulting, *o.EXPANDED_EARLY)
     ),
     when=lambda op: constant_of(op.mask) == 0,
     merges=True,

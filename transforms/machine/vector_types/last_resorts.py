@@ -37,7 +37,7 @@ def last_resort(op: Primitive, target: Target) -> Action:
         return refuse
     if op.passthrough is not None:
         return actions.select_passthrough
-    if opcode in (*o.SHUFFLES, o.Permute, o.Compress):
+    if opcode in (*o.SHUFFLES, o.Permute, o.Compress, o.Reinterpret):
         return partial(through_memory, word=target.convention.word)
     if opcode in o.FIELD_OPS and not lanes.scalable:
         return without_records

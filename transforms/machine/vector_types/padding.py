@@ -25,9 +25,9 @@ from vdialects.transforms.expanding.counts import (
     size_of,
     value_of,
 )
-from vdialects.transforms.expanding.halves import concat, half, halves
+from vdialects.transforms.expanding.halves import concat, half, halves, resized
 from vdialects.transforms.expanding.products import sum_products
-from vdialects.transforms.machine.vector_types.shuffles import scratch
+from vdialects.transforms.machine.vector_types.shuffles import reinterpret_within, scratch
 from vdialects.transforms.rewriting.driver import rewrite
 from vdialects.transforms.rewriting.editing import nested_ops, retype, values_in
 from vdialects.transforms.target.target import Target
@@ -112,7 +112,10 @@ class _Padded:
             case o.InsertVector:
                 return self.insert(inputs[0], inputs[1], self.lane(inputs[2]), self.counts[1])
             case o.Concat:
-                return self.insert(self.resized(inputs[0], kind), inputs[1], count, count)
+                return self.insert(resized(self.b, inputs[0], kind), inputs[1], count, count)
+            case o.Reinterpret:
+                bits = max(kind.minimum_bits, kind_of(inputs[0]).minimum_bits)
+                return reinterpret_within(b, op, bits)
             case o.Reverse:
                 return self.down(b(o.Reverse(inputs[0])), self.room(kind) - count)
             case o.Splice:
@@ -175,16 +178,6 @@ class _Padded:
         known = size_of(number)
         return number if known is None or known.fixed >> 30 > 0 else self.pinned(known)
 
-    def resized(self, value: SSAValue, kind: Kind) -> SSAValue:
-        """Its first lanes, in another container."""
-        assert kind_of(value).vector_lanes.scalable == kind.vector_lanes.scalable
-        while (own := kind_of(value)) is not kind:
-            if own.minimum_bits > kind.minimum_bits:
-                value = half(self.b, value, False)
-            else:
-                value = concat(self.b, value, o.Undef(), own.with_lanes(own.vector_lanes.times(2)))
-        return value
-
     def down(self, value: SSAValue, distance: Size | SSAValue) -> SSAValue:
         if isinstance(distance, Size) and not distance:
             return value
@@ -212,7 +205,7 @@ class _Padded:
     def extract(self, whole: SSAValue, first: Size | SSAValue, count: Size, kind: Kind) -> SSAValue:
         if found := self.in_one_half(kind_of(whole), kind, first, count):
             return self.extract(half(self.b, whole, found[0]), found[1], count, kind)
-        return self.resized(self.down(whole, first), kind)
+        return resized(self.b, self.down(whole, first), kind)
 
     def insert(
         self, whole: SSAValue, part: SSAValue, first: Size | SSAValue, count: Size
@@ -222,7 +215,7 @@ class _Padded:
             parts = list(halves(b, whole))
             parts[found[0]] = self.insert(parts[found[0]], part, found[1], count)
             return concat(b, parts[0], parts[1], kind)
-        room, moved = self.room(kind), self.resized(part, kind)
+        room, moved = self.room(kind), resized(self.b, part, kind)
         at_front = isinstance(first, Size) and not first
         start = at_most(b, value_of(b, first) if isinstance(first, Size) else first, room)
         if not at_front:

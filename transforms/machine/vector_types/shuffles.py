@@ -11,7 +11,7 @@ from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.expanding.counts import advanced, at_most, first_lanes, names_a_lane
-from vdialects.transforms.expanding.halves import concat, half_kind, halves
+from vdialects.transforms.expanding.halves import concat, half_kind, halves, resized
 
 
 def _as_bytes(b: Builder, mask: SSAValue) -> SSAValue:
@@ -60,6 +60,15 @@ def by_permutations(b: Builder, op: Primitive) -> Expression:
         is_first = b(o.SLt(places, count))
     indices = b(o.And(places, count - 1))
     return o.Select(is_first, *(b(o.Permute(value, indices)) for value in op.inputs[:2]))
+
+
+def reinterpret_within(b: Builder, op: Primitive, bits: int) -> Expression:
+    """At the front of vectors of this size, such as those that fill a register."""
+    source, result = (
+        kind.with_lanes(kind.vector_lanes.times(bits // kind.minimum_bits))
+        for kind in (kind_of(op.inputs[0]), op.kind)
+    )
+    return resized(b, b(o.Reinterpret(resized(b, op.inputs[0], source)), result), op.kind)
 
 
 def scratch(b: Builder, kind: Kind, word: Kind, count: int = 1) -> SSAValue:

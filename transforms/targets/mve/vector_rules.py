@@ -245,6 +245,7 @@ for opcode, type in ((o.LShr, "u"), (o.AShr, "s")):
 # Conversions.
 rule(o.Trunc(x), x)
 rule(o.Bitcast(x), x)
+rule(o.Reinterpret(x), x)
 rule(o.ZExt(x), x, when=lambda x: is_zero_extended(x))
 
 

@@ -135,7 +135,7 @@ rules(*o.FRAME_QUERIES).legal()
 rules(
     o.Const, o.Undef, o.Copy, o.AddressOf, o.Alloca, o.DynamicAlloca, o.StackSave, o.StackRestore
 ).legal()
-rules(o.And, o.Or, o.Xor, o.Bitcast, o.VScale, o.AnyLane).legal()
+rules(o.And, o.Or, o.Xor, o.Bitcast, o.Reinterpret, o.VScale, o.AnyLane).legal()
 rules(o.Add, o.Sub, o.Mul, o.Shl).widen(8).legal()
 rules(o.LShr, o.AShr, o.SDiv, o.UDiv, o.SRem, o.URem, *o.INTEGER_COMPARISONS).widen(
     32, on_scalars

@@ -128,6 +128,7 @@ RVV = Target(
         False,
         ("__riscv", "__riscv_xlen=64", "__riscv_flen=64", "__riscv_float_abi_double", *LINUX),
         triples=("riscv64-linux-gnu", "riscv64-unknown-linux-gnu"),
+        vscale_bits=64,
         calls=LP64D,
         own_memory_constraints=("A",),
     ),

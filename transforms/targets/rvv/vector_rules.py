@@ -294,6 +294,7 @@ rule(o.Sqrt(x), rvv.vfsqrt_v(x))
 
 # Conversions.
 rule(o.Bitcast(x), x)
+rule(o.Reinterpret(x), x)
 for opcode, name in ((o.SExt, "vsext"), (o.ZExt, "vzext")):
     rule(opcode(x), lambda x, kind, name=name: rvv[f"{name}.vf{kind.bits // kind_of(x).bits}"](x))
 for shift, row in ((o.LShr, rvv.vnsrl_wi), (o.AShr, rvv.vnsra_wi)):

@@ -110,6 +110,7 @@ sve("rev", _shape("{op} {d}, {a}", Z, _A), "vector")
 sve("tbl", _PLAIN.written("{op} {d}, {{ {a} }}, {b}"), "vector")
 sve.each("uunpklo uunpkhi sunpklo sunpkhi", _shape("{op} {d}, {a:{source}}", Z, _A), "vector")
 sve("splice", _shape("{op} {d}, {pg:bare}, {a}, {b}", Z, _TIED, _B, _PG), "vector shift", **_PREFIX)
+sve("ext", Shape("{op} {d:b}, {a:b}, {b:b}, #{imm}", _PLAIN.results, (_TIED, _B)), "vector", **_PREFIX)
 sve("compact", _shape("{op} {d}, {pg:bare}, {a}", Z, _A, _PG), "vector shift")
 sve.each("sdot udot", _shape("{op} {d}, {b:{source}}, {c:{source}}", Z, _TIED, _B, _C), "dot", **_PREFIX)
 
@@ -150,7 +151,7 @@ sve.each("uzp1_p uzp2_p zip1_p zip2_p", _shape("{op} {d}, {a}, {b}", P, _PA, _PB
 sve("cntp", _shape("{op} {d:x}, {a:bare}, {a}", X, _PA), "predicate")
 sve("ptest", Shape("{op} {a:bare}, {a:b}", (slot("sets", FLAGS),), (_PA,)), "predicate")
 sve("ptest_under", Shape("{op} {pg:bare}, {a:b}", (slot("sets", FLAGS),), (_PA, _ANY_PG)), "predicate")
-sve.each("whilelo whilels", Shape("{op} {d}, {a}, {b}", (slot("d", P), slot("sets", FLAGS)), (slot("a", X), slot("b", X)), ("e", "r")), "while")
+sve.each("whilelo whilels whilelt", Shape("{op} {d}, {a}, {b}", (slot("d", P), slot("sets", FLAGS)), (slot("a", X), slot("b", X)), ("e", "r")), "while")
 
 sve("cnt_lanes", _shape("cnt{size} {d:x}|, all, mul #{times}", X), "predicate")
 sve.each("inc dec", _shape("{op}{size} {d:x}|, all, mul #{times}", X, slot("a", X, tied=True)), "predicate")

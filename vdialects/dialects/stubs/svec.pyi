@@ -351,6 +351,12 @@ class FPToUIOp(_LikeTrunc):
 class BitcastOp(_LikeSExt):
     """The same bits as another type."""
 
+class FPToSISatOp(_LikeSExt):
+    """Rounds to zero, clamped to the signed range; 0 for a NaN."""
+
+class FPToUISatOp(_LikeSExt):
+    """Rounds to zero, clamped to the unsigned range; 0 for a NaN."""
+
 class _LikePtrAdd(Primitive):
     def __init__(self, base: SSAValue | Operation, offset: SSAValue | Operation, *, mask: SSAValue | Operation | None = None, passthrough: SSAValue | Operation | None = None) -> None: ...
     @property
@@ -450,6 +456,20 @@ class _LikeScatter(Primitive):
 
 class ScatterOp(_LikeScatter):
     """Writes each lane at its own index, in order."""
+
+class _LikeGatherAt(Primitive):
+    def __init__(self, address: SSAValue | Operation, result_type: Attribute, *, mask: SSAValue | Operation | None = None, passthrough: SSAValue | Operation | None = None) -> None: ...
+
+class GatherAtOp(_LikeGatherAt):
+    """Reads each lane at its own pointer."""
+
+class _LikeScatterAt(Primitive):
+    def __init__(self, value: SSAValue | Operation, address: SSAValue | Operation, *, mask: SSAValue | Operation | None = None) -> None: ...
+    @property
+    def value(self) -> SSAValue: ...
+
+class ScatterAtOp(_LikeScatterAt):
+    """Writes each lane at its own pointer, in order."""
 
 class _LikeLoadField(Primitive):
     def __init__(self, address: SSAValue | Operation, result_type: Attribute, *, field: int, fields: int, object: int | None = None, mask: SSAValue | Operation | None = None, passthrough: SSAValue | Operation | None = None, flags: Iterable[str] = ()) -> None: ...
@@ -719,6 +739,15 @@ class CountLanesOp(_LikeAnyLane):
 
 class FirstLaneOp(_LikeAnyLane):
     """The number of the first true lane. If there is none, any that is past the last lane."""
+
+class ReinterpretOp(_LikeSplitLow):
+    """The same bytes, in the order that memory has them, as integers of another width."""
+
+class RescaleMaskOp(_LikeAnyLane):
+    """The first lane of each group of 2, 4 or 8; or each lane as the first of such a group, whose others are false."""
+
+class PairwiseSumOp(_LikeSplitLow):
+    """Adds neighbouring lanes, then neighbouring sums, until one is left."""
 
 class _LikeBreakBefore(Primitive):
     def __init__(self, predicate: SSAValue | Operation, *, mask: SSAValue | Operation | None = None, passthrough: SSAValue | Operation | None = None) -> None: ...

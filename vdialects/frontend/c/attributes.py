@@ -19,6 +19,7 @@ KEEPING = frozenset({"alias", "constructor", "destructor", "ifunc", "retain", "u
 ANYWHERE = ("noreturn",)
 """Promises that are used on a function, and may be left unused on anything else."""
 TYPE_CHANGING = ("vector_size", "ext_vector_type", "neon_vector_type", "mode", "address_space")
+TYPE_CHANGING += ("vdc_sizeless",)
 _HARMLESS_TABLE = """
     access alloc_align alloc_size artificial assume assume_aligned availability cdecl cold const
     counted_by deprecated designated_init diagnose_if enum_extensibility error externally_visible

@@ -139,7 +139,8 @@ def _has_name(type: CType) -> bool:
         return is_complete and _has_name(inner)
     if isinstance(type, FunctionType):
         return all(map(_has_name, (type.result, *(type.parameters or ()))))
-    return not isinstance(type, types.Unsupported) and not str(type).endswith("(unnamed)")
+    is_foreign = isinstance(type, types.Unsupported | types.Sizeless)
+    return not is_foreign and not str(type).endswith("(unnamed)")
 
 
 def _tags(type: CType) -> Iterator[str]:

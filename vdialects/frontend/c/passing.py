@@ -24,6 +24,7 @@ from vdialects.frontend.c.types import (
     Member,
     Piece,
     Record,
+    Sizeless,
     Vector,
     is_flexible,
     pieces_of_value,
@@ -84,6 +85,11 @@ def is_aggregate(type: CType) -> bool:
     return isinstance(type, Record | Complex) or type.is_wide
 
 
+def passed_kind(type: CType) -> Kind:
+    """For one that is no aggregate."""
+    return type.whole if isinstance(type, Sizeless) else type.kind
+
+
 def rules_of(dialect: CDialect) -> CallRules:
     if dialect.calls is None:
         raise CompileError("how this is passed depends on the target; use -f 'c{target=NAME}'")
@@ -102,6 +108,9 @@ def forms_of(
     integers = rules.integer_registers - bool(returned and returned.memory)
     floats, forms = rules.float_registers, list[Form | None]()
     for position, type in enumerate(arguments):
+        if isinstance(type, Sizeless):
+            forms.append(None)
+            continue
         is_named = named is None or position < named
         form = (
             argument_form(type, dialect, has_floats) if is_named else variadic_form(type, dialect)
@@ -114,7 +123,8 @@ def forms_of(
             floats -= wanted
             integers -= 1 if form.memory else len(form.parts) - wanted
         forms.append(form if is_aggregate(type) else None)
-    if sum(round_up(it.size, word) for it in arguments) > _LARGEST:
+    sized = (it for it in arguments if not isinstance(it, Sizeless))
+    if sum(round_up(it.size, word) for it in sized) > _LARGEST:
         raise CompileError("arguments of more than 2 GiB are not supported")
     return returned, forms
 

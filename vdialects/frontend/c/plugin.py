@@ -103,6 +103,7 @@ def _other_choices(dialect: CDialect) -> Iterator[tuple[str, object]]:
     yield "pointer_bits", 96 - dialect.pointer_bits
     yield from (("long_double_digits", digits) for digits in (53, 64))
     yield "vector_alignment", 8
+    yield "vscale_bits", 64
     switches = ("signed_char", "signed_wchar", "computes_in_f16", "unprototyped_as_variadic")
     for name in (*switches, "unnamed_fields_align"):
         yield name, not getattr(dialect, name)

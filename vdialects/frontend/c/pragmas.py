@@ -27,6 +27,8 @@ class PragmaTracker:
     def __init__(self, defaults: FloatRules) -> None:
         self.weak_names: dict[str, tuple[str | None, Token]] = {}
         """With what each is an alias of, and its pragma."""
+        self.has_arm_sve = False
+        """Whether `<arm_sve.h>` is included, so that its intrinsics can be called."""
         self._visibilities: list[str | None] = [None]
         self._floats = FloatPragmas(defaults)
         self._packing: int | None = None
@@ -68,6 +70,8 @@ class PragmaTracker:
                 self._visibilities.pop()
             case ["GCC", "visibility", *_]:
                 raise CompileError("#pragma GCC visibility takes push(VISIBILITY), and then pop")
+            case ["vdc", "arm_sve"]:
+                self.has_arm_sve = True
             case ["GCC", "error", *_]:
                 raise CompileError(f"#pragma {text}")
             case _:

@@ -13,6 +13,8 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import NamedTuple
 
+from xdsl.ir import SSAValue
+
 from vdialects.diagnostics import CompileError
 from vdialects.dialects.opcodes import Opcode, Term
 from vdialects.frontend.c.float_pragmas import FloatRules, Settings, rules_in_force
@@ -179,6 +181,24 @@ class OnFields(Expression):
 
     term: Callable[..., Term]
     operands: Sequence[Expression]
+
+
+class Formula(Expression):
+    """An intrinsic. `build` takes a `Builder` and the values of each operand, and gives its own.
+
+    Any `state` is one more operand, and gets one more result.
+    """
+
+    def __init__(
+        self,
+        type: CType,
+        build: Callable[..., Sequence[SSAValue]],
+        operands: Sequence[Expression],
+        state: Place | None,
+    ) -> None:
+        super().__init__(type)
+        self.build, self.operands, self.state = build, operands, state
+        self.rules = rules_in_force()
 
 
 @dataclass(eq=False, repr=False)

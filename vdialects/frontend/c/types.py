@@ -211,6 +211,32 @@ class Vector(CType):
         return f"{self.element} __attribute__((vector_size({self.size})))"
 
 
+@dataclass(frozen=True, repr=False)
+class Sizeless(CType):
+    """A vector, a tuple of them or a predicate of `<arm_sve.h>`. It has no `size` or `kind`."""
+
+    element: Integer | Floating
+    part: Kind
+    """Of each vector."""
+    parts: int
+
+    @property
+    def natural_align(self) -> int:
+        return self.element.size
+
+    @property
+    def whole(self) -> Kind:
+        """What crosses a call."""
+        return self.part.with_lanes(self.part.vector_lanes.times(self.parts))
+
+    def __str__(self) -> str:
+        if isinstance(element := self.element, Floating):
+            stem = f"{'b' * self.part.truncated}float{element.bits}"
+        else:
+            stem = "bool" if element == BOOL else f"{'u' * (not element.signed)}int{element.bits}"
+        return f"sv{stem}{f'x{self.parts}' * (self.parts > 1)}_t"
+
+
 class HeldLength:
     """What holds the length of an array that is known only at run time: a `Variable`."""
 
@@ -356,7 +382,7 @@ class DataModel:
         self.float16 = Floating(16, "_Float16", not dialect.computes_in_f16)
         self.va_list = _va_list(dialect.calls, self.pointer(VOID))
         self.has_int128 = bits == 64
-        self.vector_alignment = dialect.vector_alignment
+        self.vector_alignment, self.vscale_bits = dialect.vector_alignment, dialect.vscale_bits
         long_bits = {53: 64, 64: 80, 113: 128}[dialect.long_double_digits]
         self.long_double = longest = Floating(long_bits, "long double")
         self.floats = {"f": FLOAT, "": DOUBLE, "l": longest, "f16": self.float16}
@@ -378,6 +404,10 @@ class DataModel:
     @property
     def size_t(self) -> Integer:
         return self.ulong if self.pointer_bits == 64 else UINT
+
+    def sizeless(self, element: Integer | Floating, parts: int) -> Sizeless:
+        lanes = kinds.scalable(self.vscale_bits // (8 * element.size))
+        return Sizeless(element, element.kind.with_lanes(lanes), parts)
 
     def pointer(self, target: CType) -> Pointer:
         return Pointer(self.pointer_bits, target)
@@ -458,6 +488,8 @@ def pieces_of_value(type: CType) -> list[Piece]:
     if isinstance(type, Complex):
         real = pieces_of_value(type.element)
         return [*real, *(Piece(offset + type.element.size, kind) for offset, kind in real)]
+    if isinstance(type, Sizeless):  # These offsets only tell its vectors apart.
+        return [Piece(number, type.part) for number in range(type.parts)]
     if type.is_wide:
         return [Piece(0, kinds.i64), Piece(8, kinds.integer(type.kind.bits - 64))]
     return [] if isinstance(type, Void) else [Piece(0, type.kind)]

@@ -110,6 +110,7 @@ LEGALITY.lacks_masked_store = lambda op: _holds(op.kind)
 
 rules(*KNOWABLE).legal(_is_known)
 rules(o.Undef).rewrite(lambda b, op: 0, lambda op: op.kind.is_mask)
+rules(o.Reinterpret).legal()
 rules(o.Add).rewrite(fixed_lanes.share_broadcast, fixed_lanes.is_offset_ramp)
 rules(o.SMin, o.SMax, o.UMin, o.UMax, o.SAbd, o.UAbd, o.Ctlz).expand(_lanes_of(64))
 rules(o.Cttz).expand(_lanes_of(8, 16, 32, 64))

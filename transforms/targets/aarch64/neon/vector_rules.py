@@ -72,6 +72,7 @@ for opcode, name in {
 }.items():  # fmt: skip
     rule(opcode(x), neon[name](x))
 rule(o.Bitcast(x), x)
+rule(o.Reinterpret(x), x)
 select_dots(rule, DOTS)
 
 # Reductions, which start from their identity.

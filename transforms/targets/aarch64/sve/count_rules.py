@@ -7,11 +7,12 @@ from typing import Any
 from xdsl.ir import SSAValue
 
 from vdialects.dialects import opcodes as o
-from vdialects.dialects.isa.a64 import a64
+from vdialects.dialects.isa.a64 import ZR, a64
+from vdialects.dialects.isa.registers import Register
 from vdialects.dialects.isa.sve import sve
 from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.opcodes import Term
-from vdialects.dialects.primitive import Primitive, constant_of
+from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import vscale_multiple
 from vdialects.transforms.machine.select.first_faulting import extent_loaded
 from vdialects.transforms.rewriting.editing import users
@@ -80,8 +81,19 @@ def _compare_with_count(
     return None
 
 
+def _before_bias(bound: SSAValue) -> SSAValue | Register | None:
+    """The signed number that it is, but for the top bit."""
+    lowest, flipped = -1 << kind_of(bound).bits - 1, producer(bound, o.Xor)
+    if constant_of(bound) == lowest:
+        return ZR
+    return flipped.inputs[0] if flipped and constant_of(flipped.inputs[1]) == lowest else None
+
+
 def while_below(first: SSAValue, limit: SSAValue, kind: Kind) -> Term:
-    return sve.whilelo(or_zero(first), limit, r=integer_view(kind_of(first)), kind=kind)
+    fields = {"r": integer_view(kind_of(first)), "kind": kind}
+    if None not in (signed := [*map(_before_bias, (first, limit))]):
+        return sve.whilelt(*signed, **fields)
+    return sve.whilelo(or_zero(first), limit, **fields)
 
 
 @condition.on(o.AnyLane(o.LaneMask(x, y, bind="mask")))

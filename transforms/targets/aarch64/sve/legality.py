@@ -6,6 +6,8 @@ The bits above a narrow integer, in a container or a general register, hold anyt
 
 from __future__ import annotations
 
+from functools import partial
+
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.fields import IMAGINARY_TWICE, REAL_TWICE, pattern_of, record_size
@@ -19,7 +21,11 @@ from vdialects.transforms.expanding.expansions import (
     starts_from_identity,
 )
 from vdialects.transforms.expanding.halves import SPLITS, half
-from vdialects.transforms.machine.vector_types.shuffles import insert_by_select, mask_as_data
+from vdialects.transforms.machine.vector_types.shuffles import (
+    insert_by_select,
+    mask_as_data,
+    reinterpret_within,
+)
 from vdialects.transforms.target.dots import allow_dots
 from vdialects.transforms.target.legality import (
     Legality,
@@ -52,7 +58,7 @@ def _holds(kind: Kind) -> bool:
 def _merges(op: Primitive) -> bool:
     """A merging instruction keeps the inactive lanes of what it overwrites. A load zeroes them."""
     kept = op.passthrough
-    if op.opcode is o.Load:
+    if op.opcode in (o.Load, o.Gather):
         return constant_of(kept) == 0
     if op.opcode in (o.Fma, o.CMla):
         return kept is op.inputs[2]
@@ -89,6 +95,10 @@ def _extend_before_split(b: Builder, op: Primitive) -> Expression:
 def _starts_each_record(op: Primitive) -> bool:
     first, *others = pattern_of(op)
     return first == 1 and not any(others) and record_size(op) * container_bits(op.kind) <= 64
+
+
+def _is_packed(op: Primitive) -> bool:
+    return source(op).minimum_bits == 128
 
 
 def _is_packed_floats(op: Primitive) -> bool:
@@ -129,6 +139,13 @@ rules(o.SIToFP, o.UIToFP, o.FPToSI, o.FPToUI).legal(
     lambda op: on_vectors(op) and op.kind.bits == source(op).bits == 16
 )
 rules(o.SIToFP, o.UIToFP, o.FPToSI, o.FPToUI).widen(32).legal()
+
+rules(o.FPToSISat, o.FPToUISat).legal(
+    lambda op: op.kind.bits >= 32 or op.kind.bits == source(op).bits
+)
+rules(o.Reinterpret).legal(_is_packed).rewrite(partial(reinterpret_within, bits=128))
+rules(o.RescaleMask).legal()
+rules(o.PairwiseSum).legal(_is_packed)
 
 rules(o.Step).legal(lambda op: not on_bits(op))
 rules(o.LaneMask).legal(lambda op: source(op).bits >= 32)

@@ -64,6 +64,16 @@ def _from_both(op: Primitive, x: SSAValue, y: SSAValue, kind: Kind) -> Term:
     return sve[_NAMES[op.opcode] + "_p" * kind.is_mask](x, y, e=container_size(kind))
 
 
+_EVEN_LANES = o.Eq(o.And(o.Step(), 1), 0)
+rule(o.Select(_EVEN_LANES, x, o.SlideIn(y, z)), sve.trn1(x, y), when=_is_packed)
+rule(o.Select(_EVEN_LANES, o.Splice(x, z, 1), y), sve.trn2(x, y), when=_is_packed)
+rule(
+    o.Splice(x, y, c),
+    lambda x, y, c, kind: sve.ext(x, y, imm=c * kind.element_bytes),
+    when=lambda x, c, kind: _is_packed(x) and 0 <= c * kind.bits < 128,
+)
+
+
 @rule.on(o.Splice(x, y, z))
 def _splice(s: Selector, x: SSAValue, y: SSAValue, z: SSAValue, kind: Kind) -> Term:
     offset, size = s.resize(z, max(kind_of(z).bits, 32), signed=False), container_size(kind)

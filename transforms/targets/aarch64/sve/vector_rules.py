@@ -94,9 +94,16 @@ rule(
     when=lambda c, kind: 0 < c <= min(kind.vector_lanes.minimum, 8) or c == kind.minimum_bits == 16,
 )
 rule(o.LaneMask(x, y), lambda x, y, kind: while_below(x, y, kind))
+# The bits of a predicate between those of its lanes are clear.
+rule(o.RescaleMask(x), x, when=lambda x, kind: kind.minimum_bits > kind_of(x).minimum_bits)
+rule(o.RescaleMask(x), sve.and_p(x, x))
 rule(o.Splat(-1, kind=i1), sve.ptrue())
 rule(o.Splat(0, kind=i1), sve.pfalse())
 rule(o.Splat(x, kind=i1), sve.whilelo(ZR, a64.neg(x, r="w"), r="w"))
+# A count from the width on shifts every bit out.
+for opcode, row in ((o.Shl, sve.lsl_m), (o.LShr, sve.lsr_m)):
+    rule(o.Select(o.ULt(y, c), opcode(x, y), 0), row(x, y), when=lambda c, kind: c == kind.bits)
+rule(o.AShr(x, o.UMin(y, c)), sve.asr_m(x, y), when=lambda c, kind: c == kind.bits - 1)
 rule(o.Select(x, y, z), sve.sel(x, y, z))
 
 
@@ -295,6 +302,7 @@ rule(o.Cttz(x), lambda s, x: sve.clz(reversed_bits := s(sve.rbit(x, old=x)), old
 # Conversions.
 rule(o.Trunc(x), x)
 rule(o.Bitcast(x), x)
+rule(o.Reinterpret(x), x)
 rule(o.SExt(x), sve.cpy_zero(x, imm=-1), when=lambda x: kind_of(x).is_mask)
 rule(o.ZExt(x), sve.cpy_zero(x, imm=1), when=lambda x: kind_of(x).is_mask)
 rule(o.SExt(x), lambda x: {8: sve.sxtb, 16: sve.sxth, 32: sve.sxtw}[kind_of(x).bits](x, old=x))
@@ -305,6 +313,8 @@ for opcode, name in {
     o.UIToFP: "ucvtf",
     o.FPToSI: "fcvtzs",
     o.FPToUI: "fcvtzu",
+    o.FPToSISat: "fcvtzs",
+    o.FPToUISat: "fcvtzu",
     o.FExt: "fcvt",
     o.FNarrow: "fcvt",
 }.items():
@@ -323,6 +333,7 @@ def _sum_floats(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> Term:
     return sve.faddv(y, sve.ptrue(), kind=kind)
 
 
+rule(o.PairwiseSum(x), lambda x: sve.faddv(x, kind=kind_of(x)))
 for combiner, name in {
     o.Add: "uaddv", o.And: "andv", o.Or: "orv", o.Xor: "eorv", o.SMin: "sminv", o.SMax: "smaxv",
     o.UMin: "uminv", o.UMax: "umaxv", o.MinNum: "fminnmv", o.MaxNum: "fmaxnmv", o.Minimum: "fminv",
@@ -399,7 +410,7 @@ rule(o.Load(), lambda s, op: sve.ld1(**consecutive(s, op)), merges=True)
 rule(o.Store(x), lambda s, op, x: sve.st1(x, **consecutive(s, op)))
 rule(o.LoadMask(x), sve.ldr(x, vectors=0))
 rule(o.StoreMask(x, y), sve.str(x, y, vectors=0))
-rule(o.Gather(), lambda op: sve.ld1_gather(**_each(op)))
+rule(o.Gather(), lambda op: sve.ld1_gather(**_each(op)), merges=True)
 rule(o.Scatter(x), lambda op, x: sve.st1_scatter(x, **_each(op)))
 
 

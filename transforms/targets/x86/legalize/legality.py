@@ -106,7 +106,7 @@ def make_legality(avx512: bool) -> Legality:
     rules(*KNOWABLE).legal(_is_known)
     rules(o.Undef).rewrite(lambda b, op: 0, lambda op: op.kind.is_mask).legal()
     rules(o.Const, o.Copy, o.Bitcast, o.AddressOf, o.Alloca, o.DynamicAlloca).legal()
-    rules(o.PushFloat, o.PopFloat).legal()
+    rules(o.Reinterpret, o.PushFloat, o.PopFloat).legal()
     rules(o.StackSave, o.StackRestore, *o.FRAME_QUERIES, *_LOGIC).legal()
 
     rules(o.Add).rewrite(fixed_lanes.share_broadcast, fixed_lanes.is_offset_ramp)

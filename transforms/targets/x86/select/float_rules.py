@@ -142,7 +142,7 @@ rule(
 RULES = rule = Rules(_FLOATS)
 
 
-@rule.on(o.Bitcast(x))
+@rule.on(o.Bitcast(x), o.Reinterpret(x))
 def _same_bits(x: SSAValue, kind: Kind) -> Term | SSAValue:
     if kind.is_vector:
         return x

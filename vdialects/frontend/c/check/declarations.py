@@ -32,6 +32,7 @@ from vdialects.frontend.c.tree import (
     Global,
     Initialize,
     Symbol,
+    Variable,
 )
 from vdialects.frontend.c.types import (
     MAX_PIECES,
@@ -39,6 +40,7 @@ from vdialects.frontend.c.types import (
     CType,
     FunctionType,
     Scalar,
+    Sizeless,
     Unsupported,
     compatible,
     has_variable_size,
@@ -236,6 +238,8 @@ def _global(scope: Scope, node: Node, type: CType) -> None:
     is_static = "static" in node.storage
     if has_variable_size(type):
         raise CompileError("an array with static storage needs a constant length")
+    if isinstance(type, Sizeless):
+        raise CompileError(f"an object with static storage cannot have the sizeless type '{type}'")
     if is_static and scope.function:
         symbol = scope.unit.add_private(
             f"{scope.function.function.name}.{node.name}", type, token_of(node)
@@ -291,6 +295,8 @@ def _local(
     for attribute in (it for it in found.others if it.name == "asm"):
         variable.register = linkage.string_of(scope, attribute, "a register")
     scope.define(node.name, variable, token_of(node))
+    if isinstance(type, Sizeless):
+        return _sizeless_start(scope, variable, node.init, entries)
     if node.init is not None and entries is None:
         variable.type, entries = initializers.flatten(scope, type, node.init)
     _check_size(scope, variable.type)
@@ -312,6 +318,20 @@ def _local(
             table = unnamed_objects.table(scope, node.name, variable.type, entries, token_of(node))
             entries = [Entry(0, values.place_of(table, scope.model.pointer_bits))]
     return [Initialize(scope.model.pointer(variable.type), variable, entries)]
+
+
+def _sizeless_start(
+    scope: Scope, variable: Variable, init: Node, entries: list[Entry] | None
+) -> list[Expression]:
+    type, place = variable.type.unqualified, values.place_of(variable, scope.model.pointer_bits)
+    if isinstance(init, c_ast.InitList):
+        if len(init.exprs) != 1 or not expressions.is_expression(init.exprs[0]):
+            raise CompileError(f"'{type}' takes a single value")
+        init = init.exprs[0]
+    if init is None:
+        return []
+    value = entries[0].value if entries else expressions.converted(scope, init, type)
+    return [Assign(type, place, value)]
 
 
 def _check_size(scope: Scope, type: CType) -> None:

@@ -41,6 +41,7 @@ from vdialects.frontend.c.types import (
     Integer,
     Pointer,
     Record,
+    Sizeless,
     Unsupported,
     is_variably_modified,
     ptrdiff_type,
@@ -97,6 +98,9 @@ def _changed(scope: Scope, type: CType, attribute: Attribute) -> CType:
     if attribute.name == "vector_size" and attribute.expression:
         size = expressions.integer_constant(scope, attribute.expression)
         return type_attributes.with_vector_size(scope.model, type, size)
+    if attribute.name == "vdc_sizeless" and attribute.expression:
+        parts = expressions.integer_constant(scope, attribute.expression)
+        return type_attributes.as_sizeless(scope.model, type, parts)
     if attribute.name == "mode" and len(attribute.arguments) == 1:
         return type_attributes.with_mode(scope.model, type, attribute.arguments[0].value)
     return Unsupported(f"the attribute '{attribute.name}'")
@@ -105,7 +109,7 @@ def _changed(scope: Scope, type: CType, attribute: Attribute) -> CType:
 def _qualify(scope: Scope, type: CType, words: list[str]) -> CType:
     qualifiers = frozenset(words)
     if "_Atomic" in qualifiers and not isinstance(type, Unsupported):
-        if isinstance(type, Array | FunctionType):
+        if isinstance(type, Array | FunctionType | Sizeless):
             raise CompileError(f"'{type}' cannot be atomic")
         with suppress(CompileError):  # An incomplete type has no size.
             if type.align < type.size <= 16 and type.size.bit_count() == 1:
@@ -149,7 +153,7 @@ def _named(scope: Scope, node: Node) -> CType:
 
 def _array(scope: Scope, node: Node) -> CType:
     element = resolve(scope, node.type)
-    if element == VOID or isinstance(element, FunctionType):
+    if element == VOID or isinstance(element, FunctionType | Sizeless):
         raise token_of(node).error(f"an array cannot hold '{element}'")
     return Array(element, _length(scope, node.dim), qualifiers=element.qualifiers)
 

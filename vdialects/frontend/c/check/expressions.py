@@ -44,6 +44,7 @@ from vdialects.frontend.c.types import (
     Integer,
     Pointer,
     Record,
+    Sizeless,
     Vector,
     compatible,
 )
@@ -180,7 +181,7 @@ def _measure(scope: Scope, symbol: str, node: Node) -> Expression:
     operand = None if isinstance(node, c_ast.Typename) else check(scope, node)
     type, lengths = (operand.type, [operand]) if operand else named_type(scope, node)
     size_t = scope.model.size_t
-    if symbol == "sizeof":
+    if symbol == "sizeof" or isinstance(type, Sizeless):
         size = convert(values.size_of(type, scope.model.pointer_bits), size_t)
         return size if isinstance(size, Constant) else after(lengths, size)
     own = getattr(values.named_object(operand), "align", None) if operand else None
@@ -312,7 +313,7 @@ def _merged_type(a: Expression, b: Expression) -> CType:
         return values.common_type(a.type, b.type)
     if VOID in (a.type, b.type):
         return VOID
-    if isinstance(a.type, Vector) and isinstance(b.type, Vector):
+    if isinstance(a.type, Vector | Sizeless) and type(a.type) is type(b.type):
         return a.type.unqualified
     for pointer, other in ((a.type, b), (b.type, a)):
         if isinstance(pointer, Pointer) and (

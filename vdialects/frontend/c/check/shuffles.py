@@ -27,6 +27,7 @@ from vdialects.frontend.c.types import (
     INT,
     UNSIGNED_BY_SIZE,
     Integer,
+    Vector,
 )
 
 
@@ -68,6 +69,29 @@ def _record_of(picks: Sequence[int | None], stride: int) -> list[int] | None:
     return None
 
 
+def _named_shuffle(
+    type: Vector, picks: Sequence[int], first: Expression, second: Expression
+) -> Expression | None:
+    """One op, if one takes these lanes of two vectors of half, or all, of their number."""
+    count = vector_type(first).length
+    zipped = [lane + base for lane in range(count) for base in (0, count)]
+    shuffles: list[tuple[op.Opcode, Sequence[int], int | None]] = [
+        (op.Concat, range(2 * count), None),
+        *((op.ZipLow, zipped[:count], None), (op.ZipHigh, zipped[count:], None)),
+        *(
+            (op.UnzipEven, range(0, 2 * count, 2), None),
+            (op.UnzipOdd, range(1, 2 * count, 2), None),
+        ),
+        *([(op.Splice, range(picks[0], picks[0] + count), picks[0])] * (picks[0] > 0)),
+    ]
+    for opcode, lanes, start in shuffles:
+        if len(lanes) == len(picks) and all(it in (-1, lane) for it, lane in zip(picks, lanes)):
+            return Compute(
+                type, opcode, [first, second, *([constant(INT, start)] if start else [])]
+            )
+    return None
+
+
 def shuffle_vector(scope: Scope, arguments: Sequence[Expression], at: Token) -> Expression:
     """`__builtin_shufflevector`: two vectors, then constant numbers of their lanes, or -1."""
     first, second = map(vector_type, arguments[:2])
@@ -105,6 +129,8 @@ def shuffle_vector(scope: Scope, arguments: Sequence[Expression], at: Token) -> 
     def pick(a: Expression, b: Expression) -> Expression:
         if 0 not in is_first or 1 not in is_first:
             return moved(b, first.length) if 0 in is_first else moved(a, 0)
+        if first.length == second.length and (named := _named_shuffle(whole, padded, a, b)):
+            return named
         if record := _record_of(is_first, 0):
             mask = OnFields(whole.of(BOOL), partial(fields.field_mask, record), [])
         else:

@@ -1,4 +1,4 @@
-"""The attributes that make another type of the one that is named: `mode` and `vector_size`."""
+"""The attributes that make another type of the one that is named, such as `vector_size`."""
 
 from __future__ import annotations
 
@@ -29,6 +29,15 @@ def with_vector_size(model: DataModel, element: CType, size: int) -> CType:
     if rest or not 0 < length <= limits.C_VECTOR_LANES or length.bit_count() != 1:
         return Unsupported(f"a vector of {size} bytes of '{element}'")
     return Vector(element, length, model.vector_alignment).of(element).qualified(element.qualifiers)
+
+
+def as_sizeless(model: DataModel, element: CType, parts: int) -> CType:
+    """Our `<arm_sve.h>` makes its types so."""
+    is_number = isinstance(element, Integer | Floating) and not element.is_wide
+    if not is_number or not 0 < parts <= (1 if element == BOOL else 4):
+        return Unsupported(f"a tuple of {parts} sizeless vectors of '{element}'")
+    assert isinstance(element, Integer | Floating)
+    return model.sizeless(element, parts)
 
 
 def with_mode(model: DataModel, type: CType, mode: str) -> CType:

@@ -18,7 +18,7 @@ from vdialects.data_model import CDialect
 from vdialects.dialects import opcodes as op
 from vdialects.dialects import vloop
 from vdialects.dialects.functions import NO_ALIAS
-from vdialects.dialects.kinds import Kind
+from vdialects.dialects.kinds import Kind, i32
 from vdialects.dialects.numbers import int_attr
 from vdialects.dialects.passing import VARIADIC, Aggregate, Passing
 from vdialects.dialects.primitive import FORBIDS
@@ -26,7 +26,7 @@ from vdialects.frontend.c import tree
 from vdialects.frontend.c.lower.emitter import Emitter
 from vdialects.frontend.c.lower.state import LocalAddress, Values, name_after
 from vdialects.frontend.c.lower.storage import Access, Storage
-from vdialects.frontend.c.passing import Form, Part, forms_of
+from vdialects.frontend.c.passing import Form, Part, forms_of, passed_kind
 from vdialects.frontend.c.tree import Function, Variable
 from vdialects.frontend.c.types import (
     INT,
@@ -39,6 +39,7 @@ from vdialects.frontend.c.types import (
     Pointer,
     Record,
     Scalar,
+    Sizeless,
     pieces_of_value,
     round_up,
 )
@@ -92,7 +93,7 @@ class _Boundary:
             self._add_argument(type, form)
         self._starts.append(len(self._inputs))
         if self._result is None:
-            self._outputs = [] if result == VOID else [(result.kind, _attribute_of(result))]
+            self._outputs = [] if result == VOID else [(passed_kind(result), _attribute_of(result))]
         elif self._result.memory:
             # System V wants the address back, and no other convention minds.
             self._outputs = [(storage.pointer, "")]
@@ -103,7 +104,7 @@ class _Boundary:
 
     def _add_argument(self, type: CType, form: Form | None) -> None:
         if form is None:
-            self._inputs.append((type.kind, _attribute_of(type)))
+            self._inputs.append((passed_kind(type), _attribute_of(type)))
             return
         first, size = len(self._inputs), round_up(type.size, self._word)
         offsets = [part.offset for part in form.parts]
@@ -116,6 +117,26 @@ class _Boundary:
         is_vector = len(offsets) == 1 and form.parts and form.parts[0].kind.is_vector
         if offsets and (len(offsets) > 1 or max(size, form.align) > self._word) and not is_vector:
             self._passing.aggregates[first] = Aggregate(size, form.align, tuple(offsets))
+
+    def _joined(self, values: Values, type: CType) -> list[SSAValue]:
+        """What has no form crosses as one value. The vectors of a tuple make a longer one."""
+        made = [self._storage.materialize(it, self._storage.pointer) for it in values]
+        if not isinstance(type, Sizeless) or type.parts == 1:
+            return made
+        b, whole = self._emit.located(), self._emit.undefined(type.whole)
+        for part, first in zip(made, self._first_lanes(type)):
+            whole = b(op.InsertVector(whole, part, first))
+        return [whole]
+
+    def _parted(self, values: Sequence[SSAValue], type: CType) -> Sequence[SSAValue]:
+        if not isinstance(type, Sizeless) or type.parts == 1:
+            return values
+        b = self._emit.located()
+        return [b(op.ExtractVector(values[0], it), type.part) for it in self._first_lanes(type)]
+
+    def _first_lanes(self, type: Sizeless) -> list[SSAValue]:
+        b, lanes = self._emit.located(), type.part.vector_lanes
+        return [b(0, i32), *(b.lane_count(lanes.times(it), i32) for it in range(1, type.parts))]
 
     def _memory_for(self, type: CType) -> Access:
         """A new place, of whole words."""
@@ -168,7 +189,7 @@ class Caller(_Boundary):
         for argument, given, form in zip(node.arguments, arguments, self._forms):
             operands += self._send(given, argument.type, form)
         if self._result is None:
-            return self._make(callee, operands)
+            return self._parted(self._make(callee, operands), node.type)
         variable, place = (None, into) if into else self._variable_for(node.type)
         if not self._result.memory:
             self._write_parts(place, node.type, self._result, self._make(callee, operands))
@@ -187,7 +208,7 @@ class Caller(_Boundary):
         storage = self._storage
         if form is None:
             assert not isinstance(given, Access)
-            return [storage.materialize(given[0], type.kind)]
+            return self._joined(given, type)
         if not isinstance(given, Access):
             variable, place = self._variable_for(type)
             for (to, kind), value in zip(self._values_in(place, type), given):
@@ -246,7 +267,7 @@ class Callee(_Boundary):
         storage, type = self._storage, parameter.type
         if form is None:
             name_after(parameter, values[0])
-            return values
+            return self._parted(values, type)
         if not form.memory:
             place = self._variable_for(type)[1]
         elif form.parts:
@@ -272,7 +293,7 @@ class Callee(_Boundary):
     def returned(self, values: Values, place: Access | None) -> Sequence[SSAValue]:
         """The operands of its return, given what its body left in `values` or in the `place`."""
         if self._result is None or place is None:
-            return [self._storage.materialize(it, self._storage.pointer) for it in values]
+            return self._joined(values, self._function.signature.result)
         if self._result.memory:
             return [self._address(place)]
         return self._read_parts(place, self._result.parts)

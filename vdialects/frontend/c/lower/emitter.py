@@ -30,6 +30,11 @@ def location_attribute(token: Token) -> FileLineColLoc:
     return FileLineColLoc(StringAttr(where.file), IntAttr(where.line), IntAttr(where.column))
 
 
+def _forbid(made: Primitive, rules: FloatRules) -> None:
+    if forbidden := rules.forbidden & made.opcode.flags:
+        made.attributes[FORBIDS] = StringAttr(" ".join(sorted(forbidden)))
+
+
 class Emitter:
     def __init__(self, entry: Block, at: Token) -> None:
         self.builder = Builder(entry)
@@ -128,9 +133,21 @@ class Emitter:
             return simpler
         allowed = opcode.flags.intersection((*flags, *rules.allowed)) - rules.forbidden
         made = self.build(opcode(*operands, flags=allowed), kind)
-        if forbidden := rules.forbidden & opcode.flags:
-            made.attributes[FORBIDS] = StringAttr(" ".join(sorted(forbidden)))
+        if rules.forbidden:
+            _forbid(made, rules)
         return made.result
+
+    @contextmanager
+    def under(self, rules: FloatRules) -> Iterator[Builder]:
+        """Gives the builder, for the ops of an intrinsic."""
+        first = len(self.builder.created)
+        yield self.located()
+        for made in self.builder.created[first:]:
+            assert isinstance(made, Primitive)
+            if (self.is_strict or rules.is_strict) and "strict" in made.opcode.flags:
+                raise CompileError("an intrinsic on floats is not supported under FENV_ACCESS")
+            made.flags |= rules.allowed - rules.forbidden
+            _forbid(made, rules)
 
     def _shortcut(self, opcode: Opcode, kind: Kind, operands: list[SSAValue]) -> SSAValue | None:
         """Undoes the detours that C's conditions take through `int`."""
@@ -180,6 +197,8 @@ class Emitter:
         source = kind_of(value)
         if source is kind:
             return value
+        if source.lanes is not kind.lanes:
+            return self.located().reinterpret(value, kind)
         if kind is i1:
             return self.compute(op.Ne, i1, value, 0)
         if (earlier := producer(value, op.Bitcast)) and kind_of(earlier.operands[0]) is kind:

@@ -33,6 +33,7 @@ from vdialects.frontend.c.types import (
     Pointer,
     Record,
     Scalar,
+    Sizeless,
     pieces_of_value,
 )
 
@@ -117,6 +118,8 @@ class Evaluator:
             case tree.OnFields():
                 term = node.term(*map(self._scalar, node.operands))
                 return [self._emit.build(term, node.type.kind).result]
+            case tree.Formula():
+                return self._formula(node)
             case tree.Routine():
                 return self._routine(node)
             case tree.Temporary():
@@ -184,6 +187,8 @@ class Evaluator:
         if isinstance(type, Aggregate):
             return [access.address]
         storage = self._storage
+        if isinstance(type, Sizeless):
+            return storage.read_sizeless(access, type)
         return [storage.read(storage.part(access, at), kind) for at, kind in pieces_of_value(type)]
 
     def _write(self, access: Access, type: CType, values: Values | Access) -> Values:
@@ -194,6 +199,9 @@ class Evaluator:
             return [access.address]
         if access.bits:
             return write_field(self._emit, self._storage, access, type, self._made(values, type))
+        if isinstance(type, Sizeless):
+            self._storage.write_sizeless(access, type, self._made(values, type))
+            return values
         for (offset, kind), value in zip(pieces_of_value(type), values):
             self._storage.write(self._storage.part(access, offset), kind, value)
         return values
@@ -210,6 +218,8 @@ class Evaluator:
             (base,) = self.evaluate(first)
             return [self._storage.add_offset(base, self._scalar(node.operands[1]))]
         if node.opcode is op.Bitcast and node.type.kind.lanes is not first.type.kind.lanes:
+            if not (node.type.is_wide or first.type.is_wide):
+                return [self._emit.reinterpret(self._scalar(first), node.type.kind)]
             values, place = self.evaluate(first), self._storage.scratch(node.type.size)
             self._write(place, first.type, values)
             return self._read(place, node.type)
@@ -226,6 +236,15 @@ class Evaluator:
         operands = [self._made(self.evaluate(it), it.type) for it in node.operands]
         inputs = operands[::-1] if node.swapped else operands
         return wide_numbers.compute(self._emit, node.opcode, node.type.kind, inputs)
+
+    def _formula(self, node: tree.Formula) -> Values:
+        operands = [*node.operands, *filter(None, [node.state])]
+        given = [self._made(self.evaluate(it), it.type) for it in operands]
+        with self._emit.under(node.rules) as builder:
+            results = list(node.build(builder, given))
+        if node.state:
+            self._write(self._access(node.state), node.state.type, [results.pop()])
+        return results
 
     def _routine(self, node: tree.Routine) -> Values:
         signature = FunctionType(node.type, tuple(it.type for it in node.arguments))

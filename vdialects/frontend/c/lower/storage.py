@@ -12,6 +12,7 @@ from typing import NamedTuple
 from xdsl.ir import SSAValue
 
 from vdialects.data_model import CDialect
+from vdialects.diagnostics import CompileError
 from vdialects.dialects import kinds, vloop
 from vdialects.dialects import opcodes as op
 from vdialects.dialects.kinds import Kind, i1, kind_of
@@ -25,8 +26,10 @@ from vdialects.frontend.c.types import (
     CType,
     Piece,
     Scalar,
+    Sizeless,
     align_at,
     pieces_of,
+    pieces_of_value,
 )
 
 
@@ -55,6 +58,8 @@ class Storage:
             type = variable.type
             if variable in self._in_memory or type.holds_volatile:
                 pieces = None
+            elif isinstance(type, Sizeless):
+                pieces = pieces_of_value(type)
             else:
                 is_single = isinstance(type, Scalar) and not type.is_wide
                 pieces = [Piece(0, type.kind)] if is_single else pieces_of(type, MAX_PIECES)
@@ -90,7 +95,7 @@ class Storage:
         if self.slots_of(variable):
             return Access(LocalAddress(variable), align)
         address = self._adopted.get(variable) or self._emit.once(
-            variable, lambda: op.Alloca(size=type.size, align=align), self.pointer
+            variable, lambda: _place_for(type, align), self.pointer
         )
         name_after(variable, address)
         return Access(address, align, type.holds_volatile)
@@ -151,6 +156,44 @@ class Storage:
                 name_after(slot.variable, new)
             self.state.values[slot] = new
 
+    def read_sizeless(self, access: Access, type: Sizeless) -> list[SSAValue]:
+        if slots := self._sizeless_slots(access, type):
+            return [*map(self._current, slots)]
+        places = self._vector_places(access, type)
+        if type.part.is_mask:
+            return [self._emit.build(op.LoadMask(places[0].address), type.part).result]
+        return [self._load(place, type.part) for place in places]
+
+    def write_sizeless(self, access: Access, type: Sizeless, values: list[SSAValue]) -> None:
+        if slots := self._sizeless_slots(access, type):
+            for slot, value in zip(slots, values):
+                name_after(slot.variable, value)
+                self.state.values[slot] = value
+            return
+        for place, value in zip(self._vector_places(access, type), values):
+            if type.part.is_mask:
+                self._emit.build(op.StoreMask(value, place.address))
+            else:
+                self._store(place, value)
+
+    def _sizeless_slots(self, access: Access, type: Sizeless) -> list[Slot]:
+        """Empty unless the access is to a whole variable of that type, which is not in memory."""
+        if not isinstance(address := access.address, LocalAddress) or access.volatile:
+            return []
+        slots = self.slots_of(address.variable)
+        is_whole = address.offset == 0 and address.variable.type == type
+        return slots if is_whole and slots[0] in self.state.values else []
+
+    def _vector_places(self, access: Access, type: Sizeless) -> list[Access]:
+        places = [access._replace(address=self.materialize(access.address, self.pointer))]
+        if access.volatile and type.part.is_mask:
+            raise CompileError(f"a volatile {type} is not supported")
+        while len(places) < type.parts:
+            lanes = type.part.vector_lanes.times(type.part.element_bytes)
+            size = self._emit.located().lane_count(lanes, self.pointer.as_integer)
+            places.append(access._replace(address=self.add_offset(places[-1].address, size)))
+        return places
+
     def copy(self, target: Access, source: Access, type: CType) -> None:
         """A small object is read whole before it is written, so the two may overlap."""
         if target.address is source.address and not (target.volatile or source.volatile):
@@ -209,6 +252,8 @@ class Storage:
         """The bytes and the slots that an access touches, unless it must go to memory."""
         if not isinstance(access.address, LocalAddress) or access.volatile:
             return None
+        if isinstance(access.address.variable.type, Sizeless):
+            return None
         slots, piece = self.slots_of(access.address.variable), Piece(access.address.offset, kind)
         if piece.offset < 0 or piece.end > slots[-1].piece.end or slots[0] not in self.state.values:
             return None
@@ -218,6 +263,8 @@ class Storage:
 
     def _read_among_vectors(self, wanted: Piece, slots: list[Slot]) -> SSAValue:
         emit, parts = self._emit, [self._current(slot) for slot in slots]
+        if _are_same_bytes(wanted, slots[0].piece):
+            return emit.reinterpret(parts[0], wanted.kind)
         if (lane := _lane_of(wanted, slots[0].piece)) is not None:
             return emit.reinterpret(emit.lane(parts[0], lane), wanted.kind)
         if _are_lanes(slots, wanted):
@@ -226,7 +273,9 @@ class Storage:
 
     def _write_among_vectors(self, written: Piece, slots: list[Slot], value: SSAValue) -> None:
         emit, first = self._emit, slots[0].piece
-        if (lane := _lane_of(written, first)) is not None:
+        if _are_same_bytes(written, first):
+            new = [emit.reinterpret(value, first.kind)]
+        elif (lane := _lane_of(written, first)) is not None:
             scalar = emit.reinterpret(value, first.kind.element)
             new = [emit.with_lane(self._current(slots[0]), scalar, lane)]
         elif _are_lanes(slots, written):
@@ -301,6 +350,18 @@ class Storage:
             part = value if piece == whole else self._move(value, whole, piece)
             options = _options(access, piece.kind)
             self._emit.build(op.Store(part, self._address(access, piece), **options))
+
+
+def _place_for(type: CType, align: int) -> op.Term:
+    if isinstance(type, Sizeless):
+        return op.Alloca(size=type.whole.minimum_bits // 8, align=align, flags={"scalable"})
+    return op.Alloca(size=type.size, align=align)
+
+
+def _are_same_bytes(first: Piece, second: Piece) -> bool:
+    """Of two vectors of numbers, or one and a number."""
+    is_plain = all(it.kind.bits > 1 and not it.kind.is_pointer for it in (first, second))
+    return is_plain and (first.offset, first.end) == (second.offset, second.end)
 
 
 def _lane_of(scalar: Piece, vector: Piece) -> int | None:
