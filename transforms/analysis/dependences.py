@@ -32,6 +32,8 @@ from vdialects.transforms.analysis.polynomial import Polynomial
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 
 _MOST_TESTS, _ROWS = 24, 9
+_LONGEST_ROW = 256
+"""Further apart than this many bytes, two strided accesses are hardly in one row."""
 _LARGEST_TABLE = 1 << 14
 """Beyond this many bytes, the test would fail for arrays that merely lie near each other."""
 
@@ -80,6 +82,7 @@ class Dependences(Bounds):
         self.in_place = in_place
         self.ordered: list[tuple[Access, Access]] = []
         self.backward: list[Backward] = []
+        self._row_widths: dict[Polynomial, int] = {}
 
     def add_all(self, accesses: list[Access], cells: list[list[Access]], trusted: bool) -> None:
         """`cells` will be kept in registers. If `trusted`, what cannot be told is taken as safe."""
@@ -88,7 +91,7 @@ class Dependences(Bounds):
             if access.is_nested:
                 self.add(access, access, trusted)
             elif access.affine and access.stride is None:
-                self.assume(wide_stride(access.affine.stride, access.size))
+                self._keep_rows_apart(access.affine.stride, access.size)
             elif 0 < abs(access.stride or 0) < access.size:
                 raise Refusal(Reason.OVERLAPS_ITSELF, access.op)
         for earlier, later in rivals(accesses):
@@ -144,8 +147,11 @@ class Dependences(Bounds):
             pass
         elif not all(a.start or a.table for a in (earlier, later)) or _share(earlier, later):
             raise Refusal(Reason.MAY_OVERLAP, earlier.op, later.op)
-        elif earlier.affine and known == 0:
-            self.assume(wide_stride(earlier.affine.stride, size))
+        elif earlier.affine and isinstance(known, int) and abs(known) <= _LONGEST_ROW:
+            width = max(earlier.size, known + later.size) - min(known, 0)
+            self._keep_rows_apart(earlier.affine.stride, width)
+            if not -later.size < known < earlier.size:
+                return None
         elif distance and stride and size == abs(stride) and not in_register:
             mirrored = distance if stride > 0 else (distance + (later.size - earlier.size)) * -1
             self.assume(FarEnough(mirrored, abs(stride)))
@@ -154,6 +160,13 @@ class Dependences(Bounds):
             may_coincide = may_coincide and self._allow_in_place(earlier, later)
             return self.keep_apart(self.span(earlier), self.span(later), may_coincide)
         self.ordered.append((earlier, later))
+
+    def _keep_rows_apart(self, stride: Polynomial, width: int) -> None:
+        """One test, for the widest row, serves all the accesses with a stride."""
+        if width > (before := self._row_widths.get(stride, 0)):
+            self.assumptions.pop(wide_stride(stride, before), None)
+            self.assume(wide_stride(stride, width))
+            self._row_widths[stride] = width
 
     def _add_filter(self, load: Access, lagging: Access, distance: Polynomial) -> None:
         """In place, each field is only ever stored where that same field has been read."""

@@ -26,15 +26,18 @@ class Record:
     """The number of each access's field, in the order of the body."""
     is_one_access: bool
     """Otherwise its fields are accessed one right after the other."""
+    is_a_row: bool = False
+    """Its records may be any distance apart. Each is one access, and they are transposed."""
 
     @property
     def ops(self) -> list[Operation]:
         return list(self.fields)
 
     @property
-    def leader(self) -> Operation:
+    def leader(self) -> Primitive:
         """The access in whose place all of them happen."""
-        return self.ops[0 if self.ops[0].results else -1]
+        first, *_, last = self.fields
+        return first if first.results else last
 
 
 def find_records(

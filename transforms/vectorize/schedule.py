@@ -22,7 +22,9 @@ from vdialects.transforms.analysis.nest import loops_in
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.vectorize.reshaping import STEPS, Step
 
-LAYOUTS = ("compound", "partial", "interleaved")
+RECORD_LAYOUTS = ("compound", "partial", "interleaved")
+TRANSPOSED = "transposed"
+LAYOUTS = (*RECORD_LAYOUTS, TRANSPOSED)
 _CLAUSE = re.compile(r"\s*(\w+)\s*\(([^()]*)\)\s*")
 _NUMBER = "[0-9]{1,4}"
 _PART = re.compile(rf"(?:({_NUMBER})(x|of)|(last))?(?:scalar|({_NUMBER})|\[({_NUMBER})\])")

@@ -26,6 +26,7 @@ from vdialects.transforms.loops.reshape import (
     versioning,
     windows,
 )
+from vdialects.transforms.loops.reshape.blocks import unroll_row
 from vdialects.transforms.loops.reshape.crossings import split_at_crossing
 from vdialects.transforms.loops.reshape.fatal_calls import exit_before_fatal_calls
 from vdialects.transforms.loops.reshape.fixed_memory import assume_fixed_memory
@@ -98,6 +99,8 @@ class Restructure(FunctionPass):
             apply(windows.assume_windows_do_not_wrap, in_nests=True)
         while for_speed and apply(unroll_if_short):
             pass
+        if for_speed:
+            apply(partial(unroll_row, may_transpose=for_vectors and target.vectors.permutes))
         if for_vectors:
             apply(_reroll)
         for _ in range(_UNSWITCHED_CONDITIONS * for_speed):

@@ -116,6 +116,12 @@ def _bounds_a_loop_around(value: SSAValue, loop: Operation) -> bool:
     return False
 
 
+def _are_in_a_row(accesses: list[Access]) -> bool:
+    """Whether an iteration reaches two neighbours, so that its stride is hardly one element."""
+    starts = {access.start for access in accesses}
+    return any(access.start and access.start + access.size in starts for access in accesses)
+
+
 def _is_in_a_column(access: Access, loop: Operation) -> bool:
     """Whether a loop further out moves it by one element. Then this one hardly does so too."""
     assert access.affine is not None
@@ -150,7 +156,7 @@ def assume_unit_strides(loop: vloop.ForOp) -> bool:
         return False
     if any(factor is None or _bounds_a_loop_around(factor, loop) for factor in factors):
         return False
-    if any(_is_in_a_column(access, loop) for access in strided):
+    if any(_is_in_a_column(access, loop) for access in strided) or _are_in_a_row(strided):
         return False
 
     def step_by_one(copy: vloop.ForOp, holds: bool) -> None:

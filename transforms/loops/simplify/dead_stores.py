@@ -1,8 +1,8 @@
-"""Removes stores that are overwritten before anything can read them."""
+"""Removes stores that are overwritten before anything can read them, or that nothing reads."""
 
 from __future__ import annotations
 
-from xdsl.ir import Block, Operation
+from xdsl.ir import Block, Operation, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
@@ -25,13 +25,32 @@ _REMEMBERED_STORES = 16
 
 def remove_dead_stores(function: Operation) -> bool:
     """A store that one arm of a condition overwrites moves to the other arm."""
-    polynomials, changed = Polynomials(), False
-    if sum(map(_is_plain_store, primitives_in(function, o.Store))) < 2:
-        return False
+    polynomials, ops = Polynomials(), primitives_in(function, o.Store, o.Alloca)
+    changed = sum(_drop_if_unread(op) for op in ops if op.opcode is o.Alloca) > 0
+    if sum(map(_is_plain_store, ops)) < 2:
+        return changed
     for op in (function, *ops_with_regions(function)):
         for region in op.regions:
             changed |= _in_block(region.block, polynomials)
     return changed
+
+
+def _drop_if_unread(array: Primitive) -> bool:
+    """Erases the stores to a local array, if there is nothing else to it."""
+    stores, addresses = list[Primitive](), list[SSAValue]([array.result])
+    for use in (use for address in addresses for use in address.uses):
+        op = use.operation
+        if not isinstance(op, Primitive):
+            return False
+        if op.opcode is o.PtrAdd and use.index == 0:
+            addresses.append(op.result)
+        elif op.opcode is o.Store and op.effect is o.Effect.WRITES and use.index == 1:
+            stores.append(op)
+        else:
+            return False
+    for store in stores:
+        erase(store)
+    return bool(stores)
 
 
 def _is_plain_store(op: Operation | None) -> bool:

@@ -24,7 +24,7 @@ class _Walk:
         self.changed = False
 
     def block(self, block: Block, known: list[Primitive]) -> None:
-        """`known` lists the scalar accesses whose value memory still holds."""
+        """`known` lists the accesses of a fixed size whose value memory still holds."""
         mark = self.numbering.mark()
         for op in ops_of(block):
             effect = effect_of(op)
@@ -45,7 +45,9 @@ class _Walk:
     def access(self, op: Primitive, known: list[Primitive]) -> list[Primitive]:
         if op.effect is o.Effect.WRITES:
             known = [other for other in known if not may_overlap(other, op, self.polynomials)]
-        if op.opcode not in (o.Load, o.Store) or op.kind.is_vector or "bits" in op.properties:
+        if op.opcode not in (o.Load, o.Store) or "bits" in op.properties:
+            return known
+        if op.kind.is_vector and (op.mask or op.kind.vector_lanes.scalable):
             return known
         if op.opcode is o.Load and known:
             address = self.polynomials.of(op.address)
@@ -54,7 +56,11 @@ class _Walk:
                     replace(op, [other.result if other.results else other.operands[0]])
                     self.changed = True
                     return known
-        return [*known[-_REMEMBERED_ACCESSES:], op]
+        if len(known) > _REMEMBERED_ACCESSES:
+            # Forgetting a store costs more: it may keep a local array in memory.
+            oldest = next((each for each in known if each.results), known[0])
+            known = [each for each in known if each is not oldest]
+        return [*known, op]
 
 
 def _surviving(known: list[Primitive], parent: Operation, memory: Polynomials) -> list[Primitive]:

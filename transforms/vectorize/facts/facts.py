@@ -9,7 +9,7 @@ from xdsl.ir import Block, Operation
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
-from vdialects.dialects.kinds import kind_of
+from vdialects.dialects.kinds import Lanes, kind_of
 from vdialects.dialects.lanewise import LanewiseOp
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.quick_ops import clone, operands_of
@@ -39,6 +39,7 @@ from vdialects.transforms.vectorize.lift.lift import lift, split_chosen_addresse
 from vdialects.transforms.vectorize.lift.lookups import pair_lookups
 from vdialects.transforms.vectorize.lift.reciprocals import divide_by_reciprocals
 from vdialects.transforms.vectorize.records import Record, find_records
+from vdialects.transforms.vectorize.transposes import find_rows
 
 _STRUCTURE = vloop.IfOp, vloop.YieldOp, vloop.ExitOp, vloop.ForOp, vloop.LoopOp
 INDEPENDENT = "vd.independent"
@@ -60,6 +61,8 @@ class Approach:
     """So does a value that one iteration loads and the next loads again."""
     groups: bool = False
     """The accesses to each record stay together, so that its fields can be packed."""
+    rows: Lanes | None = None
+    """With just these lanes, and whole vectors, short rows are transposed in registers."""
 
 
 @dataclass
@@ -116,7 +119,7 @@ def analyze(original: vloop.ForOp, block: Block, approach: Approach) -> Facts:
     guarded = (value for op in guards for value in op.results) if len(nest.loops) == 1 else ()
     uniformity = Uniformity(loop, guarded)
     addresses = _addresses(nest, uniformity, cursors if approach.vectors.permutes else [])
-    records = find_records(addresses, guards, approach.vectors.record_sizes, approach.groups)
+    records = _records(addresses, guards, approach)
     ops: dict[Operation, Access] = {access.op: access for access in nest.accesses}
     limits = put_in_order(dependences, guards, carried, records)
     if adjacent := next((backward for backward in limits if backward.distance == 1), None):
@@ -158,6 +161,16 @@ def _keep_cells_and_find_dependences(loop: vloop.ForOp) -> Dependences:
         keep_in_register(loop, cell)
         found.assume(Entered())
     return found
+
+
+def _records(
+    addresses: dict[Primitive, Affine], guards: Guards, approach: Approach
+) -> list[Record]:
+    sizes, rows = approach.vectors.record_sizes, list[Record]()
+    if approach.rows:
+        rows = find_rows({op: each for op, each in addresses.items() if op not in guards}, sizes)
+    others = {op: each for op, each in addresses.items() if not any(op in e.fields for e in rows)}
+    return rows + find_records(others, guards, sizes, approach.groups)
 
 
 def _addresses(

@@ -22,6 +22,8 @@ _SPARE_VECTORS = 2
 
 
 def candidates(search: PartSearch) -> list[Parts]:
+    if rows := search.facts.approach.rows:
+        return [(Part(rows, 1), SCALAR_CODE)]
     found = (_whole_first if search.target.vectors.prefers_whole else _masked_first)(search)
     return found + _limited(search, found)
 
@@ -99,7 +101,8 @@ def _whole_first(search: PartSearch) -> list[Parts]:
     # A mask that inner loops only load under is made once for all their trips.
     is_cheap |= search.facts.has_inner_loops and o.Store not in trial.inside
     for position, lanes in enumerate(choices):
-        masked = [(Part(lanes),)] if trial.can_mask else []
+        is_exact = trips is not None and trips % lanes.minimum == 0
+        masked = [(Part(lanes),)] if trial.can_mask and not (is_exact and search.unroll) else []
         if masked and (is_cheap or not search.unroll):
             masked = masked if search.lower(Part(lanes)) else []
         if masked and not search.unroll:
@@ -110,7 +113,9 @@ def _whole_first(search: PartSearch) -> list[Parts]:
         whole, tails = Part(lanes, 1), list[Parts](masked)
         unrolled = [each for each in _unrolled(search, single) if each != whole]
         longer = [*unrolled, *(_packed(search, lanes) if position == 0 else ())]
-        if search.stalls or not (masked and is_cheap):
+        if is_exact and not masked:
+            tails = [(SCALAR_CODE,)]
+        elif search.stalls or not (masked and is_cheap):
             tails += _unmasked(search, lanes, choices[position + 1 :] if search.unroll else ())
         heads = [(whole,), *((each, whole) for each in longer)]
         found = [(*head, *tail) for head in heads for tail in tails]
@@ -173,6 +178,8 @@ def _problems(search: PartSearch, parts: Parts) -> Iterator[str]:
             yield f"the part '{part}' needs one of the lanes {', '.join(map(str, known))}"
         if part.unroll not in (None, 1, 2, 4, 8):
             yield "a part takes 1, 2, 4 or 8 vectors at a time"
+        if part.lanes and not part.unroll and search.facts.approach.rows:
+            yield "transposed rows take whole vectors, and then scalar code"
         if part.at_most and len(parts) > 1:
             yield f"the part '{part}' must be the only one"
     if any(part.overlaps for part in (*parts[:1], *parts[:-2])):

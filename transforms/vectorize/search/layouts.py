@@ -14,7 +14,7 @@ from vdialects.transforms.rewriting.editing import vector_ops
 from vdialects.transforms.vectorize.carried.reduction import Reduction
 from vdialects.transforms.vectorize.cost.cost import TimedParts, score_of
 from vdialects.transforms.vectorize.facts.facts import Approach
-from vdialects.transforms.vectorize.schedule import LAYOUTS, Part
+from vdialects.transforms.vectorize.schedule import RECORD_LAYOUTS, Part
 from vdialects.transforms.vectorize.search.parts import PartSearch
 from vdialects.transforms.vectorize.slp.packing import Packing
 from vdialects.transforms.vectorize.slp.plan_graph import PlanGraph
@@ -51,7 +51,7 @@ def choose_layout(
     if not costs:
         return None
     name = min(costs, key=costs.__getitem__)
-    listed = (f"{n} {costs[n]:.2f}" if n in costs else f"{n} none" for n in LAYOUTS)
+    listed = (f"{n} {costs[n]:.2f}" if n in costs else f"{n} none" for n in RECORD_LAYOUTS)
     return searches[name], f"{name} layout: {', '.join(listed)}"
 
 

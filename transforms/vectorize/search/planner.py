@@ -13,7 +13,7 @@ from xdsl.ir import Block
 
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.transforms.analysis.accesses import is_innermost, loop_around
+from vdialects.transforms.analysis.accesses import Access, is_innermost, loop_around
 from vdialects.transforms.analysis.assumptions import Assumption
 from vdialects.transforms.analysis.nest import Nest, is_plain, known_trips
 from vdialects.transforms.analysis.refusal import Reason, Refusal
@@ -26,19 +26,20 @@ from vdialects.transforms.vectorize.cost.cost import LONG_TRIPS, TimedParts, sco
 from vdialects.transforms.vectorize.facts.facts import Approach, analyze
 from vdialects.transforms.vectorize.plan import Plan
 from vdialects.transforms.vectorize.records import has_records
-from vdialects.transforms.vectorize.schedule import SCALAR_CODE, Part, Parts, Schedule
+from vdialects.transforms.vectorize.schedule import SCALAR_CODE, TRANSPOSED, Part, Parts, Schedule
 from vdialects.transforms.vectorize.search import parts
 from vdialects.transforms.vectorize.search.candidates import candidates, check_parts
 from vdialects.transforms.vectorize.search.parts import PartSearch, scalar_bound, scalar_ways
 from vdialects.transforms.vectorize.steps.emit import emit, may_be_limited
 from vdialects.transforms.vectorize.steps.form import Form
 from vdialects.transforms.vectorize.steps.tails import build_scalar_parts
+from vdialects.transforms.vectorize.transposes import lanes_for_rows, zips_quickly
 
 T = TypeVar("T")
 ANY = Schedule()
 _COSTLY_CHECKS = 12
 """With fewer instructions than this, a test of the trip count saves too little."""
-_SHORT = 8
+_SHORT, _FEW_ROWS = 8, 16
 
 
 @dataclass
@@ -104,8 +105,33 @@ class Planner:
 
         Plans that take more than `widest` iterations at a time are a last resort.
         """
+        accesses = Nest(loop).accesses
+        if wish.layout == TRANSPOSED:
+            return self._transposed(loop, accesses, wish)
+        plans: list[Plan] = []
+        if self.for_speed and not (wish.layout or wish.parts) and zips_quickly(self.target):
+            with suppress(Refusal):
+                plans.append(self._transposed(loop, accesses, wish))
+        # Wider vectors, with a gather for each column, can only pay for many rows.
+        if plans and (known_trips(loop) or inf) <= _FEW_ROWS:
+            return plans[0]
+        with suppress(Refusal) if plans else nullcontext():
+            plans.append(self._in_any_layout(loop, accesses, wish, widest))
+        return min(plans, key=lambda plan: plan.timed.priced_score(loop))
+
+    def _transposed(self, loop: vloop.ForOp, accesses: list[Access], wish: Schedule) -> Plan:
+        if (lanes := lanes_for_rows(loop, accesses, self.target.vectors.record_sizes)) is None:
+            raise Refusal(Reason.BAD_SCHEDULE, loop, problem="it has no short rows to transpose")
+        search = self.search(loop, Approach(replace(self.target.vectors, dots=()), rows=lanes))
+        plan = self._cheapest(search, wish.parts, inf)
+        named = replace(plan.schedule, layout=TRANSPOSED)
+        return replace(plan, schedule=named, layouts="rows transposed in registers")
+
+    def _in_any_layout(
+        self, loop: vloop.ForOp, accesses: list[Access], wish: Schedule, widest: float
+    ) -> Plan:
         approaches, search_of = self._approaches(loop), partial(self.search, loop)
-        if wish.layout != "interleaved" and (wish.layout or has_records(Nest(loop).accesses)):
+        if wish.layout != "interleaved" and (wish.layout or has_records(accesses)):
             from vdialects.transforms.vectorize.search.layouts import choose_layout
 
             with nullcontext() if wish.layout else suppress(Refusal):

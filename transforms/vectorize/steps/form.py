@@ -19,6 +19,7 @@ from vdialects.transforms.vectorize.body import Body
 from vdialects.transforms.vectorize.facts.facts import Facts
 from vdialects.transforms.vectorize.records import group_fields
 from vdialects.transforms.vectorize.steps.widen import widen
+from vdialects.transforms.vectorize.transposes import transpose_rows
 
 if TYPE_CHECKING:
     from vdialects.transforms.vectorize.slp.packing import Packing
@@ -48,6 +49,9 @@ class Form:
         for record in (each for each in facts.records if each.is_one_access):
             group_fields(body, record)
             yield "records", body
+        for row in (each for each in facts.records if each.is_a_row):
+            transpose_rows(body, row)
+            yield "transpose", body
         erase_dead(nested_ops(body.loop))
         if self.packing:
             self.packing.apply(body.loop, self.packing.start_accumulators(before, body.loop.inits))
@@ -61,6 +65,8 @@ class Form:
 
     def lanes(self, choices: Sequence[Lanes]) -> list[Lanes]:
         """Those for which it would use vectors of these lanes."""
+        if rows := self.facts.approach.rows:
+            return [rows]
         return self.packing.lanes(choices) if self.packing else list(choices)
 
     @cached_property
