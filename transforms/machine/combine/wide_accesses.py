@@ -26,13 +26,13 @@ _VECTOR = i8.with_lanes(fixed(16))
 def widen_accesses(region: Region, target: Target) -> bool:
     changed = False
     for block in blocks_of(region):
-        accesses = [*filter(None, map(_plain_access, ops_of(block)))]
+        accesses = [*filter(None, map(plain_access, ops_of(block)))]
         stores = [op for op in accesses if op.opcode is o.Store and _may_merge(op.inputs[0])]
         joined = [op for op in accesses if op.opcode is o.Load and _is_extended(op.result)]
         if len(joined) > 1:
-            changed |= _Widener(target).merge_loads(block)
+            changed |= _widener_for(target).merge_loads(block)
         if len(stores) > 1:
-            changed |= _Widener(target).merge_stores(stores)
+            changed |= _widener_for(target).merge_stores(stores)
     return changed
 
 
@@ -45,21 +45,24 @@ def _is_extended(value: SSAValue) -> bool:
     return isinstance(user, Primitive) and user.opcode is o.ZExt
 
 
-def _plain_access(op: Operation | Block) -> Primitive | None:
+def plain_access(op: Operation | Block) -> Primitive | None:
     if not isinstance(op, Primitive) or op.opcode not in (o.Load, o.Store):
         return None
     is_special = op.kind.is_vector or op.kind.bits < 8 or op.flags or "bits" in op.properties
     return None if is_special else op
 
 
-class _Widener:
-    def __init__(self, target: Target) -> None:
-        self.word, self.allows_unaligned = (
-            target.pointer_bits // 8,
-            target.c_dialect.unaligned_access,
-        )
-        has_vector = self.allows_unaligned and _VECTOR.lanes in target.vectors.lanes
-        self.longest_copy = _VECTOR.minimum_bits // 8 if has_vector else self.word
+def _widener_for(target: Target) -> Widener:
+    word, allows_unaligned = target.pointer_bits // 8, target.c_dialect.unaligned_access
+    has_vector = allows_unaligned and _VECTOR.lanes in target.vectors.lanes
+    return Widener(word, _VECTOR.minimum_bits // 8 if has_vector else word, allows_unaligned)
+
+
+class Widener:
+    """Sizes are in bytes. A copy that is longer than a `word` goes through a vector."""
+
+    def __init__(self, word: int, longest_copy: int, allows_unaligned: bool) -> None:
+        self.word, self.longest_copy, self.allows_unaligned = word, longest_copy, allows_unaligned
         self.polynomials = Polynomials()
 
     def merge_loads(self, block: Block) -> bool:
@@ -101,7 +104,7 @@ class _Widener:
         if (last := self._meeting_place(stores)) is None:
             return False
         b, values = Builder.before(last), [store.inputs[0] for store in stores]
-        loads = [load for value in values if (load := _only_load(value))]
+        loads = [load for value in values if (load := only_load(value))]
         if len(loads) == len(values):
             whole = self._load_all(loads)
         elif _bytes(stores) <= self.word:
@@ -155,7 +158,7 @@ class _Widener:
         effect = effect_of(other)
         if effect is o.Effect.NONE or (access.opcode is o.Load and effect is o.Effect.READS):
             return False
-        if (plain := _plain_access(other)) is None:
+        if (plain := plain_access(other)) is None:
             return True
         objects = access.properties.get("object"), plain.properties.get("object")
         if None not in objects and objects[0] != objects[1]:
@@ -167,7 +170,7 @@ class _Widener:
         """A wider access nearby, such as one to another field, tells the alignment."""
         if self.allows_unaligned:
             return True
-        for other in filter(None, map(_plain_access, _around(access))):
+        for other in filter(None, map(plain_access, _around(access))):
             if other.number("align", other.memory_bytes) >= size:
                 distance = self._distance(access, other)
                 if distance is not None and distance % size == 0:
@@ -191,14 +194,14 @@ def _bytes(accesses: Sequence[Primitive]) -> int:
     return sum(access.memory_bytes for access in accesses)
 
 
-def _only_load(value: SSAValue) -> Primitive | None:
+def only_load(value: SSAValue) -> Primitive | None:
     """Its load, if that has no other use."""
-    return _plain_access(value.owner) if value.has_one_use() else None
+    return plain_access(value.owner) if value.has_one_use() else None
 
 
 def _parts(value: SSAValue, depth: int = 12) -> list[tuple[int, Primitive]]:
     """The loads that it is made of, each with its place in bytes; or none if there is more."""
-    if load := _only_load(value):
+    if load := only_load(value):
         return [(0, load)]
     if not depth or (op := producer(value, o.ZExt, o.Shl, *_JOINS)) is None:
         return []

@@ -32,6 +32,7 @@ from vdialects.transforms.vectorize.carried.carried import Carried
 from vdialects.transforms.vectorize.carried.classify import classify
 from vdialects.transforms.vectorize.carried.cursor import Cursor, find_cursor, with_cursor_bounds
 from vdialects.transforms.vectorize.carried.selection import Selection
+from vdialects.transforms.vectorize.copies import recut_copies
 from vdialects.transforms.vectorize.facts.if_conversion import flatten
 from vdialects.transforms.vectorize.facts.ordering import put_in_order
 from vdialects.transforms.vectorize.lift import inner_loops
@@ -100,6 +101,7 @@ def analyze(original: vloop.ForOp, block: Block, approach: Approach) -> Facts:
     split_chosen_addresses(loop)
     if approach.vectors.gathers_pairs:
         pair_lookups(loop)
+    recut_copies(loop)
     dependences = _keep_cells_and_find_dependences(loop)
     if (approach.slides and slide_neighbors(loop, dependences)) or approach.forwards:
         dependences.assume(Entered())
