@@ -36,6 +36,8 @@ from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.simplify.inductions import close_inductions, step_of
 from vdialects.transforms.rewriting.editing import effect_of, erase, replace
 
+_SMALL_STEP = 4096
+
 
 @dataclass(frozen=True)
 class _Test:
@@ -291,7 +293,27 @@ def _reaches_bound_in_time(loop: vloop.LoopOp, test: _Test, trusts_end: bool) ->
         return True
     if sign_extends and test.order == "unsigned" and not cannot_overflow:
         return False
-    return (abs(step).bit_count() == 1 and trusts_end) or _stops_short_of_wrapping(test, step)
+    if trusts_end and (abs(step).bit_count() == 1 or _cannot_go_round(loop, test)):
+        return True
+    return _stops_short_of_wrapping(test, step)
+
+
+def _cannot_go_round(loop: vloop.LoopOp, test: _Test) -> bool:
+    """A counter that steps over its bound and wraps must cross its whole range to reach it again.
+
+    An address that follows it in small steps would then cross all of memory.
+    """
+    if test.order is None or kind_of(test.counter) is not kind_of(test.carried):
+        return False
+    polynomials, step = Polynomials(), test.step.constant or 0
+    for op in ops_of(loop.body):
+        if isinstance(op, Primitive) and op.opcode in (o.Load, o.Store) and op.mask is None:
+            address = polynomials.of(op.address)
+            found = address.split_on(test.carried) if address.kind is test.step.kind else None
+            is_steady = found and all(is_invariant(value, loop) for value in found[0].values)
+            if found and is_steady and 0 < abs((found[1].constant or 0) * step) <= _SMALL_STEP:
+                return True
+    return False
 
 
 def _stops_short_of_wrapping(test: _Test, step: int) -> bool:
