@@ -74,6 +74,7 @@ KINDS = {
         ("i2", f"{EACH} {{ c[2 * i] = a[i]; c[2 * i + 1] = b[i]; }}"),
         ("u4", f"{EACH} for (int k = 0; k < 4; k++) c[4 * i + k] += a[4 * i + 3 - k];"),
         ("u4", f"{EACH} c[i] = a[4 * i] - a[4 * i + 3];"),
+        ("u1", "for (size_t i = 0, k = 0; i + 3 <= n; i += 3) c[k++] = a[i] - a[i + 2];"),
     ],
     "addresses": [
         ("u2", f"{EACH} c[i] = a[n - 1 - i];"),
@@ -163,6 +164,19 @@ KINDS = {
             "u2",
             "uint16_t t = 1; " + summed("uint16_t", "{ s += t -= a[i]; if (!b[i]) break; }"),
         ),
+    ],
+    "small tables": [
+        ("u1", f'{EACH} c[i] = "0123456789abcdef"[a[i] >> 4] + "aeiou"[b[i] % 5];'),
+        ("u1", f"static const T t[70] = {{3, 1, [33] = 4, [66] = 9}}; {EACH} c[i] = t[a[i] % 67];"),
+        ("i4", f"T t[6] = {{*a, 2, *b, 4, 5}}; {EACH} if (a[i] >= 0 && a[i] < 6) c[i] = t[a[i]];"),
+        ("i2", f"static const T t[9] = {{7, 1, 8, 2}}; {EACH} c[i] = (t + 4)[a[i] % 5];"),
+        ("u1", summed("size_t", '{ if ("ab\\0d"[a[i] & 3] == b[i]) break; s++; }')),
+    ],
+    "bit fields": [
+        ("u1", f"{EACH} c[i] = (a[i] << 16 | b[i] << 8 | a[i + 1]) >> 6 & 63;"),
+        ("u1", f"{EACH} c[i] = ((a[i] << 6) + b[i]) >> 4 ^ ((a[i] & 63) << 6 | b[i] & 63) >> 4;"),
+        ("u2", f"{EACH} c[i] = ((uint32_t)a[i] << 20 | b[i]) >> 12;"),
+        ("u1", f"{EACH} r[i] = ((a[i] << 8) + b[i]) >> 9 | (a[i] << 4 | b[i]) & 0x1f0;"),
     ],
     "periods": [
         ("i2", f"{EACH} if (i & 1) c[i >> 1] = a[i]; else r[i >> 1] = a[i];"),

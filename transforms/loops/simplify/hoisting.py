@@ -9,7 +9,7 @@ from xdsl.ir import Block, Operation, OpResult, SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.dialects.quick_ops import operands_of, ops_of
 from vdialects.transforms.analysis.accesses import (
     accesses_of,
@@ -18,6 +18,7 @@ from vdialects.transforms.analysis.accesses import (
 )
 from vdialects.transforms.analysis.cells import Cell, cells_of, may_reach, rivals_of
 from vdialects.transforms.analysis.conditions import Literal
+from vdialects.transforms.analysis.extents import whole_size
 from vdialects.transforms.analysis.nest import loops_in
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops import surgery
@@ -135,9 +136,21 @@ def hoist_computations(loop: vloop.LoopBase, effect: o.Effect) -> bool:
 def _may_hoist(op: Operation, loop: vloop.LoopBase, effect: o.Effect) -> bool:
     if not isinstance(op, Primitive):
         return effect is effect_of(op)
+    if op.opcode is o.Load and effect is o.Effect.NONE:
+        return op.kind.is_vector and _reads_a_constant(op)
     if effect is not op.effect and (op.effect is not o.Effect.TRAPS or may_trap(op)):
         return False
     return not ("dynamic" in op.flags and has_unknown_effects(loop))
+
+
+def _reads_a_constant(load: Primitive) -> bool:
+    """Whether a vector is surely within a constant global, and so can be read anywhere."""
+    added, lanes = producer(load.address, o.PtrAdd), load.kind.vector_lanes
+    table = producer(added.inputs[0] if added else load.address, o.AddressOf)
+    offset = constant_of(added.inputs[1]) if added else 0
+    if not (table and "constant" in table.flags) or offset is None or load.flags or lanes.scalable:
+        return False
+    return 0 <= offset <= (whole_size(table.result) or 0) - lanes.minimum * load.memory_bytes
 
 
 def has_fixed_address(loop: vloop.CountedLoop) -> bool:

@@ -16,12 +16,13 @@ from vdialects.transforms.rewriting.editing import nested_ops, replace
 from vdialects.transforms.rewriting.patterns import Rules, x, y, z
 from vdialects.transforms.target.dots import DotShape
 from vdialects.transforms.target.vectors import Vectors
+from vdialects.transforms.vectorize.lift.bit_fields import BIT_FIELDS
 from vdialects.transforms.vectorize.lift.dots import find_sum, shapes_for
 from vdialects.transforms.vectorize.lift.idioms import IDIOMS
 from vdialects.transforms.vectorize.lift.narrowing import Widths, address_arithmetic
 from vdialects.transforms.vectorize.lift.weighted_sums import regroup_sums
 
-_RULES = rule = Rules(IDIOMS)
+_RULES = rule = Rules(BIT_FIELDS, IDIOMS)
 
 
 @rule.on(o.Select(x, o.Add(z, y, once=True), z))

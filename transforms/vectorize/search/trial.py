@@ -26,7 +26,7 @@ class Trial:
         # The constants that pick fields are made as narrow as the lanes of each plan need.
         data = (op for op in ops if not (packing and op.results and known_lanes(op.result)))
         self.widest = max([8, *(op.kind.bits for op in data if op.opcode not in o.PRODUCT_SUMS)])
-        plain = (op for op in ops if op.opcode in (o.Load, o.Store))
+        plain = (op for op in ops if op.opcode in (o.Load, o.Store) and op.mask)
         self.can_mask = all(map(form.target.legality.is_legal, plain))
         """Whether the target has each of the consecutive accesses under a mask."""
         self.inside = [op.opcode for op in ops if loop_around(op) is not loop and not _reverses(op)]

@@ -17,7 +17,8 @@ from vdialects.dialects.kinds import Kind, Lanes, i1, kind_of
 from vdialects.dialects.lanewise import LanewiseOp, widened
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.dialects.quick_ops import ops_of
-from vdialects.transforms.analysis.accesses import Affine
+from vdialects.transforms.analysis.accesses import Affine, is_invariant
+from vdialects.transforms.analysis.aliasing import root_of
 from vdialects.transforms.analysis.ranges import is_nonnegative
 from vdialects.transforms.expanding.products import add_product
 from vdialects.transforms.loops.surgery import SCALAR, Values, clone_op, only_if
@@ -27,6 +28,7 @@ from vdialects.transforms.vectorize.addresses import indexed, load_repeated, str
 from vdialects.transforms.vectorize.body import Body
 from vdialects.transforms.vectorize.facts.facts import Facts
 from vdialects.transforms.vectorize.folding.tail_forms import FROM_ZERO
+from vdialects.transforms.vectorize.small_tables import look_up
 
 
 def widen(b: Builder, facts: Facts, lanes: Lanes, target: Target) -> Body:
@@ -142,7 +144,7 @@ class _Widening:
     def value(self, op: Primitive) -> SSAValue:
         b, kind = self.b, self.wide(op.result)
         if op.opcode is o.Load:
-            return self.repeated(op) or self.access(op).result
+            return self.repeated(op) or self.looked_up(op) or self.access(op).result
         if op.opcode in o.DOTS:
             total, *factors = map(self.vector, op.inputs)
             return b(add_product(b, op, total, factors))
@@ -172,6 +174,16 @@ class _Widening:
         base = address.over(lambda value: not self.varies(value))
         own = base.substituting(self.scalars)
         return load_repeated(self.b, load, own, address - base, self.loop)
+
+    def looked_up(self, load: Primitive) -> SSAValue | None:
+        vectors, polynomials = self.facts.approach.vectors, self.facts.nest.polynomials
+        # A load that an exit depends on is marked, and a later step needs it as one access.
+        if load.attributes or not vectors.permutes or self.linear(load.address):
+            return None
+        if not is_invariant(root_of(load.address), self.source):
+            return None
+        kind = self.wide(load.result)
+        return look_up(self.b, load, polynomials, kind, vectors.least_vscale, self.vector)
 
     def access(self, op: Primitive) -> Primitive:
         b, affine = self.b, self.linear(op.address)

@@ -11,6 +11,7 @@ from vdialects.dialects.isa.x64 import x64
 from vdialects.dialects.kinds import Kind, fixed, i32, i64
 from vdialects.dialects.opcodes import Term, Undef
 from vdialects.dialects.primitive import producer
+from vdialects.transforms.analysis.ranges import unsigned_range
 from vdialects.transforms.target.selector import Selector
 from vdialects.transforms.targets.x86.arithmetic import Operand, constant
 from vdialects.transforms.targets.x86.views import (
@@ -131,6 +132,9 @@ def permute(s: Selector, vector: SSAValue, indices: SSAValue, kind: Kind) -> Ter
     if view(kind) == "x":
         return avx.vpshufb(vector, indices)
     all_bytes = register_of_elements(kind, 8)
+    if kind.bits == 8 and unsigned_range(indices).high < 16:
+        first = take_part(s, vector, all_bytes, 128, 0)
+        return avx.vpshufb(join(s, first, first, all_bytes), indices)
     halves = (take_part(s, vector, all_bytes, 128, number) for number in (0, 1))
     low, high = (avx.vpshufb(join(s, half, half, all_bytes), indices) for half in halves)
     if has_avx512(s):
