@@ -30,7 +30,8 @@ def _place(b: Builder, op: Primitive, first: int, fields: int) -> tuple[SSAValue
     bounds, count = producer(op.mask, o.LaneMask), op.kind.vector_lanes.minimum
     if bounds and constant_of(bounds.inputs[0]) == 0 and fits(bounds.inputs[1], 7, signed=False):
         elements = b(o.Mul(b.resize(bounds.inputs[1], 32, signed=False), fields))
-        own = b(o.UMin(o.SMax(o.Add(elements, -first), 0), count))
+        left = o.Add(o.UMax(elements, first), -first) if first else elements
+        own = b(o.UMin(left, count))
         return address, b(o.LaneMask(0, own), op.kind.condition)
     lanes = b(o.SExt(op.mask), op.kind.as_integer)
     records = b(o.UDiv(_positions(b, op, first), fields))

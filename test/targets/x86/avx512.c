@@ -33,3 +33,11 @@ void merge(float *a) {
 // CHECK-NOT: vzeroupper
 // CHECK: ret
 float scalar(float x, float y, float z) { return x < y ? z + x : z; }
+
+// The tail takes every other element with two masked loads too, since a gather is slow.
+// CHECK-LABEL: evens:
+// CHECK-NOT:   gather
+// CHECK:       ret
+void evens(unsigned long n, const float *a, float *restrict b) {
+  for (unsigned long i = 0; i < n; i++) b[i] = a[2 * i];
+}

@@ -171,7 +171,10 @@ def make_legality(avx512: bool) -> Legality:
         lambda op: (
             _shuffles(op)
             and record_accesses.skips_few(op)
-            and (op.mask is None or (avx512 and op.kind.bits < 32))
+            and (
+                op.mask is None
+                or (avx512 and (op.kind.bits < 32 or producer(op.mask, o.LaneMask) is not None))
+            )
         ),
     )
     rules(o.StridedLoad).rewrite(lane_by_lane, lambda op: op.mask is None and not avx512)
