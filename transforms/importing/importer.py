@@ -35,6 +35,7 @@ from vdialects.transforms.importing.c_interface import (
     declare_c_interface,
     wants_c_interface,
 )
+from vdialects.transforms.importing.large_arrays import align_large_arrays
 from vdialects.transforms.importing.lowering import Lowering, blaming
 from vdialects.transforms.importing.ownership import add_freeing_twins
 from vdialects.transforms.importing.rules import lower_blocks
@@ -107,6 +108,8 @@ class Import(TargetPass):
         module.body.block.add_ops(
             op for op in symbols.values() if op.parent is None and op.name != "memref.global"
         )
+        if target.fills_cache_lines:
+            align_large_arrays(module)
 
     def _finish(self, function: FuncOp, ctx: Lowering) -> None:
         """Adds the options' flags, and rejects type errors that xDSL's verifiers miss."""

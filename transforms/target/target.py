@@ -20,7 +20,7 @@ from vdialects.transforms.target.frame_code import FrameCode
 from vdialects.transforms.target.legality import Legality
 from vdialects.transforms.target.selector import Selection
 from vdialects.transforms.target.syntax import Syntax
-from vdialects.transforms.target.timing import Core
+from vdialects.transforms.target.timing import LINE_BYTES, Core
 from vdialects.transforms.target.vectors import Vectors
 
 
@@ -64,6 +64,11 @@ class Target:
     @property
     def may_flush(self) -> bool:
         return self.vectors.may_flush
+
+    @property
+    def fills_cache_lines(self) -> bool:
+        """Whether each access to a whole vector straddles two lines, unless it is aligned."""
+        return self.vectors.register_bits == 8 * LINE_BYTES
 
     @property
     def cores(self) -> dict[str, Core]:

@@ -31,7 +31,7 @@ _LEAST_SLID_BYTES = 4
 
 
 def fills_lines(target: Target) -> bool:
-    return target.vectors.register_bits == 8 * LINE_BYTES
+    return target.fills_cache_lines
 
 
 def _is_long(loop: vloop.ForOp, size: int) -> bool:
