@@ -30,7 +30,9 @@ IN_A_FUNCTION = [
     ("static svint8x2_t @s;", "static storage cannot have the sizeless type 'svint8x2_t'"),
     ("struct { svfloat16_t m; } @s;", "the type 'svfloat16_t' has no size"),
     ("_Atomic svint32_t @a;", "'svint32_t' cannot be atomic"),
-    ('__asm__("" : : "w"(@v));', "the type 'svint32_t' has no size"),
+    ('__asm__("" : : "w"(@svundef2_s8()));', "the type 'svint8x2_t' has no size"),
+    ('@__asm__("" : : "w"(p));', "operand 0 does not fit the constraint 'w'"),
+    ('@__asm__("" : : "Upa"(v));', "operand 0 does not fit the constraint 'Upa'"),
     ('_Pragma("STDC FENV_ACCESS ON") @svcvt_f32_x(p, v);', "not supported under FENV_ACCESS"),
 ]
 

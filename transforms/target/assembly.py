@@ -21,6 +21,8 @@ class Letter(NamedTuple):
     is_float: bool
     """Those for floats and vectors, rather than the general ones."""
     numbers: Container[int] | None = None
+    takes_masks: bool = False
+    """They are the registers of scalable masks, which hold nothing else."""
 
 
 class AtomicSequence(NamedTuple):
@@ -62,6 +64,8 @@ class Assembly(NamedTuple):
     """Given the operation, the bits, the order, and whether the result is used."""
     usual_view: Callable[[bool, int], str] = lambda is_float, size: ""
     """Of a register without a modifier, given the operand's size in bytes."""
+    scalable_views: tuple[str, ...] = ()
+    """The usual ones of a scalable vector and of a scalable mask, if those can be operands."""
     rewritten: Mapping[str, Callable[[int, int], str]] = {}
     """The modifiers of a register that are no views. They get its operand's number and size."""
     constant_prefix: str = ""

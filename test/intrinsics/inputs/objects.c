@@ -54,6 +54,13 @@ again:;
   see(doubled);
   ((int32_t *)&doubled)[1] = 77;
   see(doubled);
+#ifdef __aarch64__
+  __asm__("not %0.b, %1/z, %0.b" : "+Upa"(odd) : "Upa"(ALL));
+  __asm__("mul %0.s, %1/m, %0.s, %2.s" : "+w"(doubled) : "Upl"(odd), "w"(down));
+#else
+  doubled = svmul_m(svnot_z(ALL, odd), doubled, down);
+#endif
+  see(doubled);
   int32_t room[64] __attribute__((aligned(16)));
   *(svint32_t *)room = down;
   see(svdup_s32(room[two] + _Generic(up, svint32_t: 100, svuint32_t: 200)));

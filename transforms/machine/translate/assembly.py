@@ -129,7 +129,9 @@ class _Translation:
             if (register := table.register_named(word[1:-1])) is None:
                 raise self.error(f"'{word[1:-1]}' is no register of {self.target.name}")
             is_float = register.cls is not self.target.convention.integer_result.cls
-        elif word in table.letters:
+            if kind.bit_size.scalable:
+                return None
+        elif word in table.letters and table.letters[word].takes_masks == kind.is_mask:
             is_float = table.letters[word].is_float
         else:
             return None
@@ -138,8 +140,11 @@ class _Translation:
         return _Way("register" if is_float == is_own_float else "other file", word, False, carriers)
 
     def _carriers(self, kind: Kind, is_float: bool) -> Sequence[Kind]:
+        if kind.bit_size.scalable:
+            is_held = is_float and self.table.scalable_views and self.target.legality.holds(kind)
+            return [kind] if is_held else ()
         if kind.is_vector:
-            if not is_float or kind.is_mask or kind.bit_size.scalable:
+            if not is_float or kind.is_mask:
                 return ()
             carriers = self.target.convention.vectors.carriers(kind.element, kind.byte_size.fixed)
             is_held = len(carriers) == 1 and self.target.legality.holds(carriers[0])
@@ -319,6 +324,8 @@ class _Translation:
         if view in table.halves and others:
             first, view = (first, *others)[table.halves[view]], ""
         is_float = way.carriers[0].is_float or way.carriers[0].is_vector
+        if (kind := self.operands[number].kind).bit_size.scalable:
+            view = view or table.scalable_views[kind.is_mask]
         view = view or table.usual_view(is_float, size)
         views = table.float_views if is_float else table.general_views
         return f"%{view}[{first}]" if view in views else None

@@ -37,6 +37,7 @@ from vdialects.frontend.c.types import (
     Integer,
     Record,
     Scalar,
+    Sizeless,
 )
 
 
@@ -159,16 +160,20 @@ class _Operands:
         result = Temporary(UNSIGNED_BY_SIZE[type.size] if _is_punned(type) else type)
         value = from_bits(scope, result, type) if _is_punned(type) else result
         self.constraints.append(f"={constraint}")
-        self.sizes.append(type.size)
+        self.sizes.append(_size_in_registers(type))
         self.results.append(result)
         self.stores.append(assignments.assign(scope, "=", place, value))
 
     def add_input(self, constraint: str, value: Expression) -> None:
         self.constraints.append(constraint)
-        self.sizes.append(value.type.size)
+        self.sizes.append(_size_in_registers(value.type))
         if isinstance(value.type, Record | Complex):
             value = bits_of(self._scope, value)
         self.inputs.append(values.promote(value) if isinstance(value.type, Integer) else value)
+
+
+def _size_in_registers(type: CType) -> int:
+    return 0 if isinstance(type, Sizeless) and type.parts == 1 else type.size
 
 
 def _is_punned(type: CType) -> bool:

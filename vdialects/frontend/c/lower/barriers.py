@@ -12,6 +12,7 @@ from vdialects.dialects.atomics import orders_of
 from vdialects.dialects.numbers import int_attr
 from vdialects.dialects.primitive import constant_of
 from vdialects.frontend.c.lower.emitter import Emitter
+from vdialects.frontend.c.passing import passed_kind
 from vdialects.frontend.c.tree import Assembly, Atomic
 from vdialects.frontend.c.types import VOID
 
@@ -28,7 +29,7 @@ def lower_assembly(emit: Emitter, node: Assembly, inputs: Sequence[SSAValue]) ->
         properties["clobbers"] = ArrayAttr(map(StringAttr, node.clobbers))
     if node.labels:
         properties["labels"] = int_attr(node.labels)
-    types = [result.type.kind.type for result in node.results]
+    types = [passed_kind(result.type).type for result in node.results]
     made = vloop.AssemblyOp.create(operands=inputs, result_types=types, properties=properties)
     return emit.insert(made).results
 

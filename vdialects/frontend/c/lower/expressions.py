@@ -23,6 +23,7 @@ from vdialects.frontend.c.lower.inlining import InliningPolicy
 from vdialects.frontend.c.lower.linkage import LinkedNames
 from vdialects.frontend.c.lower.state import Value, Values
 from vdialects.frontend.c.lower.storage import Access, Storage
+from vdialects.frontend.c.passing import passed_kind
 from vdialects.frontend.c.tree import Expression, Function, Place, Symbol, Variable
 from vdialects.frontend.c.types import (
     VOID,
@@ -96,7 +97,7 @@ class Evaluator:
             self._storage.touch(_object_at(values[0], type), type)
 
     def _scalar(self, expression: Expression) -> SSAValue:
-        return self._storage.materialize(self.evaluate(expression)[0], expression.type.kind)
+        return self._storage.materialize(self.evaluate(expression)[0], passed_kind(expression.type))
 
     def _evaluate(self, node: Expression) -> Values:
         match node:

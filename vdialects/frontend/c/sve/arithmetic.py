@@ -196,7 +196,7 @@ def _on_every_other(formula: Formula, is_top: bool) -> Formula:
     return widened
 
 
-_WIDE, _WIDE_OR_F32 = elements("su", 16), [*elements("su", 16), Element("f", 32)]
+_WIDE, _F32 = elements("su", 16), [Element("f", 32)]
 for _stem, _elements, _signature, _formula in (
     ("movl", _WIDE, "<t>(<h>)", lambda s, x: x),
     ("addl", _WIDE, "<t>(<h>, <h|n>)", _add),
@@ -205,8 +205,9 @@ for _stem, _elements, _signature, _formula in (
     ("mull", _WIDE, "<t>(<h>, <h|n>)", _multiply),
     ("addw", _WIDE, "<t>(<t>, <h|n>)", _add),
     ("subw", _WIDE, "<t>(<t>, <h|n>)", _subtract),
-    ("mlal", _WIDE_OR_F32, "<t>(<t>, <h>, <h|n>)", _add_product),
-    ("mlsl", _WIDE_OR_F32, "<t>(<t>, <h>, <h|n>)", _subtract_product),
+    ("mlal", [*_WIDE, *_F32], "<t>(<t>, <h>, <h|n>)", _add_product),
+    ("bfmlal", _F32, "<t>(<t>, <bf16>, <bf16|n>)", _add_product),
+    ("mlsl", [*_WIDE, *_F32], "<t>(<t>, <h>, <h|n>)", _subtract_product),
 ):
     for _side in "bt":
         _whole = _on_every_other(_formula, _side == "t")

@@ -38,6 +38,10 @@ def _from_scalars(s: Site, *scalars: SSAValue) -> Expression:
     return first_segment(s, vector)
 
 
+def _from_bools(s: Site, *bools: SSAValue) -> Expression:
+    return o.Ne(_from_scalars(s, *(s.resize(it, s.bits) for it in bools)), 0)
+
+
 def _one_segment(s: Site, x: SSAValue, index: SSAValue) -> Expression:
     words = s.view(x, kind := s.vector_of(Element("u", 64)))
     return o.Permute(words, s(o.Add(o.And(s.steps(kind), 1), s(o.Splat(s(o.Shl(index, 1))), kind))))
@@ -54,6 +58,9 @@ row("svdup_lane[_{t}]", ALL, "<t>(<t>, u)", lambda s, x, lane: o.Permute(x, s.sp
 row("svdupq_lane[_{t}]", ALL, "<t>(<t>, u64)", _one_segment)
 for _element in ALL:
     row("svdupq[_n]_{t}", [_element], f"<t>({'t, ' * len(segment_lanes(_element))})", _from_scalars)
+for _element in PREDICATES:
+    _signature = f"pg({'bool, ' * len(segment_lanes(_element))})"
+    row("svdupq[_n]_{t}", [_element], _signature, _from_bools)
 row("svindex_{t}", INTEGERS, "<t>(t, t)", _ramp)
 row("svreinterpret_{t}[_{o}]", _PAIRS, "<t>(<o>)", lambda s, x: x)
 row("svsel[_{t}]", ALL, "<t>(pg, <t>, <t>)", by_opcode(o.Select))

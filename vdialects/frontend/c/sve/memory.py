@@ -155,5 +155,8 @@ for _bits, _letter in LETTERS.items():
     row(f"svprf{_letter}", BYTES, "void(svbool, const void*, #)", *_prefetch)
     row(f"svprf{_letter}_vnum", BYTES, "void(svbool, const void*, s64, #)", *_prefetch)
     for _sign in "su":
-        _name = f"svadr{_letter}[_{{t}}base]_[{{{_sign}}}]{'index' if _bits > 8 else 'offset'}"
+        _unit = f"[{{{_sign}}}]{'index' if _bits > 8 else 'offset'}"
+        _signature = f"void(svbool, const void*, <{_sign}>, #)"
+        row(f"svprf{_letter}_gather_{_unit}", elements("u", 32), _signature, *_prefetch)
+        _name = f"svadr{_letter}[_{{t}}base]_{_unit}"
         row(_name, elements("u", 32), f"<t>(<t>, <{_sign}>)", partial(_addresses, size=_bits // 8))

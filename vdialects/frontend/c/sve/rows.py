@@ -141,7 +141,7 @@ def _slot(word: str, variables: dict[str, Element], either: str) -> Slot:
     if word == "const void*":
         return Slot("const pointer")
     name, _, count = word.removeprefix("const ").strip("<*").replace("|n", "").partition(">")
-    element = variables.get(name) or Element(name[0], int(name[1:]))
+    element = variables.get(name) or next(it for it in ALL if str(it) == name)
     if word.endswith("*"):
         return Slot("const pointer" if word.startswith("const") else "pointer", element)
     shape = either if "|n" in word else "vector" if word.startswith("<") else "scalar"
