@@ -98,18 +98,26 @@ builtin.module {
     %fcsel = a64.fcsel %v, %v, %flags, cc = eq, f = d : v
     %ldr = a64.ldr %x, index = %x, r = x, size = d, offset = 8, amount = 3, object = 1, bytes = 1 : x
     a64.str %x, %x, index = %x, r = x, size = d, offset = 8, amount = 3, object = 1, bytes = 1
+    %ldr_ext = a64.ldr_ext %x, %x, r = x, size = d, extend = sxtw, amount = 3, object = 1, bytes = 1 : x
+    a64.str_ext %x, %x, %x, r = x, size = d, extend = sxtw, amount = 3, object = 1, bytes = 1
     %ldp, %ldp_1 = a64.ldp %x, offset = 8, r = x, object = 1, bytes = 1 : x, x
     a64.stp %x, %x, %x, offset = 8, r = x, object = 1, bytes = 1
     %ldr_v = a64.ldr_v %x, index = %x, f = d, size = d, offset = 8, amount = 3, object = 1, bytes = 1 : v
     a64.str_v %v, %x, index = %x, f = d, size = d, offset = 8, amount = 3, object = 1, bytes = 1
+    %ldr_v_ext = a64.ldr_v_ext %x, %x, f = d, size = d, extend = sxtw, amount = 3, object = 1, bytes = 1 : v
+    a64.str_v_ext %v, %x, %x, f = d, size = d, extend = sxtw, amount = 3, object = 1, bytes = 1
     %ldp_v, %ldp_v_1 = a64.ldp_v %x, offset = 8, f = d, object = 1, bytes = 1 : v, v
     a64.stp_v %v, %v, %x, offset = 8, f = d, object = 1, bytes = 1
     %ldr_post, %ldr_post_1 = a64.ldr_post %x, r = x, size = d, step = 16, object = 1, bytes = 1 : x, x
     %str_post = a64.str_post %x, %x, r = x, size = d, step = 16, object = 1, bytes = 1 : x
+    %ldr_ext_post, %ldr_ext_post_1 = a64.ldr_ext_post %x, %x, r = x, size = d, step = 16, object = 1, bytes = 1 : x, x
+    %str_ext_post = a64.str_ext_post %x, %x, %x, r = x, size = d, step = 16, object = 1, bytes = 1 : x
     %ldp_post, %ldp_post_1, %ldp_post_2 = a64.ldp_post %x, step = 16, r = x, object = 1, bytes = 1 : x, x, x
     %stp_post = a64.stp_post %x, %x, %x, step = 16, r = x, object = 1, bytes = 1 : x
     %ldr_v_post, %ldr_v_post_1 = a64.ldr_v_post %x, f = d, size = d, step = 16, object = 1, bytes = 1 : v, x
     %str_v_post = a64.str_v_post %v, %x, f = d, size = d, step = 16, object = 1, bytes = 1 : x
+    %ldr_v_ext_post, %ldr_v_ext_post_1 = a64.ldr_v_ext_post %x, %x, f = d, size = d, step = 16, object = 1, bytes = 1 : v, x
+    %str_v_ext_post = a64.str_v_ext_post %v, %x, %x, f = d, size = d, step = 16, object = 1, bytes = 1 : x
     %ldp_v_post, %ldp_v_post_1, %ldp_v_post_2 = a64.ldp_v_post %x, step = 16, f = d, object = 1, bytes = 1 : v, v, x
     %stp_v_post = a64.stp_v_post %v, %v, %x, step = 16, f = d, object = 1, bytes = 1 : x
     %adrp = a64.adrp symbol = @there : x

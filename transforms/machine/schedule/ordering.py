@@ -88,7 +88,7 @@ def _conflict(first: Operation, second: Operation) -> bool:
         return False
     a, b = first.named, second.named
     if a.get("base") is None or any(
-        a.get(name) != b.get(name) for name in ("base", "index", "amount")
+        a.get(name) != b.get(name) for name in ("base", "index", "word", "extend", "amount")
     ):
         return True
     distance = second.number("offset") - first.number("offset")

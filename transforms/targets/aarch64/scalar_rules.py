@@ -133,6 +133,11 @@ def _if(s: Selector, value: SSAValue) -> dict[str, Any]:
     return {"flags": flags, "cc": code}
 
 
+def _unless(s: Selector, value: SSAValue) -> dict[str, Any]:
+    flags, code = _flags(s, value)
+    return {"flags": flags, "cc": OPPOSITE[code]}
+
+
 def branch(s: Selector, value: SSAValue, *successors: Block) -> Term:
     test = producer(value, o.Eq, o.Ne)
     if test and constant_of(test.inputs[1]) == 0:
@@ -151,6 +156,8 @@ rule(
     lambda s, x, y, z: a64.fcsel(y, z, **_if(s, x)),
     when=lambda kind: kind.is_float,
 )
+rule(o.Select(x, z, o.Neg(y)), lambda s, x, y, z: a64.csneg(z, y, **_if(s, x)))
+rule(o.Select(x, o.Neg(y), z), lambda s, x, y, z: a64.csneg(z, y, **_unless(s, x)))
 rule(o.Select(x, y, z), lambda s, x, y, z: a64.csel(or_zero(y), or_zero(z), **_if(s, x)))
 rule(
     o.And(x, o.Not(o.AShr(x, c))),
@@ -165,6 +172,11 @@ rule(o.Add(x, c), lambda x, c: a64.sub_imm(x, imm=-c), when=lambda c: is_arithme
 rule(o.Add(x, o.Mul(y, z, once=True)), a64.madd(y, z, x), when=lambda y, z: not _is_vscale(y, z))
 rule(o.Sub(x, o.Mul(y, z, once=True)), a64.msub(y, z, x), when=lambda y, z: not _is_vscale(y, z))
 rule(o.Neg(x), a64.neg(x))
+rule(
+    o.And(o.LShr(x, d, once=True), c),
+    lambda x, c, d: a64.ubfx(x, lsb=d, width=c.bit_length()),
+    when=lambda c, d, kind: c > 0 and c & c + 1 == 0 and 0 < d <= kind.bits - c.bit_length(),
+)
 rule(o.Not(x), a64.mvn(x))
 for opcode, name in ((o.And, "bic"), (o.Or, "orn"), (o.Xor, "eon")):
     rule(opcode(x, o.Not(y)), a64[name](x, y), when=lambda kind: kind is not i1)
@@ -183,11 +195,15 @@ def _is_shift(c: int, kind: Kind) -> bool:
     return 0 <= c < kind.bits
 
 
+_EXTENSIONS = {o.SExt: "sxtw", o.ZExt: "uxtw"}
 for opcode, name in ((o.Add, "add"), (o.Sub, "sub")):
-    for extend, how in ((o.SExt, "sxtw"), (o.ZExt, "uxtw")):
+    for extend, how in _EXTENSIONS.items():
         row = a64[f"{name}_ext"]
+        # It takes longer than a plain one, so an extension that is shared or hoisted stays.
         rule(
-            opcode(x, extend(y)), row(x, y, extend=how, amount=0), when=lambda y: kind_of(y) is i32
+            opcode(x, extend(y, once=True)),
+            row(x, y, extend=how, amount=0),
+            when=lambda y: kind_of(y) is i32,
         )
         rule(
             opcode(x, o.Shl(extend(y), c)),
@@ -308,13 +324,23 @@ def _is_in_float_register(value: SSAValue) -> bool:
     return kind_of(value).is_float or bank_of(value) == "fpr"
 
 
+def _access(s: Selector, op: Primitive, name: str, *data: Any, **fields: Any) -> Term:
+    """Its index may be a word, which it then extends."""
+    at = address_of(s, op)
+    extension = producer(at["index"], *_EXTENSIONS) if "index" in at else None
+    if extension is None or kind_of(word := extension.inputs[0]) is not i32:
+        return a64[name](*data, **at, **fields)
+    at = {"base": at["base"], "word": word, "amount": at.get("amount")}
+    return a64[f"{name}_ext"](*data, **at, extend=_EXTENSIONS[extension.opcode], **fields)
+
+
 @rule.on(o.Load())
 def _load(s: Selector, op: Primitive) -> Term:
     if _is_in_float_register(op.result):
-        return a64.ldr_v(**address_of(s, op))
+        return _access(s, op, "ldr_v")
     if "signed" in op.flags and "bits" in op.properties:
-        return a64.ldr(**address_of(s, op), size={1: "sb", 2: "sh", 4: "sw"}[op.memory_bytes])
-    return a64.ldr(**address_of(s, op), **_plain_size(op))
+        return _access(s, op, "ldr", size={1: "sb", 2: "sh", 4: "sw"}[op.memory_bytes])
+    return _access(s, op, "ldr", **_plain_size(op))
 
 
 def _plain_size(op: Primitive) -> dict[str, Any]:
@@ -327,5 +353,5 @@ def _plain_size(op: Primitive) -> dict[str, Any]:
 @rule.on(o.Store(x))
 def _store(s: Selector, op: Primitive, x: SSAValue) -> Term:
     if _is_in_float_register(x) and constant_of(x) != 0:
-        return a64.str_v(x, **address_of(s, op))
-    return a64.str(or_zero(x), **address_of(s, op), **_plain_size(op))
+        return _access(s, op, "str_v", x)
+    return _access(s, op, "str", or_zero(x), **_plain_size(op))

@@ -144,6 +144,17 @@ rule(o.Add(x, c), lambda x, c, kind: _sized("addi", kind)(x, imm=c), when=fits_i
 for opcode, name in ((o.And, "and"), (o.Or, "or"), (o.Xor, "xor")):
     rule(opcode(x, c), rv[f"{name}i"](x, imm=c), when=fits_immediate)
     rule(opcode(x, y), rv[name](x, y))
+
+
+@rule.on(o.Shl(o.ZExt(x, once=True), c), o.LShr(o.ZExt(x, once=True), c))
+def _shift_extended(op: Primitive, x: SSAValue, c: int, kind: Kind) -> Term | None:
+    """The second of the two shifts that extend it does this one's work as well."""
+    bits, by = kind_of(x).bits, c if op.opcode is o.Shl else -c
+    if bits < 16 or c <= 0 or not -bits < by < kind.bits - bits or is_nonnegative(x):
+        return None
+    return rv.srli(rv.slli(x, imm=64 - bits), imm=64 - bits - by)
+
+
 for opcode, name in ((o.Shl, "slli"), (o.LShr, "srli"), (o.AShr, "srai")):
     rule(
         opcode(x, c),
@@ -178,6 +189,10 @@ for opcode in (o.SExt, o.ZExt):
 rule(o.SExt(x), x, when=lambda x: kind_of(x) is i32)
 rule(o.SExt(x), rv.sub(ZERO, x), when=lambda x: kind_of(x) is i1)
 rule(o.ZExt(x), x, when=lambda x: kind_of(x) is i1 or (kind_of(x) is i32 and is_nonnegative(x)))
+rule(
+    o.ZExt(o.Trunc(x, once=True, kind=i32)),
+    rv.srli(rv.slli(x, imm=32), imm=32),
+)
 rule(o.ZExt(x), rv.andi(x, imm=255), when=lambda x: kind_of(x) is i8)
 for opcode, row in ((o.SExt, rv.srai), (o.ZExt, rv.srli)):
     rule(opcode(x), lambda x, row=row: row(rv.slli(x, imm=(gap := 64 - kind_of(x).bits)), imm=gap))

@@ -104,9 +104,12 @@ a64("fcsel", _shape(_THREE + ", {cc}", "v", "vvn"), "float")
 # `size` completes the mnemonic: "b", "sh" and so on.
 _ADDRESS = (slot("base", X), slot("index", X, optional=True))
 _AT = "[{base:x}|, #{offset}|, {index:x}|, lsl #{amount}|]"
+_BOTH, _EXTENDED = (slot("base", X), slot("word", X)), "[{base:x}, {word:w}, {extend}| #{amount}|]"
 for _suffix, _class, _view in (("", X, "r"), ("_v", V, "f")):
     a64("ldr" + _suffix, Shape("{op}|{size}| {d}, " + _AT, (slot("d", _class),), _ADDRESS, (_view,)), "load" + _suffix, Effect.READS)
     a64("str" + _suffix, Shape("{op}|{size}| {a}, " + _AT, (), (slot("a", _class), *_ADDRESS), (_view,)), "store" + _suffix, Effect.WRITES)
+    a64(f"ldr{_suffix}_ext", Shape("{op}|{size}| {d}, " + _EXTENDED, (slot("d", _class),), _BOTH, (_view,)), "load" + _suffix, Effect.READS)
+    a64(f"str{_suffix}_ext", Shape("{op}|{size}| {a}, " + _EXTENDED, (), (slot("a", _class), *_BOTH), (_view,)), "store" + _suffix, Effect.WRITES)
     _PAIR, _PAIR_SYNTAX = (slot("a", _class), slot("b", _class)), "{op} {a}, {b}, [{base:x}, #{offset}]"
     a64("ldp" + _suffix, Shape(_PAIR_SYNTAX, _PAIR, _ADDRESS[:1], (_view,)), "load" + _suffix, Effect.READS)
     a64("stp" + _suffix, Shape(_PAIR_SYNTAX, (), (*_PAIR, _ADDRESS[0]), (_view,)), "store" + _suffix, Effect.WRITES)

@@ -53,3 +53,34 @@ func.func @bit_as_mask(%x: i32) -> i32 {
   %r = vloop.sext %c : i32
   func.return %r : i32
 }
+
+// The shifts that extend a value also scale it, and need no truncation before them.
+// CHECK-LABEL: {{^}}scaled:
+// CHECK:      slli {{.*}}, 32
+// CHECK-NEXT: srli {{.*}}, 30
+func.func @scaled(%x: i32) -> i64 {
+  %two = vloop.const 2 : i64
+  %wide = vloop.zext %x : i64
+  %r = vloop.shl %wide, %two : i64
+  func.return %r : i64
+}
+
+// CHECK-LABEL: {{^}}high_byte:
+// CHECK:      slli {{.*}}, 48
+// CHECK-NEXT: srli {{.*}}, 56
+func.func @high_byte(%x: i16) -> i32 {
+  %eight = vloop.const 8 : i32
+  %wide = vloop.zext %x : i32
+  %r = vloop.lshr %wide, %eight : i32
+  func.return %r : i32
+}
+
+// CHECK-LABEL: {{^}}low_word:
+// CHECK-NOT:  addiw
+// CHECK:      slli {{.*}}, 32
+// CHECK-NEXT: srli {{.*}}, 32
+func.func @low_word(%x: i64) -> i64 {
+  %low = vloop.trunc %x : i32
+  %r = vloop.zext %low : i64
+  func.return %r : i64
+}
