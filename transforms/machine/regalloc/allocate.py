@@ -17,7 +17,7 @@ from vdialects.transforms.machine.regalloc.bundles import Bundle, Bundles
 from vdialects.transforms.machine.regalloc.call_saves import save_around_calls
 from vdialects.transforms.machine.regalloc.constraints import isolate_constraints
 from vdialects.transforms.machine.regalloc.quick_paths import part_quick_paths
-from vdialects.transforms.machine.regalloc.reloads import forward_reloads
+from vdialects.transforms.machine.regalloc.reloads import spare_reloads
 from vdialects.transforms.machine.regalloc.spare import with_spare
 from vdialects.transforms.machine.regalloc.spilling import Spiller
 from vdialects.transforms.machine.regalloc.splitting import (
@@ -67,8 +67,8 @@ class Allocate(FunctionPass):
         for bundle in bundles:
             if bundle.register in bundle.saveable:
                 save_around_calls(bundle, bundles, spiller.new_slot())
-        for block in function.body.blocks if spiller.brief and not bundles.second_returns else ():
-            forward_reloads(block)
+        if not bundles.second_returns:
+            spare_reloads(bundles.flow)
         for op in list(nested_ops(function)):
             if is_copy(op) and op.operands[0].type is op.results[0].type:
                 replace(op, op.operands)

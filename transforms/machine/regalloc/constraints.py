@@ -34,7 +34,8 @@ def isolate_constraints(function: FuncOp, convention: Convention) -> None:
                 _isolate_slots(op, tuple_starts)
             elif isinstance(op, gmir.JumpOp):
                 b = Builder.before(op)
-                op.operands = [_own_copy(b, value) for value in op.arguments]
+                for index in range(len(op.arguments)):
+                    op.operands[index] = _own_copy(b, op.operands[index])
         if block is not function.body.first_block:
             b = Builder(block, block.first_op)
             for argument in block.args:

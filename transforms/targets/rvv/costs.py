@@ -125,6 +125,6 @@ SPACEMIT_X60 = Core(
     vector_unrolling=(1, 2),
     scalar_unrolling=(2, 4),
     # A folded loop is a third of the size of one of whole vectors with it, and not much slower.
-    price_of_size=0.15,
+    price_of_size=0.18,
     row_cycles=6,
 )

@@ -4,14 +4,14 @@
 // CHECK-LABEL: {{^}}by_words:
 // CHECK: ldr w{{[0-9]+}}, [x0, w1, sxtw #2]
 // CHECK: strb w{{[0-9]+}}, [x0, w2, uxtw]
-func.func @by_words(%p: !vloop.ptr, %i: i32, %j: i32) {
+func.func @by_words(%p: !vloop.ptr<64>, %i: i32, %j: i32) {
   %four = vloop.const 4 : i64
   %signed = vloop.sext %i : i64
   %bytes = vloop.mul %signed, %four : i64
-  %from = vloop.ptradd %p, %bytes : !vloop.ptr
+  %from = vloop.ptradd %p, %bytes : !vloop.ptr<64>
   %x = vloop.load %from : i32
   %unsigned = vloop.zext %j : i64
-  %to = vloop.ptradd %p, %unsigned : !vloop.ptr
+  %to = vloop.ptradd %p, %unsigned : !vloop.ptr<64>
   %low = vloop.trunc %x : i8
   vloop.store %low, %to
   func.return
