@@ -88,7 +88,10 @@ def _list_schedule(
                 else (0, pipeline.earliest(op, timings[op]), 0, 0)
             )
         urgency = -height[op] if eager else (timings[op].latency > 1) * (1000 - height[op])
-        return 0, pipeline.earliest(op, timings[op]), urgency, position[op]
+        # Where instructions complete in order, a slow store holds up the quick ones after it.
+        is_drag = core.completes_in_order and not (eager or op.results)
+        start = pipeline.earliest(op, timings[op]) + is_drag * (timings[op].latency - 1)
+        return 0, start, urgency, position[op]
 
     ready, order = [op for op in ops if not before[op]], list[Operation]()
     while ready:
