@@ -14,8 +14,8 @@ from vdialects.diagnostics import suggestion
 from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.table import Instruction, Slot
-from vdialects.dialects.kinds import Kind
-from vdialects.dialects.opcodes import ENVIRONMENT_FLAGS, Effect, FEq, Load, Store, Term
+from vdialects.dialects.kinds import Kind, kind_of
+from vdialects.dialects.opcodes import ENVIRONMENT_FLAGS, Effect, FEq, Load, SExt, Store, Term, ZExt
 from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.analysis.flow import block_of
 from vdialects.transforms.rewriting.patterns import Rules
@@ -134,6 +134,12 @@ class Selector(Builder):
             if (result := rule.build(bindings)) is not None:
                 return result
         return None
+
+
+def shift_count(value: SSAValue) -> SSAValue:
+    """For an instruction that reads only its lowest six bits, and so needs no extension."""
+    extension = producer(value, SExt, ZExt)
+    return extension.inputs[0] if extension and kind_of(extension.inputs[0]).bits >= 8 else value
 
 
 def signals(comparison: Primitive) -> bool:

@@ -12,10 +12,10 @@ from vdialects.dialects.isa.rows import Symbol
 from vdialects.dialects.kinds import Kind, bank_of, i1, i32, i64, kind_of
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.transforms.analysis.ranges import vscale_multiple
+from vdialects.transforms.analysis.ranges import is_nonnegative, vscale_multiple
 from vdialects.transforms.machine.symbols import is_local
 from vdialects.transforms.rewriting.patterns import Rules, c, d, x, y, z
-from vdialects.transforms.target.selector import Selector, signals
+from vdialects.transforms.target.selector import Selector, shift_count, signals
 from vdialects.transforms.targets.aarch64.immediates import (
     is_arithmetic,
     is_logical,
@@ -225,7 +225,7 @@ for opcode, name in ((o.Add, "add"), (o.Sub, "sub"), (o.And, "and"), (o.Or, "orr
     rule(opcode(x, y), a64[name](x, y))
 for shift, how in _SHIFTS.items():
     rule(shift(x, c), a64[f"{how}_imm"](x, imm=c), when=_is_shift)
-    rule(shift(x, y), a64[how](x, y))
+    rule(shift(x, y), lambda x, y, row=a64[how]: row(x, shift_count(y)))
 rule(
     o.Mul(x, c),
     lambda x, c: a64.add(x, x, shift="lsl", amount=c.bit_length() - 1),
@@ -248,6 +248,7 @@ rule(o.Cttz(x), a64.clz(a64.rbit(x)))
 rule(o.Trunc(x), a64.and_imm(x, imm=1), when=lambda kind: kind is i1)
 rule(o.Trunc(x), x)
 rule(o.SExt(x), lambda s, x: a64.csetm(**_if(s, x)), when=lambda x: kind_of(x) is i1)
+rule(o.SExt(x), o.ZExt(x), when=lambda x: kind_of(x) is i32 and is_nonnegative(x))
 rule(o.SExt(x), lambda x: a64.sbfx(x, lsb=0, width=kind_of(x).bits))
 rule(o.ZExt(x), x, when=lambda x, kind: kind_of(x) is i1 and kind is not i64)
 rule(

@@ -16,7 +16,7 @@ from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import is_nonnegative, never_wraps
 from vdialects.transforms.machine.symbols import is_local
 from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
-from vdialects.transforms.target.selector import Selector
+from vdialects.transforms.target.selector import Selector, shift_count
 from vdialects.transforms.targets.rvv.legality import is_trimmed_already
 
 RULES = rule = Rules()
@@ -161,6 +161,10 @@ for opcode, name in ((o.Shl, "slli"), (o.LShr, "srli"), (o.AShr, "srai")):
         lambda x, c, kind, name=name: _sized(name, kind)(x, imm=c),
         when=lambda c, kind: 0 <= c < kind.bits,
     )
+    rule(
+        opcode(x, y),
+        lambda x, y, kind, name=name[:3]: _sized(name, kind)(or_zero(x), shift_count(y)),
+    )
 rule(
     o.Mul(x, c),
     lambda x, c, kind: _sized("add", kind)(rv.slli(x, imm=c.bit_length() - 1), x),
@@ -168,8 +172,7 @@ rule(
 )
 for opcode, name in {
     o.Add: "add", o.Sub: "sub", o.Mul: "mul", o.SMulHigh: "mulh", o.UMulHigh: "mulhu",
-    o.SDiv: "div", o.UDiv: "divu", o.SRem: "rem", o.URem: "remu", o.Shl: "sll", o.LShr: "srl",
-    o.AShr: "sra",
+    o.SDiv: "div", o.UDiv: "divu", o.SRem: "rem", o.URem: "remu",
 }.items():  # fmt: skip
     rule(opcode(x, y), lambda x, y, kind, name=name: _sized(name, kind)(or_zero(x), y))
 

@@ -42,3 +42,16 @@ func.func @signs(%x: i32, %y: i32, %z: i32) -> i32 {
   %r = vloop.select %d, %less, %more : i32
   func.return %r : i32
 }
+
+// Neither a value that is not negative nor a count needs its extension.
+// CHECK-LABEL: {{^}}place:
+// CHECK:      and w
+// CHECK-NEXT: lsl x0, x{{[0-9]+}}, x1
+func.func @place(%x: i32, %by: i32) -> i64 {
+  %mask = vloop.const 127 : i32
+  %low = vloop.and %x, %mask : i32
+  %wide = vloop.sext %low : i64
+  %count = vloop.zext %by : i64
+  %r = vloop.shl %wide, %count : i64
+  func.return %r : i64
+}
