@@ -166,7 +166,7 @@ func.func @zero_extend_byte(%x: i8, %y: i8) -> i64 {
 }
 
 // CHECK-LABEL: {{^}}zero_extend_word:
-// CHECK: slli a5, a5, 32
+// CHECK: slli a5, a0, 32
 // CHECK-NEXT: srli a0, a5, 32
 func.func @zero_extend_word(%a: i32) -> i64 {
   %zext = vloop.zext %a : i64
