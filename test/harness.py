@@ -22,10 +22,11 @@ from harness_ir import parse, printed, verify
 from vdialects import api
 from vdialects.dialects.functions import definitions
 from vdialects.interpreter import UnevenCounts
+from vdialects.toolchain import platforms
 from vdialects.toolchain.driver import Driver, Outcome
-from vdialects.toolchain.platforms import PLATFORMS
 from vdialects.toolchain.tools import MissingTool
 from vdialects.transforms.loops.simplify.pinning import pin_vscale
+from vdialects.transforms.passes import features_of
 from vdialects.transforms.target.registry import load_target
 
 __all__ = ["Call", "Mismatch", "check_execution", "check_stages"]
@@ -41,8 +42,8 @@ class Mismatch(AssertionError):
         self.problems = problems
 
 
-def platform_of(target):
-    return usable(PLATFORMS[target])
+def platform_of(target, features=()):
+    return usable(platforms.platform_of(target, features))
 
 
 def usable(platform):
@@ -73,11 +74,11 @@ def check_execution(
 
     `support` is C that clang compiles for the program, and `externals` its twin in Python.
     """
-    platform = platform_of(target)
+    platform_of(target)
     reference = reference_of(source, target, calls, file, externals, **options)
     result = api.compile_source(source, file, api.Options(target, **options))
     sources = {"code.s": result.assembly} | ({"support.c": support} if support else {})
-    check_program(platform, sources, reference)
+    check_program(platform_of(target, features_of(result.module)), sources, reference)
     return result
 
 
@@ -95,7 +96,7 @@ def check_at_each_vscale(source, target, calls, vscales, *, support=None, twin="
 
     `twin` is IR that does for the interpreter what the C in `support` does.
     """
-    platform, machine = platform_of(target), load_target(target)
+    platform, machine = platform_of(target, options.get("features", ())), load_target(target)
     ours = api.read_source(source, "test.mlir", api.Options(target))
     # A twin names the arguments that its C takes as variadic.
     with_twin = re.sub(r" \{named = [^}]*\}", "", source) + twin

@@ -30,7 +30,7 @@ from vdialects.dialects.sizes import VSCALE, recorded_vscale
 from vdialects.dialects.vloop import LoopBase
 from vdialects.transforms.foreign import refuse_foreign_attributes
 from vdialects.transforms.forms import check_form, require_form
-from vdialects.transforms.target.features import with_features
+from vdialects.transforms.target.features import all_features, with_features
 from vdialects.transforms.target.registry import NATIVE, load_target
 from vdialects.transforms.target.target import Target
 
@@ -41,10 +41,11 @@ def target_of(
     cpu: str | None = None,
     vector_bits: int | None = None,
     features: Sequence[str] = (),
+    tune: str | None = None,
 ) -> Target:
     """The target and its variations that are asked for or that the module names. It keeps them."""
     recorded = module.attributes.get(TARGET)
-    wanted = wanted and load_target(wanted).name
+    given, wanted = wanted, wanted and load_target(wanted).name
     name = recorded.data if isinstance(recorded, StringAttr) else wanted
     if name is None:
         raise CompileError("no target: give the first pass an option such as {target=sve}", module)
@@ -55,7 +56,8 @@ def target_of(
         refuse_foreign_attributes(module, target.pointer_bits)
     settle_assumptions(module, target.c_dialect, target.name)
     module.attributes[TARGET] = StringAttr(target.name)
-    if cpu == NATIVE:
+    features = all_features(given or name, cpu, features)
+    if (cpu := tune or cpu) == NATIVE:
         from vdialects.transforms.target.cores import nearest_core
 
         cpu = nearest_core(cpu, target.cores) or target.core.name
@@ -81,9 +83,13 @@ def choose_denormals(
     return replace(target, vectors=replace(vectors, may_flush=may_flush))
 
 
-def _with_features(module: ModuleOp, target: Target, wanted: Sequence[str]) -> Target:
+def features_of(module: ModuleOp) -> tuple[str, ...]:
     recorded = module.attributes.get(FEATURES)
-    names = {*wanted, *(recorded.data.split(",") if isinstance(recorded, StringAttr) else ())}
+    return tuple(recorded.data.split(",")) if isinstance(recorded, StringAttr) else ()
+
+
+def _with_features(module: ModuleOp, target: Target, wanted: Sequence[str]) -> Target:
+    names = {*wanted, *features_of(module)}
     target = with_features(target, names)
     if names:
         module.attributes[FEATURES] = StringAttr(",".join(sorted(names)))
@@ -114,14 +120,16 @@ class TargetPass(ModulePass):
     remarks: bool = False
     """Prints the pass's remarks to standard error."""
     cpu: str | None = field(default=None, kw_only=True)
-    """The core whose costs decide. Later passes keep to it."""
+    """The core whose extensions may be used, and whose costs decide. Later passes keep to it."""
+    tune: str | None = field(default=None, kw_only=True)
+    """The core whose costs decide, if not that of `cpu`. It allows no extension."""
     vector_bits: int | None = field(default=None, kw_only=True)
     """The one vector length that the code must work at. Later passes keep to it."""
     features: tuple[str, ...] = field(default=(), kw_only=True)
     """Extensions of the instruction set. Later passes may use them too."""
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        target = target_of(op, self.target, self.cpu, self.vector_bits, self.features)
+        target = target_of(op, self.target, self.cpu, self.vector_bits, self.features, self.tune)
         self.check_input(op, target)
         if not self.remarks:
             self.run_on_module(op, target)

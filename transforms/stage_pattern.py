@@ -38,7 +38,9 @@ class RunStage(Restructuring):
     def restructure(self, op: Operation) -> None:
         module, given = op.parent_op(), self._options
         assert isinstance(op, FuncOp) and isinstance(module, ModuleOp)
-        target = target_of(module, given.target, given.cpu, given.vector_bits, given.features)
+        target = target_of(
+            module, given.target, given.cpu, given.vector_bits, given.features, given.tune
+        )
         check_form(op, target)
         self._stage.advance(op, target)
         self._done.add(op)

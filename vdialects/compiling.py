@@ -24,7 +24,7 @@ from vdialects.frontend.c.source_file import SourceFile
 from vdialects.jobs.stages import ProgressHook, StageRunner
 from vdialects.transforms.passes import target_of
 from vdialects.transforms.pipeline import STAGE_NAMES, Compile
-from vdialects.transforms.target.features import with_features
+from vdialects.transforms.target.features import all_features, with_features
 from vdialects.transforms.target.registry import load_target
 
 if TYPE_CHECKING:
@@ -71,12 +71,12 @@ class Options:
     trapping_math: bool = False
     """Float ops raise exceptions only where the source would."""
     cpu: str | None = None
-    """The core whose costs decide between plans and schedules, if not the target's first.
-    "native" is the nearest to this machine's."""
+    """The core whose extensions the code may use, and whose costs decide between plans and
+    schedules. "native" is this machine's."""
     vector_bits: int | None = None
     """Makes code that works at this vector length only."""
     features: Sequence[str] = ()
-    """Extensions that the code may use: "sve2", or "zvfh", "zba" and "zbb"."""
+    """More extensions that the code may use, such as "sve2"."""
     flush_denormals: bool = False
     """Lets a vector unit that flushes denormals to zero do so. `fast_math` implies it."""
 
@@ -125,6 +125,8 @@ class Options:
     """Thread-local variables work in a library of any size that `dlopen` loads."""
     interposable: bool = False
     """Another library may replace an exported C function, which is therefore not inlined."""
+    tune: str | None = None
+    """The core whose costs decide, if not that of `cpu`. It allows no extension."""
 
     @property
     def may_flush(self) -> bool:
@@ -232,7 +234,9 @@ def compile_module(
     needs_every_stage = after_stage is not None or options.stop_after or _verifies()
     stages = pipeline.run_stages(
         module,
-        target_of(module, options.target, options.cpu, options.vector_bits, options.features),
+        target_of(
+            module, options.target, options.cpu, options.vector_bits, options.features, options.tune
+        ),
         StageRunner(pipeline, 1 if needs_every_stage else options.jobs, progress),
     )
     with collect_remarks(options.explain) as remarks:
@@ -280,7 +284,8 @@ def print_module(module: ModuleOp) -> str:
 def c_options_of(options: Options) -> COptions:
     from vdialects.frontend.c.options import COptions
 
-    dialect = with_features(load_target(options.target), options.features).c_dialect
+    features = all_features(options.target, options.cpu, options.features)
+    dialect = with_features(load_target(options.target), features).c_dialect
     shared = (getattr(options, name) for name in COptions._fields[1:])
     return COptions(dialect.with_char(options.signed_char), *shared)
 

@@ -12,6 +12,7 @@ from vdialects.dialects.isa.rows import Symbol
 from vdialects.dialects.isa.table import Shape, Table
 from vdialects.registry import DIALECTS
 from vdialects.toolchain.tools import execute, find_tool
+from vdialects.transforms.target.extensions import EXTENSIONS
 from vdialects.transforms.target.features import with_features
 from vdialects.transforms.target.registry import TARGET_NAMES, load_target
 
@@ -22,11 +23,11 @@ _X86 = {
     "source": ["b", "l", "q", "x", "y", "z"], "t": ["ps", "ss", "aps", "ups"],
     "e": ["b", "w", "d", "q"], "el": ["d"], "zero": ["z"], "broadcast": ["1to16", "1to8", "1to4"],
     "how": ["dq2ps", "si2ss", "tss2si", "bw", "dw", "dd", "wd", "i128"], "block": ["i32x4"],
-    "encoding": ["disp32"],
+    "encoding": ["disp32", "vex"],
 }
 FIELD_VALUES = {
     "sve": {
-        "r": ["x", "w"], "f": ["d"], "e": ["d", "s"], "source": ["s", "h", "d"],
+        "r": ["x", "w"], "f": ["d"], "e": ["d", "s", "h"], "source": ["s", "h", "d", "b"],
         "size": ["d", "sw", "b"],
         "imm": [1, "1.0"], "amount": [3, 16], "shift": ["lsl"], "extend": ["sxtw"], "lsb": [1],
         "width": [8], "cc": ["eq", "z"], "offset": [8], "vectors": [1], "times": [2],
@@ -56,11 +57,6 @@ FIELD_VALUES = {
     "avx2": _X86,
 }
 # fmt: on
-FEATURES = {
-    "neon": ["dotprod", "i8mm", "bf16", "fp16"],
-    "sve": ["sve2"],
-    "rvv": ["zvfh", "zba", "zbb"],
-}
 PREFIXES = {"vpt": "vpst", "it": "it eq"}
 """The instruction that must come above one with this field."""
 
@@ -100,7 +96,7 @@ def instance(row, target, random):
 
 def assembled(ops, target, folder, random):
     """Those that the assembler takes."""
-    syntax = with_features(load_target(target), FEATURES.get(target, [])).syntax
+    syntax = with_features(load_target(target), EXTENSIONS.get(target, ())).syntax
     platform, lines = platform_of(target), [*syntax.header, "1:"]
     numbers = {}
     for op in ops:

@@ -34,7 +34,7 @@ def test_code_for_another_core_runs(target):
     floats, shorts = numbers.astype(np.float32), numbers.astype(np.int16)
     calls = [Call("dot", 77, floats, floats), Call("mix", 77, shorts.copy(), shorts)]
     for core in load_target(target).other_cores[:1]:
-        check_execution(SOURCE, target, calls, file="c.c", cpu=core.name, reassociate=True)
+        check_execution(SOURCE, target, calls, file="c.c", tune=core.name, reassociate=True)
     assert load_target(target).other_cores
 
 
@@ -43,7 +43,7 @@ def test_the_core_changes_the_plan():
         result = api.compile_source(SOURCE, "c.c", api.Options("rvv", reassociate=True, **options))
         return [remark.message.partition(" (")[0] for remark in result.remarks]
 
-    assert plans(cpu="sifive-p670") != plans() == plans(cpu="spacemit-x60")
+    assert plans(tune="sifive-p670") != plans() == plans(tune="spacemit-x60")
 
 
 def test_a_misspelled_core_suggests_the_right_one():

@@ -18,6 +18,7 @@ from random_composed import random_composed
 from random_kernels import random_kernel
 from random_mlir import random_mlir
 from random_nests import random_nest
+from random_sums import random_sum
 from shrinking import shrink
 from unreached import unreached
 
@@ -70,6 +71,8 @@ def _parser():
     add("--records", action="store_true", help="make only structs, complex numbers and copies")
     add("--nests", action="store_true", help="make nests over arrays of several dimensions")
     add("--composed", action="store_true", help="draw features one by one, and nest them")
+    add("--sums", action="store_true", help="make dot products, matrix products and byte moves")
+    add("--extended", action="store_true", help="give each target all its features")
     add("--mlir", action="store_true", help="write the kernels in MLIR")
     add(
         "--mixed",
@@ -91,6 +94,8 @@ def mixed_kernel(seed):
 
 
 def _kernel(options, seed):
+    if options.sums:
+        return random_sum(seed)
     if options.composed:
         return random_composed(seed)
     if options.mlir or options.mixed or options.nests:
@@ -113,7 +118,7 @@ def main(argv=None):
 
 def _check_batch(options, seeds):
     gc.set_threshold(30_000, 20, 100)
-    checker, targets = Checker(options.stages), options.target or TARGET_NAMES
+    checker, targets = Checker(options.stages, options.extended), options.target or TARGET_NAMES
     modes_of = (lambda *_: options.mode) if options.mode else mode_by_turns
     kernels = [_kernel(options, seed) for seed in seeds]
     for failure in checker.check_kernels(kernels, targets, modes_of):

@@ -15,7 +15,8 @@ from random_kernels import OUTERMOST, Kernel
 
 from vdialects import api
 from vdialects.toolchain.driver import Driver
-from vdialects.toolchain.platforms import PLATFORMS
+from vdialects.toolchain.platforms import PLATFORMS, platform_of
+from vdialects.transforms.target.extensions import EXTENSIONS
 from vdialects.transforms.target.legality import Unsupported
 
 MODES = {
@@ -39,15 +40,17 @@ class Case:
     kernel: Kernel
     target: str
     mode: str
+    features: tuple = ()
 
     def __str__(self):
-        return f"{self.kernel.name} for {self.target} under {self.mode}"
+        return f"{self.kernel.name} for {'+'.join((self.target, *self.features))} under {self.mode}"
 
     @property
     def options(self):
         relaxed = {"reassociate": True, "fp_contract": True} if self.kernel.fast_math else {}
         flushes = {"flush_denormals": True} if self.kernel.has_no_denormals else {}
-        return MODES.get(self.mode, {}) | relaxed | flushes
+        coarse = {"fast_math": True} if getattr(self.kernel, "is_coarse", False) else {}
+        return MODES.get(self.mode, {}) | relaxed | flushes | coarse | {"features": self.features}
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,8 @@ class Failure:
 @dataclass
 class Checker:
     interprets_stages: bool = False
+    is_extended: bool = False
+    """Each target has all its features."""
     counts: Counter = field(default_factory=Counter)
     refusals: Counter = field(default_factory=Counter)
 
@@ -69,7 +74,9 @@ class Checker:
         cases = [
             Case(kernel, CLANG_TARGET, CLANG) for kernel in kernels if kernel.file.endswith(".c")
         ]
-        cases += [Case(k, t, mode) for t in targets for k in kernels for mode in modes_of(k, t)]
+        for target in targets:
+            features = tuple(EXTENSIONS.get(target, ())) * self.is_extended
+            cases += [Case(k, target, m, features) for k in kernels for m in modes_of(k, target)]
         self.counts["kernels"] += len(kernels)
         return self.check(cases)
 
@@ -160,7 +167,8 @@ def _described(error):
 def _execute(batch):
     """Runs all in one program. If that cannot be built or does not finish, runs each half."""
     case = batch[0][0]
-    platform, name = PLATFORMS[case.target], "kernels.c" if case.mode == CLANG else "kernels.s"
+    platform = platform_of(case.target, case.features)
+    name = "kernels.c" if case.mode == CLANG else "kernels.s"
     runners = list(platform.runners)[: 1 if case.mode == CLANG else None]
     invocations = [call for _, _, reference in batch for call in reference.invocations]
     failures = {}

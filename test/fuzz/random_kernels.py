@@ -29,6 +29,8 @@ class Kernel:
     """For each call, the value of each name."""
     fast_math: bool
     has_no_denormals: bool = False
+    is_coarse: bool = False
+    """Its results are the same under all of `--fast-math`."""
     file = "kernel.c"
 
     def _used(self):

@@ -1,5 +1,6 @@
 """A short run of the random-loop tester, and proof that it finds and shrinks a fault."""
 
+import pytest
 from fuzz import mode_by_turns
 from harness import platform_of
 from kernel_checks import CLANG_TARGET, Case, Checker
@@ -7,8 +8,11 @@ from random_composed import random_composed
 from random_kernels import random_kernel
 from random_mlir import random_mlir
 from random_nests import random_nest
+from random_sums import random_sum
 from shrinking import shrink
 from unreached import unreached
+
+from vdialects.transforms.target.extensions import EXTENSIONS
 
 KERNELS = [random_kernel(seed) for seed in range(12)]
 IN_MLIR = [random_mlir(seed) for seed in range(100, 104)]
@@ -20,6 +24,16 @@ def test_random_kernels(target):
     failures = checker.check_kernels([*KERNELS, *IN_MLIR], [target], mode_by_turns)
     assert not failures, "\n".join(f"{failure.case}: {failure.detail}" for failure in failures)
     assert checker.counts["vectorized loops"] >= len(KERNELS) / 3
+
+
+@pytest.mark.parametrize("target", EXTENSIONS)
+def test_with_all_features(target):
+    platform_of(target, EXTENSIONS[target]), platform_of(CLANG_TARGET)
+    first = 4 * list(EXTENSIONS).index(target)
+    checker, kernels = Checker(is_extended=True), [*map(random_sum, range(first, first + 4))]
+    failures = checker.check_kernels(kernels, [target], lambda *_: ["always"])
+    assert not failures, "\n".join(f"{failure.case}: {failure.detail}" for failure in failures)
+    assert checker.counts["vectorized loops"] >= 2
 
 
 def test_what_was_never_reached_is_listed():

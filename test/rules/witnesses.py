@@ -257,5 +257,6 @@ def _outcomes(setting, witnesses, folder):
         return chain.from_iterable(runs)
     invocations = [call for each in witnesses for call in each.reference.invocations]
     apart = (re.sub(r"\.L|\bvd\.", rf"\g<0>{n}_", each.code) for n, each in enumerate(witnesses))
-    driver = Driver(platform_of(setting.target), {"code.s": "".join(apart)}, invocations, folder)
+    platform = platform_of(setting.target, setting.features)
+    driver = Driver(platform, {"code.s": "".join(apart)}, invocations, folder)
     return driver.outcomes(f"{setting.vscale * setting.machine.vscale_bits} bits")

@@ -21,6 +21,11 @@ _SIGN, _MAGNITUDE = -0x8000, 0x7FFF
 _INFINITY = 0x7F80_0000
 
 
+def converts_bf16(op: Primitive) -> bool:
+    """Whether it is between bf16 and f32, which is all that instructions do."""
+    return {op.kind.element, kind_of(op.inputs[0]).element} == {bf16, f32}
+
+
 def without_instruction(b: Builder, op: Primitive) -> Expression | None:
     """None if no code does it."""
     opcode = op.opcode

@@ -81,18 +81,47 @@ def _interleaved(b: Builder, fields: Sequence[SSAValue]) -> SSAValue:
     return concat(b, o.ZipLow(*pair), o.ZipHigh(*pair), whole)
 
 
-def neutral_factors(b: Builder, op: Primitive) -> list[SSAValue]:
+def neutral_pair(op: Primitive) -> tuple[float, float]:
+    """Two factors whose product the op may add without effect."""
+    return 0 if "nsz" in op.flags else _nothing(op.kind), 0
+
+
+def _neutral_factors(b: Builder, op: Primitive) -> list[SSAValue]:
     """Those of a dot product, changed so that the inactive lanes add nothing.
 
     Zero times poison is poison, so only one constant integer may stay as it is.
     """
     factors = list(op.inputs[1:])
     constants = [at for at in (1, 0) if op.kind.is_integer and constant_of(factors[at]) is not None]
-    for at, zero in enumerate((_nothing(op.kind), 0)):
+    for at, zero in enumerate(neutral_pair(op)):
         if op.mask is not None and at not in constants[:1]:
             factors[at] = b(o.Select(op.mask, factors[at], zero, mask=None))
     return factors
 
 
 def without_mask(b: Builder, op: Primitive) -> Expression:
-    return op.opcode(op.inputs[0], *neutral_factors(b, op), **options_of(op, mask=None))
+    return op.opcode(op.inputs[0], *_neutral_factors(b, op), **options_of(op, mask=None))
+
+
+def zip_runs(b: Builder, pair: Sequence[SSAValue], run: int) -> list[SSAValue]:
+    """Two vectors in which runs of so many lanes of the first and of the second take turns."""
+    return _shuffle_runs(b, pair, run, (o.ZipLow, o.ZipHigh))
+
+
+def unzip_runs(b: Builder, pair: Sequence[SSAValue], run: int) -> list[SSAValue]:
+    return _shuffle_runs(b, pair, run, (o.UnzipEven, o.UnzipOdd))
+
+
+def _shuffle_runs(
+    b: Builder, pair: Sequence[SSAValue], run: int, shuffles: Sequence[o.Opcode]
+) -> list[SSAValue]:
+    kind = kind_of(pair[0])
+    runs = kind.as_integer
+    while runs.bits < run * kind.bits:
+        runs = runs.with_bits(2 * runs.bits).with_lanes(runs.vector_lanes.half)
+
+    def cast(vector: SSAValue, to: Kind) -> SSAValue:
+        return vector if kind_of(vector) is to else b(o.Bitcast(vector), to)
+
+    given = [b(o.Reinterpret(cast(each, kind.as_integer)), runs) for each in pair]
+    return [cast(b(o.Reinterpret(b(each(*given))), kind.as_integer), kind) for each in shuffles]

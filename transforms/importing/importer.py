@@ -71,7 +71,9 @@ class Import(TargetPass):
 
     def run_on_module(self, module: ModuleOp, target: Target) -> None:
         flush = self.flush_denormals or self.fast_math
-        choose_denormals(module, target, flush=flush, keep=self.keep_denormals)
+        vectors = choose_denormals(module, target, flush=flush, keep=self.keep_denormals).vectors
+        is_coarse = self.fast_math and vectors.may_flush and not self.trapping_math
+        matrices = [dot for dot in vectors.dots if dot.is_matrix and dot.takes((), is_coarse)]
         types = TypeConverter(target.pointer_bits)
         symbols: dict[str, Operation] = {}
         functions: dict[FuncOp, FunctionType] = {}
@@ -100,6 +102,7 @@ class Import(TargetPass):
                 with blaming(function):
                     entry = Block(arg_types=function.function_type.inputs.data)
                     ctx = Lowering(Builder(entry), types, symbols, lower_blocks, self.fast_math)
+                    ctx.axes.matrices = matrices
                     _convert_body(function, source.outputs.data, ctx)
                 self._finish(function, ctx)
         for function, twin in twins.items():

@@ -48,6 +48,11 @@ class DotShape(NamedTuple):
     def is_matrix(self) -> bool:
         return self.lanes is not None and self.lanes.tile > 1
 
+    def square_depth(self, side: int) -> int | None:
+        """Its depth, if its tiles have so many rows and columns."""
+        lanes = self.lanes
+        return lanes.depth if lanes and lanes.rows == lanes.columns == side else None
+
     def sums_for(self, lanes: int) -> int | None:
         """How many lanes its sum has, for so many of a factor. None if that is a scalar."""
         if self.lanes is None:

@@ -1,4 +1,4 @@
-"""Extensions of the targets' instruction sets, by name. Each is loaded only if it is asked for."""
+"""What an extension of an instruction set adds to its target."""
 
 from __future__ import annotations
 
@@ -7,19 +7,11 @@ from dataclasses import dataclass, replace
 
 from vdialects.diagnostics import CompileError, suggestion
 from vdialects.transforms.rewriting.patterns import Rules
+from vdialects.transforms.target.dots import DotShape
+from vdialects.transforms.target.extensions import EXTENSIONS, implied_features
 from vdialects.transforms.target.legality import Condition, Legality
-from vdialects.transforms.target.registry import load_part, with_rules
+from vdialects.transforms.target.registry import NATIVE, load_part, load_target, with_rules
 from vdialects.transforms.target.target import Target
-
-_HOMES = {
-    "sve": {"sve2": "aarch64.sve.sve2:SVE2"},
-    "neon": {
-        name: f"aarch64.neon.features:{name.upper()}"
-        for name in ("dotprod", "i8mm", "bf16", "fp16")
-    },
-    "rvv": {"zba": "rvv.bits:ZBA", "zbb": "rvv.bits:ZBB", "zvfh": "rvv.zvfh:ZVFH"},
-}
-FEATURE_NAMES = tuple(name for homes in _HOMES.values() for name in homes)
 
 
 @dataclass(frozen=True)
@@ -31,25 +23,38 @@ class Feature:
     legality: Legality | None = None
     """Like the rules, it comes ahead of the target's own."""
     has_half: Condition | None = None
+    dots: tuple[DotShape, ...] = ()
+    """For the vectorizer. They too come first."""
+    is_bf16: bool = False
+    """The ops on bf16 that its legality covers need no shared code."""
 
     def added_to(self, target: Target) -> Target:
         legality = target.legality.with_more(self.legality or target.legality.blank())
         legality.has_half = self.has_half or legality.has_half
+        if self.is_bf16 and self.legality:
+            legality.has_bf16 = self.legality.covers
         return replace(
             with_rules(target, self.rules),
             legality=legality,
+            vectors=replace(target.vectors, dots=(*self.dots, *target.vectors.dots)),
             syntax=replace(target.syntax, header=(*target.syntax.header, self.directive)),
             c_dialect=replace(target.c_dialect, macros=(*target.c_dialect.macros, *self.macros)),
         )
 
 
+def all_features(target: str, cpu: str | None, named: Iterable[str]) -> set[str]:
+    """With those of the core, and for the target "native" with this machine's."""
+    cores = filter(None, (cpu, target == NATIVE and NATIVE))
+    return {*named}.union(*(implied_features(load_target(target).name, core) for core in cores))
+
+
 def with_features(target: Target, names: Iterable[str]) -> Target:
-    homes = _HOMES.get(target.name, {})
+    homes = EXTENSIONS.get(target.name, {})
     for name in sorted(set(names)):
         if name not in homes:
             known = f"its features are {', '.join(homes)}" if homes else "it has none"
             problem = f"the target {target.name} has no feature '{name}'; {known}"
             raise CompileError(problem + suggestion(name, homes))
-        feature: Feature = load_part(homes[name])
+        feature: Feature = load_part(homes[name].home)
         target = feature.added_to(target)
     return target

@@ -27,24 +27,31 @@ def host_target() -> str:
 
 def best_target(cpuinfo: str) -> str:
     """The best one that every processor in the text supports."""
-    for name in _NEEDS:
-        if _supports(cpuinfo, name):
+    words = words_in(cpuinfo)
+    for name, needs in _NEEDS.items():
+        if needs <= words:
             return name
     raise CompileError("this processor has none of AVX2, AVX-512, Neon and RISC-V V; name a target")
 
 
 def host_supports(target: str) -> bool:
+    return target in _NEEDS and _NEEDS[target] <= host_words()
+
+
+def host_words() -> set[str]:
     try:
-        return target in _NEEDS and _supports(Path("/proc/cpuinfo").read_text(), target)
+        return words_in(Path("/proc/cpuinfo").read_text())
     except OSError:
-        return False
+        return set()
 
 
-def _supports(cpuinfo: str, target: str) -> bool:
+def words_in(cpuinfo: str) -> set[str]:
+    """The extensions that every processor in the text has."""
     lists = re.findall(r"^(?:flags|Features|isa)\s*:(.*)$", cpuinfo, re.MULTILINE)
-    return bool(lists) and all(_NEEDS[target] <= _features(line) for line in lists)
+    return set[str].intersection(*map(_words, lists)) if lists else set()
 
 
-def _features(line: str) -> set[str]:
-    letters = re.match(r"\s*rv64([a-z]+)", line)
-    return {f"rv64 {letter}" for letter in letters[1]} if letters else set(line.split())
+def _words(line: str) -> set[str]:
+    if riscv := re.match(r"\s*rv64([a-z]+)(\w*)", line):
+        return {*(f"rv64 {letter}" for letter in riscv[1]), *riscv[2].split("_")}
+    return set(line.split())

@@ -90,7 +90,8 @@ class Legality:
         self.has_last_resorts = True
         """Whether a vector op that has no rule gets slow code rather than an error."""
         self.has_half: Condition = lambda op: False
-        """Whether the rules serve an op on f16. Any other gets shared code, as do those on bf16."""
+        """Whether the rules serve an op on f16. Any other gets shared code."""
+        self.has_bf16: Condition = lambda op: False
         self.lacks_masked_store: Condition = lambda op: False
         """Whether a store of this kind under a mask is best done by a loop over its lanes."""
         self.at_vscale: Callable[[Legality, int], Legality] = lambda legality, vscale: legality
@@ -142,13 +143,18 @@ class Legality:
                     return action
         return actions.expand if op.opcode in IDIOMS and op.kind.bits > 1 else refuse
 
+    def covers(self, op: Primitive) -> bool:
+        """Whether any entry applies."""
+        lists = self.lists.get(op.opcode, ())
+        return any(condition(op) for rules in lists for condition, _ in rules.entries)
+
     def lacks_half(self, op: Primitive) -> bool:
         halves = [*filter(_is_half, map(kind_of, (*op.inputs, *op.results)))]
         if not halves or op.opcode in (o.Undef, o.Copy):
             return False
         if op.opcode is o.Bitcast:
             return len(halves) > 1
-        return any(kind.truncated for kind in halves) or not self.has_half(op)
+        return not (self.has_bf16 if any(kind.truncated for kind in halves) else self.has_half)(op)
 
     def blank(self) -> Legality:
         """For the same registers, without any rules."""

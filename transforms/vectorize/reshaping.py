@@ -173,19 +173,27 @@ class Pack(Step):
 
 @dataclass(frozen=True)
 class Jam(Step):
-    """Several iterations of the loop share one run of the loops inside it."""
+    """Several iterations of the loop, or of each of two, share one run of the loops inside."""
 
     name, rank = "jam", 2
 
+    @classmethod
+    def of(cls, *numbers: int) -> Self:
+        if len(numbers) != 3:
+            return super().of(*numbers)
+        return cls(tuple(sorted(set(numbers[:2]))), super().of(*numbers[1:]).factor)
+
     def require(self, found: Dependences, vector: vloop.LoopBase) -> None:
-        (loop,) = self.named(found.nest)
-        found.reorder(loop, loop, freely=False)
+        for loop in self.named(found.nest):
+            found.reorder(loop, self.named(found.nest)[0], freely=len(self.loops) > 1)
 
     def apply(self, nest: Nest, copy_of: CopyOf) -> None:
-        unroll_and_jam(copy_of(self.named(nest)[0]), self.factor)
+        for loop in reversed(self.named(nest)):
+            unroll_and_jam(copy_of(loop), self.factor)
 
     def describe(self, nest: Nest, vector: vloop.LoopBase) -> str:
-        return f"for {self.factor} iterations of {name_of(self.named(nest)[0])} at a time"
+        names = " and of ".join(map(name_of, self.named(nest)))
+        return f"for {self.factor} iterations of {names} at a time"
 
 
 STEPS: dict[str, type[Step]] = {step.name: step for step in (Sink, Strip, Split, Pack, Jam)}
@@ -198,6 +206,8 @@ def check_steps(nest: Nest, steps: Sequence[Step], vector: vloop.LoopBase) -> No
     if ranks != sorted(set(ranks)) or not set(named) <= set(nest.spine):
         problem = "it takes one sink, strip or split, one pack and one jam, in that order, of loops"
         problem += " around each other"
+    elif len(steps) > 1 and isinstance(steps[-1], Jam) and len(steps[-1].loops) > 1:
+        problem = "a jam of two loops goes with no other step"
     elif any(isinstance(step, Split | Pack) for step in steps):
         # Iterations that ran side by side around a buffer would share it.
         loops, packed = [step.loops for step in steps], [e for e in steps if isinstance(e, Pack)]

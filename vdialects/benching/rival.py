@@ -24,11 +24,11 @@ _INNER = "vd.descriptors"
 
 
 def _clang(platform: Platform, options: api.Options, is_native: bool) -> list[str]:
-    named = None if options.cpu == "native" else options.cpu
+    named = None if (core := options.tune or options.cpu) == "native" else core
     tuning = named or ("native" if is_native or not platform.model else platform.model.cpu)
     names_core = any(flag.startswith("-mcpu=") for flag in platform.flags)
     return [
-        *platform.clang(options.features),
+        *platform.clang(),
         f"-mcpu={tuning}" if names_core else f"-mtune={tuning}",
         "-O3" if options.optimize == "speed" else "-Os",
         *("-fno-math-errno", "-fno-stack-protector", "-ffunction-sections", "-w"),

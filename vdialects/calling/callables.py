@@ -142,9 +142,9 @@ def interpreted(imported: Imported, vector_bits: int | None) -> Library:
 
 
 def loaded(imported: Imported) -> Library:
-    platform = platform_of(imported.target.name)
+    platform = platform_of(imported.target.name, imported.features)
     if not platform.runs_on_host:
-        problem = f"this processor cannot run {platform.target} code; use the target 'native'"
+        problem = f"this processor cannot run {platform.instructions} code; use the target 'native'"
         raise MissingTool(problem)
     compiled = imported.compile(is_library=True)
     return _library(imported, partial(load_functions, imported, compiled.module), compiled.remarks)

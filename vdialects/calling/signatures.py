@@ -30,7 +30,7 @@ from vdialects.frontend.c.source_file import SourceFile
 from vdialects.interpreter.arguments import MemRef, source_parameters
 from vdialects.interpreter.results import source_results
 from vdialects.toolchain.driver import Passed
-from vdialects.transforms.passes import target_of
+from vdialects.transforms.passes import features_of, target_of
 from vdialects.transforms.target.registry import NATIVE
 
 
@@ -147,13 +147,13 @@ class Imported:
         self, file: SourceFile, name: str, options: compiling.Options, *, runs_here: bool = False
     ) -> None:
         """Code that `runs_here` is tuned for this machine, unless a core is named."""
-        if runs_here and options.cpu is None and CPU not in file.module.attributes:
-            options = replace(options, cpu=NATIVE)
+        if runs_here and not (options.cpu or options.tune) and CPU not in file.module.attributes:
+            options = replace(options, tune=NATIVE)
         self.name, self.options, self.file = name, replace(options, stop_after=None), file
         importing = replace(options, stop_after="import")
         self.module = compiling.compile_module(compiling.copy_module(file.module), importing).module
         follow_aliases(self.module)
-        self.target = target_of(self.module)
+        self.target, self.features = target_of(self.module), features_of(self.module)
         self.origins = Origins(self.module)
 
     @staticmethod

@@ -79,7 +79,7 @@ def _outcomes(
             assembly = re.sub(rf"(?m)^\s*\.local\s+{re.escape(symbol)}$", "", assembly)
             assembly += f'.globl "{symbol}"\n'
         (folder / "clang.s").write_text(assembly)
-        clang = platform.clang(imported.options.features)
+        clang = platform.clang()
         run_tool([*clang, "-c", "clang.s", "-o", "clang.o"], folder)
         sources = {
             "clang.o": (folder / "clang.o").read_bytes(),
@@ -95,7 +95,7 @@ def _assembly(
 ) -> str:
     """Clang gets our macros and headers, so that each `#if` chooses the same code."""
     options = c_options_of(imported.options)
-    clang = [*platform.clang(imported.options.features), *_FLAGS.split(), *language_flags(options)]
+    clang = [*platform.clang(), *_FLAGS.split(), *language_flags(options)]
     clang += (f"-fno-builtin-{function}" for function in replaced_functions(imported))
     macros = as_directives(macros_of(options)) + as_directives(options.defines, options.undefines)
     # We know the library's functions without their header, and clang wants them declared.

@@ -48,7 +48,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     source, file = read_input(arguments.file)
     imported = Imported.read(source, file, options.options_of(arguments), runs_here=True)
-    name, platform = imported.chosen_function(), platform_of(imported.target.name)
+    name, platform = (
+        imported.chosen_function(),
+        platform_of(imported.target.name, imported.features),
+    )
     core, model = imported.target.core, None if platform.runs_on_host else platform.model
     if model:
         model = replace(
@@ -56,7 +59,7 @@ def run(arguments: Namespace) -> int:
         )
     if not (platform.runs_on_host or model):
         raise MissingTool(
-            f"this processor cannot run {platform.target}, and there is no model of one"
+            f"this processor cannot run {platform.instructions}, and there is no model of one"
         )
     clang = clang_name()
     inputs = Inputs(imported, name, wishes.wishes_of(arguments, imported, [name]))

@@ -87,7 +87,7 @@ class _Session:
 
     def _judge(self, checker: Checker, source: bytes) -> None:
         imported, target = checker.imported, checker.imported.target.name
-        platform, lack = self._platform(target)
+        platform, lack = self._platform(imported)
         judge = Judge(checker, platform, self.arguments.trust_promises)
         lacks_of_clang, is_any_run = dict[str, str | None](), False
         for subject in (subjects := self._subjects_of(checker)):
@@ -114,11 +114,11 @@ class _Session:
         lines += report.coverage_lines(checker, platform, lack) if is_any_run else ()
         self.say(*(f"  {line}" for line in lines))
 
-    def _platform(self, target: str) -> tuple[Platform | None, str]:
+    def _platform(self, imported: Imported) -> tuple[Platform | None, str]:
         if self.arguments.interpret:
             return None, "--interpret was given"
         try:
-            platform = platform_of(target)
+            platform = platform_of(imported.target.name, imported.features)
             platform.require_any_tools()
         except MissingTool as lack:
             return None, f"{lack.message} (see vdc doctor)"

@@ -11,7 +11,7 @@ from typing import Any
 from vdialects.compiling import Options
 from vdialects.diagnostics import CompileError, suggestion
 from vdialects.dialects.data import VISIBILITIES
-from vdialects.transforms.target.features import FEATURE_NAMES
+from vdialects.transforms.target.extensions import FEATURE_NAMES
 from vdialects.transforms.target.registry import NATIVE, TARGET_NAMES, check_target_name
 
 SHORTEST_VECTOR, _LONGEST_VECTOR = 128, 65536
@@ -128,7 +128,8 @@ def add_code_flags(parser: ArgumentParser) -> None:
         default=[],
         help=f"extensions that the code may use, between commas: {', '.join(FEATURE_NAMES)}",
     )
-    add("--cpu", help="the core to tune for, such as neoverse-v2, or native; the code runs on any")
+    add("--cpu", help="use this core's extensions and costs: neoverse-v2, for example, or native")
+    add("--tune", metavar="CPU", help="use only its costs, so that the code runs on any core")
     add("--optimize", choices=("speed", "size"), default="speed", help="default: speed")
 
 

@@ -117,7 +117,7 @@ def _call(
         try:
             if any(memref for _, memref in source_results(signature.function)):
                 raise MissingTool("a test program cannot hand a memref back")
-            platform = platform_of(imported.target.name)
+            platform = platform_of(imported.target.name, imported.features)
             runner = _runner(
                 imported, platform, imported.target.pinned_bits or arguments.vector_bits
             )

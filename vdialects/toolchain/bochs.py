@@ -32,7 +32,7 @@ _SIGNALS = {0: signal.SIGFPE, 6: signal.SIGILL, 13: signal.SIGSEGV, 14: signal.S
 """What Linux sends for an exception."""
 
 _CONFIGURATION = f"""\
-cpu: model=corei7_skylake_x, reset_on_triple_fault=0
+cpu: model={{model}}, reset_on_triple_fault=0
 megs: {_LAYOUT["MEMORY_SIZE"] // _MIB}
 romimage: file=$BXSHARE/BIOS-bochs-latest, options=fastboot
 vgaromimage: file=$BXSHARE/VGABIOS-lgpl-latest
@@ -49,8 +49,10 @@ info: action=ignore
 """
 
 
-def run_in_bochs(program: Path, timeout: float) -> CompletedProcess[bytes]:
-    """Gives the output and the status that a native run would."""
+def run_in_bochs(
+    program: Path, timeout: float, *, extended: bool = False
+) -> CompletedProcess[bytes]:
+    """Gives the output and the status that a native run would. `extended` adds VNNI and VBMI."""
     image = program.read_bytes()
     if len(image) > _LAYOUT["MEMORY_SIZE"] - _LAYOUT["STACK_TOP"]:
         raise ToolError(f"{program.name} is too large for the emulated machine")
@@ -58,7 +60,10 @@ def run_in_bochs(program: Path, timeout: float) -> CompletedProcess[bytes]:
         folder = Path(name)
         disk = _boot_sectors(folder, len(image)) + image
         (folder / "disk").write_bytes(disk + bytes(-len(disk) % _CYLINDER))
-        files = {"bochsrc": _CONFIGURATION, "debugger": "c\nq\n", "output": "", "report": ""}
+        settings = _CONFIGURATION.format(
+            model="corei7_" + ("icelake_u" if extended else "skylake_x")
+        )
+        files = {"bochsrc": settings, "debugger": "c\nq\n", "output": "", "report": ""}
         for file, text in files.items():
             (folder / file).write_text(text)
         command = ["env", "TERM=dumb", find_tool("bochs"), "-q", "-f", "bochsrc", "-rc", "debugger"]

@@ -1,4 +1,4 @@
-"""Corrects the instructions that Bochs 2.7 gets wrong, in assembly that is to run there.
+"""Corrects the instructions that Bochs 2.7 gets wrong or lacks, in assembly that is to run there.
 
 They cannot be trapped, so each gets some code around it. That code changes no other register, no
 flag and nothing on the stack, and no result where the instruction works.
@@ -7,7 +7,7 @@ flag and nothing on the stack, and no result where the instruction works.
 from __future__ import annotations
 
 import re
-from itertools import count
+from itertools import count, islice
 
 _TO_F16 = re.compile(r"^\s+vcvtps2ph\s+\$4, %[xyz]mm(?P<source>\d+), %[xy]mm(?P<result>\d+)$")
 _UNSIGNED_LANES = re.compile(
@@ -20,6 +20,7 @@ _FROM_ONE_UNSIGNED = re.compile(
 _TO_ONE_UNSIGNED = re.compile(r"^\s+vcvttsd2usiq?\s+(?P<source>.+), (?P<result>%r\w+(?<!d))$")
 _HIGH_INDEX = re.compile(r"^\s+vp?(?:gather|scatter).*\(%\w+,%[xyz]mm(?P<index>1[6-9]|[23]\d)\b")
 _BYTE_FROM_MEMORY = re.compile(r"^\s+vpinsrb\s.*\(")
+_BF16_PAIRS = re.compile(r"^\s+vdpbf16ps\s+(.+), (%[xyz]mm\d+), (%([xyz])mm\d+)$")
 
 _SAVED, _TEMPORARY = ".Lbochs_room(%rip)", ".Lbochs_room+64(%rip)"
 _LOWEST_BIT = ".Lbochs_room+128(%rip)"
@@ -48,8 +49,29 @@ def _corrected(line: str) -> str:
         return f"{prepare}movq {_TEMPORARY}, {found['result']}"
     if found := _HIGH_INDEX.match(line):
         return _with_low_index(found, spare)
+    if found := _BF16_PAIRS.match(line):
+        return _by_fused_products(line, *found.groups())
+    # No processor of Bochs has AVX-VNNI, whose instructions AVX-512 has in another encoding.
+    line = re.sub(r"^\s+\{vex\}(?= vpdp)", "", line)
     # Bochs doubles a one-byte offset in the EVEX encoding.
     return f"\t{{disp32}} {line}" if _BYTE_FROM_MEMORY.match(line) else line
+
+
+def _by_fused_products(line: str, left: str, right: str, total: str, width: str) -> str:
+    """Bochs lacks `vdpbf16ps`. Unlike that, this keeps denormals."""
+    first, second = islice((number for number in count() if f"mm{number}" not in line), 2)
+    a, b = f"%{width}mm{first}", f"%{width}mm{second}"
+    odd, even = f"vpsrld $16, {a}, {a}; vpsrld $16, {b}, {b}", ""
+    steps = (
+        f"""vmovups {left}, {a}; vmovups {right}, {b}; {lower}
+        vpslld $16, {a}, {a}; vpslld $16, {b}, {b}; vfmadd231ps {a}, {b}, {total}"""
+        for lower in (odd, even)
+    )
+    return f"""
+        vmovups %zmm{first}, {_SAVED}; vmovups %zmm{second}, {_TEMPORARY}
+        {"; ".join(steps)}
+        vmovups {_SAVED}, %zmm{first}; vmovups {_TEMPORARY}, %zmm{second}
+    """
 
 
 def _with_low_index(access: re.Match[str], spare: int) -> str:

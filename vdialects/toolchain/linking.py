@@ -28,7 +28,7 @@ class Toolchain(NamedTuple):
     def assemble(self, assembly: str, *, debug: bool = False) -> bytes:
         # It runs elsewhere, and `.include` and `.incbin` start from the current folder.
         flags = [f"-I{os.getcwd()}", *self.assembler_flags]
-        return assemble(platform_of(self.target), assembly, flags, self.features, debug=debug)
+        return assemble(platform_of(self.target, self.features), assembly, flags, debug=debug)
 
     def preprocess_assembly(self, path: str, data: bytes, options: COptions) -> str:
         """It gets our macros and headers, so that it agrees with the C beside it."""

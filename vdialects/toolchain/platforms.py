@@ -5,12 +5,13 @@ from __future__ import annotations
 import platform
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from vdialects.toolchain import startup
 from vdialects.toolchain.tools import MissingTool, find_any, find_tool, version_of
+from vdialects.transforms.target.extensions import implied_features
 from vdialects.transforms.target.host import host_supports
-from vdialects.transforms.target.registry import ancestor_of
+from vdialects.transforms.target.registry import NATIVE, ancestor_of
 
 HOST = "this processor"
 """The name of a runner that is no emulator."""
@@ -47,21 +48,25 @@ class Platform:
     """What /proc/cpuinfo must list to run natively, where there is no QEMU to stand in."""
     has_emulator: bool = False
     """Whether Bochs stands in on a machine without that feature."""
+    features: tuple[str, ...] = ()
+    """The extensions that the code uses."""
 
     def gnu_names(self, tool: str) -> list[str]:
         is_native = platform.system() == "Linux" and self.triple.startswith(platform.machine())
         return [*[tool] * is_native, *(prefix + tool for prefix in self.gnu_prefixes)]
 
-    def clang(self, features: Iterable[str] = ()) -> list[str]:
+    def clang(self) -> list[str]:
         joint = "_" if self.triple.startswith("riscv") else "+"
-        extensions = "".join(joint + name for name in sorted(set(features)))
-        flags = (flag + extensions * flag.startswith("-march=") for flag in self.flags)
+        extensions = "".join(joint + name for name in self.features)
+        flags = [flag + extensions * flag.startswith("-march=") for flag in self.flags]
+        if self.triple.startswith("x86"):
+            flags = [*self.flags, *(f"-m{name}" for name in self.features)]
         return [find_tool("clang"), f"--target={self.triple}", *flags]
 
-    def assembler(self, features: Iterable[str] = ()) -> list[str]:
+    def assembler(self) -> list[str]:
         """The command before `FILE.s -o FILE.o`."""
         try:
-            return [*self.clang(features), "-c"]
+            return [*self.clang(), "-c"]
         except MissingTool:
             return [self._gnu_for_clang("as")]
 
@@ -82,7 +87,8 @@ class Platform:
             return [self._qemu(prefix[0]), *prefix[1:]]
         if self.runs_on_host:
             return []
-        lack = f"this is no Linux machine with {self.host_feature or self.target}"
+        needed = self.instructions if self.features else self.host_feature or self.target
+        lack = f"this is no Linux machine with {needed}"
         with suppress(MissingTool):
             if self.needs_bochs:
                 return [find_tool("bochs")]
@@ -118,7 +124,12 @@ class Platform:
 
     @property
     def runs_on_host(self) -> bool:
-        return host_supports(self.target)
+        lacks = self.features and {*self.features} - {*implied_features(self.target, NATIVE)}
+        return host_supports(self.target) and not lacks
+
+    @property
+    def instructions(self) -> str:
+        return "+".join((self.target, *self.features))
 
     @property
     def needs_bochs(self) -> bool:
@@ -137,11 +148,11 @@ class Platform:
             self.command(runner)
 
 
-def platform_of(target: str) -> Platform:
+def platform_of(target: str, features: Iterable[str] = ()) -> Platform:
     """A target that was made from one of ours is built and run like that one."""
     if (target := ancestor_of(target)) not in PLATFORMS:
         raise MissingTool(f"vdc knows no tools for the target '{target}'")
-    return PLATFORMS[target]
+    return replace(PLATFORMS[target], features=tuple(sorted({*features})))
 
 
 def _sve(bits: int) -> tuple[str, ...]:
@@ -151,7 +162,8 @@ def _sve(bits: int) -> tuple[str, ...]:
 def _rvv(bits: int, more: str = "") -> tuple[str, ...]:
     """Agnostic lanes become ones, so code that relies on their keeping a value fails."""
     cpu = f"rv64,v=true,elen=64,vlen={bits},rvv_ta_all_1s=true,rvv_ma_all_1s=true{more}"
-    cpu += ",zba=true,zbb=true,zfhmin=true,zvfh=true"
+    cpu += ",zba=true,zbb=true,zfhmin=true,zvfh=true,zvbb=true"
+    cpu += ",zfbfmin=true,zvfbfmin=true,zvfbfwma=true"
     return "qemu-riscv64", "-cpu", cpu
 
 

@@ -43,7 +43,7 @@ class Program:
 
     def run(self, runner: str, timeout: float = 60) -> Run:
         if self.platform.needs_bochs:
-            done = run_in_bochs(self.path, timeout)
+            done = run_in_bochs(self.path, timeout, extended=bool(self.platform.features))
         else:
             done = execute([*self.platform.command(runner), self.path], self.path.parent, timeout)
         status, said = done.returncode, done.stderr.decode(errors="replace").strip()
@@ -103,14 +103,13 @@ def assemble(
     platform: Platform,
     assembly: str,
     flags: Sequence[str] = (),
-    features: Sequence[str] = (),
     *,
     debug: bool = False,
 ) -> bytes:
     """The object file. `flags` are GNU's, and `debug` gives line tables to hand-written code."""
     with scratch_folder() as folder:
         (folder / "code.s").write_bytes(assembly.encode("utf-8", "surrogateescape"))
-        assembler = [*platform.assembler(features), *["-g"] * debug]
+        assembler = [*platform.assembler(), *["-g"] * debug]
         if is_clang(assembler):  # It would name the temporary folder in the line tables.
             assembler.append(f"-fdebug-compilation-dir={os.getcwd()}")
             flags = [word for flag in flags for word in ("-Xassembler", flag)]

@@ -94,6 +94,18 @@ builtin.module {
     %vpmaddubsw = avx.vpmaddubsw %xmm, %xmm, k = %k, old = %xmm, w = x, zero = z : xmm
     %vpmaddubsw_m = avx.vpmaddubsw_m %xmm, k = %k, old = %xmm, base = %r, index = %r, w = x, zero = z, source = b, scale = 1, offset = 1, object = 1, bytes = 1 : xmm
     %vpmaddubsw_lit = avx.vpmaddubsw_lit %xmm, k = %k, old = %xmm, literal = @there, w = x, zero = z, source = b : xmm
+    %vpdpbusd = avx.vpdpbusd %xmm, %xmm, %xmm, w = x, encoding = disp32 : xmm
+    %vpdpbusd_m = avx.vpdpbusd_m %xmm, %xmm, %r, index = %r, w = x, encoding = disp32, source = b, scale = 1, offset = 1, object = 1, bytes = 1 : xmm
+    %vpdpbusd_lit = avx.vpdpbusd_lit %xmm, %xmm, w = x, encoding = disp32, literal = @there, source = b : xmm
+    %vpdpwssd = avx.vpdpwssd %xmm, %xmm, %xmm, w = x, encoding = disp32 : xmm
+    %vpdpwssd_m = avx.vpdpwssd_m %xmm, %xmm, %r, index = %r, w = x, encoding = disp32, source = b, scale = 1, offset = 1, object = 1, bytes = 1 : xmm
+    %vpdpwssd_lit = avx.vpdpwssd_lit %xmm, %xmm, w = x, encoding = disp32, literal = @there, source = b : xmm
+    %vdpbf16ps = avx.vdpbf16ps %xmm, %xmm, %xmm, w = x : xmm
+    %vdpbf16ps_m = avx.vdpbf16ps_m %xmm, %xmm, %r, index = %r, w = x, source = b, scale = 1, offset = 1, object = 1, bytes = 1 : xmm
+    %vdpbf16ps_lit = avx.vdpbf16ps_lit %xmm, %xmm, literal = @there, w = x, source = b : xmm
+    %vpshld = avx.vpshld %xmm, %xmm, k = %k, old = %xmm, e = b, imm = 1, w = x, zero = z : xmm
+    %vpshld_m = avx.vpshld_m %xmm, k = %k, old = %xmm, base = %r, index = %r, e = b, imm = 1, w = x, zero = z, source = b, scale = 1, offset = 1, object = 1, bytes = 1 : xmm
+    %vpshld_lit = avx.vpshld_lit %xmm, k = %k, old = %xmm, e = b, imm = 1, literal = @there, w = x, zero = z, source = b : xmm
     %vpsllv = avx.vpsllv %xmm, %xmm, k = %k, old = %xmm, e = b, w = x, zero = z : xmm
     %vpsllv_m = avx.vpsllv_m %xmm, k = %k, old = %xmm, base = %r, index = %r, e = b, w = x, broadcast = "1to16", zero = z, source = b, scale = 1, offset = 1, object = 1, bytes = 1 : xmm
     %vpsllv_lit = avx.vpsllv_lit %xmm, k = %k, old = %xmm, e = b, literal = @there, w = x, broadcast = "1to16", zero = z, source = b : xmm

@@ -89,6 +89,14 @@ builtin.module {
     %uadalp = neon.uadalp %q, %q, source = s, t = "4s" : q
     %sdot = neon.sdot %q, %q, %q, source = s, t = "4s" : q
     %udot = neon.udot %q, %q, %q, source = s, t = "4s" : q
+    %usdot = neon.usdot %q, %q, %q, source = s, t = "4s" : q
+    %smmla = neon.smmla %q, %q, %q, source = s, t = "4s" : q
+    %ummla = neon.ummla %q, %q, %q, source = s, t = "4s" : q
+    %usmmla = neon.usmmla %q, %q, %q, source = s, t = "4s" : q
+    %bfdot = neon.bfdot %q, %q, %q, source = s, t = "4s" : q
+    %bfmmla = neon.bfmmla %q, %q, %q, source = s, t = "4s" : q
+    %bfmlalb = neon.bfmlalb %q, %q, %q, source = s, t = "4s" : q
+    %bfmlalt = neon.bfmlalt %q, %q, %q, source = s, t = "4s" : q
     %xtn = neon.xtn %q, old = %q, t = "4s", upper = 2, source = s : q
     %shrn = neon.shrn %q, old = %q, t = "4s", upper = 2, source = s, imm = 1 : q
     %sqxtn = neon.sqxtn %q, old = %q, t = "4s", upper = 2, source = s : q
@@ -129,6 +137,7 @@ builtin.module {
     %fcvtzu = neon.fcvtzu %q, t = "4s" : q
     %fcvtl = neon.fcvtl %q, t = "4s", upper = 2, source = s : q
     %fcvtn = neon.fcvtn %q, old = %q, t = "4s", upper = 2, source = s : q
+    %bfcvtn = neon.bfcvtn %q, old = %q, t = "4s", upper = 2, source = s : q
     %addv = neon.addv %q, t = "4s" : v
     %sminv = neon.sminv %q, t = "4s" : v
     %smaxv = neon.smaxv %q, t = "4s" : v

@@ -164,6 +164,13 @@ builtin.module {
     %vwmaccu.vv = rvv.vwmaccu.vv %m1, %m1, %m1, vl = %x, mask = %m1, sew = 32, lanes = 2, keep = 1 : m1
     %vwmacc.vx = rvv.vwmacc.vx %m1, %x, %m1, vl = %x, mask = %m1, sew = 32, lanes = 2, keep = 1 : m1
     %vwmaccu.vx = rvv.vwmaccu.vx %m1, %x, %m1, vl = %x, mask = %m1, sew = 32, lanes = 2, keep = 1 : m1
+    %vfwmaccbf16.vv = rvv.vfwmaccbf16.vv %m1, %m1, %m1, vl = %x, mask = %m1, sew = 32, lanes = 2, keep = 1 : m1
+    %vfwmaccbf16.vf = rvv.vfwmaccbf16.vf %m1, %f, %m1, vl = %x, mask = %m1, sew = 32, lanes = 2, keep = 1 : m1
+    %vandn.vv = rvv.vandn.vv %m1, %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, keep = 1 : m1
+    %vrol.vv = rvv.vrol.vv %m1, %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, keep = 1 : m1
+    %vrol.vx = rvv.vrol.vx %m1, %x, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, keep = 1 : m1
+    %vror.vi = rvv.vror.vi %m1, vl = %x, mask = %m1, old = %m1, imm = 1, sew = 32, lanes = 2, keep = 1 : m1
+    %vwsll.vi = rvv.vwsll.vi %m1, vl = %x, mask = %m1, old = %m1, imm = 1, sew = 32, lanes = 2, keep = 1 : m1
     %vfsqrt.v = rvv.vfsqrt.v %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, keep = 1 : m1
     %vsext.vf2 = rvv.vsext.vf2 %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, keep = 1 : m1
     %vsext.vf4 = rvv.vsext.vf4 %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, keep = 1 : m1
@@ -185,6 +192,14 @@ builtin.module {
     %vfncvt.rtz.x.f.w = rvv.vfncvt.rtz.x.f.w %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, keep = 1 : m1
     %vfncvt.rtz.xu.f.w = rvv.vfncvt.rtz.xu.f.w %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, keep = 1 : m1
     %vfncvt.f.f.w = rvv.vfncvt.f.f.w %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, keep = 1 : m1
+    %vfwcvtbf16.f.f.v = rvv.vfwcvtbf16.f.f.v %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, keep = 1 : m1
+    %vfncvtbf16.f.f.w = rvv.vfncvtbf16.f.f.w %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, keep = 1 : m1
+    %vclz.v = rvv.vclz.v %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, keep = 1 : m1
+    %vctz.v = rvv.vctz.v %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, keep = 1 : m1
+    %vcpop.v = rvv.vcpop.v %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, keep = 1 : m1
+    %vrev8.v = rvv.vrev8.v %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, keep = 1 : m1
+    %vbrev8.v = rvv.vbrev8.v %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, keep = 1 : m1
+    %vbrev.v = rvv.vbrev.v %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, keep = 1 : m1
     %vcompress.vm = rvv.vcompress.vm %m1, %m1, vl = %x, old = %m1, sew = 32, lanes = 2, keep = 1 : m1
     %viota.m = rvv.viota.m %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, keep = 1 : m1
     %vid.v = rvv.vid.v vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, keep = 1 : m1

@@ -138,6 +138,15 @@ builtin.module {
     %compact = sve.compact %z, %p, e = d : z
     %sdot = sve.sdot %z, %z, %z, source = s, e = d : z
     %udot = sve.udot %z, %z, %z, source = s, e = d : z
+    %usdot = sve.usdot %z, %z, %z, source = s, e = d : z
+    %smmla = sve.smmla %z, %z, %z, source = s, e = d : z
+    %ummla = sve.ummla %z, %z, %z, source = s, e = d : z
+    %usmmla = sve.usmmla %z, %z, %z, source = s, e = d : z
+    %bfdot = sve.bfdot %z, %z, %z, source = s, e = d : z
+    %bfmmla = sve.bfmmla %z, %z, %z, source = s, e = d : z
+    %bfmlalb = sve.bfmlalb %z, %z, %z, source = s, e = d : z
+    %bfmlalt = sve.bfmlalt %z, %z, %z, source = s, e = d : z
+    %bfcvt = sve.bfcvt %z, %p, old = %z, source = s, e = d, keep = 1 : z
     %shadd_m = sve.shadd_m %z, %z, %p, e = d, keep = 1 : z
     %uhadd_m = sve.uhadd_m %z, %z, %p, e = d, keep = 1 : z
     %srhadd_m = sve.srhadd_m %z, %z, %p, e = d, keep = 1 : z

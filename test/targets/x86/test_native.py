@@ -5,8 +5,8 @@ import pytest
 from vdialects import api
 from vdialects.calling.signatures import Imported
 from vdialects.diagnostics import CompileError
-from vdialects.transforms.target import cores, registry
-from vdialects.transforms.target.host import best_target
+from vdialects.transforms.target import cores, extensions, registry
+from vdialects.transforms.target.host import best_target, words_in
 
 V3 = "flags\t\t: fpu sse2 fma popcnt abm bmi1 avx2 bmi2"
 V4 = f"{V3} avx512f avx512dq avx512cd avx512bw avx512vl"
@@ -38,6 +38,7 @@ def test_a_processor_without_one_is_an_error(cpuinfo):
 
 def test_it_compiles_as_that_target(monkeypatch):
     monkeypatch.setattr(registry, "host_target", lambda: "avx512")
+    monkeypatch.setattr(extensions, "host_words", set)
     source = "void twice(int *a, int n) { for (int i = 0; i < n; i++) a[i] *= 2; }"
     native, named = (
         api.compile_source(source, "twice.c", api.Options(target)).assembly
@@ -82,6 +83,25 @@ def test_only_code_that_runs_here_is_tuned_for_this_core_unasked(monkeypatch):
     options = api.Options("avx2", cpu="znver4", stop_after="import")
     saved = api.compile_source("void f(void) {}", "f.c", options).module
     assert core("avx2", True, saved) == "znver4"
+
+
+def test_a_core_and_this_machine_imply_features_but_tuning_does_not(monkeypatch):
+    monkeypatch.setattr(registry, "host_target", lambda: "avx512")
+    monkeypatch.setattr(extensions, "host_words", lambda: words_in(f"{V4} avx512_vnni avx_vnni"))
+
+    def features(target, **options):
+        chosen = api.Options(target, **options)
+        return Imported.read("void f(void) {}", "f.c", chosen, runs_here=True).features
+
+    assert features("native") == features("avx512", cpu="native") == ("avx512vnni",)
+    assert features("avx2", cpu="native") == features("avx2", cpu="sapphirerapids") == ("avxvnni",)
+    assert features("sve", cpu="neoverse-v2") == ("bf16", "i8mm", "sve2")
+    assert features("avx512") == features("avx512", tune="znver4") == ()
+    assert features("sve", cpu="native") == ()
+
+
+def test_riscv_lists_its_extensions_after_the_letters():
+    assert {"zbb", "zvbb"} <= words_in("isa\t: rv64imafdcv_zicsr_zbb_zvbb")
 
 
 def test_a_core_without_a_model_takes_a_relative():

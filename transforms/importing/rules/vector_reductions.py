@@ -16,6 +16,7 @@ from vdialects.transforms.importing.loops import Range, loop_nest
 from vdialects.transforms.importing.lowering import Lowering, lowers
 from vdialects.transforms.importing.rules.combiners import combiner_named, neutral
 from vdialects.transforms.importing.rules.from_arith import convert, flags_of
+from vdialects.transforms.importing.rules.matrix_products import contract_by_tiles
 from vdialects.transforms.importing.rules.vector_accesses import all_of, checked_masks, masks_around
 from vdialects.transforms.importing.values.properties import (
     dimensions,
@@ -35,6 +36,7 @@ from vdialects.transforms.importing.values.rows import (
     reindexed,
     stored,
 )
+from vdialects.transforms.importing.values.tiles import tiling_of
 
 MASKABLE = ("vector.reduction", "vector.multi_reduction", "vector.outerproduct", "vector.contract")
 
@@ -187,6 +189,8 @@ def _outer_product(ctx: Lowering, op: Operation) -> Rows:
 
 @lowers("vector.contract")
 def _contract(ctx: Lowering, op: Operation) -> Rows:
+    if tiling := tiling_of(op, ctx.axes.matrices):
+        return contract_by_tiles(ctx, tiling, ctx.rows(op.operands[2]))
     b, operands, picks = ctx.b, [*map(ctx.rows, op.operands)], [*map(dimensions, maps(op))]
     sizes = {d: dim for own, rows in zip(picks, operands) for d, dim in zip(own, rows.shape.dims)}
     if [*map(len, picks)] != [len(rows.shape) for rows in operands] or {*sizes} != {

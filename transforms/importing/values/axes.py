@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from xdsl.dialects.builtin import VectorType
 from xdsl.ir import Operation, SSAValue
 
 from vdialects.transforms.importing.values.properties import dimensions, maps, numbers
 from vdialects.transforms.importing.values.rows import Axis, Shape
+from vdialects.transforms.importing.values.tiles import tiling_of
+from vdialects.transforms.target.dots import DotShape
 
 
 def is_elementwise(op: Operation) -> bool:
@@ -21,6 +25,8 @@ class Axes:
     """Any choice is correct. A poor one moves the elements one by one."""
 
     def __init__(self) -> None:
+        self.matrices: Sequence[DotShape] = ()
+        """The matrix instructions that a `vector.contract` may use."""
         self._chosen: dict[SSAValue, Axis] = {}
 
     def of(self, value: SSAValue) -> Axis:
@@ -59,6 +65,8 @@ class Axes:
                 return None if axis is None else axis - growth if axis >= growth else None
             case "vector.outerproduct" if operand == 0 and growth:
                 return None
+            case "vector.contract" if tiling := tiling_of(user, self.matrices):
+                return (*tiling.depth_axes, tiling.sum_axis)[operand]
             case "vector.contract" if axis is not None and len(all := maps(user)) == 3:
                 own, along = dimensions(all[operand]), dimensions(all[2])[axis : axis + 1]
                 return own.index(along[0]) if along and along[0] in own else None

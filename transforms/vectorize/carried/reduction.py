@@ -120,6 +120,9 @@ class Dot(Reduction):
             else:
                 total = b(link.opcode(total, *factors, mask=active, flags=link.flags))
         body.pass_on(self.position, total)
+        self.forget_incoming(body)
+
+    def forget_incoming(self, body: Body) -> None:
         splat = body.incoming(self.position)
         body.set_incoming(self.position, self._nothing(body.builder_after(splat), kind_of(splat)))
 
@@ -127,11 +130,12 @@ class Dot(Reduction):
         if self.goes_on:
             return {}
         start, total = scalars[self.position], lanes[self.position]
-        if kind_of(total).is_float:
-            return super().finish(b, scalars, lanes, counter)
         if kind_of(total).is_vector:
-            total = b(o.REDUCTIONS[o.Add](b(0, kind_of(total).element), total))
-        return {self.position: b(o.Add(start, b.resize(total, kind_of(start).bits, signed=False)))}
+            nothing = self._nothing(b, kind_of(total).element)
+            total = b(o.REDUCTIONS[self.combiner](nothing, total, flags=_ANY_ORDER))
+        if kind_of(total).is_integer:
+            total = b.resize(total, kind_of(start).bits, signed=False)
+        return {self.position: b(self.combiner(start, total, flags=_ANY_ORDER))}
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,8 @@ from vdialects.transforms.vectorize.lift.reciprocals import divide_by_reciprocal
 from vdialects.transforms.vectorize.records import Record, find_records
 from vdialects.transforms.vectorize.transposes import find_rows
 
+_BLOCK_OF_SUMS = 16
+"""Fewer dot products gain nothing from matrix ops."""
 _STRUCTURE = vloop.IfOp, vloop.YieldOp, vloop.ExitOp, vloop.ForOp, vloop.LoopOp
 INDEPENDENT = "vd.independent"
 """On a loop: its author promises that accesses which may overlap do not hinder vectorization."""
@@ -112,6 +114,10 @@ def analyze(original: vloop.ForOp, block: Block, approach: Approach) -> Facts:
     cursors = [found for value in loop.carried if (found := find_cursor(loop, value, polynomials))]
     guards = flatten(loop.body)
     carried = classify(loop, set(guards.values()), dots, cursors)
+    if len(dots) >= _BLOCK_OF_SUMS:
+        from vdialects.transforms.vectorize.carried.tiles import with_tiles
+
+        carried = with_tiles(carried, approach.vectors.dots)
     for selection in (each for each in carried if isinstance(each, Selection)):
         limit = kind_of(loop.carried[selection.position]).unsigned(-1)
         if unsigned_range(loop.end).high > limit:

@@ -108,7 +108,7 @@ def shapes_for(sums: Mapping[int, Sum], vectors: Vectors, widest: int) -> dict[i
     return {}
 
 
-def find_sum(loop: vloop.ForOp, carried: BlockArgument) -> Sum | None:
+def find_sum(loop: vloop.LoopBase, carried: BlockArgument) -> Sum | None:
     found, terms, wide = accumulation_of(loop, carried), list[_Term](), list[Operation]()
     if found is None or len(found.values) > len(found.steps) + 1:
         return None

@@ -13,6 +13,7 @@ from vdialects.transforms.loops.reshape.panels import columns_of, record_bytes
 from vdialects.transforms.loops.reshape.staging import Stages
 from vdialects.transforms.rewriting.editing import writes
 from vdialects.transforms.target.vectors import Vectors
+from vdialects.transforms.vectorize.lift.dots import find_sum
 from vdialects.transforms.vectorize.reshaping import Pack, Split, Step
 from vdialects.transforms.vectorize.schedule import Schedule
 
@@ -40,10 +41,13 @@ def buffered(nest: Nest, vectors: Vectors) -> Iterator[Schedule]:
 
 
 def may_use_dots(nest: Nest, vectors: Vectors) -> bool:
-    """Whether the innermost loop only sums integers that are narrower than the sums."""
+    """Whether the innermost loop only sums numbers that are narrower than the sums."""
     innermost = nest.spine[-1]
     sums, accesses = [*map(kind_of, innermost.carried)], nest.accesses_in(innermost)
-    if not (vectors.dots and sums and all(kind.is_integer for kind in sums)):
+    floats = (
+        find_sum(innermost, each) for each in innermost.carried if not kind_of(each).is_integer
+    )
+    if not (vectors.dots and sums and all(each and each.shape_for(vectors, 16) for each in floats)):
         return False
     return all(not each.writes and each.op.kind.bits < sums[0].bits for each in accesses)
 

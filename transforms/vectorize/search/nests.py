@@ -31,7 +31,7 @@ from vdialects.transforms.vectorize.search.buffers import buffered, may_use_dots
 from vdialects.transforms.vectorize.search.dispatch import best_dispatch, scenarios, typical
 from vdialects.transforms.vectorize.search.loops import is_settled
 from vdialects.transforms.vectorize.search.planner import Planner
-from vdialects.transforms.vectorize.search.shapes import blocked, order_of, scattered, shapes
+from vdialects.transforms.vectorize.search.shapes import blocked, order_of, scattered, shapes, tiled
 from vdialects.transforms.vectorize.search.versions import Plans, Version
 
 _MOST_LOOPS, _MOST_OPS = 8, 600
@@ -224,6 +224,8 @@ class _Search:
                 yield from filter(None, [hoisted])
                 starts.append((plain, hoisted.version.plans if hoisted else self.plans))
         yield from filter(None, (self.in_blocks(*start) for start in starts))
+        blocks = tiled(nest, planner.target)
+        yield from filter(None, (self.attempt(e, self.plans) for e in blocks if self.has_dots))
 
     def is_clearly_ahead(self, choice: _Choice) -> bool:
         """Never of dot products, which fill more lanes than their sums do."""

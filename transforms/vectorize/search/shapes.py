@@ -129,6 +129,21 @@ def blocked(nest: Nest, schedule: Schedule, target: Target) -> Iterator[Schedule
             yield replace(schedule, steps=(*schedule.steps, jam))
 
 
+def tiled(nest: Nest, target: Target) -> Iterator[Schedule]:
+    """Blocks of rows and of columns, for a product that the target has matrix instructions for."""
+    widths = {shape.input_bits for shape in target.vectors.dots if shape.is_matrix}
+    *sides, innermost = nest.spine[-3:]
+    if not (widths and len(sides) == 2 and all(map(is_plain, nest.spine)) and innermost.carried):
+        return
+    accesses = nest.accesses_in(innermost)
+    moves = {tuple(side in each.strides for side in sides) for each in accesses}
+    is_product = moves == {(True, False), (False, True)} and not scattered(nest, innermost)
+    is_large = all((known_trips(side) or _ROWS) >= _ROWS for side in sides)
+    if is_product and is_large and all(each.op.kind.bits in widths for each in accesses):
+        jam = Jam(tuple(map(nest.loops.index, sides)), _ROWS)
+        yield Schedule((jam,), nest.loops.index(innermost))
+
+
 def _is_shared(load: Access, loop: vloop.LoopBase, loads: list[Access]) -> bool:
     """Whether the iteration of `loop` before this one loads the same."""
     assert load.start is not None

@@ -86,7 +86,7 @@ class Version:
 
     @property
     def _jammed(self) -> set[int]:
-        return {step.loops[0] for step in self.schedule.steps if isinstance(step, Jam)}
+        return {n for step in self.schedule.steps if isinstance(step, Jam) for n in step.loops}
 
     def _copy_of(self, loop: vloop.LoopBase) -> vloop.ForOp:
         for copy in loops_in(self.outline.function):
@@ -106,7 +106,7 @@ class Version:
         if has_lanes and self._is_proven:
             loop.attributes[PROVEN] = UnitAttr()
         key = (number, rests - self._jammed)
-        if is_borrowed := bool(rests & self._jammed) and key in self._unjammed:
+        if is_borrowed := bool(self._jammed) and self._jammed <= rests and key in self._unjammed:
             plan = self._unjammed[key]
         elif is_innermost(loop) and not (has_lanes and self._is_forced):
             plan = self.planner.best(loop)

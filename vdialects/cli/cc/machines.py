@@ -12,6 +12,12 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from vdialects.diagnostics import CompileError
+from vdialects.transforms.target.extensions import (
+    EXTENSIONS,
+    features_among,
+    implied_features,
+    processor_has,
+)
 from vdialects.transforms.target.host import host_target
 from vdialects.transforms.target.registry import NATIVE, TARGET_NAMES
 
@@ -25,8 +31,8 @@ class Machine(NamedTuple):
     vector_bits: int | None = None
 
 
-Choice = tuple[str, tuple[str, ...]]
-"""A target and its features."""
+Choice = tuple[str, set[str]]
+"""A target, and the extensions that the processor has."""
 
 
 class _Family(NamedTuple):
@@ -42,37 +48,15 @@ class _Family(NamedTuple):
     """A pattern for what follows `-m`."""
 
 
-_AVX2 = """x86-64-v3 core-avx2 haswell broadwell skylake alderlake raptorlake meteorlake arrowlake
-lunarlake pantherlake gracemont sierraforest grandridge bdver4 znver1 znver2 znver3"""
-_AVX512 = """x86-64-v4 skylake-avx512 cascadelake cooperlake cannonlake icelake-client
-icelake-server tigerlake rocketlake sapphirerapids emeraldrapids graniterapids znver4 znver5"""
 _AVX512_FLAGS = frozenset(f"-mavx512{name}" for name in ("f", "bw", "cd", "dq", "vl"))
-_AARCH64_CORES = {
-    "simd": """generic cortex-a35 cortex-a53 cortex-a57 cortex-a72 cortex-a73 thunderx thunderx2t99
-        apple-a7 apple-a8 apple-a9 apple-a10""",
-    "dotprod fp16": """neoverse-n1 neoverse-e1 cortex-a55 cortex-a65 cortex-a75 cortex-a76
-        cortex-a77 cortex-a78 cortex-a78c cortex-x1 cortex-x1c apple-a13 apple-a14 apple-m1""",
-    "dotprod fp16 i8mm bf16": "ampere1 ampere1a apple-a15 apple-a16 apple-m2 apple-m3 apple-m4",
-    "sve fp16": "a64fx",
-    "sve dotprod fp16 i8mm bf16": "neoverse-v1 neoverse-512tvb",
-    "sve sve2 dotprod fp16 i8mm bf16": """neoverse-n2 neoverse-n3 neoverse-v2 neoverse-v3 grace
-        cortex-a510 cortex-a520 cortex-a710 cortex-a715 cortex-a720 cortex-a725 cortex-x2 cortex-x3
-        cortex-x4 cortex-x925""",
-}
 _ARM_SINCE = {"dotprod": 4, "i8mm": 6, "bf16": 6}
 """The minor version of Armv8 from which on every core has the extension."""
 _ARM_NEEDED_BY = {"fp16": ("fp16fml", "sve", "sve2"), "sve": ("sve2",), "sve2": ("sve2-",)}
-_RVV_FEATURES = ("zba", "zbb", "zvfh")
 
 
 def _x86(name: str) -> Choice | None:
-    return (
-        ("avx512", ())
-        if name in _AVX512.split()
-        else ("avx2", ())
-        if name in _AVX2.split()
-        else None
-    )
+    has = processor_has(name)
+    return next(((it, has) for it in ("avx512", "avx2") if it in has), None)
 
 
 def _aarch64(name: str) -> Choice | None:
@@ -82,9 +66,7 @@ def _aarch64(name: str) -> Choice | None:
         minor = int(version[2] or 0) + 5 * (version[1] == "9")
         has = {it for it, since in _ARM_SINCE.items() if minor >= since}
         has |= {"sve", "sve2", "fp16"} if version[1] == "9" else set()
-    elif own := next((it for it, cores in _AARCH64_CORES.items() if base in cores.split()), None):
-        has = {*own.split()}
-    else:
+    elif "neon" not in (has := processor_has(base)):
         return None
     for it in extensions:
         if it.startswith("no"):
@@ -94,21 +76,19 @@ def _aarch64(name: str) -> Choice | None:
     if {"nosimd", "nofp"} & {*extensions}:
         return None
     if "sve" in has:
-        return None if "nolse" in extensions else ("sve", ("sve2",) * ("sve2" in has))
-    return "neon", tuple(it for it in ("dotprod", "i8mm", "bf16", "fp16") if it in has)
+        return None if "nolse" in extensions else ("sve", has)
+    return "neon", has
 
 
 def _riscv(name: str) -> Choice | None:
-    if name in ("rva23u64", "spacemit-x60"):
-        return "rvv", _RVV_FEATURES
-    if name == "sifive-p670":
-        return "rvv", ("zba", "zbb")
+    if "rvv" in (has := processor_has(name)):
+        return "rvv", has
     first, *others = re.sub(r"\d+p\d+", "", name).split("_")
     letters = first.removeprefix("rv64") + "".join(it for it in others if len(it) == 1)
     if not first.startswith("rv64") or not set(letters.replace("g", "imafd")) >= set("imafdcv"):
         return None
     others += ["zba", "zbb"] * ("b" in letters)
-    return "rvv", tuple(it for it in _RVV_FEATURES if it in others)
+    return "rvv", {*others}
 
 
 def _arm(name: str) -> Choice | None:
@@ -116,7 +96,7 @@ def _arm(name: str) -> Choice | None:
     is_core = base in ("cortex-m52", "cortex-m55", "cortex-m85")
     has_all = is_core or (base == "armv8.1-m.main" and {"mve.fp", "fp.dp"} <= set(extensions))
     lacks = any(it.startswith(("nomve", "nofp", "nodsp")) for it in extensions)
-    return ("mve", ()) if has_all and not lacks else None
+    return ("mve", set()) if has_all and not lacks else None
 
 
 _LINUX = r"(-\w+)?-linux(-gnu)?"
@@ -165,15 +145,16 @@ def machine_of(triple: str | None, flags: Sequence[str]) -> Machine:
     """`triple` may also be the name of a target."""
     values = {name: value for name, _, value in (flag.partition("=") for flag in flags)}
     named = values.get("-march") or values.get("-mcpu")
-    triple = host_target() if triple == NATIVE else triple
+    if triple == NATIVE:
+        triple, named = host_target(), named or NATIVE
     family = _family(triple, named)
-    target, features = triple if triple in TARGET_NAMES else family.targets[0], ()
+    target, has = triple if triple in TARGET_NAMES else family.targets[0], set[str]()
     if named is not None:
-        choice = (host_target(), ()) if named == NATIVE else family.choose(named)
+        choice = _this_machine() if named == NATIVE else family.choose(named)
         if choice is None or choice[0] not in family.targets:
             flag = "-march" if values.get("-march") else "-mcpu"
             raise CompileError(f"{flag}={named} is not supported: the code needs {family.needs}")
-        target, features = choice
+        target, has = choice
     bits = None
     for flag in flags:
         if found := re.fullmatch(rf"-m{target}-vector-bits=([0-9]{{1,9}})", flag):
@@ -185,9 +166,15 @@ def machine_of(triple: str | None, flags: Sequence[str]) -> Machine:
             target = "avx2"
         elif _AVX512_FLAGS.issubset(flags):
             target = "avx512"
+        for flag in flags:
+            has = has - {flag[5:]} if flag.startswith("-mno-") else has | {flag[2:]}
     tuning = (values.get("-mtune") or values.get("-mcpu") or named or "").partition("+")[0]
     spelled = family.triple if triple is None or triple in TARGET_NAMES else triple
-    return Machine(target, spelled, features, tuning or None, bits)
+    return Machine(target, spelled, features_among(target, has), tuning or None, bits)
+
+
+def _this_machine() -> Choice:
+    return host_target(), {it for target in EXTENSIONS for it in implied_features(target, NATIVE)}
 
 
 def _family(triple: str | None, named: str | None) -> _Family:

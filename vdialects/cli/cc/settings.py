@@ -27,7 +27,7 @@ def options_of(request: Request, machine: Machine) -> Options:
     chosen: dict[str, Any] = {
         "features": machine.features,
         "vector_bits": machine.vector_bits,
-        "cpu": machine.tuning and nearest_core(machine.tuning, target.cores),
+        "tune": machine.tuning and nearest_core(machine.tuning, target.cores),
         "vectorize": "never" if request.level in "01g" else "auto",
         "optimize": "size" if request.level in "sz" else "speed",
         "fast_math": is_fast and request.contracts is not False,

@@ -116,12 +116,21 @@ for _name, _other, _scalar, _cost in (
 for _form in "vx":
     rvv.each(f"vwmacc.v{_form} vwmaccu.v{_form}", _shape("{op} {d}, {b}, {c}", _SUM, _SECOND[_form], _C, apart=True), "vector widen")
 
+for _form in "vf":
+    rvv(f"vfwmaccbf16.v{_form}", _shape("{op} {d}, {b}, {c}", _SUM, _SECOND[_form], _C, apart=True), "vector convert width")
+_binary("vandn", "vv", "vector")
+_binary("vrol", "vv vx", "vector")
+_binary("vror", "vi", "vector")
+_binary("vwsll", "vi", "vector widen", apart=True)
+
 _UNARY, _RESIZING = _shape("{op} {d}, {a}", _A), _shape("{op} {d}, {a}", _A, apart=True)
 rvv("vfsqrt.v", _UNARY, "vector float divide")
 rvv.each("vsext.vf2 vsext.vf4 vsext.vf8 vzext.vf2 vzext.vf4 vzext.vf8", _RESIZING, "vector")
 rvv.each("vfcvt.f.x.v vfcvt.f.xu.v vfcvt.rtz.x.f.v vfcvt.rtz.xu.f.v", _UNARY, "vector convert")
 rvv.each("vfwcvt.f.x.v vfwcvt.f.xu.v vfwcvt.rtz.x.f.v vfwcvt.rtz.xu.f.v vfwcvt.f.f.v", _RESIZING, "vector convert width")
 rvv.each("vfncvt.f.x.w vfncvt.f.xu.w vfncvt.rtz.x.f.w vfncvt.rtz.xu.f.w vfncvt.f.f.w", _RESIZING, "vector convert width")
+rvv.each("vfwcvtbf16.f.f.v vfncvtbf16.f.f.w", _RESIZING, "vector convert width")
+rvv.each("vclz.v vctz.v vcpop.v vrev8.v vbrev8.v vbrev.v", _UNARY, "vector")
 rvv("vcompress.vm", _shape("{op} {d}, {a}, {b}", _A, slot("b", M1), masks=False, apart=True), "permute")
 rvv("viota.m", _shape("{op} {d}, {a}", slot("a", M1), apart=True), "slide")
 rvv("vid.v", _shape("{op} {d}"), "vector")

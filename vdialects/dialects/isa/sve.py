@@ -112,7 +112,10 @@ sve.each("uunpklo uunpkhi sunpklo sunpkhi", _shape("{op} {d}, {a:{source}}", Z, 
 sve("splice", _shape("{op} {d}, {pg:bare}, {a}, {b}", Z, _TIED, _B, _PG), "vector shift", **_PREFIX)
 sve("ext", Shape("{op} {d:b}, {a:b}, {b:b}, #{imm}", _PLAIN.results, (_TIED, _B)), "vector", **_PREFIX)
 sve("compact", _shape("{op} {d}, {pg:bare}, {a}", Z, _A, _PG), "vector shift")
-sve.each("sdot udot", _shape("{op} {d}, {b:{source}}, {c:{source}}", Z, _TIED, _B, _C), "dot", **_PREFIX)
+_SUMMING = _shape("{op} {d}, {b:{source}}, {c:{source}}", Z, _TIED, _B, _C)
+sve.each("sdot udot usdot smmla ummla usmmla", _SUMMING, "dot", **_PREFIX)
+sve.each("bfdot bfmmla bfmlalb bfmlalt", _SUMMING, "vector fused", **_PREFIX)
+sve("bfcvt", _CONVERTING, "vector convert", **_PREFIX)
 
 # SVE2. `source` is the size of the elements that a widening or narrowing instruction reads.
 _FROM_TWO, _FROM_ONE = _shape("{op} {d}, {a:{source}}, {b:{source}}", Z, _A, _B), _shape("{op} {d}, {a:{source}}|, #{imm}", Z, _A)

@@ -235,3 +235,14 @@ func.func @was_cut_short(%p: !vloop.ptr, %q: !vloop.ptr) {
   }
   func.return
 }
+
+// CHECK-LABEL: {{^}}inactive_lanes_are_zero:
+// CHECK: ld1w
+// CHECK-NOT: sel
+func.func @inactive_lanes_are_zero(%p: !vloop.ptr, %m: vector<[4]xi1>) -> vector<[4]xi32> {
+  %c0_i32 = vloop.const 0 : i32
+  %all_0 = svec.splat %c0_i32 : vector<[4]xi32>
+  %x = svec.load %p mask %m : vector<[4]xi32>
+  %r = svec.select %m, %x, %all_0 : vector<[4]xi32>
+  func.return %r : vector<[4]xi32>
+}

@@ -40,6 +40,4 @@ allow_dots(_DOT_LEGALITY := LEGALITY.blank(), _DOTS, on_lanes)
 select_dots(_DOT_RULES := Rules(only=on_lanes), _DOTS)
 
 DOTPROD = Feature(".arch_extension dotprod", ("__ARM_FEATURE_DOTPROD",), _DOT_RULES, _DOT_LEGALITY)
-I8MM = Feature(".arch_extension i8mm", (), Rules())
-BF16 = Feature(".arch_extension bf16", (), Rules())
 FP16 = Feature(".arch_extension fp16", (), Rules(), has_half=always)

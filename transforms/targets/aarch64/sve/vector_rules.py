@@ -104,6 +104,7 @@ rule(o.Splat(x, kind=i1), sve.whilelo(ZR, a64.neg(x, r="w"), r="w"))
 for opcode, row in ((o.Shl, sve.lsl_m), (o.LShr, sve.lsr_m)):
     rule(o.Select(o.ULt(y, c), opcode(x, y), 0), row(x, y), when=lambda c, kind: c == kind.bits)
 rule(o.AShr(x, o.UMin(y, c)), sve.asr_m(x, y), when=lambda c, kind: c == kind.bits - 1)
+rule(o.Select(x, o.Load(mask=x, bind="load"), 0), lambda load: load.result)
 rule(o.Select(x, y, z), sve.sel(x, y, z))
 
 
