@@ -567,3 +567,11 @@ func.func @f(%m: vector<4xi1>) {
   %r = svec.first_lane %m : i8
   func.return
 }
+
+// -----
+
+// CHECK: {{^}}vloop.smul_add_fixed: has no fixed-point form for i64
+func.func @f(%l: i64) {
+  %r = vloop.smul_add_fixed %l, %l, %l, %l : i64
+  func.return
+}

@@ -195,7 +195,7 @@ def writes(*opcodes):
 
 
 def _bounds(opcode, kind, place):
-    if opcode in (o.Shl, o.LShr, o.AShr) and place:
+    if opcode in o.SHIFTS and place:
         return 0, kind.bits
     if opcode in (o.SDiv, o.UDiv, o.SRem, o.URem):
         return (place, place + 1) if kind.bits == 1 else (1, 100) if place else None
@@ -533,6 +533,7 @@ def _in_records(c, opcode):
     if c.lanes.minimum % 2 or opcode.signature.check(*inputs, c.kind):
         return False
     options = {o.Swizzle: "fields(2) order(10)", o.NegateFields: "fields(2) picks(1)"}
+    options[o.CMulFixed] = "conjugates({}) rounds({})".format(*c.random.integers(2, size=2))
     options = options.get(
         opcode, "fields(2) picks(10)" if opcode is o.FieldMask else "rotation(90)"
     )

@@ -10,10 +10,11 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.kinds import Kind, i1, i32, kind_of, scalable
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.expanding.fixed_point import FIXED_POINT_EXPANSIONS
 from vdialects.transforms.rewriting.folding import identity_of
 from vdialects.transforms.rewriting.patterns import Rules, x, y, z
 
-EXPANSIONS = rule = Rules()
+EXPANSIONS = rule = Rules(FIXED_POINT_EXPANSIONS)
 
 rule(o.SRem(x, y), o.Sub(x, o.Mul(o.SDiv(x, y), y)))
 rule(o.URem(x, y), o.Sub(x, o.Mul(o.UDiv(x, y), y)))
@@ -43,34 +44,6 @@ def _upper_half(b: Builder, op: Primitive, kind: Kind) -> Expression:
     bits = max(2 * kind.bits, 32)
     wide = (b.resize(value, bits, signed=op.opcode is o.SMulHigh) for value in op.inputs)
     return o.Trunc(b(o.LShr(o.Mul(*wide), kind.bits)))
-
-
-rule(o.UAddSat(x, y), o.Add(x, o.UMin(y, o.Not(x))))
-rule(o.USubSat(x, y), o.Sub(o.UMax(x, y), y))
-for distance, larger, smaller in ((o.SAbd, o.SMax, o.SMin), (o.UAbd, o.UMax, o.UMin)):
-    rule(distance(x, y), o.Sub(larger(x, y), smaller(x, y)))
-for down, up, shift in ((o.SAvg, o.SAvgUp, o.AShr), (o.UAvg, o.UAvgUp, o.LShr)):
-    rule(down(x, y), o.Add(o.And(x, y), shift(o.Xor(x, y), 1)))
-    rule(up(x, y), o.Sub(o.Or(x, y), shift(o.Xor(x, y), 1)))
-
-
-@rule.on(o.SAddSat(x, y), o.SSubSat(x, y))
-def _clamp_second(b: Builder, op: Primitive, x: SSAValue, y: SSAValue, kind: Kind) -> Expression:
-    """Limits `y` to what leaves room. Neither limit can itself overflow."""
-    highest = (1 << kind.bits - 1) - 1
-    if op.opcode is o.SAddSat:
-        return o.Add(
-            x, o.SMin(o.SMax(y, o.Sub(~highest, o.SMin(x, 0))), o.Sub(highest, o.SMax(x, 0)))
-        )
-    return o.Sub(
-        x, o.SMin(o.SMax(y, o.Sub(o.SMax(x, -1), highest)), o.Sub(o.SMin(x, -1), ~highest))
-    )
-
-
-@rule.on(o.SMulFixed(x, y))
-def _from_both_halves(b: Builder, x: SSAValue, y: SSAValue, kind: Kind) -> Expression:
-    high = b(o.SMulHigh(x, y))
-    return o.Or(o.SAddSat(high, high), o.LShr(o.Mul(x, y), kind.bits - 1))
 
 
 @rule.on(o.Ctpop(x))

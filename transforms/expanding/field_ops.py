@@ -13,6 +13,7 @@ from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.fields import field_mask, negate_fields, pattern_of, swizzle
 from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.primitive import Primitive
+from vdialects.transforms.expanding.fixed_point import complex_by_pairs
 
 T = TypeVar("T", bound=Hashable)
 
@@ -114,6 +115,8 @@ def without_records(b: Builder, op: Primitive) -> Expression:
     """For vectors whose records do not fit a register."""
     if op.opcode is o.FieldMask:
         return mask_from_steps(b, op, 8)
+    if op.opcode is o.CMulFixed:
+        return complex_by_pairs(b, op)
     action = {o.Swizzle: swizzle_by_indices, o.NegateFields: negate_by_mask}.get(op.opcode)
     return (action or complex_by_swizzles)(b, op)
 

@@ -9,6 +9,7 @@ from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.kinds import Kind, floating, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import unsigned_range
+from vdialects.transforms.expanding.fixed_point import first_narrowing
 from vdialects.transforms.rewriting.folding import identity_of
 
 
@@ -86,15 +87,17 @@ def share_broadcast(b: Builder, op: Primitive) -> Expression:
 
 
 def joins_long_truncations(op: Primitive) -> bool:
-    """Whether both halves of a `concat` come from one kind, of more than twice their width."""
-    sources = {kind_of(cut.inputs[0]) if (cut := producer(v, o.Trunc)) else None for v in op.inputs}
-    source = sources.pop()
-    return not sources and source is not None and source.bits > 2 * op.kind.bits > 2
+    """Whether both halves of a `concat` come alike from one kind, of over twice their width."""
+    low, high = (producer(value, o.Trunc, o.SNarrowSat, o.SUNarrowSat) for value in op.inputs)
+    if low is None or high is None or low.opcode is not high.opcode:
+        return False
+    source = kind_of(low.inputs[0])
+    return kind_of(high.inputs[0]) is source and source.bits > 2 * op.kind.bits > 2
 
 
 def narrow_in_steps(b: Builder, op: Primitive) -> Expression:
     """One instruction packs two vectors into one of half the width."""
-    wide = [cut.inputs[0] for value in op.inputs if (cut := producer(value))]
-    bits = kind_of(wide[0]).bits // 2
-    halves = (b.resize(value, bits, signed=False) for value in wide)
-    return o.Trunc(b(o.Concat(*halves), op.kind.with_bits(bits)))
+    cuts = [cut for value in op.inputs if (cut := producer(value))]
+    opcode, bits = cuts[0].opcode, kind_of(cuts[0].inputs[0]).bits // 2
+    halves = (b(first_narrowing(opcode)(*cut.inputs), cut.kind.with_bits(bits)) for cut in cuts)
+    return opcode(b(o.Concat(*halves), op.kind.with_bits(bits)))

@@ -19,7 +19,7 @@ from vdialects.transforms.rewriting.folding import identity_of
 from vdialects.transforms.rewriting.patterns import Rules, x, y, z
 
 _SHARED = (
-    *o.IDIOMS,
+    *o.FIXED_POINT,
     # Upstream cannot lower its own ops for these on scalable vectors.
     *(o.SMulHigh, o.UMulHigh),
     *(o.ChooseCount, o.BreakBefore, o.BreakAfter, o.LoadFirstFaulting, o.LoadedCount, o.Expand),

@@ -18,7 +18,7 @@ from vdialects.diagnostics import CompileError
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import Kind, kind_of
-from vdialects.dialects.opcodes import IDIOMS, Opcode
+from vdialects.dialects.opcodes import Opcode
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.quick_ops import operands_of
 from vdialects.transforms.expanding import actions
@@ -141,7 +141,7 @@ class Legality:
             for condition, action in rules.entries:
                 if condition(op):
                     return action
-        return actions.expand if op.opcode in IDIOMS and op.kind.bits > 1 else refuse
+        return actions.expand if op.opcode in o.FIXED_POINT and op.kind.bits > 1 else refuse
 
     def covers(self, op: Primitive) -> bool:
         """Whether any entry applies."""

@@ -104,6 +104,10 @@ def _integer(name: str, summary: str, arity: int = 2, **traits: Any) -> Opcode:
     return _op(name, sig.arithmetic("i", arity), summary, **traits)
 
 
+def _fixed(name: str, summary: str, **traits: Any) -> Opcode:
+    return _op(name, sig.fixed_point(sig.arithmetic("i", 2)), summary, **traits)
+
+
 def _float(name: str, summary: str, arity: int = 2, **traits: Any) -> Opcode:
     only_moves_sign = name in ("fneg", "fabs", "copysign")
     flags = FAST_MATH_FLAGS if only_moves_sign else FAST_MATH_FLAGS | ENVIRONMENT_FLAGS
@@ -157,6 +161,26 @@ SAvg = _integer("savg", "Signed mean, rounded down.", commutes=True, **_S)
 UAvg = _integer("uavg", "Unsigned mean, rounded down.", commutes=True, **_U)
 SAvgUp = _integer("savg_up", "Signed mean, rounded up.", commutes=True, **_S)
 UAvgUp = _integer("uavg_up", "Unsigned mean, rounded up.", commutes=True, **_U)
+SSubHalf = _fixed("ssub_half", "Half of the signed difference, rounded down.", **_S)
+SMulHighRound = _fixed("smulh_round", "Upper half of the signed product, with halves rounded up.", commutes=True, **_S)
+SMulFixedRound = _fixed("smul_fixed_round", "`smul_fixed` with halves rounded up.", commutes=True, **_S)
+SMulFixedWrap = _fixed("smul_fixed_wrap", "`smul_fixed`, but the lowest value squared is itself.", commutes=True, **_S)
+SMulFixedRoundWrap = _fixed("smul_fixed_round_wrap", "`smul_fixed_round`, but the lowest value squared is itself.", commutes=True, **_S)
+_PAIRED = sig.fixed_point(sig.arithmetic("i", 4), widest=32)
+SMulAddFixed = _op("smul_add_fixed", _PAIRED, "a * b + c * d, shifted and clamped as by `smul_fixed`.", **_S)
+SMulSubFixed = _op("smul_sub_fixed", _PAIRED, "a * b - c * d, shifted and clamped as by `smul_fixed`.", **_S)
+SMulAddFixedRound = _op("smul_add_fixed_round", _PAIRED, "`smul_add_fixed` with halves rounded up.", **_S)
+SMulSubFixedRound = _op("smul_sub_fixed_round", _PAIRED, "`smul_sub_fixed` with halves rounded up.", **_S)
+# Flagged `fits`, the result is poison if adding the half in the same type would overflow.
+AShrRound = _fixed("ashr_round", "`ashr` with halves rounded up.", flags=frozenset({"fits"}), **_S)
+LShrRound = _fixed("lshr_round", "`lshr` with halves rounded up.", flags=frozenset({"fits"}), **_U)
+AShrRoundAway = _fixed("ashr_round_away", "`ashr` with halves rounded away from zero.", **_S)
+SShlSat = _fixed("sshl_sat", "`shl` of a signed number, clamped to the type.", **_S)
+UShlSat = _fixed("ushl_sat", "`shl` of an unsigned number, clamped to the type.", **_U)
+_NARROWING = sig.fixed_point(sig.cast("i", "i", "narrower than"))
+SNarrowSat = _op("snarrow_sat", _NARROWING, "A signed number, clamped to a narrower signed type.", **_S)
+UNarrowSat = _op("unarrow_sat", _NARROWING, "An unsigned number, clamped to a narrower unsigned type.", **_U)
+SUNarrowSat = _op("sunarrow_sat", _NARROWING, "A signed number, clamped to a narrower unsigned type.", **_S)
 # Which lane of the sum takes which product is not specified. The sum may be a scalar.
 SDot = _op("sdot", sig.DOT, "Adds the signed products of the active lanes to a wider sum.", **_S)
 UDot = _op("udot", sig.DOT, "Adds the unsigned products of the active lanes to a wider sum.", **_U)
@@ -307,7 +331,8 @@ NegateFields = _op("negate_fields", sig.within_records("if", 1), "Negates the pi
 CAdd = _op("cadd", sig.within_records("if", 2), "The first plus the second, rotated.", "vector", **_ROTATING)
 CMul = _op("cmul", sig.within_records("if", 2), "One part of the first times the second, rotated: the real part for 0 and 180.", "vector", **_ROTATING)
 CMla = _op("cmla", sig.within_records("if", 3), "`cmul` plus the third, with one rounding.", "vector", **_ROTATING)
-FIELD_OPS = (FieldMask, Swizzle, NegateFields, CAdd, CMul, CMla)
+CMulFixed = _op("cmul_fixed", sig.fixed_point(sig.within_records("i", 2), widest=32), "The first times the second, or its conjugate; each part as by `smul_add_fixed`.", "vector", required=("conjugates", "rounds"))
+FIELD_OPS = (FieldMask, Swizzle, NegateFields, CAdd, CMul, CMla, CMulFixed)
 
 Copy = _op("copy", sig.COPY, "The same value, in another bank, register or stack slot.", "machine")
 Pair = _op("pair", sig.PAIR, "An i64 or f64 with this low and high half.", "machine")
@@ -355,7 +380,24 @@ INTERLEAVINGS = (ZipLow, ZipHigh, UnzipEven, UnzipOdd)
 SHUFFLES = (Concat, SplitLow, SplitHigh, *INTERLEAVINGS, Splice, Reverse)
 SUBVECTORS = (InsertVector, ExtractVector)
 IDIOMS = (SAddSat, UAddSat, SSubSat, USubSat, SMulFixed, SAbd, UAbd, SAvg, UAvg, SAvgUp, UAvgUp)
-"""A target that does not mention one of these gets it in simpler ops of the same width."""
+"""The fixed-point ops that most vector units have."""
+WRAPPING = {SMulFixed: SMulFixedWrap, SMulFixedRound: SMulFixedRoundWrap}
+PAIRED_PRODUCTS = {
+    (False, False): SMulAddFixed,
+    (False, True): SMulAddFixedRound,
+    (True, False): SMulSubFixed,
+    (True, True): SMulSubFixedRound,
+}
+"""By whether they subtract, and whether they round."""
+NARROWINGS = (SNarrowSat, UNarrowSat, SUNarrowSat)
+ROUNDING_SHIFTS = (AShrRound, LShrRound, AShrRoundAway)
+SHIFTS = (Shl, LShr, AShr, *ROUNDING_SHIFTS, SShlSat, UShlSat)
+"""They give poison for a count from the width on."""
+FIXED_POINT = (
+    *(*IDIOMS, SSubHalf, SMulHighRound, SMulFixedRound, *WRAPPING.values()),
+    *(*PAIRED_PRODUCTS.values(), *ROUNDING_SHIFTS, SShlSat, UShlSat, *NARROWINGS),
+)
+"""A target that does not mention one of these gets it in simpler ops."""
 EXPANDED_EARLY = (RescaleMask, FPToSISat, FPToUISat, PairwiseSum, GatherAt, ScatterAt)
 """`vd-translate` expands these, unless the target has them."""
 INTEGER_COMPARISONS = (Eq, Ne, SLt, SLe, ULt, ULe)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from vdialects.dialects.kinds import Kind, i1
@@ -32,7 +32,7 @@ class Signature:
 
 
 _ONE, _TWO = ("input",), ("lhs", "rhs")
-_OF_ARITY = {1: _ONE, 2: _TWO, 3: (*_TWO, "addend")}
+_OF_ARITY = {1: _ONE, 2: _TWO, 3: (*_TWO, "addend"), 4: (*_TWO, "other_lhs", "other_rhs")}
 _Check = Callable[..., str | None]
 
 
@@ -90,6 +90,19 @@ def _lanewise(inputs: tuple[str, ...], check: _Check, like: int | None = 0) -> S
 
 def arithmetic(categories: str, arity: int) -> Signature:
     return _lanewise(_OF_ARITY[arity], lambda *kinds: _alike(*kinds) or _of(categories, kinds[0]))
+
+
+def _in_bytes(kind: Kind, widest: int) -> str | None:
+    return _unless(8 <= kind.bits <= widest, f"has no fixed-point form for {kind}")
+
+
+def fixed_point(base: Signature, widest: int = 64) -> Signature:
+    """The same for integers from a byte to `widest`."""
+
+    def check(*kinds: Kind) -> str | None:
+        return base.check(*kinds) or _of("i", kinds[-1]) or _in_bytes(kinds[-1], widest)
+
+    return replace(base, check=check)
 
 
 def comparison(categories: str) -> Signature:

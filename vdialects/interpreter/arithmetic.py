@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from vdialects.dialects import opcodes as o
@@ -31,6 +32,19 @@ def _quotient(a: int, b: int) -> int:
 
 def _clamped(number: int, bits: int) -> int:
     return max(-(1 << bits - 1), min(number, (1 << bits - 1) - 1))
+
+
+def _rounded_up(number: int, count: int) -> int:
+    return number + (1 << count >> 1) >> count
+
+
+def _rounded_away(number: int, count: int) -> int:
+    return _rounded_up(abs(number), count) * (-1 if number < 0 else 1)
+
+
+def _paired(subtracts: bool, rounds: bool, bits: int) -> LaneFunction:
+    shift, sign = _rounded_up if rounds else operator.rshift, -1 if subtracts else 1
+    return lambda a, b, c, d: _clamped(shift(a * b + sign * c * d, bits - 1), bits)
 
 
 # On whole numbers, read as the opcode says. The result is then wrapped to its type.
@@ -60,6 +74,10 @@ _INTEGER: dict[Opcode, LaneFunction] = {
     o.UAvg: lambda a, b: a + b >> 1,
     o.SAvgUp: lambda a, b: a + b + 1 >> 1,
     o.UAvgUp: lambda a, b: a + b + 1 >> 1,
+    o.SSubHalf: lambda a, b: a - b >> 1,
+    o.AShrRound: _rounded_up,
+    o.LShrRound: _rounded_up,
+    o.AShrRoundAway: _rounded_away,
     o.Ctpop: int.bit_count,
     o.Eq: operator.eq,
     o.Ne: operator.ne,
@@ -77,6 +95,16 @@ _INTEGER_OF_WIDTH: dict[Opcode, Callable[[int], LaneFunction]] = {
     o.SAddSat: lambda bits: lambda a, b: _clamped(a + b, bits),
     o.SSubSat: lambda bits: lambda a, b: _clamped(a - b, bits),
     o.SMulFixed: lambda bits: lambda a, b: _clamped(a * b >> bits - 1, bits),
+    o.SMulHighRound: lambda bits: lambda a, b: _rounded_up(a * b, bits),
+    o.SMulFixedRound: lambda bits: lambda a, b: _clamped(_rounded_up(a * b, bits - 1), bits),
+    o.SMulFixedWrap: lambda bits: lambda a, b: a * b >> bits - 1,
+    o.SMulFixedRoundWrap: lambda bits: lambda a, b: _rounded_up(a * b, bits - 1),
+    **{opcode: partial(_paired, *form) for form, opcode in o.PAIRED_PRODUCTS.items()},
+    o.SShlSat: lambda bits: lambda a, b: _clamped(a << b, bits),
+    o.UShlSat: lambda bits: lambda a, b: min(a << b, (1 << bits) - 1),
+    o.SNarrowSat: lambda bits: lambda a: _clamped(a, bits),
+    o.UNarrowSat: lambda bits: lambda a: min(a, (1 << bits) - 1),
+    o.SUNarrowSat: lambda bits: lambda a: max(0, min(a, (1 << bits) - 1)),
     o.UAddSat: lambda bits: lambda a, b: min(a + b, (1 << bits) - 1),
     o.USubSat: lambda bits: lambda a, b: max(a - b, 0),
     o.Ctlz: lambda bits: lambda a: bits - a.bit_length(),
@@ -110,7 +138,6 @@ _EXACT_FLOAT: dict[Opcode, LaneFunction] = {
     o.FLt: lambda a, b: int(a < b),
     o.FLe: lambda a, b: int(a <= b),
 }
-_SHIFTS = (o.Shl, o.LShr, o.AShr)
 
 
 def lane_function(op: Primitive, opcode: Opcode) -> LaneFunction:
@@ -196,7 +223,7 @@ def _to_integer(op: Primitive, wrap: Callable[[int], int]) -> LaneFunction:
 
 
 def _on_integers(op: Primitive, opcode: Opcode, source: Kind, result: Kind) -> LaneFunction:
-    exact = _INTEGER.get(opcode) or _INTEGER_OF_WIDTH[opcode](source.bits)
+    exact = _INTEGER.get(opcode) or _INTEGER_OF_WIDTH[opcode](result.bits)
     ones, sign, result_sign = result.unsigned(-1), 1 << source.bits - 1, 1 << result.bits - 1
 
     def signed_unary(a: int) -> int:
@@ -205,14 +232,22 @@ def _on_integers(op: Primitive, opcode: Opcode, source: Kind, result: Kind) -> L
     def signed_binary(a: int, b: int) -> int:
         return exact((a ^ sign) - sign, b if is_shift else (b ^ sign) - sign)
 
-    is_shift, is_unary = opcode in _SHIFTS, opcode.signature.arity == 1
+    if opcode in o.PAIRED_PRODUCTS.values():
+        return lambda *lanes: exact(*map(source.signed, lanes)) & ones
+    is_shift, is_unary = opcode in o.SHIFTS, opcode.signature.arity == 1
     signed: LaneFunction = signed_unary if is_unary else signed_binary
     whole = signed if opcode.reads_as == "signed" else exact
-    nsw, nuw = "nsw" in op.flags, "nuw" in op.flags
+    nsw, nuw, fits = (flag in op.flags for flag in ("nsw", "nuw", "fits"))
+
+    def has_room(a: int, count: int) -> bool:
+        from_lowest = a ^ sign if opcode.reads_as == "signed" else a
+        return from_lowest + (1 << count >> 1) <= ones
 
     def checked(*lanes: Any) -> Lane:
         if is_shift and lanes[1] >= source.bits:
             return Poison(op, f"it shifts by {lanes[1]}")
+        if fits and not has_room(*lanes):
+            return Poison(op, "its sum overflows despite fits")
         if nsw and not -result_sign <= signed(*lanes) < result_sign:
             return Poison(op, "it wraps despite nsw")
         if nuw and not 0 <= exact(*lanes) <= ones:

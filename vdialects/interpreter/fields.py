@@ -47,6 +47,11 @@ def _on_records(op: Primitive) -> RecordFunction:
     if op.opcode is o.NegateFields:
         picks, negate = pattern_of(op), _negation(op)
         return lambda record: [negate(lane) if on else lane for lane, on in zip(record, picks)]
+    if op.opcode is o.CMulFixed:
+        conjugates, rounds = bool(op.number("conjugates")), bool(op.number("rounds"))
+        real = lane_function(op, o.PAIRED_PRODUCTS[not conjugates, rounds])
+        imaginary = lane_function(op, o.PAIRED_PRODUCTS[conjugates, rounds])
+        return lambda a, b: [real(a[0], b[0], a[1], b[1]), imaginary(a[1], b[0], a[0], b[1])]
     rotate, part = _rotation(op), op.number("rotation") // 90 % 2
     if op.opcode is o.CAdd:
         add = lane_function(op, o.FAdd if op.kind.is_float else o.Add)

@@ -79,6 +79,9 @@ builtin.module {
     %vpmulhu = avx.vpmulhu %xmm, %xmm, k = %k, old = %xmm, e = b, w = x, zero = z : xmm
     %vpmulhu_m = avx.vpmulhu_m %xmm, k = %k, old = %xmm, base = %r, index = %r, e = b, w = x, broadcast = "1to16", zero = z, source = b, scale = 1, offset = 1, object = 1, bytes = 1 : xmm
     %vpmulhu_lit = avx.vpmulhu_lit %xmm, k = %k, old = %xmm, e = b, literal = @there, w = x, broadcast = "1to16", zero = z, source = b : xmm
+    %vpmulhrs = avx.vpmulhrs %xmm, %xmm, k = %k, old = %xmm, e = b, w = x, zero = z : xmm
+    %vpmulhrs_m = avx.vpmulhrs_m %xmm, k = %k, old = %xmm, base = %r, index = %r, e = b, w = x, zero = z, source = b, scale = 1, offset = 1, object = 1, bytes = 1 : xmm
+    %vpmulhrs_lit = avx.vpmulhrs_lit %xmm, k = %k, old = %xmm, e = b, literal = @there, w = x, zero = z, source = b : xmm
     %vpmuldq = avx.vpmuldq %xmm, %xmm, k = %k, old = %xmm, w = x, zero = z : xmm
     %vpmuldq_m = avx.vpmuldq_m %xmm, k = %k, old = %xmm, base = %r, index = %r, w = x, zero = z, source = b, scale = 1, offset = 1, object = 1, bytes = 1 : xmm
     %vpmuldq_lit = avx.vpmuldq_lit %xmm, k = %k, old = %xmm, literal = @there, w = x, zero = z, source = b : xmm

@@ -5,7 +5,7 @@
 // Each op of this table is printed as it was read, also after passing through its generic form.
 // update.py writes this file.
 builtin.module {
-  func.func @ops(%i32: !gmir.type<i32>, %i1: !gmir.type<i1>, %f64: !gmir.type<f64>, %f32: !gmir.type<f32>, %i32x4: !gmir.type<v4i32>, %i1x4: !gmir.type<v4i1>, %f64x4: !gmir.type<v4f64>, %f32x4: !gmir.type<v4f32>, %i64: !gmir.type<i64>, %ptr: !gmir.type<p64>, %ptrx4: !gmir.type<v4p64>, %i32x8: !gmir.type<v8i32>) {
+  func.func @ops(%i32: !gmir.type<i32>, %i1: !gmir.type<i1>, %i64: !gmir.type<i64>, %f64: !gmir.type<f64>, %f32: !gmir.type<f32>, %i32x4: !gmir.type<v4i32>, %i1x4: !gmir.type<v4i1>, %f64x4: !gmir.type<v4f64>, %f32x4: !gmir.type<v4f32>, %ptr: !gmir.type<p64>, %ptrx4: !gmir.type<v4p64>, %i32x8: !gmir.type<v8i32>) {
     %const = gmir.const 1 : i32
     %undef = gmir.undef : i32
     %add = gmir.add %i32, %i32 [nsw] : i32
@@ -42,6 +42,23 @@ builtin.module {
     %uavg = gmir.uavg %i32, %i32 : i32
     %savg_up = gmir.savg_up %i32, %i32 : i32
     %uavg_up = gmir.uavg_up %i32, %i32 : i32
+    %ssub_half = gmir.ssub_half %i32, %i32 : i32
+    %smulh_round = gmir.smulh_round %i32, %i32 : i32
+    %smul_fixed_round = gmir.smul_fixed_round %i32, %i32 : i32
+    %smul_fixed_wrap = gmir.smul_fixed_wrap %i32, %i32 : i32
+    %smul_fixed_round_wrap = gmir.smul_fixed_round_wrap %i32, %i32 : i32
+    %smul_add_fixed = gmir.smul_add_fixed %i32, %i32, %i32, %i32 : i32
+    %smul_sub_fixed = gmir.smul_sub_fixed %i32, %i32, %i32, %i32 : i32
+    %smul_add_fixed_round = gmir.smul_add_fixed_round %i32, %i32, %i32, %i32 : i32
+    %smul_sub_fixed_round = gmir.smul_sub_fixed_round %i32, %i32, %i32, %i32 : i32
+    %ashr_round = gmir.ashr_round %i32, %i32 [fits] : i32
+    %lshr_round = gmir.lshr_round %i32, %i32 [fits] : i32
+    %ashr_round_away = gmir.ashr_round_away %i32, %i32 : i32
+    %sshl_sat = gmir.sshl_sat %i32, %i32 : i32
+    %ushl_sat = gmir.ushl_sat %i32, %i32 : i32
+    %snarrow_sat = gmir.snarrow_sat %i64 : i32
+    %unarrow_sat = gmir.unarrow_sat %i64 : i32
+    %sunarrow_sat = gmir.sunarrow_sat %i64 : i32
     %sdot = gmir.sdot %i32, %i32, %i32 : i32
     %udot = gmir.udot %i32, %i32, %i32 : i32
     %usdot = gmir.usdot %i32, %i32, %i32 : i32
@@ -155,6 +172,7 @@ builtin.module {
     %cadd = gmir.cadd %i32x4, %i32x4 mask %i1x4 else %i32x4 rotation(90) [afn] : v4i32
     %cmul = gmir.cmul %i32x4, %i32x4 mask %i1x4 else %i32x4 rotation(90) [afn] : v4i32
     %cmla = gmir.cmla %i32x4, %i32x4, %i32x4 mask %i1x4 else %i32x4 rotation(90) [afn] : v4i32
+    %cmul_fixed = gmir.cmul_fixed %i32x4, %i32x4 mask %i1x4 else %i32x4 conjugates(1) rounds(1) : v4i32
     %copy = gmir.copy %i32 : i32
     %pair = gmir.pair %i32, %i32 : i64
     %low_half = gmir.low_half %i64 : i32

@@ -11,16 +11,22 @@ builtin.module {
     %vqadd = mve.vqadd %q, %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
     %vqsub = mve.vqsub %q, %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
     %vhadd = mve.vhadd %q, %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
+    %vhsub = mve.vhsub %q, %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
     %vmul = mve.vmul %q, %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
     %vqdmulh = mve.vqdmulh %q, %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
+    %vqrdmulh = mve.vqrdmulh %q, %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
     %vmin = mve.vmin %q, %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
     %vmax = mve.vmax %q, %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
     %vminnm = mve.vminnm %q, %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
     %vmaxnm = mve.vmaxnm %q, %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
     %vshl = mve.vshl %q, %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
+    %vrshl = mve.vrshl %q, %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
+    %vqshl = mve.vqshl %q, %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
     %vabd = mve.vabd %q, %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
     %vrhadd = mve.vrhadd %q, %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
     %vmulh = mve.vmulh %q, %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
+    %vrmulh = mve.vrmulh %q, %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
+    %vmullb = mve.vmullb %q, %q, pg = %p, tail = %r, old = %q, e = 32, vpt = t, source = f32 : q
     %vand = mve.vand %q, %q, pg = %p, tail = %r, old = %q, e = 32, vpt = t : q
     %vorr = mve.vorr %q, %q, pg = %p, tail = %r, old = %q, e = 32, vpt = t : q
     %veor = mve.veor %q, %q, pg = %p, tail = %r, old = %q, e = 32, vpt = t : q
@@ -32,9 +38,20 @@ builtin.module {
     %vabs = mve.vabs %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
     %vclz = mve.vclz %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
     %vqneg = mve.vqneg %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
+    %vqabs = mve.vqabs %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
     %vshl_imm = mve.vshl_imm %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t, imm = 1 : q
     %vshr_imm = mve.vshr_imm %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t, imm = 1 : q
+    %vqshl_imm = mve.vqshl_imm %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t, imm = 1 : q
+    %vrshr_imm = mve.vrshr_imm %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t, imm = 1 : q
+    %vqmovnb = mve.vqmovnb %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
+    %vqmovunb = mve.vqmovunb %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
+    %vqshrnb = mve.vqshrnb %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t, imm = 1 : q
+    %vqshrunb = mve.vqshrunb %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t, imm = 1 : q
+    %vqrshrnb = mve.vqrshrnb %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t, imm = 1 : q
+    %vqrshrunb = mve.vqrshrunb %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t, imm = 1 : q
     %vshl_scalar = mve.vshl_scalar %q, %r, pg = %p, tail = %r, t = i, e = 32, vpt = t : q
+    %vrshl_scalar = mve.vrshl_scalar %q, %r, pg = %p, tail = %r, t = i, e = 32, vpt = t : q
+    %vqshl_scalar = mve.vqshl_scalar %q, %r, pg = %p, tail = %r, t = i, e = 32, vpt = t : q
     %vmovlb = mve.vmovlb %q, pg = %p, tail = %r, old = %q, e = 32, vpt = t, source = f32 : q
     %vrintm = mve.vrintm %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
     %vrintp = mve.vrintp %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
@@ -62,6 +79,14 @@ builtin.module {
     %vcadd_apart = mve.vcadd_apart %q, %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t, rotation = 90 : q
     %vcmul = mve.vcmul %q, %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t, rotation = 90 : q
     %vcmla = mve.vcmla %q, %q, %q, pg = %p, tail = %r, t = i, e = 32, vpt = t, rotation = 90 : q
+    %vqdmladh = mve.vqdmladh %q, %q, pg = %p, tail = %r, old = %q, e = 32, vpt = t : q
+    %vqdmlsdh = mve.vqdmlsdh %q, %q, pg = %p, tail = %r, old = %q, e = 32, vpt = t : q
+    %vqrdmladh = mve.vqrdmladh %q, %q, pg = %p, tail = %r, old = %q, e = 32, vpt = t : q
+    %vqrdmlsdh = mve.vqrdmlsdh %q, %q, pg = %p, tail = %r, old = %q, e = 32, vpt = t : q
+    %vqdmladhx = mve.vqdmladhx %q, %q, %q, pg = %p, tail = %r, e = 32, vpt = t : q
+    %vqdmlsdhx = mve.vqdmlsdhx %q, %q, %q, pg = %p, tail = %r, e = 32, vpt = t : q
+    %vqrdmladhx = mve.vqrdmladhx %q, %q, %q, pg = %p, tail = %r, e = 32, vpt = t : q
+    %vqrdmlsdhx = mve.vqrdmlsdhx %q, %q, %q, pg = %p, tail = %r, e = 32, vpt = t : q
     %vaddv = mve.vaddv %q, pg = %p, tail = %r, t = i, e = 32, vpt = t : r
     %vaddva = mve.vaddva %r, %q, pg = %p, tail = %r, t = i, e = 32, vpt = t : r
     %vaddlva, %vaddlva_1 = mve.vaddlva %r, %r, %q, pg = %p, tail = %r, t = i, e = 32, vpt = t : r, r

@@ -43,10 +43,20 @@ builtin.module {
     %vssubu.vx = rvv.vssubu.vx %m1, %x, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, keep = 1 : m1
     %vaadd.vv = rvv.vaadd.vv %m1, %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, rounding = rtz, keep = 1 : m1
     %vaaddu.vv = rvv.vaaddu.vv %m1, %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, rounding = rtz, keep = 1 : m1
+    %vasub.vv = rvv.vasub.vv %m1, %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, rounding = rtz, keep = 1 : m1
     %vaadd.vx = rvv.vaadd.vx %m1, %x, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, rounding = rtz, keep = 1 : m1
     %vaaddu.vx = rvv.vaaddu.vx %m1, %x, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, rounding = rtz, keep = 1 : m1
+    %vasub.vx = rvv.vasub.vx %m1, %x, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, rounding = rtz, keep = 1 : m1
     %vsmul.vv = rvv.vsmul.vv %m1, %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, rounding = rtz, keep = 1 : m1
     %vsmul.vx = rvv.vsmul.vx %m1, %x, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, rounding = rtz, keep = 1 : m1
+    %vssra.vv = rvv.vssra.vv %m1, %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, rounding = rtz, keep = 1 : m1
+    %vssrl.vv = rvv.vssrl.vv %m1, %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, rounding = rtz, keep = 1 : m1
+    %vssra.vx = rvv.vssra.vx %m1, %x, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, rounding = rtz, keep = 1 : m1
+    %vssrl.vx = rvv.vssrl.vx %m1, %x, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, rounding = rtz, keep = 1 : m1
+    %vssra.vi = rvv.vssra.vi %m1, vl = %x, mask = %m1, old = %m1, imm = 1, sew = 32, lanes = 2, rounding = rtz, keep = 1 : m1
+    %vssrl.vi = rvv.vssrl.vi %m1, vl = %x, mask = %m1, old = %m1, imm = 1, sew = 32, lanes = 2, rounding = rtz, keep = 1 : m1
+    %vnclip.wi = rvv.vnclip.wi %m1, vl = %x, mask = %m1, old = %m1, imm = 1, sew = 32, lanes = 2, keep = 1, rounding = rtz : m1
+    %vnclipu.wi = rvv.vnclipu.wi %m1, vl = %x, mask = %m1, old = %m1, imm = 1, sew = 32, lanes = 2, keep = 1, rounding = rtz : m1
     %vrgather.vv = rvv.vrgather.vv %m1, %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, keep = 1 : m1
     %vmin.vv = rvv.vmin.vv %m1, %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, keep = 1 : m1
     %vminu.vv = rvv.vminu.vv %m1, %m1, vl = %x, mask = %m1, old = %m1, sew = 32, lanes = 2, keep = 1 : m1

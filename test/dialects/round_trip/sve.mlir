@@ -152,6 +152,22 @@ builtin.module {
     %srhadd_m = sve.srhadd_m %z, %z, %p, e = d, keep = 1 : z
     %urhadd_m = sve.urhadd_m %z, %z, %p, e = d, keep = 1 : z
     %sqdmulh = sve.sqdmulh %z, %z, e = d : z
+    %sqrdmulh = sve.sqrdmulh %z, %z, e = d : z
+    %shsub_m = sve.shsub_m %z, %z, %p, e = d, keep = 1 : z
+    %sqshl_m = sve.sqshl_m %z, %z, %p, e = d, keep = 1 : z
+    %uqshl_m = sve.uqshl_m %z, %z, %p, e = d, keep = 1 : z
+    %srshl_m = sve.srshl_m %z, %z, %p, e = d, keep = 1 : z
+    %urshl_m = sve.urshl_m %z, %z, %p, e = d, keep = 1 : z
+    %sqshl_imm = sve.sqshl_imm %z, %p, imm = 1, e = d, keep = 1 : z
+    %uqshl_imm = sve.uqshl_imm %z, %p, imm = 1, e = d, keep = 1 : z
+    %srshr_imm = sve.srshr_imm %z, %p, imm = 1, e = d, keep = 1 : z
+    %urshr_imm = sve.urshr_imm %z, %p, imm = 1, e = d, keep = 1 : z
+    %sqshrnb = sve.sqshrnb %z, source = s, e = d, imm = 1 : z
+    %sqshrunb = sve.sqshrunb %z, source = s, e = d, imm = 1 : z
+    %uqshrnb = sve.uqshrnb %z, source = s, e = d, imm = 1 : z
+    %sqrshrnb = sve.sqrshrnb %z, source = s, e = d, imm = 1 : z
+    %sqrshrunb = sve.sqrshrunb %z, source = s, e = d, imm = 1 : z
+    %uqrshrnb = sve.uqrshrnb %z, source = s, e = d, imm = 1 : z
     %saddlb = sve.saddlb %z, %z, source = s, e = d : z
     %uaddlb = sve.uaddlb %z, %z, source = s, e = d : z
     %ssublb = sve.ssublb %z, %z, source = s, e = d : z

@@ -5,7 +5,7 @@
 // Each op of this table is printed as it was read, also after passing through its generic form.
 // update.py writes this file.
 builtin.module {
-  func.func @ops(%i32: i32, %i64: i64, %i32x4: vector<4xi32>, %i1x4: vector<4xi1>, %f64: f64, %f32: f32, %f32x4: vector<4xf32>, %f64x4: vector<4xf64>, %ptr: !vloop.ptr<64>, %i64x4: vector<4xi64>, %ptrx4: vector<4x!vloop.ptr<64>>, %i32x8: vector<8xi32>) {
+  func.func @ops(%i32: i32, %i64: i64, %i32x4: vector<4xi32>, %i1x4: vector<4xi1>, %i64x4: vector<4xi64>, %f64: f64, %f32: f32, %f32x4: vector<4xf32>, %f64x4: vector<4xf64>, %ptr: !vloop.ptr<64>, %ptrx4: vector<4x!vloop.ptr<64>>, %i32x8: vector<8xi32>) {
     %undef = svec.undef : vector<4xi32>
     %add = svec.add %i32x4, %i32x4 mask %i1x4 else %i32x4 [nsw] : vector<4xi32>
     %sub = svec.sub %i32x4, %i32x4 mask %i1x4 else %i32x4 [nsw] : vector<4xi32>
@@ -41,6 +41,23 @@ builtin.module {
     %uavg = svec.uavg %i32x4, %i32x4 mask %i1x4 else %i32x4 : vector<4xi32>
     %savg_up = svec.savg_up %i32x4, %i32x4 mask %i1x4 else %i32x4 : vector<4xi32>
     %uavg_up = svec.uavg_up %i32x4, %i32x4 mask %i1x4 else %i32x4 : vector<4xi32>
+    %ssub_half = svec.ssub_half %i32x4, %i32x4 mask %i1x4 else %i32x4 : vector<4xi32>
+    %smulh_round = svec.smulh_round %i32x4, %i32x4 mask %i1x4 else %i32x4 : vector<4xi32>
+    %smul_fixed_round = svec.smul_fixed_round %i32x4, %i32x4 mask %i1x4 else %i32x4 : vector<4xi32>
+    %smul_fixed_wrap = svec.smul_fixed_wrap %i32x4, %i32x4 mask %i1x4 else %i32x4 : vector<4xi32>
+    %smul_fixed_round_wrap = svec.smul_fixed_round_wrap %i32x4, %i32x4 mask %i1x4 else %i32x4 : vector<4xi32>
+    %smul_add_fixed = svec.smul_add_fixed %i32x4, %i32x4, %i32x4, %i32x4 mask %i1x4 else %i32x4 : vector<4xi32>
+    %smul_sub_fixed = svec.smul_sub_fixed %i32x4, %i32x4, %i32x4, %i32x4 mask %i1x4 else %i32x4 : vector<4xi32>
+    %smul_add_fixed_round = svec.smul_add_fixed_round %i32x4, %i32x4, %i32x4, %i32x4 mask %i1x4 else %i32x4 : vector<4xi32>
+    %smul_sub_fixed_round = svec.smul_sub_fixed_round %i32x4, %i32x4, %i32x4, %i32x4 mask %i1x4 else %i32x4 : vector<4xi32>
+    %ashr_round = svec.ashr_round %i32x4, %i32x4 mask %i1x4 else %i32x4 [fits] : vector<4xi32>
+    %lshr_round = svec.lshr_round %i32x4, %i32x4 mask %i1x4 else %i32x4 [fits] : vector<4xi32>
+    %ashr_round_away = svec.ashr_round_away %i32x4, %i32x4 mask %i1x4 else %i32x4 : vector<4xi32>
+    %sshl_sat = svec.sshl_sat %i32x4, %i32x4 mask %i1x4 else %i32x4 : vector<4xi32>
+    %ushl_sat = svec.ushl_sat %i32x4, %i32x4 mask %i1x4 else %i32x4 : vector<4xi32>
+    %snarrow_sat = svec.snarrow_sat %i64x4 mask %i1x4 else %i32x4 : vector<4xi32>
+    %unarrow_sat = svec.unarrow_sat %i64x4 mask %i1x4 else %i32x4 : vector<4xi32>
+    %sunarrow_sat = svec.sunarrow_sat %i64x4 mask %i1x4 else %i32x4 : vector<4xi32>
     %sdot = svec.sdot %i32, %i32x4, %i32x4 mask %i1x4 : i32
     %udot = svec.udot %i32, %i32x4, %i32x4 mask %i1x4 : i32
     %usdot = svec.usdot %i32, %i32x4, %i32x4 mask %i1x4 : i32
@@ -143,6 +160,7 @@ builtin.module {
     %cadd = svec.cadd %i32x4, %i32x4 mask %i1x4 else %i32x4 rotation(90) [afn] : vector<4xi32>
     %cmul = svec.cmul %i32x4, %i32x4 mask %i1x4 else %i32x4 rotation(90) [afn] : vector<4xi32>
     %cmla = svec.cmla %i32x4, %i32x4, %i32x4 mask %i1x4 else %i32x4 rotation(90) [afn] : vector<4xi32>
+    %cmul_fixed = svec.cmul_fixed %i32x4, %i32x4 mask %i1x4 else %i32x4 conjugates(1) rounds(1) : vector<4xi32>
     %reduce_add = svec.reduce_add %i32, %i32x4 mask %i1x4 : i32
     %reduce_and = svec.reduce_and %i32, %i32x4 mask %i1x4 : i32
     %reduce_or = svec.reduce_or %i32, %i32x4 mask %i1x4 : i32

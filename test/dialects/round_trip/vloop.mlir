@@ -5,7 +5,7 @@
 // Each op of this table is printed as it was read, also after passing through its generic form.
 // update.py writes this file.
 builtin.module {
-  func.func @ops(%i32: i32, %i1: i1, %f64: f64, %f32: f32, %i64: i64, %ptr: !vloop.ptr<64>) {
+  func.func @ops(%i32: i32, %i1: i1, %i64: i64, %f64: f64, %f32: f32, %ptr: !vloop.ptr<64>) {
     %const = vloop.const 1 : i32
     %undef = vloop.undef : i32
     %add = vloop.add %i32, %i32 [nsw] : i32
@@ -42,6 +42,23 @@ builtin.module {
     %uavg = vloop.uavg %i32, %i32 : i32
     %savg_up = vloop.savg_up %i32, %i32 : i32
     %uavg_up = vloop.uavg_up %i32, %i32 : i32
+    %ssub_half = vloop.ssub_half %i32, %i32 : i32
+    %smulh_round = vloop.smulh_round %i32, %i32 : i32
+    %smul_fixed_round = vloop.smul_fixed_round %i32, %i32 : i32
+    %smul_fixed_wrap = vloop.smul_fixed_wrap %i32, %i32 : i32
+    %smul_fixed_round_wrap = vloop.smul_fixed_round_wrap %i32, %i32 : i32
+    %smul_add_fixed = vloop.smul_add_fixed %i32, %i32, %i32, %i32 : i32
+    %smul_sub_fixed = vloop.smul_sub_fixed %i32, %i32, %i32, %i32 : i32
+    %smul_add_fixed_round = vloop.smul_add_fixed_round %i32, %i32, %i32, %i32 : i32
+    %smul_sub_fixed_round = vloop.smul_sub_fixed_round %i32, %i32, %i32, %i32 : i32
+    %ashr_round = vloop.ashr_round %i32, %i32 [fits] : i32
+    %lshr_round = vloop.lshr_round %i32, %i32 [fits] : i32
+    %ashr_round_away = vloop.ashr_round_away %i32, %i32 : i32
+    %sshl_sat = vloop.sshl_sat %i32, %i32 : i32
+    %ushl_sat = vloop.ushl_sat %i32, %i32 : i32
+    %snarrow_sat = vloop.snarrow_sat %i64 : i32
+    %unarrow_sat = vloop.unarrow_sat %i64 : i32
+    %sunarrow_sat = vloop.sunarrow_sat %i64 : i32
     %sdot = vloop.sdot %i32, %i32, %i32 : i32
     %udot = vloop.udot %i32, %i32, %i32 : i32
     %usdot = vloop.usdot %i32, %i32, %i32 : i32

@@ -68,6 +68,7 @@ TIMINGS: dict[str, Timing | Callable[[MachineOp], Timing]] = {
     "float divide": on_floats(16, 30),
     "vector": on_vectors(1, "vector", "multiply"),
     "vector bits": on_vectors(1, "vector"),
+    "vector narrow": on_vectors(3, "vector"),
     "vector multiply": on_vectors(2, "multiply"),
     "compare": on_vectors(1, "multiply"),
     "reduce": on_vectors(2, "multiply"),

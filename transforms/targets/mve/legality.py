@@ -14,7 +14,7 @@ from vdialects.dialects.builder import Builder, Expression, options_of
 from vdialects.dialects.kinds import Kind, i32, i64, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import Range, fits, signed_limits, unsigned_limits
-from vdialects.transforms.expanding import actions, field_ops
+from vdialects.transforms.expanding import actions, field_ops, fixed_point
 from vdialects.transforms.expanding.halves import SPLITS, halve
 from vdialects.transforms.machine.legalize import pairs
 from vdialects.transforms.machine.legalize.misaligned import byte_by_byte, is_misaligned
@@ -25,9 +25,10 @@ from vdialects.transforms.target.dots import allow_dots
 from vdialects.transforms.target.legality import Legality, on_bits, on_scalars, on_vectors
 from vdialects.transforms.targets.mve.dots import DOTS
 
-MERGING = frozenset({
-    o.Add, o.Sub, o.Mul, o.SMulHigh, o.UMulHigh, o.And, o.Or, o.Xor, o.SMin, o.SMax, o.UMin, o.UMax,
-    o.Abs, o.FAdd, o.FSub, o.FMul, o.MinNum, o.MaxNum, o.FNeg, o.FAbs, *o.ROUNDINGS, *o.IDIOMS,
+_FIXED_POINT = (*o.IDIOMS, o.SSubHalf, o.SMulHigh, o.UMulHigh, o.SMulHighRound, o.SMulFixedRound)
+_MERGING = frozenset({
+    o.Add, o.Sub, o.Mul, o.And, o.Or, o.Xor, o.SMin, o.SMax, o.UMin, o.UMax,
+    o.Abs, o.FAdd, o.FSub, o.FMul, o.MinNum, o.MaxNum, o.FNeg, o.FAbs, *o.ROUNDINGS,
 })  # fmt: skip
 
 
@@ -45,7 +46,9 @@ def _holds(kind: Kind) -> bool:
 def _merges(op: Primitive) -> bool:
     if op.opcode in (o.Fma, o.CMla):
         return op.passthrough is op.inputs[2]
-    return op.opcode in MERGING and not op.kind.is_mask
+    if op.opcode in _FIXED_POINT:
+        return not _is_unpacked(op)
+    return op.opcode in _MERGING and not op.kind.is_mask
 
 
 def _vector_of(op: Primitive) -> Kind:
@@ -58,12 +61,6 @@ def _is_unpacked(op: Primitive) -> bool:
 
 def _to_container(b: Builder, op: Primitive) -> Expression:
     return actions.widen(b, op, container_bits(_vector_of(op)))
-
-
-def _upper_half(b: Builder, op: Primitive) -> Expression:
-    bits, signed = container_bits(op.kind), op.opcode is o.SMulHigh
-    product = o.Mul(*(b.resize(value, bits, signed=signed) for value in op.inputs))
-    return o.Trunc(b(o.LShr(product, op.kind.bits)))
 
 
 def _extends_splat(op: Primitive) -> bool:
@@ -252,8 +249,17 @@ rules(*_WHOLE, o.Cttz, o.Ctpop).widen(32, on_scalars).rewrite(_to_container, _is
 rules(*_WHOLE).legal()
 rules(o.Cttz).legal(on_scalars).rewrite(_trailing_zeros)
 rules(o.Ctpop).expand()
-rules(o.SAbd, o.UAbd, o.SAvg, o.UAvg, o.SAvgUp, o.UAvgUp).rewrite(_to_container, _is_unpacked)
-rules(*o.IDIOMS).legal(lambda op: on_vectors(op) and not _is_unpacked(op))
+rules(*_FIXED_POINT, o.AShrRound, o.LShrRound, o.SShlSat, o.UShlSat).legal(
+    lambda op: on_vectors(op) and not on_bits(op)
+)
+rules(*o.WRAPPING.values()).rewrite(fixed_point.by_clamping, on_vectors)
+rules(o.AShrRoundAway).rewrite(
+    partial(fixed_point.away_by_nudging, product=o.SMulFixed), on_vectors
+)
+rules(*o.NARROWINGS).expand(on_scalars).rewrite(
+    fixed_point.narrow_by_halves, fixed_point.narrows_by_more_than_half
+).legal()
+rules(o.CMulFixed).legal(lambda op: not _is_unpacked(op)).rewrite(fixed_point.complex_by_pairs)
 rules(o.SDot, o.UDot).rewrite(_dot_of_containers, lambda op: _has_dot(op) and _is_unpacked(op))
 allow_dots(rules, DOTS)
 rules(o.CountLanes).rewrite(_count_lanes)
@@ -263,7 +269,6 @@ rules(o.FirstLane).legal(lambda op: op.kind.bits == 32).rewrite(
 rules(o.LoadFirstFaulting, o.LoadedCount, o.BreakBefore, o.BreakAfter).expand()
 rules(o.SDiv, o.UDiv).widen(32, on_scalars).legal(on_scalars)
 rules(o.SRem, o.URem).widen(32, on_scalars).expand(on_scalars)
-rules(o.SMulHigh, o.UMulHigh).rewrite(_upper_half, _is_unpacked).legal(on_vectors)
 rules(o.SMulHigh, o.UMulHigh).legal(lambda op: op.kind.bits == 32).expand()
 rules(o.Select, o.Trunc).expand(lambda op: op.kind.is_mask).legal()
 rules(o.SExt, o.ZExt).rewrite(_extend_before_splat, _extends_splat)

@@ -94,7 +94,7 @@ class _InactiveLane:
         if "across lanes" in op.row.traits or may_look_beyond:
             return "it has a cross-lane operation"
         # A copy of a whole register has no element size.
-        if op.number("e") not in (0, self.bits):
+        if op.number("e") not in (0, self.bits) and not self.divides_lanes(op):
             return "it mixes element sizes"
         if self.any_differs([register for register in op.reads if register.cls is R]):
             return "a cross-lane operation reads lanes that it would leave out"
@@ -114,6 +114,11 @@ class _InactiveLane:
             elif not is_off:
                 self.overwrite(op, register)
         return None
+
+    def divides_lanes(self, op: MachineOp) -> bool:
+        """Whether it only computes smaller elements, which are off wherever their lane is."""
+        is_plain = op.row.effect is Effect.NONE and not {"pg", "tail"} & op.properties.keys()
+        return is_plain and op.number("e") < self.bits and all(e.cls is Q for e in op.writes)
 
     def overwrite(self, op: MachineOp, register: Register) -> None:
         assert register.cls is Q

@@ -18,7 +18,13 @@ from vdialects.transforms.target.selector import Selection
 from vdialects.transforms.target.syntax import Syntax
 from vdialects.transforms.target.target import HardwareLoops, Target
 from vdialects.transforms.target.vectors import Vectors
-from vdialects.transforms.targets.mve import dsp_rules, field_rules, scalar_rules, vector_rules
+from vdialects.transforms.targets.mve import (
+    dsp_rules,
+    field_rules,
+    fixed_point_rules,
+    scalar_rules,
+    vector_rules,
+)
 from vdialects.transforms.targets.mve.assembly import ASSEMBLY
 from vdialects.transforms.targets.mve.attributes import build_attributes
 from vdialects.transforms.targets.mve.cortex_m85 import CORTEX_M85
@@ -128,6 +134,7 @@ MVE = Target(
     selection=Selection(
         Rules(
             field_rules.RULES,
+            fixed_point_rules.RULES,
             vector_rules.RULES,
             vector_rules.PAIR_RULES,
             dsp_rules.RULES,

@@ -14,7 +14,7 @@ from xdsl.ir import SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.isa.instruction import MachineOp
 from vdialects.dialects.isa.mve import mve
-from vdialects.dialects.isa.t32 import ZR, R, t32
+from vdialects.dialects.isa.t32 import ZR, t32
 from vdialects.dialects.kinds import Kind, i1, kind_of
 from vdialects.dialects.opcodes import Add, And, Fma, Mul, Not, Or, Select, Splat, Term, Xor
 from vdialects.dialects.primitive import Primitive, constant_of, producer
@@ -44,7 +44,7 @@ IMPLIED = {
 }
 
 
-def _merging(op: Primitive) -> dict[str, Any]:
+def merging(op: Primitive) -> dict[str, Any]:
     return {} if op.passthrough is None else {"old": op.passthrough, **predicates(op.mask)}
 
 
@@ -193,16 +193,15 @@ def lanewise(pattern: Term, name: str, type: str | None = None, scalar: bool = F
     row, fields = mve[name], {"t": type} if type else {}
 
     def unary(op: Primitive, x: SSAValue) -> Term:
-        return row(x, **fields, **_merging(op))
+        return row(x, **fields, **merging(op))
 
     def binary(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> Term:
-        return row(x, _general(s, y) if scalar else y, **fields, **_merging(op))
+        return row(x, _general(s, y) if scalar else y, **fields, **merging(op))
 
     rule(pattern, binary if "b" in row.slots else unary, merges=True)
 
 
 lanewise(o.Neg(x), "vneg", "s")
-lanewise(o.SSubSat(0, x), "vqneg", "s")
 lanewise(Not(x), "vmvn")
 lanewise(And(x, Not(y)), "vbic")
 lanewise(Or(x, Not(y)), "vorn")
@@ -212,22 +211,9 @@ for opcode, name in {Add: "vadd", o.Sub: "vsub", Mul: "vmul", **FLOAT_ROWS}.item
     lanewise(opcode(x, y), name)
 for opcode, name in {And: "vand", Or: "vorr", Xor: "veor"}.items():
     lanewise(opcode(x, y), name)
-for signed, unsigned, name in (
-    (o.SMin, o.UMin, "vmin"),
-    (o.SMax, o.UMax, "vmax"),
-    (o.SMulHigh, o.UMulHigh, "vmulh"),
-    (o.SAddSat, o.UAddSat, "vqadd"),
-    (o.SSubSat, o.USubSat, "vqsub"),
-    (o.SAvg, o.UAvg, "vhadd"),
-    (o.SAvgUp, o.UAvgUp, "vrhadd"),
-    (o.SAbd, o.UAbd, "vabd"),
-):
-    for opcode, type in ((signed, "s"), (unsigned, "u")):
-        if R in mve[name].slots["b"].classes:
-            lanewise(opcode(x, Splat(y)), name, type, scalar=True)
-        lanewise(opcode(x, y), name, type)
-lanewise(o.SMulFixed(x, Splat(y)), "vqdmulh", "s", scalar=True)
-lanewise(o.SMulFixed(x, y), "vqdmulh", "s")
+for signed, unsigned, name in ((o.SMin, o.UMin, "vmin"), (o.SMax, o.UMax, "vmax")):
+    lanewise(signed(x, y), name, "s")
+    lanewise(unsigned(x, y), name, "u")
 for opcode, name in {o.FNeg: "vneg", o.FAbs: "vabs", **ROUNDING_ROWS}.items():
     lanewise(opcode(x), name)
 lanewise(o.Abs(x), "vabs", "s")

@@ -15,7 +15,7 @@ from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import Kind, i64, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import unsigned_range, vscale_multiple
-from vdialects.transforms.expanding import actions, field_ops
+from vdialects.transforms.expanding import actions, field_ops, fixed_point
 from vdialects.transforms.expanding.halves import SPLITS
 from vdialects.transforms.machine.legalize.misaligned import byte_by_byte, is_misaligned
 from vdialects.transforms.machine.select.first_faulting import never_faults
@@ -171,6 +171,12 @@ rules(o.LaneMask).legal(_is_vector_length).expand()
 rules(*(each for each in o.IDIOMS if each not in (o.SAbd, o.UAbd))).legal(
     lambda op: op.kind.is_vector and not on_bits(op)
 )
+rules(o.SSubHalf, o.SMulFixedRound, o.AShrRound, o.LShrRound).legal(on_vectors)
+rules(*o.WRAPPING.values()).rewrite(fixed_point.by_clamping, on_vectors)
+rules(o.AShrRoundAway).rewrite(partial(fixed_point.away_by_nudging, product=o.SMulHigh), on_vectors)
+rules(*o.NARROWINGS).expand(on_scalars)
+rules(o.SUNarrowSat).rewrite(fixed_point.narrow_as_unsigned)
+rules(*o.NARROWINGS).legal(_is_one_step).rewrite(fixed_point.narrow_by_halves)
 rules(o.Concat, *SPLITS, o.Splice).rewrite(mask_as_data, on_bits).legal()
 rules(*o.INTERLEAVINGS).rewrite(partial(through_memory, word=i64))
 rules(o.Insert).rewrite(insert_by_select)

@@ -25,7 +25,13 @@ from vdialects.transforms.target.syntax import Syntax
 from vdialects.transforms.target.target import Target
 from vdialects.transforms.target.vectors import Vectors
 from vdialects.transforms.targets.platform_calls import LP64D
-from vdialects.transforms.targets.rvv import field_rules, scalar_rules, shuffle_rules, vector_rules
+from vdialects.transforms.targets.rvv import (
+    field_rules,
+    fixed_point_rules,
+    scalar_rules,
+    shuffle_rules,
+    vector_rules,
+)
 from vdialects.transforms.targets.rvv.assembly import ASSEMBLY
 from vdialects.transforms.targets.rvv.configure import insert_vsetvli
 from vdialects.transforms.targets.rvv.costs import SPACEMIT_X60
@@ -149,7 +155,13 @@ RVV = Target(
     banks=Banks(_usual_bank, _bank_choices, _register_class),
     convention=_CONVENTION,
     selection=Selection(
-        Rules(field_rules.RULES, shuffle_rules.RULES, vector_rules.RULES, scalar_rules.RULES),
+        Rules(
+            field_rules.RULES,
+            fixed_point_rules.RULES,
+            shuffle_rules.RULES,
+            vector_rules.RULES,
+            scalar_rules.RULES,
+        ),
         scalar_rules.branch,
         {**scalar_rules.IMPLIED, **vector_rules.IMPLIED},
     ),

@@ -24,7 +24,6 @@ from vdialects.transforms.rewriting.patterns import Rules, c, x, y, z
 from vdialects.transforms.target.legality import on_vectors
 from vdialects.transforms.target.selector import Selector
 from vdialects.transforms.targets.rvv.configure import vtype_fields
-from vdialects.transforms.targets.rvv.rounding import DOWN, NEAREST_UP
 from vdialects.transforms.targets.rvv.scalar_rules import or_zero
 
 
@@ -54,22 +53,11 @@ def _data_mask(s: Selector, kind: Kind) -> SSAValue | None:
     return _split(op.mask)[1] if matters else None
 
 
-def _rounding(op: Primitive) -> int | None:
-    return {
-        o.SAvgUp: NEAREST_UP,
-        o.UAvgUp: NEAREST_UP,
-        o.SAvg: DOWN,
-        o.UAvg: DOWN,
-        o.SMulFixed: DOWN,
-    }.get(op.opcode)
-
-
 IMPLIED = {
     "sew": lambda s, kind: max(kind.bits, 8),
     "lanes": lambda s, kind: kind.vector_lanes.minimum,
     "vl": lambda s, kind: _split(s.primitive.mask)[0],
     "mask": _data_mask,
-    "rounding": lambda s, kind: _rounding(s.primitive),
     "old": lambda s, kind: s.primitive.passthrough,
     "keep": lambda s, kind: 1 if s.primitive.passthrough else None,
 }
@@ -275,8 +263,6 @@ rule(o.Sub(c, x), rvv.vrsub_vi(x, imm=c), when=_is_small)
 for opcode, row in ((o.Sub, rvv.vrsub_vx), (o.FSub, rvv.vfrsub_vf), (o.FDiv, rvv.vfrdiv_vf)):
     rule(opcode(o.Splat(y), x), row(x, y))
 for opcode, name in {
-    o.SAddSat: "vsadd", o.UAddSat: "vsaddu", o.SSubSat: "vssub", o.USubSat: "vssubu",
-    o.SMulFixed: "vsmul", o.SAvg: "vaadd", o.SAvgUp: "vaadd", o.UAvg: "vaaddu", o.UAvgUp: "vaaddu",
     o.Add: "vadd", o.Sub: "vsub", o.And: "vand", o.Or: "vor", o.Xor: "vxor", o.Shl: "vsll",
     o.LShr: "vsrl", o.AShr: "vsra", o.SMin: "vmin", o.UMin: "vminu", o.SMax: "vmax",
     o.UMax: "vmaxu", o.Mul: "vmul", o.SMulHigh: "vmulh", o.UMulHigh: "vmulhu", o.SDiv: "vdiv",

@@ -9,7 +9,7 @@ from xdsl.ir import SSAValue
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.isa.avx import avx
 from vdialects.dialects.isa.table import Instruction
-from vdialects.dialects.kinds import Kind, fixed
+from vdialects.dialects.kinds import Kind
 from vdialects.dialects.opcodes import Opcode, Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.machine.finalize.constant_pool import literal
@@ -40,7 +40,7 @@ SINGLE_INSTRUCTIONS: dict[Opcode, tuple[str, tuple[int, ...], tuple[int, ...]]] 
     o.FMul: ("vmul", _WIDE, ()),         o.FDiv: ("vdiv", _WIDE, ()),
     o.SAddSat: ("vpadds", (8, 16), ()),  o.UAddSat: ("vpaddus", (8, 16), ()),
     o.SSubSat: ("vpsubs", (8, 16), ()),  o.USubSat: ("vpsubus", (8, 16), ()),
-    o.UAvgUp: ("vpavg", (8, 16), ()),
+    o.UAvgUp: ("vpavg", (8, 16), ()),    o.SMulFixedRoundWrap: ("vpmulhrs", (16,), ()),
 }
 # fmt: on
 
@@ -158,14 +158,3 @@ def multiply_quadwords(a: SSAValue, b: SSAValue) -> Term:
         avx.vpmuludq(avx.vpsrl_imm(a, imm=32), b), avx.vpmuludq(a, avx.vpsrl_imm(b, imm=32))
     )
     return avx.vpadd(avx.vpmuludq(a, b), avx.vpsll_imm(across, imm=32))
-
-
-def upper_halves(s: Selector, row: Instruction, a: SSAValue, b: SSAValue, kind: Kind) -> Term:
-    """Of the products of doublewords. `row` multiplies the even lanes."""
-    wide = register_of_elements(kind, 64)
-    odd_lanes = (v if constant_of(v) is not None else avx.vpsrl_imm(v, imm=32) for v in (a, b))
-    even, odd = s(avx.vpsrl_imm(row(a, b), imm=32), wide), s(row(*odd_lanes), wide)
-    if not has_avx512(s):
-        return avx.vpblendd(even, odd, imm=0xAA)
-    every_other = avx.kmov_lit(literal=literal([0xAAAA], 16), kind=kind.with_lanes(fixed(16)))
-    return avx.vpblendm(even, odd, every_other)

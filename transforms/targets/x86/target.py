@@ -38,6 +38,7 @@ from vdialects.transforms.targets.x86.select import (
     conditions,
     constant_rules,
     field_rules,
+    fixed_point_rules,
     float_rules,
     lane_rules,
     mask_lanes,
@@ -102,6 +103,7 @@ def _target(name: str, bits: int) -> Target:
     avx512 = bits == 512
     rules = Rules(
         constant_rules.RULES,
+        fixed_point_rules.RULES,
         shuffle_rules.RULES,
         field_rules.RULES,
         float_rules.RULES,

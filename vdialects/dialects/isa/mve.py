@@ -42,16 +42,21 @@ _WITH_SCALAR = _shape(".{t}{e} {d}, {a}, {b}", _D, _A, _EITHER_B)
 _UNARY = _shape(".{t}{e} {d}, {a}", _D, _A)
 _ACCUMULATING = ".{t}{e} {d}, {b}, {c}"
 
-mve.each("vadd vsub vqadd vqsub vhadd", _WITH_SCALAR, "vector")
-mve.each("vmul vqdmulh", _WITH_SCALAR, "vector multiply")
-mve.each("vmin vmax vminnm vmaxnm vshl vabd vrhadd", _BINARY, "vector")
-mve("vmulh", _BINARY, "vector multiply")
+mve.each("vadd vsub vqadd vqsub vhadd vhsub", _WITH_SCALAR, "vector")
+mve.each("vmul vqdmulh vqrdmulh", _WITH_SCALAR, "vector multiply")
+mve.each("vmin vmax vminnm vmaxnm vshl vrshl vqshl vabd vrhadd", _BINARY, "vector")
+mve.each("vmulh vrmulh", _BINARY, "vector multiply")
+mve("vmullb", _shape(".{source} {d}, {a}, {b}", _D, _A, _B), "vector multiply")
 mve.each("vand vorr veor vbic vorn", _shape(" {d}, {a}, {b}", _D, _A, _B), "vector bits")
 mve("vmvn", _shape(" {d}, {a}", _D, _A), "vector bits")
 mve("vorr_copy", _shape(" {d}, {a}, {a}", _D, _A), "vector bits")
-mve.each("vneg vabs vclz vqneg", _UNARY, "vector")
-mve.each("vshl_imm vshr_imm", _shape(".{t}{e} {d}, {a}, #{imm}", _D, _A), "vector")
-mve("vshl_scalar", _shape(".{t}{e} {d}, {b}", _D, _TIED, slot("b", R)), "vector")
+mve.each("vneg vabs vclz vqneg vqabs", _UNARY, "vector")
+_BY_IMMEDIATE = _shape(".{t}{e} {d}, {a}, #{imm}", _D, _A)
+mve.each("vshl_imm vshr_imm vqshl_imm vrshr_imm", _BY_IMMEDIATE, "vector")
+# These write only the bottom half of each lane.
+mve.each("vqmovnb vqmovunb", _UNARY, "vector narrow")
+mve.each("vqshrnb vqshrunb vqrshrnb vqrshrunb", _BY_IMMEDIATE, "vector narrow")
+mve.each("vshl_scalar vrshl_scalar vqshl_scalar", _shape(".{t}{e} {d}, {b}", _D, _TIED, slot("b", R)), "vector")
 mve("vmovlb", _shape(".{source} {d}, {a}", _D, _A), "vector bits")
 mve.each("vrintm vrintp vrintz vrinta vrintn", _UNARY, "vector multiply")
 mve("vcvt", _shape(".{t}{e}.{source} {d}, {a}", _D, _A), "vector multiply")
@@ -82,6 +87,10 @@ for _name, _syntax, _operands, _cost in (
     _form = _shape(_syntax, _D, *_operands)
     _form = _form.written(_form.syntax.replace("{op}", "{op}{span}")) if _syntax is _REVERSING else _form
     mve(_name, _form, _cost, **_IN_RECORDS)
+# Of the two products in a pair of lanes, these put the sum or difference in the even lane. Those that
+# end in x exchange the lanes of a factor, and fill in the odd lane.
+mve.each("vqdmladh vqdmlsdh vqrdmladh vqrdmlsdh", _shape(".s{e} {d}, {a}, {b}", _D, _A, _B), "vector multiply", **_IN_RECORDS)
+mve.each("vqdmladhx vqdmlsdhx vqrdmladhx vqrdmlsdhx", _shape(".s{e} {d}, {b}, {c}", _D, _TIED, _LATE_B, _LATE_C), "vector multiply", **_IN_RECORDS)
 
 # Reductions add to a general register, or to a low and a high one.
 _SUM, _TOTAL = (slot("d", R, only=EVEN),), slot("a", R, tied=True, only=EVEN)

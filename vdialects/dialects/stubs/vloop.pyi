@@ -141,6 +141,73 @@ class SAvgUpOp(_LikeSMulHigh):
 class UAvgUpOp(_LikeSMulHigh):
     """Unsigned mean, rounded up."""
 
+class SSubHalfOp(_LikeSMulHigh):
+    """Half of the signed difference, rounded down."""
+
+class SMulHighRoundOp(_LikeSMulHigh):
+    """Upper half of the signed product, with halves rounded up."""
+
+class SMulFixedRoundOp(_LikeSMulHigh):
+    """`smul_fixed` with halves rounded up."""
+
+class SMulFixedWrapOp(_LikeSMulHigh):
+    """`smul_fixed`, but the lowest value squared is itself."""
+
+class SMulFixedRoundWrapOp(_LikeSMulHigh):
+    """`smul_fixed_round`, but the lowest value squared is itself."""
+
+class _LikeSMulAddFixed(Primitive):
+    def __init__(self, lhs: SSAValue | Operation, rhs: SSAValue | Operation, other_lhs: SSAValue | Operation, other_rhs: SSAValue | Operation) -> None: ...
+    @property
+    def lhs(self) -> SSAValue: ...
+    @property
+    def rhs(self) -> SSAValue: ...
+    @property
+    def other_lhs(self) -> SSAValue: ...
+    @property
+    def other_rhs(self) -> SSAValue: ...
+
+class SMulAddFixedOp(_LikeSMulAddFixed):
+    """a * b + c * d, shifted and clamped as by `smul_fixed`."""
+
+class SMulSubFixedOp(_LikeSMulAddFixed):
+    """a * b - c * d, shifted and clamped as by `smul_fixed`."""
+
+class SMulAddFixedRoundOp(_LikeSMulAddFixed):
+    """`smul_add_fixed` with halves rounded up."""
+
+class SMulSubFixedRoundOp(_LikeSMulAddFixed):
+    """`smul_sub_fixed` with halves rounded up."""
+
+class AShrRoundOp(_LikeAdd):
+    """`ashr` with halves rounded up."""
+
+class LShrRoundOp(_LikeAdd):
+    """`lshr` with halves rounded up."""
+
+class AShrRoundAwayOp(_LikeSMulHigh):
+    """`ashr` with halves rounded away from zero."""
+
+class SShlSatOp(_LikeSMulHigh):
+    """`shl` of a signed number, clamped to the type."""
+
+class UShlSatOp(_LikeSMulHigh):
+    """`shl` of an unsigned number, clamped to the type."""
+
+class _LikeSNarrowSat(Primitive):
+    def __init__(self, input: SSAValue | Operation, result_type: Attribute) -> None: ...
+    @property
+    def input(self) -> SSAValue: ...
+
+class SNarrowSatOp(_LikeSNarrowSat):
+    """A signed number, clamped to a narrower signed type."""
+
+class UNarrowSatOp(_LikeSNarrowSat):
+    """An unsigned number, clamped to a narrower unsigned type."""
+
+class SUNarrowSatOp(_LikeSNarrowSat):
+    """A signed number, clamped to a narrower unsigned type."""
+
 class _LikeSDot(Primitive):
     def __init__(self, total: SSAValue | Operation, lhs: SSAValue | Operation, rhs: SSAValue | Operation) -> None: ...
     @property
@@ -281,15 +348,10 @@ class _LikeSelect(Primitive):
 class SelectOp(_LikeSelect):
     """The second input where the first holds, else the third."""
 
-class _LikeSExt(Primitive):
-    def __init__(self, input: SSAValue | Operation, result_type: Attribute) -> None: ...
-    @property
-    def input(self) -> SSAValue: ...
-
-class SExtOp(_LikeSExt):
+class SExtOp(_LikeSNarrowSat):
     """Sign extension."""
 
-class ZExtOp(_LikeSExt):
+class ZExtOp(_LikeSNarrowSat):
     """Zero extension."""
 
 class _LikeTrunc(Primitive):
@@ -318,7 +380,7 @@ class FPToSIOp(_LikeTrunc):
 class FPToUIOp(_LikeTrunc):
     """Rounds to zero; poison if out of the unsigned range."""
 
-class BitcastOp(_LikeSExt):
+class BitcastOp(_LikeSNarrowSat):
     """The same bits as another type."""
 
 class _LikePtrAdd(Primitive):

@@ -220,10 +220,13 @@ func.func @upper_products_of_words(
 }
 
 // CHECK-LABEL: {{^}}upper_products_of_doublewords:
-// CHECK: vpmuldq %ymm1, %ymm0, %ymm3
-// CHECK: vpmuldq %ymm1, %ymm0, %ymm0
-// CHECK: vpmuludq %ymm2, %ymm1, %ymm0
-// CHECK: vpmuludq %ymm2, %ymm1, %ymm1
+// CHECK: vpshufd $245
+// CHECK: vpmuldq
+// CHECK: vpmuldq
+// CHECK: vpblendd $170
+// CHECK: vpmuludq
+// CHECK: vpmuludq
+// CHECK: vpblendd $170
 func.func @upper_products_of_doublewords(
     %x: vector<8xi32>, %y: vector<8xi32>, %z: vector<8xi32>
 ) -> vector<8xi32> {

@@ -14,6 +14,10 @@ from vdialects.transforms.rewriting.patterns import Rules, c, d, x, y, z
 from vdialects.transforms.target.features import Feature
 from vdialects.transforms.target.legality import on_vectors
 from vdialects.transforms.target.selector import Selector
+from vdialects.transforms.targets.aarch64.sve.fixed_point_rules import (
+    FIXED_POINT_LEGALITY,
+    FIXED_POINT_RULES,
+)
 from vdialects.transforms.targets.aarch64.sve.legality import LEGALITY, container_bits
 from vdialects.transforms.targets.aarch64.sve.vector_rules import consecutive
 
@@ -29,13 +33,13 @@ def _is_packed(op: Primitive) -> bool:
     return _on_integers(op) and op.kind.bits == container_bits(op.kind)
 
 
-_LEGALITY = rules = LEGALITY.blank()
+_LEGALITY = rules = LEGALITY.blank().with_more(FIXED_POINT_LEGALITY)
 rules(*_MEANS, o.SMulFixed).legal(_on_integers)
 # Unlike those for floats, these take no predicate.
 rules(o.CAdd, o.CMla).legal(lambda op: _is_packed(op) and op.passthrough is None)
 rules(o.CMul).rewrite(lambda b, op: o.CMla(*op.inputs, b(0, op.kind), **options_of(op)), _is_packed)
 
-_RULES = rule = Rules(only=_on_integers)
+_RULES = rule = Rules(FIXED_POINT_RULES, only=_on_integers)
 for opcode, name in _MEANS.items():
     rule(opcode(x, y), sve[f"{name}_m"](x, y))
 rule(o.SMulFixed(x, y), sve.sqdmulh(x, y))

@@ -9,7 +9,7 @@ from vdialects.dialects.kinds import Kind, i64, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.known_lanes import KNOWABLE, known_lanes
 from vdialects.transforms.analysis.ranges import is_nonnegative
-from vdialects.transforms.expanding import field_ops, fixed_lanes, record_accesses
+from vdialects.transforms.expanding import field_ops, fixed_lanes, fixed_point, record_accesses
 from vdialects.transforms.expanding.expansions import (
     is_backward,
     reverse_access,
@@ -70,6 +70,10 @@ def _is_known(op: Primitive) -> bool:
 def _has_known_order(op: Primitive) -> bool:
     order = known_lanes(op.inputs[1]) if _shuffles(op) else None
     return order is not None and all(0 <= lane < len(order) for lane in order)
+
+
+def _has_wrapping_product(op: Primitive) -> bool:
+    return op.kind.bits == 32 or (op.kind.bits == 16 and op.opcode is o.SMulFixedRound)
 
 
 def make_legality(avx512: bool) -> Legality:
@@ -136,7 +140,17 @@ def make_legality(avx512: bool) -> Legality:
     rules(*o.INTEGER_COMPARISONS).rewrite(lowering.compare_another_way)
     rules(o.Select, o.Trunc).expand(lambda op: op.kind.is_mask).legal()
     rules(o.SExt, o.ZExt).legal()
-    rules(*o.IDIOMS).legal(is_single)
+    rules(*o.FIXED_POINT).expand(lambda op: on_scalars(op) and not on_bits(op)).legal(is_single)
+    rules(o.SMulHighRound, *o.WRAPPING.values()).legal(lambda op: op.kind.bits == 32)
+    rules(o.SMulFixed, o.SMulFixedRound).rewrite(fixed_point.by_wrapping, _has_wrapping_product)
+    rules(*o.PAIRED_PRODUCTS.values(), o.CMulFixed).legal(lambda op: op.kind.bits == 16)
+    rules(o.AShrRound).rewrite(
+        fixed_point.round_by_product,
+        lambda op: op.kind.bits == 16 and constant_of(op.inputs[1]) in range(1, 16),
+    )
+    rules(*o.NARROWINGS).legal(has_avx512).expand(
+        lambda op: op.opcode is o.UNarrowSat or source(op).bits == 64
+    ).rewrite(fixed_point.narrow_by_halves, fixed_point.narrows_by_more_than_half).legal()
     allow_dots(rules, DOTS)
 
     rules(o.FAdd, o.FSub, o.FMul, o.FDiv, o.Fma, o.FNeg, o.FAbs, o.Sqrt, o.CopySign).legal()

@@ -77,8 +77,6 @@ def _single(s: Selector, op: Primitive, kind: Kind) -> Term | None:
 rule(o.Mul(x, y, kind=i64), lambda x, y: arithmetic.multiply_quadwords(x, y))
 rule(o.Mul(x, y), lambda s, x, y, kind: arithmetic.multiply_bytes(s, x, y, kind))
 rule(o.UMulHigh(x, y, kind=i8), lambda s, x, y, kind: arithmetic.upper_bytes(s, x, y, kind))
-for opcode, row in ((o.SMulHigh, avx.vpmuldq), (o.UMulHigh, avx.vpmuludq)):
-    rule(opcode(x, y), lambda s, x, y, kind, row=row: arithmetic.upper_halves(s, row, x, y, kind))
 for opcode in (o.SMin, o.SMax, o.UMin, o.UMax):
     rule(opcode(x, y), lambda s, op, x, y, kind: arithmetic.combine(s, op.opcode, x, y, kind))
 
