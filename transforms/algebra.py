@@ -67,7 +67,10 @@ ALGEBRA = rule = Rules(AT_ANY_WIDTH)
 rule(o.Sub(o.Add(x, y), y), x)
 rule(o.Add(o.Sub(x, y), y), x)
 rule(o.Sub(x, o.Sub(x, y)), y)
-rule(o.Add(x, o.Neg(y)), o.Sub(x, y))
+rule(
+    o.Add(x, o.Sub(0, y, bind="negated")),
+    lambda x, y, op, negated: o.Sub(x, y, flags=op.flags & negated.flags & {"nsw"}),
+)
 rule(o.Sub(x, o.Neg(y)), o.Add(x, y))
 rule(
     o.Sub(x, c),

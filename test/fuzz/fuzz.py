@@ -15,6 +15,7 @@ sys.path.insert(1, str(Path(__file__).parents[1] / "rules"))
 
 from kernel_checks import MODES, Checker
 from random_composed import random_composed
+from random_fixed_point import random_fixed_point
 from random_kernels import random_kernel
 from random_mlir import random_mlir
 from random_nests import random_nest
@@ -73,11 +74,12 @@ def _parser():
     add("--composed", action="store_true", help="draw features one by one, and nest them")
     add("--sums", action="store_true", help="make dot products, matrix products and byte moves")
     add("--extended", action="store_true", help="give each target all its features")
+    add("--fixed-point", action="store_true", help="chain fixed-point idioms in varied spellings")
     add("--mlir", action="store_true", help="write the kernels in MLIR")
     add(
         "--mixed",
         action="store_true",
-        help="of each ten kernels, make one a nest, two composed, two MLIR",
+        help="of each ten kernels, make one a nest, one fixed-point, two composed, two MLIR",
     )
     add("--unreached", action="store_true", help="list the rules and rows that were never used")
     add("--stages", action="store_true", help="also interpret the IR after each stage")
@@ -89,13 +91,15 @@ def _parser():
 
 def mixed_kernel(seed):
     makers = {0: random_nest, 3: random_mlir, 7: random_mlir}
-    makers |= {2: random_composed, 8: random_composed}
+    makers |= {2: random_composed, 8: random_composed, 5: random_fixed_point}
     return makers.get(seed % 10, random_kernel)(seed)
 
 
 def _kernel(options, seed):
     if options.sums:
         return random_sum(seed)
+    if options.fixed_point:
+        return random_fixed_point(seed)
     if options.composed:
         return random_composed(seed)
     if options.mlir or options.mixed or options.nests:

@@ -5,6 +5,7 @@ from fuzz import mode_by_turns
 from harness import platform_of
 from kernel_checks import CLANG_TARGET, Case, Checker
 from random_composed import random_composed
+from random_fixed_point import random_fixed_point
 from random_kernels import random_kernel
 from random_mlir import random_mlir
 from random_nests import random_nest
@@ -12,6 +13,7 @@ from random_sums import random_sum
 from shrinking import shrink
 from unreached import unreached
 
+from vdialects.api import TARGET_NAMES
 from vdialects.transforms.target.extensions import EXTENSIONS
 
 KERNELS = [random_kernel(seed) for seed in range(12)]
@@ -34,6 +36,16 @@ def test_with_all_features(target):
     failures = checker.check_kernels(kernels, [target], lambda *_: ["always"])
     assert not failures, "\n".join(f"{failure.case}: {failure.detail}" for failure in failures)
     assert checker.counts["vectorized loops"] >= 2
+
+
+def test_fixed_point_kernels(target):
+    """Each target gets kernels of its own."""
+    platform_of(target), platform_of(CLANG_TARGET)
+    first = 4 * TARGET_NAMES.index(target)
+    checker, kernels = Checker(), [random_fixed_point(seed) for seed in range(first, first + 4)]
+    failures = checker.check_kernels(kernels, [target], lambda *_: ["always"])
+    assert not failures, "\n".join(f"{failure.case}: {failure.detail}" for failure in failures)
+    assert checker.counts["vectorized loops"] >= 3
 
 
 def test_what_was_never_reached_is_listed():

@@ -10,6 +10,9 @@ from vdialects import transforms
 from vdialects.dialects.opcodes import Term
 from vdialects.transforms.rewriting.patterns import Rule, Rules
 
+PROVED_LIFTS = [f"vectorize.lift.{e}" for e in ("normal_forms", "idioms", "products", "saturation")]
+"""The homes of the rules that `test/proofs` must reach, and that so need no sample."""
+
 
 @cache
 def rules_by_home():

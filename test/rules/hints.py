@@ -1,17 +1,11 @@
 """Patterns that lead to rules whose own patterns seldom do, for each group of rules."""
 
 from vdialects.dialects import opcodes as o
-from vdialects.dialects.kinds import i16, i32
 from vdialects.transforms.rewriting.patterns import w, x, y, z
 
 _ANY_ORDER = o.REDUCTIONS[o.FAdd](x, y, flags={"reassoc"})
 
 HINTS = {
-    "vectorize": [
-        o.SMin(o.SMax(o.Add(x, y), -128), 127, kind=i16),
-        o.SMax(o.Sub(x, y), 0, kind=i16),
-        *(shift(o.Mul(x, y), 16, kind=i32) for shift in (o.LShr, o.AShr)),
-    ],
     "algebra": [
         o.And(o.Add(o.And(x, -16), 32), 3),
         o.Ne(o.And(x, 3), 9),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from census import described, rules_by_home
+from census import PROVED_LIFTS, described, rules_by_home
 from harness import Call, Mismatch, platform_of
 from hints import HINTS
 from shown import offer_lit_test
@@ -56,7 +56,7 @@ def test_each_rule_applies_and_is_right(group):
     missed = [
         (rule, home)
         for rule, home in rules_by_home()
-        if next(filter(home.startswith, SETTINGS)) == group
+        if home not in PROVED_LIFTS and next(filter(home.startswith, SETTINGS)) == group
     ]
     assert missed
     for setting in settings:

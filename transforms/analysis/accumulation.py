@@ -50,7 +50,7 @@ def accumulation_of(loop: vloop.LoopBase, carried: BlockArgument) -> Accumulatio
     links = (value.owner for value in pending if isinstance(value.owner, Primitive))
     steps = [op for op in links if isinstance(op, Primitive) and op.opcode is not o.Select]
     combiners = {_SAME_AS.get(op.opcode, op.opcode) for op in steps}
-    if len(combiners) != 1 or not combiners <= {*o.REDUCTIONS, o.Mul, o.FMul}:
+    if len(combiners) != 1 or not combiners <= {*o.REDUCTIONS, o.Mul, o.FMul, o.UAddSat}:
         return None
     return None if kind_of(carried).is_pointer else Accumulation(combiners.pop(), steps, values)
 

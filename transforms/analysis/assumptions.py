@@ -10,10 +10,11 @@ from typing import ClassVar
 from xdsl.ir import SSAValue
 
 from vdialects.dialects import opcodes as o
-from vdialects.dialects.builder import Builder
+from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.transforms.analysis.overlap import Span, all_of, apart
 from vdialects.transforms.analysis.polynomial import Polynomial
+from vdialects.transforms.analysis.ranges import Range
 from vdialects.transforms.analysis.refusal import names_of
 
 _FAR = 127
@@ -133,6 +134,22 @@ class Compared(Assumption):
 
     def __str__(self) -> str:
         return self.meaning
+
+
+@dataclass(frozen=True)
+class Within(Assumption):
+    """A factor or a shift count is one for which quicker instructions are exact."""
+
+    value: Expression
+    bounds: Range
+
+    def holds(self, b: Builder, extent: Extent) -> SSAValue:
+        low, high = self.bounds
+        return b(o.ULe(o.Sub(b(self.value), low), high - low))
+
+    def __str__(self) -> str:
+        named = [self.value] if isinstance(self.value, SSAValue) else []
+        return f"{names_of(named, 'an invariant')} is from {self.bounds.low} to {self.bounds.high}"
 
 
 def wide_stride(stride: Polynomial, size: int) -> Assumption:

@@ -119,6 +119,8 @@ def exact_range(op: Primitive, depth: int = _DEPTH, known: Known = _NOTHING) -> 
         return (signed_limits if "signed" in op.flags else unsigned_limits)(op.number("bits"))
     if opcode in (o.Ctlz, o.Cttz, o.Ctpop):
         return Range(0, op.kind.bits)
+    if opcode in o.ROUNDING_SHIFTS or opcode in _PRODUCT_SHIFTS:
+        return _of_fixed_point(op, depth, known)
     if opcode not in _UNDERSTOOD:
         return None
     read = unsigned_range if opcode.reads_as == "unsigned" else signed_range
@@ -137,6 +139,8 @@ def exact_range(op: Primitive, depth: int = _DEPTH, known: Known = _NOTHING) -> 
             larger = producer(inputs[0], o.SMax)
             low = 0 if larger and inputs[1] in larger.inputs else a.low - b.high
             return Range(low, a.high - b.low)
+        case o.Mul if inputs[0] is inputs[1]:
+            return Range(max(a.low, -a.high, 0) ** 2, max(-a.low, a.high) ** 2)
         case o.Mul:
             return _hull(a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high)
         case o.Shl if shifts:
@@ -161,7 +165,24 @@ def exact_range(op: Primitive, depth: int = _DEPTH, known: Known = _NOTHING) -> 
             return None
 
 
+def _of_fixed_point(op: Primitive, depth: int, known: Known) -> Range:
+    """It lies between the quotient rounded down and that rounded to nearest."""
+    read = unsigned_range if op.opcode.reads_as == "unsigned" else signed_range
+    a, b = (read(each, depth - 1, known) for each in op.inputs)
+    if op.opcode in o.ROUNDING_SHIFTS:
+        counts = [min(max(count, 0), op.kind.bits - 1) for count in b]
+    else:
+        a, counts = (
+            _hull(*(p * q for p in a for q in b)),
+            [op.kind.bits - _PRODUCT_SHIFTS[op.opcode]],
+        )
+    return Range(min(a.low >> n for n in counts), max(a.high + (1 << n >> 1) >> n for n in counts))
+
+
 # fmt: off
+_PRODUCT_SHIFTS = dict.fromkeys((o.SMulHigh, o.UMulHigh, o.SMulHighRound), 0)
+_PRODUCT_SHIFTS |= dict.fromkeys(o.WRAPPING, 1)
+"""By how many bits less than their width these shift a product."""
 _UNDERSTOOD = frozenset({
     o.Add, o.Sub, o.Mul, o.Shl, o.LShr, o.AShr, o.SMin, o.SMax, o.UMin, o.UMax, o.Select, o.And,
     o.Or, o.Xor, o.UDiv, o.URem, o.Abs, o.SExt, o.ZExt, o.Trunc, o.Splat,

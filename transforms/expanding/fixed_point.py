@@ -68,7 +68,7 @@ def _from_both_halves(
     rest = b((o.LShrRound if rounds else o.LShr)(low, kind.bits - 1))
     if op.opcode in o.WRAPPING and may_overflow(op):
         return o.SAddSat(high, o.Add(high, rest))
-    return o.Add(o.Add(high, high), rest)
+    return o.Add(rest, o.Shl(high, 1))
 
 
 rule(
@@ -138,8 +138,8 @@ def _round_up(b: Builder, op: Primitive, x: SSAValue, y: SSAValue, kind: Kind) -
 
 @rule.on(o.AShrRoundAway(x, y))
 def _round_magnitude(b: Builder, x: SSAValue, y: SSAValue) -> Expression:
-    magnitude = b(o.LShr(o.Add(o.Abs(x), _half(b, y)), y))
-    return o.Select(o.SLt(x, 0), o.Neg(magnitude), magnitude)
+    is_negative, magnitude = b(o.SLt(x, 0)), b(o.LShr(o.Add(o.Abs(x), _half(b, y)), y))
+    return o.Select(is_negative, o.Neg(magnitude), magnitude)
 
 
 def away_by_nudging(b: Builder, op: Primitive, product: o.Opcode | None = None) -> Expression:

@@ -27,6 +27,7 @@ builtin.module {
     %vmulh = mve.vmulh %q, %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
     %vrmulh = mve.vrmulh %q, %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
     %vmullb = mve.vmullb %q, %q, pg = %p, tail = %r, old = %q, e = 32, vpt = t, source = f32 : q
+    %vmullt = mve.vmullt %q, %q, pg = %p, tail = %r, old = %q, e = 32, vpt = t, source = f32 : q
     %vand = mve.vand %q, %q, pg = %p, tail = %r, old = %q, e = 32, vpt = t : q
     %vorr = mve.vorr %q, %q, pg = %p, tail = %r, old = %q, e = 32, vpt = t : q
     %veor = mve.veor %q, %q, pg = %p, tail = %r, old = %q, e = 32, vpt = t : q
@@ -52,6 +53,7 @@ builtin.module {
     %vshl_scalar = mve.vshl_scalar %q, %r, pg = %p, tail = %r, t = i, e = 32, vpt = t : q
     %vrshl_scalar = mve.vrshl_scalar %q, %r, pg = %p, tail = %r, t = i, e = 32, vpt = t : q
     %vqshl_scalar = mve.vqshl_scalar %q, %r, pg = %p, tail = %r, t = i, e = 32, vpt = t : q
+    %vmovnt = mve.vmovnt %q, %q, pg = %p, tail = %r, e = 32, vpt = t : q
     %vmovlb = mve.vmovlb %q, pg = %p, tail = %r, old = %q, e = 32, vpt = t, source = f32 : q
     %vrintm = mve.vrintm %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
     %vrintp = mve.vrintp %q, pg = %p, tail = %r, old = %q, t = i, e = 32, vpt = t : q
@@ -101,12 +103,12 @@ builtin.module {
     %vmsr = mve.vmsr %r : p
     mve.vpst %p, others = ""
     %vpt = mve.vpt %q, %q, others = "", t = i, e = 32, cc = eq : p
-    %vldr = mve.vldr %r, pg = %p, tail = %r, size = w, t = i, e = 32, vpt = t, offset = 8, slot = 1, object = 1, bytes = 1 : q
-    mve.vstr %q, %r, pg = %p, tail = %r, size = w, e = 32, vpt = t, offset = 8, slot = 1, object = 1, bytes = 1
+    %vldr = mve.vldr %r, pg = %p, tail = %r, size = w, t = i, e = 32, vpt = t, offset = 8, slot = 1, container = 1, object = 1, bytes = 1 : q
+    mve.vstr %q, %r, pg = %p, tail = %r, size = w, e = 32, vpt = t, offset = 8, slot = 1, container = 1, object = 1, bytes = 1
     %vldr_post, %vldr_post_1 = mve.vldr_post %r, pg = %p, tail = %r, size = w, t = i, e = 32, step = 8, vpt = t, object = 1, bytes = 1 : q, r
     %vstr_post = mve.vstr_post %q, %r, pg = %p, tail = %r, size = w, e = 32, step = 8, vpt = t, object = 1, bytes = 1 : r
-    %vldr_low = mve.vldr_low %r, pg = %p, tail = %r, size = w, t = i, e = 32, vpt = t, offset = 8, slot = 1, object = 1, bytes = 1 : q
-    mve.vstr_low %q, %r, pg = %p, tail = %r, size = w, e = 32, vpt = t, offset = 8, slot = 1, object = 1, bytes = 1
+    %vldr_low = mve.vldr_low %r, pg = %p, tail = %r, size = w, t = i, e = 32, vpt = t, offset = 8, slot = 1, container = 1, object = 1, bytes = 1 : q
+    mve.vstr_low %q, %r, pg = %p, tail = %r, size = w, e = 32, vpt = t, offset = 8, slot = 1, container = 1, object = 1, bytes = 1
     %vldr_low_post, %vldr_low_post_1 = mve.vldr_low_post %r, pg = %p, tail = %r, size = w, t = i, e = 32, step = 8, vpt = t, object = 1, bytes = 1 : q, r
     %vstr_low_post = mve.vstr_low_post %q, %r, pg = %p, tail = %r, size = w, e = 32, step = 8, vpt = t, object = 1, bytes = 1 : r
     %vldr_gather = mve.vldr_gather %r, %q, pg = %p, tail = %r, size = w, t = i, e = 32, vpt = t, amount = 2, object = 1, bytes = 1 : q

@@ -22,6 +22,7 @@ builtin.module {
     %uhadd = neon.uhadd %q, %q, t = "4s" : q
     %srhadd = neon.srhadd %q, %q, t = "4s" : q
     %urhadd = neon.urhadd %q, %q, t = "4s" : q
+    %shsub = neon.shsub %q, %q, t = "4s" : q
     %cmeq = neon.cmeq %q, %q, t = "4s" : q
     %cmgt = neon.cmgt %q, %q, t = "4s" : q
     %cmge = neon.cmge %q, %q, t = "4s" : q
@@ -36,6 +37,8 @@ builtin.module {
     %trn2 = neon.trn2 %q, %q, t = "4s" : q
     %abs = neon.abs %q, t = "4s" : q
     %neg = neon.neg %q, t = "4s" : q
+    %sqabs = neon.sqabs %q, t = "4s" : q
+    %sqneg = neon.sqneg %q, t = "4s" : q
     %clz = neon.clz %q, t = "4s" : q
     %cnt = neon.cnt %q, t = "4s" : q
     %rev16 = neon.rev16 %q, t = "4s" : q
@@ -44,6 +47,7 @@ builtin.module {
     %cm_zero = neon.cm_zero %q, cc = eq, t = "4s" : q
     %mul = neon.mul %q, %q, t = "4s" : q
     %sqdmulh = neon.sqdmulh %q, %q, t = "4s" : q
+    %sqrdmulh = neon.sqrdmulh %q, %q, t = "4s" : q
     %mla = neon.mla %q, %q, %q, t = "4s" : q
     %mls = neon.mls %q, %q, %q, t = "4s" : q
     %sshl = neon.sshl %q, %q, t = "4s" : q
@@ -51,6 +55,14 @@ builtin.module {
     %shl = neon.shl %q, imm = 1, t = "4s" : q
     %sshr = neon.sshr %q, imm = 1, t = "4s" : q
     %ushr = neon.ushr %q, imm = 1, t = "4s" : q
+    %srshl = neon.srshl %q, %q, t = "4s" : q
+    %urshl = neon.urshl %q, %q, t = "4s" : q
+    %sqshl = neon.sqshl %q, %q, t = "4s" : q
+    %uqshl = neon.uqshl %q, %q, t = "4s" : q
+    %srshr = neon.srshr %q, imm = 1, t = "4s" : q
+    %urshr = neon.urshr %q, imm = 1, t = "4s" : q
+    %sqshl_imm = neon.sqshl_imm %q, imm = 1, t = "4s" : q
+    %uqshl_imm = neon.uqshl_imm %q, imm = 1, t = "4s" : q
     %ssra = neon.ssra %q, %q, imm = 1, t = "4s" : q
     %usra = neon.usra %q, %q, imm = 1, t = "4s" : q
     %and = neon.and %q, %q, t = "4s" : q
@@ -103,6 +115,12 @@ builtin.module {
     %uqxtn = neon.uqxtn %q, old = %q, t = "4s", upper = 2, source = s : q
     %sqxtun = neon.sqxtun %q, old = %q, t = "4s", upper = 2, source = s : q
     %rshrn = neon.rshrn %q, old = %q, t = "4s", upper = 2, source = s, imm = 1 : q
+    %sqshrn = neon.sqshrn %q, old = %q, t = "4s", upper = 2, source = s, imm = 1 : q
+    %sqshrun = neon.sqshrun %q, old = %q, t = "4s", upper = 2, source = s, imm = 1 : q
+    %uqshrn = neon.uqshrn %q, old = %q, t = "4s", upper = 2, source = s, imm = 1 : q
+    %sqrshrn = neon.sqrshrn %q, old = %q, t = "4s", upper = 2, source = s, imm = 1 : q
+    %sqrshrun = neon.sqrshrun %q, old = %q, t = "4s", upper = 2, source = s, imm = 1 : q
+    %uqrshrn = neon.uqrshrn %q, old = %q, t = "4s", upper = 2, source = s, imm = 1 : q
     %fadd = neon.fadd %q, %q, t = "4s" : q
     %fsub = neon.fsub %q, %q, t = "4s" : q
     %fmin = neon.fmin %q, %q, t = "4s" : q

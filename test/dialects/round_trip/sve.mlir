@@ -84,6 +84,7 @@ builtin.module {
     %lsl_imm = sve.lsl_imm %z, imm = 1, e = d : z
     %lsr_imm = sve.lsr_imm %z, imm = 1, e = d : z
     %asr_imm = sve.asr_imm %z, imm = 1, e = d : z
+    %adr = sve.adr %z, %z, imm = 1, e = d : z
     %asrd_imm = sve.asrd_imm %z, %p, imm = 1, e = d, keep = 1 : z
     %fadd_imm = sve.fadd_imm %z, %p, imm = 1, e = d, keep = 1 : z
     %fsub_imm = sve.fsub_imm %z, %p, imm = 1, e = d, keep = 1 : z

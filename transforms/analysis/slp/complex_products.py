@@ -107,6 +107,41 @@ def pack_complex(graph: Packer, bundle: Bundle, kind: Kind) -> Node | None:
     return replace(total, members=bundle)
 
 
+def pack_fixed_point_complex(graph: Packer, bundle: Bundle, kind: Kind) -> Node | None:
+    """The same for parts that are each a saturating pair of products."""
+    forms = {opcode: form for form, opcode in o.PAIRED_PRODUCTS.items()}
+    ops = [op for op in map(graph.op_of, bundle) if op is not None and op.opcode in forms]
+    if len(ops) < len(bundle) or len(ops) % 2 or graph.scope.longest_swizzle < 2:
+        return None
+    subtracts, rounds = forms[ops[0].opcode]
+    if [forms[op.opcode] for op in ops] != [(subtracts, rounds), (not subtracts, rounds)] * (
+        len(ops) // 2
+    ):
+        return None
+    factors: list[tuple[SSAValue, ...]] = []
+    for real, imaginary in zip(ops[::2], ops[1::2]):
+        crossed = [*_readings(imaginary)]
+        found = [(a, c, b, d) for a, b, c, d in _readings(real) if (c, b, a, d) in crossed]
+        if not found:
+            return None
+        factors.append(
+            max(found, key=lambda e: graph.affinity(*e[:2], 1) + graph.affinity(*e[2:], 1))
+        )
+    operands = tuple(graph.node(tuple(v for e in factors for v in e[at : at + 2])) for at in (0, 2))
+    numbers = {"conjugates": int(not subtracts), "rounds": int(rounds)}
+    return Apply(bundle, kind, o.CMulFixed, operands, properties=numbers)
+
+
+def _readings(paired: Primitive) -> Iterator[tuple[SSAValue, ...]]:
+    """Each order of its four factors that gives the same."""
+    products = paired.inputs[:2], paired.inputs[2:]
+    adds = paired.opcode in (o.SMulAddFixed, o.SMulAddFixedRound)
+    for first, second in permutations(products) if adds else [products]:
+        yield from (
+            (*one, *other) for one, other in product(permutations(first), permutations(second))
+        )
+
+
 class _Reader:
     def __init__(self, graph: Packer) -> None:
         self.graph = graph

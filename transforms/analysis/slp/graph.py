@@ -16,7 +16,10 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.fields import FIRST, SWAPPED
 from vdialects.dialects.kinds import Kind, i1, kind_of
 from vdialects.dialects.primitive import Primitive, producer
-from vdialects.transforms.analysis.slp.complex_products import pack_complex
+from vdialects.transforms.analysis.slp.complex_products import (
+    pack_complex,
+    pack_fixed_point_complex,
+)
 from vdialects.transforms.analysis.slp.nodes import (
     Apply,
     Bundle,
@@ -115,6 +118,8 @@ class Graph:
         if len(groups) == 1:
             product = pack_complex(self, bundle, kind)  # pyright: ignore[reportArgumentType]
             return product or self._alike(bundle, kind)
+        if node := pack_fixed_point_complex(self, bundle, kind):  # pyright: ignore[reportArgumentType]
+            return node
         if not self.scope.blends:
             return None
         parts = sorted(map(tuple, groups.values()), key=lambda part: part.count(None))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from xdsl.ir import SSAValue
@@ -81,6 +81,8 @@ class Apply(Node):
     rotation: int | None = None
     mask: Node | None = None
     """Only an op that may trap has one."""
+    properties: Mapping[str, int] | None = None
+    """Those other than `rotation`."""
 
 
 @dataclass(eq=False)

@@ -110,6 +110,12 @@ rule(
     when=lambda x, c: c > 0 and c.bit_count() == 1 and not producer(x, VScale),
 )
 rule(AShr(x, c), LShr(x, c), when=lambda x: is_nonnegative(x))
+for extend, shift in ((SExt, AShr), (ZExt, LShr)):
+    rule(
+        extend(Trunc(LShr(x, c), bind="top")),
+        shift(x, c),
+        when=lambda x, c, top, kind: kind_of(x) is kind and c + top.kind.bits == kind.bits,
+    )
 rule(FMul(x, 2.0), lambda x, op: FAdd(x, x, flags=op.flags))
 
 

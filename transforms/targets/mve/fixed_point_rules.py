@@ -44,12 +44,28 @@ for name, opcodes in {
                 merges=True,
             )
 
-for extend, sign in ((o.SExt, "s"), (o.ZExt, "u")):
+
+# Even and odd elements, which are the bottom and the top of each lane.
+def _are_halves(x: SSAValue, y: SSAValue, kind: Kind) -> bool:
+    return kind_of(x) is kind_of(y) and 2 * kind_of(x).bits == kind.bits
+
+
+for extend, shift, sign in ((o.SExt, o.AShr, "s"), (o.ZExt, o.LShr, "u")):
     rule(
         o.Mul(extend(x), extend(y)),
         lambda x, y, sign=sign: mve.vmullb(x, y, source=f"{sign}{kind_of(x).bits}"),
-        when=lambda x, y, kind: kind_of(x) is kind_of(y) and 2 * kind_of(x).bits == kind.bits,
+        when=_are_halves,
     )
+    rule(
+        o.Mul(shift(x, c), shift(y, c)),
+        lambda x, y, c, sign=sign: mve.vmullt(x, y, source=f"{sign}{c}"),
+        when=lambda c, kind: 2 * c == kind.bits > 8,
+    )
+rule(
+    o.Or(o.ZExt(x), o.Shl(o.ZExt(y), c)),
+    lambda x, y, kind: mve.vmovnt(x, y, e=kind.bits),
+    when=lambda x, y, c, kind: _are_halves(x, y, kind) and 2 * c == kind.bits,
+)
 
 
 # A shift by a negative amount goes right.

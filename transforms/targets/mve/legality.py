@@ -19,6 +19,7 @@ from vdialects.transforms.expanding.halves import SPLITS, halve
 from vdialects.transforms.machine.legalize import pairs
 from vdialects.transforms.machine.legalize.misaligned import byte_by_byte, is_misaligned
 from vdialects.transforms.machine.legalize.strided_fields import field_by_field
+from vdialects.transforms.machine.legalize.whole_records import as_whole_records, record_bits
 from vdialects.transforms.machine.vector_types.shuffles import insert_by_select, through_memory
 from vdialects.transforms.rewriting.folding import identity_of
 from vdialects.transforms.target.dots import allow_dots
@@ -169,6 +170,11 @@ def _is_whole_records(op: Primitive) -> bool:
     return fields in (2, 4) and op.mask is None and op.kind.minimum_bits == 128
 
 
+def _fills_register(op: Primitive) -> bool:
+    """Such an access can be one of smaller elements."""
+    return op.kind.is_vector and op.kind.minimum_bits == 128 and "bits" not in op.properties
+
+
 def _count_from_zero(b: Builder, op: Primitive) -> Expression:
     first, end = (b.resize(value, 32, signed=False) for value in op.inputs)
     return o.LaneMask(0, b(o.Sub(o.UMax(end, first), first)))
@@ -232,6 +238,7 @@ LEGALITY = rules = Legality(_holds, _merges)
 LEGALITY.has_half = _has_half
 
 rules(*pairs.PAIR_OPCODES).legal()
+rules(o.Load, o.Store).legal(lambda op: is_misaligned(op) and _fills_register(op))
 rules(*o.LOADS, *o.STORES).rewrite(byte_by_byte, is_misaligned)
 rules(o.Shl, o.LShr, o.AShr).legal(_is_long_shift)
 rules(o.SMin, o.SMax).rewrite(_saturate, lambda op: _clamped_sum(op) is not None)
@@ -291,6 +298,9 @@ rules(o.Extract).rewrite(_pick_lane, lambda op: constant_of(op.inputs[1]) is Non
 rules(o.Extract, o.SlideIn).legal()
 rules(o.StridedLoad, o.StridedStore).expand(lambda op: container_bits(op.kind) == 32)
 rules(o.StridedLoad, o.StridedStore).rewrite(_offset_each_lane)
+rules(o.LoadField, *o.STORE_FIELDS.values()).rewrite(
+    as_whole_records, lambda op: record_bits(op) == container_bits(op.kind)
+)
 rules(o.LoadField, *o.STORE_FIELDS.values()).legal(_is_whole_records).rewrite(field_by_field)
 rules(o.Gather, o.Scatter).legal(_has_native_indices).rewrite(_native_indices)
 _EXTREMES = [o.REDUCTIONS[each] for each in (o.SMin, o.SMax, o.UMin, o.UMax)]

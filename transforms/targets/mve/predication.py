@@ -56,7 +56,7 @@ def starts_guard(op: Operation) -> bool:
 
 def _tail_of(op: Operation) -> tuple[Register, int, bool] | None:
     if isinstance(op, MachineOp) and isinstance(count := op.field("tail"), Register):
-        return count, op.number("e"), "pg" in op.properties
+        return count, op.number("container") or op.number("e"), "pg" in op.properties
     return None
 
 

@@ -444,7 +444,9 @@ def address_of(s: Selector, op: Primitive) -> dict[str, Any]:
 
     def fits(offset: int) -> bool:
         if kind.is_vector:
-            return immediates.fits_vector_access(offset, op.memory_bytes)
+            return immediates.fits_vector_access(
+                offset, min(op.number("align", 8), op.memory_bytes)
+            )
         return (immediates.fits_float_access if kind.is_float else immediates.fits_integer_access)(
             offset
         )

@@ -94,7 +94,8 @@ class _InactiveLane:
         if "across lanes" in op.row.traits or may_look_beyond:
             return "it has a cross-lane operation"
         # A copy of a whole register has no element size.
-        if op.number("e") not in (0, self.bits) and not self.divides_lanes(op):
+        bits = op.number("container") or op.number("e")
+        if bits not in (0, self.bits) and not self.divides_lanes(op):
             return "it mixes element sizes"
         if self.any_differs([register for register in op.reads if register.cls is R]):
             return "a cross-lane operation reads lanes that it would leave out"

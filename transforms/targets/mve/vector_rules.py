@@ -18,6 +18,7 @@ from vdialects.dialects.isa.t32 import ZR, t32
 from vdialects.dialects.kinds import Kind, i1, kind_of
 from vdialects.dialects.opcodes import Add, And, Fma, Mul, Not, Or, Select, Splat, Term, Xor
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.machine.legalize.misaligned import is_misaligned
 from vdialects.transforms.machine.legalize.pairs import halves
 from vdialects.transforms.machine.select.records import load_all_fields
 from vdialects.transforms.rewriting.editing import users
@@ -188,6 +189,13 @@ for pattern, name, splats_last in (
     rule(pattern, _accumulate(name, splats_last), merges=True)
 
 
+# A bias before a factor is multiplied once, before the loop.
+rule(
+    Mul(Add(x, Splat(y), once=True), Splat(z, bind="factor")),
+    lambda x, y, z, factor: mve.vmlas(x, factor.result, t32.mul(y, z), t="s"),
+)
+
+
 def lanewise(pattern: Term, name: str, type: str | None = None, scalar: bool = False) -> None:
     """An instruction on x, or x and y, that can keep any pass-through value."""
     row, fields = mve[name], {"t": type} if type else {}
@@ -292,6 +300,10 @@ def _access(op: Primitive) -> dict[str, Any]:
 @rule.on(o.Load(), o.Store())
 def _consecutive(s: Selector, op: Primitive, kind: Kind) -> Term:
     name = "vldr" if op.results else "vstr"
+    if is_misaligned(op):
+        size = op.number("align")
+        fields = {"size": "bh"[size - 1], "e": 8 * size, "container": kind.bits}
+        return mve[name](*op.inputs[:-1], **address_of(s, op), **_access(op) | fields)
     row = mve[name if 8 * op.memory_bytes == container_bits(kind) else f"{name}_low"]
     return row(*op.inputs[:-1], **address_of(s, op), **_access(op))
 

@@ -19,6 +19,7 @@ from vdialects.transforms.vectorize.body import Body
 from vdialects.transforms.vectorize.carried.carried import Carried, Changes
 
 _IDENTITIES: dict[o.Opcode, int | float] = {o.Add: 0, o.Xor: 0, o.Mul: 1, o.FAdd: -0.0, o.FMul: 1.0}
+_IDENTITIES[o.UAddSat] = 0
 _ANY_ORDER = frozenset({"reassoc"})
 
 

@@ -25,6 +25,7 @@ from vdialects.transforms.analysis.uniformity import Uniformity
 from vdialects.transforms.loops.simplify.forwarding import forward_stores, forwardings
 from vdialects.transforms.loops.simplify.hoisting import keep_in_register
 from vdialects.transforms.rewriting.editing import nested_ops
+from vdialects.transforms.target.legality import Legality
 from vdialects.transforms.target.vectors import Vectors
 from vdialects.transforms.vectorize.body import Guards
 from vdialects.transforms.vectorize.cache_lines import slide_neighbors
@@ -36,6 +37,7 @@ from vdialects.transforms.vectorize.copies import recut_copies
 from vdialects.transforms.vectorize.facts.if_conversion import flatten
 from vdialects.transforms.vectorize.facts.ordering import put_in_order
 from vdialects.transforms.vectorize.lift import inner_loops
+from vdialects.transforms.vectorize.lift.context import Lifting
 from vdialects.transforms.vectorize.lift.lift import lift, split_chosen_addresses
 from vdialects.transforms.vectorize.lift.lookups import pair_lookups
 from vdialects.transforms.vectorize.lift.reciprocals import divide_by_reciprocals
@@ -94,7 +96,9 @@ class Facts:
         return len(self.nest.loops) > 1
 
 
-def analyze(original: vloop.ForOp, block: Block, approach: Approach) -> Facts:
+def analyze(
+    original: vloop.ForOp, block: Block, approach: Approach, legality: Legality, for_speed: bool
+) -> Facts:
     """Works on a copy in `block`, which the caller must dispose of, also after a `Refusal`."""
     check_ops(original)
     block.add_op(loop := clone(original, {}))
@@ -109,7 +113,8 @@ def analyze(original: vloop.ForOp, block: Block, approach: Approach) -> Facts:
         dependences.assume(Entered())
     inner_loops.detach_accumulations(loop)
     inner_loops.spell_out_exits(loop)
-    dots, polynomials = lift(loop, approach.vectors), Polynomials()
+    lifting = Lifting(loop, approach.vectors, legality, packs=approach.groups, bets=for_speed)
+    dots, polynomials = lift(loop, lifting), Polynomials()
     divide_by_reciprocals(loop)
     cursors = [found for value in loop.carried if (found := find_cursor(loop, value, polynomials))]
     guards = flatten(loop.body)
@@ -135,7 +140,7 @@ def analyze(original: vloop.ForOp, block: Block, approach: Approach) -> Facts:
     promised = loop.attributes.get(SAFE_LANES)
     windows = [promised.value.data] if isinstance(promised, IntegerAttr) else []
     window = min([*windows, *(backward.distance for backward in limits)], default=None)
-    assumed = list(dependences.assumptions)
+    assumed = [*dependences.assumptions, *lifting.assumptions.values()]
     return Facts(loop, nest, uniformity, guards, ops, carried, records, assumed, window, approach)
 
 

@@ -11,6 +11,7 @@ from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.rewriting import editing
 from vdialects.transforms.rewriting.editing import effect_of, nested_ops
 from vdialects.transforms.vectorize.body import Guards
+from vdialects.transforms.vectorize.lift.branches import select_results
 
 
 def flatten(body: Block) -> Guards:
@@ -35,5 +36,4 @@ def _flatten(block: Block, guard: Operation | None, guards: dict[Operation, Oper
             # Always a new op, so that replacing the results of other ifs cannot leave it stale.
             _flatten(arm, b.op(o.And(holds, guard.results[0] if guard else -1)), guards)
             editing.inline_before(arm, op)
-        choices = zip(*(vloop.yield_of(arm).values for arm in op.arms))
-        editing.replace(op, [b(o.Select(op.condition, taken, other)) for taken, other in choices])
+        select_results(op)

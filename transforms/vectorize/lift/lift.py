@@ -9,20 +9,25 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import Kind
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.algebra import ALGEBRA
 from vdialects.transforms.analysis.accesses import loop_around
 from vdialects.transforms.loops.surgery import build_if
 from vdialects.transforms.rewriting.driver import apply_rules
 from vdialects.transforms.rewriting.editing import nested_ops, replace
 from vdialects.transforms.rewriting.patterns import Rules, x, y, z
 from vdialects.transforms.target.dots import DotShape
-from vdialects.transforms.target.vectors import Vectors
 from vdialects.transforms.vectorize.lift.bit_fields import BIT_FIELDS
+from vdialects.transforms.vectorize.lift.branches import flatten_arithmetic
+from vdialects.transforms.vectorize.lift.context import Lifting
 from vdialects.transforms.vectorize.lift.dots import find_sum, shapes_for
-from vdialects.transforms.vectorize.lift.idioms import IDIOMS
+from vdialects.transforms.vectorize.lift.idioms import IDIOMS, WITHOUT_WIDE_SUMS
 from vdialects.transforms.vectorize.lift.narrowing import Widths, address_arithmetic
+from vdialects.transforms.vectorize.lift.normal_forms import normalize
+from vdialects.transforms.vectorize.lift.products import BETS, PRODUCTS
+from vdialects.transforms.vectorize.lift.saturation import NARROWING, SATURATION
 from vdialects.transforms.vectorize.lift.weighted_sums import regroup_sums
 
-_RULES = rule = Rules(BIT_FIELDS, IDIOMS)
+_RULES = rule = Rules(BIT_FIELDS, ALGEBRA, IDIOMS, PRODUCTS, SATURATION)
 
 
 @rule.on(o.Select(x, o.Add(z, y, once=True), z))
@@ -32,9 +37,16 @@ def _add_always(b: Builder, x: SSAValue, y: SSAValue, z: SSAValue, kind: Kind) -
     return o.Add(z, o.Select(x, y, 0)) if is_narrow else None
 
 
-def lift(loop: vloop.ForOp, vectors: Vectors) -> dict[int, DotShape]:
+_HALVING_RULES = Rules(_RULES, WITHOUT_WIDE_SUMS)
+_LAST_RULES = Rules(_RULES, BETS, NARROWING)
+
+
+def lift(loop: vloop.ForOp, lifting: Lifting) -> dict[int, DotShape]:
     """Gives the shape of each carried value, by position, that has become a sum of dot products."""
-    apply_rules(loop, _RULES)
+    vectors = lifting.vectors
+    flatten_arithmetic(loop)
+    normalize(lifting)
+    apply_rules(loop, _RULES, lifting=lifting)
     sums = {at: found for at, value in enumerate(loop.carried) if (found := find_sum(loop, value))}
     shapes: dict[int, DotShape] = {}
     if sums and vectors.dots:
@@ -43,14 +55,21 @@ def lift(loop: vloop.ForOp, vectors: Vectors) -> dict[int, DotShape]:
         if shapes := shapes_for(sums, vectors, widest):
             for at, found in sums.items():
                 found.rewrite(shapes[at], vectors)
-            apply_rules(loop, _RULES)
+            apply_rules(loop, _RULES, lifting=lifting)
     regroup_sums(loop, address_arithmetic(loop))
     widths = Widths(loop, 8)
+    if widths.widest == 64 and apply_rules(loop, _HALVING_RULES, lifting=lifting):
+        widths = Widths(loop, 8)
     if not vectors.has_groups:
         # Lanes narrower than the widest would save nothing here, and would need extending.
         widths = Widths(loop, widths.widest)
     widths.apply()
-    apply_rules(loop, _RULES)
+    apply_rules(loop, _LAST_RULES, lifting=lifting)
+    if widths.widest == 64 and not lifting.has(o.Add, 64):
+        from vdialects.transforms.vectorize.lift.word_pairs import split_into_words
+
+        split_into_words(loop)
+        apply_rules(loop, _LAST_RULES, lifting=lifting)
     return shapes
 
 

@@ -25,9 +25,10 @@ _LOW_BITS_ONLY = (o.Add, o.Sub, o.Mul, o.And, o.Or, o.Xor, o.Select)
 _RESIZES = (o.SExt, o.ZExt, o.Trunc)
 _ADDRESS_ARITHMETIC = (o.PtrAdd, o.Add, o.Sub, o.Mul, o.Shl, *_RESIZES)
 _FOR_UNSIGNED = {o.SMin: o.UMin, o.SMax: o.UMax, o.SLt: o.ULt, o.SLe: o.ULe, o.AShr: o.LShr}
-_FOR_UNSIGNED |= {o.SDiv: o.UDiv, o.SRem: o.URem, o.SAbd: o.UAbd}
+_FOR_UNSIGNED |= {o.SDiv: o.UDiv, o.SRem: o.URem, o.SAbd: o.UAbd, o.AShrRound: o.LShrRound}
 _ON_UNSIGNED = (*_FOR_UNSIGNED, *_FOR_UNSIGNED.values(), o.Eq, o.Ne)
 _ON_SIGNED = (o.SMin, o.SMax, o.SLt, o.SLe, o.AShr, o.Eq, o.Ne, o.Abs, o.SAbd)
+_ON_SIGNED += (o.AShrRound, o.AShrRoundAway)
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class _Narrow:
     bits: int
     signed: bool
     """How the result is extended again."""
+    flags: frozenset[str] = frozenset()
 
 
 def _lane_bits(bits: int, least: int) -> int:
@@ -98,7 +100,7 @@ class Widths:
         inputs = op.inputs[1:] if op.opcode is o.Select else op.inputs
         if not op.opcode.signature.lanewise or not all(kind_of(v).is_integer for v in inputs):
             return None
-        is_shift = op.opcode in (o.Shl, o.LShr, o.AShr)
+        is_shift = op.opcode in (o.Shl, o.LShr, o.AShr, *o.ROUNDING_SHIFTS)
         shift = self._ranges[inputs[1]] if is_shift else Range(0, 0)
         if shift.low < 0:
             return None
@@ -108,15 +110,19 @@ class Widths:
             bounds = self._ranges[op.result]
             bits = _lane_bits(min(max(read, 1), _bits_for(bounds)), least)
             choices.append(_Narrow(op.opcode, bits, bounds.low < 0))
-        elif is_shift:
+        elif op.opcode in (o.LShr, o.AShr):
             choices.append(_Narrow(o.LShr, _lane_bits(read + shift.high, least), False))
         ranges = [self._ranges[value] for value in (inputs[:1] if is_shift else inputs)]
         hull = Range(min(each.low for each in ranges), max(each.high for each in ranges))
         bits = _lane_bits(_bits_for(hull), least)
+        has_room = _bits_for(Range(hull.low, hull.high + (1 << min(shift.high, 64) >> 1))) <= bits
+        flags = op.opcode.flags & ({"fits"} if has_room else set())
         if hull.low >= 0 and op.opcode in _ON_UNSIGNED:
-            choices.append(_Narrow(_FOR_UNSIGNED.get(op.opcode, op.opcode), bits, False))
+            choices.append(_Narrow(_FOR_UNSIGNED.get(op.opcode, op.opcode), bits, False, flags))
         elif hull.low < 0 and op.opcode in _ON_SIGNED:
-            choices.append(_Narrow(op.opcode, bits, op.opcode not in (o.Abs, o.SAbd)))
+            choices.append(_Narrow(op.opcode, bits, op.opcode not in (o.Abs, o.SAbd), flags))
+        if op.opcode in (o.AShrRound, o.LShrRound):
+            choices.append(_Narrow(o.LShrRound, _lane_bits(read + shift.high, least), False))
         return min(choices, key=lambda choice: choice.bits, default=None)
 
     def apply(self) -> None:
@@ -126,7 +132,8 @@ class Widths:
         for op, narrow in self.narrowed.items():
             b, kept = Builder.before(op), op.opcode is o.Select
             inputs = (b.resize(value, narrow.bits, signed=False) for value in op.inputs[kept:])
-            made = b(narrow.opcode(*op.inputs[:kept], *inputs, flags=op.flags & {"traps"}))
+            flags = narrow.flags | op.flags & {"traps"}
+            made = b(narrow.opcode(*op.inputs[:kept], *inputs, flags=flags))
             is_test = op.opcode.signature.compares
             replace(op, [made if is_test else b.resize(made, op.kind.bits, signed=narrow.signed)])
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.fields import RECORD_SIZES
 from vdialects.transforms.analysis.refusal import Reason, Refusal
@@ -108,4 +109,4 @@ def _packings(form: Form) -> Iterator[Packing]:
 def _lanes_needed(node: Node) -> int:
     if isinstance(node, Swizzled):
         return len(node.order)
-    return 2 if isinstance(node, Apply) and node.rotation is not None else 1
+    return 2 if isinstance(node, Apply) and node.opcode in o.FIELD_OPS else 1

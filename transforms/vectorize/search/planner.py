@@ -72,7 +72,8 @@ class Planner:
                 self._scratch.pop().drop_all_references()
 
     def search(self, loop: vloop.ForOp, approach: Approach) -> PartSearch:
-        form = Form(analyze(loop, self.scratch(), approach), self.target, self.scratch)
+        facts = analyze(loop, self.scratch(), approach, self.target.legality, self.for_speed)
+        form = Form(facts, self.target, self.scratch)
         return PartSearch(loop, form, self.for_speed)
 
     def _approaches(self, loop: vloop.ForOp) -> list[Approach]:

@@ -86,5 +86,8 @@ class NodeBuilder(ABC):
                 # Logic on masks must give false, not poison, in the inactive lanes.
                 is_logic = node.kind is i1 and not node.opcode.signature.compares
                 mask = sources.pop() if node.mask else None if is_logic else b.mask
-                flags, rotation = node.flags - o.WRAP_FLAGS, node.rotation
-                return b(node.opcode(*sources, flags=flags, rotation=rotation, mask=mask), kind)
+                flags, numbers = node.flags - o.WRAP_FLAGS, node.properties or {}
+                term = node.opcode(
+                    *sources, flags=flags, rotation=node.rotation, mask=mask, **numbers
+                )
+                return b(term, kind)

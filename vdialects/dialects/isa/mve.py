@@ -46,7 +46,7 @@ mve.each("vadd vsub vqadd vqsub vhadd vhsub", _WITH_SCALAR, "vector")
 mve.each("vmul vqdmulh vqrdmulh", _WITH_SCALAR, "vector multiply")
 mve.each("vmin vmax vminnm vmaxnm vshl vrshl vqshl vabd vrhadd", _BINARY, "vector")
 mve.each("vmulh vrmulh", _BINARY, "vector multiply")
-mve("vmullb", _shape(".{source} {d}, {a}, {b}", _D, _A, _B), "vector multiply")
+mve.each("vmullb vmullt", _shape(".{source} {d}, {a}, {b}", _D, _A, _B), "vector multiply")
 mve.each("vand vorr veor vbic vorn", _shape(" {d}, {a}, {b}", _D, _A, _B), "vector bits")
 mve("vmvn", _shape(" {d}, {a}", _D, _A), "vector bits")
 mve("vorr_copy", _shape(" {d}, {a}, {a}", _D, _A), "vector bits")
@@ -57,6 +57,7 @@ mve.each("vshl_imm vshr_imm vqshl_imm vrshr_imm", _BY_IMMEDIATE, "vector")
 mve.each("vqmovnb vqmovunb", _UNARY, "vector narrow")
 mve.each("vqshrnb vqshrunb vqrshrnb vqrshrunb", _BY_IMMEDIATE, "vector narrow")
 mve.each("vshl_scalar vrshl_scalar vqshl_scalar", _shape(".{t}{e} {d}, {b}", _D, _TIED, slot("b", R)), "vector")
+mve("vmovnt", _shape(".i{e} {d}, {b}", _D, _TIED, _B), "vector bits")
 mve("vmovlb", _shape(".{source} {d}, {a}", _D, _A), "vector bits")
 mve.each("vrintm vrintp vrintz vrinta vrintn", _UNARY, "vector multiply")
 mve("vcvt", _shape(".{t}{e}.{source} {d}, {a}", _D, _A), "vector multiply")
@@ -115,12 +116,12 @@ mve("vpst", Shape("{op}{others}", (), (slot("a", P),)), "predicate", Effect.UNKN
 mve("vpt", Shape("{op}{others}.{t}{e} {cc}, {a}, {b}", _MASK, (_A, _EITHER_B)), "compare", Effect.UNKNOWN)
 
 # `size` completes the mnemonic: "b", "h" or "w". An access that widens or narrows has a low base.
-# The field `slot` marks a spill.
+# The field `slot` marks a spill. `container` is the width of the lanes that `tail` counts, if not `e`.
 _AT, _AFTER = "[{base}|, #{offset}|]", "[{base}], #{step}"
 _LOAD, _STORE = "{op}{size}|{vpt}|.{t}{e} {d}, ", "{op}{size}|{vpt}|.{e} {a}, "
 for _suffix, _base in (("", slot("base", R)), ("_low", slot("base", R, only=LOW))):
-    _load = Shape(_LOAD + _AT, _D, (_base, *_PREDICATES), ("t", "e"), ("slot",))
-    _store = Shape(_STORE + _AT, (), (_A, _base, *_PREDICATES), ("e",), ("slot",))
+    _load = Shape(_LOAD + _AT, _D, (_base, *_PREDICATES), ("t", "e"), ("slot", "container"))
+    _store = Shape(_STORE + _AT, (), (_A, _base, *_PREDICATES), ("e",), ("slot", "container"))
     mve(f"vldr{_suffix}", _load, "vector load", Effect.READS)
     mve(f"vstr{_suffix}", _store, "vector store", Effect.WRITES)
     mve(f"vldr{_suffix}_post", with_writeback(_load, _LOAD + _AFTER), "vector load", Effect.READS)

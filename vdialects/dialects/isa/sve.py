@@ -80,6 +80,7 @@ for _name, _other, _cost in (
 sve.each("add_imm sub_imm subr_imm and_imm orr_imm eor_imm smin_imm smax_imm umin_imm umax_imm", _IMMEDIATE, "vector", **_PREFIX)
 sve("mul_imm", _IMMEDIATE, "vector multiply", **_PREFIX)
 sve.each("lsl_imm lsr_imm asr_imm", _shape(_IMMEDIATE.syntax, Z, _A), "vector shift")
+sve("adr", _PLAIN.written("{op} {d}, [{a}, {b}, lsl #{imm}]"), "vector")
 sve("asrd_imm", _MERGING_IMMEDIATE, "vector shift", **_PREFIX)
 sve.each("fadd_imm fsub_imm", _MERGING_IMMEDIATE, "vector", **_PREFIX)
 

@@ -242,3 +242,48 @@ func.func @complex_conjugate_product(%x: vector<8xi16>, %y: vector<8xi16>) -> ve
   %v1 = svec.cmul_fixed %x, %y conjugates(1) rounds(0) : vector<8xi16>
   func.return %v1 : vector<8xi16>
 }
+
+// CHECK-LABEL: {{^}}pairs_as_words:
+// CHECK: vldrh.u16
+// CHECK: vshr.u32
+// CHECK: vmovnt.i32
+// CHECK: vstrh.16
+func.func @pairs_as_words(%from: !vloop.ptr, %to: !vloop.ptr) {
+  %even = svec.load_field %from field(0) fields(2) : vector<4xi16>
+  %odd = svec.load_field %from field(1) fields(2) : vector<4xi16>
+  %sum = svec.add %even, %odd : vector<4xi16>
+  svec.store_fields2 %sum, %even, %to
+  func.return
+}
+
+// CHECK-LABEL: {{^}}bias_before_factor:
+// CHECK: vmlas.s32
+func.func @bias_before_factor(%x: vector<4xi32>, %b: i32, %f: i32) -> vector<4xi32> {
+  %bias = svec.splat %b : vector<4xi32>
+  %factor = svec.splat %f : vector<4xi32>
+  %sum = svec.add %x, %bias : vector<4xi32>
+  %r = svec.mul %sum, %factor : vector<4xi32>
+  func.return %r : vector<4xi32>
+}
+
+// CHECK-LABEL: {{^}}product_of_tops_by_ashr:
+// CHECK: vmullt.s16
+func.func @product_of_tops_by_ashr(%x: vector<4xi32>, %y: vector<4xi32>) -> vector<4xi32> {
+  %c = vloop.const 16 : i32
+  %k = svec.splat %c : vector<4xi32>
+  %a = svec.ashr %x, %k : vector<4xi32>
+  %b = svec.ashr %y, %k : vector<4xi32>
+  %r = svec.mul %a, %b : vector<4xi32>
+  func.return %r : vector<4xi32>
+}
+
+// CHECK-LABEL: {{^}}product_of_tops_by_lshr:
+// CHECK: vmullt.u16
+func.func @product_of_tops_by_lshr(%x: vector<4xi32>, %y: vector<4xi32>) -> vector<4xi32> {
+  %c = vloop.const 16 : i32
+  %k = svec.splat %c : vector<4xi32>
+  %a = svec.lshr %x, %k : vector<4xi32>
+  %b = svec.lshr %y, %k : vector<4xi32>
+  %r = svec.mul %a, %b : vector<4xi32>
+  func.return %r : vector<4xi32>
+}

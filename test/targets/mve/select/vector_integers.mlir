@@ -22,17 +22,16 @@ func.func @basic(
 }
 
 // CHECK-LABEL: {{^}}basic_with_scalar:
-// CHECK: vadd.i32 q0, q0, r0
-// CHECK-NEXT: vmul.i32 q0, q0, r1
+// CHECK: vmul.i32 q0, q0, r1
 // CHECK-NEXT: vsub.i32 q0, q0, r0
+// CHECK-NEXT: vadd.i32 q0, q0, r1
 func.func @basic_with_scalar(%x: vector<4xi32>, %s: i32, %t: i32) -> vector<4xi32> {
   %splat = svec.splat %s : vector<4xi32>
-  %add = svec.add %x, %splat : vector<4xi32>
   %splat2 = svec.splat %t : vector<4xi32>
-  %mul = svec.mul %add, %splat2 : vector<4xi32>
-  %splat3 = svec.splat %s : vector<4xi32>
-  %sub = svec.sub %mul, %splat3 : vector<4xi32>
-  func.return %sub : vector<4xi32>
+  %mul = svec.mul %x, %splat2 : vector<4xi32>
+  %sub = svec.sub %mul, %splat : vector<4xi32>
+  %add = svec.add %sub, %splat2 : vector<4xi32>
+  func.return %add : vector<4xi32>
 }
 
 // CHECK-LABEL: {{^}}merging:

@@ -145,3 +145,23 @@ func.func @unarrow_sat_after_lshr_round(%x: vector<[4]xi32>) -> vector<[4]xi16> 
   %v2 = svec.unarrow_sat %v1 : vector<[4]xi16>
   func.return %v2 : vector<[4]xi16>
 }
+
+// CHECK-LABEL: {{^}}truncation_after_ashr_round:
+// CHECK: rshrnb
+func.func @truncation_after_ashr_round(%x: vector<[4]xi32>) -> vector<[4]xi16> {
+  %c1 = vloop.const 7 : i32
+  %k1 = svec.splat %c1 : vector<[4]xi32>
+  %v1 = svec.ashr_round %x, %k1 : vector<[4]xi32>
+  %v2 = svec.trunc %v1 : vector<[4]xi16>
+  func.return %v2 : vector<[4]xi16>
+}
+
+// CHECK-LABEL: {{^}}truncation_after_lshr_round:
+// CHECK: rshrnb
+func.func @truncation_after_lshr_round(%x: vector<[4]xi32>) -> vector<[4]xi16> {
+  %c1 = vloop.const 7 : i32
+  %k1 = svec.splat %c1 : vector<[4]xi32>
+  %v1 = svec.lshr_round %x, %k1 : vector<[4]xi32>
+  %v2 = svec.trunc %v1 : vector<[4]xi16>
+  func.return %v2 : vector<[4]xi16>
+}

@@ -228,10 +228,10 @@ func.func @shifts_by_immediates(%x: vector<[4]xi32>, %y: vector<[4]xi32>) -> vec
   %c3 = vloop.const 3 : i32
   %all_3 = svec.splat %c3 : vector<[4]xi32>
   %shl = svec.shl %x, %all_3 : vector<[4]xi32>
-  %add = svec.add %shl, %y : vector<[4]xi32>
+  %xor = svec.xor %shl, %y : vector<[4]xi32>
   %c5 = vloop.const 5 : i32
   %all_5 = svec.splat %c5 : vector<[4]xi32>
-  %lshr = svec.lshr %add, %all_5 : vector<[4]xi32>
+  %lshr = svec.lshr %xor, %all_5 : vector<[4]xi32>
   %sub = svec.sub %lshr, %y : vector<[4]xi32>
   %c7 = vloop.const 7 : i32
   %all_7 = svec.splat %c7 : vector<[4]xi32>
@@ -390,4 +390,44 @@ func.func @adjacent_fours(%x: vector<[2]xi64>, %a: vector<[8]xi16>, %b: vector<[
 func.func @adjacent_signed_fours(%x: vector<[4]xi32>, %a: vector<[16]xi8>, %b: vector<[16]xi8>) -> vector<[4]xi32> {
   %mma = svec.smma %x, %a, %b rows(1) columns(1) : vector<[4]xi32>
   func.return %mma : vector<[4]xi32>
+}
+
+// CHECK-LABEL: {{^}}pairs_as_words:
+// CHECK: ld1w
+// CHECK: trn1
+// CHECK: st1w
+func.func @pairs_as_words(%from: !vloop.ptr, %to: !vloop.ptr) {
+  %even = svec.load_field %from field(0) fields(2) : vector<[4]xi16>
+  %odd = svec.load_field %from field(1) fields(2) : vector<[4]xi16>
+  %sum = svec.add %even, %odd : vector<[4]xi16>
+  svec.store_fields2 %sum, %even, %to
+  func.return
+}
+
+// CHECK-LABEL: {{^}}bias_before_factor:
+// CHECK: mad
+func.func @bias_before_factor(%x: vector<[4]xi32>, %b: i32, %f: i32) -> vector<[4]xi32> {
+  %bias = svec.splat %b : vector<[4]xi32>
+  %factor = svec.splat %f : vector<[4]xi32>
+  %sum = svec.add %x, %bias : vector<[4]xi32>
+  %r = svec.mul %sum, %factor : vector<[4]xi32>
+  func.return %r : vector<[4]xi32>
+}
+
+// CHECK-LABEL: {{^}}product_from_both_halves:
+// CHECK: smulh
+// CHECK: adr
+func.func @product_from_both_halves(%x: vector<[4]xi32>, %y: vector<[4]xi32>) -> vector<[4]xi32> {
+  %v1 = svec.smul_fixed_wrap %x, %y : vector<[4]xi32>
+  func.return %v1 : vector<[4]xi32>
+}
+
+// CHECK-LABEL: {{^}}halves_away_from_zero:
+// CHECK: abs
+// CHECK: neg
+func.func @halves_away_from_zero(%x: vector<[4]xi32>) -> vector<[4]xi32> {
+  %c1 = vloop.const 3 : i32
+  %k1 = svec.splat %c1 : vector<[4]xi32>
+  %v1 = svec.ashr_round_away %x, %k1 : vector<[4]xi32>
+  func.return %v1 : vector<[4]xi32>
 }

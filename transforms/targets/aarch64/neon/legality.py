@@ -13,6 +13,7 @@ from vdialects.transforms.expanding import (
     actions,
     field_ops,
     fixed_lanes,
+    fixed_point,
     record_accesses,
     resizing,
 )
@@ -114,8 +115,12 @@ rules(o.Reinterpret).legal()
 rules(o.Add).rewrite(fixed_lanes.share_broadcast, fixed_lanes.is_offset_ramp)
 rules(o.SMin, o.SMax, o.UMin, o.UMax, o.SAbd, o.UAbd, o.Ctlz).expand(_lanes_of(64))
 rules(o.Cttz).expand(_lanes_of(8, 16, 32, 64))
-rules(o.SAvg, o.UAvg, o.SAvgUp, o.UAvgUp).legal(_lanes_of(8, 16, 32))
-rules(o.SMulFixed).legal(_lanes_of(16, 32))
+rules(o.SAvg, o.UAvg, o.SAvgUp, o.UAvgUp, o.SSubHalf).legal(_lanes_of(8, 16, 32))
+rules(o.SMulFixed, o.SMulFixedRound).legal(_lanes_of(16, 32))
+rules(*o.WRAPPING.values()).rewrite(fixed_point.by_clamping, _lanes_of(16, 32))
+rules(o.AShrRound, o.LShrRound, o.SShlSat, o.UShlSat).legal(on_vectors)
+rules(o.AShrRoundAway).rewrite(fixed_point.away_by_nudging, on_vectors)
+rules(*o.NARROWINGS).rewrite(fixed_point.narrow_by_halves, resizing.is_far).legal(on_vectors)
 rules(o.SMulHigh, o.UMulHigh).rewrite(lane_by_lane, _lanes_of(64))
 rules(o.SDiv, o.UDiv).widen(32, on_vectors).rewrite(
     fixed_lanes.divide_as_floats, lambda op: on_vectors(op) and fixed_lanes.divides_as_floats(op)

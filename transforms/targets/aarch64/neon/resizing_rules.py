@@ -182,6 +182,12 @@ for shift in (o.LShr, o.AShr):
         lambda x, c, kind, old: narrowed("shrn", kind, x, old, imm=c),
         when=lambda kind, c: 0 < c <= kind.bits // 2,
     )
+for shift in (o.LShrRound, o.AShrRound):
+    to_half(
+        shift(x, c),
+        lambda x, c, kind, old: narrowed("rshrn", kind, x, old, imm=c),
+        when=lambda kind, c: 0 < c <= kind.bits // 2,
+    )
 
 
 def _lower_halves(s: Selector, value: SSAValue, old: SSAValue | None = None) -> Term | None:

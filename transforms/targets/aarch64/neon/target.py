@@ -18,6 +18,7 @@ from vdialects.transforms.targets.aarch64 import scalar_rules
 from vdialects.transforms.targets.aarch64.abi import C_DIALECT, CONVENTION, SYNTAX
 from vdialects.transforms.targets.aarch64.assembly import assembly_for
 from vdialects.transforms.targets.aarch64.neon import (
+    fixed_point_rules,
     mask_rules,
     resizing_rules,
     shuffle_rules,
@@ -81,6 +82,7 @@ NEON = Target(
     selection=Selection(
         Rules(
             shuffle_rules.CONSTANTS,
+            fixed_point_rules.RULES,
             resizing_rules.RULES,
             shuffle_rules.RULES,
             mask_rules.RULES,

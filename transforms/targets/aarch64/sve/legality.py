@@ -21,6 +21,7 @@ from vdialects.transforms.expanding.expansions import (
     starts_from_identity,
 )
 from vdialects.transforms.expanding.halves import SPLITS, half
+from vdialects.transforms.machine.legalize.whole_records import as_whole_records, record_bits
 from vdialects.transforms.machine.vector_types.shuffles import (
     insert_by_select,
     mask_as_data,
@@ -62,6 +63,8 @@ def _merges(op: Primitive) -> bool:
         return constant_of(kept) == 0
     if op.opcode in (o.Fma, o.CMla):
         return kept is op.inputs[2]
+    if op.opcode is o.Sub and constant_of(op.inputs[0]) == 0 and not op.kind.is_mask:
+        return True
     if op.opcode in _BINARY_MERGES and not op.kind.is_mask:
         return kept is op.inputs[0] or (op.opcode.commutes and kept is op.inputs[1])
     return op.opcode in (o.Abs, o.FNeg, o.FAbs, o.Sqrt, o.Rint, *o.ROUNDINGS)
@@ -165,6 +168,9 @@ rules(o.Insert).rewrite(insert_by_select)
 rules(o.Permute).legal(lambda op: not on_bits(op))
 rules(o.Expand).expand(lambda op: op.kind.bits >= 16)
 rules(o.Compress).legal(lambda op: not on_bits(op) and container_bits(op.kind) >= 32)
+rules(o.LoadField, *o.STORE_FIELDS.values()).rewrite(
+    as_whole_records, lambda op: record_bits(op) == container_bits(op.kind)
+)
 rules(o.LoadField).legal(lambda op: 2 <= op.number("fields") <= 4)
 rules(*o.STORE_FIELDS.values()).legal()
 rules(o.StridedLoad, o.StridedStore).rewrite(reverse_access, is_backward).expand()

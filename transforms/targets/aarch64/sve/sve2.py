@@ -121,6 +121,12 @@ for shift in (o.LShr, o.AShr):
         lambda x, y, kind: sve.addhnb(x, y, e=_SIZES[kind.bits // 2], source=_SIZES[kind.bits]),
         when=lambda kind, c: c == kind.bits // 2,
     )
+for shift in (o.LShrRound, o.AShrRound):
+    _TO_HALF(
+        shift(x, c),
+        lambda x, c: _narrowing("rshrnb", x, imm=c),
+        when=lambda kind, c: 0 < c <= kind.bits // 2,
+    )
 
 
 def _lower_half(s: Selector, value: SSAValue, bits_read: int) -> Term | None:

@@ -252,6 +252,22 @@ rule(
     sve.asrd_imm(x, imm=c),
     when=lambda c, d, top, kind: top == kind.bits - 1 and c + d == kind.bits and 0 < c < kind.bits,
 )
+rule(
+    o.Add(x, o.Shl(y, c, once=True)),
+    sve.adr(x, y, imm=c),
+    when=lambda c, kind: 0 < c < 4 and kind.bits >= 32,
+)
+rule(
+    o.Or(o.ZExt(x), o.Shl(o.ZExt(y), c)),
+    lambda x, y: sve.trn1(x, y, e=_element(kind_of(x))),
+    when=lambda x, y, c, kind: kind_of(x).bits == kind_of(y).bits == c == kind.bits // 2,
+)
+# A bias before a factor is multiplied once, before the loop.
+rule(
+    o.Mul(o.Add(x, o.Splat(bind="bias"), once=True), o.Splat(bind="factor")),
+    lambda s, x, bias, factor: sve.mad_m(x, factor.result, s(o.Mul(bias.result, factor.result))),
+)
+rule(o.Sub(0, x, passthrough=y), sve.neg(x, old=y))
 rule(o.Neg(x), sve.neg(x, old=x))
 rule(o.Not(x), sve.not_(x, old=x))
 rule(o.And(x, o.Not(y)), sve.bic(x, y))
