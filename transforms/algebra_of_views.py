@@ -79,28 +79,29 @@ rule(o.FirstLane(-1), 0)
 rule(o.FirstLane(o.RescaleMask(-1)), 0)
 
 
-def _reads_only_under(use: Use, mask: SSAValue | None) -> bool:
-    if not isinstance(user := use.operation, Primitive):
-        return False
-    if user.opcode is o.Select and use.index == 1 and user.inputs[0] is mask:
-        return True
-    is_by_lane = user.opcode.signature.lanewise or user.opcode in (*o.STORES, *o.COMBINERS)
-    return is_by_lane and user.mask is mask and use.index < user.opcode.signature.arity
+def _is_read_only_under(value: SSAValue, mask: SSAValue | None, depth: int = 8) -> bool:
+    """Whether nothing sees its lanes outside of the mask, not even through a few selects."""
+
+    def is_blind(use: Use) -> bool:
+        if not isinstance(user := use.operation, Primitive) or use.index >= len(user.inputs):
+            return False
+        if user.opcode is o.Select and use.index and user.inputs[0] is mask:
+            return use.index == 1 or (
+                depth > 0 and _is_read_only_under(user.result, mask, depth - 1)
+            )
+        is_by_lane = user.opcode.signature.lanewise or user.opcode in (*o.STORES, *o.COMBINERS)
+        return is_by_lane and user.mask is mask
+
+    return all(map(is_blind, value.uses))
 
 
-# Nothing reads the zeros in the inactive lanes.
-@rule.on(o.Load(passthrough=0), o.Gather(passthrough=0))
-def _leave_inactive_lanes(op: Primitive) -> Expression | None:
-    if not all(_reads_only_under(use, op.mask) for use in op.result.uses):
-        return None
-    return op.opcode(*op.inputs, **options_of(op, passthrough=None))
-
-
-rule(
-    o.Select(x, o.LoadField(mask=x, bind="load"), 0),
-    lambda load: load.result,
-    when=lambda op, x: all(_reads_only_under(use, x) for use in op.result.uses),
-)
+rule(o.Select(x, y), y, when=lambda op, x: op.kind.is_vector and _is_read_only_under(op.result, x))
+for opcode in (o.Load, o.Gather):
+    rule(
+        opcode(passthrough=0),
+        lambda op: op.opcode(*op.inputs, **options_of(op, passthrough=None)),
+        when=lambda op: _is_read_only_under(op.result, op.mask),
+    )
 
 
 @rule.on(o.Trunc(o.REDUCTIONS[o.Add](0, x, bind="sum", once=True)))

@@ -25,6 +25,15 @@ void one_width(int32_t *x, uint64_t i, uint64_t n) {
 // CHECK: svec.load %x mask %{{.*}} else
 int32_t zeros(svbool_t pg, int32_t *x) { return svmaxv(svptrue_b32(), svld1(pg, x)); }
 
+// Beside a scalar, a float keeps its inactive lanes, unless nothing sees them.
+// CHECK-LABEL: @kept
+// CHECK: svec.select
+// CHECK-LABEL: @unseen
+// CHECK-NOT: {{select|else}}
+// CHECK: func.return
+svfloat32_t kept(svbool_t pg, svfloat32_t x) { return svmul_x(pg, x, 0.5f); }
+void unseen(svbool_t pg, float *x) { svst1(pg, x, svadd_x(pg, svmul_x(pg, svld1(pg, x), 3), 1)); }
+
 // A loop carries a predicate with its own lanes.
 // CHECK-LABEL: @carried
 // CHECK: vloop.loop carry({{.*}})

@@ -32,6 +32,7 @@ class Site:
         self.kind = self.vector_of(self.element)
         self.integers = self.kind.as_integer
         self.bits, self.is_signed = self.element.bits, self.element.is_signed
+        self.has_splat = any(it.shape == "splat" for it in intrinsic.parameters)
         self.svbool = self._mask_for(8)
 
     def __call__(self, expression: Expression, kind: Kind | None = None) -> SSAValue:
@@ -129,7 +130,13 @@ def predicated(name: str, elements: Any, signature: str, formula: Formula, **opt
     def add(form: str, leading: str, whole: Formula) -> None:
         row(f"{name}_{form}", elements, f"{result}({leading}, {parameters}", whole, **options)
 
-    add("x", "pg", active)
+    def unspecified(s: Site, pg: SSAValue, *operands: Any) -> Expression:
+        """Beside a scalar, other compilers keep the float operand. Arm's own library needs that."""
+        if s.kind.is_float and len(operands) == 2 and s.has_splat:
+            return merged(s, operands[0], pg, *operands)
+        return active(s, pg, *operands)
+
+    add("x", "pg", unspecified)
     add("z", "pg", lambda s, *operands: merged(s, 0, *operands))
     if "," in parameters:
         add("m", "pg", lambda s, pg, first, *others: merged(s, first, pg, first, *others))
