@@ -30,7 +30,9 @@ class Programs:
 
     def _by_clang(self, folder):
         (folder / "theirs.c").write_text(self._source)
-        run_tool([*platform_of("sve").clang(("sve2", "i8mm", "bf16")), *_CLANG, "theirs.c"], folder)
+        run_tool(
+            [*platform_of("sve", ("sve2", "i8mm", "bf16")).clang(), *_CLANG, "theirs.c"], folder
+        )
         return {"theirs.o": (folder / "theirs.o").read_bytes()}
 
     def _output(self, name, target, bits, compile):
