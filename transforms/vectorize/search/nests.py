@@ -95,10 +95,16 @@ def _split(loop: vloop.LoopBase, planner: Planner) -> list[vloop.LoopBase]:
         stores = (each for each in Nest(piece).accesses if each.writes and each.is_nested)
         return any(piece in e.strides and e.strides[piece].constant == e.size for e in stores)
 
+    def takes_lanes(piece: vloop.ForOp) -> bool:
+        with suppress(Refusal):
+            Dependences(Nest(piece)).reorder(piece, piece, freely=False)
+            return has_columns(piece)
+        return False
+
     count = len(children_of(loop))
     if not (is_plain(loop) and count > 1 and has_columns(loop)):
         return []
-    split = distribute(loop, planner.scratch, has_columns)
+    split = distribute(loop, planner.scratch, takes_lanes)
     if not split or split.assumptions or sum(len(children_of(e)) for e in split.pieces) > count:
         return []
     split.apply(loop)
