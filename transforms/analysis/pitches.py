@@ -61,6 +61,8 @@ class Pair:
         if not (longer or in_one_row) and distance.constant is None and _is_longer(distance, step):
             longer = [distance]
         pitch = self.pitch(longer) if longer else None
+        if pitch and not any(shorter) and _is_part_of(distance, pitch):
+            return self.are_other_columns(distance, pitch)
         rows, offset = divide(distance, pitch) if pitch else (distance * 0, distance)
         self.require(offset.constant is not None or in_one_row)
         self.does_not_wrap(rows, pitch)
@@ -78,6 +80,19 @@ class Pair:
         if pitch is None and self.stays_ahead(widths if step == stride else widths[::-1], step):
             return False
         self.require(all(self.fits(width, step) for width in widths))
+        return True
+
+    def are_other_columns(self, distance: Polynomial, pitch: Polynomial) -> bool:
+        """Where each goes along its own part of a row, as the wings of a butterfly do."""
+        step, field = self.first.strides[self.loop].constant, distance.factor_of()
+        trips = self.bounds.nest.most_trips(self.loop, pitch.kind)
+        record = max(self.first.size, field + self.second.size) - min(field, 0)
+        self.require(step and trips and record <= step)
+        assert step and trips
+        gap, width = magnitude(distance.keeping(bool)), trips * step
+        self.bounds.small(trips)
+        self.require(self.bounds.at_most(width, gap) and self.bounds.at_most(gap, pitch - width))
+        self.require(self.bounds.at_most(width, pitch))
         return True
 
     def fits(self, width: Polynomial, room: Polynomial) -> bool:
@@ -168,18 +183,21 @@ def _is_longer(stride: Polynomial, step: Polynomial) -> bool:
     return len(monomial) > len(step_monomial)
 
 
-def _is_rounded(room: Polynomial) -> bool:
-    """Another guess: it is about a size less the same size rounded down, as for pairs of taps."""
+def _is_scaled_from(scaled: Monomial, size: Monomial) -> bool:
+    """Whether one value is made of the other by shifts, masks and products."""
 
     def sources(value: SSAValue) -> Sequence[SSAValue]:
-        op = producer(value, o.Mul, o.LShr, o.And, o.UDiv, o.ZExt, o.SExt)
+        op = producer(value, o.Mul, o.LShr, o.AShr, o.And, o.UDiv, o.SDiv, o.ZExt, o.SExt)
         return op.inputs[:1] if op else ()
 
-    terms = room.keeping(bool).terms
-    if len(terms) != 2 or any(len(monomial) > 1 for monomial, _ in terms):
-        return False
-    (rounded,), (size,) = (monomial for monomial, _ in sorted(terms, key=lambda term: term[1]))
-    return rounded.value is not None and size.value in closure([rounded.value], sources)
+    values = [atom.value for atom in scaled if atom.value]
+    return len(values) == len(size) == 1 and size[0].value in closure(values, sources)
+
+
+def _is_rounded(room: Polynomial) -> bool:
+    """Another guess: it is about a size less the same size rounded down, as for pairs of taps."""
+    terms = sorted(room.keeping(bool).terms, key=lambda term: term[1])
+    return len(terms) == 2 and _is_scaled_from(terms[0][0], terms[1][0])
 
 
 def _is_part_of(distance: Polynomial, step: Polynomial) -> bool:
@@ -187,7 +205,9 @@ def _is_part_of(distance: Polynomial, step: Polynomial) -> bool:
     if distance.constant is not None:
         return False
     (monomial, factor), (step_monomial, step_factor) = _leading(distance), _leading(step)
-    return monomial == step_monomial and abs(factor) < abs(step_factor)
+    if monomial == step_monomial:
+        return abs(factor) < abs(step_factor)
+    return _is_scaled_from(monomial, step_monomial)
 
 
 def _counts_columns(distance: Polynomial, step: Polynomial) -> bool:

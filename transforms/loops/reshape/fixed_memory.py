@@ -15,6 +15,7 @@ from vdialects.dialects.kinds import i1, kind_of
 from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.quick_ops import clone, ops_of
 from vdialects.transforms.analysis.accesses import accesses_of, is_innermost, is_invariant
+from vdialects.transforms.analysis.aliasing import base_of
 from vdialects.transforms.analysis.assumptions import Apart, Assumption, Extent, all_hold
 from vdialects.transforms.analysis.bounds import Bounds
 from vdialects.transforms.analysis.cells import may_reach
@@ -36,7 +37,7 @@ from vdialects.transforms.rewriting.editing import (
     users,
 )
 
-_MAX_CHECKS = 8
+_MAX_CHECKS, _LARGEST_STRUCT = 8, 256
 
 
 def assume_fixed_memory(loop: vloop.ForOp | vloop.LoopOp, pointer_bits: int) -> bool:
@@ -55,7 +56,7 @@ def assume_fixed_memory(loop: vloop.ForOp | vloop.LoopOp, pointer_bits: int) -> 
         irregular = _irregular_accesses(counted)
         late = _hoist(counted, until=counted.terminator) if irregular else []
         if not is_innermost(counted) and _loads([*early, *late]):
-            late += _settle(counted, _loads([*early, *late]), pointer_bits)
+            late += _settle(counted, _loads([*early, *late]), _loads_before(loop), pointer_bits)
         checks = _checks(counted, _loads([*early, *late]))
         # What a guarded pointer gains shows only once its empty condition is gone.
         is_guarded = any(op.regions and kind_of(op.results[0]).is_pointer for op in late)
@@ -71,13 +72,22 @@ def assume_fixed_memory(loop: vloop.ForOp | vloop.LoopOp, pointer_bits: int) -> 
         scratch.drop_all_references()
 
 
-def _settle(nest: vloop.ForOp, loads: list[Primitive], pointer_bits: int) -> list[Operation]:
+def _settle(
+    nest: vloop.ForOp, loads: list[Primitive], earlier: list[Primitive], pointer_bits: int
+) -> list[Operation]:
     """Has the inner loops use what was loaded, and counts them. Gives the new ops before it."""
-    known = {(op.address, op.kind): op.result for op in loads if op.parent is nest.parent}
-    last = nest.prev_op
+    sure, last = [op for op in loads if op.parent is nest.parent], nest.prev_op
+    known, polynomials = {(op.address, op.kind): op.result for op in sure}, Polynomials()
+    written = {op.address for op in primitives_in(nest, o.Store)}
+    bases = {base_of(op.address) for op in sure}
+    fields = [op for op in (*sure, *earlier) if base_of(op.address) in bases]
     for op in primitives_in(nest, o.Load):
+        is_fixed = is_invariant(op.address, nest) and op.address not in written
         if same := known.get((op.address, op.kind)):
             editing.replace(op, [same])
+        elif is_fixed and _lies_between(op, fields, polynomials):
+            move_before(op, nest)
+            known[op.address, op.kind] = op.result
     for inner in reversed(loops_in(nest)):
         hoist_computations(inner, o.Effect.NONE)
         if isinstance(inner, vloop.LoopOp):
@@ -85,6 +95,23 @@ def _settle(nest: vloop.ForOp, loads: list[Primitive], pointer_bits: int) -> lis
     hoist_computations(nest, o.Effect.NONE)
     close_inductions(nest)
     return _ops_since(last, nest)
+
+
+def _loads_before(op: Operation) -> list[Primitive]:
+    """Those that are sure to have run when it does."""
+    parent = op.parent_op()
+    own = (each for each in _ops_since(None, op) if isinstance(each, Primitive))
+    further = _loads_before(parent) if isinstance(parent, vloop.LoopBase | vloop.IfOp) else []
+    return [*(each for each in own if each.opcode is o.Load), *further]
+
+
+def _lies_between(load: Primitive, others: list[Primitive], polynomials: Polynomials) -> bool:
+    """Whether it reads a field between two of those, which is then just as readable."""
+    address = polynomials.of(load.address)
+    alike = (each for each in others if base_of(each.address) is base_of(load.address))
+    offsets = [polynomials.of(each.address).distance_from(address) for each in alike]
+    near = [each for each in offsets if each is not None and abs(each) <= _LARGEST_STRUCT]
+    return not load.kind.is_vector and min(near, default=1) <= 0 <= max(near) - load.memory_bytes
 
 
 def _ops_since(last: Operation | None, loop: Operation) -> list[Operation]:
@@ -175,7 +202,11 @@ def _install(
         runs = b(o.Ne(counted.end, 0))
         first = surgery.build_if(b, runs, check, no_trips, [runs, *values])
         is_safe, *known = first.results
-        for old, new in zip(values, known):
+        copies = dict[SSAValue, SSAValue](zip(values, known))
+        # Done again, constants and bounds stay visible.
+        for op in (each for each in late if effect_of(each) is o.Effect.NONE):
+            surgery.clone_op(Builder.before(counted), op, copies)
+        for old, new in copies.items():
             old.replace_uses_with_if(new, lambda use: not first.is_ancestor(use.operation))
         counted.attributes[surgery.ENTERED] = UnitAttr()
     else:

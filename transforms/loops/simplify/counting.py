@@ -25,6 +25,7 @@ from vdialects.transforms.analysis.accesses import (
     loop_around,
     may_not_end,
 )
+from vdialects.transforms.analysis.conditions import ORDERS
 from vdialects.transforms.analysis.polynomial import Extension, Polynomial, Polynomials
 from vdialects.transforms.analysis.ranges import (
     signed_limits,
@@ -70,13 +71,15 @@ def prove_end(loop: vloop.LoopOp) -> bool:
     return False
 
 
-def count_loop(loop: vloop.LoopOp, pointer_bits: int, has_room: bool = False) -> bool:
-    """With `has_room`, one more than the passes of its exit is known to fit."""
+def count_loop(loop: vloop.LoopOp, pointer_bits: int, never_wraps: bool = False) -> bool:
+    """With `never_wraps`, the condition of `never_wraps_if` is known to hold."""
     exits, ops = loop.exits, ops_of(loop.body)[:-1]
     if not exits or may_not_end(loop) or not _act_as_one(exits, ops):
         return False
     trusts_end = len(exits) == 1 and not has_unknown_effects(loop)
     found = (_find_test(loop, each.condition, trusts_end=trusts_end) for each in exits)
+    if never_wraps:
+        found = (_compared(loop, each.condition) for each in exits)
     if len(tests := [test for test in found if test]) < len(exits):
         return False
     if len(tests) > 1 and not all(map(_cannot_miss_bound, tests)):
@@ -85,7 +88,7 @@ def count_loop(loop: vloop.LoopOp, pointer_bits: int, has_room: bool = False) ->
     before = [op for op in ops[: ops.index(exit)] if op not in exits]
     after = ops[ops.index(exit) + 1 :]
     kind = integer(max(pointer_bits, *(kind_of(test.counter).bits for test in tests)))
-    has_room = has_room or any(_has_room(loop, test, kind) for test in tests)
+    has_room = never_wraps or any(_has_room(loop, test, kind) for test in tests)
     may_test_last = has_room and all(map(_is_pure, after))
     tests_first = all(map(_is_pure if may_test_last else _is_harmless, before))
     if not (tests_first or may_test_last):
@@ -113,6 +116,25 @@ def count_loop(loop: vloop.LoopOp, pointer_bits: int, has_room: bool = False) ->
     replace(loop, results)
     close_inductions(counted, exact)
     return True
+
+
+def never_wraps_if(b: Builder, loop: vloop.LoopOp) -> SSAValue | None:
+    """A condition under which a loop with one exit can be counted."""
+    test = _compared(loop, loop.exits[0].condition) if len(loop.exits) == 1 else None
+    if test is None or may_not_end(loop) or not kind_of(test.counter).is_integer:
+        return None
+    ops = ops_of(loop.body)[:-1]
+    before, after = ops[: (at := ops.index(loop.exits[0]))], ops[at + 1 :]
+    tests_last = all(map(_is_pure, after))
+    if not (tests_last or all(map(_is_harmless, before))):
+        return None
+    if _meets_bound(test) and (test.step.constant == 1) == test.rises:
+        return b(o.Ne(_passes(b, loop, test), -1)) if tests_last else None
+    is_widened = producer(test.counter, o.SExt, o.ZExt) is not None
+    if test.order != "unsigned" or not test.rises or is_widened or (test.step.constant or 0) < 0:
+        return None
+    half = 1 << test.step.kind.bits - 1
+    return b(o.And(o.ULt((test.step - 1).build(b), half - 1), o.ULt(test.bound, half)))
 
 
 def _act_as_one(exits: list[vloop.ExitOp], ops: list[Operation]) -> bool:
@@ -203,21 +225,28 @@ def _known_not_to_wrap(loop: vloop.LoopOp, test: _Test) -> dict[int, Extension]:
 
 
 def _find_test(loop: vloop.LoopOp, condition: SSAValue, *, trusts_end: bool) -> _Test | None:
-    leaves = producer(condition, o.Eq, o.SLt, o.SLe, o.ULt, o.ULe)
-    if leaves is None:
+    if test := _compared(loop, condition):
+        return test if _reaches_bound_in_time(loop, test, trusts_end) else None
+    leaves = producer(condition, o.Eq, *ORDERS)
+    return leaves and _find_meeting(loop, leaves, _order_of(leaves), trusts_end)
+
+
+def _order_of(leaves: Primitive) -> Extension:
+    return None if leaves.opcode is o.Eq else leaves.opcode.reads_as
+
+
+def _compared(loop: vloop.LoopOp, condition: SSAValue) -> _Test | None:
+    """If it compares an induction with an invariant, whether or not that wraps first."""
+    if (leaves := producer(condition, o.Eq, *ORDERS)) is None:
         return None
-    low, high = leaves.inputs
-    order = None if leaves.opcode is o.Eq else leaves.opcode.reads_as
+    (low, high), order = leaves.inputs, _order_of(leaves)
     for counter, bound in ((high, low), (low, high)):
-        found = _induction_in(loop, counter) if is_invariant(bound, loop) else None
-        if found is not None:
+        if found := _induction_in(loop, counter) if is_invariant(bound, loop) else None:
             carried, step = found
             rises = counter is high if order else (step.constant or 0) > 0
-            test = _Test(
-                carried, counter, bound, step, order, rises, leaves.opcode in (o.SLt, o.ULt)
-            )
-            return test if _reaches_bound_in_time(loop, test, trusts_end) else None
-    return _find_meeting(loop, leaves, order, trusts_end)
+            inclusive = leaves.opcode in (o.SLt, o.ULt)
+            return _Test(carried, counter, bound, step, order, rises, inclusive)
+    return None
 
 
 def _find_meeting(

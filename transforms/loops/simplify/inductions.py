@@ -45,7 +45,7 @@ def close_inductions(loop: vloop.ForOp, exact: Mapping[int, Extension] | None = 
         increment, wide = step.build(b), kind_of(loop.index)
         loop.results[position].replace_all_uses_with(advanced(b, init, increment, loop.end))
         extension = (exact or {}).get(position)
-        wide_step = step_of(loop, carried, wide, "signed") if not extension else None
+        wide_step = step_of(loop, carried, wide, "signed") if extension != "unsigned" else None
         if kind.is_integer and kind.bits < wide.bits and (extension or wide_step):
             signed = extension != "unsigned"
             first = b.resize(init, wide.bits, signed=signed)

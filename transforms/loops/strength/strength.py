@@ -47,6 +47,7 @@ from vdialects.transforms.rewriting.editing import (
 )
 from vdialects.transforms.target.target import Target
 
+_MOST_ROWS = 4
 _MAX_POINTERS = 12
 """More moving pointers would spill; further addresses are computed from the index."""
 
@@ -93,6 +94,10 @@ def _inner_first(parent: Operation) -> list[Operation]:
     blocks = (block for region in parent.regions for block in blocks_of(region))
     holders = [op for block in blocks for op in ops_of(block) if op.regions]
     return [each for op in holders for each in (*_inner_first(op), op)]
+
+
+_Rows = dict[tuple[Polynomial, Polynomial], tuple[Polynomial, SSAValue]]
+"""By the variable part of its start, and its stride: a row's start, and its pointer."""
 
 
 @dataclass
@@ -146,11 +151,16 @@ def _reduce(
         _count_from_zero(loop, streams, handover)
         return
     pointers: list[tuple[_Stream, SSAValue]] = []
+    rows: _Rows = {}
     for stream in streams:
-        if keeps_index or stream in indexed or len(pointers) == _MAX_POINTERS:
+        if not is_innermost(loop) and (row := _next_row(loop, stream.base, stream.stride, rows)):
+            for access, offset in stream.members:
+                _set_address(access, row, offset)
+        elif keeps_index or stream in indexed or len(pointers) == _MAX_POINTERS:
             _address_by_index(loop, stream, share_base=not keeps_index)
         else:
             pointers.append((stream, _address_by_pointer(loop, stream, handover)))
+            rows[stream.base.keeping(bool), stream.stride] = stream.base, pointers[-1][1]
     if isinstance(loop, vloop.ForOp) and not is_innermost(loop):
         _carry_rows(loop, polynomials, _MAX_POINTERS - len(pointers), shares)
     erase_dead(nested_ops(loop))
@@ -178,7 +188,7 @@ def _carry_rows(loop: vloop.ForOp, polynomials: Polynomials, most: int, shares: 
     If it `shares` them, the last steps of a row add an offset to the pointer of its start.
     """
     inner = (op for op in nested_ops(loop) if isinstance(op, Primitive) and op.opcode is o.PtrAdd)
-    rows: dict[tuple[Polynomial, Polynomial], tuple[Polynomial, SSAValue]] = {}
+    rows: _Rows = {}
     for op in [op for op in inner if not op.kind.is_vector]:
         affine = affine_in(loop, polynomials.of(op.result)) if op.result.uses else None
         if affine is None or affine.stride.constant is not None or loop.exits:
@@ -186,6 +196,8 @@ def _carry_rows(loop: vloop.ForOp, polynomials: Polynomials, most: int, shares: 
         key = affine.base.keeping(bool), affine.stride
         if key not in rows and shares and _is_a_last_step(op):
             key = next((each for each in rows if _is_in_row(affine, *each)), key)
+        if key not in rows:
+            _next_row(loop, affine.base, affine.stride, rows)
         if key not in rows and len(rows) < most:
             stream = _Stream(affine.base, affine.stride, [])
             rows[key] = affine.base, _address_by_pointer(loop, stream, Handover())
@@ -193,6 +205,21 @@ def _carry_rows(loop: vloop.ForOp, polynomials: Polynomials, most: int, shares: 
             base, pointer = rows[key]
             offset = (affine.base - base).build(Builder.before(loop))
             replace(op, [Builder.before(op)(o.PtrAdd(pointer, offset))])
+
+
+def _next_row(
+    loop: vloop.CountedLoop, base: Polynomial, stride: Polynomial, rows: _Rows
+) -> SSAValue | None:
+    """Adds a row of a block as a step from the one before, which spares it a register."""
+    for (_, own), (start, pointer) in reversed(rows.items()):
+        pitch = base - start
+        if own == stride and any(pitch * count == stride for count in range(2, _MOST_ROWS + 1)):
+            maker = pointer.owner
+            first = maker.next_op if isinstance(maker, Operation) else loop.body.first_op
+            row = Builder(loop.body, first)(o.PtrAdd(pointer, pitch.build(Builder.before(loop))))
+            rows[base.keeping(bool), stride] = base, row
+            return row
+    return None
 
 
 def _is_in_row(address: Affine, base: Polynomial, stride: Polynomial) -> bool:

@@ -139,6 +139,7 @@ def _target(name: str, bits: int) -> Target:
             fewest_computed_bits=128,
             protection_granule=o.PAGE_BYTES,
             spreads_loads=True,
+            gathers_pairs=True,
         ),
         has_indexed_address=_has_indexed_address,
         legality=make_legality(avx512),

@@ -54,7 +54,7 @@ def shapes(nest: Nest, in_strips: bool) -> Iterator[Schedule]:
     """
     *outer, innermost = nest.spine
     stores = [access for access in nest.accesses_in(innermost) if access.writes]
-    summed = [e for e in outer if stores and all(e not in store.strides for store in stores)]
+    summed = [each for each in outer if stores and _keeps_state(nest, each, stores)]
     counts = {loop: scattered(nest, loop) for loop in nest.spine}
     stays_put = any(innermost not in store.strides for store in stores)
     is_short = {loop: (known_trips(loop) or _FEW_TRIPS) < _FEW_TRIPS for loop in nest.spine}
@@ -73,6 +73,13 @@ def shapes(nest: Nest, in_strips: bool) -> Iterator[Schedule]:
             yield Schedule((), number)
         if loop is not innermost and counts[loop] < counts[innermost]:
             yield Schedule((Sink((number,)),), number)
+
+
+def _keeps_state(nest: Nest, loop: vloop.LoopBase, stores: list[Access]) -> bool:
+    """Whether each iteration stores to the same places, but for the output of a filter bank."""
+    moving = [each for each in stores if loop in each.strides]
+    read = {each.base for each in nest.accesses if not each.writes}
+    return len(moving) < len(stores) and not any(each.base in read for each in moving)
 
 
 def _walks_far(nest: Nest, loops: Loops) -> bool:
