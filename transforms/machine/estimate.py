@@ -80,13 +80,16 @@ def estimate(function: FuncOp, target: Target, inside: Shape = ()) -> Estimate:
         excess = Counter[str]() if inner else _excess_pressure(function, own, target)
         (steady, branches), data = _over_paths(own, flow, core), _on_data(body)
         spilling = sum(units * core.spill_cycles.get(file, 0) for file, units in excess.items())
-        per_trip = steady + _MISPREDICTION * branches + spilling + copy_cycles(body, core)
-        is_saturated = not core.in_order and per_trip <= _busiest(body, core, _CONTROL_UNITS)
+        steady = max(steady, crowded := _copying_bound(body, core))
+        copies = 0 if core.copy_unit else copy_cycles(body, core)
+        per_trip = steady + _MISPREDICTION * branches + spilling + copies
+        busiest = max(_busiest(body, core, _CONTROL_UNITS), crowded)
+        is_saturated = not core.in_order and per_trip <= busiest
         return Estimate(
             *(core, per_trip, size, size),
             once=-steady + sum(each.once for each in inner),
             spills=excess.total() + sum(each.spills for each in inner),
-            work=resource_bound(data, core),
+            work=max(resource_bound(data, core), _copying_bound(data, core)),
             working=_count(data),
             is_saturated=all(each.is_saturated for each in inner) if inner else is_saturated,
             inner=inner,
@@ -158,6 +161,14 @@ def copy_cycles(body: Sequence[Operation], core: Core) -> float:
             copied += _overwritten_too_soon(op, needed, blocks)
         needed.update(operands_of(op))
     return sum(n * core.copy_cycles.get(file, 0) for file, n in units_of(copied).items())
+
+
+def _copying_bound(body: Sequence[Operation], core: Core) -> float:
+    """The cycles of the unit that makes the copies, with those."""
+    if core.copy_unit is None or not (copies := copy_cycles(body, core)):
+        return 0
+    others = [unit for unit in core.units if unit != core.copy_unit]
+    return copies / core.units[core.copy_unit] + _busiest(body, core, others)
 
 
 def _overwritten_too_soon(

@@ -77,6 +77,8 @@ class Core:
     modes: tuple[Mode, ...] = ()
     copy_cycles: Mapping[str, float] = field(default_factory=dict[str, float])
     """For each register file, what a trip loses by copying one unit."""
+    copy_unit: str | None = None
+    """If those are cycles of one such unit, a trip loses just what the units cannot fit in."""
     runs_unbranched: Callable[[Sequence[MachineOp]], bool] = lambda ops: False
     """Whether the arms of a branch, with these instructions in all, become conditional instead."""
     limits_lanes: Callable[[MachineOp], bool] = lambda op: False

@@ -89,8 +89,9 @@ def _list_schedule(
             )
         urgency = -height[op] if eager else (timings[op].latency > 1) * (1000 - height[op])
         # Where instructions complete in order, a slow store holds up the quick ones after it.
-        is_drag = core.completes_in_order and not (eager or op.results)
-        start = pipeline.earliest(op, timings[op]) + is_drag * (timings[op].latency - 1)
+        start = pipeline.earliest(op, timings[op])
+        if core.completes_in_order and not (eager or op.results):
+            start += max(start + timings[op].latency - max(pipeline.finish, start + 1), 0)
         return 0, start, urgency, position[op]
 
     ready, order = [op for op in ops if not before[op]], list[Operation]()

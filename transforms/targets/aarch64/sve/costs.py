@@ -78,8 +78,7 @@ NEOVERSE_V1 = Core(
         "while": takes(3, m0=2),
         "vector load": takes(6, load=1, wide=1),
         "first-faulting load": takes(8, load=1, wide=1, m0=1.5),
-        # Its data go through any of the four pipes, of which SVE has two.
-        "vector store": takes(2, load=1, wide=1, vector=0.5),
+        "vector store": takes(2, load=1, wide=1),
         # The model prices these as a few micro-ops; the core takes about one access for each lane.
         "gather": by_size(takes(11, load=8, vector=2), takes(9, load=4, vector=2)),
         "scatter": by_size(takes(10, wide=8, vector=4), takes(6, wide=4, vector=2)),
@@ -89,4 +88,6 @@ NEOVERSE_V1 = Core(
     vector_unrolling=(2, 4),
     scalar_unrolling=(),
     row_cycles=3,
+    copy_cycles={"v": 1},
+    copy_unit="vector",
 )
