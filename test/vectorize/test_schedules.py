@@ -113,6 +113,8 @@ def test_scalar_code_can_be_forced():
         (PAIRS, "layout(interleaved) parts(1 x 4, 8)", "cannot follow"),
         (PAIRS, "layout(interleaved) parts(3 x 8, 8)", "1, 2, 4 or 8 vectors"),
         (PAIRS, "layout(interleaved) parts(2 x 8, last 8, scalar)", "stands between"),
+        (PAIRS, "layout(interleaved) parts(last 8, scalar)", "may follow the whole ones"),
+        (PAIRS, "layout(interleaved) parts(1 x 8, last 8, 1 x 8, scalar)", "only fewer lanes"),
         (SHIFT, "parts(8)", "a dependence allows only 4 iterations"),
         (SHIFT, "parts(1 x 4, last 4, scalar)", "cannot be done twice"),
         (SHIFT, "layout(compound)", "it has no compound layout"),

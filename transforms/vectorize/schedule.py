@@ -61,6 +61,12 @@ Parts = tuple[Part, ...]
 SCALAR_CODE = Part(None)
 
 
+def split_at_overlap(parts: Parts) -> tuple[Parts, Parts]:
+    """Those up to an overlapping vector, if any, and those for a run that does not fill one."""
+    count = next((at for at, part in enumerate(parts, 1) if part.overlaps), 0)
+    return parts[:count], parts[count:]
+
+
 def runs_once(part: Part, previous: Part | None) -> bool:
     """Whether the part before leaves it one trip at most."""
     if previous is None or part.lanes is None or part.lanes.scalable or previous.unroll is None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from xdsl.ir import Operation
@@ -56,16 +57,18 @@ class TimedParts:
     def core(self) -> Core:
         return self.each[0].timing.core
 
-    def cycles(self, count: int, trips: Trips | None = None) -> float:
+    def cycles(self, count: int, trips: Trips | None = None, is_known: bool = False) -> float:
         """For `count` iterations. `trips` are those of the loops inside."""
         cycles, previous, left, core = 0.0, None, count, self.core
+        # A constant count is shared out among the parts by the compiler.
+        dispatch = 0 if is_known and self.each[0].part.lanes else core.dispatch_cycles
         for part, timing, inner in self.each:
             window, per_trip = part.window.at(core.vscale), timing.per_trip + inner(trips or {})
             rounds = left // window if part.unroll else -(-left // window)
             if part.overlaps and left < count:
                 return cycles + per_trip
             if part.lanes is None and left == 0:
-                return cycles + core.dispatch_cycles
+                return cycles + dispatch
             left = max(left - rounds * window, 0)
             # Loops of the same lanes share the start and the end of their accumulators.
             shares = previous is not None and previous.lanes is part.lanes
@@ -75,12 +78,12 @@ class TimedParts:
                 # The core starts it while the part before still drains.
                 once = min(once, (timing.instructions - timing.in_loop) / core.issue_width)
             cycles += rounds * per_trip + (0 if skipped else once)
-            cycles += core.dispatch_cycles if part.unroll else 0
+            cycles += dispatch if part.unroll else 0
             previous = part
         return cycles
 
     def score(self, count: int | None, long: int = LONG_TRIPS) -> float:
-        return score_of(self.cycles, count, long)
+        return score_of(partial(self.cycles, is_known=count is not None), count, long)
 
     def priced_score(self, loop: vloop.LoopBase) -> float:
         """More instructions must pay for themselves."""
@@ -90,7 +93,8 @@ class TimedParts:
 
     def cost(self, loop: vloop.LoopBase) -> Cost:
         origin, losses = origin_of(loop), cache_losses(loop, self.core)
-        return lambda trips: self.cycles(origin.trips(trips), trips) + losses(trips)
+        cycles = partial(self.cycles, is_known=bool(origin.known))
+        return lambda trips: cycles(origin.trips(trips), trips) + losses(trips)
 
     @property
     def per_element(self) -> float:

@@ -12,7 +12,7 @@ from vdialects.transforms.analysis.aliasing import in_different_objects
 from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.vectorize.cost.cost import Timed, TimedParts
 from vdialects.transforms.vectorize.facts.facts import Facts
-from vdialects.transforms.vectorize.schedule import SCALAR_CODE, Part, Parts
+from vdialects.transforms.vectorize.schedule import SCALAR_CODE, Part, Parts, split_at_overlap
 from vdialects.transforms.vectorize.search.parts import UNROLLED_INSTRUCTIONS, PartSearch
 
 _FEWEST_LANES = 4
@@ -136,11 +136,16 @@ def _packed(search: PartSearch, lanes: Lanes) -> list[Part]:
 def _unmasked(search: PartSearch, lanes: Lanes, narrower: Sequence[Lanes]) -> Iterator[Parts]:
     """The ways without a mask to finish what a loop of single whole vectors leaves."""
     yield (SCALAR_CODE,)
-    if _may_repeat(search.facts):
-        yield Part(lanes, 1, overlaps=True), SCALAR_CODE
-    steps = [Part(each, 1) for each in narrower[:2] if each.minimum >= _FEWEST_LANES]
-    if not any(each.holds_up for each in search.facts.carried):
-        yield from ((*steps[: last + 1], SCALAR_CODE) for last in range(len(steps)))
+    # A known count needs no test before a step.
+    fewest = _FEWEST_LANES if search.trips is None else 2
+    steps = [Part(each, 1) for each in narrower[:2] if each.minimum >= fewest]
+    if any(each.holds_up for each in search.facts.carried):
+        steps = []
+    stepping = [(*steps[: last + 1], SCALAR_CODE) for last in range(len(steps))]
+    if search.unroll and _may_repeat(search.facts):
+        for rest in [(SCALAR_CODE,), *(() if search.facts.assumptions else stepping)]:
+            yield Part(lanes, 1, overlaps=True), *rest
+    yield from stepping
 
 
 def _may_repeat(facts: Facts) -> bool:
@@ -182,8 +187,11 @@ def _problems(search: PartSearch, parts: Parts) -> Iterator[str]:
             yield "transposed rows take whole vectors, and then scalar code"
         if part.at_most and len(parts) > 1:
             yield f"the part '{part}' must be the only one"
-    if any(part.overlaps for part in (*parts[:1], *parts[:-2])):
-        yield "an overlapping vector comes second to last"
+    long, rest = split_at_overlap(parts)
+    if len(long) == 1 or any(part.overlaps for part in rest):
+        yield "one overlapping vector may follow the whole ones"
+    if long and rest[1:] and (search.facts.assumptions or rest[0].lanes is long[-1].lanes):
+        yield "only fewer lanes can follow an overlapping vector, in a loop without checks"
     for first, second in pairwise(parts):
         if second.window.minimum > first.window.minimum:
             yield f"'{second}' cannot follow '{first}', which takes fewer iterations at a time"

@@ -230,7 +230,7 @@ class Planner:
         """The ways to run it as scalar code that beat a plan. Bounds spare most of the timing."""
         trips = self.most_trips(loop)
         checks, core = self._check_cycles(plan.assumptions), self.target.core
-        score = score_of(lambda count: plan.timed.cycles(count) + checks, trips)
+        score = score_of(lambda n: plan.timed.cycles(n, is_known=bool(trips)) + checks, trips)
 
         def wins(way: TimedParts) -> bool:
             return way.score(trips) < score

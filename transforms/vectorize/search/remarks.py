@@ -18,7 +18,7 @@ from vdialects.transforms.target.legality import Unsupported
 from vdialects.transforms.target.target import Target
 from vdialects.transforms.vectorize.cost.cost import LONG_TRIPS, SHORT_TRIPS, TimedParts
 from vdialects.transforms.vectorize.plan import Plan
-from vdialects.transforms.vectorize.schedule import Part, Parts, Schedule
+from vdialects.transforms.vectorize.schedule import Part, Parts, Schedule, split_at_overlap
 from vdialects.transforms.vectorize.search.parts import scalar_ways
 
 _NEST_LENGTHS = (5, 23, 200)
@@ -34,9 +34,8 @@ def _words(part: Part) -> str:
 
 
 def _describe(parts: Parts) -> str:
-    if any(part.overlaps for part in parts):
-        return f"{', then '.join(map(_words, parts[:-1]))}; {_words(parts[-1])} for fewer"
-    return ", then ".join(map(_words, parts))
+    long, rest = (", then ".join(map(_words, each)) for each in split_at_overlap(parts))
+    return f"{long}; {rest} for fewer" if long else rest
 
 
 def _parts(timed: TimedParts) -> tuple[PlanPart, ...]:
@@ -62,7 +61,7 @@ def _rows(
         has_vectors = timed.parts[0].lanes is not None
         own = replace(plan.schedule if plan and has_vectors else Schedule(), parts=timed.parts)
         chosen = timed.parts == winner.timed.parts if winner else not has_vectors
-        cycles = tuple((n, timed.cycles(n)) for n in lengths)
+        cycles = tuple((n, timed.cycles(n, is_known=trips is not None)) for n in lengths)
         figures = timed.per_element, cycles, timed.instructions
         return PlanCost(_name(loop, timed.parts), _parts(timed), *figures, chosen, str(own))
 

@@ -22,7 +22,7 @@ from vdialects.transforms.analysis.assumptions import (
 from vdialects.transforms.loops.surgery import Values, build_if, only_if, scalar_rest
 from vdialects.transforms.rewriting.editing import replace
 from vdialects.transforms.vectorize.facts.facts import Facts
-from vdialects.transforms.vectorize.schedule import Part, Parts
+from vdialects.transforms.vectorize.schedule import Part, Parts, split_at_overlap
 from vdialects.transforms.vectorize.steps.form import Form
 from vdialects.transforms.vectorize.steps.tails import build_vector_parts
 
@@ -69,13 +69,22 @@ def emit(loop: vloop.ForOp, form: Form, parts: Parts, masked: Lanes | None, leas
     untouched: list[SSAValue] = [loop.start, *loop.inits]
     if parts[-1].lanes is not None:
         return replace(loop, if_safe(lambda: vectors(*parts), fewer_lanes, loop.results))
+    long, (*narrower, _) = split_at_overlap(parts)
+    if long and not assumed:
+
+        def short_run() -> Values:
+            if not narrower:
+                return scalar()
+            values = build_vector_parts(b, form, tuple(narrower), after=long[-1])
+            return scalar_rest(b, loop, b(o.And(loop.end, -narrower[-1].window.minimum)), *values)
+
+        arms = partial(vectors, *long, fills=True), short_run
+        fills = b(o.ULe(long[-1].window.minimum, loop.end))
+        return replace(loop, build_if(b, fills, *arms, loop.results).results)
     # One scalar copy does both what the vectors leave and what they may not do.
     *wholes, _ = parts
     window, overlaps = wholes[-1].window.minimum, wholes[-1].overlaps
     fills = b(o.ULe(window, loop.end))
-    if overlaps and not assumed:
-        choice = build_if(b, fills, lambda: vectors(*wholes, fills=True), scalar, loop.results)
-        return replace(loop, choice.results)
     if not assumed:
         # This is also right for a loop that fills no vector, so no branch has to choose it.
         reached = b(o.And(loop.end, -window))

@@ -40,10 +40,12 @@ def build_scalar_parts(b: Builder, loop: vloop.ForOp, parts: Parts) -> Values:
     return values
 
 
-def build_vector_parts(b: Builder, form: Form, parts: Parts, fills: bool = False) -> Values:
-    """With `fills`, the range is known to fill the window of the last part."""
+def build_vector_parts(
+    b: Builder, form: Form, parts: Parts, fills: bool = False, after: Part | None = None
+) -> Values:
+    """With `fills`, the range fills the window of the last part. It never fills that of `after`."""
     is_entered = fills and parts[0].window is parts[-1].window
-    return form.among_cells(b, lambda inits: _Chain(b, form, inits).run(parts, is_entered))
+    return form.among_cells(b, lambda inits: _Chain(b, form, inits).run(parts, is_entered, after))
 
 
 class _Chain:
@@ -53,8 +55,8 @@ class _Chain:
         self.b, self.form, self.source = b, form, form.facts.loop
         self.start, self.scalars, self.values = self.source.start, inits, inits
 
-    def run(self, parts: Parts, is_entered: bool) -> Values:
-        for previous, part, following in zip((None, *parts), parts, (*parts[1:], None)):
+    def run(self, parts: Parts, is_entered: bool, after: Part | None) -> Values:
+        for previous, part, following in zip((after, *parts), parts, (*parts[1:], None)):
             assert part.lanes is not None
             if previous is None or previous.lanes is not part.lanes:
                 self.scalars = self.values
