@@ -24,7 +24,7 @@ def pytest_collection_modifyitems(items):
 
     def repeats(item):
         is_neon = hasattr(item, "callspec") and item.callspec.params.get("target") == "neon"
-        return is_neon and (item.get_closest_marker("scalar") or "c_platforms" in item.nodeid)
+        return is_neon and item.get_closest_marker("scalar")
 
     items[:] = [item for item in items if not repeats(item)]
 

@@ -97,6 +97,13 @@ for opcode in (o.Shl, o.LShr, o.AShr):
         when=lambda c, d, kind: c >= 0 and d >= 0 and c + d < kind.bits,
     )
 
+# The copies of an unrolled loop's index then share their quotient.
+rule(
+    o.LShr(o.Add(x, c), d),
+    o.LShr(x, d),
+    when=lambda x, c, d: c > 0 and c.bit_length() <= d and c < 1 << ranges.trailing_zeros(x),
+)
+
 # An i1 is a bit: its arithmetic is logic.
 for pattern, logic in (
     (o.Add, o.Xor(x, y)), (o.Sub, o.Xor(x, y)), (o.Mul, o.And(x, y)),

@@ -25,6 +25,7 @@ from vdialects.limits import VECTOR_LANES
 from vdialects.transforms.analysis.flow import terminator_of
 from vdialects.transforms.rewriting.editing import is_copy, nested_ops
 from vdialects.transforms.target.target import Target
+from vdialects.transforms.target.units import target_for
 
 _MADE_BY = {
     Form.GENERIC: "vd-translate",
@@ -50,7 +51,7 @@ def require_form(function: FuncOp, wanted: Form, user: str) -> None:
 
 def check_form(function: FuncOp, target: Target) -> None:
     form = form_of(function)
-    for problem, op in _problems(function, form, target):
+    for problem, op in _problems(function, form, target_for(function, target)):
         hint = "; it needs vd-import first" if form is Form.STRUCTURED else ""
         name = function.sym_name.data
         raise CompileError(f"in the {form.value} function @{name}, {problem}{hint}", op)

@@ -33,6 +33,7 @@ from vdialects.transforms.forms import check_form, require_form
 from vdialects.transforms.target.features import all_features, with_features
 from vdialects.transforms.target.registry import NATIVE, load_target
 from vdialects.transforms.target.target import Target
+from vdialects.transforms.target.units import target_for
 
 
 def target_of(
@@ -54,7 +55,6 @@ def target_of(
     target = load_target(name)
     if recorded is None:
         refuse_foreign_attributes(module, target.pointer_bits)
-    settle_assumptions(module, target.c_dialect, target.name)
     module.attributes[TARGET] = StringAttr(target.name)
     features = all_features(given or name, cpu, features)
     if (cpu := tune or cpu) == NATIVE:
@@ -66,6 +66,7 @@ def target_of(
     if isinstance(core := module.attributes.get(CPU), StringAttr):
         target = target.tuned_for(core.data)
     target = _for_one_length(module, _with_features(module, target, features), vector_bits)
+    settle_assumptions(module, target.c_dialect, target.name)
     return choose_denormals(module, target)
 
 
@@ -170,7 +171,7 @@ class FunctionPass(TargetPass):
 
     def advance(self, function: FuncOp, target: Target) -> None:
         if form_of(function) is self.takes and (not self.needs_loops or _has_loops(function)):
-            self.run(function, target)
+            self.run(function, target_for(function, target))
             set_form(function, self.gives or self.takes)
 
     @abstractmethod

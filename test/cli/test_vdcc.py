@@ -69,7 +69,7 @@ def installed(scratch):
             "-target arm64-linux -mcpu=neoverse-v2",
             {"features": ("sve2", "i8mm", "bf16"), "tune": "neoverse-v2"},
         ),
-        ("--target=sve -march=armv8.2-a+sve+i8mm -mtune=neoverse-v2", {"features": ("i8mm",)}),
+        ("--target=sve -march=armv8.4-a+sve+i8mm -mtune=neoverse-v2", {"features": ("i8mm",)}),
         ("-march=cascadelake -mavx512vbmi", {"features": ("avx512vnni", "avx512vbmi")}),
         ("-march=tigerlake -mno-avx512vnni -mno-avx512vbmi2", {"features": ("avx512vbmi",)}),
         ("-march=sapphirerapids -mno-avx512f", {"target": "avx2", "features": ("avxvnni",)}),
@@ -79,6 +79,7 @@ def installed(scratch):
         ("--target=sve -msve-vector-bits=256", {"vector_bits": 256}),
         ("--target=riscv64-linux-gnu -march=rv64gcv_zbb", {"target": "rvv", "features": ("zbb",)}),
         ("--target=aarch64-linux-gnu", {"target": "neon"}),
+        ("--target=sve -march=armv8.2-a+sve", {"features": ("nodotprod",)}),
         ("--target=neon -march=armv8.4-a", {"target": "neon", "features": ("dotprod",)}),
         (
             "--target=neon -mcpu=neoverse-n1+nofp16",

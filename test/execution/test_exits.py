@@ -125,13 +125,20 @@ def test_nothing_is_read_under_another_memory_tag(tmp_path, monkeypatch):
     assert differences(result.assembly.replace("ldff1", "ld1"), Placement.BEFORE_GUARD, "512 bits")
 
 
+NEIGHBOURS = """
+int trailing(const uint8_t *a) { int i = 0; while (a[i] * a[i + 2]) i++; return i; }
+"""
+
+
 def test_neon_reads_ahead_only_in_aligned_vectors(tmp_path, monkeypatch):
     monkeypatch.setattr("vdialects.toolchain.driver._GUARD", 16)
     platform = usable(tagging_machine())
     calls = [c for name in KERNELS for n in (0, 21, 47, 77) for c in calls_of(name, n, gaps=(1,))]
-    reference = reference_of(SOURCE, "neon", calls, "exits.c")
-    result = api.compile_source(SOURCE, "exits.c", api.Options("neon", vectorize="always"))
-    assert vectorized(result) >= len(KERNELS) - 1
+    calls += [Call("trailing", np.array([3] * n + [0], "u1")) for n in (2, 31, 32, 33, 70)]
+    source = SOURCE + NEIGHBOURS
+    reference = reference_of(source, "neon", calls, "exits.c")
+    result = api.compile_source(source, "exits.c", api.Options("neon", vectorize="always"))
+    assert vectorized(result) >= len(KERNELS)
 
     def differences(assembly, placement):
         sources = {"code.s": assembly}

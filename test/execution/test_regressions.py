@@ -1,7 +1,6 @@
 """Small kernels that once went wrong. Most were found by the random-loop tester."""
 
 import numpy as np
-import pytest
 from harness import Call, check_execution, check_stages
 
 from vdialects.interpreter import Pointer
@@ -55,7 +54,6 @@ def test_a_repeated_constant_may_be_loaded_into_any_register():
     assert "vbroadcasti32x4" in assembly and "vbroadcasti128" not in assembly
 
 
-@pytest.mark.parametrize("target", ["sve", "rvv", "mve", "avx512", "avx2"])
 def test_a_very_large_body_is_compiled_once(target):
     steps = "".join(f"t = (t >> {k % 7 + 1} ^ t) + a[i] * {2 * k + 3}u;" for k in range(110))
     source = f"""
@@ -64,7 +62,8 @@ def test_a_very_large_body_is_compiled_once(target):
     }}"""
     calls = [Call("churn", np.arange(n, dtype="u4"), np.zeros(n, "u4"), n) for n in (0, 3, 21)]
     plan = check(source, target, calls).remarks[0].message
-    assert "with the tail folded" in plan and "then" not in plan
+    assert plan.count(" lanes") == 1
+    assert ("then scalar code" if target == "neon" else "with the tail folded") in plan
 
 
 def test_a_constant_stays_one_when_it_is_copied_to_another_bank(target):

@@ -8,6 +8,7 @@ _ANY_ORDER = o.REDUCTIONS[o.FAdd](x, y, flags={"reassoc"})
 HINTS = {
     "algebra": [
         o.And(o.Add(o.And(x, -16), 32), 3),
+        o.LShr(o.Add(o.And(x, -4), 3), 3),
         o.Ne(o.And(x, 3), 9),
         o.UMax(o.And(x, 3), 9),
         o.Select(o.SLt(x, y), o.Select(o.ULt(y, z), w, z), z),

@@ -1,4 +1,4 @@
-// RUN: xdsl-opt %s -p 'vd-import{target=sve},vd-simplify,vd-vectorize,vd-simplify' | filecheck %s
+// RUN: xdsl-opt %s -p 'vd-import{target=sve tune=neoverse-v2},vd-simplify,vd-vectorize,vd-simplify' | filecheck %s
 
 // The lanes of a sum are added up once, after the nest.
 // CHECK-LABEL: @block_sum

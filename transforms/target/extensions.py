@@ -20,6 +20,7 @@ EXTENSIONS: dict[str, dict[str, Extension]] = {
         "sve2": Extension("aarch64.sve.sve2:SVE2", "sve2"),
         "i8mm": Extension("aarch64.sve.matrices:I8MM", "svei8mm"),
         "bf16": Extension("aarch64.sve.matrices:BF16", "svebf16"),
+        "nodotprod": Extension("aarch64.sve.neon_loops:NO_DOTPROD", "nodotprod"),
     },
     "neon": {
         "dotprod": Extension("aarch64.neon.features:DOTPROD", "asimddp"),
@@ -80,7 +81,13 @@ def processor_has(name: str) -> set[str]:
     )
 
 
+def _with_lacks(has: set[str], dot_products: str) -> set[str]:
+    """The target sve is Armv8.4. An older core with SVE lacks only one thing that the code uses."""
+    return has | {"nodotprod"} if "sve" in has and dot_products not in has else has
+
+
 def features_among(target: str, names: set[str]) -> tuple[str, ...]:
+    names = _with_lacks(names, "dotprod")
     return tuple(name for name in EXTENSIONS.get(target, ()) if name in names)
 
 
@@ -88,5 +95,5 @@ def implied_features(target: str, cpu: str) -> tuple[str, ...]:
     """Those of the target that a processor has. "native" is this machine's."""
     if cpu != NATIVE:
         return features_among(target, processor_has(cpu))
-    words = host_words()
+    words = _with_lacks(host_words(), "asimddp")
     return tuple(name for name, each in EXTENSIONS.get(target, {}).items() if each.word in words)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from vdialects.diagnostics import CompileError, suggestion
@@ -27,8 +27,11 @@ class Feature:
     """For the vectorizer. They too come first."""
     is_bf16: bool = False
     """The ops on bf16 that its legality covers need no shared code."""
+    adjust: Callable[[Target], Target] = lambda target: target
+    """Makes any other change."""
 
     def added_to(self, target: Target) -> Target:
+        target = self.adjust(target)
         legality = target.legality.with_more(self.legality or target.legality.blank())
         legality.has_half = self.has_half or legality.has_half
         if self.is_bf16 and self.legality:

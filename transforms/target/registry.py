@@ -43,7 +43,7 @@ def register_target(name: str, make: Callable[[], Target]) -> None:
 def register_rules(target: str, rules: Rules) -> None:
     """Puts selection rules ahead of a target's own, for the rest of this process."""
     loaded = load_target(target)
-    _loaded[loaded.name] = with_rules(loaded, rules)
+    _loaded[loaded.name] = replace(with_rules(loaded, rules), other_unit=None)
 
 
 def with_rules(target: Target, rules: Rules) -> Target:
@@ -83,7 +83,9 @@ def load_target(name: str) -> Target:
         from vdialects.transforms.target.checks import checked_target
 
         made = checked_target(name, _registered[name]())
-        _loaded[name], _parents[name] = replace(made, name=name), ancestor_of(made.name)
+        # Another unit would know nothing of the rules and cores that were added.
+        _loaded[name] = replace(made, name=name, other_unit=None)
+        _parents[name] = ancestor_of(made.name)
     return _loaded[name] if name in _loaded else load_part(_HOMES[name])
 
 

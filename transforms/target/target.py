@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block
@@ -12,6 +13,7 @@ from vdialects.data_model import CDialect
 from vdialects.diagnostics import CompileError, suggestion
 from vdialects.dialects.kinds import Kind, pointer
 from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.vloop import ForOp
 from vdialects.transforms.target.assembly import Assembly
 from vdialects.transforms.target.banks import Banks
 from vdialects.transforms.target.convention import Convention
@@ -37,6 +39,15 @@ class HardwareLoops:
     the others: leaves the counter to those."""
 
 
+class OtherUnit(NamedTuple):
+    """A target that every processor of another can also run, with the same calls and cores."""
+
+    target: str
+    features: tuple[str, ...]
+    suits: tuple[Callable[[ForOp, Target], bool], ...]
+    """It is weighed only for a function with an innermost loop of which one of these holds."""
+
+
 @dataclass(frozen=True)
 class Target:
     name: str
@@ -58,6 +69,7 @@ class Target:
     last_pass: Callable[[FuncOp], None] = lambda function: None
     """Runs once the blocks have their final order."""
     other_cores: tuple[Core, ...] = ()
+    other_unit: OtherUnit | None = None
     flush_guard: FlushGuard | None = None
     """How a vector unit that flushes denormals still gives exact results."""
 

@@ -43,6 +43,8 @@ class Vectors:
     """Making a mask for each trip is slow, so plans take whole vectors first and the rest apart."""
     masks_are_cheap: bool = True
     """One masked step is the best way to do that rest, wherever it is legal."""
+    masked_lane_cycles: float = 0
+    """If no access takes a mask: what each lane of one loses, as its address waits for the mask."""
     least_vscale: int = 1
     """Without scalable registers, this is the only vscale."""
     is_pinned: bool = False
@@ -63,6 +65,11 @@ class Vectors:
     """For lanes that read the same elements, a load and a `permute` beat a gather."""
     gathers_pairs: bool = False
     """A gather may be misaligned, so one of twice the width reads two neighbours in a table."""
+    resizes_halves: bool = False
+    """Instructions widen either half of a register and narrow into either, but no access resizes.
+
+    So the narrowest values of a loop should fill a register, and each op be as narrow as it can.
+    """
 
     @property
     def are_scalable(self) -> bool:

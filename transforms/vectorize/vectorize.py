@@ -46,6 +46,11 @@ class Vectorize(FunctionPass):
     def run(self, function: FuncOp, target: Target) -> None:
         for_speed, always = self.optimize == "speed", self.vectorize == "always"
         planner = Planner(target, for_speed, always, self.show_steps)
+        if for_speed and self.vectorize != "never" and _may_suit_other_unit(function, target):
+            from vdialects.transforms.vectorize.search.units import choose_unit
+
+            planner = choose_unit(function, planner)
+            target = planner.target
         if self.vectorize == "never":
             for loop in loops.innermost_loops(function):
                 if is_plain(loop):
@@ -75,6 +80,12 @@ class Vectorize(FunctionPass):
                     hoist_checks(loop)
             elif isinstance(loop, vloop.VectorLoopOp) and _is_a_row(loop, target):
                 fold_known_count(loop, target.vectors)
+
+
+def _may_suit_other_unit(function: FuncOp, target: Target) -> bool:
+    tests = target.other_unit.suits if target.other_unit else ()
+    counted = filter(is_plain, loops.innermost_loops(function) if tests else ())
+    return any(suits(loop, target) for loop in counted for suits in tests)
 
 
 def _is_a_row(loop: vloop.VectorLoopOp, target: Target) -> bool:

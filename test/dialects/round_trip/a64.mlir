@@ -110,14 +110,10 @@ builtin.module {
     a64.stp_v %v, %v, %x, offset = 8, f = d, object = 1, bytes = 1
     %ldr_post, %ldr_post_1 = a64.ldr_post %x, r = x, size = d, step = 16, object = 1, bytes = 1 : x, x
     %str_post = a64.str_post %x, %x, r = x, size = d, step = 16, object = 1, bytes = 1 : x
-    %ldr_ext_post, %ldr_ext_post_1 = a64.ldr_ext_post %x, %x, r = x, size = d, step = 16, object = 1, bytes = 1 : x, x
-    %str_ext_post = a64.str_ext_post %x, %x, %x, r = x, size = d, step = 16, object = 1, bytes = 1 : x
     %ldp_post, %ldp_post_1, %ldp_post_2 = a64.ldp_post %x, step = 16, r = x, object = 1, bytes = 1 : x, x, x
     %stp_post = a64.stp_post %x, %x, %x, step = 16, r = x, object = 1, bytes = 1 : x
     %ldr_v_post, %ldr_v_post_1 = a64.ldr_v_post %x, f = d, size = d, step = 16, object = 1, bytes = 1 : v, x
     %str_v_post = a64.str_v_post %v, %x, f = d, size = d, step = 16, object = 1, bytes = 1 : x
-    %ldr_v_ext_post, %ldr_v_ext_post_1 = a64.ldr_v_ext_post %x, %x, f = d, size = d, step = 16, object = 1, bytes = 1 : v, x
-    %str_v_ext_post = a64.str_v_ext_post %v, %x, %x, f = d, size = d, step = 16, object = 1, bytes = 1 : x
     %ldp_v_post, %ldp_v_post_1, %ldp_v_post_2 = a64.ldp_v_post %x, step = 16, f = d, object = 1, bytes = 1 : v, v, x
     %stp_v_post = a64.stp_v_post %v, %v, %x, step = 16, f = d, object = 1, bytes = 1 : x
     %adrp = a64.adrp symbol = @there : x
@@ -136,16 +132,18 @@ builtin.module {
   ^bb2:
     a64.cb %x, cc = eq, r = x, ^bb3, ^bb3
   ^bb3:
-    a64.br_table %x, ^bb4, ^bb4, ^bb4
+    a64.tb %x, cc = eq, bit = 1, r = x, ^bb4, ^bb4
   ^bb4:
+    a64.br_table %x, ^bb5, ^bb5, ^bb5
+  ^bb5:
     a64.bl symbol = @there
     a64.blr %x
     a64.br_out %x
-  ^bb5:
-    a64.b_out symbol = @there
   ^bb6:
-    a64.ret
+    a64.b_out symbol = @there
   ^bb7:
+    a64.ret
+  ^bb8:
     func.return
   }
 }

@@ -31,6 +31,7 @@ NO_LIBRARY = str(Path(__file__).parent)
 INCLUDES = "".join(f"#include <{name}>\n" for name in HEADERS)
 LIBRARIES = {
     "sve": "/usr/aarch64-linux-gnu/include",
+    "neon": "/usr/aarch64-linux-gnu/include",
     "rvv": "/usr/riscv64-linux-gnu/include",
     "mve": "/usr/include/newlib",
 }

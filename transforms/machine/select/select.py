@@ -29,6 +29,7 @@ from vdialects.transforms.rewriting.xdsl_patterns import Replacement, Replacing
 from vdialects.transforms.target.legality import Unsupported
 from vdialects.transforms.target.selector import Selector
 from vdialects.transforms.target.target import Target
+from vdialects.transforms.target.units import target_for
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,7 @@ class SelectInstruction(Replacing):
 @contextmanager
 def selecting(function: FuncOp, target: Target) -> Generator[SelectInstruction]:
     """All of `vd-select` but the walk, which must go from the last op up."""
+    target = target_for(function, target)
     split_conditions(function.body)
     if target.core.in_order:
         step_early(function.body)

@@ -48,7 +48,7 @@ def last_resort(op: Primitive, target: Target) -> Action:
     if opcode in o.PRODUCT_SUMS:
         return sum_products
     if opcode in (o.LoadField, *o.STORE_FIELDS.values()):
-        return _field_by_field
+        return field_by_field
     if opcode in (o.Step, o.LaneMask, o.CountLanes):
         return _in_wider_integers if kinds[-(opcode is not o.LaneMask)].bits < 32 else lane_by_lane
     is_simple = opcode.signature.lanewise or opcode in (*o.LOADS, *o.STORES, *o.COMBINERS)
@@ -62,7 +62,7 @@ def _spread_by_indices(b: Builder, op: Primitive) -> Expression:
     return o.Trunc(b(o.Expand(b.resize(op.inputs[0], 16, signed=False), op.inputs[1])))
 
 
-def _field_by_field(b: Builder, op: Primitive) -> Expression:
+def field_by_field(b: Builder, op: Primitive) -> Expression:
     fields, size = op.number("fields", op.address_position), op.memory_bytes
     stride, options = b(fields * size, kind_of(op.address)), options_of(op, field=None, fields=None)
     if op.results:

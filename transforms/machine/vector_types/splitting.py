@@ -105,7 +105,8 @@ class _Splitter:
             return False
         if op.opcode.signature.compares:
             return not self.target.legality.is_legal(splits[0])
-        return op.opcode is o.Load and "volatile" not in op.flags
+        is_plain_load = op.opcode is o.Load and "volatile" not in op.flags
+        return is_plain_load and not self.target.vectors.resizes_halves
 
     def reload_halves(self, function: FuncOp) -> list[Primitive]:
         """Where no instruction splits a vector, all of its parts come from one copy in memory.

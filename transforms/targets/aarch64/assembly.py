@@ -9,7 +9,6 @@ from functools import partial
 from vdialects.dialects.isa.a64 import FP, LR, NZCV, SP, ZR, X
 from vdialects.dialects.isa.registers import Register, RegisterClass
 from vdialects.dialects.isa.rows import Instruction
-from vdialects.dialects.isa.sve import P, Z, sve
 from vdialects.transforms.target.assembly import Assembly, Letter, Views
 from vdialects.transforms.targets.aarch64.immediates import is_arithmetic, is_logical, move_steps
 from vdialects.transforms.targets.arm_atomics import ExclusivePairs
@@ -74,6 +73,3 @@ def assembly_for(row: Instruction, *files: RegisterClass) -> Assembly:
             views=("w", "x"),
         ),
     )
-
-
-ASSEMBLY = assembly_for(sve.asm, Z, P)

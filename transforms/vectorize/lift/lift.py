@@ -13,7 +13,7 @@ from vdialects.transforms.algebra import ALGEBRA
 from vdialects.transforms.analysis.accesses import loop_around
 from vdialects.transforms.loops.surgery import build_if
 from vdialects.transforms.rewriting.driver import apply_rules
-from vdialects.transforms.rewriting.editing import nested_ops, replace
+from vdialects.transforms.rewriting.editing import nested_ops, primitives_in, replace
 from vdialects.transforms.rewriting.patterns import Rules, x, y, z
 from vdialects.transforms.target.dots import DotShape
 from vdialects.transforms.vectorize.lift.bit_fields import BIT_FIELDS
@@ -57,10 +57,13 @@ def lift(loop: vloop.ForOp, lifting: Lifting) -> dict[int, DotShape]:
                 found.rewrite(shapes[at], vectors)
             apply_rules(loop, _RULES, lifting=lifting)
     regroup_sums(loop, address_arithmetic(loop))
-    widths = Widths(loop, 8)
+    # Where no access resizes, lanes narrower than the narrowest in memory would only add steps.
+    accessed = (op.kind.bits for op in primitives_in(loop, o.Load, o.Store))
+    least = max(min(accessed, default=8), 8) if vectors.resizes_halves else 8
+    widths = Widths(loop, least)
     if widths.widest == 64 and apply_rules(loop, _HALVING_RULES, lifting=lifting):
-        widths = Widths(loop, 8)
-    if not vectors.has_groups:
+        widths = Widths(loop, least)
+    if not (vectors.has_groups or vectors.resizes_halves):
         # Lanes narrower than the widest would save nothing here, and would need extending.
         widths = Widths(loop, widths.widest)
     widths.apply()

@@ -21,6 +21,7 @@ from vdialects.transforms.analysis.refusal import Reason, Refusal
 from vdialects.transforms.loops.simplify.sums import adds_to_outer_sum
 from vdialects.transforms.loops.surgery import Values
 from vdialects.transforms.machine.estimate import Estimate
+from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.target.legality import Unsupported
 from vdialects.transforms.target.target import Target
 from vdialects.transforms.target.timing import Core
@@ -68,8 +69,11 @@ def scalar_ways(
 ) -> Iterator[TimedParts]:
     """An unrolled one is timed only if it `matters` at the least that it can take."""
     yield TimedParts((plain := time_scalar(loop, target),))
-    is_straight = is_plain(loop) and not any(op.regions for op in loop.body.ops)
-    unroll &= is_straight and not (has_unknown_effects(loop) or plain.timing.spills)
+    # Where accesses have no masks, loops with conditions often stay scalar.
+    allowed = vloop.IfOp if target.vectors.masked_lane_cycles else ()
+    holders = (op for op in nested_ops(loop) if op.regions)
+    is_simple = is_plain(loop) and all(isinstance(op, allowed) for op in holders)
+    unroll &= is_simple and not (has_unknown_effects(loop) or plain.timing.spills)
     most = UNROLLED_INSTRUCTIONS // max(plain.timing.in_loop, 1) if unroll else 0
     for factor in (each for each in target.core.scalar_unrolling if each <= most):
         least = Timed(part := Part(None, factor), plain.timing.unrolled(factor, _WHOLE_SHARE))
@@ -131,6 +135,8 @@ class PartSearch:
         cursors = sum(isinstance(each, Cursor) for each in self.facts.carried) * (part.unroll or 1)
         is_quick = self.target.vectors.permutes and self.target.vectors.masks_are_cheap
         more = 0 if is_quick or self.core.in_order else cursors * _SLOW_CURSOR
+        masked_lanes = self.trial.conditional * part.window.minimum
+        more += masked_lanes * self.target.vectors.masked_lane_cycles
         if part.at_most and not self.core.in_order:
             more += _FORWARDING_STALL
         elif part.unroll is None and self.stalls:

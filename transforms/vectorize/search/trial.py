@@ -13,6 +13,8 @@ from vdialects.transforms.target.legality import Unsupported
 from vdialects.transforms.vectorize.steps.form import Form
 
 _STRIDED = (o.StridedLoad, o.StridedStore)
+_MOST_REGISTERS = 4
+"""That a value takes so that narrower ones fill theirs."""
 
 
 class Trial:
@@ -29,6 +31,9 @@ class Trial:
         plain = (op for op in ops if op.opcode in (o.Load, o.Store) and op.mask)
         self.can_mask = all(map(form.target.legality.is_legal, plain))
         """Whether the target has each of the consecutive accesses under a mask."""
+        guards = map(form.facts.guards.get, form.facts.accesses)
+        self.conditional = sum(guard in form.facts.uniformity.varying for guard in guards)
+        """How many of its accesses only some iterations make."""
         self.inside = [op.opcode for op in ops if loop_around(op) is not loop and not _reverses(op)]
         """What its inner loops do."""
         self.full, self.partial = self._lanes()
@@ -60,7 +65,11 @@ class Trial:
             # Of the register groups, those pay that hold a few registers of each compound value.
             likely = packing.lanes(full[1:3] if packing.fields > 1 else full[:2])
             return likely or packing.lanes(full), packing.lanes(partial)
-        if full and not self.vectors.has_groups:
+        if self.vectors.resizes_halves:
+            bits = max(self.narrowest(*o.ACCESSES), self.widest // _MOST_REGISTERS)
+            most = self.vectors.register_bits // bits
+            full += (each for each in self.vectors.lanes if full[0].minimum < each.minimum <= most)
+        elif full and not self.vectors.has_groups:
             # Narrow records fill their registers only if the widest values take several.
             fields = self.narrowest(o.LoadField, *o.STORE_FIELDS.values())
             full += (e for e in self._fitting(max(fields, self.widest // 2))[0] if e not in full)

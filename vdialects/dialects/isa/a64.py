@@ -113,7 +113,7 @@ for _suffix, _class, _view in (("", X, "r"), ("_v", V, "f")):
     _PAIR, _PAIR_SYNTAX = (slot("a", _class), slot("b", _class)), "{op} {a}, {b}, [{base:x}, #{offset}]"
     a64("ldp" + _suffix, Shape(_PAIR_SYNTAX, _PAIR, _ADDRESS[:1], (_view,)), "load" + _suffix, Effect.READS)
     a64("stp" + _suffix, Shape(_PAIR_SYNTAX, (), (*_PAIR, _ADDRESS[0]), (_view,)), "store" + _suffix, Effect.WRITES)
-add_stepping(*(row for row in tuple(a64.rows.values()) if "base" in row.slots))
+add_stepping(*(row for row in tuple(a64.rows.values()) if "offset" in row.fields))
 
 a64("adrp", _shape("{op} {d:x}, {symbol}", "x"), "alu")
 a64("add_low", _shape("{op} {d:x}, {a:x}, :lo12:{symbol}", "x", "x"), "alu")
@@ -133,6 +133,7 @@ a64("touch_stack", Shape(_PROBING[-1]), "load", Effect.UNKNOWN)
 a64("b", Shape("{op} {target}"), "branch", successors=1)
 a64("b_if", _shape("b.{cc} {target}", "", "n"), "branch", successors=2)
 a64("cb", _shape("{op}{cc} {a}, {target}", "", "x"), "branch", successors=2)
+a64("tb", _shape("{op}{cc} {a}, #{bit}, {target}", "", "x"), "branch", successors=2)
 _THROUGH_TABLE = ("adrp x16, {target}", "add x16, x16, :lo12:{target}", "ldrsw x17, [x16, {a:x}, lsl #2]", "add x16, x16, x17", "br x16")
 a64("br_table", _shape("\n\t".join(_THROUGH_TABLE), "", "x"), "branch", successors=3, clobbers=X.named("x16 x17"), traits={TABLE})
 a64("bl", Shape("{op} {symbol}"), "branch", Effect.UNKNOWN, traits={CALLS})

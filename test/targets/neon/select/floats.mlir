@@ -144,6 +144,17 @@ func.func @widths(%x: vector<4xf32>) -> vector<4xf32> {
   func.return %concat : vector<4xf32>
 }
 
+// CHECK-LABEL: {{^}}saturating:
+// CHECK: fcvtzs {{.*}}.4s
+// CHECK: fcvtzu {{.*}}.4s
+// CHECK: eor {{.*}}.16b
+func.func @saturating(%x: vector<4xf32>, %y: vector<4xf32>) -> vector<4xi32> {
+  %fptosi_sat = svec.fptosi_sat %x : vector<4xi32>
+  %fptoui_sat = svec.fptoui_sat %y : vector<4xi32>
+  %xor = svec.xor %fptosi_sat, %fptoui_sat : vector<4xi32>
+  func.return %xor : vector<4xi32>
+}
+
 // CHECK-LABEL: {{^}}same_bits:
 // CHECK: fadd {{.*}}.4s
 func.func @same_bits(%x: vector<4xf32>, %y: vector<4xf32>) -> vector<4xi32> {

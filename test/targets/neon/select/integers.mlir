@@ -135,6 +135,25 @@ func.func @constant_shifts(%x: vector<4xi32>) -> vector<4xi32> {
   func.return %shl_2 : vector<4xi32>
 }
 
+// CHECK-LABEL: {{^}}without_the_shifter:
+// CHECK: mvni {{.*}}.4s, #7
+// CHECK: and {{.*}}.16b
+// CHECK: cmlt {{.*}}.4s, #0
+// CHECK: eor {{.*}}.16b
+// CHECK: add {{.*}}.4s
+func.func @without_the_shifter(%x: vector<4xi32>, %y: vector<4xi32>) -> vector<4xi32> {
+  %c = vloop.const 3 : i32
+  %all = svec.splat %c : vector<4xi32>
+  %ashr = svec.ashr %x, %all : vector<4xi32>
+  %shl = svec.shl %ashr, %all : vector<4xi32>
+  %c_2 = vloop.const 31 : i32
+  %all_2 = svec.splat %c_2 : vector<4xi32>
+  %ashr_2 = svec.ashr %y, %all_2 : vector<4xi32>
+  %xor = svec.xor %ashr_2, %x : vector<4xi32>
+  %add = svec.add %shl, %xor : vector<4xi32>
+  func.return %add : vector<4xi32>
+}
+
 // CHECK-LABEL: {{^}}accumulating_shifts:
 // CHECK: usra {{.*}}.4s, #3
 // CHECK: ssra {{.*}}.4s, #2

@@ -217,23 +217,6 @@ func.func @any(%x: vector<16xi8>) -> i1 {
   func.return %any : i1
 }
 
-// CHECK-LABEL: {{^}}branch_on_any:
-// CHECK: cmeq {{.*}}.4s, #0
-// CHECK: shrn {{.*}}.8h, #4
-// CHECK: umov {{.*}}.d[0]
-// CHECK: cbz
-// CHECK: str
-func.func @branch_on_any(%x: vector<4xi32>, %p: !vloop.ptr, %v: i32) {
-  %c = vloop.const 0 : i32
-  %all = svec.splat %c : vector<4xi32>
-  %eq = svec.eq %x, %all : vector<4xi1>
-  %any = svec.any %eq : i1
-  vloop.if %any {
-    vloop.store %v, %p
-  }
-  func.return
-}
-
 // CHECK-LABEL: {{^}}first:
 // CHECK: cmlt {{.*}}.8h, #0
 // CHECK: shrn {{.*}}.8h, #4

@@ -75,5 +75,6 @@ NEOVERSE_N1 = Core(
     spill_cycles={"x": 0.7, "v": 1.5},
     vector_unrolling=(2, 4),
     scalar_unrolling=(2, 4),
+    price_of_size=0.025,
     row_cycles=3,
 )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from xdsl.ir import SSAValue
 
 from vdialects.dialects import opcodes as o
@@ -15,6 +17,7 @@ from vdialects.transforms.target.dots import DotShape, allow_dots, select_dots
 from vdialects.transforms.target.features import Feature
 from vdialects.transforms.target.legality import always
 from vdialects.transforms.target.selector import Selector
+from vdialects.transforms.target.target import Target
 from vdialects.transforms.targets.aarch64.neon.constants import constant
 from vdialects.transforms.targets.aarch64.neon.dots import add_neighbours, sign
 from vdialects.transforms.targets.aarch64.neon.legality import LEGALITY
@@ -40,4 +43,10 @@ allow_dots(_DOT_LEGALITY := LEGALITY.blank(), _DOTS, on_lanes)
 select_dots(_DOT_RULES := Rules(only=on_lanes), _DOTS)
 
 DOTPROD = Feature(".arch_extension dotprod", ("__ARM_FEATURE_DOTPROD",), _DOT_RULES, _DOT_LEGALITY)
-FP16 = Feature(".arch_extension fp16", (), Rules(), has_half=always)
+
+
+def _rounds_each_operation(target: Target) -> Target:
+    return replace(target, c_dialect=replace(target.c_dialect, computes_in_f16=True))
+
+
+FP16 = Feature(".arch_extension fp16", (), Rules(), has_half=always, adjust=_rounds_each_operation)

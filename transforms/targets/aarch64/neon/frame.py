@@ -9,6 +9,8 @@ from vdialects.transforms.targets.aarch64.frame import A64FrameCode
 
 
 class NeonFrameCode(A64FrameCode):
+    branch_reach = 30_000  # `tbz` goes 32 KiB, of which padding may take some.
+
     def move(self, to: Register, source: Register) -> None:
         if to.cls is Q:
             self.emit(neon.mov(to, source, t="16b"))

@@ -25,7 +25,7 @@ from vdialects.transforms.expanding.expansions import (
 from vdialects.transforms.expanding.halves import SPLITS, halve
 from vdialects.transforms.expanding.lane_by_lane import lane_by_lane
 from vdialects.transforms.expanding.products import sum_products
-from vdialects.transforms.machine.vector_types.last_resorts import _field_by_field as field_by_field
+from vdialects.transforms.machine.vector_types.last_resorts import field_by_field
 from vdialects.transforms.machine.vector_types.shuffles import (
     by_permutations,
     insert_by_select,
@@ -107,7 +107,6 @@ def _extract_by_permutation(b: Builder, op: Primitive) -> Expression:
 
 LEGALITY = rules = Legality(_holds, lambda op: False)
 LEGALITY.has_half = _has_half
-LEGALITY.lacks_masked_store = lambda op: _holds(op.kind)
 
 rules(*KNOWABLE).legal(_is_known)
 rules(o.Undef).rewrite(lambda b, op: 0, lambda op: op.kind.is_mask)
@@ -134,6 +133,7 @@ rules(o.Concat).rewrite(fixed_lanes.narrow_in_steps, fixed_lanes.joins_long_trun
 rules(o.SExt, o.ZExt, o.Trunc, o.FExt).rewrite(resizing.resize_in_steps, resizing.is_far)
 rules(o.FNarrow).rewrite(lane_by_lane, resizing.is_far)
 rules(*_TO_FLOAT, *_TO_INTEGER).rewrite(_convert_at_one_width, _changes_width).legal(on_vectors)
+rules(o.FPToSISat, o.FPToUISat).legal(lambda op: op.kind.bits == source(op).bits)
 rules(o.CopySign).legal(on_vectors)
 
 rules(*o.LOADS, *o.STORES).expand(lambda op: op.kind.is_vector and "bits" in op.properties)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from xdsl.ir import Block, BlockArgument, SSAValue
+from xdsl.ir import BlockArgument, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.isa.a64 import a64
@@ -10,11 +10,10 @@ from vdialects.dialects.isa.neon import neon
 from vdialects.dialects.isa.table import Instruction
 from vdialects.dialects.kinds import Kind, fixed, i64, kind_of
 from vdialects.dialects.opcodes import Term
-from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.transforms.rewriting.patterns import Rules, x, y, z
 from vdialects.transforms.target.lane_masks import as_data
 from vdialects.transforms.target.selector import Selector
-from vdialects.transforms.targets.aarch64 import scalar_rules
 from vdialects.transforms.targets.aarch64.neon.constants import constant
 from vdialects.transforms.targets.aarch64.neon.resizing_rules import narrowed, widened
 from vdialects.transforms.targets.aarch64.neon.views import as_bytes, filled, lane_count, on_lanes
@@ -117,7 +116,7 @@ def _first_lanes(s: Selector, op: Primitive, x: SSAValue) -> Term:
     return neon.cmhi(neon.dup(count), constant(range(lane_count(kind)), kind), kind=kind)
 
 
-def _in_a_word(s: Selector, mask: SSAValue) -> SSAValue:
+def in_a_word(s: Selector, mask: SSAValue) -> SSAValue:
     """The lanes share 64 bits equally."""
     kind = as_data(mask)
     if kind.minimum_bits == 128:
@@ -125,25 +124,13 @@ def _in_a_word(s: Selector, mask: SSAValue) -> SSAValue:
     return s(neon.umov(mask, lane=0), filled(i64))
 
 
-condition(o.AnyLane(x), lambda s, x: (s(a64.cmp_imm(_in_a_word(s, x), imm=0), i64), "ne"))
-
-
-def branch(s: Selector, value: SSAValue, *successors: Block) -> Term:
-    negation = producer(value, o.Xor)
-    is_negated = negation is not None and constant_of(negation.inputs[1]) == -1
-    test = producer(negation.inputs[0] if negation and is_negated else value, o.AnyLane)
-    if test is None:
-        return scalar_rules.branch(s, value, *successors)
-    code = "z" if is_negated else "nz"
-    return a64.cb(_in_a_word(s, test.inputs[0]), cc=code, kind=i64, successors=successors)
+condition(o.AnyLane(x), lambda s, x: (s(a64.cmp_imm(in_a_word(s, x), imm=0), i64), "ne"))
 
 
 @rule.on(o.FirstLane(x))
 def _first_lane(s: Selector, x: SSAValue) -> Term:
     lane_bits = 64 // lane_count(kind_of(x))
-    return a64.lsr_imm(
-        a64.clz(a64.rbit(_in_a_word(s, x))), imm=lane_bits.bit_length() - 1, kind=i64
-    )
+    return a64.lsr_imm(a64.clz(a64.rbit(in_a_word(s, x))), imm=lane_bits.bit_length() - 1, kind=i64)
 
 
 def _sum(vector: SSAValue | Term, kind: Kind) -> Term:

@@ -26,6 +26,7 @@ from vdialects.transforms.targets.aarch64.neon import (
     views,
 )
 from vdialects.transforms.targets.aarch64.neon.banks import BANKS
+from vdialects.transforms.targets.aarch64.neon.branches import branch
 from vdialects.transforms.targets.aarch64.neon.costs import NEOVERSE_N1
 from vdialects.transforms.targets.aarch64.neon.dots import DOTS
 from vdialects.transforms.targets.aarch64.neon.frame import NeonFrameCode
@@ -59,10 +60,12 @@ NEON = Target(
         record_sizes=(2, 3, 4),
         prefers_whole=True,
         masks_are_cheap=False,
+        masked_lane_cycles=4,
         fewest_computed_bits=64,
         protection_granule=16,  # What one memory tag covers.
         spreads_loads=True,
         gathers_pairs=True,
+        resizes_halves=True,
     ),
     has_indexed_address=_has_indexed_address,
     legality=LEGALITY,
@@ -89,7 +92,7 @@ NEON = Target(
             vector_rules.RULES,
             scalar_rules.RULES,
         ),
-        mask_rules.branch,
+        branch,
         {**scalar_rules.IMPLIED, **views.IMPLIED},
         conditions=Rules(mask_rules.CONDITIONS, scalar_rules.CONDITIONS),
     ),

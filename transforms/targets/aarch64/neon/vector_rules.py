@@ -37,6 +37,8 @@ rule(o.Add(y, o.LShr(x, c, once=True)), neon.usra(y, x, imm=c), when=_is_shift)
 rule(o.Add(y, o.AShr(x, c, once=True)), neon.ssra(y, x, imm=c), when=_is_shift)
 rule(o.Neg(x), neon.neg(x))
 rule(o.Shl(x, 1), neon.add(x, x))
+rule(o.AShr(x, c), neon.cm_zero(x, cc="lt"), when=lambda c, kind: c == kind.bits - 1)
+rule(o.Shl(o.AShr(x, c), c), lambda x, c: o.And(x, -1 << c), when=_is_shift)
 for opcode, row in ((o.Shl, neon.shl), (o.LShr, neon.ushr), (o.AShr, neon.sshr)):
     rule(opcode(x, c), row(x, imm=c), when=_is_shift)
 rule(o.LShr(x, y), neon.ushl(x, neon.neg(y)))
@@ -68,7 +70,8 @@ for opcode, name in {
     rule(opcode(x, y), neon[name](x, y))
 for opcode, name in {
     o.Abs: "abs", o.Ctlz: "clz", o.FNeg: "fneg", o.FAbs: "fabs", o.Sqrt: "fsqrt", o.SIToFP: "scvtf",
-    o.UIToFP: "ucvtf", o.FPToSI: "fcvtzs", o.FPToUI: "fcvtzu", **ROUNDING_ROWS,
+    o.UIToFP: "ucvtf", o.FPToSI: "fcvtzs", o.FPToUI: "fcvtzu", o.FPToSISat: "fcvtzs",
+    o.FPToUISat: "fcvtzu", **ROUNDING_ROWS,
 }.items():  # fmt: skip
     rule(opcode(x), neon[name](x))
 rule(o.Bitcast(x), x)
@@ -96,7 +99,11 @@ def _sum_floats(y: SSAValue) -> Term:
 # Memory.
 def _at(s: Selector, op: Primitive) -> dict[str, Any]:
     bits = op.kind.minimum_bits
-    return {**address_of(s, op, bits // 8), "size": SIZES[bits]}
+    address = address_of(s, op, bits // 8)
+    # With an index a whole register takes longer, which pays only if it spares the addition.
+    if bits == 128 and "index" in address and not op.address.has_one_use():
+        address = {"base": op.address}
+    return {**address, "size": SIZES[bits]}
 
 
 rule(o.Load(), lambda s, op: neon.ldr(**_at(s, op)))

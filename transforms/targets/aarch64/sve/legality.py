@@ -20,7 +20,8 @@ from vdialects.transforms.expanding.expansions import (
     reverse_access,
     starts_from_identity,
 )
-from vdialects.transforms.expanding.halves import SPLITS, half
+from vdialects.transforms.expanding.halves import SPLITS
+from vdialects.transforms.expanding.resizing import extend_before_split
 from vdialects.transforms.machine.legalize.whole_records import as_whole_records, record_bits
 from vdialects.transforms.machine.vector_types.shuffles import (
     insert_by_select,
@@ -32,10 +33,10 @@ from vdialects.transforms.target.legality import (
     Legality,
     always,
     on_bits,
-    on_scalars,
     on_vectors,
     source,
 )
+from vdialects.transforms.targets.aarch64.legality import add_common_rules
 from vdialects.transforms.targets.aarch64.sve import dots
 
 _BINARY_MERGES = frozenset({
@@ -89,10 +90,7 @@ def _extends_unpacked_half(op: Primitive) -> bool:
 
 def _extend_before_split(b: Builder, op: Primitive) -> Expression:
     """Then each step is one `sunpk` or `uunpk`."""
-    split = producer(op.inputs[0])
-    assert split is not None
-    packed = source(split).with_bits(container_bits(source(split)))
-    return op.opcode(half(b, b(op.opcode(*split.inputs), packed), split.opcode is o.SplitHigh))
+    return extend_before_split(b, op, container_bits(source(op)) // 2)
 
 
 def _starts_each_record(op: Primitive) -> bool:
@@ -115,33 +113,11 @@ def _add_to_zero(b: Builder, op: Primitive) -> Expression:
 LEGALITY = rules = Legality(_holds, _merges)
 LEGALITY.has_half = always
 
-rules(*o.FRAME_QUERIES).legal()
-rules(
-    o.Const, o.Undef, o.Copy, o.AddressOf, o.Alloca, o.DynamicAlloca, o.StackSave, o.StackRestore
-).legal()
-rules(o.And, o.Or, o.Xor, o.Bitcast, o.VScale, o.AnyLane, o.Load, o.Store).legal()
-rules(o.Add, o.Sub, o.Mul, o.Shl).widen(8).legal()
-rules(o.LShr, o.AShr, o.Abs, o.Ctlz, o.Cttz).widen(32, on_scalars).widen(8).legal()
-rules(*o.INTEGER_COMPARISONS).widen(32, on_scalars).widen(8).legal()
-rules(o.SDiv, o.UDiv).widen(32).legal()
-rules(o.SRem, o.URem).widen(32).expand()
-rules(o.SMin, o.SMax, o.UMin, o.UMax).widen(32, on_scalars).widen(8).legal(on_vectors).expand()
-rules(o.SMulHigh, o.UMulHigh).legal(
-    lambda op: op.kind.bits >= (8 if op.kind.is_vector else 64)
-).expand()
-rules(o.Ctpop).widen(32, on_scalars).widen(8).legal(on_vectors).expand()
 rules(o.SExt, o.ZExt).rewrite(_extend_before_split, _extends_unpacked_half)
-rules(o.Select, o.SExt, o.ZExt, o.Splat).legal()
-rules(o.Trunc).expand(lambda op: op.kind.is_mask).legal()
-
-rules(o.FAdd, o.FSub, o.FMul, o.FDiv, o.Fma, o.FNeg, o.FAbs, o.Sqrt, o.FExt, o.FNarrow).legal()
-rules(o.Rint, *o.ROUNDINGS).legal()
-rules(o.MinNum, o.MaxNum, o.Minimum, o.Maximum, *o.FLOAT_COMPARISONS).legal()
-rules(o.CopySign).expand()
 rules(o.SIToFP, o.UIToFP, o.FPToSI, o.FPToUI).legal(
     lambda op: on_vectors(op) and op.kind.bits == source(op).bits == 16
 )
-rules(o.SIToFP, o.UIToFP, o.FPToSI, o.FPToUI).widen(32).legal()
+add_common_rules(LEGALITY)
 
 rules(o.FPToSISat, o.FPToUISat).legal(
     lambda op: op.kind.bits >= 32 or op.kind.bits == source(op).bits
@@ -150,13 +126,11 @@ rules(o.Reinterpret).legal(_is_packed).rewrite(partial(reinterpret_within, bits=
 rules(o.RescaleMask).legal()
 rules(o.PairwiseSum).legal(_is_packed)
 
+rules(o.VScale).legal()
 rules(o.Step).legal(lambda op: not on_bits(op))
 rules(o.LaneMask).legal(lambda op: source(op).bits >= 32)
 rules(o.ChooseCount).expand()
 rules(o.Extract, o.SlideIn).expand(on_bits).legal()
-rules(o.SAddSat, o.UAddSat, o.SSubSat, o.USubSat, o.SAbd, o.UAbd).legal(
-    lambda op: op.kind.is_vector and not on_bits(op)
-)
 allow_dots(rules, dots.DOTS, dots.is_packed)
 rules(o.Reverse).legal()
 rules(o.CountLanes).legal(lambda op: not on_bits(op))

@@ -19,6 +19,7 @@ from vdialects.transforms.targets.aarch64.sve.fixed_point_rules import (
     FIXED_POINT_RULES,
 )
 from vdialects.transforms.targets.aarch64.sve.legality import LEGALITY, container_bits
+from vdialects.transforms.targets.aarch64.sve.neon_loops import only_for_short_rows
 from vdialects.transforms.targets.aarch64.sve.vector_rules import consecutive
 
 _SIZES = {8: "b", 16: "h", 32: "s", 64: "d"}
@@ -143,4 +144,4 @@ def _store_lower_half(s: Selector, op: Primitive, x: SSAValue) -> Term | None:
     return narrowed and sve.st1(narrowed, **consecutive(s, op))
 
 
-SVE2 = Feature(".arch_extension sve2", (), _RULES, _LEGALITY)
+SVE2 = Feature(".arch_extension sve2", (), _RULES, _LEGALITY, adjust=only_for_short_rows)

@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from vdialects.dialects import opcodes as o
 from vdialects.dialects.isa.a64 import V, X
 from vdialects.dialects.isa.registers import RegisterClass
-from vdialects.dialects.isa.sve import P, Z
+from vdialects.dialects.isa.sve import P, Z, sve
 from vdialects.dialects.kinds import Kind, f64, scalable
-from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.rewriting.patterns import Rules
 from vdialects.transforms.target.banks import Banks
 from vdialects.transforms.target.convention import VectorConvention
@@ -20,7 +18,7 @@ from vdialects.transforms.target.target import Target
 from vdialects.transforms.target.vectors import Vectors
 from vdialects.transforms.targets.aarch64 import scalar_rules
 from vdialects.transforms.targets.aarch64.abi import C_DIALECT, CONVENTION, SYNTAX
-from vdialects.transforms.targets.aarch64.assembly import ASSEMBLY
+from vdialects.transforms.targets.aarch64.assembly import assembly_for
 from vdialects.transforms.targets.aarch64.banks import bank_choices, usual_bank
 from vdialects.transforms.targets.aarch64.sve import (
     count_rules,
@@ -33,6 +31,7 @@ from vdialects.transforms.targets.aarch64.sve.dots import DOTS
 from vdialects.transforms.targets.aarch64.sve.frame import SveFrameCode
 from vdialects.transforms.targets.aarch64.sve.late import late_pass
 from vdialects.transforms.targets.aarch64.sve.legality import LEGALITY
+from vdialects.transforms.targets.aarch64.sve.neon_loops import NEON
 from vdialects.transforms.targets.aarch64.sve.neoverse_v2 import NEOVERSE_V2
 from vdialects.transforms.vectorize.folding.tail_forms import BY_MASK
 
@@ -64,10 +63,6 @@ _CONVENTION = replace(
 _CLASSES: dict[str, RegisterClass] = {"gpr": X, "fpr": V, "vector": Z, "predicate": P}
 
 
-def _has_indexed_address(op: Primitive, scale: int, has_offset: bool) -> bool:
-    return op.opcode in (o.Load, o.Store) and scale == op.memory_bytes and not has_offset
-
-
 SVE = Target(
     name="sve",
     c_dialect=C_DIALECT,
@@ -84,7 +79,7 @@ SVE = Target(
         loads_non_faulting=True,
         gathers_pairs=True,
     ),
-    has_indexed_address=_has_indexed_address,
+    has_indexed_address=scalar_rules.has_indexed_address,
     legality=LEGALITY,
     banks=Banks(usual_bank, bank_choices, lambda kind, bank: _CLASSES[bank]),
     convention=_CONVENTION,
@@ -102,7 +97,8 @@ SVE = Target(
     ),
     core=NEOVERSE_V1,
     other_cores=(NEOVERSE_V2,),
-    assembly=ASSEMBLY,
+    other_unit=NEON,
+    assembly=assembly_for(sve.asm, Z, P),
     frame_code=SveFrameCode,
     late_pass=late_pass,
     syntax=replace(SYNTAX, header=(".arch armv8.4-a+sve",)),

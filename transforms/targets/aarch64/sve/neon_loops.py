@@ -1,0 +1,55 @@
+"""The loops for which Neon may be faster than SVE, and is worth the time to find out."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from xdsl.ir import SSAValue
+
+from vdialects.dialects import opcodes as o
+from vdialects.dialects import vloop
+from vdialects.dialects.primitive import producer
+from vdialects.transforms.analysis.accesses import is_invariant, loop_around
+from vdialects.transforms.analysis.nest import known_trips
+from vdialects.transforms.rewriting.editing import primitives_in
+from vdialects.transforms.rewriting.patterns import Rules
+from vdialects.transforms.target.features import Feature
+from vdialects.transforms.target.target import OtherUnit, Target
+
+
+def _has_short_rows(loop: vloop.ForOp, target: Target) -> bool:
+    """They leave half of a long register idle, where Neon has twice as many pipes."""
+    trips = known_trips(loop)
+    if not trips or target.core.vscale == 1 or not isinstance(loop_around(loop), vloop.ForOp):
+        return False
+    return 0 < trips * max((op.kind.bits for op in primitives_in(loop, o.Load)), default=0) <= 128
+
+
+def _has_widening_products(loop: vloop.ForOp, target: Target) -> bool:
+    """Several, and not for a dot product. Without SVE2, each factor must first be extended."""
+
+    def is_narrow(value: SSAValue) -> bool:
+        extension = producer(value, o.SExt, o.ZExt)
+        return extension is not None and producer(extension.inputs[0], o.Load) is not None
+
+    def widens(factors: tuple[SSAValue, ...]) -> bool:
+        moving = [each for each in factors if not is_invariant(each, loop)]
+        return bool(moving) and all(map(is_narrow, moving))
+
+    return not loop.carried and sum(widens(op.inputs) for op in primitives_in(loop, o.Mul)) > 1
+
+
+NEON = OtherUnit("neon", ("dotprod", "fp16"), (_has_short_rows, _has_widening_products))
+
+
+def only_for_short_rows(target: Target) -> Target:
+    unit = target.other_unit
+    return replace(target, other_unit=unit and unit._replace(suits=(_has_short_rows,)))
+
+
+def _without_dot_products(target: Target) -> Target:
+    unit = target.other_unit
+    return replace(target, other_unit=unit and unit._replace(features=("fp16",)))
+
+
+NO_DOTPROD = Feature(".arch_extension nodotprod", (), Rules(), adjust=_without_dot_products)
