@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from xdsl.ir import Operation
+
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
@@ -37,9 +39,10 @@ def keep_rows(loop: vloop.ForOp, trips: int, target: Target) -> None:
         return
     stores = [op for op in nested_ops(around) if isinstance(op, Primitive) and writes(op)]
 
-    def is_steady(op: object) -> bool:
-        is_row = isinstance(op, Primitive) and op.opcode is o.Load and op.kind.is_vector
-        return is_row and all(in_different_objects(op, store) for store in stores)
+    def is_steady(op: Operation) -> bool:
+        if not (isinstance(op, Primitive) and op.opcode is o.Load and op.kind.is_vector):
+            return False
+        return all(in_different_objects(op, store) for store in stores)
 
     rows = [op for op in primitives_in(loop, o.Load) if is_steady(op) and _repeats(op, around)]
     if not rows or not _fit(rows * trips, target):

@@ -116,6 +116,17 @@ for extend, shift in ((SExt, AShr), (ZExt, LShr)):
         shift(x, c),
         when=lambda x, c, top, kind: kind_of(x) is kind and c + top.kind.bits == kind.bits,
     )
+# Addresses have been multiplied out, for the sake of invariants. What is left together is factored.
+rule(
+    Add(Mul(x, z, once=True), Mul(y, z, once=True)),
+    Mul(Add(x, y), z),
+    when=lambda kind: not kind.is_vector,
+)
+rule(
+    Sub(Sub(z, Shl(x, c, once=True), once=True), Shl(y, c, once=True)),
+    Sub(z, Shl(Add(x, y), c)),
+    when=lambda kind: not kind.is_vector,
+)
 rule(FMul(x, 2.0), lambda x, op: FAdd(x, x, flags=op.flags))
 
 

@@ -275,6 +275,10 @@ def drop_zero_test(block: Block) -> None:
         _set_flags_early(subtraction, ops[-_PAIRING_REACH:-3])
 
 
+def _is_store(op: object) -> TypeGuard[MachineOp]:
+    return isinstance(op, MachineOp) and op.row in (t32.str, t32.str_post)
+
+
 def _set_flags_early(subtraction: MachineOp, above: Sequence[MachineOp]) -> None:
     """A branch cannot start along with the maker of its flags, so a step takes that one's place."""
     passed, needed = [subtraction], (*subtraction.reads, *subtraction.writes)
@@ -285,11 +289,11 @@ def _set_flags_early(subtraction: MachineOp, above: Sequence[MachineOp]) -> None
         if is_step and not any(touches(other, op.reads[0]) for other in passed):
             branch = terminator_of(block_of(op))
             op.properties.pop("s", None)
+            move_before(subtraction, op)
             # It starts along with a store only if it comes first.
-            store = op.prev_op
-            is_store = isinstance(store, MachineOp) and store.row in (t32.str, t32.str_post)
-            is_free = is_store and not any(touches(store, each) for each in (*needed, APSR))
-            move_before(subtraction, store if store and is_free else op)
+            store = subtraction.prev_op
+            if _is_store(store) and not any(touches(store, each) for each in (*needed, APSR)):
+                move_before(subtraction, store)
             move_before(op, branch)
             return
         if "s" in op.properties:
