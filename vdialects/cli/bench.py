@@ -24,7 +24,7 @@ from vdialects.toolchain.tools import MissingTool, clang_name, scratch_folder
 from vdialects.transforms.target.registry import NATIVE
 
 DETAILS = f"""\
-A target that this processor can run is timed. For sve, rvv and mve elsewhere, llvm-mca
+A target that this processor can run is timed. For Arm and RISC-V elsewhere, llvm-mca
 models the cycles of the instructions that QEMU executes.
 
 {wishes.DETAILS}"""
