@@ -24,6 +24,8 @@ from vdialects.frontend.c.sve.table import all_intrinsics
 ROUNDS, TO_A_FILE = 160, 400
 _BYTES = 256
 """Of the longest vector."""
+_WRONG_IN_QEMU = {("svqxtnb_u64", 2048), ("svqxtnt_u64", 2048)}
+"""There, `uqxtnb` and `uqxtnt` give 0 for a number from 2^63 on."""
 _STEMS = {"s": "int", "u": "uint", "f": "float", "bf": "bfloat"}
 _HEAD = """#include <arm_sve.h>
 #define AT(type, place) (type *)(place)
@@ -264,7 +266,8 @@ def mismatches(intrinsics, targets, folder, seed=0):
             ours, expected = programs.ours(target, bits), programs.clangs(bits)
             assert len(ours) == len(expected) == 8 * len(intrinsics)
             for at, intrinsic in enumerate(intrinsics):
-                if ours[8 * at :][:8] != expected[8 * at :][:8]:
+                is_comparable = (intrinsic.name, bits) not in _WRONG_IN_QEMU
+                if is_comparable and ours[8 * at :][:8] != expected[8 * at :][:8]:
                     found.setdefault(intrinsic.name, []).append(f"{target} {bits}")
     return found
 

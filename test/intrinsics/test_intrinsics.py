@@ -5,17 +5,22 @@ from pathlib import Path
 
 import pytest
 from every_intrinsic import mismatches
+from harness import platform_of
+from harness_upstream import compiled_by_llvm, with_our_convention
 from like_clang import LENGTHS, Programs
 
+from vdialects import api
 from vdialects.dialects import opcodes as o
 from vdialects.frontend.c.sve.table import all_intrinsics, named
+from vdialects.toolchain.program import build
 
 INPUTS = Path(__file__).parent / "inputs"
+DRIVER = (INPUTS / "driver.c").read_text()
 
 
 @pytest.fixture(scope="module")
 def kernels(tmp_path_factory):
-    support = {"driver.c": (INPUTS / "driver.c").read_text()}
+    support = {"driver.c": DRIVER}
     return Programs((INPUTS / "kernels.c").read_text(), support, tmp_path_factory.mktemp("kernels"))
 
 
@@ -25,6 +30,15 @@ def test_kernels(kernels, target):
         expected = kernels.clangs(bits).splitlines()
         assert kernels.ours(target, bits).splitlines() == expected
         assert len({line.split()[0] for line in expected}) == 11
+
+
+def test_kernels_through_upstream_mlir(kernels, tmp_path):
+    options = api.Options("sve", stop_after="simplify")
+    module = api.compile_source((INPUTS / "kernels.c").read_text(), "kernels.c", options).module
+    sources = {"code.s": compiled_by_llvm(with_our_convention(module), "sve"), "driver.c": DRIVER}
+    assert build(platform_of("sve"), sources, tmp_path).run("512 bits").output == kernels.clangs(
+        512
+    )
 
 
 def test_one_form_of_some_rows(tmp_path):

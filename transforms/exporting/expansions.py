@@ -32,7 +32,8 @@ def expand_opcodes(root: Operation, pointer_bits: int) -> None:
     """Leaves masks only on accesses, and pass-through values only on loads."""
 
     def expand(b: Builder, op: Primitive) -> Expression | None:
-        if op.passthrough is not None and op.opcode not in (o.Load, o.Gather, o.GatherAt):
+        merges = op.opcode in (o.Load, o.Gather, o.GatherAt) and "bits" not in op.properties
+        if op.passthrough is not None and not merges:
             return actions.select_passthrough(b, op)
         if op.opcode in _SHARED or "bits" in op.properties:
             return actions.expand(b, op)

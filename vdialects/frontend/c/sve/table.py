@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from functools import cache
 
-from vdialects.frontend.c.sve import arithmetic, dots, floats, lanes, memory, predicates
+from vdialects.frontend.c.sve import arithmetic, dots, floats, lanes, memory, predicates, widths
 from vdialects.frontend.c.sve.rows import ROWS, Intrinsic, intrinsics_of, stem_of
 
-__all__ = ["arithmetic", "dots", "floats", "lanes", "memory", "predicates"]
+__all__ = ["arithmetic", "dots", "floats", "lanes", "memory", "predicates", "widths"]
 
 
 @cache
