@@ -56,7 +56,7 @@ def target_of(
     if recorded is None:
         refuse_foreign_attributes(module, target.pointer_bits)
     module.attributes[TARGET] = StringAttr(target.name)
-    features = all_features(given or name, cpu, features)
+    features = [*all_features(given or name, cpu, features)]
     if (cpu := tune or cpu) == NATIVE:
         from vdialects.transforms.target.cores import nearest_core
 

@@ -47,7 +47,7 @@ class Feature:
 
 def all_features(target: str, cpu: str | None, named: Iterable[str]) -> set[str]:
     """With those of the core, and for the target "native" with this machine's."""
-    cores = filter(None, (cpu, target == NATIVE and NATIVE))
+    cores = filter(None, (cpu, NATIVE if target == NATIVE else None))
     return {*named}.union(*(implied_features(load_target(target).name, core) for core in cores))
 
 

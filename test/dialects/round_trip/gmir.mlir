@@ -177,6 +177,9 @@ builtin.module {
     %pair = gmir.pair %i32, %i32 : i64
     %low_half = gmir.low_half %i64 : i32
     %high_half = gmir.high_half %i64 : i32
+    %even_lanes = gmir.even_lanes %i32x8 : v4i32
+    %odd_lanes = gmir.odd_lanes %i32x8 : v4i32
+    %interleave = gmir.interleave %i32x4, %i32x4 : v8i32
     gmir.push_float %i32
     gmir.pop_float %i32
     %loop_start = gmir.loop_start %i32 lanes(1) : i32

@@ -170,26 +170,59 @@ builtin.module {
     %sqrshrunb = sve.sqrshrunb %z, source = s, e = d, imm = 1 : z
     %uqrshrnb = sve.uqrshrnb %z, source = s, e = d, imm = 1 : z
     %saddlb = sve.saddlb %z, %z, source = s, e = d : z
+    %saddlt = sve.saddlt %z, %z, source = s, e = d : z
     %uaddlb = sve.uaddlb %z, %z, source = s, e = d : z
+    %uaddlt = sve.uaddlt %z, %z, source = s, e = d : z
     %ssublb = sve.ssublb %z, %z, source = s, e = d : z
+    %ssublt = sve.ssublt %z, %z, source = s, e = d : z
     %usublb = sve.usublb %z, %z, source = s, e = d : z
+    %usublt = sve.usublt %z, %z, source = s, e = d : z
     %addhnb = sve.addhnb %z, %z, source = s, e = d : z
     %smullb = sve.smullb %z, %z, source = s, e = d : z
+    %smullt = sve.smullt %z, %z, source = s, e = d : z
     %umullb = sve.umullb %z, %z, source = s, e = d : z
+    %umullt = sve.umullt %z, %z, source = s, e = d : z
     %saddwb = sve.saddwb %z, %z, source = s, e = d : z
+    %saddwt = sve.saddwt %z, %z, source = s, e = d : z
     %uaddwb = sve.uaddwb %z, %z, source = s, e = d : z
+    %uaddwt = sve.uaddwt %z, %z, source = s, e = d : z
     %ssubwb = sve.ssubwb %z, %z, source = s, e = d : z
+    %ssubwt = sve.ssubwt %z, %z, source = s, e = d : z
     %usubwb = sve.usubwb %z, %z, source = s, e = d : z
+    %usubwt = sve.usubwt %z, %z, source = s, e = d : z
     %smlalb = sve.smlalb %z, %z, %z, source = s, e = d : z
+    %smlalt = sve.smlalt %z, %z, %z, source = s, e = d : z
     %umlalb = sve.umlalb %z, %z, %z, source = s, e = d : z
+    %umlalt = sve.umlalt %z, %z, %z, source = s, e = d : z
     %smlslb = sve.smlslb %z, %z, %z, source = s, e = d : z
+    %smlslt = sve.smlslt %z, %z, %z, source = s, e = d : z
     %umlslb = sve.umlslb %z, %z, %z, source = s, e = d : z
+    %umlslt = sve.umlslt %z, %z, %z, source = s, e = d : z
     %sshllb = sve.sshllb %z, source = s, e = d, imm = 1 : z
     %ushllb = sve.ushllb %z, source = s, e = d, imm = 1 : z
     %rshrnb = sve.rshrnb %z, source = s, e = d, imm = 1 : z
     %sqxtnb = sve.sqxtnb %z, source = s, e = d, imm = 1 : z
     %sqxtunb = sve.sqxtunb %z, source = s, e = d, imm = 1 : z
     %uqxtnb = sve.uqxtnb %z, source = s, e = d, imm = 1 : z
+    %sshllt = sve.sshllt %z, source = s, e = d, imm = 1 : z
+    %ushllt = sve.ushllt %z, source = s, e = d, imm = 1 : z
+    %addhnt = sve.addhnt %z, %z, %z, source = s, e = d : z
+    %shrnt = sve.shrnt %z, %z, source = s, e = d, imm = 1 : z
+    %rshrnt = sve.rshrnt %z, %z, source = s, e = d, imm = 1 : z
+    %sqxtnt = sve.sqxtnt %z, %z, source = s, e = d, imm = 1 : z
+    %sqxtunt = sve.sqxtunt %z, %z, source = s, e = d, imm = 1 : z
+    %uqxtnt = sve.uqxtnt %z, %z, source = s, e = d, imm = 1 : z
+    %sqshrnt = sve.sqshrnt %z, %z, source = s, e = d, imm = 1 : z
+    %sqshrunt = sve.sqshrunt %z, %z, source = s, e = d, imm = 1 : z
+    %uqshrnt = sve.uqshrnt %z, %z, source = s, e = d, imm = 1 : z
+    %sqrshrnt = sve.sqrshrnt %z, %z, source = s, e = d, imm = 1 : z
+    %sqrshrunt = sve.sqrshrunt %z, %z, source = s, e = d, imm = 1 : z
+    %uqrshrnt = sve.uqrshrnt %z, %z, source = s, e = d, imm = 1 : z
+    %sadalp = sve.sadalp %z, %z, %p, source = s, e = d, keep = 1 : z
+    %uadalp = sve.uadalp %z, %z, %p, source = s, e = d, keep = 1 : z
+    %ssra = sve.ssra %z, %z, imm = 1, e = d : z
+    %usra = sve.usra %z, %z, imm = 1, e = d : z
+    %sri = sve.sri %z, %z, imm = 1, e = d : z
     %cadd = sve.cadd %z, %z, rotation = 90, e = d : z
     %cmla = sve.cmla %z, %z, %z, rotation = 90, e = d : z
     %andv = sve.andv %z, %p, e = d, f = d : v

@@ -72,8 +72,18 @@ class Trial:
         elif full and not self.vectors.has_groups:
             # Narrow records fill their registers only if the widest values take several.
             fields = self.narrowest(o.LoadField, *o.STORE_FIELDS.values())
-            full += (e for e in self._fitting(max(fields, self.widest // 2))[0] if e not in full)
+            bits = self.widest // 2 if self._widens_and_narrows else max(fields, self.widest // 2)
+            full += (each for each in self._fitting(bits)[0] if each not in full)
         return full, partial
+
+    @property
+    def _widens_and_narrows(self) -> bool:
+        """Whether bottom and top instructions could do all that needs its widest lanes."""
+        if o.Interleave not in self.form.target.legality.lists:
+            return False
+        wide = [op for op in self.ops if op.kind.bits == self.widest and op.opcode is not o.Splat]
+        is_plain = all(op.opcode.signature.lanewise and op.opcode is not o.Select for op in wide)
+        return is_plain and any(op.opcode in (o.SExt, o.ZExt) for op in wide)
 
     def _fitting(self, bits: int) -> tuple[list[Lanes], list[Lanes]]:
         vectors = self.vectors

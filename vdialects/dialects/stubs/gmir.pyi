@@ -980,6 +980,15 @@ class LowHalfOp(_LikeLowHalf):
 class HighHalfOp(_LikeLowHalf):
     """The high 32 bits of an i64 or f64."""
 
+class EvenLanesOp(_LikeSplitLow):
+    """Lanes 0, 2, 4 and so on."""
+
+class OddLanesOp(_LikeSplitLow):
+    """Lanes 1, 3, 5 and so on."""
+
+class InterleaveOp(_LikeConcat):
+    """The lanes of the first and of the second by turns."""
+
 class _LikePushFloat(Primitive):
     def __init__(self, address: SSAValue | Operation) -> None: ...
 

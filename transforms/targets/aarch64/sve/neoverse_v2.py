@@ -11,6 +11,7 @@ from vdialects.transforms.targets.aarch64.sve.costs import NEOVERSE_V1, by_size
 NEOVERSE_V2 = replace(
     NEOVERSE_V1,
     name="neoverse-v2",
+    issue_width=6,
     vscale=1,
     units={**NEOVERSE_V1.units, "alu": 6, "m0": 2, "vector": 4, "v0": 2, "v1": 2},
     timings={
@@ -29,6 +30,9 @@ NEOVERSE_V2 = replace(
         "reduce": takes(6, vector=4),
         "reduce in order": by_size(takes(6, vector=5, v1=10), takes(4, vector=1)),
         "predicate logic": takes(1, m0=2),
+        # With its two micro-ops, even the shortest loop that makes a mask takes two cycles a trip.
+        "while": takes(3, m0=2, branch=3),
+        "vector store": takes(2, load=1, wide=1, vector=1),
         "vector load": takes(6, load=1),
         "gather": by_size(takes(10, load=6, vector=2), takes(9, load=2, vector=2)),
         "scatter": by_size(takes(4, wide=4, vector=4), takes(2, wide=2, vector=2)),

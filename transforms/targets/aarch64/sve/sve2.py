@@ -20,6 +20,12 @@ from vdialects.transforms.targets.aarch64.sve.fixed_point_rules import (
 )
 from vdialects.transforms.targets.aarch64.sve.legality import LEGALITY, container_bits
 from vdialects.transforms.targets.aarch64.sve.neon_loops import only_for_short_rows
+from vdialects.transforms.targets.aarch64.sve.top_forms import (
+    PAIR_DOTS,
+    TOP_LEGALITY,
+    TOP_RULES,
+    widening,
+)
 from vdialects.transforms.targets.aarch64.sve.vector_rules import consecutive
 
 _SIZES = {8: "b", 16: "h", 32: "s", 64: "d"}
@@ -34,13 +40,13 @@ def _is_packed(op: Primitive) -> bool:
     return _on_integers(op) and op.kind.bits == container_bits(op.kind)
 
 
-_LEGALITY = rules = LEGALITY.blank().with_more(FIXED_POINT_LEGALITY)
+_LEGALITY = rules = LEGALITY.blank().with_more(FIXED_POINT_LEGALITY).with_more(TOP_LEGALITY)
 rules(*_MEANS, o.SMulFixed).legal(_on_integers)
 # Unlike those for floats, these take no predicate.
 rules(o.CAdd, o.CMla).legal(lambda op: _is_packed(op) and op.passthrough is None)
 rules(o.CMul).rewrite(lambda b, op: o.CMla(*op.inputs, b(0, op.kind), **options_of(op)), _is_packed)
 
-_RULES = rule = Rules(FIXED_POINT_RULES, only=_on_integers)
+_RULES = rule = Rules(FIXED_POINT_RULES, TOP_RULES, only=_on_integers)
 for opcode, name in _MEANS.items():
     rule(opcode(x, y), sve[f"{name}_m"](x, y))
 rule(o.SMulFixed(x, y), sve.sqdmulh(x, y))
@@ -53,35 +59,45 @@ def _are_halves(kind: Kind, *values: SSAValue) -> bool:
     return all(2 * kind_of(value).bits == kind.bits for value in values)
 
 
-def _widening(name: str, *operands: SSAValue, **fields: int) -> Term:
-    return sve[name](*operands, source=_SIZES[kind_of(operands[-1]).bits], **fields)
-
-
 for extend, sign in ((o.SExt, "s"), (o.ZExt, "u")):
     product = o.Mul(extend(x), extend(y), once=True)
     for pattern, name in ((o.Add(z, product), "mlalb"), (o.Sub(z, product), "mlslb")):
         rule(
             pattern,
-            lambda x, y, z, name=sign + name: _widening(name, z, x, y),
+            lambda x, y, z, name=sign + name: widening(name, z, x, y),
             when=lambda kind, x, y: _are_halves(kind, x, y),
         )
     for opcode, name in ((o.Add, "addlb"), (o.Sub, "sublb"), (o.Mul, "mullb")):
         rule(
             opcode(extend(x), extend(y)),
-            lambda x, y, name=sign + name: _widening(name, x, y),
+            lambda x, y, name=sign + name: widening(name, x, y),
             when=lambda kind, x, y: _are_halves(kind, x, y),
         )
     for opcode, name in ((o.Add, "addwb"), (o.Sub, "subwb")):
         rule(
             opcode(x, extend(y, once=True)),
-            lambda x, y, name=sign + name: _widening(name, x, y),
+            lambda x, y, name=sign + name: widening(name, x, y),
             when=lambda kind, y: _are_halves(kind, y),
         )
     rule(
         o.Shl(extend(x, once=True), c),
-        lambda x, c, name=f"{sign}shllb": _widening(name, x, imm=c),
+        lambda x, c, name=f"{sign}shllb": widening(name, x, imm=c),
         when=lambda kind, x, c: _are_halves(kind, x) and 0 <= c < kind_of(x).bits,
     )
+
+
+# Shifts that are added, or put beside other bits.
+def _is_count(c: int, kind: Kind) -> bool:
+    return 0 < c < kind.bits
+
+
+for shift, row in ((o.AShr, sve.ssra), (o.LShr, sve.usra)):
+    rule(o.Add(x, shift(y, c, once=True)), row(x, y, imm=c), when=_is_count)
+rule(
+    o.Or(o.Shl(x, d, once=True, bind="upper"), o.LShr(y, c, once=True)),
+    lambda upper, y, c: sve.sri(upper.result, y, imm=c),
+    when=lambda c, d, kind: _is_count(c, kind) and c + d == kind.bits,
+)
 
 
 # Narrowing. Each rule gives the lower half of the value that it matches, with zeros above.
@@ -144,4 +160,6 @@ def _store_lower_half(s: Selector, op: Primitive, x: SSAValue) -> Term | None:
     return narrowed and sve.st1(narrowed, **consecutive(s, op))
 
 
-SVE2 = Feature(".arch_extension sve2", (), _RULES, _LEGALITY, adjust=only_for_short_rows)
+SVE2 = Feature(
+    ".arch_extension sve2", (), _RULES, _LEGALITY, dots=PAIR_DOTS, adjust=only_for_short_rows
+)
