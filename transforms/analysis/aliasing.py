@@ -10,7 +10,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.functions import NO_ALIAS, argument_attribute
 from vdialects.dialects.kinds import Kind
-from vdialects.dialects.primitive import Primitive, producer
+from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.conditions import choice_of
 from vdialects.transforms.analysis.polynomial import Polynomials
 
@@ -77,9 +77,16 @@ def _home_of(address: SSAValue, memory: Polynomials | None) -> tuple[Hashable, P
     return homes[address]
 
 
+def _is_loaded(pointer: SSAValue, depth: int = 4) -> bool:
+    """Also under conditions, where it is null otherwise."""
+    if choice := choice_of(pointer) if depth else None:
+        return all(constant_of(each) == 0 or _is_loaded(each, depth - 1) for each in choice[1:])
+    return producer(pointer, o.Load) is not None
+
+
 def _is_out_of_reach(home: Hashable, access: Primitive) -> bool:
     """A pointer from memory leads into a `noalias` argument's object only if that got there."""
-    if not (isinstance(home, BlockArgument) and producer(root_of(access.address), o.Load)):
+    if not (isinstance(home, BlockArgument) and _is_loaded(root_of(access.address))):
         return False
     derived: list[SSAValue] = [home]
     for pointer in derived:

@@ -22,6 +22,7 @@ from vdialects.transforms.rewriting.editing import nested_ops, writes
 from vdialects.transforms.target.target import Target
 from vdialects.transforms.vectorize.folding.fold_tail import FIELDS
 from vdialects.transforms.vectorize.folding.tail_forms import fold_known_count
+from vdialects.transforms.vectorize.lift.normal_forms import normalize_clamps
 from vdialects.transforms.vectorize.search import loops
 from vdialects.transforms.vectorize.search.planner import Planner
 from vdialects.transforms.vectorize.shared_sums import share_reductions
@@ -62,6 +63,8 @@ class Vectorize(FunctionPass):
                 replace_nests(function, planner)
             has_stores = sum(map(writes, nested_ops(function))) > 1
             loops.replace_innermost(function, planner)
+            for loop in children_of(function):
+                normalize_clamps(nested_ops(loop))
             if not target.vectors.sums_into_scalars:
                 share_reductions(function)
             if has_stores:

@@ -49,6 +49,8 @@ class Jam:
 
         A copy gets each of the `passed` values from the copy before it. What needs one waits.
         """
+        if not passed and any(op.regions for op in block.ops):
+            return self.run(ops_of(block)[:-1])  # The sums of its inner loops take many registers.
         waiting: list[tuple[Operation, Copy]] = []
         for op in ops_of(block)[:-1]:
             if self.is_shared(op) or not self.uniformity.any_varies(inputs_of(op)):

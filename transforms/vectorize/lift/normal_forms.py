@@ -6,11 +6,11 @@ value of the input and every count.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import pairwise
 
-from xdsl.ir import SSAValue
+from xdsl.ir import Operation, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression
@@ -32,6 +32,8 @@ from vdialects.transforms.vectorize.lift.overflow_tests import saturates
 
 NORMAL_FORMS = rule = Rules(only=lambda op: op.kind.is_integer and op.kind.bits > 1)
 
+_SCALAR_FORMS = Rules(only=lambda op: op.kind.is_integer and op.kind.lanes is None)
+
 _AROUND_SHIFTS = (o.Add, o.Sub, o.Select, o.Abs, o.Xor, o.Mul, *RESIZES)
 _RIGHT_SHIFTS = (o.AShr, o.LShr, o.SDiv)
 _DEPTH, _MOST_RANGES = 4, 96
@@ -44,6 +46,15 @@ def normalize(lifting: Lifting) -> None:
         if is_dead(op):
             erase(op)
         elif found := NORMAL_FORMS.replacement(op, context={"lifting": lifting}):
+            replace(op, found.values)
+
+
+def normalize_clamps(ops: Iterable[Operation]) -> None:
+    """In code that stays scalar, for which targets also have minima, maxima and saturation."""
+    for op in reversed(list(ops)):
+        if is_dead(op):
+            erase(op)
+        elif found := _SCALAR_FORMS.replacement(op):
             replace(op, found.values)
 
 
@@ -220,9 +231,20 @@ def _clamping(b: Builder, op: Primitive, kind: Kind) -> Expression | None:
         last = first + kind.unsigned(high - first)
         is_clamp = first < last and Range(first, last).within(span) and (first, last) != span
         if is_clamp and _clamps(op.result, x, Range(first, last), low):
+            extension = producer(x, o.SExt)
+            if extension and not is_unsigned and kind_of(extension.inputs[0]).bits >= 32:
+                x = extension.inputs[0]
             clamped = o.UMin(x, last) if is_unsigned else o.SMin(o.SMax(x, first), last)
             return b.resize(b(clamped), kind.bits, signed=True)
     return None
+
+
+@_SCALAR_FORMS.on(o.Select(), o.Trunc(o.Select()))
+def _scalar_clamping(b: Builder, op: Primitive, kind: Kind) -> Expression | None:
+    """Only for nested choices, since the algebra knows the others."""
+    choice = producer(op.inputs[0]) if op.opcode is o.Trunc else op
+    options = (producer(each, o.Select, o.Trunc) for each in (choice or op).inputs[1:])
+    return _clamping(b, op, kind) if kind.bits > 1 and any(options) else None
 
 
 def _number_at(value: SSAValue, x: SSAValue, number: int) -> int | None:

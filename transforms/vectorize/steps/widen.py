@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from xdsl.dialects.builtin import UnitAttr
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import Operation, OpResult, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
@@ -138,8 +138,21 @@ class _Widening:
         if (guard := self.facts.guards.get(op)) is None:
             return self.bind(op.results, build(self.running))
         mask = self.lanes_where(guard) if self.varies(guard) else self.running
-        runs, blanks = self.uniform(guard) or self.b(o.AnyLane(mask), i1), self.blanks(op.results)
-        self.bind(op.results, only_if(self.b, runs, lambda: build(mask), blanks))
+        runs = self.uniform(guard) or self.b(o.AnyLane(mask), i1)
+        is_skipped = isinstance(op, vloop.ForOp) and not self.varies(guard)
+        otherwise = self.spread(op.inits, op.results) if is_skipped else self.blanks(op.results)
+        self.bind(op.results, only_if(self.b, runs, lambda: build(mask), otherwise))
+
+    def is_only_a_guard(self, choice: Primitive) -> bool:
+        """Whether it chooses a loop's first value just where all lanes skip that loop."""
+        condition, result, other = choice.inputs
+        loop = result.op if isinstance(result, OpResult) else None
+        if not (isinstance(loop, vloop.ForOp) and isinstance(result, OpResult)):
+            return False
+        guard = self.facts.guards.get(loop)
+        both = producer(guard, o.And) if guard and not self.varies(guard) else None
+        is_own = both and both.inputs[0] is condition and constant_of(both.inputs[1]) == -1
+        return bool(is_own) and loop.inits[result.index] is other
 
     def value(self, op: Primitive) -> SSAValue:
         b, kind = self.b, self.wide(op.result)
@@ -148,6 +161,8 @@ class _Widening:
         if op.opcode in o.DOTS:
             total, *factors = map(self.vector, op.inputs)
             return b(add_product(b, op, total, factors))
+        if op.opcode is o.Select and self.is_only_a_guard(op):
+            return self.vector(op.inputs[1])
         if made := self.from_index(op):
             return made
         # Partial sums of single lanes may wrap where the whole sum does not.
