@@ -14,7 +14,7 @@ from vdialects.transforms.target.legality import refuse
 
 def prove_lowering(opcode):
     """One step at a time: the ops that a step makes have proofs of their own."""
-    seen, counts = set(), "x1_" if opcode is o.AShrRoundAway else None
+    seen = set()
     shared = field_ops.without_records if opcode is o.CMulFixed else actions.expand
     for machine in MACHINES.values():
         for case in cases_of(opcode, machine):
@@ -27,6 +27,7 @@ def prove_lowering(opcode):
             if (key := shape_of(case.function)) in seen:
                 continue
             seen.add(key)
+            counts = "x1_" if opcode is o.AShrRoundAway and case.op.kind.bits == 32 else None
             values = Values(algebra := algebra_for(case.inputs, case.function), case.inputs)
             for lane in range(1 + (opcode is o.CMulFixed)):
                 try:

@@ -52,7 +52,10 @@ def prove_selection(name, rules):
     def container_of(kind):
         return 128 // kind.vector_lanes.minimum if has_containers else kind.bits
 
-    for case in chain(*(cases_of(each, machine) for each in OPCODES), _fused_cases(machine)):
+    # AVX2 has the same code for pairs of products, whose proofs take longest.
+    paired = (*o.PAIRED_PRODUCTS.values(), o.CMulFixed) if name == "avx512" else ()
+    opcodes = (each for each in OPCODES if each not in paired)
+    for case in chain(*(cases_of(each, machine) for each in opcodes), _fused_cases(machine)):
         op, s = case.op, Selector(case.op, machine)
         matches = machine.selection.rules.matches(op, s=s) if machine.legality.is_legal(op) else ()
         rule, bindings = next((each for each in matches if id(each[0]) in rules), (None, None))

@@ -189,6 +189,7 @@ class Instance:
             "order": choice((0, 10, 11)),
         }
         known |= {"scale": kind.element_bytes, "rotation": choice((0, 90, 180, 270))}
+        known |= {"conjugates": 1, "rounds": 1}
         known["value"] = kind.encode(self._number(kind))
         if not known.keys() >= set(opcode.required):
             raise Misfit

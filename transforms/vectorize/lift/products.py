@@ -169,11 +169,10 @@ def _truncates_product(value: SSAValue, bits: int, depth: int = 3) -> bool:
     return op is not None and any(_truncates_product(each, bits, depth - 1) for each in op.inputs)
 
 
-@rule.on(
-    o.Trunc(x),
-    when=lambda x, kind, lifting: _truncates_product(x, kind.bits) and _pays(kind.bits, lifting),
-)
+@rule.on(o.Trunc(x), when=lambda x, kind: _truncates_product(x, kind.bits))
 def _low_bits(b: Builder, x: SSAValue, kind: Kind, lifting: Lifting) -> Expression | None:
+    if not _pays(kind.bits, lifting):
+        return None
     if op := producer(x, *_LOW_BITS_ONLY):
         return op.opcode(*(b.resize(each, kind.bits, signed=True) for each in op.inputs))
     found = scaled_product(x)
