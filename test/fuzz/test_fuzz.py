@@ -48,6 +48,12 @@ def test_fixed_point_kernels(target):
     assert checker.counts["vectorized loops"] >= 3
 
 
+def test_code_that_runs_again_for_a_denormal_still_has_its_inputs():
+    """Under this plan, the users of a spilled address lie on both sides of a guard's start."""
+    platform_of("mve")
+    assert not Checker().check([Case(random_kernel(301, records=True), "mve", "any-plan")])
+
+
 def test_what_was_never_reached_is_listed():
     with unreached() as lines:
         Checker().compile(Case(IN_MLIR[0], "rvv", "size"))

@@ -11,6 +11,7 @@ from vdialects.dialects import gmir
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.dominance import successors
 from vdialects.dialects.isa.instruction import MachineOp
+from vdialects.dialects.isa.rows import RESTART
 from vdialects.transforms.analysis.flow import Flow, Loop, block_of
 from vdialects.transforms.machine.regalloc.assignment import RegisterFile
 from vdialects.transforms.machine.regalloc.bundles import Bundle, Bundles
@@ -89,10 +90,23 @@ def split_runs(bundle: Bundle, bundles: Bundles, file: RegisterFile) -> list[SSA
     for value in bundle.values:
         own = {op for op in users(value) if isinstance(op, MachineOp) and op in bundles.numbers}
         for _, ops in groupby(sorted(own, key=bundles.numbers.__getitem__), block_of):
-            for run in _runs_with_room(list(ops), bundle, bundles, file):
+            parts = _between_restarts(list(ops))
+            for run in (each for e in parts for each in _runs_with_room(e, bundle, bundles, file)):
                 copies.append(copy := copy_to(Builder.before(run[0]), value, value.type))
                 value.replace_uses_with_if(copy, lambda use, run=run: use.operation in run)
     return copies
+
+
+def _between_restarts(ops: Sequence[Operation]) -> Iterator[Sequence[Operation]]:
+    """A copy from before such a place could be gone by the time that the code runs again."""
+    first, op = 0, ops[0]
+    for at, user in enumerate(ops):
+        while op is not user and op is not None:
+            if isinstance(op, MachineOp) and RESTART in op.row.traits:
+                yield ops[first:at]
+                first = at
+            op = op.next_op
+    yield ops[first:]
 
 
 def _runs_with_room(

@@ -13,6 +13,7 @@ from typing import Any
 
 from vdialects.dialects.isa import t32
 from vdialects.dialects.isa.registers import RegisterClass, register_type
+from vdialects.dialects.isa.rows import RESTART
 from vdialects.dialects.isa.t32 import APSR, EVEN, LOW, ODD, D, Q, R, S, with_writeback
 from vdialects.dialects.isa.table import Shape, Slot, Table, slot
 from vdialects.dialects.opcodes import Effect
@@ -142,7 +143,7 @@ mve("vstr_p", Shape("{op} P0, " + _AT, (), (slot("a", P), _INDEXED[0]), ("slot",
 
 # Pseudo-instructions around a stretch that runs again, in scalar code, if it flushed a denormal.
 _PSEUDO: dict[str, Any] = {"traits": {"pseudo"}}
-mve("guard_start", Shape("guard_start"), "free", Effect.UNKNOWN, **_PSEUDO)
+mve("guard_start", Shape("guard_start"), "free", Effect.UNKNOWN, traits={"pseudo", RESTART})
 mve("guard_end", Shape("guard_end {d}, {h}", (slot("d", R), slot("h", R)), (slot("a", R, tied=True),)), "guard", Effect.UNKNOWN, clobbers=(APSR,), **_PSEUDO)
 mve("hold", Shape("hold {a}", (), (slot("a", R, S, D, Q, P),)), "free", Effect.UNKNOWN, **_PSEUDO)
 # fmt: on

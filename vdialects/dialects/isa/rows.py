@@ -23,6 +23,8 @@ INLINE = "inline"
 Field = int | str | Symbol | Register
 CALLS = "calls"
 """The trait of a row that runs another function, and comes back."""
+RESTART = "restart"
+"""The trait of a place from which code may run again, with the values that it had there."""
 TABLE = "table"
 """The trait of a jump through a table. `{target}` is the table, and each successor is an entry."""
 
