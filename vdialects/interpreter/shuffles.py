@@ -49,7 +49,7 @@ def _insert(vector: Lanes, part: Lanes, first: int) -> Lanes:
 def _reinterpret(op: Primitive, scope: Scope) -> Callable[..., Value]:
     old, new = kind_of(op.inputs[0]).bits, op.kind.bits
 
-    def joined(parts: Lanes) -> Lane:
+    def joined(*parts: Lane) -> Lane:
         poison = next((part.spread() for part in parts if type(part) is Poison), None)
         return poison or sum(part << old * place for place, part in enumerate(parts))
 
@@ -60,7 +60,7 @@ def _reinterpret(op: Primitive, scope: Scope) -> Callable[..., Value]:
 
     if new < old:
         return lambda vector: [part for lane in vector for part in parted(lane)]
-    return lambda vector: [*map(joined, zip(*[iter(vector)] * (new // old)))]
+    return lambda vector: [*map(joined, *[iter(vector)] * (new // old))]
 
 
 def _rescale_mask(op: Primitive, scope: Scope) -> Callable[..., Value]:

@@ -12,7 +12,7 @@ void logic_across_widths(int32_t *a, int32_t *b, int n) {
   svst1(svorr_z(ALL, bytes, words), b, svdup_s32(1));
   svst1(sveor_z(ALL, bytes, words), b + 64, svdup_s32(2));
   svst1(svbic_z(ALL, bytes, svnot_z(ALL, svwhilelt_b64(n, 22))), b + 128, svdup_s32(3));
-  b[255] = svptest_first(svptrue_b32(), bytes);
+  b[255] = svptest_first(svptrue_b32(), bytes), b[254] = svptest_first(ALL, words);
 }
 
 void unread_zeros(int32_t *a, int32_t *b, int n) {

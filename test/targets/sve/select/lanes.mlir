@@ -184,8 +184,8 @@ func.func @unzips(%x: vector<[4]xi32>, %y: vector<[4]xi32>) -> vector<[4]xi32> {
 // CHECK-LABEL: {{^}}from_lane_on:
 // CHECK: splice z0.s, p0, z0.s, z1.s
 func.func @from_lane_on(%x: vector<[4]xi32>, %y: vector<[4]xi32>) -> vector<[4]xi32> {
-  %c3 = vloop.const 3 : i32
-  %splice = svec.splice %x, %y, %c3 : vector<[4]xi32>
+  %c4 = vloop.const 4 : i32
+  %splice = svec.splice %x, %y, %c4 : vector<[4]xi32>
   func.return %splice : vector<[4]xi32>
 }
 
