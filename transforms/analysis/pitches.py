@@ -43,15 +43,16 @@ class Pair:
 
     def never_meets(self) -> bool:
         """False if they meet, but in an order that running side by side keeps."""
-        first, second, stride = self.first, self.second, self.first.strides.get(self.loop)
-        self.require(first.start and second.start and stride)
-        assert first.start and second.start and stride
-        shared = (self.loop, *self.fixed)
-        self.require(all(first.strides.get(each) == second.strides.get(each) for each in shared))
+        first, second, shared = self.first, self.second, (self.loop, *self.fixed)
+        self.require(first.start and second.start)
+        assert first.start and second.start
+        self.require(all(first.strides.get(e) == second.strides.get(e) for e in self.fixed))
+        stride, descent = self.strides()
         step, distance = magnitude(stride), second.start - first.start
         free = [{k: v for k, v in e.strides.items() if k not in shared} for e in (first, second)]
         longer = [each for strides in free for each in strides.values() if _is_longer(each, step)]
         shorter = [[loop for loop in strides if strides[loop] not in longer] for strides in free]
+        longer += descent
         if not longer and distance.constant is None and self.is_at_the_edge(distance, shorter):
             return False
         in_one_row = not longer and _counts_columns(distance, step)
@@ -61,7 +62,7 @@ class Pair:
         if not (longer or in_one_row) and distance.constant is None and _is_longer(distance, step):
             longer = [distance]
         pitch = self.pitch(longer) if longer else None
-        if pitch and not any(shorter) and _is_part_of(distance, pitch):
+        if pitch and not (any(shorter) or descent) and _is_part_of(distance, pitch):
             return self.are_other_columns(distance, pitch)
         rows, offset = divide(distance, pitch) if pitch else (distance * 0, distance)
         self.require(offset.constant is not None or in_one_row)
@@ -75,7 +76,7 @@ class Pair:
             assert trips is not None
             for width in widths:
                 self.require(self.fits(width + step * (trips - 1), pitch))
-        if pitch is not None and not any(shorter) and self.is_diagonal(rows, offset, pitch):
+        if pitch and not (any(shorter) or descent) and self.is_diagonal(rows, offset, pitch):
             return False
         if pitch is None and self.stays_ahead(widths if step == stride else widths[::-1], step):
             return False
@@ -94,6 +95,17 @@ class Pair:
         self.require(self.bounds.at_most(width, gap) and self.bounds.at_most(gap, pitch - width))
         self.require(self.bounds.at_most(width, pitch))
         return True
+
+    def strides(self) -> tuple[Polynomial, list[Polynomial]]:
+        """The loop's stride for both. One may also go down the rows with it, as `a[i][i]` does."""
+        one, other = (each.strides.get(self.loop) for each in (self.first, self.second))
+        self.require(one and other)
+        assert one and other
+        if one == other:
+            return one, []
+        stride, steeper = (other, one) if _is_longer(one, other) else (one, other)
+        self.require(_is_longer(steeper - stride, stride))
+        return stride, [steeper - stride]
 
     def fits(self, width: Polynomial, room: Polynomial) -> bool:
         """The pair matters only if each loop around it runs, so their trip counts are positive."""

@@ -18,20 +18,23 @@ from vdialects.transforms.analysis.extents import definition_of
 from vdialects.transforms.analysis.nest import known_trips
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
 from vdialects.transforms.loops.simplify.forwarding import carry_instead
-from vdialects.transforms.target.target import Target
 from vdialects.transforms.target.timing import LINE_BYTES
 
 _FEWEST_LINES = 4
 """A shorter loop does not repay any set-up."""
 _LINES_FOR_A_GUESS = 16
+_FEW_LOADS = 4
 _STORE_WEIGHT = 1.5
 """What a store loses by straddling two lines, if a load loses 1."""
 _LEAST_SLID_BYTES = 4
 """Narrower lanes take several instructions to slide."""
 
 
-def fills_lines(target: Target) -> bool:
-    return target.fills_cache_lines
+def most_stencil_rows(loads: list[Access]) -> int:
+    """Each row of a block is another stream of split stores, which only many loads repay."""
+    starts = {each.start for each in loads if each.size >= _LEAST_SLID_BYTES}
+    unslid = sum(each.start is None or each.start + each.size not in starts for each in loads)
+    return 2 if unslid > _FEW_LOADS else 1
 
 
 def _is_long(loop: vloop.ForOp, size: int) -> bool:

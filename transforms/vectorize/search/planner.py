@@ -21,7 +21,6 @@ from vdialects.transforms.loops.simplify.counting import most_passes
 from vdialects.transforms.loops.simplify.forwarding import forwardings
 from vdialects.transforms.rewriting import editing
 from vdialects.transforms.target.target import Target
-from vdialects.transforms.vectorize.cache_lines import fills_lines
 from vdialects.transforms.vectorize.cost.cost import LONG_TRIPS, TimedParts, score_of
 from vdialects.transforms.vectorize.facts.facts import Approach, analyze
 from vdialects.transforms.vectorize.plan import Plan
@@ -54,8 +53,7 @@ class Planner:
 
     @property
     def minds_lines(self) -> bool:
-        """Whether each vector access that is not aligned straddles two cache lines."""
-        return self.for_speed and fills_lines(self.target)
+        return self.for_speed and self.target.fills_cache_lines
 
     def scratch(self) -> Block:
         self._scratch.append(Block())

@@ -14,7 +14,7 @@ from vdialects.transforms.loops.simplify.inductions import step_of
 from vdialects.transforms.rewriting.editing import nested_ops
 from vdialects.transforms.target.scalar_sums import fit_in_scalars
 from vdialects.transforms.target.target import Target
-from vdialects.transforms.vectorize.cache_lines import fills_lines
+from vdialects.transforms.vectorize.cache_lines import most_stencil_rows
 from vdialects.transforms.vectorize.cost.cost import CACHED_ROWS, is_a_row
 from vdialects.transforms.vectorize.reshaping import Jam, Loops, Sink, Strip
 from vdialects.transforms.vectorize.schedule import Schedule
@@ -128,9 +128,8 @@ def blocked(nest: Nest, schedule: Schedule, target: Target) -> Iterator[Schedule
         factor = min(rows, known_trips(loop) or rows)
         if innermost is vector:
             factor = min(factor, _rows_in_registers(innermost, loop, loads, target))
-        if fills_lines(target) and any(loop in load.strides for load in shared):
-            # A stencil's rows are not aligned alike, and more streams of split stores are slower.
-            factor = min(factor, _ROWS // 2)
+        if target.fills_cache_lines and any(loop in load.strides for load in shared):
+            factor = min(factor, most_stencil_rows(loads))
         if factor > 1 and (waits or (shared and 4 * len(shared) >= len(loads))):
             jam = Jam((nest.loops.index(loop),), factor)
             yield replace(schedule, steps=(*schedule.steps, jam))
