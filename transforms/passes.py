@@ -65,8 +65,9 @@ def target_of(
         module.attributes[CPU] = StringAttr(cpu)
     if isinstance(core := module.attributes.get(CPU), StringAttr):
         target = target.tuned_for(core.data)
+    macros = target.c_dialect.macros  # Code that was read without a feature is right with it.
     target = _for_one_length(module, _with_features(module, target, features), vector_bits)
-    settle_assumptions(module, target.c_dialect, target.name)
+    settle_assumptions(module, replace(target.c_dialect, macros=macros), target.name)
     return choose_denormals(module, target)
 
 

@@ -5,8 +5,8 @@
 // bytes of a float register, or right below the arguments on the stack.
 // A64-LABEL: areas:
 // A64: stp x1, x2,
-// A64-NOT: str q0
-// A64: str q1,
+// A64-NOT: q0
+// A64: stp q1, q2,
 // A64: str q7,
 // T32-LABEL: areas:
 // T32: sub sp, {{.*}}#8

@@ -20,11 +20,13 @@ func.func @generic(%p: !gmir.type<p64>) {
 }
 
 // CHECK: sve.asm "nop"() {slots = "", clobbers = ""}
+// CHECK-NEXT: neon.asm "nop"() {slots = "", clobbers = ""}
 // CHECK-NEXT: rvv.asm "nop"() {slots = "", clobbers = ""}
 // CHECK-NEXT: mve.asm "nop"() {slots = "", clobbers = ""}
 // CHECK-NEXT: avx.asm "nop"() {slots = "", clobbers = ""}
 func.func @selected() {
   sve.asm "nop"() {slots = "", clobbers = ""}
+  neon.asm "nop"() {slots = "", clobbers = ""}
   rvv.asm "nop"() {slots = "", clobbers = ""}
   mve.asm "nop"() {slots = "", clobbers = ""}
   avx.asm "nop"() {slots = "", clobbers = ""}

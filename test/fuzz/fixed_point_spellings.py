@@ -213,6 +213,13 @@ _each("ssub_sat", (8,), "int t = a - b; return (t > MAX ? MAX : t < MIN ? MIN : 
 _each("uadd_sat", (8,), "int t = a + b; return (t & ~UMAX ? (U)(~t >> 31) : (U)t) != t;", of="U")
 _each("usub_sat", (8,), "int t = a - b; return (t & ~UMAX ? (U)(~t >> 31) : (U)t) != t;", of="U")
 
+# Fields of a word that was shifted together from bytes.
+_each("or", (8,),
+    "(a << 16 | b << 8 | c) >> 12 & 63", "((a << 12 | b << 4 | c) & 126) > 9",
+    "((a & 15) << 8 | b) >> 5 > 9", "(a << 8 | b) >> 4", "a << 4 | b << 6 | c",
+    of="U",
+)
+
 # These keep a wider type, which is two words on a target without such lanes.
 _each("mul", _WORDS,
     "((W)a * b + ((W)1 << (s + 20))) >> (s + 21)",

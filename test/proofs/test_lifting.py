@@ -22,11 +22,12 @@ from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, constant_of
 from vdialects.transforms.analysis.ranges import fits
 from vdialects.transforms.pipeline import Compile
-from vdialects.transforms.rewriting.editing import primitives_in, replace
+from vdialects.transforms.rewriting.editing import nested_ops, primitives_in, replace
 from vdialects.transforms.target.registry import load_target
 from vdialects.transforms.vectorize.lift import operands, products
 from vdialects.transforms.vectorize.lift.context import Lifting
 from vdialects.transforms.vectorize.lift.lift import lift
+from vdialects.transforms.vectorize.lift.normal_forms import normalize_clamps
 
 TARGETS = ("avx2", "mve", "rvv")
 """Between them: pairs of products, no 64-bit lanes, clamping products, and groups of registers."""
@@ -89,6 +90,16 @@ def prove_lifting(function, *targets):
     return opcodes
 
 
+def prove_scalar_clamps(function):
+    loop, store, inputs = _parts_of(function)
+    new_loop, new_store, new_inputs = _parts_of(changed := function.clone())
+    normalize_clamps(nested_ops(new_loop))
+    if shape_of(changed) != shape_of(function):
+        algebra = algebra_for(inputs, loop)
+        old = Values(algebra, inputs)(store.inputs[0])
+        algebra.prove(refines(old, Values(algebra, new_inputs)(new_store.inputs[0])))
+
+
 def changes_of(op):
     """Each small change that makes another op of it."""
     inputs, flags = list(op.inputs), op.flags
@@ -139,6 +150,7 @@ def test_each_spelling_becomes_its_op_and_each_rule_is_proved():
         for spelling, function in zip(SPELLINGS, functions()):
             try:
                 found = prove_lifting(function, *TARGETS)
+                prove_scalar_clamps(function)
             except Refuted as error:
                 raise Refuted(spelling, error) from None
             assert spelling.opcode in found, spelling

@@ -4,13 +4,15 @@ import pkgutil
 from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
+from inspect import getsource
 from unittest.mock import patch
 
 from vdialects import transforms
 from vdialects.dialects.opcodes import Term
 from vdialects.transforms.rewriting.patterns import Rule, Rules
 
-PROVED_LIFTS = [f"vectorize.lift.{e}" for e in ("normal_forms", "idioms", "products", "saturation")]
+_PROVED = ("bit_fields", "normal_forms", "idioms", "products", "saturation")
+PROVED_LIFTS = [f"vectorize.lift.{each}" for each in _PROVED]
 """The homes of the rules that `test/proofs` must reach, and that so need no sample."""
 
 
@@ -22,7 +24,7 @@ def rules_by_home():
         import_module, (m.name for m in pkgutil.walk_packages(transforms.__path__, prefix))
     )
     sets = [
-        (list(value), module.__name__.removeprefix(prefix), name != "rule")
+        (list(value), module.__name__.removeprefix(prefix), f"\n{name} = " not in getsource(module))
         for module in modules
         for name, value in vars(module).items()
         if isinstance(value, Rules)

@@ -88,7 +88,7 @@ class _Caller:
             return self._parameter(None, type)
         if kind.is_pointer:
             accessed = (op.kind.element for op in self._ops if op.opcode in o.ACCESSES)
-            return self._parameter(next((it for it in accessed if it.bits > 1), i8))
+            return self._parameter(next((it for it in accessed if it.bits > 1), i8), type)
         dialect, stored, place = self._in_memory(type)
         value = self._add(f"{dialect}.load {place} : {stored}")
         return value if stored == type else self._add(f"{dialect}.trunc {value} : {type}")

@@ -39,7 +39,7 @@ TURNS = 300
 
 def offer_rare(search, setting, group):
     inputs = Path(__file__).parent / "inputs"
-    for path in sorted([*inputs.glob("rare.*"), *inputs.glob(f"{group}.c")]):
+    for path in sorted([*inputs.glob("rare.*"), *inputs.glob(f"{group}.*")]):
         whole = api.read_source(path.read_text(), path.name, setting.options)
         random = np.random.default_rng(1)
         calls = [

@@ -143,6 +143,11 @@ class Legality:
                     return action
         return actions.expand if op.opcode in o.FIXED_POINT and op.kind.bits > 1 else refuse
 
+    def has(self, opcode: Opcode) -> bool:
+        """Whether an entry calls some op of it legal."""
+        lists = self.lists.get(opcode, ())
+        return any(action is None for rules in lists for _, action in rules.entries)
+
     def covers(self, op: Primitive) -> bool:
         """Whether any entry applies."""
         lists = self.lists.get(op.opcode, ())

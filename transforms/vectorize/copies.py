@@ -23,7 +23,7 @@ def recut_copies(loop: vloop.ForOp) -> None:
     stores = [op for op in plain if op.opcode is o.Store]
     if len({store.memory_bytes for store in stores}) < 2:
         return
-    lines: dict[object, list[Primitive]] = {}
+    lines: dict[tuple[object, int], list[Primitive]] = {}
     for access in accesses_of(loop, Polynomials()):
         if access.op in stores and access.start and access.stride:
             lines.setdefault((access.start.keeping(bool), access.stride), []).append(access.op)

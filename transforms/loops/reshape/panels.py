@@ -39,7 +39,10 @@ def columns_of(nest: Nest, outer: vloop.LoopBase, inner: vloop.LoopBase) -> list
             columns.setdefault(key, []).append(each)
     moving = (column for column in columns.values() if inner in column[0].strides)
     gapped = (each for each in moving if each[0].strides[inner].constant != record_bytes(each))
-    return [sorted(each, key=lambda load: load.start and load.start.factor_of()) for each in gapped]
+    return [
+        sorted(each, key=lambda load: load.start.factor_of() if load.start else 0)
+        for each in gapped
+    ]
 
 
 def record_bytes(column: Column) -> int:

@@ -30,7 +30,7 @@ def fit_vectors(function: FuncOp, target: Target) -> None:
         if isinstance(op, Primitive) and legality.needs_other_types(op):
             kinds.update(map(kind_of, (*op.inputs, *op.results)))
     pad(function, {kind.lanes for kind in kinds if kind.lanes}, target)
-    if o.Interleave in legality.lists:
+    if legality.has(o.Interleave):
         from vdialects.transforms.machine.vector_types.parity import order_by_parity
 
         order_by_parity(function, target.vectors.register_bits)

@@ -137,11 +137,9 @@ def fold_increments(block: Block) -> None:
 
 
 def _move_base(access: MachineOp, step: int, following: list[MachineOp]) -> None:
-    row = _MOVING[access.row]
     fields = access.fields | {"moved": access.field("base"), "step": step}
-    made = Emitter.before(access).emit(
-        row(**{name: v for name, v in fields.items() if name in row.slots or name in row.fields})
-    )
+    fields.pop("offset", None)
+    made = Emitter.before(access).emit(_MOVING[access.row](**fields))
     made.attributes |= access.attributes
     erase(access)
     for op in following:

@@ -124,7 +124,8 @@ def _depth_for(dots: Sequence[Dot], shapes: Sequence[DotShape]) -> int | None:
     if len(forms) != 1:
         return None
     ((opcode, is_coarse, own),) = forms
-    for shape in (each for each in shapes if each.opcode is opcode and each.takes((), is_coarse)):
+    exact = (each for each in shapes if each.is_exact is None and each.is_coarse <= is_coarse)
+    for shape in (each for each in exact if each.opcode is opcode):
         widths = (shape.input_bits, shape.sum_bits) == (own.input_bits, own.sum_bits)
         if widths and shape.sums_for(64) == own.sums_for(64) and shape.square_depth(_SIDE):
             return shape.square_depth(_SIDE)

@@ -74,7 +74,8 @@ class _Graph:
     def __init__(
         self, block: Block, guards: Guards, sources: Sources, order: Edges, records: list[Record]
     ) -> None:
-        self.block, self.fields = block, {each.leader: each.ops for each in records}
+        self.block = block
+        self.fields: dict[Operation, Sequence[Operation]] = {e.leader: e.ops for e in records}
         needs: dict[Node, Sequence[SSAValue]] = {value: [each] for value, each in sources.items()}
         for op in ops_of(block)[:-1]:
             needs[op] = [*inputs_of(op), *([guards[op]] if op in guards else [])]

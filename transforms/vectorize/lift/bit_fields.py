@@ -10,7 +10,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, kind_of
 from vdialects.dialects.primitive import constant_of, producer
-from vdialects.transforms.analysis.ranges import unsigned_range
+from vdialects.transforms.analysis.ranges import is_nonnegative, unsigned_range
 from vdialects.transforms.rewriting.patterns import Rules, c, d, x
 
 BIT_FIELDS = rule = Rules()
@@ -20,6 +20,7 @@ _Parts = list[tuple[SSAValue, int]]
 rule(o.And(o.LShr(x, c), d), lambda b, x, c, d: _field(b, x, c, d))
 rule(o.And(x, d), lambda b, x, d: _field(b, x, 0, d))
 rule(o.LShr(x, c), lambda b, x, c: _field(b, x, c, -1))
+rule(o.AShr(x, c), o.LShr(x, c), when=lambda x: len(_parts(x)) > 1 and is_nonnegative(x))
 
 
 @rule.on(o.Trunc(o.LShr(x, c)))

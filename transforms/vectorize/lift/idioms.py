@@ -76,10 +76,8 @@ def _holds_for(test: Primitive, count: SSAValue, wanted: bool) -> tuple[bool, ..
     others = [constant_of(each) for each in test.inputs if same_number(each) is not count]
     if others not in ([0], [1]):
         return None
-    cases = (
-        [n if same_number(each) is count else others[0] for each in test.inputs]
-        for n in range(-1, 3)
-    )
+    other = others.count(1)
+    cases = ([n if same_number(e) is count else other for e in test.inputs] for n in range(-1, 3))
     return tuple(bool(compute(test, numbers)) == wanted for numbers in cases)
 
 

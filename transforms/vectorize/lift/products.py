@@ -53,29 +53,29 @@ class Scaled(NamedTuple):
 
     factors: tuple[SSAValue, ...]
     bits: int
-    count: int
+    shift: int
     rounds: bool
 
     def roomy(self, count: int) -> int | None:
         """Which factor can be shifted left, so that the product is to be shifted by `count`."""
-        room = self.bits - (count - self.count)
+        room = self.bits - (count - self.shift)
         return next((at for at in (1, 0) if fits(self.factors[at], room, signed=True)), None)
 
     @property
     def is_fixed_point(self) -> bool:
-        return self.count < self.bits and self.roomy(self.bits - 1) is not None
+        return self.shift < self.bits and self.roomy(self.bits - 1) is not None
 
     @property
     def may_overflow(self) -> bool:
         first, second = map(signed_range, self.factors)
         highest = max(a * b for a in first for b in second)
-        return highest + (self.rounds << self.count - 1) >> self.count >= 1 << self.bits - 1
+        return highest + (self.rounds << self.shift - 1) >> self.shift >= 1 << self.bits - 1
 
     def build(self, b: Builder, opcode: o.Opcode, count: int) -> SSAValue:
         """By an op that shifts the product by `count`."""
         factors = [b.resize(each, self.bits, signed=True) for each in self.factors]
-        if count > self.count and (at := self.roomy(count)) is not None:
-            factors[at] = b(o.Shl(factors[at], count - self.count, flags={"nsw"}))
+        if count > self.shift and (at := self.roomy(count)) is not None:
+            factors[at] = b(o.Shl(factors[at], count - self.shift, flags={"nsw"}))
         return b(opcode(*factors))
 
     def fixed_point(self, b: Builder, *, clamps: bool) -> SSAValue:
@@ -163,7 +163,7 @@ def _bets_on_room(op: Primitive, found: Scaled, lifting: Lifting) -> bool:
 def _truncates_product(value: SSAValue, bits: int, depth: int = 3) -> bool:
     """Whether its low bits need only those of a fixed-point product."""
     if found := scaled_product(value):
-        is_short = found.bits == bits > 8 and found.count < bits
+        is_short = found.bits == bits > 8 and found.shift < bits
         return is_short and (bits == 32 or found.is_fixed_point)
     op = producer(value, *_LOW_BITS_ONLY) if depth and value.has_one_use() else None
     return op is not None and any(_truncates_product(each, bits, depth - 1) for each in op.inputs)
@@ -182,8 +182,8 @@ def _low_bits(b: Builder, x: SSAValue, kind: Kind, lifting: Lifting) -> Expressi
     if lifting.vectors.has_groups:
         return None  # It widens and narrows in one instruction each.
     high, low = (found.build(b, opcode, 0) for opcode in (o.SMulHigh, o.Mul))
-    rest = (o.LShrRound if found.rounds else o.LShr)(low, found.count)
-    return o.Add(o.Shl(high, kind.bits - found.count), rest)
+    rest = (o.LShrRound if found.rounds else o.LShr)(low, found.shift)
+    return o.Add(o.Shl(high, kind.bits - found.shift), rest)
 
 
 def _compared(test: SSAValue) -> frozenset[SSAValue | int]:

@@ -138,7 +138,9 @@ class Planner:
                     plan = self._cheapest(found[0], wish.parts, widest)
                     named = replace(plan.schedule, layout=plan.schedule.layout or "interleaved")
                     return replace(plan, schedule=named, layouts=found[1])
-        return self.first(loop, approaches, lambda each: self._cheapest(each, wish.parts, widest))
+        plan = self.first(loop, approaches, lambda each: self._cheapest(each, wish.parts, widest))
+        layout = plan.schedule.layout or wish.layout
+        return replace(plan, schedule=replace(plan.schedule, layout=layout))
 
     def _cheapest(self, search: PartSearch, forced: Parts, widest: float) -> Plan:
         loop, form = search.loop, search.form

@@ -79,7 +79,7 @@ class Trial:
     @property
     def _widens_and_narrows(self) -> bool:
         """Whether bottom and top instructions could do all that needs its widest lanes."""
-        if o.Interleave not in self.form.target.legality.lists:
+        if not self.form.target.legality.has(o.Interleave):
             return False
         wide = [op for op in self.ops if op.kind.bits == self.widest and op.opcode is not o.Splat]
         is_plain = all(op.opcode.signature.lanewise and op.opcode is not o.Select for op in wide)

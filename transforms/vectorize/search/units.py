@@ -18,7 +18,8 @@ from vdialects.transforms.target.units import on_other_unit
 from vdialects.transforms.vectorize.cost.cost import Cost, cost_of
 from vdialects.transforms.vectorize.search.planner import Planner
 
-_LEAST_GAIN = 1.05
+_LEAST_GAIN = 1.2
+"""The first unit's code also gains on a core with longer vectors, which the other's cannot."""
 
 
 def choose_unit(function: FuncOp, planner: Planner) -> Planner:

@@ -139,8 +139,10 @@ class _Widening:
             return self.bind(op.results, build(self.running))
         mask = self.lanes_where(guard) if self.varies(guard) else self.running
         runs = self.uniform(guard) or self.b(o.AnyLane(mask), i1)
-        is_skipped = isinstance(op, vloop.ForOp) and not self.varies(guard)
-        otherwise = self.spread(op.inits, op.results) if is_skipped else self.blanks(op.results)
+        if isinstance(op, vloop.ForOp) and not self.varies(guard):
+            otherwise = self.spread(op.inits, op.results)
+        else:
+            otherwise = self.blanks(op.results)
         self.bind(op.results, only_if(self.b, runs, lambda: build(mask), otherwise))
 
     def is_only_a_guard(self, choice: Primitive) -> bool:

@@ -67,7 +67,8 @@ def with_writeback(shape: Shape, syntax: str) -> Shape:
     moves = {"tied": True, "tied_to": len(shape.results)}
     kept = (each for each in shape.operands if each.name != "index")
     operands = tuple(replace(each, **moves) if each.name == "base" else each for each in kept)
-    return Shape(syntax, (*shape.results, slot("moved", R)), operands, (*shape.fields, "step"))
+    results, fields = (*shape.results, slot("moved", R)), (*shape.fields, "step")
+    return Shape(syntax, results, operands, fields, shape.optional_fields)
 
 
 # fmt: off

@@ -291,12 +291,14 @@ func.func @sum_of_two(%x: vector<2xi64>, %s: i64) -> i64 {
 // CHECK: smlal {{.*}}.4h
 // CHECK: smlal2 {{.*}}.8h
 // CHECK: uadalp {{.*}}.8h
-func.func @dots(%s: vector<4xi32>, %x: vector<8xi16>, %y: vector<8xi16>) -> vector<4xi32> {
+func.func @dots(%s: vector<4xi32>, %x: vector<8xi16>, %y: vector<8xi16>) -> i32 {
   %sdot = svec.sdot %s, %x, %y : vector<4xi32>
   %c = vloop.const 1 : i16
   %all = svec.splat %c : vector<8xi16>
   %udot = svec.udot %sdot, %x, %all : vector<4xi32>
-  func.return %udot : vector<4xi32>
+  %zero = vloop.const 0 : i32
+  %sum = svec.reduce_add %zero, %udot : i32
+  func.return %sum : i32
 }
 
 // CHECK-LABEL: {{^}}neighbours:
@@ -315,7 +317,9 @@ func.func @neighbours(%s: vector<4xi32>, %x: vector<8xi16>) -> vector<4xi32> {
 // CHECK: sadalp {{.*}}.8h
 // CHECK: smull2 {{.*}}.16b
 // CHECK: sadalp {{.*}}.8h
-func.func @dots_of_bytes(%s: vector<4xi32>, %x: vector<16xi8>, %y: vector<16xi8>) -> vector<4xi32> {
+func.func @dots_of_bytes(%s: vector<4xi32>, %x: vector<16xi8>, %y: vector<16xi8>) -> i32 {
   %sdot = svec.sdot %s, %x, %y : vector<4xi32>
-  func.return %sdot : vector<4xi32>
+  %zero = vloop.const 0 : i32
+  %sum = svec.reduce_add %zero, %sdot : i32
+  func.return %sum : i32
 }

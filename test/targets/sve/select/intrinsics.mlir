@@ -139,6 +139,16 @@ func.func @splice_near_the_front(%x: vector<[4]xi32>, %y: vector<[4]xi32>) -> ve
   func.return %r : vector<[4]xi32>
 }
 
+// CHECK-LABEL: {{^}}eq_with_a_count:
+// CHECK: cmp x0, x{{[0-9]+}}, lsl #1
+func.func @eq_with_a_count(%n: i64) -> i1 {
+  %four = vloop.const 4 : i64
+  %vscale = svec.vscale : i64
+  %count = vloop.mul %vscale, %four : i64
+  %r = vloop.eq %n, %count : i1
+  func.return %r : i1
+}
+
 // CHECK-LABEL: {{^}}ne_with_a_count:
 // CHECK: cmp x0, x{{[0-9]+}}, lsl #1
 func.func @ne_with_a_count(%n: i64) -> i1 {

@@ -151,7 +151,7 @@ func.func @either_for_both_kinds(
 // A constant that meets a comparison of floats is made in a k-register.
 // CHECK-LABEL: {{^}}false_or_less:
 // CHECK: kxorb %k1, %k1, %k1
-func.func @false_or_less(%p: !vloop.ptr, %x: f32, %y: f32, %c: i1) -> f32 {
+func.func @false_or_less(%p: !vloop.ptr, %x: f32, %y: f32, %c: i1, %q: !vloop.ptr) -> f32 {
   %false = vloop.const false : i1
   %holds = vloop.if %c : i1 {
     vloop.store %x, %p
@@ -160,7 +160,6 @@ func.func @false_or_less(%p: !vloop.ptr, %x: f32, %y: f32, %c: i1) -> f32 {
     %less = vloop.flt %x, %y : i1
     vloop.yield %less
   }
-  %q = vloop.load %p : !vloop.ptr
   %loaded = vloop.load %q : f32
   %chosen = vloop.select %holds, %loaded, %y : f32
   func.return %chosen : f32

@@ -75,10 +75,12 @@ def _long(s: Selector, name: str, values: tuple[SSAValue, ...], *before: SSAValu
     kind = kind_of(values[0])
     for signed in (False, True):
         narrow = [_unextended(value, signed) for value in values]
-        is_splat = [producer(v, o.Splat) and fits(v, kind.bits // 2, signed=signed) for v in values]
-        if any(narrow) and all(own or other for own, other in zip(narrow, is_splat)):
+        splats = [producer(v, o.Splat) for v in values]
+        short = [op and fits(op.result, kind.bits // 2, signed=signed) and op for op in splats]
+        if any(narrow) and all(own or op for own, op in zip(narrow, short)):
             made = [
-                own or s(splat(v.owner.operands[0], halved(kind))) for own, v in zip(narrow, values)
+                s(splat(op.inputs[0], halved(kind))) if op and not own else own
+                for own, op in zip(narrow, short)
             ]
             return _from_halves("us"[signed] + name, made, *before)
     return None
