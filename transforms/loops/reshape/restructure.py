@@ -8,6 +8,7 @@ from functools import partial
 from typing import Literal
 
 from xdsl.dialects.func import FuncOp
+from xdsl.ir import Operation
 
 from vdialects.dialects import vloop
 from vdialects.dialects.functions import Form
@@ -23,14 +24,17 @@ from vdialects.transforms.loops.reshape import (
     cursor_forms,
     searches,
     selections,
+    sums_of_products,
     versioning,
     windows,
 )
 from vdialects.transforms.loops.reshape.blocks import unroll_row
+from vdialects.transforms.loops.reshape.clipping import clip_to_guards
 from vdialects.transforms.loops.reshape.crossings import split_at_crossing
 from vdialects.transforms.loops.reshape.fatal_calls import exit_before_fatal_calls
 from vdialects.transforms.loops.reshape.fixed_memory import assume_fixed_memory
 from vdialects.transforms.loops.reshape.flags import exit_where_flag_is_set
+from vdialects.transforms.loops.reshape.packed_factors import unpack_factors
 from vdialects.transforms.loops.reshape.peeling import peel_first_iteration
 from vdialects.transforms.loops.reshape.periods import unroll_by_period
 from vdialects.transforms.loops.reshape.ring_counters import skip_to_resets, split_at_resets
@@ -76,6 +80,9 @@ class Restructure(FunctionPass):
             loops = (loop for loop in _open_loops(function) if isinstance(loop, vloop.LoopOp))
             return simplify_if(sum(map(transform, loops)))
 
+        def apply_to_nests(transform: Callable[[vloop.LoopBase], bool]) -> bool:
+            return simplify_if(_from_outside(function, transform))
+
         def simplify_if(changes: int) -> bool:
             if changes:
                 Simplify().run(function, target)
@@ -92,17 +99,38 @@ class Restructure(FunctionPass):
 
             simplify_if(assume_rounding_to_nearest(function))
         if for_speed and for_vectors:
+            bits = target.pointer_bits
+            if has_nests := not all(map(is_innermost, children_of(function))):
+                from vdialects.transforms.loops.reshape import assumed_counts, narrow_indices
+
+                apply_to_nests(partial(assumed_counts.assume_counts, pointer_bits=bits))
+                apply(assumed_counts.assume_equal_counts, in_nests=True)
+                apply_to_nests(narrow_indices.widen_subscripts)
+                apply_to_nests(partial(_fix_memory, pointer_bits=bits))
             for height in range(_FIXED_LEVELS):
                 loops = [each for each in _open_loops(function) if _height(each) == height]
                 simplify_if(sum(_fix_memory(loop, target.pointer_bits) for loop in loops))
             apply(windows.assume_usual_steps, in_nests=True)
+            if has_nests:
+                from vdialects.transforms.loops.reshape.borders import split_borders
+
+                apply(split_borders, in_nests=True)
             apply(windows.assume_windows_do_not_wrap, in_nests=True)
         while for_speed and apply(unroll_if_short):
             pass
         if for_speed:
             apply(partial(unroll_row, may_transpose=for_vectors and target.vectors.permutes))
+        while for_speed and apply(clip_to_guards, in_nests=True):
+            pass
         if for_vectors:
+            apply(unpack_factors)
             apply(_reroll)
+        if for_speed:
+            apply(partial(sums_of_products.narrow_scaled_sums, word_bits=target.pointer_bits))
+        if for_speed and for_vectors and target.vectors.dots:
+            apply(sums_of_products.fold_zero_points)
+        if for_speed and for_vectors and target.vectors.sums_into_scalars:
+            apply(partial(sums_of_products.split_crowded_sums, target=target))
         for _ in range(_UNSWITCHED_CONDITIONS * for_speed):
             apply(versioning.unswitch)
         if for_vectors:
@@ -136,6 +164,16 @@ def _open_loops(function: FuncOp) -> list[vloop.LoopBase]:
 
 def _innermost(function: FuncOp) -> list[vloop.LoopBase]:
     return [*filter(is_innermost, _open_loops(function))]
+
+
+def _from_outside(parent: Operation, transform: Callable[[vloop.LoopBase], bool]) -> int:
+    """To the outermost loop of each nest that it changes. None may have versions inside."""
+    changes = 0
+    for loop in children_of(parent):
+        if SCALAR not in loop.attributes and (inner := loops_in(loop)):
+            is_open = not any(SCALAR in each.attributes for each in inner)
+            changes += (is_open and transform(loop)) or _from_outside(loop, transform)
+    return changes
 
 
 def _height(loop: vloop.LoopBase) -> int:

@@ -8,6 +8,7 @@ becomes a loop of copies, a loop that puts each `s` in a buffer, and a loop that
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 
 from xdsl.ir import Operation, SSAValue
 
@@ -92,7 +93,11 @@ class Stages:
         word = next(kind_of(each.op.address) for each in Nest(self.loop).accesses)
         if any(kind_of(value).bits < 8 for value in self.handed_over):
             raise Refusal(Reason.BETWEEN_LOOPS, self.tail[0])
-        buffers = {v: new_buffer(b, size * kind_of(v).bits // 8, word) for v in self.handed_over}
+        # In one buffer they share a pointer. The widest come first, which aligns them all.
+        values = sorted(self.handed_over, key=lambda value: -kind_of(value).bits)
+        *starts, end = accumulate((size * kind_of(value).bits // 8 for value in values), initial=0)
+        whole = new_buffer(b, max(end, 1), word)
+        buffers = {value: b(o.PtrAdd(whole, at)) for value, at in zip(values, starts, strict=True)}
 
         def put(at: SSAValue, copy: Copy) -> None:
             for value, buffer in buffers.items():

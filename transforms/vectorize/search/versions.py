@@ -124,10 +124,12 @@ class Version:
 
     def _plan_aside(self, loop: vloop.LoopBase) -> Cost:
         """What was split off from its own iterations gains nothing unless it takes lanes."""
+        if is_stage := not is_innermost(self.nest.loops[origin_of(loop).number]):
+            loop.attributes[PROVEN] = UnitAttr()  # A split needs iterations that run side by side.
         plan = self.planner.best(loop)
         if plan.has_vectors:
             self._chosen.append((loop, plan, False))
-        elif not self._is_forced and not is_innermost(self.nest.loops[origin_of(loop).number]):
+        elif is_stage and not self._is_forced:
             raise Refusal(Reason.NO_WORK, loop)
         return plan.cost
 
