@@ -164,11 +164,12 @@ def copy_cycles(body: Sequence[Operation], core: Core) -> float:
 
 
 def _copying_bound(body: Sequence[Operation], core: Core) -> float:
-    """The cycles of the unit that makes the copies, with those."""
+    """The cycles of the unit that makes the copies, and of the issue slots, with those."""
     if core.copy_unit is None or not (copies := copy_cycles(body, core)):
         return 0
     others = [unit for unit in core.units if unit != core.copy_unit]
-    return copies / core.units[core.copy_unit] + _busiest(body, core, others)
+    issuing = (copies + _slots(body, core)) / core.issue_width
+    return max(copies / core.units[core.copy_unit] + _busiest(body, core, others), issuing)
 
 
 def _overwritten_too_soon(
@@ -208,8 +209,12 @@ def cycles_per_trip(body: Sequence[Operation], core: Core) -> float:
 
 
 def resource_bound(ops: Sequence[Operation], core: Core) -> float:
-    issued = sum(isinstance(op, MachineOp) and op.row.cost != "free" for op in ops)
-    return max(issued / core.issue_width, _busiest(ops, core))
+    return max(_slots(ops, core) / core.issue_width, _busiest(ops, core))
+
+
+def _slots(ops: Sequence[Operation], core: Core) -> int:
+    issued = (op for op in ops if isinstance(op, MachineOp) and op.row.cost != "free")
+    return sum(core.timing(op).micro_ops for op in issued)
 
 
 def _busiest(ops: Sequence[Operation], core: Core, besides: Sequence[str] = ()) -> float:

@@ -13,7 +13,7 @@ from vdialects.data_model import CDialect
 from vdialects.diagnostics import CompileError, suggestion
 from vdialects.dialects.kinds import Kind, pointer
 from vdialects.dialects.primitive import Primitive
-from vdialects.dialects.vloop import ForOp
+from vdialects.dialects.vloop import LoopBase
 from vdialects.transforms.target.assembly import Assembly
 from vdialects.transforms.target.banks import Banks
 from vdialects.transforms.target.convention import Convention
@@ -44,7 +44,7 @@ class OtherUnit(NamedTuple):
 
     target: str
     features: tuple[str, ...]
-    suits: tuple[Callable[[ForOp, Target], bool], ...]
+    suits: tuple[Callable[[LoopBase, Target], bool], ...]
     """It is weighed only for a function with an innermost loop of which one of these holds."""
 
 

@@ -28,10 +28,12 @@ class Timing:
     """For this many cycles from its start, no other instruction starts."""
     is_last: bool = False
     """It may start along with an earlier instruction, but not with a later one."""
+    micro_ops: int = 1
+    """How many of the places in the core's issue width it takes."""
 
 
-def takes(latency: int, **busy: float) -> Timing:
-    return Timing(latency, tuple(busy.items()))
+def takes(latency: int, micro_ops: int = 1, **busy: float) -> Timing:
+    return Timing(latency, tuple(busy.items()), micro_ops=micro_ops)
 
 
 _FREE, _CALL = Timing(0), Timing(1)

@@ -21,6 +21,8 @@ Scalar = Callable[[SSAValue], SSAValue | None]
 Vector = Callable[[SSAValue], SSAValue]
 _LONGEST_SHIFT = 6
 """A place in the run and a lane's number must fit a byte together."""
+_MOST_BYTES = 16
+"""With so many scalable lanes, a lane's number alone may fill a byte."""
 
 
 def strided(
@@ -78,8 +80,10 @@ def load_repeated(
     count = b(o.LShr(o.Add(o.Add(place, loop.count), run - 1), shift))
     elements = b(o.Load(address, mask=b(o.LaneMask(0, count), kind_of(loop.active))), kind)
     places = b(o.Splat(b.resize(place, kind.bits, signed=False), mask=None), kind.as_integer)
-    order = b(o.LShr(b(o.Add(b(o.Step(mask=None), kind.as_integer), places)), shift))
-    return b(o.Permute(elements, order))
+    steps = b(o.Step(mask=None), kind.as_integer)
+    if loop.lanes.scalable and loop.lanes.minimum == _MOST_BYTES:
+        return b(o.Permute(elements, b(o.LShr(b(o.UAvg(steps, places)), shift - 1))))
+    return b(o.Permute(elements, b(o.LShr(b(o.Add(steps, places)), shift))))
 
 
 def _without_exact_truncation(value: SSAValue) -> SSAValue:

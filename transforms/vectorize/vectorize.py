@@ -87,8 +87,8 @@ class Vectorize(FunctionPass):
 
 def _may_suit_other_unit(function: FuncOp, target: Target) -> bool:
     tests = target.other_unit.suits if target.other_unit else ()
-    counted = filter(is_plain, loops.innermost_loops(function) if tests else ())
-    return any(suits(loop, target) for loop in counted for suits in tests)
+    innermost = loops.innermost_loops(function) if tests else ()
+    return any(suits(loop, target) for loop in innermost for suits in tests)
 
 
 def _is_a_row(loop: vloop.VectorLoopOp, target: Target) -> bool:

@@ -110,12 +110,11 @@ rule(
     when=lambda x, c: c > 0 and c.bit_count() == 1 and not producer(x, VScale),
 )
 rule(AShr(x, c), LShr(x, c), when=lambda x: is_nonnegative(x))
-for extend, shift in ((SExt, AShr), (ZExt, LShr)):
-    rule(
-        extend(Trunc(LShr(x, c), bind="top")),
-        shift(x, c),
-        when=lambda x, c, top, kind: kind_of(x) is kind and c + top.kind.bits == kind.bits,
-    )
+rule(
+    SExt(Trunc(LShr(x, c), bind="top")),
+    AShr(x, c),
+    when=lambda x, c, top, kind: kind_of(x) is kind and c + top.kind.bits == kind.bits,
+)
 # Addresses have been multiplied out, for the sake of invariants. What is left together is factored.
 rule(
     Add(Mul(x, z, once=True), Mul(y, z, once=True)),

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import partial
+from math import inf
 
 from xdsl.dialects.builtin import ModuleOp
 
@@ -61,6 +62,15 @@ def replace_general(
     return None
 
 
+def best_with_exits(loop: vloop.LoopBase, planner: Planner) -> Plan:
+    """Only good for its cost. Arrays that must be aligned alike are taken not to be."""
+    with suppress(Refusal):
+        if isinstance(loop, vloop.LoopOp) and (run := _run_of(planner, loop, loop.carried)).stops:
+            planner.require_gain(loop, plan := _up_to_exit(planner, loop, run, (), most_aligned=1))
+            return plan
+    return planner.scalars(loop)
+
+
 def _run_of(planner: Planner, loop: vloop.LoopOp, starts: Values) -> Run:
     check_ops(loop)
     run = run_of(loop, starts, planner.scratch(), planner.target.pointer.as_integer)
@@ -69,11 +79,14 @@ def _run_of(planner: Planner, loop: vloop.LoopOp, starts: Values) -> Run:
     return run
 
 
-def _up_to_exit(planner: Planner, loop: vloop.LoopOp, run: Run, forced: Parts) -> Plan:
+def _up_to_exit(
+    planner: Planner, loop: vloop.LoopOp, run: Run, forced: Parts, most_aligned: float = inf
+) -> Plan:
     vectors, trips = planner.target.vectors, planner.most_trips(loop)
     approaches = [Approach(each) for each in (vectors, replace(vectors, record_sizes=()))]
     skip, timed = planner.first(run.loop, approaches, partial(_cheapest, loop, run, trips, forced))
-    if skip.probe.seldom_runs(skip.lanes) and not (planner.always or forced):
+    is_seldom = skip.probe.seldom_runs(skip.lanes) or len(skip.probe.aligned) > most_aligned
+    if is_seldom and not (planner.always or forced):
         raise Refusal(Reason.EXIT_STRIDE, next(iter(skip.probe.readings)))
 
     def put() -> None:

@@ -10,22 +10,22 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.primitive import producer
 from vdialects.transforms.analysis.accesses import is_invariant, loop_around
-from vdialects.transforms.analysis.nest import known_trips
+from vdialects.transforms.analysis.nest import is_plain, known_trips
 from vdialects.transforms.rewriting.editing import primitives_in
 from vdialects.transforms.rewriting.patterns import Rules
 from vdialects.transforms.target.features import Feature
 from vdialects.transforms.target.target import OtherUnit, Target
 
 
-def _has_short_rows(loop: vloop.ForOp, target: Target) -> bool:
+def _has_short_rows(loop: vloop.LoopBase, target: Target) -> bool:
     """They leave half of a long register idle, where Neon has twice as many pipes."""
     trips = known_trips(loop)
-    if not trips or target.core.vscale == 1 or not isinstance(loop_around(loop), vloop.ForOp):
+    if not trips or not isinstance(loop_around(loop), vloop.ForOp):
         return False
     return 0 < trips * max((op.kind.bits for op in primitives_in(loop, o.Load)), default=0) <= 128
 
 
-def _has_widening_products(loop: vloop.ForOp, target: Target) -> bool:
+def _has_widening_products(loop: vloop.LoopBase, target: Target) -> bool:
     """Several, and not for a dot product. Without SVE2, each factor must first be extended."""
 
     def is_narrow(value: SSAValue) -> bool:
@@ -36,15 +36,22 @@ def _has_widening_products(loop: vloop.ForOp, target: Target) -> bool:
         moving = [each for each in factors if not is_invariant(each, loop)]
         return bool(moving) and all(map(is_narrow, moving))
 
-    return not loop.carried and sum(widens(op.inputs) for op in primitives_in(loop, o.Mul)) > 1
+    is_map = is_plain(loop) and not loop.carried
+    return is_map and sum(widens(op.inputs) for op in primitives_in(loop, o.Mul)) > 1
 
 
-NEON = OtherUnit("neon", ("dotprod", "fp16"), (_has_short_rows, _has_widening_products))
+def _is_as_wide(loop: vloop.LoopBase, target: Target) -> bool:
+    """Neon then has the same pipes, more of which take its instructions, and accesses in pairs."""
+    return target.core.vscale == 1
 
 
-def only_for_short_rows(target: Target) -> Target:
+_WITH_SVE2 = (_is_as_wide, _has_short_rows)
+NEON = OtherUnit("neon", ("dotprod", "fp16"), (*_WITH_SVE2, _has_widening_products))
+
+
+def with_widening_products(target: Target) -> Target:
     unit = target.other_unit
-    return replace(target, other_unit=unit and unit._replace(suits=(_has_short_rows,)))
+    return replace(target, other_unit=unit and unit._replace(suits=_WITH_SVE2))
 
 
 def _without_dot_products(target: Target) -> Target:

@@ -19,7 +19,7 @@ from vdialects.transforms.targets.aarch64.sve.fixed_point_rules import (
     FIXED_POINT_RULES,
 )
 from vdialects.transforms.targets.aarch64.sve.legality import LEGALITY, container_bits
-from vdialects.transforms.targets.aarch64.sve.neon_loops import only_for_short_rows
+from vdialects.transforms.targets.aarch64.sve.neon_loops import with_widening_products
 from vdialects.transforms.targets.aarch64.sve.top_forms import (
     PAIR_DOTS,
     TOP_LEGALITY,
@@ -161,5 +161,5 @@ def _store_lower_half(s: Selector, op: Primitive, x: SSAValue) -> Term | None:
 
 
 SVE2 = Feature(
-    ".arch_extension sve2", (), _RULES, _LEGALITY, dots=PAIR_DOTS, adjust=only_for_short_rows
+    ".arch_extension sve2", (), _RULES, _LEGALITY, dots=PAIR_DOTS, adjust=with_widening_products
 )

@@ -77,6 +77,7 @@ SVE = Target(
         protection_granule=16,  # What one memory tag covers.
         loads_first_faulting=True,
         loads_non_faulting=True,
+        spreads_loads=True,
         gathers_pairs=True,
     ),
     has_indexed_address=scalar_rules.has_indexed_address,
