@@ -31,7 +31,9 @@ def unroll_if_short(loop: vloop.ForOp) -> bool:
     Its own lanes would be mostly idle, and a loop around it becomes the one to vectorize.
     """
     trips = constant_of(loop.end) or 0
-    is_short = trips <= _SHORT_TRIPS or (trips <= _RECORD_TRIPS and _walks_records(loop, trips))
+    is_short = trips <= _SHORT_TRIPS or (
+        trips <= _RECORD_TRIPS and (_walks_records(loop, trips) or _applies_taps(loop))
+    )
     if unrolls := is_short and is_small(loop) and vloop.SCHEDULE not in loop.attributes:
         unroll_fully(loop)
     return unrolls
@@ -65,6 +67,21 @@ def _walks_records(loop: vloop.ForOp, fields: int) -> bool:
         return step == fields * access.stride != 0 or (step == 0 and not access.writes)
 
     return all(map(is_field, accesses_of(loop, Polynomials())))
+
+
+def _applies_taps(loop: vloop.ForOp) -> bool:
+    """Whether it weighs elements that move on by one with the long loop around it."""
+    outer = loop.parent_op()
+    if not (isinstance(outer, vloop.ForOp) and loop.carried) or vloop.SCHEDULE in outer.attributes:
+        return False
+
+    def step(access: Access) -> float | None:
+        around = access.affine and affine_in(outer, access.affine.base)
+        bytes = around.stride.constant if around and not access.writes else None
+        return bytes and bytes / access.size
+
+    is_long = (constant_of(outer.end) or _SMALL_TRIPS) >= _SMALL_TRIPS
+    return is_long and {*map(step, accesses_of(loop, Polynomials()))} - {0} == {1}
 
 
 def unroll_scalar(

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from xdsl.ir import Block, Operation
+from xdsl.ir import Block, Operation, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
+from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.quick_ops import ops_of
+from vdialects.transforms.analysis.conditions import ORDERS, fact_of
 from vdialects.transforms.rewriting import editing
 from vdialects.transforms.rewriting.editing import effect_of, nested_ops
 from vdialects.transforms.vectorize.body import Guards
@@ -23,7 +25,19 @@ def flatten(body: Block) -> Guards:
     return {op: marker.results[0] for op, marker in markers.items()}
 
 
-def _flatten(block: Block, guard: Operation | None, guards: dict[Operation, Operation]) -> None:
+def _within(condition: SSAValue, guard: Primitive | None) -> o.Term:
+    """After `a != b`, an order of the two says as much, and needs no mask of its own."""
+    if guard is None:
+        return o.And(condition, -1)
+    own, outer = fact_of(condition, True), fact_of(guard.inputs[0], True)
+    if own.test in ORDERS and outer.test is o.Eq and not outer.holds:
+        if {*own.sides} == {*outer.sides}:
+            strict = o.SLt if own.test.reads_as == "signed" else o.ULt
+            return o.And(strict(*own.sides), guard.inputs[1])
+    return o.And(condition, guard.result)
+
+
+def _flatten(block: Block, guard: Primitive | None, guards: dict[Operation, Operation]) -> None:
     for op in ops_of(block)[:-1]:
         if not isinstance(op, vloop.IfOp):
             if guard is not None and effect_of(op) is not o.Effect.NONE:
@@ -34,6 +48,6 @@ def _flatten(block: Block, guard: Operation | None, guards: dict[Operation, Oper
         b = Builder.before(op)
         for arm, holds in zip(op.arms, (op.condition, o.Not(op.condition))):
             # Always a new op, so that replacing the results of other ifs cannot leave it stale.
-            _flatten(arm, b.op(o.And(holds, guard.results[0] if guard else -1)), guards)
+            _flatten(arm, b.op(_within(b(holds), guard)), guards)
             editing.inline_before(arm, op)
         select_results(op)

@@ -13,15 +13,16 @@ from functools import cached_property
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.quick_ops import clone
+from vdialects.dialects.quick_ops import clone, ops_of
 from vdialects.transforms.analysis.accesses import has_unknown_effects, is_access
 from vdialects.transforms.analysis.aliasing import root_of
 from vdialects.transforms.analysis.nest import is_plain, known_trips
 from vdialects.transforms.analysis.refusal import Reason, Refusal
+from vdialects.transforms.analysis.slices import dependents
 from vdialects.transforms.loops.simplify.sums import adds_to_outer_sum
 from vdialects.transforms.loops.surgery import Values
 from vdialects.transforms.machine.estimate import Estimate
-from vdialects.transforms.rewriting.editing import nested_ops
+from vdialects.transforms.rewriting.editing import nested_ops, primitives_in
 from vdialects.transforms.target.legality import Unsupported
 from vdialects.transforms.target.target import Target
 from vdialects.transforms.target.timing import Core
@@ -48,6 +49,8 @@ _WAITING = 1.5
 _WHOLE_SHARE = 0.5
 """Of a masked loop's work, what is left at least where whole vectors need less."""
 _FEW_SPILLS = 4
+_RUNS = 3
+"""How many runs of a short loop an out-of-order core has under way."""
 
 
 def time_scalar(loop: vloop.LoopBase, target: Target, part: Part = SCALAR_CODE) -> Timed:
@@ -142,9 +145,11 @@ class PartSearch:
         elif part.unroll is None and self.stalls:
             more += 2 * _FORWARDING_STALL
         timing = replace(timing, per_trip=timing.per_trip + more)
+        outside = (timing.instructions - timing.in_loop) / self.core.issue_width
         if self._leaves_vectors:
-            outside = (timing.instructions - timing.in_loop) / self.core.issue_width
             timing = replace(timing, once=min(timing.once, outside))
+        elif self._runs_overlap:
+            timing = replace(timing, once=min(timing.once, max(outside, timing.once / _RUNS)))
         return Timed(part, timing, inner_cost(self.facts.loop, timing, per_trip))
 
     @cached_property
@@ -156,6 +161,19 @@ class PartSearch:
         results, kinds = self.loop.results, self.facts.carried
         has_sums = bool(results) and all(isinstance(each, Reduction) for each in kinds)
         return is_inner and has_sums and all(adds_to_outer_sum(each, vectors) for each in results)
+
+    @cached_property
+    def _runs_overlap(self) -> bool:
+        """Whether the loop around it can start its next run before this one's sums are ready."""
+        loop, outer = self.loop, self.loop.parent_op()
+        if self.core.in_order or self.facts.has_inner_loops or not loop.results:
+            return False
+        if not isinstance(outer, vloop.ForOp) or outer.exits:
+            return False
+        waiting = dependents(loop.results, ops_of(outer.body))
+        stored = {root_of(op.address) for op in primitives_in(outer, o.Store)}
+        is_read_back = any(root_of(op.address) in stored for op in primitives_in(loop, o.Load))
+        return not is_read_back and waiting.isdisjoint(outer.terminator.values)
 
     @property
     def stalls(self) -> bool:
