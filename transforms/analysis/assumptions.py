@@ -98,6 +98,26 @@ class FarEnough(Assumption):
 
 
 @dataclass(frozen=True)
+class OtherColumns(Assumption):
+    """Two accesses with a long stride never meet if they lie apart within one row."""
+
+    instructions = 6
+
+    distance: Polynomial
+    stride: Polynomial
+    width: int
+    """The bytes that each takes."""
+
+    def holds(self, b: Builder, extent: Extent) -> SSAValue:
+        distance, stride = (b(o.Abs(each.build(b))) for each in (self.distance, self.stride))
+        fit = o.ULe(o.Add(distance, self.width), stride)
+        return b(o.And(o.ULe(self.width, distance), fit))
+
+    def __str__(self) -> str:
+        return f"columns that are {_names(self.distance)} apart lie in one row, and do not overlap"
+
+
+@dataclass(frozen=True)
 class NotAhead(Assumption):
     """A store that lags never reaches what a load has yet to read, if it starts no further on."""
 

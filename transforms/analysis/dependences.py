@@ -21,7 +21,13 @@ from vdialects.transforms.analysis.aliasing import (
     root_of,
     type_of,
 )
-from vdialects.transforms.analysis.assumptions import Apart, FarEnough, NotAhead, wide_stride
+from vdialects.transforms.analysis.assumptions import (
+    Apart,
+    FarEnough,
+    NotAhead,
+    OtherColumns,
+    wide_stride,
+)
 from vdialects.transforms.analysis.bounds import Bounds, range_of
 from vdialects.transforms.analysis.cells import stays_clear
 from vdialects.transforms.analysis.extents import whole_size
@@ -83,6 +89,7 @@ class Dependences(Bounds):
         self.ordered: list[tuple[Access, Access]] = []
         self.backward: list[Backward] = []
         self._row_widths: dict[Polynomial, int] = {}
+        self._column_widths: dict[tuple[Polynomial, Polynomial], int] = {}
 
     def add_all(self, accesses: list[Access], cells: list[list[Access]], trusted: bool) -> None:
         """`cells` will be kept in registers. If `trusted`, what cannot be told is taken as safe."""
@@ -152,6 +159,8 @@ class Dependences(Bounds):
             self._keep_rows_apart(earlier.affine.stride, width)
             if not -later.size < known < earlier.size:
                 return None
+        elif distance and _are_columns(earlier, later, distance):
+            return self._keep_columns_apart(earlier, later, distance)
         elif distance and stride and size == abs(stride) and not in_register:
             mirrored = distance if stride > 0 else (distance + (later.size - earlier.size)) * -1
             self.assume(FarEnough(mirrored, abs(stride)))
@@ -167,6 +176,17 @@ class Dependences(Bounds):
             self.assumptions.pop(wide_stride(stride, before), None)
             self.assume(wide_stride(stride, width))
             self._row_widths[stride] = width
+
+    def _keep_columns_apart(self, earlier: Access, later: Access, distance: Polynomial) -> None:
+        """One test, for the widest fields, serves all the accesses to two columns."""
+        assert earlier.affine is not None
+        offset, variable = distance.factor_of(), distance.keeping(bool)
+        width = max(earlier.size, offset + later.size) - min(offset, 0)
+        key = variable * (1 if variable.terms[0][1] > 0 else -1), earlier.affine.stride
+        if width > (before := self._column_widths.get(key, 0)):
+            self.assumptions.pop(OtherColumns(*key, before), None)
+            self.assume(OtherColumns(*key, width))
+            self._column_widths[key] = width
 
     def _add_filter(self, load: Access, lagging: Access, distance: Polynomial) -> None:
         """In place, each field is only ever stored where that same field has been read."""
@@ -256,6 +276,14 @@ def _distance(first: Access, second: Access) -> Polynomial | None:
     """If they move in step."""
     a, b = first.affine, second.affine
     return b.base - a.base if a and b and a.stride == b.stride else None
+
+
+def _are_columns(earlier: Access, later: Access, distance: Polynomial) -> bool:
+    """Of one array, as in a pass of an FFT. Their ranges then overlap, though they do not."""
+    if earlier.affine is None or earlier.base is not later.base or distance.constant is not None:
+        return False
+    is_long = earlier.stride is None or abs(earlier.stride) > _LONGEST_ROW
+    return is_long and not divide(distance.keeping(bool), earlier.affine.stride)[0].terms
 
 
 def _share(earlier: Access, later: Access) -> bool:

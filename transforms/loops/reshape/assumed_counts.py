@@ -14,7 +14,12 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.transforms.analysis.accesses import affine_in, is_invariant
+from vdialects.transforms.analysis.accesses import (
+    affine_in,
+    has_unknown_effects,
+    is_innermost,
+    is_invariant,
+)
 from vdialects.transforms.analysis.conditions import ORDERS
 from vdialects.transforms.analysis.nest import children_of, is_plain, loops_in
 from vdialects.transforms.analysis.overlap import all_of
@@ -30,7 +35,8 @@ _STRICT = (o.SLt, o.ULt)
 
 def assume_counts(root: vloop.LoopBase, pointer_bits: int) -> bool:
     general = [loop for loop in (root, *loops_in(root)) if isinstance(loop, vloop.LoopOp)]
-    if not (general and is_worth_copying(root)):
+    is_alone = is_innermost(root) and not has_unknown_effects(root)
+    if not (general and (is_alone or is_worth_copying(root))):
         return False
     tests = {loop: test for loop in general if (test := never_wraps_if(Builder.before(loop), loop))}
     if tests:

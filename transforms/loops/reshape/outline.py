@@ -23,8 +23,9 @@ from vdialects.transforms.rewriting.editing import nested_ops
 class Outline:
     """Takes a block that ends with a return. Values from outside become arguments.
 
-    Constants come along, and so does arithmetic up to a `depth`, for what it says of sizes and
-    strides. Pointers that `is_apart` accepts are `noalias`: the code is right only where they are.
+    Constants and extensions come along, and so does arithmetic up to a `depth`, for what it says of
+    sizes and strides. Pointers that `is_apart` accepts are `noalias`: the code is right only where
+    they are.
     """
 
     def __init__(self, block: Block, is_apart: Callable[[SSAValue], bool], depth: int = 0) -> None:
@@ -56,6 +57,8 @@ class Outline:
     def _comes_along(self, op: Primitive, depth: int) -> bool:
         if op.opcode in (o.PtrAdd, o.AddressOf):
             return self._has_addresses
+        if op.opcode in (o.SExt, o.ZExt) and kind_of(op.inputs[0]).bits > 1:
+            return not op.kind.is_vector
         is_integer = all(kind_of(value).is_integer for value in (*op.operands, op.result))
         return op.opcode is o.Const or (depth > 0 and is_integer and op.effect is o.Effect.NONE)
 

@@ -12,6 +12,7 @@ from xdsl.ir import Operation
 
 from vdialects.dialects import vloop
 from vdialects.dialects.functions import Form
+from vdialects.dialects.kinds import i32, kind_of
 from vdialects.transforms.analysis.accesses import (
     accesses_of,
     is_access,
@@ -41,6 +42,7 @@ from vdialects.transforms.loops.reshape.ring_counters import skip_to_resets, spl
 from vdialects.transforms.loops.reshape.thresholds import split_at_threshold
 from vdialects.transforms.loops.reshape.unroll import unroll_if_short
 from vdialects.transforms.loops.reshape.wrapping import split_at_wraps
+from vdialects.transforms.loops.simplify.inductions import step_of
 from vdialects.transforms.loops.simplify.simplify import Simplify
 from vdialects.transforms.loops.surgery import SCALAR
 from vdialects.transforms.passes import FunctionPass
@@ -107,16 +109,20 @@ class Restructure(FunctionPass):
                 apply(assumed_counts.assume_equal_counts, in_nests=True)
                 apply_to_nests(narrow_indices.widen_subscripts)
                 apply_to_nests(partial(_fix_memory, pointer_bits=bits))
+            apply_to_general(partial(_count_strided, pointer_bits=bits))
             for height in range(_FIXED_LEVELS):
                 loops = [each for each in _open_loops(function) if _height(each) == height]
                 simplify_if(sum(_fix_memory(loop, target.pointer_bits) for loop in loops))
             apply(windows.assume_usual_steps, in_nests=True)
             if has_nests:
                 from vdialects.transforms.loops.reshape.borders import split_borders
+                from vdialects.transforms.loops.reshape.multipliers import assume_no_multiplier
 
+                apply(assume_no_multiplier, in_nests=True)
                 apply(split_borders, in_nests=True)
             apply(windows.assume_windows_do_not_wrap, in_nests=True)
-        while for_speed and apply(unroll_if_short):
+        _, registers = target.registers_for(i32.with_lanes(target.vectors.lanes[0]))
+        while for_speed and apply(partial(unroll_if_short, vector_registers=registers)):
             pass
         if for_speed:
             apply(partial(unroll_row, may_transpose=for_vectors and target.vectors.permutes))
@@ -186,6 +192,16 @@ def _fix_memory(loop: vloop.LoopBase, pointer_bits: int) -> bool:
     if is_open and (is_plain(loop) or isinstance(loop, vloop.LoopOp)):
         return assume_fixed_memory(loop, pointer_bits)
     return False
+
+
+def _count_strided(loop: vloop.LoopOp, pointer_bits: int) -> bool:
+    """For an innermost loop whose counter has a step that is no constant."""
+    steps = (step_of(loop, value, kind_of(value).as_integer) for value in loop.carried)
+    if not (is_innermost(loop) and any(step and step.constant is None for step in steps)):
+        return False
+    from vdialects.transforms.loops.reshape.assumed_counts import assume_counts
+
+    return assume_counts(loop, pointer_bits)
 
 
 def _reroll(loop: vloop.ForOp) -> bool:

@@ -25,14 +25,15 @@ def whole_range(b: Builder, start: SSAValue, end: SSAValue, stride: SSAValue) ->
     return b(o.Add(start, o.And(o.Sub(end, start), o.Neg(stride))))
 
 
-def unroll_if_short(loop: vloop.ForOp) -> bool:
+def unroll_if_short(loop: vloop.ForOp, vector_registers: int) -> bool:
     """Replaces a canonical loop of a few trips with copies of its body.
 
     Its own lanes would be mostly idle, and a loop around it becomes the one to vectorize.
     """
     trips = constant_of(loop.end) or 0
     is_short = trips <= _SHORT_TRIPS or (
-        trips <= _RECORD_TRIPS and (_walks_records(loop, trips) or _applies_taps(loop))
+        trips <= _RECORD_TRIPS
+        and (_walks_records(loop, trips) or _applies_taps(loop, vector_registers > trips))
     )
     if unrolls := is_short and is_small(loop) and vloop.SCHEDULE not in loop.attributes:
         unroll_fully(loop)
@@ -69,8 +70,11 @@ def _walks_records(loop: vloop.ForOp, fields: int) -> bool:
     return all(map(is_field, accesses_of(loop, Polynomials())))
 
 
-def _applies_taps(loop: vloop.ForOp) -> bool:
-    """Whether it weighs elements that move on by one with the long loop around it."""
+def _applies_taps(loop: vloop.ForOp, takes_rows: bool) -> bool:
+    """Whether it weighs elements that move on by one with the long loop around it.
+
+    Taps down a column need a pointer each, so their weights must fit in vector registers.
+    """
     outer = loop.parent_op()
     if not (isinstance(outer, vloop.ForOp) and loop.carried) or vloop.SCHEDULE in outer.attributes:
         return False
@@ -80,8 +84,10 @@ def _applies_taps(loop: vloop.ForOp) -> bool:
         bytes = around.stride.constant if around and not access.writes else None
         return bytes and bytes / access.size
 
+    accesses = accesses_of(loop, Polynomials())
     is_long = (constant_of(outer.end) or _SMALL_TRIPS) >= _SMALL_TRIPS
-    return is_long and {*map(step, accesses_of(loop, Polynomials()))} - {0} == {1}
+    fits = takes_rows or all(each.stride is not None for each in accesses)
+    return is_long and fits and {*map(step, accesses)} - {0} == {1}
 
 
 def unroll_scalar(

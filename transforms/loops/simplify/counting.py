@@ -200,7 +200,15 @@ def _has_room(loop: vloop.LoopOp, test: _Test, kind: Kind) -> bool:
     pointers = (value for value in loop.carried if kind_of(value).is_pointer)
     moves = any((step := step_of(loop, value, kind)) and step.constant for value in pointers)
     skips = test.other is not None and abs(test.step.constant or 0) > 1
-    return kind.bits == 64 or kind_of(test.counter).bits < kind.bits or moves or skips
+    if kind.bits == 64 or kind_of(test.counter).bits < kind.bits or moves or skips:
+        return True
+    if (
+        test.order != "unsigned"
+        or test.other
+        or not (test.rises and kind_of(test.bound).is_integer)
+    ):
+        return False
+    return unsigned_range(test.bound).high + 2 <= kind.unsigned(-1)
 
 
 def _last_value(loop: vloop.ForOp, value: SSAValue) -> SSAValue:

@@ -45,7 +45,7 @@ def hoist_invariants(function: Operation) -> bool:
                 surgery.guard(loop)
                 keep_in_register(loop, cell)
                 changed = True
-            changed |= _hoist_guarded_loads(loop)
+            changed |= _hoist_guarded_loads(loop) | _hoist_guarded_divisions(loop)
         elif isinstance(loop, vloop.ForOp):
             changed |= _hoist_leading_loads(loop)
     return changed
@@ -88,6 +88,17 @@ def _hoist_guarded_loads(loop: vloop.CountedLoop) -> bool:
         if is_steady and not load.kind.is_vector and (guards := fixed_guards(load, loop)):
             surgery.guard(loop)
             move_out(load, loop, guards)
+            changed = True
+    return changed
+
+
+def _hoist_guarded_divisions(loop: vloop.CountedLoop) -> bool:
+    changed = False
+    for op in primitives_in(loop, o.SDiv, o.UDiv, o.SRem, o.URem):
+        is_fixed = all(is_invariant(value, loop) for value in op.operands)
+        if is_fixed and (guards := fixed_guards(op, loop)):
+            surgery.guard(loop)
+            move_out(op, loop, guards)
             changed = True
     return changed
 

@@ -40,6 +40,7 @@ from vdialects.transforms.passes import FunctionPass
 from vdialects.transforms.rewriting.editing import (
     erase_dead,
     nested_ops,
+    primitives_in,
     replace,
     retype,
     users,
@@ -75,6 +76,8 @@ class ReduceStrength(FunctionPass):
                 blocks[loop] = known_trips(loop) or 0
             if isinstance(loop, vloop.CountedLoop) and kind_of(loop.index).is_integer:
                 _reduce(loop, target, polynomials, handover)
+            elif isinstance(loop, vloop.LoopOp):
+                _share_bases(loop, polynomials)
         for loop, trips in blocks.items():
             from vdialects.transforms.loops.strength.fixed_rows import keep_rows
 
@@ -180,6 +183,23 @@ def _reduce(
     for stream, pointer in pointers:
         final = guarded.results[loop.carried.index(pointer)]
         handover.leave((stream.base, stream.stride), end, final)
+
+
+def _share_bases(loop: vloop.LoopOp, polynomials: Polynomials) -> None:
+    """In a loop with no count, accesses that move together still share what moves them."""
+    groups: dict[Polynomial, list[tuple[Primitive, Polynomial]]] = {}
+    for op in (each for each in primitives_in(loop, o.Load, o.Store) if loop_around(each) is loop):
+        address = polynomials.of(op.address)
+        fixed = address.over(lambda value: is_invariant(value, loop))
+        groups.setdefault(address - fixed, []).append((op, fixed))
+    for moving, members in groups.items():
+        is_plain_sum = all(len(monomial) == 1 for monomial, _ in moving.terms)
+        is_offset = moving.terms and not any(kind_of(each).is_pointer for each in moving.values)
+        for op, fixed in members if is_plain_sum and is_offset and members[1:] else ():
+            base, b = fixed.keeping(bool).build_address(Builder.before(loop)), Builder.before(op)
+            moved = o.PtrAdd(base, moving.build(b))
+            op.operands[op.address_position] = b(o.PtrAdd(moved, fixed.factor_of()))
+    erase_dead(nested_ops(loop))
 
 
 def _carry_rows(loop: vloop.ForOp, polynomials: Polynomials, most: int, shares: bool) -> None:
@@ -297,10 +317,20 @@ def _address_by_index(loop: vloop.CountedLoop, stream: _Stream, share_base: bool
         _set_address(access, b(o.PtrAdd(base, _scaled(b, loop.index, stride))), kept)
 
 
+def _base_within(b: Builder, base: Polynomial, around: Operation | None) -> SSAValue:
+    """What stays the same in the loop around it is summed up first, so that it can leave that."""
+    if not isinstance(around, vloop.LoopBase):
+        return base.build_address(b)
+    fixed = base.over(lambda value: is_invariant(value, around))
+    if not (fixed.keeping(bool).terms[1:] and any(kind_of(v).is_pointer for v in fixed.values)):
+        return base.build_address(b)
+    return b(o.PtrAdd(fixed.build_address(b), (base - fixed).build(b)))
+
+
 def _first_address(loop: vloop.CountedLoop, stream: _Stream, handover: Handover) -> SSAValue:
     def at(b: Builder, index: SSAValue) -> SSAValue:
         offset = _scaled(b, index, stream.stride.build(b))
-        return b(o.PtrAdd(stream.base.build_address(b), offset))
+        return b(o.PtrAdd(_base_within(b, stream.base, loop_around(loop)), offset))
 
     return handover.take(Builder.before(loop), (stream.base, stream.stride), loop.start, at)
 

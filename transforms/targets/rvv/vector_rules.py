@@ -17,6 +17,7 @@ from vdialects.dialects.isa.rvv import rvv
 from vdialects.dialects.kinds import Kind, bank_of, i1, i8, i64, kind_of, scalable
 from vdialects.dialects.opcodes import Term
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.analysis.ranges import fits, never_wraps
 from vdialects.transforms.machine.legalize.misaligned import is_misaligned
 from vdialects.transforms.machine.select.first_faulting import extent_loaded
 from vdialects.transforms.machine.select.records import load_all_fields
@@ -212,25 +213,15 @@ def _keeps_sum(op: Primitive, z: SSAValue) -> bool:
     return op.passthrough in (None, z)
 
 
-def _half_constant(s: Selector, x: SSAValue, c: int, signed: bool) -> SSAValue | None:
-    """A constant factor of the extended `x`, if it fits the same width."""
-    narrow = kind_of(x).element
-    fits = c == (narrow.signed if signed else narrow.unsigned)(c)
-    return s(c, i64) if fits and _are_halves(s.primitive, x, x) else None
+def _half_factor(s: Selector, x: SSAValue, y: SSAValue, signed: bool) -> SSAValue | None:
+    """A scalar factor of the extended `x`, if it fits the same width."""
+    splat, number = producer(y, o.Splat), constant_of(y)
+    if not (_are_halves(s.primitive, x, x) and fits(y, kind_of(x).bits, signed=signed)):
+        return None
+    return s(number, i64) if number is not None else splat and splat.inputs[0]
 
 
 for extend, u in ((o.SExt, ""), (o.ZExt, "u")):
-
-    @RULES.on(o.Add(z, o.Mul(extend(x), c, once=True)), when=_keeps_sum, merges=True)
-    def _add_multiple(s: Selector, x: SSAValue, z: SSAValue, c: int, u: str = u) -> Term | None:
-        factor = _half_constant(s, x, c, signed=not u)
-        return factor and rvv[f"vwmacc{u}.vx"](z, factor, x, sew=kind_of(x).bits)
-
-    @RULES.on(o.Mul(extend(x), c), o.Shl(extend(x, once=True), c), merges=True)
-    def _multiple(s: Selector, op: Primitive, x: SSAValue, c: int, u: str = u) -> Term | None:
-        factor = _half_constant(s, x, c if op.opcode is o.Mul else 1 << (c & 63), signed=not u)
-        return factor and rvv[f"vwmul{u}.vx"](x, factor, sew=kind_of(x).bits)
-
     for form, second in (("v", extend(y)), ("x", o.Splat(extend(y)))):
         rule(
             o.Add(z, o.Mul(extend(x), second, once=True)),
@@ -243,6 +234,31 @@ for extend, u in ((o.SExt, ""), (o.ZExt, "u")):
                 lambda x, y, row=rvv[f"{name}{u}.v{form}"]: row(x, y, sew=kind_of(x).bits),
                 when=_are_halves,
             )
+
+    @RULES.on(o.Add(z, o.Mul(extend(x), y, once=True)), when=_keeps_sum, merges=True)
+    def _add_multiple(
+        s: Selector, x: SSAValue, y: SSAValue, z: SSAValue, u: str = u
+    ) -> Term | None:
+        factor = _half_factor(s, x, y, signed=not u)
+        return factor and rvv[f"vwmacc{u}.vx"](z, factor, x, sew=kind_of(x).bits)
+
+    @RULES.on(o.Mul(extend(x), y), merges=True)
+    def _multiple(s: Selector, x: SSAValue, y: SSAValue, u: str = u) -> Term | None:
+        factor = _half_factor(s, x, y, signed=not u)
+        return factor and rvv[f"vwmul{u}.vx"](x, factor, sew=kind_of(x).bits)
+
+    rule(
+        o.Shl(extend(x, once=True), c),
+        lambda s, x, c, row=rvv[f"vwmul{u}.vx"]: row(x, s(1 << c, i64), sew=kind_of(x).bits),
+        when=lambda op, x, c, u=u: _are_halves(op, x, x) and 0 <= c < kind_of(x).bits - (not u),
+    )
+    rule(
+        o.Add(z, extend(o.Mul(x, o.Splat(y), once=True, bind="product"), once=True)),
+        lambda x, y, z, row=rvv[f"vwmacc{u}.vx"]: row(z, y, x, sew=kind_of(x).bits),
+        when=lambda op, x, z, product, u=u: (
+            _are_halves(op, x, x) and _keeps_sum(op, z) and never_wraps(product, signed=not u)
+        ),
+    )
     rule(
         o.Add(z, extend(x, once=True)),
         lambda x, z, row=rvv[f"vwadd{u}.wv"]: row(z, x, sew=kind_of(x).bits),
@@ -270,8 +286,8 @@ for opcode, name in {
     o.FMul: "vfmul", o.FDiv: "vfdiv", o.MinNum: "vfmin", o.MaxNum: "vfmax", o.CopySign: "vfsgnj",
 }.items():  # fmt: skip
     if f"{name}.vi" in rvv.rows:
-        fits = _is_shift if opcode in (o.Shl, o.LShr, o.AShr) else _is_small
-        rule(opcode(x, c), rvv[f"{name}.vi"](x, imm=c), when=fits)
+        takes = _is_shift if opcode in (o.Shl, o.LShr, o.AShr) else _is_small
+        rule(opcode(x, c), rvv[f"{name}.vi"](x, imm=c), when=takes)
     rule(opcode(x, o.Splat(y)), lambda x, y, kind, name=name: _with_scalar(name, kind)(x, y))
     rule(opcode(x, y), rvv[f"{name}.vv"](x, y))
 rule(o.FNeg(x), rvv.vfsgnjn_vv(x, x))

@@ -30,10 +30,10 @@ def _within(condition: SSAValue, guard: Primitive | None) -> o.Term:
     if guard is None:
         return o.And(condition, -1)
     own, outer = fact_of(condition, True), fact_of(guard.inputs[0], True)
-    if own.test in ORDERS and outer.test is o.Eq and not outer.holds:
-        if {*own.sides} == {*outer.sides}:
-            strict = o.SLt if own.test.reads_as == "signed" else o.ULt
-            return o.And(strict(*own.sides), guard.inputs[1])
+    differ = outer.test is o.Eq and not outer.holds and {*own.sides} == {*outer.sides}
+    if differ and own.test in ORDERS:
+        strict = o.SLt if own.test.reads_as == "signed" else o.ULt
+        return o.And(strict(*own.sides), guard.inputs[1])
     return o.And(condition, guard.result)
 
 

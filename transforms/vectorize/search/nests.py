@@ -61,6 +61,8 @@ def _replace(loop: vloop.LoopBase, planner: Planner, wish: Schedule | None) -> l
     """Gives the loops to go on with."""
     if not (wish or _is_a_nest(loop)) or not isinstance(loop, vloop.ForOp | vloop.LoopOp):
         return children_of(loop)
+    if not wish and _is_affine_only_inside(loop):
+        return children_of(loop)
     if not wish and planner.for_speed and (pieces := _split(loop, planner)):
         return pieces
     if not is_plain(loop):
@@ -81,10 +83,13 @@ def _replace(loop: vloop.LoopBase, planner: Planner, wish: Schedule | None) -> l
         if (refusal := search.refusals.get(loop)) and not search.is_vectorized_inside:
             remark(loop, f"outer loop not vectorized: {refusal}")
         return children_of(loop) if search.refusals else []
-    written = replace(search.alone(search.nest.spine[-1]), cost=search.cost)
-    rivals = [each.plan for each in search.weighed]
-    remarks.nest_planned(search.nest, best.plan, best.time, written, rivals)
-    best.plan.emit()
+    search.put(best)
+    if best.otherwise and (copy := best.version.fallback):
+        with planner.scope():
+            search = _Search(copy, planner)
+            if other := search.attempt(best.otherwise):
+                search.weighed = [other]
+                search.put(other)
     return []
 
 
@@ -111,6 +116,16 @@ def _split(loop: vloop.LoopBase, planner: Planner) -> list[vloop.LoopBase]:
     return [*split.pieces]
 
 
+def _is_affine_only_inside(loop: vloop.LoopBase) -> bool:
+    """As where it clips the window of a nest. That nest can then be checked and planned alone."""
+
+    def is_affine(root: vloop.LoopBase) -> bool:
+        return is_plain(root) and all(access.start for access in Nest(root).accesses)
+
+    deep = [each for each in loops_in(loop) if not all(map(is_innermost, children_of(each)))]
+    return bool(deep) and not is_affine(loop) and any(map(is_affine, deep))
+
+
 def _is_a_nest(loop: vloop.LoopBase) -> bool:
     """A loop around several nests leaves each to be planned alone."""
     loops = [loop, *loops_in(loop)]
@@ -129,6 +144,8 @@ class _Choice(NamedTuple):
     plan: Plan
     time: float
     """As a part of what the nest takes as it stands."""
+    otherwise: Schedule | None = None
+    """For the trip counts that the plan leaves, if they do not run as written."""
 
 
 class _Search:
@@ -187,9 +204,18 @@ class _Search:
         if new >= old * (1 - _LEAST_GAIN) and not self.is_forced(plan):
             raise Refusal(Reason.SCALAR_IS_CHEAPER, loop, scalar=old, vector=new)
 
+    def put(self, choice: _Choice) -> None:
+        written = replace(self.alone(self.nest.spine[-1]), cost=self.cost)
+        rivals, has_other = [each.plan for each in self.weighed], choice.otherwise is not None
+        remarks.nest_planned(self.nest, choice.plan, choice.time, written, rivals, has_other)
+        choice.plan.emit()
+
+    def axes(self, version: Version) -> tuple[vloop.LoopBase, vloop.LoopBase]:
+        vector, order = version.vector, order_of(self.nest, version.schedule)
+        return vector, next(each for each in reversed(order) if each is not vector)
+
     def weigh(self, version: Version, is_wished: bool = False) -> _Choice:
-        vector, plan = version.vector, version.plan()
-        axes = vector, next(e for e in order_of(self.nest, plan.schedule)[::-1] if e is not vector)
+        plan, axes = version.plan(), self.axes(version)
         if is_wished or not self.planner.for_speed or self.is_forced(plan):
             new, old = (typical(cost, scenarios(axes)) for cost in (plan.cost, self.cost))
             return _Choice(version, plan, new / old)
@@ -254,6 +280,14 @@ class _Search:
                 return found
         return None
 
+    def before(self, first: _Choice, second: _Choice) -> _Choice:
+        """The first for the trip counts that suit it, as few taps do, and else the second."""
+        version, costs = first.version, (first.plan.cost, second.plan.cost)
+        time, tests = best_dispatch(self.nest, self.axes(version), *costs, keeps_old=False)
+        if not tests.tests or time > 1 - _PRICE_OF_BLOCKS:
+            return second
+        return _Choice(version, version.plan(tests), time * second.time, second.version.schedule)
+
     def best(self) -> _Choice | None:
         def time(choice: _Choice) -> float:
             is_jammed = any(isinstance(step, Jam) for step in choice.plan.schedule.steps)
@@ -266,4 +300,10 @@ class _Search:
             gaining = [choice for choice in gaining if not choice.plan.assumptions]
         if self.planner.always and choices and self.is_vectorized_inside:
             gaining = [choice for choice in gaining if choice.plan.has_vectors]
-        return min(forced or gaining, key=time, default=None)
+        best = min(forced or gaining, key=time, default=None)
+        # A dispatch by trip counts leaves the others to the nest as written, or to a rival.
+        if best and not forced and any(each.is_a_choice for each in best.plan.assumptions):
+            rivals = (each for each in gaining if each.version.vector is not best.version.vector)
+            if rival := min(rivals, key=time, default=None):
+                return min(best, self.before(best, rival), key=lambda each: each.time)
+        return best

@@ -31,6 +31,7 @@ from vdialects.transforms.vectorize.carried.recurrence import Recurrence
 from vdialects.transforms.vectorize.carried.reduction import Reduction
 from vdialects.transforms.vectorize.cost.cost import Timed, TimedParts, inner_cost, shape_of
 from vdialects.transforms.vectorize.cost.timing import Build, time_part
+from vdialects.transforms.vectorize.lift.normal_forms import normalize_clamps
 from vdialects.transforms.vectorize.schedule import SCALAR_CODE, Part, Parts
 from vdialects.transforms.vectorize.search.trial import Trial
 from vdialects.transforms.vectorize.steps.form import Form
@@ -56,8 +57,12 @@ _RUNS = 3
 def time_scalar(loop: vloop.LoopBase, target: Target, part: Part = SCALAR_CODE) -> Timed:
     def build(b: Builder) -> Values:
         if isinstance(loop, vloop.ForOp):
-            return build_scalar_parts(b, loop, (part,))
-        return b.place(clone(loop, {})).results
+            results = build_scalar_parts(b, loop, (part,))
+        else:
+            results = b.place(clone(loop, {})).results
+        for copy in (op for op in ops_of(b.block) if op.regions):
+            normalize_clamps(nested_ops(copy))
+        return results
 
     inside = shape_of(loop) if isinstance(loop, vloop.ForOp) else ()
     timing = time_part(build, loop, target, inside)

@@ -107,17 +107,18 @@ def refused(
     refusing(loop, refusal, target, loser)(None)
 
 
-def _notes(nest: Nest, plan: Plan) -> str:
+def _notes(nest: Nest, plan: Plan, has_other: bool = False) -> str:
     schedule, vector = plan.schedule, nest.loops[plan.schedule.loop]
     notes = [_describe(schedule.parts), *(step.describe(nest, vector) for step in schedule.steps)]
     choices = [f"if {each}" for each in plan.assumptions if each.is_a_choice]
     if count := len(plan.assumptions) - len(choices):
         notes.append(f"behind {count} run-time checks before the nest")
-    return ", ".join([*notes, *choices, *(["else as written"] if plan.assumptions else [])])
+    otherwise = "else by the next plan" if has_other else "else as written"
+    return ", ".join([*notes, *choices, *([otherwise] if plan.assumptions else [])])
 
 
 def nest_planned(
-    nest: Nest, plan: Plan, time: float, written: Plan, rivals: Sequence[Plan]
+    nest: Nest, plan: Plan, time: float, written: Plan, rivals: Sequence[Plan], has_other: bool
 ) -> None:
     """`time` is a part of what the nest takes as `written`, with a plan for its innermost loop."""
 
@@ -139,4 +140,4 @@ def nest_planned(
     verb = "vectorized" if plan.has_vectors else "not vectorized, but reshaped"
     gain = f"{1 / time:.1f} times as fast as with the innermost loop alone, modelled"
     gain += f"; {plan.layouts}" if plan.layouts else ""
-    remark(vector, f"{what} {verb}: {_notes(nest, plan)} ({gain})", decision)
+    remark(vector, f"{what} {verb}: {_notes(nest, plan, has_other)} ({gain})", decision)

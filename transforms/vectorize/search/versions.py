@@ -56,6 +56,8 @@ class Version:
         if not schedule.steps:
             Simplify().run(self.outline.function, planner.target)
         self.plans = Plans()
+        self.fallback: vloop.LoopBase | None = None
+        """Once it is in place, the copy of the nest that runs where its assumptions fail."""
         self._chosen: list[tuple[vloop.LoopBase, Plan, bool]] = []
         self.cost = cost_of(self.outline.function, planner.target.core, self._plan)
         if (schedule.loop, frozenset()) not in self.plans:
@@ -155,5 +157,5 @@ class Version:
         for loop in loops_in(function):
             loop.attributes.pop(PROVEN, None)
         if assumed:
-            assume_all(root, assumed)
+            self.fallback = assume_all(root, assumed)
         editing.replace(root, self.outline.inline(Builder.before(root)))

@@ -22,11 +22,14 @@ from vdialects.transforms.loops.surgery import (
     only_if,
     scalar_rest,
 )
-from vdialects.transforms.rewriting.editing import erase
+from vdialects.transforms.rewriting.editing import erase, vector_ops
 from vdialects.transforms.vectorize.folding.tail_forms import fold_by_count
 from vdialects.transforms.vectorize.schedule import Part, Parts, runs_once
 from vdialects.transforms.vectorize.steps.form import Form
 from vdialects.transforms.vectorize.steps.unroll import unroll_vectors
+
+_FEW_OPS = 12
+"""So many take less time to do again than to test whether any iterations are left."""
 
 
 def build_scalar_parts(b: Builder, loop: vloop.ForOp, parts: Parts) -> Values:
@@ -94,7 +97,11 @@ class _Chain:
             whole.operands[1] = Builder.before(whole)(o.And(end, -part.window.minimum))
         self.start = whole.end
         if once and unroll == 1:
-            self.values = self.only_trip(whole, surely=part.overlaps)
+            runs = o.Ne(whole.end, whole.start)
+            if part.overlaps:
+                is_cheap = len(vector_ops(loop)) <= _FEW_OPS and not self.form.facts.has_inner_loops
+                runs = None if is_cheap else o.Ne(o.And(end, lanes.minimum - 1), 0)
+            self.values = self.only_trip(whole, runs)
             return
         is_first = start is self.source.start and not self.form.target.vectors.prefers_whole
         if not is_first and (unroll == 1 or not split):
@@ -116,10 +123,9 @@ class _Chain:
         reached, *self.values = only_if(b, runs, run_and_merge, [start, *before])
         self.start = reached if is_first else whole.end
 
-    def only_trip(self, whole: vloop.ForOp, surely: bool) -> Values:
+    def only_trip(self, whole: vloop.ForOp, runs: o.Term | None) -> Values:
         trip = partial(surgery.copy_body, self.b, whole, (whole.start, *whole.inits))
-        runs = o.Ne(whole.end, whole.start)
-        results = trip() if surely else only_if(self.b, runs, trip, whole.inits)
+        results = trip() if runs is None else only_if(self.b, runs, trip, whole.inits)
         erase(whole)
         return results
 

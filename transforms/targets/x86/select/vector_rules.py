@@ -62,6 +62,11 @@ rule(
     avx.vpmaddwd(x, y),
     when=lambda x, y: _fit(16, x, signed=True) and _fit(15, y, signed=False),
 )
+rule(
+    o.Mul(x, o.Splat(y, bind="factor"), kind=i32),
+    lambda s, x, factor: avx.vpmaddwd(x, s(o.And(factor.result, 0xFFFF, mask=None))),
+    when=lambda x, y: _fit(16, x, y, signed=True),
+)
 rule(o.Mul(x, y, kind=i64), avx.vpmuldq(x, y), when=lambda x, y: _fit(32, x, y, signed=True))
 rule(o.Mul(x, y, kind=i64), avx.vpmuludq(x, y), when=lambda x, y: _fit(32, x, y, signed=False))
 
