@@ -15,7 +15,7 @@ def test_they_run_at_every_vector_length():
     source, calls = SOURCE[: SOURCE.index("// Inline assembly")], []
     data = np.random.default_rng(0).integers(0, 256, 400).astype("u1")
     for n in (0, 3, 13, 16, 75):
-        calls.append(Call("weighted", n, data[: 3 * n], np.zeros(n, "u1")))
+        calls.append(Call("weighted", n, data[: 4 * n], np.zeros(n, "u1")))
         calls.append(Call("short_rows", n // 4, 20, data, data[::-1].copy()))
     result = check_execution(source, "sve", calls, file="both.c")
     assert sum("uses neon" in remark.message for remark in result.remarks) == 2

@@ -9,3 +9,12 @@
 void bounded_by_a_quotient(int *a, int n, int parts, int scale) {
   for (int i = 0; i < n / parts; i++) a[i] = n / scale;
 }
+
+// One under an invariant condition takes that condition along.
+// CHECK-LABEL: @dilated
+// CHECK: vloop.sdiv %taps, %every
+// CHECK: vloop.for
+// CHECK-NOT: vloop.sdiv
+void dilated(int *a, int n, int taps, int every) {
+  for (int i = 0; i < n; i++) a[i] *= every > 1 ? taps / every : taps;
+}

@@ -105,12 +105,12 @@ builtin.module {
     %vpt = mve.vpt %q, %q, others = "", t = i, e = 32, cc = eq : p
     %vldr = mve.vldr %r, pg = %p, tail = %r, size = w, t = i, e = 32, vpt = t, offset = 8, slot = 1, container = 1, object = 1, bytes = 1 : q
     mve.vstr %q, %r, pg = %p, tail = %r, size = w, e = 32, vpt = t, offset = 8, slot = 1, container = 1, object = 1, bytes = 1
-    %vldr_post, %vldr_post_1 = mve.vldr_post %r, pg = %p, tail = %r, size = w, t = i, e = 32, step = 8, vpt = t, object = 1, bytes = 1 : q, r
-    %vstr_post = mve.vstr_post %q, %r, pg = %p, tail = %r, size = w, e = 32, step = 8, vpt = t, object = 1, bytes = 1 : r
+    %vldr_post, %vldr_post_1 = mve.vldr_post %r, pg = %p, tail = %r, size = w, t = i, e = 32, step = 8, vpt = t, slot = 1, container = 1, object = 1, bytes = 1 : q, r
+    %vstr_post = mve.vstr_post %q, %r, pg = %p, tail = %r, size = w, e = 32, step = 8, vpt = t, slot = 1, container = 1, object = 1, bytes = 1 : r
     %vldr_low = mve.vldr_low %r, pg = %p, tail = %r, size = w, t = i, e = 32, vpt = t, offset = 8, slot = 1, container = 1, object = 1, bytes = 1 : q
     mve.vstr_low %q, %r, pg = %p, tail = %r, size = w, e = 32, vpt = t, offset = 8, slot = 1, container = 1, object = 1, bytes = 1
-    %vldr_low_post, %vldr_low_post_1 = mve.vldr_low_post %r, pg = %p, tail = %r, size = w, t = i, e = 32, step = 8, vpt = t, object = 1, bytes = 1 : q, r
-    %vstr_low_post = mve.vstr_low_post %q, %r, pg = %p, tail = %r, size = w, e = 32, step = 8, vpt = t, object = 1, bytes = 1 : r
+    %vldr_low_post, %vldr_low_post_1 = mve.vldr_low_post %r, pg = %p, tail = %r, size = w, t = i, e = 32, step = 8, vpt = t, slot = 1, container = 1, object = 1, bytes = 1 : q, r
+    %vstr_low_post = mve.vstr_low_post %q, %r, pg = %p, tail = %r, size = w, e = 32, step = 8, vpt = t, slot = 1, container = 1, object = 1, bytes = 1 : r
     %vldr_gather = mve.vldr_gather %r, %q, pg = %p, tail = %r, size = w, t = i, e = 32, vpt = t, amount = 2, object = 1, bytes = 1 : q
     mve.vstr_scatter %q, %r, %q, pg = %p, tail = %r, size = w, e = 32, vpt = t, amount = 2, object = 1, bytes = 1
     %vld2, %vld2_1 = mve.vld2 %r, e = 32, object = 1, bytes = 1 : q, q

@@ -121,8 +121,8 @@ class Restructure(FunctionPass):
                 apply(assume_no_multiplier, in_nests=True)
                 apply(split_borders, in_nests=True)
             apply(windows.assume_windows_do_not_wrap, in_nests=True)
-        _, registers = target.registers_for(i32.with_lanes(target.vectors.lanes[0]))
-        while for_speed and apply(partial(unroll_if_short, vector_registers=registers)):
+        width, capacity = target.registers_for(i32.with_lanes(target.vectors.lanes[0]))
+        while for_speed and apply(partial(unroll_if_short, vector_registers=capacity // width)):
             pass
         if for_speed:
             apply(partial(unroll_row, may_transpose=for_vectors and target.vectors.permutes))

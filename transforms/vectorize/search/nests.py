@@ -206,7 +206,8 @@ class _Search:
 
     def put(self, choice: _Choice) -> None:
         written = replace(self.alone(self.nest.spine[-1]), cost=self.cost)
-        rivals, has_other = [each.plan for each in self.weighed], choice.otherwise is not None
+        rivals = [(choice if e.version is choice.version else e).plan for e in self.weighed]
+        has_other = choice.otherwise is not None
         remarks.nest_planned(self.nest, choice.plan, choice.time, written, rivals, has_other)
         choice.plan.emit()
 

@@ -133,7 +133,8 @@ def nest_planned(
         alone = replace(written.schedule, loop=nest.loops.index(nest.spine[-1]))
         rows = [row(f"the innermost loop alone: {_describe(alone.parts)}", written, alone)]
         for own in rivals:
-            text = f"across {name_of(nest.loops[own.schedule.loop])}, {_notes(nest, own)}"
+            notes = _notes(nest, own, has_other and own is plan)
+            text = f"across {name_of(nest.loops[own.schedule.loop])}, {notes}"
             rows.append(row(text, own, own.schedule))
         decision = LoopDecision(True, tuple(rows), plan.checks)
     what = "loop" if is_innermost(vector) else "outer loop"

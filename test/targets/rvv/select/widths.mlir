@@ -131,6 +131,25 @@ func.func @multiples(%a: vector<[4]xi16>, %b: vector<[4]xi16>) -> vector<[4]xi32
   func.return %xor : vector<[4]xi32>
 }
 
+// A product that fits half the width is made and added at once.
+// CHECK-LABEL: {{^}}short_products_added:
+// CHECK: vwmacc.vx
+// CHECK: vwmaccu.vx
+func.func @short_products_added(%x: vector<[4]xi32>, %a: vector<[4]xi8>, %h: i8) -> vector<[4]xi32> {
+  %tap = vloop.sext %h : i16
+  %taps = svec.splat %tap : vector<[4]xi16>
+  %unsigned = svec.zext %a : vector<[4]xi16>
+  %mul = svec.mul %unsigned, %taps : vector<[4]xi16>
+  %sext = svec.sext %mul : vector<[4]xi32>
+  %add = svec.add %x, %sext : vector<[4]xi32>
+  %weight = vloop.zext %h : i16
+  %weights = svec.splat %weight : vector<[4]xi16>
+  %mul2 = svec.mul %unsigned, %weights : vector<[4]xi16>
+  %zext = svec.zext %mul2 : vector<[4]xi32>
+  %add2 = svec.add %add, %zext : vector<[4]xi32>
+  func.return %add2 : vector<[4]xi32>
+}
+
 // CHECK-LABEL: {{^}}multiples_added:
 // CHECK: vwmacc.vx v8, a5, v10
 // CHECK: vwmaccu.vx v8, a5, v11

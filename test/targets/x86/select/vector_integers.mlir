@@ -177,6 +177,18 @@ func.func @product_of_small_numbers(%a: vector<8xi16>, %b: vector<8xi8>) -> vect
   func.return %mul : vector<8xi32>
 }
 
+// With the upper word of one factor cleared, the sign of the other adds nothing.
+// CHECK-LABEL: {{^}}product_with_a_short_scalar:
+// CHECK: vpand
+// CHECK: vpmaddwd
+func.func @product_with_a_short_scalar(%a: vector<8xi16>, %h: i16) -> vector<8xi32> {
+  %sext = svec.sext %a : vector<8xi32>
+  %tap = vloop.sext %h : i32
+  %taps = svec.splat %tap : vector<8xi32>
+  %mul = svec.mul %sext, %taps : vector<8xi32>
+  func.return %mul : vector<8xi32>
+}
+
 // CHECK-LABEL: {{^}}products_of_doublewords:
 // CHECK: vpmuldq %ymm3, %ymm2, %ymm2
 // CHECK: vpmuludq %ymm1, %ymm0, %ymm0

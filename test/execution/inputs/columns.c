@@ -1,0 +1,60 @@
+#include <stdint.h>
+
+// Columns of one array, which meet unless they lie apart within a row.
+void wings(uint32_t first, uint32_t n, uint32_t span, uint32_t half, int32_t *x) {
+  for (uint32_t i = first; i < n; i += span) {
+    uint32_t re = x[2 * i], im = x[2 * i + 1];
+    x[2 * i] = re + x[2 * (i + half)], x[2 * i + 1] = im + x[2 * (i + half) + 1];
+    x[2 * (i + half)] = re * 3 - im, x[2 * (i + half) + 1] = im * 5 + re;
+  }
+}
+
+void eliminate(long rows, long pitch, long from, long to, uint32_t *m) {
+  for (long i = 0; i < rows; i++) m[20 + i * pitch + to] += 3 * m[20 + i * pitch + from];
+}
+
+void depthwise(int channels, int multiplier, int taps, int every, const int8_t *in,
+               const int8_t *weights, int32_t *out) {
+  for (int c = 0; c < channels; c++)
+    for (int m = 0; m < multiplier; m++) {
+      int sum = 0, used = every > 1 ? taps / every : taps;
+      for (int k = 0; k < used; k++)
+        sum += in[k * channels + c] * weights[(k * channels + c) * multiplier + m];
+      out[c * multiplier + m] = sum;
+    }
+}
+
+void eight_taps(int rows, int width, const int8_t *taps, const uint8_t *in, int16_t *restrict out,
+                const int16_t *restrict tall, int32_t *restrict down) {
+  for (int y = 0; y < rows; y++)
+    for (int x = 0; x < width; x++) {
+      int across = 0, below = 0;
+      for (int t = 0; t < 8; t++) across += taps[t] * in[y * width + x + t];
+      for (int t = 0; t < 8; t++) below += taps[t] * tall[(y + t) * width + x];
+      out[y * width + x] = across >> 3, down[y * width + x] = below;
+    }
+}
+
+void filter(int n, int taps, const int8_t *h, const int8_t *x, int8_t *y) {
+  for (int i = 0; i < n; i++) {
+    int sum = 0;
+    for (int k = 0; k < taps; k++) sum += h[k] * x[i + k];
+    y[i] = sum >> 7;
+  }
+}
+
+void by_sign(int n, const int32_t *a, uint32_t pivot, int32_t *restrict b, int32_t *restrict c) {
+  for (int i = 0; i < n; i++) {
+    if (a[i] != 0) {
+      if (a[i] >= 0) b[i] = 1;
+      else c[i] = 2;
+    }
+    if (a[i] == pivot) continue;
+    if (a[i] <= pivot) b[i] += 4;
+    else c[i] += 8;
+  }
+}
+
+void spread_bytes(long n, const uint8_t *restrict from, uint8_t *restrict to) {
+  for (long i = 0; i < n; i++) to[i] += from[i / 2];
+}
