@@ -207,6 +207,8 @@ _each("add", (8,), "int n = c; return (a > b ? n + 1 : n) >> 2;")
 _each("sadd_sat", _WIDE, "SAT(c + (((W)a * b + HALF) >> Q))")
 _each("savg", _WORDS, "((W)a + b) >> 5", "((W)a + b + 16) >> 5")
 _each("ssub_half", _WORDS, "((W)a - b) >> 32", "((W)a - b + 2) >> 2")
+_each("smin", (8,), "a < s ? a : s", "(a > -s ? a : -s) < s ? (a > -s ? a : -s) : s")
+_each("umax", (8,), "a > s ? a : s", of="U")
 # Whether a result was clipped.
 _each("sadd_sat", (8,), "int t = a + b; return (t > MAX ? MAX : t < MIN ? MIN : t) != t;")
 _each("ssub_sat", (8,), "int t = a - b; return (t > MAX ? MAX : t < MIN ? MIN : t) != t;")

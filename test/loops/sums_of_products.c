@@ -65,3 +65,15 @@ int64_t crowded(const int16_t *x, const int16_t *w, int pitch, int n) {
   }
   return (a ^ b) & (c ^ d);
 }
+
+// What is subtracted has a sum of its own, so that both are dot products.
+// CHECK-LABEL: @difference
+// CHECK: vloop.for {{.*}} : i32, i32
+// CHECK-NOT: vloop.sub
+// CHECK: vloop.yield
+// CHECK: vloop.sub
+int difference(const int8_t *a, const int8_t *b, const int8_t *c, const int8_t *d, int n) {
+  int sum = 0;
+  for (int k = 0; k < n; k++) sum += a[k] * b[k] - c[k] * d[k];
+  return sum;
+}

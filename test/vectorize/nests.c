@@ -1,9 +1,9 @@
 // RUN: xdsl-opt %s -p 'vd-import{target=sve},vd-simplify,vd-vectorize{remarks=true},vd-simplify' 2>&1 | filecheck %s
-
+// RUN: xdsl-opt %s -f 'c{target=rvv}' -p 'vd-import{target=rvv},vd-simplify,vd-vectorize{remarks=true}' 2>&1 | filecheck %s --check-prefix SHAPES
 // CHECK: nests.c:16:{{.*}} outer loop vectorized: 2 x [4] lanes, then [4] lanes with the tail folded (
 // CHECK: nests.c:31:{{.*}} outer loop vectorized
 // CHECK: nests.c:44:{{.*}} outer loop vectorized: {{.*}}, moved innermost
-// CHECK: nests.c:54:{{.*}} outer loop vectorized: {{.*}}, if the loop at line 5{{.}} runs
+// CHECK: nests.c:56:{{.*}} loop vectorized: {{.*}}, for 4 iterations of the loop at line 54 at a time
 // CHECK: nests.c:69:{{.*}} loop vectorized: {{.*}} run-time checks before the nest
 // CHECK: nests.c:75:{{.*}} outer loop not vectorized: the load at line 76 may meet the store at line 76
 
@@ -48,7 +48,7 @@ unsigned total(long m, long n, const unsigned *a) {
 
 // Either loop can have the lanes, and the trip counts decide.
 // CHECK-LABEL: @correlate
-// CHECK: vloop.if
+// CHECK-COUNT-3: svec.sdot
 // CHECK: svec.sdot
 void correlate(long n, long taps, const short *x, const short *h, int *restrict y) {
   for (long i = 0; i < n; i++) {
@@ -75,3 +75,6 @@ void wavefront(long m, long n, float *a) {
   for (long j = 1; j < n; j++)
     for (long i = 1; i < m; i++) a[i * n + j] = a[i * n + j - 1] + a[(i - 1) * n + j];
 }
+
+// The shape of a nest picks its plan at run time.
+// SHAPES: if the loop at line 54 runs at least {{.*}}, else by the next plan

@@ -1,11 +1,9 @@
-// RUN: xdsl-opt %s -p 'vd-import{target=sve tune=neoverse-v2},vd-simplify,vd-vectorize,vd-simplify' | filecheck %s
+// RUN: xdsl-opt %s -p 'vd-import{target=sve},vd-simplify,vd-vectorize,vd-simplify' | filecheck %s
 
 // The lanes of a sum are added up once, after the nest.
 // CHECK-LABEL: @block_sum
-// CHECK: vloop.for {{.*}} : vector<[4]xi32>
+// CHECK: vloop.for {{.*}} : vector<4xi32>
 // CHECK: svec.udot
-// CHECK-NOT: reduce_add
-// CHECK: }
 // CHECK-NOT: reduce_add
 // CHECK: }
 // CHECK-NEXT: svec.reduce_add

@@ -58,3 +58,20 @@ void by_sign(int n, const int32_t *a, uint32_t pivot, int32_t *restrict b, int32
 void spread_bytes(long n, const uint8_t *restrict from, uint8_t *restrict to) {
   for (long i = 0; i < n; i++) to[i] += from[i / 2];
 }
+
+int dense(int rows, int width, int limit, const int8_t *x, int8_t *y) {
+  int sum = 0;
+  for (int r = 0; r < rows; r++)
+    for (int c = 0; c < width; c++) {
+      int own = x[r * width + c];
+      y[r * width + c] = own < limit ? own : limit;
+      sum += own;
+    }
+  return sum;
+}
+
+int64_t differences(int n, const int16_t *x, const int16_t *y) {
+  int64_t sum = 5;
+  for (int i = 0; i < n; i++) sum += x[i] * y[i] - x[n + i] * y[n + i];
+  return sum;
+}

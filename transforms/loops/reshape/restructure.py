@@ -59,8 +59,9 @@ class Restructure(FunctionPass):
     It rolls up loops that were unrolled by hand, gives one form to searches, filters, and flags or
     calls that end a loop, and splits a loop where an index or a ring counter wraps. For speed, it
     also unrolls short constant loops fully, peels special first iterations, splits where two
-    accesses cross or the index passes a bound, and makes versions: for bounds and pointers in
-    memory, sliding windows, invariant conditions, and strides of one.
+    accesses cross or the index passes a bound, joins the loops over a dense array, and makes
+    versions: for bounds and pointers in memory, sliding windows, invariant conditions, and strides
+    of one.
     """
 
     name = "vd-restructure"
@@ -115,11 +116,12 @@ class Restructure(FunctionPass):
                 simplify_if(sum(_fix_memory(loop, target.pointer_bits) for loop in loops))
             apply(windows.assume_usual_steps, in_nests=True)
             if has_nests:
-                from vdialects.transforms.loops.reshape.borders import split_borders
-                from vdialects.transforms.loops.reshape.multipliers import assume_no_multiplier
+                from vdialects.transforms.loops.reshape import borders, collapsing
 
-                apply(assume_no_multiplier, in_nests=True)
-                apply(split_borders, in_nests=True)
+                while apply(collapsing.collapse, in_nests=True):
+                    pass
+                apply(collapsing.assume_no_multiplier, in_nests=True)
+                apply(borders.split_borders, in_nests=True)
             apply(windows.assume_windows_do_not_wrap, in_nests=True)
         width, capacity = target.registers_for(i32.with_lanes(target.vectors.lanes[0]))
         while for_speed and apply(partial(unroll_if_short, vector_registers=capacity // width)):
@@ -134,6 +136,7 @@ class Restructure(FunctionPass):
         if for_speed:
             apply(partial(sums_of_products.narrow_scaled_sums, word_bits=target.pointer_bits))
         if for_speed and for_vectors and target.vectors.dots:
+            apply(sums_of_products.separate_differences)
             apply(sums_of_products.fold_zero_points)
         if for_speed and for_vectors and target.vectors.sums_into_scalars:
             apply(partial(sums_of_products.split_crowded_sums, target=target))

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import reduce
+
 from xdsl.ir import BlockArgument, SSAValue
 
 from vdialects.dialects import opcodes as o
@@ -17,7 +20,14 @@ from vdialects.transforms.analysis.accesses import (
 )
 from vdialects.transforms.analysis.accumulation import accumulation_of
 from vdialects.transforms.analysis.polynomial import Monomial, Polynomial, Polynomials
-from vdialects.transforms.analysis.ranges import Range, signed_limits, signed_range, unsigned_range
+from vdialects.transforms.analysis.ranges import (
+    Range,
+    fits,
+    never_wraps,
+    signed_limits,
+    signed_range,
+    unsigned_range,
+)
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.rewriting.editing import replace, users
 from vdialects.transforms.target.scalar_sums import fit_in_scalars
@@ -29,19 +39,68 @@ _Parts = dict[Monomial, Polynomial]
 """Products of values that vary, each with its invariant weight."""
 
 
-def terms_of(loop: vloop.ForOp, carried: BlockArgument) -> list[SSAValue]:
-    """What each iteration adds to it, if nothing else reads it."""
+def _steps_of(loop: vloop.ForOp, carried: BlockArgument) -> list[Primitive]:
+    """The additions and subtractions that make up an integer sum, if nothing else reads it."""
     is_integer = kind_of(carried).is_integer and not (kind_of(carried).is_vector or loop.exits)
     found = accumulation_of(loop, carried) if is_integer else None
     if found is None or len(found.values) > len(found.steps) + 1:
         return []
-    if any(step.opcode is not o.Add for step in found.steps):
+    return found.steps if all(step.opcode in (o.Add, o.Sub) for step in found.steps) else []
+
+
+def terms_of(loop: vloop.ForOp, carried: BlockArgument) -> list[SSAValue]:
+    """What each iteration adds to it, if it subtracts nothing."""
+    steps = _steps_of(loop, carried)
+    if any(step.opcode is not o.Add for step in steps):
         return []
-    return [value for step in found.steps for value in step.inputs if value not in found.values]
+    sums = {carried, *(step.result for step in steps)}
+    return [value for step in steps for value in step.inputs if value not in sums]
 
 
 def _is_dense(loop: vloop.ForOp, polynomials: Polynomials) -> bool:
     return all(abs(each.stride or 0) == each.size for each in accesses_of(loop, polynomials))
+
+
+def separate_differences(loop: vloop.ForOp) -> bool:
+    """Makes each narrow product a step of its own, and sums those that are subtracted apart."""
+    changed = False
+    for position, carried in enumerate([*loop.carried]):
+        if not (steps := _steps_of(loop, carried)) or any(e.parent is not loop.body for e in steps):
+            continue
+        terms = [*_signed_terms(loop.terminator.values[position], 1, {op.result for op in steps})]
+        terms.remove((carried, 1))
+        is_plain = len(terms) == len(steps) and all(sign > 0 for _, sign in terms)
+        if is_plain or not all(_is_a_narrow_product(value, carried) for value, _ in terms):
+            continue
+        b, kind = Builder.before(loop.terminator), kind_of(carried)
+        taken = surgery.add_carried(loop, Builder.before(loop)(0, kind))
+        for total, wanted in ((carried, 1), (taken, -1)):
+            own = (b.resize(v, kind.bits, signed=True) for v, sign in terms if sign == wanted)
+            surgery.set_next(loop, total, reduce(lambda s, v, b=b: b(o.Add(s, v)), own, total))
+        result = loop.results[position]
+        difference = Builder.after(loop).op(o.Sub(result, loop.results[-1]))
+        result.replace_uses_with_if(difference.result, lambda e, d=difference: e.operation is not d)
+        changed = True
+    return changed
+
+
+def _signed_terms(
+    value: SSAValue, sign: int, steps: set[SSAValue], is_widened: bool = False
+) -> Iterator[tuple[SSAValue, int]]:
+    """Each is to be extended with its sign."""
+    op = producer(value, o.Add, o.Sub, o.SExt) if value in steps or value.has_one_use() else None
+    if op and op.opcode is o.SExt:
+        yield from _signed_terms(op.inputs[0], sign, steps, is_widened=True)
+    elif op and (not is_widened or never_wraps(op, signed=True)):
+        for each, own in zip(op.inputs, (sign, sign if op.opcode is o.Add else -sign)):
+            yield from _signed_terms(each, own, steps, is_widened)
+    else:
+        yield value, sign
+
+
+def _is_a_narrow_product(value: SSAValue, total: SSAValue) -> bool:
+    product, half = producer(value, o.Mul), kind_of(total).bits // 2
+    return product is not None and all(fits(each, half, signed=True) for each in product.inputs)
 
 
 def fold_zero_points(loop: vloop.ForOp) -> bool:

@@ -24,8 +24,11 @@ def index_step(b: Builder, loop: vloop.ForOp | vloop.VectorLoopOp, bits: int) ->
     return b.resize(loop.count, bits, signed=False)
 
 
-def carry_ramps(loop: vloop.ForOp | vloop.VectorLoopOp) -> None:
-    """An invariant vector plus a splat that grows with the index becomes a vector that grows."""
+def carry_ramps(loop: vloop.ForOp | vloop.VectorLoopOp, takes_scalars: bool) -> None:
+    """An invariant vector plus a splat that grows with the index becomes a vector that grows.
+
+    Where an addition `takes_scalars`, that only pays if it spares a multiplication.
+    """
     polynomials, ramps = Polynomials(), dict[object, tuple[Polynomial, SSAValue]]()
     for op in ops_of(loop.body):
         if not isinstance(op, Primitive) or op.opcode is not o.Add or op.passthrough is not None:
@@ -34,6 +37,8 @@ def carry_ramps(loop: vloop.ForOp | vloop.VectorLoopOp) -> None:
             splat = producer(moving, o.Splat)
             affine = affine_in(loop, polynomials.of(splat.inputs[0])) if splat else None
             if affine is None or not affine.stride.terms or not is_invariant(fixed, loop):
+                continue
+            if takes_scalars and affine.stride.constant:
                 continue
             if (fixed, affine.stride) not in ramps:
                 made = _ramp(loop, fixed, affine.base, affine.stride)

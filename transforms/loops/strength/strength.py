@@ -132,11 +132,11 @@ def _only_ends_rows(stream: _Stream) -> bool:
 def _reduce(
     loop: vloop.CountedLoop, target: Target, polynomials: Polynomials, handover: Handover
 ) -> None:
-    if isinstance(loop, vloop.ForOp | vloop.VectorLoopOp) and target.vectors.tail.counts_up:
-        carry_ramps(loop)
-        if isinstance(loop, vloop.ForOp):
-            carry_previous_vectors(loop)
-            carry_stored_vectors(loop)
+    if isinstance(loop, vloop.ForOp | vloop.VectorLoopOp) and target.vectors.tail.fills_trips:
+        carry_ramps(loop, takes_scalars=not target.vectors.tail.counts_up)
+    if isinstance(loop, vloop.ForOp) and target.vectors.tail.counts_up:
+        carry_previous_vectors(loop)
+        carry_stored_vectors(loop)
     streams, end, block = _streams(loop, polynomials), loop.end, loop.parent
     if shares := target.vectors.prefers_whole and not is_innermost(loop):
         streams = [each for each in streams if not _only_ends_rows(each)]

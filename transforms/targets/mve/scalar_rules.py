@@ -248,6 +248,11 @@ CARRY = o.ZExt(o.ULt(Add(y, z, bind="low"), y))
 _BORROW = o.ZExt(o.ULt(y, z))
 
 
+def _is_a_carry(value: SSAValue) -> bool:
+    extension = producer(value, o.ZExt)
+    return extension is not None and producer(extension.inputs[0], o.ULt) is not None
+
+
 def _is_word(y: SSAValue) -> bool:
     return kind_of(y) is i32
 
@@ -261,6 +266,8 @@ def twin_of(opcode: o.Opcode, first: SSAValue, second: SSAValue) -> Primitive | 
 @rule.on(Add(x, CARRY), when=_is_word)
 def _add_with_carry(s: Selector, x: SSAValue, low: Primitive) -> Any:
     highs = producer(x, Add) if x.has_one_use() else None
+    if highs and any(map(_is_a_carry, highs.inputs)):
+        highs = None  # That sum has an instruction of its own.
     total, flags = s.emit(t32.adds(*low.inputs)).results
     adopt(s, low, total)
     if highs is None:

@@ -8,6 +8,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import Kind, i32, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.analysis.accesses import is_invariant
 from vdialects.transforms.analysis.ranges import (
     Range,
     fits,
@@ -161,6 +162,23 @@ for extend, signed in ((o.SExt, True), (o.ZExt, False)):
             ),
             lambda clipped, x, y, wrapping=wrapping: o.Ne(clipped.result, wrapping(x, y)),
         )
+
+
+@rule.on(o.SMin(x, y), o.SMax(x, y))
+def _narrow_bound(b: Builder, op: Primitive, kind: Kind, lifting: Lifting) -> Expression | None:
+    """A wide invariant that clamps narrow data, as an activation's limit does, can be as narrow."""
+    for data, bound in (op.inputs, op.inputs[::-1]):
+        bits, signed = next(narrow_types(data), (kind.bits, True))
+        limits = (signed_limits if signed else unsigned_limits)(bits)
+        is_wide = 4 * bits <= kind.bits and not signed_range(bound).within(limits)
+        varies = constant_of(data) is None and not is_invariant(data, lifting.loop)
+        if is_wide and varies and is_invariant(bound, lifting.loop):
+            whole, is_least = signed_limits(kind.bits), op.opcode is o.SMin
+            usual = Range(limits.low, whole.high) if is_least else Range(whole.low, limits.high)
+            if lifting.assume(bound, usual):
+                return op.opcode(data, b(o.SMin(o.SMax(bound, limits.low), limits.high)))
+    return None
+
 
 NARROWING = rule = Rules()
 """For the clamps that are left once each op has its width."""

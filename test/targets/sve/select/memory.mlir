@@ -72,6 +72,17 @@ func.func @zero_extending_load(%p: !vloop.ptr, %q: !vloop.ptr) -> i32 {
   func.return %zext : i32
 }
 
+// CHECK-LABEL: {{^}}zero_extending_word:
+// CHECK: ldr w0, [x0]
+// CHECK-NEXT: str w0, [x1]
+// CHECK-NEXT: ret
+func.func @zero_extending_word(%p: !vloop.ptr, %q: !vloop.ptr) -> i64 {
+  %load = vloop.load %p : i32
+  vloop.store %load, %q
+  %zext = vloop.zext %load : i64
+  func.return %zext : i64
+}
+
 // CHECK-LABEL: {{^}}store_zero:
 // CHECK: str wzr, [x0]
 func.func @store_zero(%p: !vloop.ptr) {

@@ -133,6 +133,15 @@ func.func @join_narrowed(%x: vector<8xi32>, %y: vector<8xi32>) -> vector<16xi16>
   func.return %concat : vector<16xi16>
 }
 
+// CHECK-LABEL: {{^}}extend_in_place:
+// CHECK: vpslld $16, %ymm0, %ymm0
+// CHECK-NEXT: vpsrad $16, %ymm0, %ymm0
+func.func @extend_in_place(%x: vector<8xi32>) -> vector<8xi32> {
+  %trunc = svec.trunc %x : vector<8xi16>
+  %sext = svec.sext %trunc : vector<8xi32>
+  func.return %sext : vector<8xi32>
+}
+
 // CHECK-LABEL: {{^}}join_masks:
 // CHECK: vpackssdw %ymm1, %ymm0, %ymm0
 // CHECK-NEXT: vpermq $216, %ymm0, %ymm0

@@ -11,6 +11,7 @@ from vdialects.dialects import vloop
 from vdialects.dialects.primitive import producer
 from vdialects.transforms.analysis.accesses import is_invariant, loop_around
 from vdialects.transforms.analysis.nest import is_plain, known_trips
+from vdialects.transforms.analysis.ranges import fits
 from vdialects.transforms.rewriting.editing import primitives_in
 from vdialects.transforms.rewriting.patterns import Rules
 from vdialects.transforms.target.features import Feature
@@ -26,7 +27,7 @@ def _has_short_rows(loop: vloop.LoopBase, target: Target) -> bool:
 
 
 def _has_widening_products(loop: vloop.LoopBase, target: Target) -> bool:
-    """Several, and not for a dot product. Without SVE2, each factor must first be extended."""
+    """Several, or of words for a sum. Without SVE2, each factor must first be extended."""
 
     def is_narrow(value: SSAValue) -> bool:
         extension = producer(value, o.SExt, o.ZExt)
@@ -36,8 +37,10 @@ def _has_widening_products(loop: vloop.LoopBase, target: Target) -> bool:
         moving = [each for each in factors if not is_invariant(each, loop)]
         return bool(moving) and all(map(is_narrow, moving))
 
-    is_map = is_plain(loop) and not loop.carried
-    return is_map and sum(widens(op.inputs) for op in primitives_in(loop, o.Mul)) > 1
+    products = [op for op in primitives_in(loop, o.Mul) if is_plain(loop) and widens(op.inputs)]
+    if loop.carried:
+        return any(not fits(factor, 16, signed=True) for op in products for factor in op.inputs)
+    return len(products) > 1
 
 
 def _is_as_wide(loop: vloop.LoopBase, target: Target) -> bool:

@@ -91,6 +91,13 @@ rule(
     when=lambda op: shape_of(op, SUMS_OF_BYTES),
 )
 select_dots(rule, DOTS)
+rule(
+    o.SExt(o.Trunc(x, bind="cut")),
+    lambda x, cut, kind: avx.vpsra_imm(
+        avx.vpsll_imm(x, imm=(n := kind.bits - cut.kind.bits)), imm=n
+    ),
+    when=lambda x, cut, kind: kind_of(x) is kind and kind.bits in (16, 32) and cut.kind.bits > 1,
+)
 rule(o.SExt(x), lambda x, kind: lanes.extend(x, kind_of(x), kind, "vpmovsx"))
 rule(o.ZExt(x), lambda x, kind: lanes.extend(x, kind_of(x), kind, "vpmovzx"))
 rule(o.Trunc(x), lambda s, x, kind: lanes.truncate(s, x, kind_of(x), kind))
