@@ -127,6 +127,31 @@ BY_HAND = [
     ("usub_sat", "i8 i8 i8", (3, -56), 0),
     ("smul_fixed", "i8 i8 i8", (-128, -128), 127),
     ("smul_fixed", "i8 i8 i8", (-3, 64), -2),
+    ("smulh_round", "i8 i8 i8", (16, 8), 1),
+    ("smulh_round", "i8 i8 i8", (-16, 8), 0),
+    ("smul_fixed_round", "i8 i8 i8", (-3, 64), -1),
+    ("smul_fixed_round", "i8 i8 i8", (-128, -128), 127),
+    ("smul_fixed_wrap", "i8 i8 i8", (-128, -128), -128),
+    ("smul_fixed_wrap", "i8 i8 i8", (-3, 64), -2),
+    ("smul_fixed_round_wrap", "i8 i8 i8", (-128, -128), -128),
+    ("smul_fixed_round_wrap", "i8 i8 i8", (3, 64), 2),
+    ("smul_add_fixed", "i8 i8 i8 i8 i8", (-128, -128, -128, -128), 127),
+    ("smul_add_fixed", "i8 i8 i8 i8 i8", (3, 32, 3, 32), 1),
+    ("smul_sub_fixed", "i8 i8 i8 i8 i8", (-128, 127, 127, 127), -128),
+    ("smul_sub_fixed", "i8 i8 i8 i8 i8", (3, 32, -3, 32), 1),
+    ("smul_add_fixed_round", "i8 i8 i8 i8 i8", (3, 32, 3, 32), 2),
+    ("smul_sub_fixed_round", "i8 i8 i8 i8 i8", (3, 32, -3, 32), 2),
+    ("ashr_round", "i8 i8 i8", (127, 1), 64),
+    ("ashr_round", "i8 i8 i8", (-3, 1), -1),
+    ("ashr_round", "i8 i8 i8", (5, 0), 5),
+    ("lshr_round", "i8 i8 i8", (-1, 1), -128),
+    ("ashr_round_away", "i8 i8 i8", (-3, 1), -2),
+    ("sshl_sat", "i8 i8 i8", (-65, 1), -128),
+    ("ushl_sat", "i8 i8 i8", (65, 2), -1),
+    ("snarrow_sat", "i16 i8", (-129,), -128),
+    ("unarrow_sat", "i16 i8", (-256,), -1),
+    ("sunarrow_sat", "i16 i8", (-1,), 0),
+    ("sunarrow_sat", "i16 i8", (256,), -1),
     ("sabd", "i8 i8 i8", (-128, 127), -1),
     ("uabd", "i8 i8 i8", (1, -1), -2),
     ("savg", "i8 i8 i8", (-128, -127), -128),
@@ -212,6 +237,26 @@ def test_values_worked_out_by_hand(name, types, numbers, expected):
         assert repr(run(*numbers)) == repr(expected)
 
 
+CLAMPED_CONVERSIONS = {
+    "fptosi_sat": [(-2.9, -2), (3e9, 2**31 - 1), (-INF, -(2**31)), (NAN, 0)],
+    "fptoui_sat": [(-2.9, 0), (3e9, 3 * 10**9 - 2**32), (INF, -1), (NAN, 0)],
+}
+
+
+@pytest.mark.parametrize("name", CLAMPED_CONVERSIONS)
+def test_conversions_that_only_vectors_have(name):
+    module = parse(f"""
+    func.func @f(%x: f32) -> i32 {{
+      %all = svec.splat %x : vector<4xf32>
+      %whole = svec.{name} %all : vector<4xi32>
+      %three = vloop.const 3 : i32
+      %lane = svec.extract %whole, %three : i32
+      func.return %lane : i32
+    }}""")
+    for number, expected in CLAMPED_CONVERSIONS[name]:
+        assert Interpreter(module).call("f", number) == [expected]
+
+
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 def test_fma_is_the_float_nearest_to_the_exact_value(dtype):
     type, rng = f"f{8 * dtype().itemsize}", random.Random(1)
@@ -250,6 +295,6 @@ def test_every_opcode_has_a_meaning():
     tested = {*INTEGER, *COMPARISONS, *FLOAT, *(row[0] for row in BY_HAND), "ptradd"}
     for opcode in gmir.PRIMITIVES:
         if opcode.signature.lanewise:
-            assert opcode.name in tested
+            assert opcode.name in tested or opcode.name in CLAMPED_CONVERSIONS
         elif opcode not in REGISTER_STACK:
             assert opcode in (*_MEANINGS, *MEMORY_STEPS, *FRAME_STEPS, *opcodes.COMBINERS)

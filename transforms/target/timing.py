@@ -32,7 +32,7 @@ class Timing:
     """How many of the places in the core's issue width it takes."""
 
 
-def takes(latency: int, micro_ops: int = 1, **busy: float) -> Timing:
+def takes(latency: int, micro_ops: int = 1, /, **busy: float) -> Timing:
     return Timing(latency, tuple(busy.items()), micro_ops=micro_ops)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from xdsl.ir import SSAValue
+from xdsl.ir import Operation, SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
@@ -88,7 +88,7 @@ def _only_repeats(outer: vloop.ForOp, inner: vloop.ForOp) -> bool:
 
 def _reads_indices(outer: vloop.ForOp, inner: vloop.ForOp, moving: list[Access]) -> bool:
     """Other than for the addresses of these accesses."""
-    addressed = {access.op: access.op.address_position for access in moving}
+    addressed = dict[Operation, int]((each.op, each.op.address_position) for each in moving)
     ops = [op for op in outer.walk() if not op.regions]
     pure = [op for op in ops if op.results and effect_of(op) is o.Effect.NONE]
     counted: set[SSAValue] = dependents([outer.index, inner.index], pure)

@@ -70,18 +70,20 @@ def _unextended(value: SSAValue, signed: bool) -> SSAValue | None:
     return op.inputs[0] if (op.opcode is o.SExt) is signed or is_nonnegative(op.inputs[0]) else None
 
 
+def _halved_splat(s: Selector, value: SSAValue) -> SSAValue:
+    op = producer(value, o.Splat)
+    assert op is not None
+    return s(splat(op.inputs[0], halved(op.kind)))
+
+
 def _long(s: Selector, name: str, values: tuple[SSAValue, ...], *before: SSAValue) -> Term | None:
     """An instruction on both values at half their width, if they have such forms."""
     kind = kind_of(values[0])
     for signed in (False, True):
         narrow = [_unextended(value, signed) for value in values]
-        splats = [producer(v, o.Splat) for v in values]
-        short = [op and fits(op.result, kind.bits // 2, signed=signed) and op for op in splats]
-        if any(narrow) and all(own or op for own, op in zip(narrow, short)):
-            made = [
-                s(splat(op.inputs[0], halved(kind))) if op and not own else own
-                for own, op in zip(narrow, short)
-            ]
+        is_short = (producer(v, o.Splat) and fits(v, kind.bits // 2, signed=signed) for v in values)
+        if any(narrow) and all(own or short for own, short in zip(narrow, is_short)):
+            made = [own or _halved_splat(s, value) for own, value in zip(narrow, values)]
             return _from_halves("us"[signed] + name, made, *before)
     return None
 
