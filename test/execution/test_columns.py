@@ -38,6 +38,9 @@ def calls():
     yield Call("spread_bytes", 301, numbers(151, np.uint8), numbers(301, np.uint8))
     for rows, width, limit in ((5, 7, 9), (-5, -7, 9), (5, 0, 9), (7, 5, 300), (7, 5, -300)):
         yield Call("dense", rows, width, limit, numbers(35, np.int8), np.zeros(35, np.int8))
+    for phase in range(3):
+        results = np.zeros(20, np.int32), np.zeros(20, np.int32)
+        yield Call("from_a_table", 20, phase, numbers(21, np.uint8) | 252, *results)
     for x in (numbers(42, np.int16), np.repeat(np.array([-32768, 32767], np.int16), 21)):
         yield Call("differences", 21, x, np.full(42, -32768, np.int16))
 

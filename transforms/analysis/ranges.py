@@ -49,9 +49,9 @@ def _only(number: int) -> Range:
     return Range(number, number)
 
 
-def signed_ranges(values: Iterable[SSAValue]) -> Known:
+def signed_ranges(values: Iterable[SSAValue], given: Known = _NOTHING) -> Known:
     """In linear time, if each value comes after those that it is made of."""
-    known: dict[SSAValue, Range] = {}
+    known = dict(given)
     for value in values:
         known[value] = signed_range(value, known=known)
     return known
@@ -115,6 +115,8 @@ def exact_range(op: Primitive, depth: int = _DEPTH, known: Known = _NOTHING) -> 
     opcode = op.opcode
     if opcode is o.VScale:
         return Range(1, MAX_VSCALE)
+    if opcode is o.Step and not op.kind.vector_lanes.scalable:
+        return Range(0, op.kind.vector_lanes.minimum - 1)
     if opcode is o.Load and "bits" in op.properties:
         return (signed_limits if "signed" in op.flags else unsigned_limits)(op.number("bits"))
     if opcode in (o.Ctlz, o.Cttz, o.Ctpop):
@@ -151,7 +153,7 @@ def exact_range(op: Primitive, depth: int = _DEPTH, known: Known = _NOTHING) -> 
             return Range(min(a.low, b.low), min(a.high, b.high))
         case o.SMax | o.UMax:
             return Range(max(a.low, b.low), max(a.high, b.high))
-        case o.Select | o.Concat:
+        case o.Select | o.Concat | o.ZipLow | o.ZipHigh:
             return _hull(*a, *b)
         case o.And if a.low >= 0 or b.low >= 0:
             return Range(0, min(side.high for side in (a, b) if side.low >= 0))
@@ -186,7 +188,7 @@ _PRODUCT_SHIFTS |= dict.fromkeys(o.WRAPPING, 1)
 _UNDERSTOOD = frozenset({
     o.Add, o.Sub, o.Mul, o.Shl, o.LShr, o.AShr, o.SMin, o.SMax, o.UMin, o.UMax, o.Select, o.And,
     o.Or, o.Xor, o.UDiv, o.URem, o.Abs, o.SExt, o.ZExt, o.Trunc, o.Splat,
-    o.Concat, o.SplitLow, o.SplitHigh,
+    o.Concat, o.SplitLow, o.SplitHigh, o.ZipLow, o.ZipHigh,
 })
 # fmt: on
 

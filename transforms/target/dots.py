@@ -16,8 +16,14 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.lane_maps import LaneMap
 from vdialects.dialects.primitive import Primitive
-from vdialects.dialects.products import MATRIX_OP, dot_of, matrix_map, signs_of
-from vdialects.transforms.analysis.ranges import Range, signed_range, unsigned_range
+from vdialects.dialects.products import MATRIX_OP, SIGNS, dot_of, matrix_map, signs_of
+from vdialects.transforms.analysis.ranges import (
+    Range,
+    signed_limits,
+    signed_range,
+    unsigned_limits,
+    unsigned_range,
+)
 from vdialects.transforms.expanding.products import without_mask
 
 if TYPE_CHECKING:
@@ -62,6 +68,20 @@ class DotShape(NamedTuple):
     def takes(self, ranges: Iterable[Range], is_coarse: bool) -> bool:
         """Whether it may compute with factors in these ranges."""
         return self.is_coarse <= is_coarse and (self.is_exact is None or self.is_exact(*ranges))
+
+    def order_of(self, ranges: Sequence[Range]) -> tuple[int, int] | None:
+        """In which order it takes two integer factors in these ranges, if it does."""
+        limits = [(signed_limits if s else unsigned_limits) for s in SIGNS[self.opcode]]
+        for order in ((0, 1), (1, 0)):
+            given = [ranges[at] for at in order]
+            fit = (own.within(limit(self.input_bits)) for own, limit in zip(given, limits))
+            if all(fit) and self.takes(given, False):
+                return order
+        return None
+
+    def has_sums_of(self, other: DotShape) -> bool:
+        widths = (self.input_bits, self.sum_bits) == (other.input_bits, other.sum_bits)
+        return widths and not self.is_matrix and self.sums_for(64) == other.sums_for(64)
 
     def serves(self, op: Primitive) -> bool:
         factor = kind_of(op.inputs[1])

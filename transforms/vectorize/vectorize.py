@@ -62,9 +62,14 @@ class Vectorize(FunctionPass):
 
                 replace_nests(function, planner)
             has_stores = sum(map(writes, nested_ops(function))) > 1
+            over_blocks = _loops_over_blocks(function, target) if for_speed else []
             loops.replace_innermost(function, planner)
             for loop in children_of(function):
                 normalize_clamps(nested_ops(loop))
+            if over_blocks:
+                from vdialects.transforms.vectorize.search.stacks import stack_blocks
+
+                stack_blocks(function, target, over_blocks)
             if not target.vectors.sums_into_scalars:
                 share_reductions(function)
             if has_stores:
@@ -89,6 +94,18 @@ def _may_suit_other_unit(function: FuncOp, target: Target) -> bool:
     tests = target.other_unit.suits if target.other_unit else ()
     innermost = loops.innermost_loops(function) if tests else ()
     return any(suits(loop, target) for loop in innermost for suits in tests)
+
+
+def _loops_over_blocks(function: FuncOp, target: Target) -> list[vloop.ForOp]:
+    """Those around nothing but short rows, if a register is known to hold several."""
+
+    def has_short_rows(loop: vloop.LoopBase) -> bool:
+        rows = children_of(loop)
+        return bool(rows) and all(is_innermost(e) and 0 < (known_trips(e) or 0) <= 32 for e in rows)
+
+    if target.vectors.are_scalable or target.vectors.register_bits <= 128:
+        return []
+    return [loop for loop in loops_in(function) if is_plain(loop) and has_short_rows(loop)]
 
 
 def _is_a_row(loop: vloop.VectorLoopOp, target: Target) -> bool:

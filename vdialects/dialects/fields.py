@@ -29,6 +29,11 @@ def pattern_of(op: HasNumbers) -> tuple[int, ...]:
     return tuple(map(int, f"{op.number('order') or op.number('picks'):0{record_size(op)}}"))
 
 
+def first_halves_first(fields: int, runs: int) -> tuple[int, ...]:
+    """The order that takes the first half of each of some equal runs, and then the second."""
+    return tuple(sorted(range(fields), key=lambda at: at * 2 * runs // fields % 2))
+
+
 def _written(pattern: Sequence[int]) -> int:
     return int("".join(str(int(digit)) for digit in pattern))
 

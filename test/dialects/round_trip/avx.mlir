@@ -255,6 +255,8 @@ builtin.module {
     %valignq = avx.valignq %xmm, %xmm, k = %k, old = %xmm, imm = 1, w = x, zero = z : xmm
     %vextract = avx.vextract %xmm, a = %xmm, k = %k, old = %xmm, how = dq2ps, imm = 1, source = b, w = x, zero = z : xmm
     %vinsert = avx.vinsert %xmm, %xmm, how = dq2ps, imm = 1, source = b, w = x : xmm
+    %vinsert_m = avx.vinsert_m %xmm, %r, index = %r, how = dq2ps, imm = 1, w = x, source = b, scale = 1, offset = 1, object = 1, bytes = 1 : xmm
+    %vinsert_lit = avx.vinsert_lit %xmm, how = dq2ps, imm = 1, literal = @there, w = x, source = b : xmm
     %vpextr = avx.vpextr %xmm, e = b, imm = 1, r = q : r
     %vpinsr = avx.vpinsr %xmm, %r, encoding = disp32, e = b, imm = 1, source = b : xmm
     %vpinsr_m = avx.vpinsr_m %xmm, %r, index = %r, encoding = disp32, e = b, imm = 1, source = b, scale = 1, offset = 1, object = 1, bytes = 1 : xmm

@@ -75,3 +75,12 @@ int64_t differences(int n, const int16_t *x, const int16_t *y) {
   for (int i = 0; i < n; i++) sum += x[i] * y[i] - x[n + i] * y[n + i];
   return sum;
 }
+
+static const int8_t phases[3][4] = {{-1, 63, 3, 0}, {-12, 60, 65, -3}, {-11, 1, 63, -120}};
+
+// The columns of the table bound the first sum to 16 bits, but not the second.
+void from_a_table(int n, int phase, const uint8_t *x, int *restrict y, int *restrict z) {
+  const int8_t *h = phases[phase];
+  for (int i = 0; i < n; i++) y[i] = (h[0] * x[i] + h[1] * x[i + 1]) >> 3;
+  for (int i = 0; i < n; i++) z[i] = (h[0] * x[i] + h[3] * x[i + 1]) >> 3;
+}

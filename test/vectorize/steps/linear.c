@@ -27,3 +27,12 @@ unsigned checksum(long n, const unsigned *x, unsigned low, unsigned high) {
 void stored(long n, const unsigned *x, unsigned h, unsigned *restrict y) {
   for (long i = 0; i < n; i++) y[i] = h = h * 31 + x[i];
 }
+
+// Bytes stay bytes: one dot product adds them up, and another weighs them by their lanes.
+// CHECK-LABEL: after 'sum of sums'
+// CHECK-COUNT-2: svec.udot
+unsigned of_bytes(long n, const unsigned char *x, unsigned low, unsigned high) {
+#pragma vd schedule parts([16])
+  for (long i = 0; i < n; i++) high += low += x[i];
+  return high ^ low;
+}

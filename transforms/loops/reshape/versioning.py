@@ -25,7 +25,7 @@ from vdialects.transforms.analysis.overlap import all_of
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.simplify.hoisting import hoist_computations
-from vdialects.transforms.rewriting.editing import nested_ops
+from vdialects.transforms.rewriting.editing import inputs_of, nested_ops
 
 LoopT = TypeVar("LoopT", bound=vloop.LoopBase)
 _COPIED_OPS = 120
@@ -61,14 +61,18 @@ def unswitch(loop: vloop.ForOp) -> bool:
     if condition is None or loop.exits or not is_worth_copying(loop):
         return False
 
-    _unswitch_on(loop, condition)
+    unswitch_on(loop, condition)
     return True
 
 
-def _unswitch_on(loop: vloop.ForOp, condition: SSAValue) -> None:
+def unswitch_on(loop: vloop.ForOp, condition: SSAValue) -> None:
     def decide(copy: vloop.ForOp, holds: bool) -> None:
-        known = Builder.before(copy)(holds, i1)
-        condition.replace_uses_with_if(known, lambda use: copy.is_ancestor(use.operation))
+        known = {condition: Builder.before(copy)(holds, i1)}
+        for value in inputs_of(copy):
+            if (choice := producer(value, o.Select)) and choice.inputs[0] is condition:
+                known[value] = choice.inputs[1 if holds else 2]
+        for old, new in known.items():
+            old.replace_uses_with_if(new, lambda use: copy.is_ancestor(use.operation))
 
     surgery.guard(loop)
     decide(assume(loop, condition), False)
@@ -87,7 +91,7 @@ def hoist_checks(loop: vloop.ForOp) -> None:
                 return  # A single test costs less than a second loop.
             hoist_computations(loop, o.Effect.NONE)
             if is_invariant(choice.condition, loop) and len(loop.body.ops) <= _OPS_AROUND_VERSIONS:
-                _unswitch_on(loop, choice.condition)
+                unswitch_on(loop, choice.condition)
         case _:
             pass
 

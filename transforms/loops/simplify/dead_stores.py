@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from xdsl.ir import Block, Operation, SSAValue
+from xdsl.ir import Block, Operation
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
@@ -10,6 +10,7 @@ from vdialects.dialects.primitive import Primitive
 from vdialects.dialects.quick_ops import ops_of, ops_with_regions
 from vdialects.transforms.analysis.accesses import has_unknown_effects, is_access
 from vdialects.transforms.analysis.aliasing import in_different_objects, may_overlap
+from vdialects.transforms.analysis.contents import accesses_to
 from vdialects.transforms.analysis.polynomial import Polynomials
 from vdialects.transforms.rewriting.editing import (
     effect_of,
@@ -37,17 +38,9 @@ def remove_dead_stores(function: Operation) -> bool:
 
 def _drop_if_unread(array: Primitive) -> bool:
     """Erases the stores to a local array, if there is nothing else to it."""
-    stores, addresses = list[Primitive](), list[SSAValue]([array.result])
-    for use in (use for address in addresses for use in address.uses):
-        op = use.operation
-        if not isinstance(op, Primitive):
-            return False
-        if op.opcode is o.PtrAdd and use.index == 0:
-            addresses.append(op.result)
-        elif op.opcode is o.Store and op.effect is o.Effect.WRITES and use.index == 1:
-            stores.append(op)
-        else:
-            return False
+    stores = accesses_to(array) or []
+    if any(op.results for op in stores):
+        return False
     for store in stores:
         erase(store)
     return bool(stores)

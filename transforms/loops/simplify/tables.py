@@ -9,6 +9,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import find_symbol
 from vdialects.dialects.primitive import Primitive, constant_of, producer
+from vdialects.transforms.analysis.contents import is_foreseeable, pattern_in
 from vdialects.transforms.rewriting.editing import primitives_in, replace
 
 
@@ -30,14 +31,6 @@ def fold_tables(function: Operation) -> bool:
     return changed
 
 
-def is_foreseeable(load: Primitive, table: GlobalOp) -> bool:
-    """Whether it gives just the bytes of the global's contents."""
-    is_plain = not (load.kind.is_vector or load.flags or "bits" in load.properties)
-    return (
-        is_plain and bool(table.constant) and table.linkage.data == "private" and not table.pointers
-    )
-
-
 def _loaded(load: Primitive, tables: dict[str, GlobalOp]) -> int | None:
     address, offset = load.address, 0
     while (added := producer(address, o.PtrAdd)) and (
@@ -48,8 +41,5 @@ def _loaded(load: Primitive, tables: dict[str, GlobalOp]) -> int | None:
     table = tables.get(symbol.symbol) if symbol else None
     if table is None or not is_foreseeable(load, table):
         return None
-    end = offset + load.memory_bytes
-    if offset < 0 or end > table.size.value.data:
-        return None
-    digits = table.contents.data if table.contents else ""
-    return int.from_bytes(bytes.fromhex(digits[2 * offset : 2 * end]), "little")
+    is_inside = 0 <= offset <= table.size.value.data - load.memory_bytes
+    return pattern_in(table, offset, load.memory_bytes) if is_inside else None

@@ -13,7 +13,7 @@ from vdialects.dialects.data import GlobalOp
 from vdialects.dialects.functions import find_symbol
 from vdialects.dialects.kinds import i1, i8, kind_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.transforms.loops.simplify.tables import is_foreseeable
+from vdialects.transforms.analysis.contents import is_foreseeable
 
 _FOLLOWED = (*o.INTEGER_COMPARISONS, o.Add, o.Sub, o.UMin, o.ZExt, o.SExt, o.Select)
 _LOGIC = {o.And: int.__and__, o.Or: int.__or__, o.Xor: int.__xor__}

@@ -6,11 +6,12 @@ from xdsl.ir import SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.isa.avx import avx
+from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.lane_maps import LaneMap
 from vdialects.dialects.opcodes import Term
-from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.dialects.products import signs_of
-from vdialects.transforms.analysis.ranges import Range, signed_limits
+from vdialects.transforms.analysis.ranges import Range, signed_limits, signed_range
 from vdialects.transforms.target.dots import DotShape, only_adds
 from vdialects.transforms.target.selector import Selector
 from vdialects.transforms.targets.x86.arithmetic import Operand, constant
@@ -37,6 +38,21 @@ def _fours(s: Selector, op: Primitive, unsigned: Operand) -> Term:
 
 def _small_bytes(s: Selector, op: Primitive, total: SSAValue) -> Term:
     return avx.vpadd(total, _fours(s, op, op.inputs[1]))
+
+
+def _is_small_once_raised(left: Range, right: Range) -> bool:
+    return left.low < 0 and _pairs_fit_a_word(Range(0, max(left.high, 0) - left.low), right)
+
+
+def _small_signed_bytes(s: Selector, op: Primitive, total: SSAValue) -> Term:
+    """The first factor is raised until it is unsigned, and what that adds is taken off."""
+    small, other = op.inputs[1:]
+    low, lowered = signed_range(small).low, producer(small, o.Add)
+    bias = s(constant(s, -low, kind_of(small)))
+    is_undone = lowered and constant_of(lowered.inputs[1]) == low
+    raised = lowered.inputs[0] if lowered and is_undone else avx.vpadd(small, bias, e="b")
+    pairs = avx.vpsub(avx.vpmaddubsw(raised, other), avx.vpmaddubsw(bias, other), e="w")
+    return avx.vpadd(total, avx.vpmaddwd(pairs, _words(s, op, 1)))
 
 
 def _mixed_bytes(s: Selector, op: Primitive, total: SSAValue) -> Term:
@@ -75,6 +91,7 @@ DOTS = (
     *SUMS_OF_BYTES,
     DotShape(o.USDot, 8, 32, LaneMap(4), _small_bytes, _pairs_fit_a_word),
     DotShape(o.USDot, 8, 32, LaneMap(4), _mixed_bytes),
+    DotShape(o.SDot, 8, 32, LaneMap(4), _small_signed_bytes, _is_small_once_raised),
     DotShape(o.SDot, 8, 32, LaneMap(4), _bytes_as_words),
     DotShape(o.UDot, 8, 32, LaneMap(4), _bytes_as_words),
     DotShape(o.SDot, 16, 32, LaneMap(2), _pairs_of_words),

@@ -12,6 +12,7 @@ from vdialects.transforms.analysis.accumulation import Accumulation, accumulatio
 from vdialects.transforms.analysis.refusal import Reason, Refusal, names_of
 from vdialects.transforms.analysis.slices import dependents
 from vdialects.transforms.target.dots import DotShape
+from vdialects.transforms.target.vectors import Vectors
 from vdialects.transforms.vectorize.carried.carried import Carried
 from vdialects.transforms.vectorize.carried.held import find_held
 from vdialects.transforms.vectorize.carried.linear import find_linear
@@ -22,7 +23,11 @@ from vdialects.transforms.vectorize.carried.selection import find_selections
 
 
 def classify(
-    loop: vloop.ForOp, guards: set[SSAValue], dots: Mapping[int, DotShape], known: Iterable[Carried]
+    loop: vloop.ForOp,
+    guards: set[SSAValue],
+    dots: Mapping[int, DotShape],
+    known: Iterable[Carried],
+    vectors: Vectors,
 ) -> list[Carried]:
     """For a flat body. `known` are those that had to be found while it had its conditions."""
     found = {each.position: each for each in known}
@@ -37,7 +42,7 @@ def classify(
     for selection in find_selections(loop, others, guards):
         found[selection.position] = selection
         others = [at for at in others if at not in (*selection.members, *selection.indices)]
-    for linear in find_linear(loop, others, guards):
+    for linear in find_linear(loop, others, guards, vectors):
         found[linear.position] = linear
         others = [at for at in others if at not in (linear.position, linear.partner)]
     for position in others:

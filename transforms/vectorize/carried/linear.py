@@ -5,26 +5,32 @@ The lanes hold shares that add up to the value, so a trip can take any number of
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from xdsl.ir import SSAValue
 
 from vdialects.dialects import opcodes as o
 from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
-from vdialects.dialects.kinds import Kind, Lanes, kind_of
+from vdialects.dialects.kinds import Kind, Lanes, fixed, kind_of, scalable
 from vdialects.dialects.primitive import Primitive
 from vdialects.transforms.analysis.accesses import is_invariant
 from vdialects.transforms.analysis.polynomial import Polynomial, Polynomials
+from vdialects.transforms.analysis.ranges import Range, signed_range, unsigned_range
 from vdialects.transforms.analysis.slices import dependents
 from vdialects.transforms.loops import surgery
 from vdialects.transforms.loops.surgery import Values
+from vdialects.transforms.target.dots import ONE, DotShape
+from vdialects.transforms.target.vectors import Vectors
 from vdialects.transforms.vectorize.body import Body
 from vdialects.transforms.vectorize.carried.carried import Carried, Changes
 
 _LEAST_BITS = 16
 """Narrower lanes could not hold their own numbers in the longest vectors."""
+_Row = tuple[DotShape, tuple[int, int]]
+"""With the order of its factors."""
 
 
 @dataclass(frozen=True)
@@ -104,19 +110,59 @@ class SumOfSums(Linear):
         return {self.partner: last, self.position: total}
 
 
+@dataclass(frozen=True)
+class DottedSumOfSums(SumOfSums):
+    """For a narrow `x`. Dot products add it up, and also weigh it by its lane."""
+
+    narrow: SSAValue
+    early: int
+    """The position of an added value: the sum of `x` times its lane."""
+    rows: tuple[_Row, _Row]
+    """For the plain sum, and for the weighted one."""
+
+    def start(self, b: Builder, scalars: Values, lanes: Lanes) -> Changes:
+        low = scalars[self.partner]
+        if count := self.rows[0][0].sums_for(lanes.minimum):
+            low = _in_first_lane(b, low, (scalable if lanes.scalable else fixed)(count))
+        return {self.partner: low, **dict.fromkeys((self.position, self.early), b(0, kind_of(low)))}
+
+    def step(self, body: Body) -> None:
+        b, data, loop = _at_end(body), body.vectors[self.narrow], body.loop
+        weights = b(1, kind_of(data)), b(o.Step(), kind_of(data))
+        for at, (shape, order), weight in zip((self.partner, self.early), self.rows, weights):
+            factors = ((data, weight)[each] for each in order)
+            body.pass_on(at, b(shape.opcode(loop.carried[at], *factors, mask=loop.active)))
+        low = loop.terminator.operands[self.partner]
+        count = b.resize(loop.count, kind_of(low).bits, signed=False)
+        times = b(o.Splat(count), kind_of(low)) if kind_of(low).is_vector else count
+        body.pass_on(self.position, b(o.Add(loop.carried[self.position], o.Mul(low, times))))
+        for at in (self.partner, self.position, self.early):
+            _forget_incoming(body, at)
+
+    def finish(self, b: Builder, scalars: Values, lanes: Values, counter: Kind) -> Changes:
+        last = _sum(b, lanes[self.partner])
+        added = _sum(b, b(o.Sub(lanes[self.position], lanes[self.early])))
+        if not self.is_inclusive:
+            added = b(o.Sub(added, o.Sub(last, scalars[self.partner])))
+        total = b(o.Add(scalars[self.position], o.Mul(added, self.factor)))
+        return {self.partner: last, self.position: total, self.early: scalars[self.early]}
+
+
 def find_linear(
-    loop: vloop.ForOp, open: Collection[int], guards: Collection[SSAValue]
+    loop: vloop.ForOp, open: Collection[int], guards: Collection[SSAValue], vectors: Vectors
 ) -> list[Linear]:
     """Among the `open` positions of a flat body. A sum of sums also takes over a reduction."""
     found: list[Linear] = []
     for position in open:
         kind = kind_of(loop.carried[position])
         if kind.is_integer and kind.bits >= _LEAST_BITS:
-            found += filter(None, [_linear(loop, position, guards)])
+            found += filter(None, [_linear(loop, position, guards, vectors)])
     return found
 
 
-def _linear(loop: vloop.ForOp, position: int, guards: Collection[SSAValue]) -> Linear | None:
+def _linear(
+    loop: vloop.ForOp, position: int, guards: Collection[SSAValue], vectors: Vectors
+) -> Linear | None:
     if (readers := _readers(loop, position, guards)) is None or position not in readers:
         return None
     polynomials, own = Polynomials(), loop.carried[position]
@@ -143,11 +189,35 @@ def _linear(loop: vloop.ForOp, position: int, guards: Collection[SSAValue]) -> L
                 return None
             match split(high, loop.carried[high], own):
                 case [rest, kept, weight] if kept.constant == 1 and weight.constant:
-                    return SumOfSums(high, position, weight.constant, rest == added * weight)
+                    found = SumOfSums(high, position, weight.constant, rest == added * weight)
+                    is_bare = found.is_inclusive or not rest.terms
+                    return _with_dots(found, loop, added, vectors) if is_bare else found
                 case _:
                     return None
         case _:
             return None
+
+
+def _with_dots(sums: SumOfSums, loop: vloop.ForOp, added: Polynomial, vectors: Vectors) -> Linear:
+    match added.terms:
+        case ((((_, narrow, extension),), 1),) if narrow and not is_invariant(narrow, loop):
+            bits, reach = kind_of(narrow).bits, signed_range(narrow)
+        case _:
+            return sums
+    reach = reach if extension == "signed" else unsigned_range(narrow)
+    most = vectors.lanes[-1].at(vectors.longest_vscale)
+    shapes = [e for e in vectors.dots if e.opcode is not o.FDot and not e.is_matrix]
+    shapes = [e for e in shapes if (e.input_bits, e.sum_bits) == (bits, added.kind.bits)]
+
+    def rows(weights: Range) -> list[_Row]:
+        return [(each, order) for each in shapes if (order := each.order_of([reach, weights]))]
+
+    for plain, weighted in itertools.product(rows(ONE), rows(Range(0, most - 1))):
+        if bits < added.kind.bits and weighted[0].has_sums_of(plain[0]):
+            surgery.add_carried(loop, Builder.before(loop)(0, added.kind))
+            own = narrow, len(loop.carried) - 1, (plain, weighted)
+            return DottedSumOfSums(*astuple(sums), *own)
+    return sums
 
 
 def _readers(loop: vloop.ForOp, position: int, guards: Collection[SSAValue]) -> list[int] | None:
@@ -166,10 +236,14 @@ def _at_end(body: Body) -> Builder:
     return Builder.before(body.loop.terminator)
 
 
-def _added(body: Body, position: int) -> SSAValue:
-    """What each iteration gives where the carried value is zero, and zero in the idle lanes."""
+def _forget_incoming(body: Body, position: int) -> None:
     splat = body.incoming(position)
     body.set_incoming(position, body.builder_after(splat)(0, kind_of(splat)))
+
+
+def _added(body: Body, position: int) -> SSAValue:
+    """What each iteration gives where the carried value is zero, and zero in the idle lanes."""
+    _forget_incoming(body, position)
     return _at_end(body)(o.Select(body.loop.active, body.outgoing(position), 0))
 
 
@@ -178,8 +252,9 @@ def _in_first_lane(b: Builder, scalar: SSAValue, lanes: Lanes) -> SSAValue:
     return b(o.Select(o.Eq(b(o.Step(), kind), 0), b(o.Splat(scalar), kind), 0))
 
 
-def _sum(b: Builder, vector: SSAValue) -> SSAValue:
-    return b(o.REDUCTIONS[o.Add](b(0, kind_of(vector).element), vector))
+def _sum(b: Builder, shares: SSAValue) -> SSAValue:
+    kind = kind_of(shares)
+    return b(o.REDUCTIONS[o.Add](b(0, kind.element), shares)) if kind.is_vector else shares
 
 
 def _times_if_set(

@@ -118,7 +118,7 @@ def analyze(
     divide_by_reciprocals(loop)
     cursors = [found for value in loop.carried if (found := find_cursor(loop, value, polynomials))]
     guards = flatten(loop.body)
-    carried = classify(loop, set(guards.values()), dots, cursors)
+    carried = classify(loop, set(guards.values()), dots, cursors, approach.vectors)
     if len(dots) >= _BLOCK_OF_SUMS:
         from vdialects.transforms.vectorize.carried.tiles import with_tiles
 

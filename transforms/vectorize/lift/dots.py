@@ -12,14 +12,13 @@ from vdialects.dialects import vloop
 from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import bf16, f32, kind_of
 from vdialects.dialects.primitive import Primitive, producer
-from vdialects.dialects.products import SIGNS
 from vdialects.transforms.analysis.accumulation import accumulation_of
 from vdialects.transforms.analysis.ranges import (
+    Known,
+    Range,
     is_nonnegative,
     never_wraps,
-    signed_limits,
     signed_range,
-    unsigned_limits,
 )
 from vdialects.transforms.rewriting.editing import replace
 from vdialects.transforms.target.dots import ONE, DotShape
@@ -32,6 +31,7 @@ class _Term:
     total_position: int
     factors: tuple[SSAValue, ...]
     """One or two."""
+    ranges: tuple[Range, ...]
 
     def is_coarse(self, vectors: Vectors) -> bool:
         return vectors.may_flush and "afn" in self.link.flags
@@ -42,26 +42,14 @@ class _Term:
             return None
         if shape.opcode is o.FDot:
             return (0, 1) if shape.takes((), self.is_coarse(vectors)) else None
-        ranges = [*map(signed_range, self.factors), ONE]
-        limits = [(signed_limits if s else unsigned_limits) for s in SIGNS[shape.opcode]]
-        for order in ((0, 1), (1, 0)):
-            given = [ranges[at] for at in order]
-            fit = (own.within(limit(shape.input_bits)) for own, limit in zip(given, limits))
-            if all(fit) and shape.takes(given, False):
-                return order
-        return None
+        return shape.order_of([*self.ranges, ONE])
 
     def row_like(self, like: DotShape, vectors: Vectors) -> tuple[DotShape, tuple[int, int]] | None:
         """The first row that takes it and has the same sums, and the order of its factors."""
         for shape in vectors.dots:
-            if _have_same_sums(shape, like) and (order := self.order_for(shape, vectors)):
+            if shape.has_sums_of(like) and (order := self.order_for(shape, vectors)):
                 return shape, order
         return None
-
-
-def _have_same_sums(a: DotShape, b: DotShape) -> bool:
-    widths = (a.input_bits, a.sum_bits) == (b.input_bits, b.sum_bits)
-    return widths and not a.is_matrix and a.sums_for(64) == b.sums_for(64)
 
 
 @dataclass(frozen=True)
@@ -108,7 +96,7 @@ def shapes_for(sums: Mapping[int, Sum], vectors: Vectors, widest: int) -> dict[i
     return {}
 
 
-def find_sum(loop: vloop.LoopBase, carried: BlockArgument) -> Sum | None:
+def find_sum(loop: vloop.LoopBase, carried: BlockArgument, known: Known) -> Sum | None:
     found, terms, wide = accumulation_of(loop, carried), list[_Term](), list[Operation]()
     if found is None or len(found.values) > len(found.steps) + 1:
         return None
@@ -121,7 +109,9 @@ def find_sum(loop: vloop.LoopBase, carried: BlockArgument) -> Sum | None:
             factors, product = narrow
         else:
             return None
-        terms.append(_Term(link, position, factors))
+        terms.append(
+            _Term(link, position, factors, tuple(signed_range(e, known=known) for e in factors))
+        )
         wide += [link, *product]
     return Sum(tuple(terms), tuple(wide))
 

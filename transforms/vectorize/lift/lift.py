@@ -11,6 +11,7 @@ from vdialects.dialects.kinds import Kind
 from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.algebra import ALGEBRA
 from vdialects.transforms.analysis.accesses import loop_around
+from vdialects.transforms.analysis.contents import loaded_ranges
 from vdialects.transforms.loops.surgery import build_if
 from vdialects.transforms.rewriting.driver import apply_rules
 from vdialects.transforms.rewriting.editing import nested_ops, primitives_in, replace
@@ -47,7 +48,8 @@ def lift(loop: vloop.ForOp, lifting: Lifting) -> dict[int, DotShape]:
     flatten_arithmetic(loop)
     normalize(lifting)
     apply_rules(loop, _RULES, lifting=lifting)
-    sums = {at: found for at, value in enumerate(loop.carried) if (found := find_sum(loop, value))}
+    known = loaded_ranges(loop) if loop.carried else {}
+    sums = {at: e for at, value in enumerate(loop.carried) if (e := find_sum(loop, value, known))}
     shapes: dict[int, DotShape] = {}
     if sums and vectors.dots:
         wide = {op for found in sums.values() for op in found.wide_ops}

@@ -16,6 +16,7 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import kind_of
 from vdialects.dialects.primitive import Primitive, producer
 from vdialects.transforms.analysis.accesses import is_access
+from vdialects.transforms.analysis.contents import loaded_ranges
 from vdialects.transforms.analysis.ranges import Range, signed_ranges
 from vdialects.transforms.analysis.slices import closure
 from vdialects.transforms.analysis.uniformity import Uniformity
@@ -63,7 +64,7 @@ class Widths:
         self._read: dict[SSAValue, int] = {}
         ops = list(nested_ops(loop))
         values = (v for op in ops if isinstance(op, Primitive) for v in (*op.inputs, *op.results))
-        self._ranges = signed_ranges(values)
+        self._ranges = signed_ranges(values, loaded_ranges(loop))
         addressing, uniformity = address_arithmetic(loop), Uniformity(loop)
         for op in reversed(ops):
             stays_scalar = op.results and not uniformity.any_varies(op.results)

@@ -45,7 +45,7 @@ def may_use_dots(nest: Nest, vectors: Vectors) -> bool:
     innermost = nest.spine[-1]
     sums, accesses = [*map(kind_of, innermost.carried)], nest.accesses_in(innermost)
     floats = (
-        find_sum(innermost, each) for each in innermost.carried if not kind_of(each).is_integer
+        find_sum(innermost, each, {}) for each in innermost.carried if not kind_of(each).is_integer
     )
     if not (vectors.dots and sums and all(each and each.shape_for(vectors, 16) for each in floats)):
         return False

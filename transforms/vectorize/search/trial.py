@@ -27,6 +27,8 @@ class Trial:
         self.ops = ops = vector_ops(loop)
         # The constants that pick fields are made as narrow as the lanes of each plan need.
         data = (op for op in ops if not (packing and op.results and known_lanes(op.result)))
+        # Sums of products have fewer lanes than the loop, and so has what is made of them.
+        data = (op for op in data if packing or op.kind.vector_lanes.minimum >= loop.lanes.minimum)
         self.widest = max([8, *(op.kind.bits for op in data if op.opcode not in o.PRODUCT_SUMS)])
         plain = (op for op in ops if op.opcode in (o.Load, o.Store) and op.mask)
         self.can_mask = all(map(form.target.legality.is_legal, plain))

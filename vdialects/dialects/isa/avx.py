@@ -156,7 +156,7 @@ avx("vpermq_imm", _unary(" ${imm},"), "across lanes")
 avx.each("vpcompress vpexpand", _unary("{e}"), "across lanes")
 avx.each("valignd valignq", _binary(" ${imm},"), "across lanes")
 avx("vextract", _unary("{how} ${imm},", _SOURCE), "across lanes")
-avx("vinsert", _shape("{op}{how} ${imm}, {b:{source}}, {a}, {d}", _D, _A, _B), "shuffle")
+_rows("vinsert", _shape("{op}{how} ${imm}, {b:{source}}, {a}, {d}", _D, _A, _B), "shuffle")
 avx("vpextr", Shape("{op}{e} ${imm}, {a:x}, {d}", (slot("d", R),), (_A,), ("r",)), "from vector")
 _rows("vpinsr", _shape("|{{{encoding}}} |{op}{e} ${imm}, {b:{source}}, {a:x}, {d:x}", _D, _A, slot("b", R)), "to vector", "reads one element")
 

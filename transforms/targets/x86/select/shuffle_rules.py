@@ -5,10 +5,11 @@ from __future__ import annotations
 from xdsl.ir import SSAValue
 
 from vdialects.dialects import opcodes as o
+from vdialects.dialects.fields import first_halves_first, pattern_of
 from vdialects.dialects.isa.avx import avx
 from vdialects.dialects.kinds import Kind, LowLevelType, bank_of, kind_of
 from vdialects.dialects.opcodes import Term
-from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import fits
 from vdialects.transforms.rewriting.patterns import Rules, x, y
 from vdialects.transforms.target.lane_masks import as_data
@@ -84,6 +85,34 @@ def _pack(s: Selector, op: Primitive, x: SSAValue, y: SSAValue) -> Operand:
         )
         packed = avx.vpackus(*parts, how=how, kind=kind)
     return shuffles.after_packing(s, packed, kind)
+
+
+def _before_parting(value: SSAValue) -> SSAValue | None:
+    """A vector, if the value has the first halves of its blocks and then their second halves."""
+    inner = value
+    while view_of := producer(inner, o.Reinterpret, o.Bitcast):
+        inner = view_of.inputs[0]
+    if (op := producer(inner, o.Swizzle)) is None or op.kind.bits != 64:
+        return value if constant_of(value) is not None else None
+    count = lane_count(op.kind)
+    return op.inputs[0] if pattern_of(op) == first_halves_first(count, count // 2) else None
+
+
+@rule.on(o.ZipLow(x, y), o.ZipHigh(x, y), when=lambda kind: view(kind) != "x")
+def _zip_blocks(op: Primitive, x: SSAValue, y: SSAValue, kind: Kind) -> Term | None:
+    first, second = map(_before_parting, (x, y))
+    return (
+        first and second and shuffles.zip_blocks(first, second, kind, high=op.opcode is o.ZipHigh)
+    )
+
+
+@rule.on(*(o.ZExt(half(x, bind="part")) for half in (o.SplitLow, o.SplitHigh)))
+def _extend_blocks(s: Selector, x: SSAValue, part: Primitive, kind: Kind) -> Term | None:
+    source, high = kind_of(x), part.opcode is o.SplitHigh
+    whole = _before_parting(x) if kind.bits == 2 * source.bits and fills_register(source) else None
+    if whole is None:
+        return None
+    return shuffles.zip_blocks(whole, constant(s, 0, source), source, high=high)
 
 
 rule(o.ZipLow(x, y), lambda s, x, y, kind: shuffles.zip_half(s, x, y, kind, high=False))

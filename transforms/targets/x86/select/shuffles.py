@@ -98,10 +98,12 @@ def zip_half(s: Selector, a: SSAValue, b: SSAValue, kind: Kind, *, high: bool) -
     if direct := _from_two(s, a, b, order, kind):
         return direct
     spread = [block + half * blocks for block in range(blocks) for half in (0, 1)]
-    row = avx.vpunpckh if high else avx.vpunpckl
-    return row(
-        *(_move_quadwords(s, each, spread, kind) for each in (a, b)), how=_UNPACKED[kind.bits]
-    )
+    first, second = (_move_quadwords(s, each, spread, kind) for each in (a, b))
+    return zip_blocks(first, second, kind, high=high)
+
+
+def zip_blocks(a: Operand, b: Operand, kind: Kind, *, high: bool) -> Term:
+    return (avx.vpunpckh if high else avx.vpunpckl)(a, b, how=_UNPACKED[kind.bits])
 
 
 def unzip(s: Selector, a: SSAValue, b: SSAValue, kind: Kind, *, odd: bool) -> Operand:
