@@ -68,6 +68,9 @@ def window_calls():
         for n, taps, pad in shapes:
             x, h = shorts(n) // 4, shorts(taps) // 4
             yield Call(name, n, taps, pad, x, h, np.zeros(n, np.int32))
+    for name in ("repeated_ends", "mirrored_ends"):
+        for n, low, high in ((0, 0, 0), (1, 0, 0), (9, 0, 8), (9, 4, 2), (9, 3, 5), (3, 7, 12)):
+            yield Call(name, n, low, high, shorts(40), np.zeros(n, np.int32))
     wide = numbers(65536 + 8, np.int8)
     for rows, width, pad in ((3, 4, 5), (3, 4, 65528), (0, 4, 0), (2, 0, 65535)):
         yield Call("narrow", rows, width, pad, wide, np.zeros(rows * width, np.int32))

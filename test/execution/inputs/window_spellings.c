@@ -120,3 +120,16 @@ int32_t scaled(uint16_t n, const int16_t *x) {
   for (int k = 0; k < n; k++) sum += x[k] * x[k];
   return sum >> 15 > 1000000 ? -1 : (sum >> 15) + (sum >> 3 > INT32_MAX);
 }
+
+static inline int between(int v, int low, int high) { return v < low ? low : v > high ? high : v; }
+
+void repeated_ends(int n, int low, int high, const int16_t *x, int32_t *y) {
+  for (int i = 0; i < n; i++) {
+    int before = i - 3 > low ? i - 3 : low;
+    y[i] = x[between(i + 2, low, high)] - 3 * x[before < high ? before : high];
+  }
+}
+
+void mirrored_ends(int n, int low, int high, const int16_t *x, int32_t *y) {
+  for (int i = 0; i < n; i++) y[i] = x[i - 2 >= low ? i - 2 : low + 2 - i] + x[i + 1 > high ? 2 * high + 9 - i : i + 1];
+}

@@ -39,7 +39,7 @@ from vdialects.transforms.loops.reshape.packed_factors import unpack_factors
 from vdialects.transforms.loops.reshape.peeling import peel_first_iteration
 from vdialects.transforms.loops.reshape.periods import unroll_by_period
 from vdialects.transforms.loops.reshape.ring_counters import skip_to_resets, split_at_resets
-from vdialects.transforms.loops.reshape.thresholds import split_at_threshold
+from vdialects.transforms.loops.reshape.thresholds import split_at_threshold, split_off_clamped_ends
 from vdialects.transforms.loops.reshape.unroll import unroll_if_short
 from vdialects.transforms.loops.reshape.wrapping import split_at_wraps
 from vdialects.transforms.loops.simplify.inductions import step_of
@@ -159,6 +159,7 @@ class Restructure(FunctionPass):
             apply(unroll_by_period)
             apply(split_at_crossing)
             apply(split_at_threshold)
+            apply(split_off_clamped_ends)
             apply(versioning.assume_unit_strides)
 
 

@@ -57,6 +57,11 @@ def in_order(s: Selector, vector: Operand, order: Sequence[int], kind: Kind) -> 
         return avx.vpermq_imm(vector, imm=_selector(quadwords), kind=kind)
     if doublewords:
         return avx.vpermps(indices(doublewords, 32), vector, kind=kind)
+    blocks = [{source // 16 for source in sources[at : at + 16]} for at in range(0, count, 16)]
+    if all(len(each) == 1 for each in blocks) and not (words and has_avx512(s)):
+        halves = [2 * block + half for (block,) in blocks for half in (0, 1)]
+        within = indices([source % 16 for source in sources], 8)
+        return avx.vpshufb(_move_quadwords(s, vector, halves, kind), within, kind=kind)
     if words and has_avx512(s):
         return avx.vperm(indices(words, 16), vector, e="w", kind=kind)
     # Each byte comes from one of two vectors that have it in its own block.
