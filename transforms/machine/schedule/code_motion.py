@@ -56,7 +56,7 @@ class MoveCode(FunctionPass):
         flow = Flow(function.body)
         for block in filter(flow.depth, flow.order):
             for op in ops_of(block):
-                if is_movable(op):
+                if is_movable(op) and not _is_beside_a_loop(op, flow):
                     _hoist(op, flow)
         _share(flow)
         number_values(function.body, is_movable)
@@ -123,6 +123,13 @@ def _repeats(flags: SSAValue, held: SSAValue, setters: list[Operation]) -> bool:
             case _:
                 return False
     return False
+
+
+def _is_beside_a_loop(op: Operation, flow: Flow) -> bool:
+    """An address in the frame, in an outer loop. It would take a register from the inner ones."""
+    if not op.operands or not all(isinstance(e.owner, gmir.StackAddressOp) for e in op.operands):
+        return False
+    return not flow.loop_of[block_of(op)].is_innermost
 
 
 def _hoist(op: Operation, flow: Flow) -> None:
