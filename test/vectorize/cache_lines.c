@@ -22,3 +22,12 @@ _Alignas(64) float x[1024];
 void aligned(void) {
   for (long i = 1; i < 1024; i++) x[i] *= 3;
 }
+
+// One of the two arrays is never aligned.
+// CHECK-LABEL: @reversed
+// CHECK-NOT:   vector<16xf32>
+// CHECK:       svec.store
+// CHECK-NOT:   vector<16xf32>
+void reversed(long n, const float *restrict from, float *restrict to) {
+  for (long i = 0; i < n; i++) to[i] = from[n - 1 - i];
+}

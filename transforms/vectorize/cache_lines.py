@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from xdsl.ir import SSAValue
 
@@ -35,6 +35,15 @@ def most_stencil_rows(loads: list[Access]) -> int:
     starts = {each.start for each in loads if each.size >= _LEAST_SLID_BYTES}
     unslid = sum(each.start is None or each.start + each.size not in starts for each in loads)
     return 2 if unslid > _FEW_LOADS else 1
+
+
+def must_straddle(accesses: Iterable[Access], vector_ops: int) -> bool:
+    """Whether a loop goes up one array and down another, and has little work to hide that behind.
+
+    Only one of the two can be aligned. Of vectors half as long, only every second is split.
+    """
+    steps = [each.stride // each.size for each in accesses if each.stride]
+    return {*steps} == {1, -1} and vector_ops < 2 * len(steps)
 
 
 def _is_long(loop: vloop.ForOp, size: int) -> bool:

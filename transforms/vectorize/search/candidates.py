@@ -10,6 +10,7 @@ from vdialects.dialects import opcodes as o
 from vdialects.dialects.kinds import Lanes, integer
 from vdialects.transforms.analysis.aliasing import in_different_objects
 from vdialects.transforms.analysis.refusal import Reason, Refusal
+from vdialects.transforms.vectorize.cache_lines import must_straddle
 from vdialects.transforms.vectorize.cost.cost import Timed, TimedParts
 from vdialects.transforms.vectorize.facts.facts import Facts
 from vdialects.transforms.vectorize.schedule import SCALAR_CODE, Part, Parts, split_at_overlap
@@ -93,6 +94,9 @@ def _whole_first(search: PartSearch) -> list[Parts]:
     """Whole vectors of the most lanes that the loop can fill, then each way to do the rest."""
     trial, trips, is_cheap = search.trial, search.trips, search.target.vectors.masks_are_cheap
     choices = [*trial.full[::-1], *trial.partial]
+    straddles = search.target.fills_cache_lines and search.unroll and bool(trial.partial)
+    if straddles := straddles and must_straddle(search.facts.accesses.values(), len(trial.ops)):
+        choices = trial.partial
     # One masked vector serves a constant count, which would need a masked tail in any case.
     roomy = [Part(each) for each in choices[::-1] if trips and trips < each.minimum < 2 * trips]
     if roomy and is_cheap and trial.can_mask and search.lower(roomy[0]):
@@ -112,7 +116,7 @@ def _whole_first(search: PartSearch) -> list[Parts]:
             continue
         whole, tails = Part(lanes, 1), list[Parts](masked)
         unrolled = [each for each in _unrolled(search, single) if each != whole]
-        longer = [*unrolled, *(_packed(search, lanes) if position == 0 else ())]
+        longer = [*unrolled, *(_packed(search, lanes) if position == 0 and not straddles else ())]
         if is_exact and not masked:
             tails = [(SCALAR_CODE,)]
         elif search.stalls or not (masked and is_cheap):
