@@ -110,6 +110,20 @@ func.func @first_lanes(%p: !vloop.ptr, %x: vector<8xi32>, %s: i32) {
   func.return
 }
 
+// CHECK-LABEL: {{^}}under_flags:
+// CHECK: vpmovzxbd (%rsi)
+// CHECK-NOT: vpxor
+// CHECK: vpcmpgtd
+// CHECK-NEXT: vmaskmovps
+func.func @under_flags(%p: !vloop.ptr, %q: !vloop.ptr, %x: vector<8xi32>) {
+  %flags = svec.load %q : vector<8xi8>
+  %c0 = vloop.const 0 : i8
+  %all_0 = svec.splat %c0 : vector<8xi8>
+  %ne = svec.ne %flags, %all_0 : vector<8xi1>
+  svec.store %x, %p mask %ne
+  func.return
+}
+
 // CHECK-LABEL: {{^}}first_of_each_pair:
 // CHECK: vmaskmovps %ymm0, %ymm1, (%rdi)
 func.func @first_of_each_pair(%p: !vloop.ptr, %x: vector<8xi32>) {

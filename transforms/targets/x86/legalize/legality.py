@@ -136,6 +136,9 @@ def make_legality(avx512: bool) -> Legality:
     rules(o.SDiv, o.UDiv).rewrite(fixed_lanes.divide_as_floats)
     rules(o.SRem, o.URem).expand()
     rules(*o.INTEGER_COMPARISONS).widen(8).legal(on_scalars).legal(has_avx512)
+    rules(o.Eq, o.Ne).rewrite(
+        lowering.compare_wide_flags, lambda op: lowering.bits_under_flags(op) is not None
+    )
     rules(o.Eq, o.SLt).legal()
     rules(*o.INTEGER_COMPARISONS).rewrite(lowering.compare_another_way)
     rules(o.Select, o.Trunc).expand(lambda op: op.kind.is_mask).legal()

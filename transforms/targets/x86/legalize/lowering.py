@@ -5,9 +5,10 @@ from __future__ import annotations
 from vdialects.dialects import opcodes as o
 from vdialects.dialects.builder import Builder, Expression
 from vdialects.dialects.kinds import kind_of
-from vdialects.dialects.primitive import Primitive
+from vdialects.dialects.primitive import Primitive, constant_of, producer
 from vdialects.transforms.analysis.ranges import fits, signed_limits
 from vdialects.transforms.expanding import actions
+from vdialects.transforms.rewriting.editing import users
 
 
 def compare_another_way(b: Builder, op: Primitive) -> Expression:
@@ -23,6 +24,23 @@ def compare_another_way(b: Builder, op: Primitive) -> Expression:
     if op.opcode is o.ULe and bits < 64:
         return o.Eq(o.UMin(x, y), x)
     return o.Not((o.SLt if op.opcode is o.SLe else o.ULt)(y, x))
+
+
+def bits_under_flags(op: Primitive) -> int | None:
+    """If it tests narrow flags from memory, and only guards wider accesses: their width."""
+    flags, guarded = op.inputs[0], [*users(op.result)]
+    is_loaded = producer(flags, o.Load) is not None and flags.has_one_use()
+    if not (is_loaded and op.kind.is_vector and constant_of(op.inputs[1]) == 0):
+        return None
+    own = [e.kind for e in guarded if isinstance(e, Primitive) and e.opcode in (o.Load, o.Store)]
+    is_wider = own and len(own) == len(guarded) and own[0].bits > kind_of(flags).bits
+    return own[0].bits if is_wider and own[0].minimum_bits <= 256 else None
+
+
+def compare_wide_flags(b: Builder, op: Primitive) -> Expression:
+    """The load extends them, which spares extending and inverting the mask."""
+    flags = b.resize(op.inputs[0], bits_under_flags(op) or 0, signed=False)
+    return o.Eq(flags, 0) if op.opcode is o.Eq else o.SLt(0, flags)
 
 
 def shift_sign_in(b: Builder, op: Primitive) -> Expression:
