@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Collection
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 from xdsl.ir import SSAValue
 
@@ -216,7 +216,9 @@ def _with_dots(sums: SumOfSums, loop: vloop.ForOp, added: Polynomial, vectors: V
         if bits < added.kind.bits and weighted[0].has_sums_of(plain[0]):
             surgery.add_carried(loop, Builder.before(loop)(0, added.kind))
             own = narrow, len(loop.carried) - 1, (plain, weighted)
-            return DottedSumOfSums(*astuple(sums), *own)
+            return DottedSumOfSums(
+                sums.position, sums.partner, sums.factor, sums.is_inclusive, *own
+            )
     return sums
 
 
