@@ -65,7 +65,7 @@ def _counts(loop: vloop.ForOp, target: Target) -> list[int]:
     counts = (target.vectors.register_bits // max(bits, _SEGMENT_BITS) for bits in (0, max(sizes)))
     trips = known_trips(loop) or target.vectors.register_bits
     is_short = min(sizes) <= _SEGMENT_BITS and max(sizes) <= 2 * _SEGMENT_BITS
-    return [count for count in dict.fromkeys(counts) if 1 < count <= trips and is_short]
+    return [count for count in dict.fromkeys(counts) if 1 < count <= trips // 2 and is_short]
 
 
 def _is_straight(loop: vloop.ForOp) -> bool:
@@ -102,7 +102,8 @@ def _stack(loop: vloop.ForOp, target: Target) -> None:
     if not (times := {count: cycles(count) for count in counts}):
         return
     count = min(times, key=times.__getitem__)
-    if (gain := cycles(1) / times[count]) < _LEAST_GAIN:
+    # A loop that folds away has no time.
+    if not times[count] or (gain := cycles(1) / times[count]) < _LEAST_GAIN:
         return
     b = Builder.before(loop)
     holds = all_hold(b, found.assumptions, Extent(loop.end, b(count, kind_of(loop.index))))

@@ -143,22 +143,33 @@ func.func @extend_in_place(%x: vector<8xi32>) -> vector<8xi32> {
 }
 
 // The instructions work on each 128 bits alone, which the swizzles ask for.
-// CHECK-LABEL: {{^}}within_blocks:
+// CHECK-LABEL: {{^}}zip_within_blocks:
 // CHECK-NOT: vperm
-// CHECK: vpunpckhwd
+// CHECK: vpunpck{{[lh]}}wd
 // CHECK-NOT: vperm
-// CHECK: vpunpcklwd
+// CHECK: vpunpck{{[lh]}}wd
 // CHECK-NOT: vperm
 // CHECK: ret
-func.func @within_blocks(%x: vector<4xi64>, %y: vector<4xi64>) -> (vector<16xi16>, vector<8xi32>) {
+func.func @zip_within_blocks(%x: vector<4xi64>, %y: vector<4xi64>) -> vector<16xi16> {
   %x_parted = svec.swizzle %x fields(4) order(213) : vector<4xi64>
   %y_parted = svec.swizzle %y fields(4) order(213) : vector<4xi64>
   %x_words = svec.reinterpret %x_parted : vector<16xi16>
   %y_words = svec.reinterpret %y_parted : vector<16xi16>
-  %zip = svec.zip_high %x_words, %y_words : vector<16xi16>
-  %low = svec.split_low %x_words : vector<8xi16>
+  %low = svec.zip_low %x_words, %y_words : vector<16xi16>
+  %high = svec.zip_high %x_words, %y_words : vector<16xi16>
+  %sub = svec.sub %low, %high : vector<16xi16>
+  func.return %sub : vector<16xi16>
+}
+
+// CHECK-LABEL: {{^}}extend_lower_halves:
+// CHECK-NOT: vperm
+// CHECK: vpunpcklwd
+func.func @extend_lower_halves(%x: vector<4xi64>) -> vector<8xi32> {
+  %parted = svec.swizzle %x fields(4) order(213) : vector<4xi64>
+  %words = svec.reinterpret %parted : vector<16xi16>
+  %low = svec.split_low %words : vector<8xi16>
   %zext = svec.zext %low : vector<8xi32>
-  func.return %zip, %zext : vector<16xi16>, vector<8xi32>
+  func.return %zext : vector<8xi32>
 }
 
 // CHECK-LABEL: {{^}}extend_upper_halves:
