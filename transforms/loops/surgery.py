@@ -22,6 +22,8 @@ from vdialects.transforms.rewriting.editing import (
     replace_elsewhere,
 )
 
+MAY_STOP_AT_ONCE = "vd.may_stop_at_once"
+"""On the counted copy of a loop with exits: its results may be its first values."""
 ENTERED = "vd.entered"
 """On a counted loop: it runs at least once."""
 SCALAR = "vd.scalar"

@@ -187,7 +187,8 @@ def keep_in_register(loop: vloop.CountedLoop, cell: Cell, *, is_read: bool = Fal
     first, b = cell[0], Builder.before(loop)
     assert first.affine is not None
     address, kind = first.affine.base.build_address(b), first.op.kind
-    initial = b(o.Undef() if first.writes else o.Load(address), kind)
+    is_overwritten = first.writes and surgery.MAY_STOP_AT_ONCE not in loop.attributes
+    initial = b(o.Undef() if is_overwritten else o.Load(address), kind)
     stores, ops = [access for access in cell if access.writes], {access.op for access in cell}
     if not stores:
         _forward(loop.body, ops, initial)

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 
+from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import Block, Operation, OpResult, SSAValue
 
 from vdialects.dialects import opcodes as o
@@ -18,7 +19,6 @@ from vdialects.dialects.builder import Builder
 from vdialects.dialects.kinds import Kind, i1, kind_of
 from vdialects.dialects.numbers import int_attr, number_of
 from vdialects.dialects.primitive import Primitive, constant_of, producer
-from vdialects.dialects.quick_ops import ops_of
 from vdialects.transforms.algebra import ALGEBRA
 from vdialects.transforms.analysis.accesses import accesses_of, affine_in, is_invariant
 from vdialects.transforms.analysis.aliasing import in_different_objects
@@ -108,17 +108,9 @@ def run_of(general: vloop.LoopOp, starts: Values, block: Block, kind: Kind) -> R
         loop.operands[1] = limit
     apply_rules(loop, ALGEBRA)
     if count:
-        _read_cells_first(loop)
+        loop.attributes[surgery.MAY_STOP_AT_ONCE] = UnitAttr()
     stops = range(len(loop.carried) - count, len(loop.carried))
     return Run(block, loop, limit, steps, stops, needs_one_iteration or bool(members), members)
-
-
-def _read_cells_first(loop: vloop.ForOp) -> None:
-    """A cell that is kept in a register is written back even after a run of no iterations."""
-    b = Builder(loop.body, loop.body.first_op)
-    for op in ops_of(loop.body):
-        if isinstance(op, Primitive) and op.opcode is o.Store and is_invariant(op.address, loop):
-            b(o.Load(op.address), op.kind)
 
 
 def _split(exit: vloop.ExitOp) -> bool:

@@ -26,6 +26,7 @@ from vdialects.transforms.rewriting.editing import inputs_of
 from vdialects.transforms.target.target import Target
 from vdialects.transforms.vectorize.addresses import indexed, load_repeated, strided
 from vdialects.transforms.vectorize.body import Body
+from vdialects.transforms.vectorize.carried.cursor import Cursor
 from vdialects.transforms.vectorize.facts.facts import Facts
 from vdialects.transforms.vectorize.folding.tail_forms import FROM_ZERO
 from vdialects.transforms.vectorize.small_tables import look_up
@@ -197,7 +198,9 @@ class _Widening:
         # A load that an exit depends on is marked, and a later step needs it as one access.
         if load.attributes or not vectors.permutes or self.linear(load.address):
             return None
-        if not is_invariant(root_of(load.address), self.source):
+        cursors = (each for each in self.facts.carried if isinstance(each, Cursor))
+        is_a_stream = any(load is stream.op for each in cursors for stream in each.streams)
+        if is_a_stream or not is_invariant(root_of(load.address), self.source):
             return None
         kind = self.wide(load.result)
         return look_up(self.b, load, polynomials, kind, vectors.least_vscale, self.vector)
