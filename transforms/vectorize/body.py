@@ -57,6 +57,11 @@ class Body:
         self.replace(self.source.carried[position], vector)
         erase(splat)
 
+    def forget_incoming(self, position: int, identity: int | float = 0) -> None:
+        """Each lane starts from the identity, and so gives just what its iteration adds."""
+        splat = self.incoming(position)
+        self.set_incoming(position, self.builder_after(splat)(identity, kind_of(splat)))
+
     def pass_on(self, position: int, value: SSAValue) -> None:
         self.loop.terminator.operands[position] = value
 

@@ -137,7 +137,7 @@ class DottedSumOfSums(SumOfSums):
         times = b(o.Splat(count), kind_of(low)) if kind_of(low).is_vector else count
         body.pass_on(self.position, b(o.Add(loop.carried[self.position], o.Mul(low, times))))
         for at in (self.partner, self.position, self.early):
-            _forget_incoming(body, at)
+            body.forget_incoming(at)
 
     def finish(self, b: Builder, scalars: Values, lanes: Values, counter: Kind) -> Changes:
         last = _sum(b, lanes[self.partner])
@@ -238,14 +238,9 @@ def _at_end(body: Body) -> Builder:
     return Builder.before(body.loop.terminator)
 
 
-def _forget_incoming(body: Body, position: int) -> None:
-    splat = body.incoming(position)
-    body.set_incoming(position, body.builder_after(splat)(0, kind_of(splat)))
-
-
 def _added(body: Body, position: int) -> SSAValue:
     """What each iteration gives where the carried value is zero, and zero in the idle lanes."""
-    _forget_incoming(body, position)
+    body.forget_incoming(position)
     return _at_end(body)(o.Select(body.loop.active, body.outgoing(position), 0))
 
 

@@ -124,8 +124,7 @@ class Dot(Reduction):
         self.forget_incoming(body)
 
     def forget_incoming(self, body: Body) -> None:
-        splat = body.incoming(self.position)
-        body.set_incoming(self.position, self._nothing(body.builder_after(splat), kind_of(splat)))
+        body.forget_incoming(self.position, _IDENTITIES[self.combiner])
 
     def finish(self, b: Builder, scalars: Values, lanes: Values, counter: Kind) -> Changes:
         if self.goes_on:
@@ -146,11 +145,10 @@ class OrderedSum(Carried):
     name = "ordered sum"
 
     def step(self, body: Body) -> None:
-        at, loop, splat = self.position, body.loop, body.incoming(self.position)
+        at, loop = self.position, body.loop
         total = o.REDUCTIONS[o.FAdd](loop.carried[at], body.outgoing(at), mask=loop.active)
         body.pass_on(at, body.builder_after(body.outgoing(at))(total))
-        # Starting from the identity leaves, in each lane, just what that iteration adds.
-        body.set_incoming(at, body.builder_after(splat)(-0.0, kind_of(splat)))
+        body.forget_incoming(at, _IDENTITIES[o.FAdd])
 
 
 def _fold_in_halves(b: Builder, combiner: o.Opcode, vector: SSAValue, lanes: SSAValue) -> SSAValue:
